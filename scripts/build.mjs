@@ -1,0 +1,42 @@
+import { existsSync, rmSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { build } from 'esbuild';
+
+/** Each becomes `dist/<name>.cjs`. An `import()` of one of these modules loads that file, so start-up stays small. */
+const BUNDLES = {
+  extension: 'src/extension/main.ts',
+  server: 'src/lsp/main.ts',
+  cli: 'src/cli/main.ts',
+};
+
+const root = resolve(import.meta.dirname, '..');
+const entries = Object.entries(BUNDLES).filter(([, source]) => existsSync(resolve(root, source)));
+const bundleOf = new Map(entries.map(([name, source]) => [resolve(root, source), name]));
+
+const siblingBundles = {
+  name: 'sibling-bundles',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^\./ }, ({ kind, path, resolveDir }) => {
+      const name = kind === 'dynamic-import' && bundleOf.get(resolve(resolveDir, `${path}.ts`));
+      return name ? { path: `./${name}.cjs`, external: true } : undefined;
+    });
+  },
+};
+
+rmSync(resolve(root, 'dist'), { recursive: true, force: true });
+await build({
+  absWorkingDir: root,
+  entryPoints: Object.fromEntries(entries),
+  outdir: 'dist',
+  outExtension: { '.js': '.cjs' },
+  bundle: true,
+  platform: 'node',
+  target: 'node20',
+  format: 'cjs',
+  mainFields: ['module', 'main'],
+  supported: { 'dynamic-import': false },
+  external: ['vscode'],
+  minify: !process.argv.includes('--readable'),
+  plugins: [siblingBundles],
+  logLevel: 'warning',
+});

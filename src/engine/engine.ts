@@ -1,0 +1,41 @@
+import type {
+  Diagnostic,
+  EditVerdict,
+  FileChange,
+  FileDiagnostics,
+  FileState,
+  Progress,
+  ProjectPlan,
+  Summary,
+} from './model';
+import type { QueryName, QueryParams, QueryResult } from './queries/table';
+
+/** One project's live model. Changes only mark work; {@link Engine.work} does it, in steps that the caller drives. */
+export interface Engine {
+  readonly plan: ProjectPlan;
+  /** What the first load is doing; undefined once it has ended. */
+  readonly loading: Progress | undefined;
+  /** Works for about this long. Returns true when nothing is left to do. Open files come first. */
+  work(milliseconds: number): boolean;
+
+  /** An editor's text for a file. It beats the disk, unless it is clean and the disk changes afterwards. */
+  setBuffer(file: string, text: string, dirty: boolean): void;
+  closeBuffer(file: string): void;
+  /** Compares these files or folders, or else the whole workspace, with the disk. Needs no watcher. */
+  refresh(paths?: readonly string[]): void;
+
+  /** Current for this file: it first does whatever pending work the answer needs, a whole load included. */
+  diagnostics(file: string): Diagnostic[];
+  fileState(file: string): FileState;
+  /** Every file that has diagnostics, sorted by path. Finishes pending work first, as does {@link Engine.summary}. */
+  allDiagnostics(): FileDiagnostics[];
+  summary(): Summary;
+  /** Files whose diagnostics may differ from when this was last called. */
+  takeChangedFiles(): string[];
+  /** Judges changes together, and leaves both the disk and the model as they were. */
+  judge(changes: readonly FileChange[]): EditVerdict;
+
+  query<Q extends QueryName>(name: Q, params: QueryParams<Q>): QueryResult<Q>;
+  /** Writes the disk cache, if the plan has one and anything changed. Never throws. */
+  saveCache(): void;
+}

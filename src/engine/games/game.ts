@@ -1,0 +1,22 @@
+import type { Encoding } from '../syntax/encoding';
+
+/** `paradox` is a mod whose game is unknown. */
+export type GameId = 'stellaris' | 'hoi4' | 'eu4' | 'eu5' | 'ck2' | 'ck3' | 'imperator' | 'vic2' | 'vic3' | 'paradox';
+
+export interface LocalisationFormat {
+  format: 'yml' | 'csv';
+  encoding: Encoding;
+  folders: readonly string[];
+  /** Header names without `l_`. For CSV, in column order after the key, with `''` for an unused column. */
+  languages: readonly string[];
+}
+
+/** What differs from game to game. Code asks a record; it does not test a game's id. */
+export interface Game {
+  id: GameId;
+  title: string;
+  scriptEncoding: Encoding;
+  localisation: LocalisationFormat;
+  /** Folders of a mod or install that are each a root of their own, as EU5's `in_game`. */
+  contentRoots: readonly string[];
+}

@@ -1,0 +1,225 @@
+import { decode, encode, type Encoding } from './encoding';
+
+/** An interned word. Equal bytes give the same number, so comparing and indexing never touch text. */
+export type Name = number;
+/** The empty word, which also stands for "none". */
+export const NO_NAME: Name = 0;
+
+export const HASH_SEED = 0x811c9dc5 | 0;
+export const HASH_PRIME = 0x01000193;
+
+export interface NamesSnapshot {
+  count: number;
+  pool: Uint8Array;
+  ends: Int32Array;
+  folded: Int32Array;
+  slots: Int32Array;
+}
+
+export function hashBytes(bytes: Uint8Array, start: number, end: number): number {
+  let hash = HASH_SEED;
+  for (let i = start; i < end; i++) hash = Math.imul(hash ^ bytes[i], HASH_PRIME);
+  return hash;
+}
+
+/** A copy of `array` with room for index `needed`. */
+export function grown<T extends Int32Array | Uint8Array>(array: T, needed: number): T {
+  const larger = new (array.constructor as new (length: number) => T)(Math.max(array.length * 2, needed + 1));
+  larger.set(array);
+  return larger;
+}
+
+/** The words of one project. Every spelling has a number, and {@link fold} leads to its lower-case twin. */
+export class Names {
+  count = 1;
+  /** Every word's bytes, end to end: word `n` is `pool[start(n)..end(n)]`. Replaced when it grows. */
+  pool: Buffer = Buffer.allocUnsafeSlow(1 << 16);
+  /** `ends[n + 1]` is where word `n` ends. */
+  private ends: Int32Array = new Int32Array(1 << 12);
+  private folded: Int32Array = new Int32Array(1 << 12);
+  /** Open addressing, as pairs of hash and name. */
+  private slots: Int32Array = new Int32Array(1 << 14);
+  private scratch: Uint8Array = new Uint8Array(256);
+  private readonly byText = new Map<string, Name>();
+
+  constructor(
+    readonly encoding: Encoding,
+    snapshot?: NamesSnapshot,
+  ) {
+    if (!snapshot) return;
+    ({ count: this.count, ends: this.ends, folded: this.folded, slots: this.slots } = snapshot);
+    this.pool = Buffer.from(snapshot.pool.buffer, snapshot.pool.byteOffset, snapshot.pool.length);
+  }
+
+  /** The name of these bytes, as spelt. */
+  intern(bytes: Uint8Array, start: number, end: number, hash: number = hashBytes(bytes, start, end)): Name {
+    const length = end - start;
+    if (length === 0) return NO_NAME;
+    const { slots, ends, pool } = this;
+    const mask = slots.length - 2;
+    for (let slot = (hash ^ (hash >>> 15)) & mask; ; slot = (slot + 2) & mask) {
+      const name = slots[slot + 1];
+      if (name === NO_NAME) return this.add(bytes, start, end, hash, slot);
+      if (slots[slot] !== hash) continue;
+      const from = ends[name];
+      if (ends[name + 1] - from !== length) continue;
+      let i = 0;
+      while (i < length && pool[from + i] === bytes[start + i]) i++;
+      if (i === length) return name;
+    }
+  }
+
+  /** The name of this text, as spelt. */
+  spelling(text: string): Name {
+    let name = this.byText.get(text);
+    if (name === undefined) {
+      name = this.internAscii(text) ?? this.internAll(encode(text, this.encoding));
+      this.byText.set(text, name);
+    }
+    return name;
+  }
+
+  /** The case-folded name of this text. */
+  id(text: string): Name {
+    return this.fold(this.spelling(text));
+  }
+
+  fold(name: Name): Name {
+    return this.folded[name];
+  }
+
+  text(name: Name): string {
+    const { pool } = this;
+    const start = this.ends[name];
+    const end = this.ends[name + 1];
+    for (let i = start; i < end; i++) if (pool[i] > 0x7f) return decode(pool.subarray(start, end), this.encoding);
+    return pool.toString('latin1', start, end);
+  }
+
+  start(name: Name): number {
+    return this.ends[name];
+  }
+
+  end(name: Name): number {
+    return this.ends[name + 1];
+  }
+
+  /** In bytes. */
+  length(name: Name): number {
+    return this.ends[name + 1] - this.ends[name];
+  }
+
+  byteAt(name: Name, index: number): number {
+    return index >= 0 && index < this.length(name) ? this.pool[this.ends[name] + index] : 0;
+  }
+
+  indexOf(name: Name, byte: number, from: number = 0): number {
+    const start = this.ends[name];
+    for (let i = start + from, end = this.ends[name + 1]; i < end; i++) if (this.pool[i] === byte) return i - start;
+    return -1;
+  }
+
+  startsWith(name: Name, prefix: Name): boolean {
+    return this.holdsAt(name, prefix, 0);
+  }
+
+  endsWith(name: Name, suffix: Name): boolean {
+    return this.holdsAt(name, suffix, this.length(name) - this.length(suffix));
+  }
+
+  holdsAt(name: Name, part: Name, index: number): boolean {
+    const length = this.length(part);
+    if (index < 0 || index + length > this.length(name)) return false;
+    const from = this.ends[name] + index;
+    const partFrom = this.ends[part];
+    for (let i = 0; i < length; i++) if (this.pool[from + i] !== this.pool[partFrom + i]) return false;
+    return true;
+  }
+
+  slice(name: Name, from: number, to: number = this.length(name)): Name {
+    return this.intern(this.pool, this.ends[name] + from, this.ends[name] + to);
+  }
+
+  join(first: Name, second: Name, third: Name = NO_NAME): Name {
+    if (first === NO_NAME && third === NO_NAME) return second;
+    const length = this.copy(third, this.copy(second, this.copy(first, 0)));
+    return this.intern(this.scratch, 0, length);
+  }
+
+  snapshot(): NamesSnapshot {
+    const { count, slots } = this;
+    const pool = this.pool.subarray(0, this.ends[count]);
+    return { count, pool, ends: this.ends.subarray(0, count + 1), folded: this.folded.subarray(0, count), slots };
+  }
+
+  private copy(name: Name, at: number): number {
+    const end = this.ends[name + 1];
+    if (at + this.length(name) > this.scratch.length) this.scratch = grown(this.scratch, at + this.length(name));
+    for (let i = this.ends[name]; i < end; i++) this.scratch[at++] = this.pool[i];
+    return at;
+  }
+
+  private internAll(bytes: Uint8Array): Name {
+    return this.intern(bytes, 0, bytes.length);
+  }
+
+  private internAscii(text: string): Name | undefined {
+    if (text.length > this.scratch.length) return undefined;
+    for (let i = 0; i < text.length; i++) {
+      const code = text.charCodeAt(i);
+      if (code > 0x7f) return undefined;
+      this.scratch[i] = code;
+    }
+    return this.intern(this.scratch, 0, text.length);
+  }
+
+  private add(bytes: Uint8Array, start: number, end: number, hash: number, slot: number): Name {
+    const name = this.count++;
+    const length = end - start;
+    if (name + 1 >= this.ends.length) this.ends = grown(this.ends, name + 1);
+    if (name >= this.folded.length) this.folded = grown(this.folded, name);
+    const from = this.ends[name];
+    // Twice the length, since the lower-case twin is built in the space after the word.
+    if (from + 2 * length > this.pool.length) {
+      const larger = Buffer.allocUnsafeSlow(2 * (from + 2 * length));
+      this.pool.copy(larger, 0, 0, from);
+      this.pool = larger;
+    }
+    const { pool } = this;
+    let hasCapitals = false;
+    for (let i = 0; i < length; i++) {
+      const byte = (pool[from + i] = bytes[start + i]);
+      if (byte >= 0x41 && byte <= 0x5a) hasCapitals = true;
+    }
+    this.ends[name + 1] = from + length;
+    this.slots[slot] = hash;
+    this.slots[slot + 1] = name;
+    if (this.count * 4 > this.slots.length) this.rehash();
+    const twin = hasCapitals ? this.lowerCase(from, length) : name;
+    this.folded[name] = twin;
+    return name;
+  }
+
+  private lowerCase(from: number, length: number): Name {
+    const { pool } = this;
+    for (let i = from; i < from + length; i++) {
+      const byte = pool[i];
+      pool[i + length] = byte >= 0x41 && byte <= 0x5a ? byte + 0x20 : byte;
+    }
+    return this.intern(pool, from + length, from + 2 * length);
+  }
+
+  private rehash(): void {
+    const old = this.slots;
+    const slots = new Int32Array(old.length * (old.length < 1 << 20 ? 4 : 2));
+    const mask = slots.length - 2;
+    for (let i = 0; i < old.length; i += 2) {
+      if (old[i + 1] === NO_NAME) continue;
+      let slot = (old[i] ^ (old[i] >>> 15)) & mask;
+      while (slots[slot + 1] !== NO_NAME) slot = (slot + 2) & mask;
+      slots[slot] = old[i];
+      slots[slot + 1] = old[i + 1];
+    }
+    this.slots = slots;
+  }
+}

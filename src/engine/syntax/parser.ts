@@ -1,0 +1,215 @@
+import { findMissingBrace } from './brace-recovery';
+import { isLineEnd, Lexer, Token, type Dialect } from './lexer';
+import { grown, NO_NAME, type Name, type Names } from './names';
+import { Flag, Kind, KIND_MASK, NO_NODE, OPERATOR_SHIFT, ROOT, Slot, Tree, type Node } from './tree';
+
+export const MAX_DEPTH = 256;
+const MAX_BRACE_REPAIRS = 4;
+const COLOUR_TAGS = new Set(['rgb', 'hsv', 'hsv360', 'hex', 'cylindrical']);
+const NO_REPAIRS: readonly number[] = [];
+
+/** Every parse builds here and keeps a copy of the exact size. */
+let scratch = new Int32Array(1 << 16);
+
+/** Always returns a tree. A fault gives one problem, and the rest of the file still counts. */
+export function parseScript(bytes: Buffer, names: Names, dialect: Dialect = 'script'): Tree {
+  let stringsSpanLines = true;
+  const read = (closeAt: readonly number[]): Parser =>
+    new Parser(bytes, names, new Lexer(bytes, names, dialect, stringsSpanLines), closeAt);
+
+  const first = read(NO_REPAIRS);
+  let tree = first.parse();
+  if (tree.problems.length === 0) return tree;
+  if (first.lexer.sawMultilineString) {
+    stringsSpanLines = false;
+    const lineByLine = read(NO_REPAIRS).parse();
+    if (lineByLine.problems.length <= tree.problems.length) tree = lineByLine;
+    else stringsSpanLines = true;
+  }
+  const closeAt: number[] = [];
+  while (closeAt.length < MAX_BRACE_REPAIRS) {
+    const offset = findMissingBrace(tree, bytes);
+    if (offset === undefined || offset <= (closeAt.at(-1) ?? -1)) break;
+    closeAt.push(offset);
+    tree = read(closeAt).parse();
+  }
+  return tree;
+}
+
+class Parser {
+  private nodes = scratch;
+  private size = 0;
+  private readonly open: Node[] = [];
+  private readonly sections: Node[] = [];
+  /** The statement before this one, when it is a bare word in the same block. */
+  private bareWord: Node = NO_NODE;
+  private tooDeep = false;
+
+  constructor(
+    private readonly bytes: Buffer,
+    private readonly names: Names,
+    readonly lexer: Lexer,
+    /** Offsets, ascending, before which a missing `}` is assumed. */
+    private readonly closeAt: readonly number[],
+  ) {}
+
+  parse(): Tree {
+    const { lexer, open, closeAt } = this;
+    this.add(Kind.BareBlock, NO_NAME, NO_NAME, 0, 0, this.bytes.length);
+    let repairs = 0;
+    lexer.next();
+    while (lexer.token !== Token.End && !this.tooDeep) {
+      if (repairs < closeAt.length && lexer.start >= closeAt[repairs]) {
+        repairs++;
+        if (open.length > 0) this.closeUnclosed(lexer.start);
+      } else if (lexer.token === Token.Word || lexer.token === Token.Quoted) this.statement();
+      else this.punctuation();
+    }
+    while (open.length > 0) this.closeUnclosed(this.bytes.length);
+    for (const section of this.sections) {
+      const start = this.nodes[section + Slot.Start];
+      lexer.report(start, this.nodes[section + Slot.End], 'This section is never closed: a "]" is missing');
+    }
+    this.nodes[ROOT + Slot.After] = this.size;
+    lexer.problems.sort((a, b) => a.start - b.start);
+    return new Tree(this.nodes.slice(0, this.size), this.names, lexer.problems);
+  }
+
+  private punctuation(): void {
+    const { lexer } = this;
+    const { start, end } = lexer;
+    this.bareWord = NO_NODE;
+    if (lexer.token === Token.Close) {
+      if (this.open.length > 0) this.close(end);
+      else lexer.report(start, end, 'This "}" closes nothing');
+    } else if (lexer.token === Token.Open) {
+      this.openBlock(this.add(Kind.BareBlock, NO_NAME, NO_NAME, start, start, end));
+    } else if (lexer.token === Token.SectionStart) {
+      const flags = Kind.SectionStart | (lexer.operator ? Flag.Negated : 0);
+      this.sections.push(this.add(flags, NO_NAME, lexer.name, start, start, end));
+    } else if (lexer.token === Token.SectionEnd) {
+      this.sections.pop();
+      this.add(Kind.SectionEnd, NO_NAME, NO_NAME, start, start, end);
+    } else {
+      while (lexer.next() === Token.Operator);
+      lexer.report(start, end, `Expected a key before "${this.bytes.toString('latin1', start, end)}"`);
+      return;
+    }
+    lexer.next();
+  }
+
+  private statement(): void {
+    const { lexer } = this;
+    let { name: key, start } = lexer;
+    const keyEnd = lexer.end;
+    let keyFlag = lexer.token === Token.Quoted ? Flag.KeyQuoted : 0;
+    let token = lexer.next();
+    if (token !== Token.Operator) {
+      if (token === Token.Open) this.block(keyFlag, key, NO_NAME, start);
+      else {
+        const node = this.add(Kind.BareValue | (keyFlag && Flag.ValueQuoted), NO_NAME, key, start, start, keyEnd);
+        this.bareWord = keyFlag ? NO_NODE : node;
+      }
+      return;
+    }
+    for (;;) {
+      const flags = keyFlag | (lexer.operator << OPERATOR_SHIFT);
+      const operatorEnd = lexer.end;
+      token = lexer.next();
+      if (token === Token.Operator) {
+        lexer.report(lexer.start, lexer.end, `Expected a value for "${this.names.text(key)}", not a second operator`);
+        while ((token = lexer.next()) === Token.Operator);
+      }
+      if (token === Token.Open) return this.block(flags, key, NO_NAME, start);
+      if (token !== Token.Word && token !== Token.Quoted) return this.missingValue(flags, key, start, operatorEnd);
+
+      const { name: value, start: valueStart, end } = lexer;
+      const quoted = token === Token.Quoted;
+      token = lexer.next();
+      if ((token === Token.Open || token === Token.Operator) && !quoted && this.tagsBlock(value, start)) {
+        if (token === Token.Operator) token = lexer.next();
+        if (token === Token.Open) return this.block(flags, key, value, start);
+      }
+      if (token !== Token.Operator) {
+        this.add(Kind.Leaf | flags | (quoted ? Flag.ValueQuoted : 0), key, value, start, valueStart, end);
+        this.bareWord = NO_NODE;
+        return;
+      }
+      // What looked like the value is the next statement's key.
+      this.missingValue(flags, key, start, operatorEnd);
+      key = value;
+      start = valueStart;
+      keyFlag = quoted ? Flag.KeyQuoted : 0;
+    }
+  }
+
+  /** Whether `word`, in `key = word {`, belongs to the block: a colour space, or a GUI type's base. */
+  private tagsBlock(word: Name, keyStart: number): boolean {
+    if (COLOUR_TAGS.has(this.names.text(this.names.fold(word)))) return true;
+    return this.lexer.token === Token.Open && this.followsPrefix(keyStart);
+  }
+
+  private followsPrefix(start: number): boolean {
+    if (this.bareWord === NO_NODE) return false;
+    for (let i = this.nodes[this.bareWord + Slot.End]; i < start; i++) if (isLineEnd(this.bytes[i])) return false;
+    return this.bytes[this.nodes[this.bareWord + Slot.Start]] >= 0x41;
+  }
+
+  private missingValue(flags: number, key: Name, start: number, end: number): void {
+    this.lexer.report(start, end, `"${this.names.text(key)}" has no value`);
+    this.add(Kind.Leaf | flags | Flag.ValueMissing, key, NO_NAME, start, end, end);
+    this.bareWord = NO_NODE;
+  }
+
+  private block(flags: number, key: Name, tag: Name, start: number): void {
+    if (this.followsPrefix(start)) {
+      this.nodes[this.bareWord] |= Flag.Prefix;
+      flags |= Flag.Prefixed;
+    }
+    this.bareWord = NO_NODE;
+    this.openBlock(this.add(Kind.Block | flags, key, tag, start, this.lexer.start, this.lexer.end));
+    this.lexer.next();
+  }
+
+  private openBlock(node: Node): void {
+    if (this.open.push(node) <= MAX_DEPTH) return;
+    this.tooDeep = true;
+    const message = `Blocks nest more than ${MAX_DEPTH} deep here; the rest of the file is not checked`;
+    this.lexer.report(this.lexer.start, this.lexer.end, message);
+  }
+
+  private close(end: number): Node {
+    const node = this.open.pop() as Node;
+    this.nodes[node + Slot.End] = end;
+    this.nodes[node + Slot.After] = this.size;
+    return node;
+  }
+
+  private closeUnclosed(before: number): void {
+    let end = before;
+    if (end < this.bytes.length) while (this.bytes[end - 1] <= 0x20) end--;
+    const node = this.close(end);
+    this.bareWord = NO_NODE;
+    if (this.tooDeep) return;
+    const { nodes } = this;
+    nodes[node] |= Flag.Unclosed;
+    const brace = nodes[node + Slot.ValueStart];
+    const owner = (nodes[node] & KIND_MASK) === Kind.Block ? ` of "${this.names.text(nodes[node + Slot.Key])}"` : '';
+    this.lexer.report(brace, brace + 1, `The "{"${owner} is never closed: a "}" is missing`);
+  }
+
+  private add(flags: number, key: Name, value: Name, start: number, valueStart: number, end: number): Node {
+    const node = this.size;
+    this.size += Slot.Width;
+    if (this.size > this.nodes.length) scratch = this.nodes = grown(this.nodes, this.size);
+    const { nodes } = this;
+    nodes[node + Slot.Flags] = this.sections.length > 0 ? flags | Flag.Conditional : flags;
+    nodes[node + Slot.Key] = key;
+    nodes[node + Slot.Value] = value;
+    nodes[node + Slot.Start] = start;
+    nodes[node + Slot.ValueStart] = valueStart;
+    nodes[node + Slot.End] = end;
+    nodes[node + Slot.After] = this.size;
+    return node;
+  }
+}

@@ -1,0 +1,79 @@
+/** What the language server and its clients say to each other beyond standard LSP. Files are absolute native paths. */
+import type {
+  EditVerdict,
+  FileDiagnostics,
+  FileState,
+  Layer,
+  Progress,
+  QueryName,
+  QueryParams,
+  QueryResult,
+  Summary,
+} from '../../engine/api';
+import type { Detection, Notice, RulesInfo, SetupInput } from '../../engine/setup';
+
+export type * from '../../engine/api';
+export type * from '../../engine/setup';
+
+/** `folders` defaults to the workspace folders. Settings follow `workspace/didChangeConfiguration` afterwards. */
+export type InitializationOptions = Partial<SetupInput>;
+
+export interface ProjectStatus {
+  /** The opened folder that this describes. */
+  folder: string;
+  detection: Detection;
+  /** `idle`: the folder holds no project. */
+  phase: 'idle' | 'rules' | 'loading' | 'ready' | 'failed';
+  progress?: Progress;
+  /** Why it failed. */
+  error?: string;
+  /** Changes are waiting to be checked. */
+  busy: boolean;
+  /** Rises with every change to the model and every explicit refresh. */
+  epoch: number;
+  layers: Layer[];
+  rules?: RulesInfo;
+  /** The game version that the mod declares. */
+  supportedVersion?: string;
+  notices: Notice[];
+  summary?: Summary;
+}
+
+/** An answer that depends on the model says so when there is none yet, and is never an empty success. */
+export type WhenReady<T> = { ready: true; value: T; status: ProjectStatus } | { ready: false; status: ProjectStatus };
+
+export interface DiagnosticsReport {
+  files: FileDiagnostics[];
+  /** When one file was asked for. */
+  state?: FileState;
+  /** Files whose unsaved buffer counts although the disk has changed too. */
+  conflicts: string[];
+}
+
+/** Each of these looks at the disk and at pending edits first, so the answer is current. */
+export interface Requests {
+  'cwtools/status': { params: { folder: string }; result: ProjectStatus };
+  'cwtools/diagnostics': { params: { folder: string; file?: string }; result: WhenReady<DiagnosticsReport> };
+  'cwtools/refresh': { params: { folder: string; files?: string[] }; result: { baselineEpoch: number } };
+  'cwtools/judge': {
+    /** `text` for a buffer's content, `base64` for exact bytes, neither for a deletion. */
+    params: { folder: string; changes: { file: string; text?: string; base64?: string }[] };
+    result: WhenReady<EditVerdict>;
+  };
+  /** Typed by {@link QueryRequest}. */
+  'cwtools/query': { params: QueryRequest<QueryName>; result: WhenReady<QueryResult<QueryName>> };
+  'cwtools/reload': { params: { what: 'rules' | 'cache' }; result: null };
+}
+
+export interface QueryRequest<Q extends QueryName> {
+  folder: string;
+  name: Q;
+  params: QueryParams<Q>;
+}
+
+export interface Notifications {
+  /** To the client: one entry per opened folder, whenever any changes. */
+  'cwtools/statusChanged': ProjectStatus[];
+  /** To the server: LSP cannot say whether a buffer has unsaved changes. Without this, a change counts as unsaved. */
+  'cwtools/bufferState': { uri: string; version: number; dirty: boolean };
+}
