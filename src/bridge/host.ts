@@ -1,11 +1,11 @@
-import type { Detection, Range } from '../lsp/contract';
+import type { Detection, Position, Range } from '../lsp/contract';
 
 export interface BridgeSettings {
   /** Serve `/mcp`. */
   mcpEnabled: boolean;
   toolListing: 'progressive' | 'full';
   readOnly: boolean;
-  /** Also publish the manifest where the public `cwtools-mcp` proxy looks. */
+  /** Also publish the manifest where the public `cwtools-mcp` proxy looks. False while its extension is installed. */
   publishForPublicProxy: boolean;
 }
 
@@ -20,11 +20,29 @@ export interface BufferEdit {
   text: string;
 }
 
+export interface OpenDocument {
+  file: string;
+  languageId: string;
+  lineCount: number;
+}
+
+export type GraphKind = 'event_chain' | 'tech_tree';
+
+/** What the person has in front of them. Files are absolute and positions 0-based; the bridge confines and trims it. */
+export interface EditorView {
+  active?: OpenDocument & { dirty: boolean; cursor: Position; selection: Range; selectedText: string };
+  unsaved: OpenDocument[];
+  graphs: { kind: GraphKind; file?: string }[];
+}
+
 /** What only a real editor can do. */
 export interface EditorAccess {
   buffer(file: string): OpenBuffer | undefined;
   /** Applies the edits as one undo step, unsaved. Resolves to false when the buffer is no longer at `version`. */
   edit(file: string, version: number, edits: BufferEdit[]): Promise<boolean>;
+  view(): EditorView;
+  /** Shows the graph of a file, around its 0-based `line` if given. Rejects with a message for the caller. */
+  openGraph(kind: GraphKind, file: string, line?: number): Promise<void>;
 }
 
 /** What only the surroundings know. The extension and the CLI each supply one per opened folder. */
@@ -41,6 +59,19 @@ export interface Host {
   log(message: string): void;
 }
 
+/** A tool that another extension adds. It is gated, bounded and switched off like our own. */
+export interface ExternalTool {
+  /** Lower-case letters, digits and `_`; at most 40. */
+  name: string;
+  description: string;
+  /** Plain JSON Schema with `type: "object"`. Arguments are checked against it. */
+  inputSchema: Record<string, unknown>;
+  /** Anything but `true` makes it a write. */
+  readOnly?: boolean;
+  /** Its result, plain JSON, becomes the answer's `data`. `root` is the mod's folder. */
+  run(input: Record<string, unknown>, context: { root: string; client: string; signal: AbortSignal }): unknown;
+}
+
 export interface Bridge {
   readonly manifestPath: string;
   readonly token: string;
@@ -49,6 +80,8 @@ export interface Bridge {
   /** Rewrites the manifests after a change of settings or project. `focused` also claims the shared one. */
   publish(options?: { focused?: boolean }): void;
   regenerateToken(): Promise<void>;
+  /** Throws when the name is taken or the definition is malformed. */
+  registerTool(tool: ExternalTool): { dispose(): void };
   /** Removes the manifests at once, then closes the port. */
   stop(): Promise<void>;
 }

@@ -1,4 +1,5 @@
 import type { z } from 'zod';
+import type { ProjectStatus } from '../../lsp/contract';
 import type { Backend } from '../backend';
 import type { Host } from '../host';
 
@@ -9,6 +10,8 @@ export interface ToolContext {
   signal: AbortSignal;
   /** Who is calling, as far as the route can tell. */
   client: string;
+  /** The newest status that this call has seen. The envelope's readiness and warnings come from it. */
+  status?: ProjectStatus;
 }
 
 /** What a handler returns. The route wraps it in the result envelope. */
@@ -38,6 +41,8 @@ export interface Tool<Input extends z.ZodObject = z.ZodObject> {
   group: string;
   description: string;
   input: Input;
+  /** Listed in place of the schema that `input` would give. */
+  inputSchema?: Record<string, unknown>;
   /** `write` is refused in read-only mode; `destructive` is a write that may replace what is there. */
   access: 'read' | 'write' | 'destructive';
   /** Also offered in a workspace that holds only rule files. */

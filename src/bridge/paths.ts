@@ -1,0 +1,92 @@
+/** Callers' paths in, confined after resolving links; short paths out. */
+import { statSync } from 'node:fs';
+import { join, resolve, sep } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import type { Host } from './host';
+import { projectStatus, StillLoading } from './project';
+import { realPath, within } from './real-paths';
+import { type ToolContext, ToolError } from './tools/tool';
+
+const rootOfCall = new WeakMap<object, string>();
+
+/** The mod's folder, which may lie above or below the opened one. */
+export function modRoot(context: { host: Host }): string {
+  let root = rootOfCall.get(context);
+  if (root === undefined) rootOfCall.set(context, (root = context.host.detect().matchedAt ?? context.host.folder));
+  return root;
+}
+
+export function forwardSlashes(path: string): string {
+  return path.replaceAll(sep, '/');
+}
+
+/** Relative to the mod where the file is in it, else absolute; with forward slashes. */
+export function displayPath(context: { host: Host }, file: string): string {
+  return forwardSlashes(within(modRoot(context), file) ?? file) || '.';
+}
+
+/** A file of the mod, which need not exist. `given` is relative to the mod, absolute, or a `file:` URI. */
+export function pathInMod(context: { host: Host }, given: string): string {
+  const root = modRoot(context);
+  const file = under([root], locate(root, given));
+  if (file) return file;
+  throw new ToolError('outside_workspace', `${given} leads outside the mod. Give a path inside ${root}.`, 'denied');
+}
+
+/** A file of the mod, a dependency, the game or the rules, which need not exist. */
+export async function readablePath(context: ToolContext, given: string): Promise<string> {
+  const root = modRoot(context);
+  const real = locate(root, given);
+  const inMod = under([root], real);
+  if (inMod) return inMod;
+
+  const status = await projectStatus(context);
+  const file = under(
+    [...status.layers.map((layer) => layer.root), ...(status.rules ? [status.rules.folder] : [])],
+    real,
+  );
+  if (file) return file;
+  if (status.phase === 'rules') throw new StillLoading(status);
+  const message = `${given} leads outside the mod, its dependencies, the game and the rules. Give a path inside ${root}.`;
+  throw new ToolError('outside_workspace', message, 'denied');
+}
+
+/** As {@link readablePath}, for a file that must exist on disk or in the editor. */
+export async function existingFile(context: ToolContext, given: string): Promise<string> {
+  const file = await readablePath(context, given);
+  if (context.host.editor?.buffer(file) || kindOf(file) === 'file') return file;
+  throw fileNotFound(context, file);
+}
+
+export function kindOf(path: string): 'file' | 'folder' | undefined {
+  try {
+    return statSync(path).isDirectory() ? 'folder' : 'file';
+  } catch {
+    return undefined;
+  }
+}
+
+export function fileNotFound(context: { host: Host }, file: string): ToolError {
+  const message = `There is no file ${displayPath(context, file)}. Paths are relative to ${modRoot(context)}.`;
+  return new ToolError('file_not_found', message, 'unavailable');
+}
+
+function locate(root: string, given: string): string {
+  const text = given.trim();
+  try {
+    // The native client leaves `?` unescaped in its URIs, and agents use either slash on any system.
+    const path = /^file:/i.test(text) ? fileURLToPath(text.replaceAll('?', '%3F')) : text.replaceAll('\\', '/');
+    return realPath(resolve(root, path));
+  } catch (error) {
+    throw new ToolError('invalid_arguments', `${given} is not a usable path: ${(error as Error).message}`);
+  }
+}
+
+/** Spelt from the root as the language server knows it, which may itself be a link. */
+function under(roots: string[], real: string): string | undefined {
+  for (const root of roots) {
+    const relative = within(realPath(root), real);
+    if (relative !== undefined) return join(root, relative);
+  }
+  return undefined;
+}

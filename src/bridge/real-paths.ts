@@ -1,0 +1,31 @@
+import { readlinkSync, realpathSync } from 'node:fs';
+import nativePath, { basename, dirname, join, type PlatformPath, resolve } from 'node:path';
+
+/** Where a path really leads, whether or not its last parts exist. A link to nothing counts as its target. */
+export function realPath(path: string): string {
+  try {
+    return realpathSync.native(path);
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException;
+    if (code !== 'ENOENT' && code !== 'ENOTDIR') throw error;
+  }
+  if (dirname(path) === path) return path;
+  const parent = realPath(dirname(path));
+  const here = join(parent, basename(path));
+  const target = linkTarget(here);
+  return target === undefined ? here : realPath(resolve(parent, target));
+}
+
+function linkTarget(path: string): string | undefined {
+  try {
+    return readlinkSync(path);
+  } catch {
+    return undefined;
+  }
+}
+
+/** The path from `root` to `file`, or undefined when it lies outside. Links are not resolved. */
+export function within(root: string, file: string, paths: PlatformPath = nativePath): string | undefined {
+  const relative = paths.relative(root, file);
+  return relative.split(paths.sep)[0] === '..' || paths.isAbsolute(relative) ? undefined : relative;
+}

@@ -1,0 +1,57 @@
+import { z } from 'zod';
+import { type Tool, ToolError } from './tool';
+import { suggest } from './wording';
+
+export interface InputSchema {
+  [keyword: string]: unknown;
+  type: 'object';
+  properties?: Record<string, { type?: string; description?: string; enum?: unknown[]; default?: unknown }>;
+  required?: string[];
+}
+
+const schemas = new WeakMap<Tool, InputSchema>();
+
+export function inputSchemaOf(tool: Tool): InputSchema {
+  let schema = schemas.get(tool);
+  if (!schema) {
+    schema = { ...(tool.inputSchema ?? z.toJSONSchema(tool.input, { io: 'input' })), type: 'object' };
+    delete schema.$schema;
+    schemas.set(tool, schema);
+  }
+  return schema;
+}
+
+export function describeIssues(error: z.ZodError): string {
+  return error.issues
+    .slice(0, 5)
+    .map(({ path, message }) => {
+      const name = z.core.toDotPath(path);
+      if (message.endsWith('received undefined')) return `${name} is required.`;
+      return `${name ? `${name}: ` : ''}${message.replace(/\.?$/, '.')}`;
+    })
+    .join(' ');
+}
+
+/** An unknown argument refuses a write, which might otherwise do something unmeant; a read goes on with a warning. */
+export function parseArguments(tool: Tool, given: unknown): { input: Record<string, unknown>; warnings: string[] } {
+  const { properties = {}, required = [], additionalProperties } = inputSchemaOf(tool);
+  const names = Object.keys(properties);
+  const refuse = (problem: string): never => {
+    const usage = names.map((name) => (required.includes(name) ? name : `${name}?`)).join(', ');
+    throw new ToolError('invalid_arguments', `${problem} Call it as ${tool.name}({${usage}}).`);
+  };
+
+  given ??= {};
+  if (typeof given !== 'object' || Array.isArray(given)) refuse('The arguments must be an object.');
+  // Some models fill every optional argument with null.
+  const entries = Object.entries(given as object).filter(([, value]) => value !== null);
+  const warnings = entries
+    .filter(([name]) => !names.includes(name) && !additionalProperties)
+    .slice(0, 5)
+    .map(([name]) => `${tool.name} has no argument "${name.slice(0, 80)}".${suggest(name, names)}`);
+
+  const parsed = tool.input.safeParse(Object.fromEntries(entries));
+  if (!parsed.success) return refuse([...warnings, describeIssues(parsed.error)].join(' '));
+  if (warnings.length > 0 && tool.access !== 'read') refuse(warnings.join(' '));
+  return { input: parsed.data, warnings: warnings.map((warning) => `${warning} It was ignored.`) };
+}

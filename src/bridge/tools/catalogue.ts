@@ -1,0 +1,48 @@
+import type { Tool } from './tool';
+
+/** Every tool of ours. To add some, export a list from a file of their group and spread it here. */
+export const TOOLS: readonly Tool[] = [];
+
+/** What each `Tool.group` is for, in the order of the reference page. */
+export const GROUPS: Readonly<Record<string, string>> = {
+  diagnostics: 'Problems in the mod, and in text that is not written yet',
+  syntax: 'Whether script parses',
+  navigation: 'Definitions, references, outlines and completion',
+  rules: 'What the game allows: triggers, effects, modifiers and file schemas',
+  scope: 'Scopes at a position, and the links between them',
+  lookup: 'Ids, enums, variables, localisation and assets that exist',
+  graph: 'How definitions relate: call flow, inline scripts, overrides',
+  project: 'Loading state, profile and knowledge of the project',
+  shader: 'Shader symbols, includes, callers and checks',
+  editor: 'What the person has open',
+  write: 'Validated, undoable changes to the mod',
+  extension: 'Tools that other extensions have added',
+  discovery: 'Finding and calling the tools that are not listed',
+};
+
+/** The progressive listing shows these beside the five discovery tools, so there may be eleven. */
+export const FRONT_TOOLS: readonly string[] = [
+  'get_diagnostics',
+  'check_edit',
+  'get_lsp_status',
+  'query_rules',
+  'query_scope',
+  'query_types',
+  'go_to_definition',
+  'find_references',
+  'workspace_symbols',
+  'get_pdx_block',
+  'explore_pdx_project',
+];
+
+/** Tools of the public `cwtools-mcp` catalogue that are not offered here. */
+export const ABSENT_TOOLS: readonly string[] = [
+  'extract_archetype_slots',
+  'instantiate_archetype',
+  'query_interface_knowledge',
+  'query_targeting_weight',
+  'capture_gui_preview',
+  'gui_draft',
+  'ship_design_draft',
+  'static_galaxy_draft',
+];
