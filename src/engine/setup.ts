@@ -1,5 +1,9 @@
 /** What can be known without a model: games, detection, settings, layers and rule downloads. It loads quickly. */
-export { GAMES } from './games/catalogue';
-export type { Detection, ProjectKind } from './games/detection-result';
+export { GAMES, KNOWN_GAMES } from './games/catalogue';
+export type { Detection, ProjectKind } from './games/detection';
+export { isFolder, isWithin } from './games/folder';
 export type { Game, GameId } from './games/game';
-export type { Notice, Overrides, RulesInfo, SetupInput, UserSettings } from './games/settings-shape';
+export { detectProject } from './planning/detect-project';
+export type { Notice, Overrides, RulesInfo, SetupInput, UserSettings } from './planning/input';
+export { readWorkspaceSettings } from './planning/settings';
+export { defaultStorage } from './planning/storage';

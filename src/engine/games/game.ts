@@ -11,6 +11,25 @@ export interface LocalisationFormat {
   languages: readonly string[];
 }
 
+/** How a game and its mods show on disk. Folders are in lower case, with forward slashes. */
+export interface Footprint {
+  steamAppId: number;
+  /** Its name in `launcher-settings.json` and `metadata.json`. */
+  launcherId: string;
+  /** Under `steamapps/common`. */
+  installFolders: readonly string[];
+  /** Under `Paradox Interactive`. */
+  userFolders: readonly string[];
+  /** Without an extension. */
+  executable: string;
+  /** Words that point to it in a path or descriptor, besides the names above. */
+  hints: readonly string[];
+  /** Folders that no other game has. */
+  ownFolders: readonly string[];
+  /** Folders that are typical of it, though other games have them too. */
+  typicalFolders: readonly string[];
+}
+
 /** What differs from game to game. Code asks a record; it does not test a game's id. */
 export interface Game {
   id: GameId;
@@ -19,4 +38,8 @@ export interface Game {
   localisation: LocalisationFormat;
   /** Folders of a mod or install that are each a root of their own, as EU5's `in_game`. */
   contentRoots: readonly string[];
+  /** The unknown game has neither of these. */
+  footprint?: Footprint;
+  /** The community's rules, as `owner/name` on GitHub. */
+  rules?: { repository: string; branch: string };
 }

@@ -1,0 +1,39 @@
+import { resolve } from 'node:path';
+import { InvalidArgumentError, Option, type Command } from 'commander';
+import { GAMES, isFolder, type GameId, type Overrides } from '../engine/setup';
+
+/** As commander hands them to an action. */
+export interface ProjectOptions {
+  game?: GameId;
+  rules?: string;
+  gamePath?: string;
+  dependency?: string[];
+  closedWorld?: boolean;
+  cache?: string | false;
+}
+
+/** Parses an argument that must name a folder, to its absolute path. */
+export function existingFolder(path: string): string {
+  if (!isFolder(path)) throw new InvalidArgumentError('There is no such folder.');
+  return resolve(path);
+}
+
+/** Adds the options that say what a project is made of. */
+export function withProjectOptions(command: Command): Command {
+  return command
+    .addOption(new Option('--game <id>', 'the game, instead of detecting it').choices(Object.keys(GAMES)))
+    .option('--rules <dir>', 'a checkout of CWT rules, or its rules folder; nothing is downloaded', existingFolder)
+    .option('--game-path <dir>', 'the installed game', existingFolder)
+    .option(
+      '--dependency <dir>',
+      'another mod beneath this one; repeat it, lowest first',
+      (path, earlier: string[] = []) => [...earlier, existingFolder(path)],
+    )
+    .option('--closed-world', 'the given layers are all there is: every unresolved name is wrong')
+    .option('--cache <dir>', 'where the cache lives', (path) => resolve(path))
+    .option('--no-cache', 'neither read nor write a cache');
+}
+
+export function toOverrides({ game, rules, gamePath, dependency, closedWorld, cache }: ProjectOptions): Overrides {
+  return { game, rules, gamePath, dependencies: dependency, closedWorld, cache };
+}

@@ -1,0 +1,112 @@
+import { readdirSync, readFileSync, statSync, type Dirent } from 'node:fs';
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { parse } from 'jsonc-parser';
+
+/** Descriptors and settings are a few kilobytes; anything far larger is something else. */
+const MAX_FILE_BYTES = 2 << 20;
+
+const NEVER_SCANNED = /^(\..*|node_modules|bin|obj|out|output|release|runs|artifacts)$/i;
+
+export type JsonObject = Record<string, unknown>;
+
+export const isObject = (value: unknown): value is JsonObject =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+
+/** Whether `path` is `folder` or lies below it. */
+export function isWithin(folder: string, path: string): boolean {
+  const way = relative(folder, path);
+  return way !== '..' && !way.startsWith(`..${sep}`) && !isAbsolute(way);
+}
+
+/** A folder as the games see it, where letter case does not matter. It is listed once; unreadable counts as empty. */
+export class Folder {
+  readonly path: string;
+  private listing?: Map<string, Folder | string>;
+
+  constructor(
+    path: string,
+    private above?: Folder,
+  ) {
+    this.path = resolve(path);
+  }
+
+  get name(): string {
+    return basename(this.path);
+  }
+
+  get parent(): Folder | undefined {
+    const path = dirname(this.path);
+    return path === this.path ? undefined : (this.above ??= new Folder(path));
+  }
+
+  /** Sorted, without hidden folders and build output. */
+  get folders(): Folder[] {
+    return [...this.entries.values()].filter(
+      (entry): entry is Folder => entry instanceof Folder && !NEVER_SCANNED.test(entry.name),
+    );
+  }
+
+  /** Names, sorted. */
+  get files(): string[] {
+    return [...this.entries.values()].filter((entry) => typeof entry === 'string');
+  }
+
+  /** The folder at a path with forward slashes. */
+  folder(path: string): Folder | undefined {
+    const [first, ...rest] = path.split('/');
+    const entry = this.entries.get(first.toLowerCase());
+    if (!(entry instanceof Folder)) return undefined;
+    return rest.length > 0 ? entry.folder(rest.join('/')) : entry;
+  }
+
+  /** The full path of a file, as spelt on disk. */
+  file(path: string): string | undefined {
+    const slash = path.lastIndexOf('/');
+    const folder = slash < 0 ? this : this.folder(path.slice(0, slash));
+    const entry = folder?.entries.get(path.slice(slash + 1).toLowerCase());
+    return folder && typeof entry === 'string' ? join(folder.path, entry) : undefined;
+  }
+
+  read(path: string): Buffer | undefined {
+    const file = this.file(path);
+    try {
+      return file && statSync(file).size <= MAX_FILE_BYTES ? readFileSync(file) : undefined;
+    } catch {
+      return undefined;
+    }
+  }
+
+  /** A file that holds a JSON object; comments and a byte order mark are allowed. */
+  json(path: string): JsonObject | undefined {
+    const bytes = this.read(path);
+    const value: unknown = bytes && parse(new TextDecoder().decode(bytes), [], { allowTrailingComma: true });
+    return isObject(value) ? value : undefined;
+  }
+
+  private get entries(): Map<string, Folder | string> {
+    return (this.listing ??= new Map(
+      list(this.path).map((entry) => [
+        entry.name.toLowerCase(),
+        entry.isDirectory() || (entry.isSymbolicLink() && isFolder(join(this.path, entry.name)))
+          ? new Folder(join(this.path, entry.name), this)
+          : entry.name,
+      ]),
+    ));
+  }
+}
+
+export function isFolder(path: string): boolean {
+  try {
+    return statSync(path).isDirectory();
+  } catch {
+    return false;
+  }
+}
+
+function list(path: string): Dirent[] {
+  try {
+    return readdirSync(path, { withFileTypes: true }).sort((a, b) => (a.name < b.name ? -1 : 1));
+  } catch {
+    return [];
+  }
+}
