@@ -1,9 +1,10 @@
 import type { Command } from './command';
+import { DIAGNOSTIC_COMMANDS } from './diagnostics';
 
 export const COMMAND_PREFIX = 'cwtools.ai.';
 
 /** By name without the prefix. To add some, export a record from a file of their group and spread it here. */
-export const COMMANDS: Readonly<Record<string, Command>> = {};
+export const COMMANDS: Readonly<Record<string, Command>> = { ...DIAGNOSTIC_COMMANDS };
 
 /** The native client disables itself when the handshake lacks one of these, so all are advertised. */
 export const REQUIRED_COMMANDS: readonly string[] = [

@@ -35,6 +35,8 @@ export interface ProjectStatus {
   rules?: RulesInfo;
   /** The game version that the mod declares. */
   supportedVersion?: string;
+  /** The codes that the user's settings hide. */
+  ignoredCodes?: readonly string[];
   notices: Notice[];
   summary?: Summary;
 }

@@ -1,0 +1,49 @@
+/** Diagnostics as flat lists, for the tools and the native commands. */
+import type { Diagnostic, DiagnosticsReport, FileDiagnostics, Severity } from '../lsp/contract';
+import { request } from './backend';
+import { readyValue } from './project';
+import type { ToolContext } from './tools/tool';
+
+export type Finding = { file: string; diagnostic: Diagnostic };
+
+export const SEVERITIES: readonly Severity[] = ['error', 'warning', 'info', 'hint'];
+
+/** Current: the server looks at the disk and at unsaved edits first. */
+export async function diagnosticsReport(context: ToolContext, file?: string): Promise<DiagnosticsReport> {
+  const { backend, host, signal } = context;
+  return readyValue(context, await request(backend, 'cwtools/diagnostics', { folder: host.folder, file }, signal));
+}
+
+/** The most severe first, and otherwise in the order of the files. */
+export function findings(files: readonly FileDiagnostics[]): Finding[] {
+  const all = files.flatMap(({ file, diagnostics }) => diagnostics.map((diagnostic) => ({ file, diagnostic })));
+  return SEVERITIES.flatMap((severity) => all.filter(({ diagnostic }) => diagnostic.severity === severity));
+}
+
+export function severityCounts(all: readonly Finding[]): { errorCount: number; warningCount: number } {
+  const of = (severity: Severity): number => all.filter(({ diagnostic }) => diagnostic.severity === severity).length;
+  return { errorCount: of('error'), warningCount: of('warning') };
+}
+
+export interface FlatDiagnostic {
+  line: number;
+  column: number;
+  endLine: number;
+  endColumn: number;
+  severity: string;
+  code: string;
+  message: string;
+}
+
+/** Lines and columns are 0-based. */
+export function flatDiagnostic({ range: { start, end }, severity, code, message }: Diagnostic): FlatDiagnostic {
+  return {
+    line: start.line,
+    column: start.character,
+    endLine: end.line,
+    endColumn: end.character,
+    severity,
+    code,
+    message,
+  };
+}

@@ -1,0 +1,48 @@
+import { CLIENT_INFO_META_KEY, type ListToolsResult, Server, type ServerContext } from '@modelcontextprotocol/server';
+import { version } from '../../../package.json';
+import type { Caller, Service } from '../service';
+
+const INSTRUCTIONS = `Live knowledge of a Paradox mod, from the same language server as the person's editor. Answers include unsaved edits and files written a moment ago.
+
+Work in this loop:
+1. Look up. Do not guess names: query_rules for triggers and effects, query_types for ids, query_scope for the scope at a place, go_to_definition and find_references for what the mod has.
+2. Check. check_edit shows what proposed text would break or fix, without writing it.
+3. Edit, with your own file tools or the write tools.
+4. Read get_diagnostics at once; there is nothing to wait for.
+
+Status "loading" means no answer yet, not "no problems". Without the base game, names that only the game defines are unchecked, not wrong. Paths are relative to the mod, and each tool states its line base. If only a few tools are listed, search_tools finds the rest; call them through call_tool or call_write_tool.`;
+
+/** An MCP server for either generation of the protocol. `label` tells this connection's client from others of its name. */
+export function mcpServer(service: Service, label: (clientName?: string) => string): Server {
+  const server = new Server(
+    { name: 'cwtools', title: 'CWTools Bridge', version },
+    { capabilities: { tools: {}, resources: {} }, instructions: INSTRUCTIONS },
+  );
+  const caller = ({ mcpReq }: ServerContext): Caller => {
+    const envelope = mcpReq.envelope as Record<string, { name?: string } | undefined> | undefined;
+    return {
+      client: label(envelope?.[CLIENT_INFO_META_KEY]?.name ?? server.getClientVersion()?.name),
+      signal: mcpReq.signal,
+    };
+  };
+  server.setRequestHandler(
+    'tools/list',
+    (_request, context) => service.listTools(caller(context)) as Promise<ListToolsResult>,
+  );
+  server.setRequestHandler('tools/call', ({ params }, context) =>
+    service.callTool(params.name, params.arguments, caller(context)),
+  );
+  server.setRequestHandler('resources/list', (_request, context) => service.listResources(caller(context)));
+  server.setRequestHandler('resources/templates/list', () => ({ resourceTemplates: [] }));
+  server.setRequestHandler('resources/read', ({ params }, context) =>
+    service.readResource(params.uri, caller(context)),
+  );
+  return server;
+}
+
+/** Printable ASCII, so that it fits a header and a line of the audit log. */
+export function clientLabel(name: unknown, instance: string | number): string {
+  return `${String(name ?? 'mcp')
+    .replace(/[^!-~]+/g, '-')
+    .slice(0, 60)}#${instance}`;
+}
