@@ -5,6 +5,8 @@ export default defineConfig({
     include: ['test/**/*.test.ts'],
     exclude: ['test/editor/**'],
     globalSetup: 'test/support/build.ts',
+    // No test may download rules from the real host.
+    env: { CWTOOLS_OFFLINE: '1' },
     testTimeout: 120_000,
     hookTimeout: 120_000,
   },

@@ -7,6 +7,7 @@ const BUNDLES = {
   extension: 'src/extension/main.ts',
   server: 'src/lsp/main.ts',
   cli: 'src/cli/main.ts',
+  'rules-download': 'src/engine/downloads/download.ts',
   bridge: 'src/bridge/start.ts',
 };
 

@@ -7,3 +7,6 @@ export { detectProject } from './planning/detect-project';
 export type { Notice, Overrides, RulesInfo, SetupInput, UserSettings } from './planning/input';
 export { readWorkspaceSettings } from './planning/settings';
 export { defaultStorage } from './planning/storage';
+export { planWorkspace, type ProjectSetup, type WorkspaceSetup } from './planning/plan';
+export { isDownloadDue, type RemoteRules } from './downloads/store';
+export { updateRules } from './downloads/update';

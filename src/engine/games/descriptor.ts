@@ -53,7 +53,9 @@ function readModFile(folder: Folder, file: string): Descriptor | undefined {
   return {
     file,
     name: values('name')[0],
-    path: values('path').map(logicalPath)[0],
+    path: values('path')[0]
+      ?.replace(/[\\/]+/g, '/')
+      .replace(/\/$/, ''),
     supportedVersion: values('supported_version')[0],
     tags: values('tags'),
     replacePaths: values('replace_path').map(logicalPath),

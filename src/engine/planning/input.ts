@@ -25,6 +25,8 @@ export interface SetupInput {
   storage?: string;
   /** False keeps a workspace's own settings from choosing downloads. */
   trusted?: boolean;
+  /** The editor's `http.proxy`, for downloads. By default, the proxy in the environment. */
+  proxy?: string;
 }
 
 /** Something that limits the results, with what the user can do about it. */

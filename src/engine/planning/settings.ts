@@ -1,7 +1,7 @@
 import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import { gameNamed, KNOWN_GAMES } from '../games/catalogue';
-import { Folder, isObject } from '../games/folder';
+import { Folder, isFolder, isObject } from '../games/folder';
 import type { Game, GameId } from '../games/game';
 import type { GamePaths } from '../games/scoring';
 import type { CheckSettings } from '../model';
@@ -78,8 +78,11 @@ export class Settings {
     return path && this.resolve(path);
   }
 
-  paths(key: string): string[] {
-    return this.list(key)?.map((path) => this.resolve(path)) ?? [];
+  folders(key: string): string[] {
+    const paths = this.list(key)?.map((path) => this.resolve(path)) ?? [];
+    const absent = paths.filter((path) => !isFolder(path));
+    for (const path of absent) this.complaints.add(`The setting ${SECTION}.${key} names ${path}, which is no folder.`);
+    return paths.filter((path) => !absent.includes(path));
   }
 
   get game(): GameId | undefined {

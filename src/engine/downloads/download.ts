@@ -1,0 +1,63 @@
+import { createHash } from 'node:crypto';
+import { mkdir, mkdtemp, readdir, rename, rm, stat, utimes } from 'node:fs/promises';
+import { join } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+import { isFolder } from '../games/folder';
+import { fetchArchive } from './fetch-archive';
+import { readRecord, RECORD_FILE, RECORD_FORMAT, type RemoteRules, type StoreRecord } from './store';
+import { unpackRules } from './unpack';
+import type { RulesUpdate, UpdateOptions } from './update';
+
+const HOUR = 3_600_000;
+const REFRESH_AFTER = 24 * HOUR;
+const RETRY_AFTER = HOUR;
+
+const writeRecord = ({ store }: RemoteRules, record: StoreRecord): Promise<void> =>
+  writeFileAtomic(join(store, RECORD_FILE), JSON.stringify(record));
+
+async function install(store: string, archive: Buffer): Promise<Pick<StoreRecord, 'snapshot' | 'date'>> {
+  const snapshot = createHash('sha256').update(archive).digest('hex').slice(0, 16);
+  const target = join(store, snapshot);
+  await mkdir(store, { recursive: true });
+  const staging = await mkdtemp(join(store, 'staging-'));
+  try {
+    const date = await unpackRules(archive, staging);
+    await rename(staging, target).catch((error: unknown) => {
+      // Another process got there first, with the same content.
+      if (!isFolder(target)) throw error;
+    });
+    await utimes(target, new Date(), new Date());
+    return { snapshot, date };
+  } finally {
+    await rm(staging, { recursive: true, force: true });
+  }
+}
+
+/** Recent folders stay, as another process may be about to point at one. */
+async function sweep(store: string, inUse: (string | undefined)[]): Promise<void> {
+  const removals = (await readdir(store))
+    .filter((name) => name !== RECORD_FILE && !inUse.includes(name))
+    .map(async (name) => {
+      const path = join(store, name);
+      if ((await stat(path)).mtimeMs < Date.now() - HOUR) await rm(path, { recursive: true, force: true });
+    });
+  await Promise.allSettled(removals);
+}
+
+export async function downloadRules(remote: RemoteRules, options: UpdateOptions): Promise<RulesUpdate> {
+  const before = readRecord(remote);
+  try {
+    const fetched = await fetchArchive(remote.archiveUrl, before?.etag, options);
+    const copy = fetched ? { ...(await install(remote.store, fetched.archive)), etag: fetched.etag } : before!;
+    const nextCheck = Date.now() + REFRESH_AFTER;
+    await writeRecord(remote, { ...copy, format: RECORD_FORMAT, nextCheck, failure: undefined });
+    await sweep(remote.store, [copy.snapshot, before?.snapshot]);
+    return { changed: copy.snapshot !== before?.snapshot };
+  } catch (error) {
+    const { message, code } = error as NodeJS.ErrnoException;
+    const failure = message || String(code);
+    const last = readRecord(remote);
+    if (last) await writeRecord(remote, { ...last, failure, nextCheck: Date.now() + RETRY_AFTER }).catch(() => {});
+    return { changed: last?.snapshot !== before?.snapshot, failure };
+  }
+}

@@ -1,0 +1,93 @@
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
+import { readRecord, remoteRules, type RemoteRules } from '../downloads/store';
+import { isRuleFile } from '../games/content';
+import { Folder } from '../games/folder';
+import type { Game } from '../games/game';
+import type { Notice, RulesInfo, SetupInput } from './input';
+import type { Settings } from './settings';
+import { defaultStorage } from './storage';
+
+/** Some checkouts keep the game's dumps in one of these, beside `config`. */
+const DUMP_FOLDERS = ['script-docs', 'game-docs'];
+const MAX_RULES_DEPTH = 8;
+const REPOSITORY = /^(https:\/\/[\w.:-]+\/|http:\/\/(127\.0\.0\.1|localhost)(:\d+)?\/)?\w[\w.-]*(\/\w[\w.-]*)+\/?$/;
+const WITHOUT_RULES = 'Only syntax and the format of localisation are checked.';
+
+export interface RulesSource {
+  rules?: RulesInfo;
+  /** Where the rules come from, when they are downloaded. There may be no copy yet. */
+  remote?: RemoteRules;
+  /** The user's own rules, even while that folder holds none. */
+  localRules?: string;
+  /** Changes whenever the rules do. */
+  rulesStamp?: string;
+  notices: Notice[];
+}
+
+function ruleFiles(folder: Folder, depth = MAX_RULES_DEPTH): string[] {
+  const own = folder.files.filter((name) => /\.(cwt|log)$/i.test(name)).map((name) => join(folder.path, name));
+  return depth === 0 ? own : [...own, ...folder.folders.flatMap((child) => ruleFiles(child, depth - 1))];
+}
+
+function localRules(path: string, source: string): RulesSource {
+  const given = new Folder(path);
+  const inCheckout = given.name.toLowerCase() === 'config' && DUMP_FOLDERS.some((name) => given.parent?.folder(name));
+  const folder = (inCheckout && given.parent) || given;
+  const files = ruleFiles(folder);
+  if (!files.some(isRuleFile)) {
+    const message = `${source} points at ${given.path}, which holds no .cwt file. ${WITHOUT_RULES}`;
+    return { localRules: folder.path, notices: [{ id: 'noRules', message }] };
+  }
+  const stats = files.flatMap((file) => statSync(file, { throwIfNoEntry: false }) ?? []);
+  const newest = stats.reduce((time, { mtimeMs }) => Math.max(time, mtimeMs), 0);
+  return {
+    rules: { folder: folder.path, source: 'local', date: new Date(newest).toISOString() },
+    localRules: folder.path,
+    rulesStamp: stats.map(({ ctimeMs, size }) => `${ctimeMs}:${size}`).join(),
+    notices: [],
+  };
+}
+
+function downloadedRules(remote: RemoteRules, failure: string | undefined): RulesSource {
+  const record = readRecord(remote);
+  if (!record) {
+    const state = failure ? `could not be downloaded: ${failure}` : 'have not been downloaded yet';
+    const remedy = 'Local rules can be given with the setting cwtools.rules_folder or with --rules.';
+    const message = `The rules ${remote.label} ${state}. ${WITHOUT_RULES} ${remedy}`;
+    return { remote, notices: [{ id: 'noRules', message }] };
+  }
+  const message = `The rules ${remote.label} could not be refreshed: ${record.failure}. The last download is in use.`;
+  return {
+    rules: { folder: join(remote.store, record.snapshot), source: remote.label, date: record.date },
+    remote,
+    notices: record.failure ? [{ id: 'staleRules', message }] : [],
+  };
+}
+
+/** `failures` says, by archive address, why a download failed. */
+export function chooseRules(
+  game: Game,
+  input: SetupInput,
+  settings: Settings,
+  failures?: ReadonlyMap<string, string>,
+): RulesSource {
+  if (input.overrides?.rules) return localRules(input.overrides.rules, '--rules');
+  const version = settings.text('rules_version', 'auto, latest, stable or manual', /^(auto|latest|stable|manual)$/);
+  const folder = version === 'latest' || version === 'stable' ? undefined : settings.path('rules_folder');
+  if (folder) return localRules(folder, 'The setting cwtools.rules_folder');
+  if (version === 'manual') {
+    const message = `The setting cwtools.rules_version is "manual", but cwtools.rules_folder is empty. ${WITHOUT_RULES}`;
+    return { notices: [{ id: 'noRules', message }] };
+  }
+
+  const trusted = input.trusted !== false;
+  const chosen = trusted ? settings.text('rules_repository', 'owner/name or an https address', REPOSITORY) : undefined;
+  const repository = chosen ?? game.rules?.repository;
+  if (!repository) return { notices: [] };
+  const revision =
+    (trusted ? settings.text('rules_revision', 'a branch, tag or commit', /^\w(?!.*\.\.)\S*$/) : undefined) ??
+    (chosen ? 'HEAD' : game.rules!.branch);
+  const remote = remoteRules(repository, revision, input.storage ?? defaultStorage(), version === 'stable');
+  return downloadedRules(remote, failures?.get(remote.archiveUrl));
+}
