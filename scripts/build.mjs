@@ -9,6 +9,8 @@ const BUNDLES = {
   cli: 'src/cli/main.ts',
   'rules-download': 'src/engine/downloads/download.ts',
   bridge: 'src/bridge/start.ts',
+  serve: 'src/cli/headless/serve.ts',
+  proxy: 'src/cli/mcp/proxy.ts',
 };
 
 const root = resolve(import.meta.dirname, '..');

@@ -4,7 +4,7 @@ import type { Requests } from '../lsp/contract';
 export interface Backend {
   /** The server is running. It may still be loading. */
   readonly active: boolean;
-  /** Rejects when the server is down. Aborting cancels the request. */
+  /** Rejects when the server is down, with `retryable: false` on the error if it will stay down. Aborting cancels the request. */
   send(method: string, params: unknown, signal?: AbortSignal): Promise<unknown>;
 }
 

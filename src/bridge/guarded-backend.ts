@@ -10,10 +10,15 @@ const CONNECTION_LOST = [-32099, -32098, -32097, -32096, -32002];
 export function guardedBackend(backend: Backend): Backend {
   const explain = (method: string, error: unknown): ToolError => {
     if (error instanceof ToolError) return error;
-    const { code, message } = error as { code?: number; message: string };
+    const { code, message, retryable = true } = error as { code?: number; message: string; retryable?: boolean };
     if (!backend.active || CONNECTION_LOST.includes(code ?? 0)) {
-      const advice = `The language server is not running (${message}). If it is starting, ask again in a few seconds.`;
-      return new ToolError('lsp_unavailable', advice, 'unavailable');
+      const advice = retryable ? 'Ask again in a few seconds.' : 'The person has to restart it.';
+      return new ToolError(
+        'lsp_unavailable',
+        `The language server is not running (${message}). ${advice}`,
+        'unavailable',
+        { retryable },
+      );
     }
     if (code === METHOD_NOT_FOUND) {
       return new ToolError('not_supported', `The language server in use does not offer ${method}.`, 'unavailable');

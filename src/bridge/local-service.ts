@@ -7,12 +7,15 @@ import { listed } from './tools/listing';
 import type { ToolContext } from './tools/tool';
 import { situationOf, type Toolbox } from './tools/toolbox';
 
+function withoutWrites(host: Host): Host {
+  const { folder, storage, app, editor } = host;
+  const settings: Host['settings'] = () => ({ ...host.settings(), readOnly: true });
+  return { folder, storage, app, editor, settings, detect: () => host.detect(), log: (message) => host.log(message) };
+}
+
 /** The service of this process's own host and language server. */
 export function localService(host: Host, backend: Backend, toolbox: Toolbox): Service {
-  // Tools keep state per host, so each of the two stays the same object from call to call.
-  const readOnlyHost: Host = Object.create(host, {
-    settings: { value: () => ({ ...host.settings(), readOnly: true }) },
-  });
+  const readOnlyHost = withoutWrites(host);
   const contextOf = ({ client, signal, readOnly }: Caller): ToolContext => ({
     host: readOnly ? readOnlyHost : host,
     backend,

@@ -63,7 +63,7 @@ export async function startBridge(host: Host, rawBackend: Backend): Promise<Brid
     token: () => identity.token,
     metadata: () => description,
   });
-  const { port, close } = await listen(app, [...(identity.port ? [identity.port] : []), ...stablePorts()]);
+  const { port, close } = await listen(app, stablePorts(identity.port));
   const publisher = new Publisher(host, port, thisMachine());
   publisher.sweep();
 

@@ -7,15 +7,7 @@ import { MANIFEST_KIND, PROTOCOL_VERSION } from '../manifests/manifest';
 import { nativeMethods } from '../native/methods';
 import type { Service } from '../service';
 import { admit, limitConcurrency } from './guards';
-import {
-  answerRpc,
-  INTERNAL_ERROR,
-  INVALID_REQUEST,
-  PARSE_ERROR,
-  type RpcMethods,
-  sendError,
-  sendJson,
-} from './json-rpc';
+import { answerRpc, INTERNAL_ERROR, refuseBody, type RpcMethods, sendError, sendJson } from './json-rpc';
 import { relayMethods } from './relay-methods';
 
 export interface AppParts {
@@ -64,11 +56,7 @@ export function createApp({ host, backend, service, token, metadata }: AppParts)
   app.use((_request, response) => sendJson(response, 404, { error: 'not_found' }));
   app.use(((error: Error & { status?: number }, _request, response, next) => {
     if (response.headersSent) return next(error);
-    if (error.status === 413) {
-      return sendError(response, 413, INVALID_REQUEST, `A request may have at most ${LIMITS.requestBytes} bytes.`);
-    }
-    if (error.status && error.status < 500)
-      return sendError(response, error.status, PARSE_ERROR, 'The body is not JSON.');
+    if (error.status && error.status < 500) return refuseBody(response, error.status);
     host.log(`A request failed: ${error.stack}`);
     sendError(response, 500, INTERNAL_ERROR, 'The bridge failed. Its log says why.');
   }) satisfies ErrorRequestHandler);

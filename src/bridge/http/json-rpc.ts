@@ -1,8 +1,9 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
+import { LIMITS } from '../limits';
 import type { Caller } from '../service';
 
-export const PARSE_ERROR = -32700;
-export const INVALID_REQUEST = -32600;
+const PARSE_ERROR = -32700;
+const INVALID_REQUEST = -32600;
 export const METHOD_NOT_FOUND = -32601;
 export const INVALID_PARAMS = -32602;
 export const INTERNAL_ERROR = -32603;
@@ -43,6 +44,13 @@ export function sendError(
   id: Id = null,
 ): void {
   sendJson(response, status, { jsonrpc: '2.0', id, error: { code, message } });
+}
+
+/** Answers a body that could not be read, with the HTTP status that its reader chose. */
+export function refuseBody(response: ServerResponse, status: number): void {
+  if (status === 413)
+    sendError(response, 413, INVALID_REQUEST, `A request may have at most ${LIMITS.requestBytes} bytes.`);
+  else sendError(response, status, PARSE_ERROR, 'The body is not JSON.');
 }
 
 function isObject(value: unknown): value is Record<string, unknown> {

@@ -11,9 +11,12 @@ export interface Listener {
   close(): Promise<void>;
 }
 
-/** Below the ranges from which systems take the ports of outgoing connections, so it is likely free next time too. */
-export function stablePorts(): number[] {
-  return [...Array.from({ length: 8 }, () => randomInt(20_000, 32_768)), 0];
+/**
+ * The remembered port, then some below the ranges from which systems take the ports of outgoing connections, which are
+ * likely to be free next time too.
+ */
+export function stablePorts(remembered?: number): number[] {
+  return [...(remembered ? [remembered] : []), ...Array.from({ length: 8 }, () => randomInt(20_000, 32_768)), 0];
 }
 
 /** Listens on the first of `ports` that is free. Slow and silent connections are dropped. */

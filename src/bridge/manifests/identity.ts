@@ -10,8 +10,8 @@ export interface Identity {
 
 const FORMAT_VERSION = 1;
 
-export function identityPath(storage: string, folder: string): string {
-  return join(storage, 'endpoints', `${workspaceKey(folder)}.json`);
+export function identityPath(storage: string, folder: string, owner: 'bridge' | 'proxy' = 'bridge'): string {
+  return join(storage, 'endpoints', `${owner}-${workspaceKey(folder)}.json`);
 }
 
 export function newToken(): string {

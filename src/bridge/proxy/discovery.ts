@@ -1,0 +1,99 @@
+/** Finds the bridges that serve an agent's folder, among all manifests on the machine. */
+import { basename, dirname } from 'node:path';
+import { isLoopback } from '../http/guards';
+import {
+  isAlive,
+  type Manifest,
+  MANIFEST_KIND,
+  manifestsIn,
+  PROTOCOL_VERSION,
+  readJsonObject,
+  SHARED_NAME,
+} from '../manifests/manifest';
+import { realPath, within } from '../real-paths';
+
+export interface Search {
+  /** Where the agent works. */
+  folder: string;
+  /** The user named the folder, so no other will do. */
+  folderIsExplicit: boolean;
+  /** Use this manifest instead of searching. */
+  manifest?: string;
+  /** Folders that may hold manifests. */
+  places: string[];
+  /** The root of the mod that the folder is in, or that it holds. */
+  projectRoot(): string | undefined;
+}
+
+export interface Found {
+  /** The best first. */
+  bridges: Manifest[];
+  /** Why other manifests were passed over. */
+  notes: string[];
+}
+
+export function isLoopbackUrl(text: unknown): boolean {
+  const url = typeof text === 'string' && URL.canParse(text) ? new URL(text) : undefined;
+  return url?.protocol === 'http:' && isLoopback(url.host);
+}
+
+function whyUnusable(file: string, manifest: Partial<Manifest> | undefined): string | undefined {
+  if (!manifest) return 'is missing or damaged';
+  const { kind, protocolVersion, token, workspaceRoot, rpcUrl } = manifest;
+  if (kind !== MANIFEST_KIND || protocolVersion !== PROTOCOL_VERSION) return 'is of another kind or version';
+  if (typeof token !== 'string' || !/^[!-~]+$/.test(token) || typeof workspaceRoot !== 'string') return 'is damaged';
+  if (!isLoopbackUrl(rpcUrl)) return 'names an address that is not loopback';
+  // A pid from inside a Flatpak means nothing out here, so there the health check alone decides.
+  return isAlive(manifest) || file.includes('/.var/app/') ? undefined : 'is of an editor that has closed';
+}
+
+/** How many folders `folder` lies below the bridge's root; Infinity when it is outside. */
+function distance({ workspaceRoot, project }: Manifest, folder: string): number {
+  const depths = [workspaceRoot, project?.matchedAt].map((root) => {
+    try {
+      return within(realPath(root!), realPath(folder))?.split(/[\\/]/).filter(Boolean).length ?? Infinity;
+    } catch {
+      return Infinity;
+    }
+  });
+  return Math.min(...depths);
+}
+
+function serving(bridges: Manifest[], folder: string): Manifest[] {
+  return bridges
+    .map((bridge) => ({ bridge, depth: distance(bridge, folder) }))
+    .filter(({ depth }) => depth < Infinity)
+    .sort((a, b) => a.depth - b.depth)
+    .map(({ bridge }) => bridge);
+}
+
+function filesToRead({ manifest, places }: Search): string[] {
+  const isShared = (file: string): boolean => basename(file) === SHARED_NAME;
+  // The shared manifest follows the focus, so the wanted window may be in one beside it.
+  if (manifest) return [...new Set([manifest, ...(isShared(manifest) ? manifestsIn(dirname(manifest)) : [])])];
+  return places.flatMap((place) => manifestsIn(place).sort((a, b) => Number(isShared(b)) - Number(isShared(a))));
+}
+
+export function findBridges(search: Search): Found {
+  const notes: string[] = [];
+  const live = new Map<string, Manifest>();
+  for (const file of filesToRead(search)) {
+    const manifest = readJsonObject<Manifest>(file);
+    const problem = whyUnusable(file, manifest);
+    if (problem) notes.push(`${file} ${problem}.`);
+    else live.set(file, manifest as Manifest);
+  }
+
+  const all = [...live.values()];
+  let bridges = serving(all, search.folder);
+  if (bridges.length === 0 && all.length > 0) {
+    const root = search.projectRoot();
+    if (root) bridges = serving(all, root);
+    // Some agents start in no project at all. One that works in a mod is never answered about another.
+    const inMod = root !== undefined && within(root, search.folder) !== undefined;
+    const named = search.manifest && live.get(search.manifest);
+    if (named && bridges.length === 0 && !inMod && !search.folderIsExplicit) bridges = [named];
+    notes.unshift(`Open now: ${[...new Set(all.map(({ workspaceRoot }) => workspaceRoot))].join(', ')}.`);
+  }
+  return { bridges, notes };
+}

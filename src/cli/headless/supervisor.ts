@@ -1,0 +1,134 @@
+import { type ChildProcess, spawn } from 'node:child_process';
+import { basename } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import {
+  CancellationTokenSource,
+  createMessageConnection,
+  type MessageConnection,
+  ResponseError,
+} from 'vscode-jsonrpc/node';
+import type { Backend } from '../../bridge/backend';
+import type { InitializationOptions } from '../../lsp/contract';
+
+const FIRST_PAUSE_MS = 200;
+const MOST_CRASHES = 5;
+const CRASH_WINDOW_MS = 3 * 60_000;
+const CONNECTION_LOST = -32097;
+const LOG_WARNING = 2;
+
+interface Run {
+  child: ChildProcess;
+  connection: MessageConnection;
+  started: Promise<void>;
+  running: boolean;
+}
+
+/** Runs the language server as a child, and starts it again after a crash, each time after a longer pause. */
+export class Supervisor implements Backend {
+  private run?: Run;
+  private restart?: NodeJS.Timeout;
+  private crashes: number[] = [];
+  private whyDown = new Error('it has not started');
+
+  constructor(
+    private readonly script: string,
+    private readonly options: InitializationOptions & { folders: string[] },
+    private readonly log: (message: string) => void,
+  ) {
+    this.start();
+  }
+
+  get active(): boolean {
+    return this.run?.running ?? false;
+  }
+
+  async send(method: string, params: unknown, signal?: AbortSignal): Promise<unknown> {
+    const { run } = this;
+    if (!run) throw this.whyDown;
+    const source = new CancellationTokenSource();
+    const cancel = (): void => source.cancel();
+    signal?.addEventListener('abort', cancel);
+    try {
+      await run.started;
+      signal?.throwIfAborted();
+      return await run.connection.sendRequest(method, params, source.token);
+    } catch (error) {
+      if (this.run !== run) throw new ResponseError(CONNECTION_LOST, this.whyDown.message);
+      throw error;
+    } finally {
+      signal?.removeEventListener('abort', cancel);
+    }
+  }
+
+  /** Lets the server save its cache, and ends it if that takes long. */
+  async stop(): Promise<void> {
+    clearTimeout(this.restart);
+    const { run } = this;
+    this.run = undefined;
+    this.whyDown = new Error('the bridge is stopping');
+    if (!run) return;
+    const ended = new Promise((resolve) => run.child.once('close', resolve));
+    const deadline = setTimeout(() => run.child.kill('SIGKILL'), 3000);
+    run.started
+      .then(() => run.connection.sendRequest('shutdown'))
+      .then(() => run.connection.sendNotification('exit'))
+      .catch(() => run.child.kill());
+    await ended;
+    clearTimeout(deadline);
+  }
+
+  private start(): void {
+    const child = spawn(process.execPath, [this.script, '--stdio'], { windowsHide: true });
+    const connection = createMessageConnection(child.stdout, child.stdin);
+    const run: Run = { child, connection, running: false, started: Promise.resolve() };
+    this.run = run;
+
+    let lastOutput = '';
+    child.stderr.setEncoding('utf8').on('data', (text: string) => (lastOutput = (lastOutput + text).slice(-4000)));
+    child.on('error', (error) => (lastOutput = error.message));
+    child.once('close', (code, signal) => {
+      if (this.run === run) this.crashed(signal ? `was ended by ${signal}` : `exited with code ${code}`, lastOutput);
+      connection.dispose();
+    });
+    connection.onNotification('window/logMessage', ({ type, message }: { type: number; message: string }) => {
+      if (type <= LOG_WARNING) this.log(message);
+    });
+    connection.listen();
+    run.started = this.initialize(connection).then(() => void (run.running = true));
+    run.started.catch((error: Error) => {
+      lastOutput ||= error.message;
+      child.kill();
+    });
+  }
+
+  private async initialize(connection: MessageConnection): Promise<void> {
+    await connection.sendRequest('initialize', {
+      processId: process.pid,
+      rootUri: null,
+      workspaceFolders: this.options.folders.map((folder) => ({
+        uri: pathToFileURL(folder).href,
+        name: basename(folder),
+      })),
+      capabilities: { textDocument: { documentSymbol: { hierarchicalDocumentSymbolSupport: true } } },
+      initializationOptions: this.options,
+    });
+    await connection.sendNotification('initialized', {});
+  }
+
+  private crashed(how: string, output: string): void {
+    this.run = undefined;
+    const now = Date.now();
+    this.crashes = [...this.crashes.filter((time) => now - time < CRASH_WINDOW_MS), now];
+    const cause = /^.*error.*$/im.exec(output)?.[0].trim().slice(0, 300);
+    const what = `${how}${cause ? `: ${cause}` : ''}`;
+    if (this.crashes.length >= MOST_CRASHES) {
+      const message = `it crashed ${MOST_CRASHES} times within minutes and is not started again; the last time it ${what}`;
+      this.whyDown = Object.assign(new Error(message), { retryable: false });
+    } else {
+      const pause = FIRST_PAUSE_MS * 2 ** (this.crashes.length - 1);
+      this.whyDown = new Error(`it ${what}, and starts again after ${pause} ms`);
+      this.restart = setTimeout(() => this.start(), pause);
+    }
+    this.log(`The language server stopped: ${this.whyDown.message}.`);
+  }
+}

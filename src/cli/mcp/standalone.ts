@@ -1,0 +1,23 @@
+import { guardedBackend } from '../../bridge/guarded-backend';
+import { localService } from '../../bridge/local-service';
+import type { Service } from '../../bridge/service';
+import { Toolbox } from '../../bridge/tools/toolbox';
+import type { McpOptions } from '../bridge-options';
+import { headlessHost, startServer } from '../headless/session';
+
+/** The tools on a language server of this process's own, with no port and no manifest. */
+export function standalone(folder: string, given: McpOptions): { service: Service; stop(): Promise<void> } {
+  const forced = given.forceStart && headlessHost(folder, given).detect().kind === 'unsupported';
+  const options: McpOptions = forced ? { ...given, game: 'paradox' } : given;
+  const host = headlessHost(folder, options);
+
+  // An unrelated folder costs no server, until it becomes a project.
+  let server = host.detect().kind === 'unsupported' ? undefined : startServer(folder, options);
+  const backend = guardedBackend({
+    get active() {
+      return server?.active ?? false;
+    },
+    send: (...call) => (server ??= startServer(folder, options)).send(...call),
+  });
+  return { service: localService(host, backend, new Toolbox()), stop: async () => server?.stop() };
+}
