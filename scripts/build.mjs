@@ -1,10 +1,13 @@
-import { existsSync, rmSync } from 'node:fs';
+import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { build } from 'esbuild';
+import { thirdPartyNotices } from './notices.mjs';
 
 /** Each becomes `dist/<name>.cjs`. An `import()` of one of these modules loads that file, so start-up stays small. */
 const BUNDLES = {
   extension: 'src/extension/main.ts',
+  'language-client': 'src/extension/server/connection.ts',
+  'connect-agent': 'src/extension/agents/connect.ts',
   server: 'src/lsp/main.ts',
   cli: 'src/cli/main.ts',
   'rules-download': 'src/engine/downloads/download.ts',
@@ -28,7 +31,7 @@ const siblingBundles = {
 };
 
 rmSync(resolve(root, 'dist'), { recursive: true, force: true });
-await build({
+const { metafile } = await build({
   absWorkingDir: root,
   entryPoints: Object.fromEntries(entries),
   outdir: 'dist',
@@ -43,4 +46,6 @@ await build({
   minify: !process.argv.includes('--readable'),
   plugins: [siblingBundles],
   logLevel: 'warning',
+  metafile: true,
 });
+writeFileSync(resolve(root, 'dist/THIRD-PARTY-NOTICES.txt'), thirdPartyNotices(root, metafile.outputs));

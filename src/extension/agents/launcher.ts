@@ -1,0 +1,62 @@
+import { mkdir, readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+
+/** How a client starts a program. */
+export interface StdioCommand {
+  command: string;
+  args: string[];
+  env?: Record<string, string>;
+}
+
+const PROXY = 'cwtools-mcp.cjs';
+const LAUNCHER = 'cwtools-mcp';
+const AS_NODE = { ELECTRON_RUN_AS_NODE: '1' };
+
+/** Beside the manifests, where the proxy looks first. Unlike the extension's own folder, it outlives an upgrade. */
+const folderIn = (storage: string): string => join(storage, 'mcp');
+
+export function shellScript(node: string, proxy: string): string {
+  const quoted = (text: string): string => `'${text.replaceAll("'", `'\\''`)}'`;
+  return `#!/bin/sh\nELECTRON_RUN_AS_NODE=1 exec ${quoted(node)} ${quoted(proxy)} "$@"\n`;
+}
+
+/** Without `chcp`, cmd would read a Chinese user name in the console's code page. */
+export function batchScript(node: string): string {
+  const run = `"${node.replaceAll('%', '%%')}" "%~dp0${PROXY}" %*`;
+  return [
+    '@echo off',
+    'setlocal DisableDelayedExpansion',
+    'chcp 65001 >nul <nul',
+    'set ELECTRON_RUN_AS_NODE=1',
+    run,
+    '',
+  ].join('\r\n');
+}
+
+/** Copies the proxy out of `dist`, with a launcher that runs it on the editor's own Node. */
+export async function installLauncher(storage: string, dist: string): Promise<void> {
+  const folder = folderIn(storage);
+  await mkdir(folder, { recursive: true, mode: 0o700 });
+  await writeFileAtomic(join(folder, PROXY), await readFile(join(dist, 'proxy.cjs')), { fsync: false });
+  const [name, script] =
+    process.platform === 'win32'
+      ? [`${LAUNCHER}.cmd`, batchScript(process.execPath)]
+      : [LAUNCHER, shellScript(process.execPath, join(folder, PROXY))];
+  await writeFileAtomic(join(folder, name), script, { mode: 0o700, fsync: false });
+}
+
+/**
+ * On Windows most clients cannot start a batch file, and cmd would take a `&` in a path for a command. The editor's
+ * own path is stable there, so it is named directly.
+ */
+export function proxyCommand(storage: string, platform = process.platform): StdioCommand {
+  const folder = folderIn(storage);
+  return platform === 'win32'
+    ? { command: process.execPath, args: [join(folder, PROXY), '--stdio'], env: AS_NODE }
+    : { command: join(folder, LAUNCHER), args: ['--stdio'] };
+}
+
+export function forWorkspace(proxy: StdioCommand, folder: string): StdioCommand {
+  return { ...proxy, args: [...proxy.args, '--workspace', folder] };
+}

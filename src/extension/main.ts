@@ -1,0 +1,30 @@
+import type { ExtensionContext } from 'vscode';
+import { type ExtensionApi, createApi } from './api';
+import { registerWithEditorAgent } from './agents/editor-agent';
+import { registerCommands } from './commands/table';
+import { adoptDocuments } from './documents/adopt';
+import { guardSaves } from './documents/save-guard';
+import { noticeOtherExtensions } from './other-extensions';
+import { Session } from './session';
+import { showStatus } from './status/item';
+
+let session: Session | undefined;
+
+/** Only registers. Looking at the disk, the server and the bridge all come after it has returned. */
+export function activate(context: ExtensionContext): ExtensionApi {
+  const started = (session = new Session(context));
+  context.subscriptions.push(
+    registerCommands(started),
+    showStatus(started),
+    adoptDocuments(started),
+    guardSaves(started),
+    registerWithEditorAgent(started),
+    noticeOtherExtensions(started),
+  );
+  void started.refresh();
+  return createApi(started);
+}
+
+export function deactivate(): Promise<void> | undefined {
+  return session?.stop();
+}

@@ -1,0 +1,127 @@
+import { type ChildProcess, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { CancellationTokenSource, type LogOutputChannel, Uri } from 'vscode';
+import {
+  CloseAction,
+  type DocumentSelector,
+  ErrorAction,
+  LanguageClient,
+  RevealOutputChannelOn,
+} from 'vscode-languageclient/node';
+import type { InitializationOptions, ProjectStatus } from '../../lsp/contract';
+import { LANGUAGES } from '../documents/languages';
+import { SECTION, userSettings } from '../settings';
+import { reportBufferState } from './buffer-state';
+import { answerForExternal } from './external';
+import { type Launch, isExternal } from './launch';
+
+interface Events {
+  exited(cause: string): void;
+  statusChanged(statuses: ProjectStatus[]): void;
+}
+
+const STDERR_KEPT = 4000;
+
+/** The status item reports failures and restarts, so the client's own pop-ups would only repeat it. */
+class QuietClient extends LanguageClient {
+  override error(message: string, data?: unknown): void {
+    super.error(message, data, false);
+  }
+}
+
+/** One server process and its language client. Neither is ever started twice. */
+export class Connection {
+  private readonly child: ChildProcess;
+  private readonly client: LanguageClient;
+  private readonly ended: Promise<string>;
+  private readonly buffers?: ReturnType<typeof reportBufferState>;
+
+  constructor(
+    private readonly launch: Launch,
+    log: LogOutputChannel,
+    events: Events,
+  ) {
+    this.child = spawnServer(launch);
+    log.info(`Started the language server, process ${this.child.pid}.`);
+    this.ended = causeOfEnd(this.child);
+    void this.ended.then(events.exited);
+    const { storage, trusted, external } = launch;
+    const own: InitializationOptions = { settings: userSettings(), storage, trusted };
+    this.buffers = isExternal(launch) ? undefined : reportBufferState(() => this.client);
+    this.client = new QuietClient(SECTION, 'CWTools Bridge', async () => this.child, {
+      documentSelector: selectorFor(launch.roots),
+      initializationOptions: isExternal(launch) ? external.initializationOptions : own,
+      synchronize: { configurationSection: SECTION },
+      middleware: this.buffers?.middleware,
+      outputChannel: log,
+      revealOutputChannelOn: RevealOutputChannelOn.Never,
+      initializationFailedHandler: () => false,
+      errorHandler: {
+        error: () => ({ action: ErrorAction.Continue, handled: true }),
+        closed: () => {
+          // A server that hangs up but lives on is as dead as one that exits.
+          setTimeout(() => this.child.kill(), 500);
+          return { action: CloseAction.DoNotRestart, handled: true, message: 'The connection to the server closed.' };
+        },
+      },
+    });
+    this.client.onNotification('cwtools/statusChanged', events.statusChanged);
+  }
+
+  async start(): Promise<void> {
+    try {
+      await once(this.child, 'spawn');
+      await this.client.start();
+    } catch (error) {
+      // When the process died, how it died says more than the broken pipe does.
+      const refused = new Promise<string>((resolve) => setTimeout(resolve, 250, (error as Error).message));
+      throw new Error(await Promise.race([this.ended, refused]), { cause: error });
+    }
+  }
+
+  async send(method: string, params: unknown, signal?: AbortSignal): Promise<unknown> {
+    if (isExternal(this.launch) && method.startsWith('cwtools/')) return answerForExternal(this.client, method, params);
+    signal?.throwIfAborted();
+    const source = new CancellationTokenSource();
+    const cancel = (): void => source.cancel();
+    signal?.addEventListener('abort', cancel);
+    try {
+      return await this.client.sendRequest(method, params, source.token);
+    } finally {
+      signal?.removeEventListener('abort', cancel);
+    }
+  }
+
+  async close(): Promise<void> {
+    this.buffers?.dispose();
+    // A client that is starting or has lost its server refuses to stop; ending the process cleans it up.
+    await this.client.dispose(1000).catch(() => {});
+    this.child.kill('SIGKILL');
+  }
+}
+
+function spawnServer(launch: Launch): ChildProcess {
+  const [program, ...args] = isExternal(launch)
+    ? launch.external.command
+    : [process.execPath, launch.script, '--stdio', `--clientProcessId=${process.pid}`];
+  // Not in the mod's folder: Windows would look for the program there, and lock the folder.
+  return spawn(program, args, { env: { ...process.env, ELECTRON_RUN_AS_NODE: '1' }, windowsHide: true });
+}
+
+function causeOfEnd(child: ChildProcess): Promise<string> {
+  let stderr = '';
+  child.stderr?.on('data', (chunk) => (stderr = (stderr + chunk).slice(-STDERR_KEPT)));
+  return once(child, 'close').then(
+    ([code, signal]) =>
+      [signal ?? `exit code ${code}`, ...(/^(\w*Error|FATAL)\b.{0,200}/m.exec(stderr) ?? []).slice(0, 1)].join(', '),
+    (error: Error) => error.message,
+  );
+}
+
+/** By path too, so that unsaved edits count whichever language the user has given a file. */
+function selectorFor(roots: string[]): DocumentSelector {
+  return LANGUAGES.flatMap(({ id, glob }) => [
+    { scheme: 'file', language: id },
+    ...roots.map((root) => ({ scheme: 'file', pattern: { baseUri: Uri.file(root).toString(), pattern: glob } })),
+  ]);
+}

@@ -1,0 +1,3 @@
+import { copyExample } from '../harness/workspaces';
+
+export default (folder) => copyExample(folder);

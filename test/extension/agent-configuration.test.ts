@@ -1,0 +1,164 @@
+import { execFileSync } from 'node:child_process';
+import { join } from 'node:path';
+import * as toml from '@decimalturn/toml-patch';
+import fc from 'fast-check';
+import { parse } from 'jsonc-parser';
+import { describe, expect, test } from 'vitest';
+import { CLIENTS } from '../../src/extension/agents/clients';
+import { mergeEntry, targetsFor } from '../../src/extension/agents/configuration';
+import { batchScript, installLauncher, proxyCommand } from '../../src/extension/agents/launcher';
+import { BOM, tempFolder } from '../support/files';
+
+const MOD = join('/', 'mods', 'demo');
+const machine = { platform: 'linux' as const, home: join('/', 'nobody'), env: {} };
+const stdio = { kind: 'stdio' as const, proxy: { command: 'launcher', args: ['--stdio'] } };
+const http = { kind: 'http' as const, url: 'http://127.0.0.1:50123/mcp', token: 'secret-token' };
+const named = (name: string) => CLIENTS.find((client) => client.name === name);
+const read = (file: string, text: string) => (file.endsWith('.toml') ? toml.parse(text) : parse(text));
+
+function merge(name: string, route, scope: string, text = '', folder = MOD) {
+  const target = targetsFor(named(name), route, folder, machine).find((each) => each.scope === scope);
+  const merged = mergeEntry(named(name), target, text);
+  return { merged, value: read(target.file, merged) };
+}
+
+describe('entries', () => {
+  const inMod = { command: 'launcher', args: ['--stdio', '--workspace', MOD] };
+  const { url } = http;
+  const headers = (token: string) => ({ Authorization: `Bearer ${token}` });
+  test.each([
+    ['Claude Code', stdio, 'user', { mcpServers: { cwtools: { type: 'stdio', ...stdio.proxy } } }],
+    [
+      'Claude Code',
+      http,
+      'project',
+      { mcpServers: { cwtools: { type: 'http', url, headers: headers('${CWTOOLS_TOKEN}') } } },
+    ],
+    ['Claude Desktop', stdio, 'user', { mcpServers: { cwtools: inMod } }],
+    ['Codex', stdio, 'project', { mcp_servers: { cwtools: inMod } }],
+    ['Codex', http, 'project', { mcp_servers: { cwtools: { url, bearer_token_env_var: 'CWTOOLS_TOKEN' } } }],
+    ['Codex', http, 'user', { mcp_servers: { cwtools: { url, http_headers: headers('secret-token') } } }],
+    [
+      'Cursor',
+      stdio,
+      'user',
+      {
+        mcpServers: {
+          cwtools: { type: 'stdio', command: 'launcher', args: ['--stdio', '--workspace', '${workspaceFolder}'] },
+        },
+      },
+    ],
+    ['Cursor', http, 'project', { mcpServers: { cwtools: { url, headers: headers('${env:CWTOOLS_TOKEN}') } } }],
+    ['Antigravity', http, 'user', { mcpServers: { cwtools: { serverUrl: url, headers: headers('secret-token') } } }],
+    ['OpenCode', stdio, 'user', { mcp: { cwtools: { type: 'local', command: ['launcher', '--stdio'] } } }],
+    [
+      'Gemini CLI',
+      http,
+      'project',
+      { mcpServers: { cwtools: { httpUrl: url, headers: headers('${CWTOOLS_TOKEN}') } } },
+    ],
+    ['Windsurf', stdio, 'user', { mcpServers: { cwtools: inMod } }],
+  ])('%s, case %#', (name, route, scope, expected) => expect(merge(name, route, scope).value).toEqual(expected));
+
+  test.each(CLIENTS.filter((client) => client.projectFiles))(
+    '$name never gets the token in a project file',
+    ({ name }) => {
+      const { merged } = merge(name, http, 'project');
+      expect(merged).not.toContain(http.token);
+      expect(merged).toContain('CWTOOLS_TOKEN');
+    },
+  );
+
+  test.each([
+    ['win32', { APPDATA: 'C:\\Users\\李\\AppData\\Roaming' }, ['C:\\Users\\李\\AppData\\Roaming']],
+    ['darwin', {}, ['home', 'Library', 'Application Support']],
+  ])('Claude Desktop on %s', (platform, env, folder) => {
+    expect(named('Claude Desktop').userFiles({ platform, env, home: 'home' })).toEqual([
+      [...folder, 'Claude', 'claude_desktop_config.json'],
+    ]);
+  });
+
+  test('an existing file is preferred, and OpenCode 2 keeps its layout', () => {
+    const folder = tempFolder({ 'opencode.jsonc': '' });
+    expect(targetsFor(named('OpenCode'), stdio, folder, machine)[0].file).toBe(join(folder, 'opencode.jsonc'));
+    expect(Object.keys(merge('OpenCode', stdio, 'user', '{"mcp":{"servers":{"a":{}}}}').value.mcp.servers)).toEqual([
+      'a',
+      'cwtools',
+    ]);
+  });
+
+  test('any folder name stays one argument', () => {
+    const names = fc.string({ unit: fc.constantFrom(...'a \\"\'#$%&[]{}=模\n\t'), minLength: 1 });
+    const property = fc.property(names, (folder) => {
+      expect(merge('Codex', stdio, 'project', '', folder).value.mcp_servers.cwtools.args[2]).toBe(folder);
+      expect(merge('Cursor', stdio, 'project', '', folder).value.mcpServers.cwtools.args[2]).toBe(folder);
+    });
+    fc.assert(property, { seed: 1 });
+  });
+});
+
+describe('merging', () => {
+  test('JSON keeps comments, other servers, the BOM, tabs and line ends', () => {
+    const start = `${BOM}{\r\n\t// mine\r\n\t"theme": "dark", /* why */\r\n\t"mcpServers": {\r\n\t\t"other": {\r\n\t\t\t"command": "x"\r\n\t\t}`;
+    const { merged, value } = merge('Gemini CLI', stdio, 'user', `${start}\r\n\t}\r\n}\r\n`);
+    expect(merged.startsWith(`${start},\r\n\t\t"cwtools"`)).toBe(true);
+    expect(merged).not.toMatch(/[^\r]\n/);
+    expect(value.mcpServers.cwtools).toEqual(stdio.proxy);
+  });
+
+  test('JSON that is only a comment keeps it', () => {
+    expect(merge('Gemini CLI', stdio, 'user', '// later').merged).toMatch(/^\/\/ later\n\{/);
+  });
+
+  test.each([
+    '# mine\nmodel = "x" # why\n\n[mcp_servers.other]\n# its own\ncommand = \'C:\\x\'\n',
+    '# mine\r\nmodel = "x" # why\r\n\r\n[projects."/a b"]\r\ntrust_level = "trusted"\r\n',
+    '[mcp_servers]\nother = { command = "x" } # why\n',
+    'limit = 1.0\nbig = 9007199254740993',
+  ])('TOML keeps every line of %j', (text) => {
+    const { merged, value } = merge('Codex', stdio, 'user', text);
+    expect(merged.split(/\r?\n/)).toEqual(expect.arrayContaining(text.split(/\r?\n/)));
+    const before = toml.parse(text);
+    expect(value).toEqual({ ...before, mcp_servers: { ...before.mcp_servers, cwtools: stdio.proxy } });
+  });
+
+  test.each(['Codex', 'Cursor'])('%s: a new transport replaces the old entry, and a repeat changes nothing', (name) => {
+    const { merged, value } = merge(name, stdio, 'user', merge(name, http, 'user').merged);
+    expect(value).toEqual(merge(name, stdio, 'user').value);
+    expect(merge(name, stdio, 'user', merged).merged).toBe(merged);
+  });
+
+  test.each([
+    ['Cursor', '{\n"mcpServers": {'],
+    ['Cursor', '{ "mcpServers": [] }'],
+    ['Cursor', '[]'],
+    ['Codex', 'model = '],
+    ['Codex', 'mcp_servers = "all"'],
+  ])('%s refuses %j', (name, text) => expect(() => merge(name, stdio, 'user', text)).toThrow());
+});
+
+describe('the launcher', () => {
+  test('runs the proxy with no Node on the PATH, from a folder with an awkward name', async () => {
+    const dist = tempFolder({
+      'proxy.cjs': 'console.log(JSON.stringify([process.env.ELECTRON_RUN_AS_NODE, process.argv.slice(2)]))',
+    });
+    const storage = join(tempFolder(), "it's $HOME 100% 模组");
+    await installLauncher(storage, dist);
+    const { command, args, env } = proxyCommand(storage);
+    const printed = execFileSync(command, [...args, 'a & b'], {
+      env: { ...process.env, ...env, PATH: '' },
+      encoding: 'utf8',
+    });
+    expect(JSON.parse(printed)).toEqual(['1', ['--stdio', 'a & b']]);
+  });
+
+  test('needs no shell on Windows, where the batch file escapes percent signs', () => {
+    expect(proxyCommand('storage', 'win32')).toMatchObject({
+      command: process.execPath,
+      env: { ELECTRON_RUN_AS_NODE: '1' },
+    });
+    expect(batchScript('C:\\100% 李\\Code.exe')).toContain(
+      '\r\n"C:\\100%% 李\\Code.exe" "%~dp0cwtools-mcp.cjs" %*\r\n',
+    );
+  });
+});
