@@ -2,6 +2,7 @@ import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { build } from 'esbuild';
 import { thirdPartyNotices } from './notices.mjs';
+import { buildSingleFile } from './single-file.mjs';
 
 /** Each becomes `dist/<name>.cjs`. An `import()` of one of these modules loads that file, so start-up stays small. */
 const BUNDLES = {
@@ -30,6 +31,15 @@ const siblingBundles = {
   },
 };
 
+/** Data that libraries carry and nothing here uses: East Asian code pages, and zod's messages in other languages. */
+const unusedData = {
+  name: 'unused-data',
+  setup(bundler) {
+    const filter = /[\\/](iconv-lite[\\/]encodings[\\/]dbcs-data|zod[\\/]v4[\\/]locales[\\/]index)\.c?js$/;
+    bundler.onLoad({ filter }, () => ({ contents: 'module.exports = {};' }));
+  },
+};
+
 rmSync(resolve(root, 'dist'), { recursive: true, force: true });
 const { metafile } = await build({
   absWorkingDir: root,
@@ -44,8 +54,9 @@ const { metafile } = await build({
   supported: { 'dynamic-import': false },
   external: ['vscode'],
   minify: !process.argv.includes('--readable'),
-  plugins: [siblingBundles],
+  plugins: [siblingBundles, unusedData],
   logLevel: 'warning',
   metafile: true,
 });
 writeFileSync(resolve(root, 'dist/THIRD-PARTY-NOTICES.txt'), thirdPartyNotices(root, metafile.outputs));
+if (process.argv.includes('--single-file')) await buildSingleFile(root);

@@ -71,7 +71,7 @@ describe('entries', () => {
 
   test.each([
     ['win32', { APPDATA: 'C:\\Users\\李\\AppData\\Roaming' }, ['C:\\Users\\李\\AppData\\Roaming']],
-    ['darwin', {}, ['home', 'Library', 'Application Support']],
+    ['darwin', {}, ['home/Library/Application Support']],
   ])('Claude Desktop on %s', (platform, env, folder) => {
     expect(named('Claude Desktop').userFiles({ platform, env, home: 'home' })).toEqual([
       [...folder, 'Claude', 'claude_desktop_config.json'],

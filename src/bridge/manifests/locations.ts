@@ -42,7 +42,7 @@ export function pathsOf({ platform }: Machine): PlatformPath {
   return platform === 'win32' ? win32 : posix;
 }
 
-function applicationData(machine: Machine): string {
+export function applicationData(machine: Machine): string {
   const { platform, home, env } = machine;
   const { join } = pathsOf(machine);
   if (platform === 'win32') return env.APPDATA || join(home, 'AppData', 'Roaming');

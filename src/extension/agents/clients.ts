@@ -1,14 +1,8 @@
+import { type Machine, applicationData } from '../../bridge/manifests/locations';
 import type { StdioCommand } from './launcher';
 
 export const SERVER_NAME = 'cwtools';
 export const TOKEN_VARIABLE = 'CWTOOLS_TOKEN';
-
-/** The user's own folders. */
-export interface Machine {
-  platform: NodeJS.Platform;
-  home: string;
-  env: Record<string, string | undefined>;
-}
 
 /** An MCP client, as far as its configuration goes. */
 export interface Client {
@@ -30,11 +24,6 @@ const bearer = (token: string): object => ({ Authorization: `Bearer ${token}` })
 const typed = (command: StdioCommand): object => ({ type: 'stdio', ...command });
 const asIs = (command: StdioCommand): object => command;
 
-function appData({ platform, home, env }: Machine): string[] {
-  if (platform === 'win32') return env.APPDATA ? [env.APPDATA] : [home, 'AppData', 'Roaming'];
-  return platform === 'darwin' ? [home, 'Library', 'Application Support'] : xdgConfig({ platform, home, env });
-}
-
 function xdgConfig({ home, env }: Machine): string[] {
   return env.XDG_CONFIG_HOME ? [env.XDG_CONFIG_HOME] : [home, '.config'];
 }
@@ -50,7 +39,7 @@ export const CLIENTS: readonly Client[] = [
   },
   {
     name: 'Claude Desktop',
-    userFiles: (machine) => [[...appData(machine), 'Claude', 'claude_desktop_config.json']],
+    userFiles: (machine) => [[applicationData(machine), 'Claude', 'claude_desktop_config.json']],
     stdio: asIs,
   },
   {

@@ -2,7 +2,8 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import * as toml from '@decimalturn/toml-patch';
 import { type ParseError, applyEdits, modify, parse, printParseErrorCode } from 'jsonc-parser';
-import { type Client, type Machine, SERVER_NAME } from './clients';
+import type { Machine } from '../../bridge/manifests/locations';
+import { type Client, SERVER_NAME } from './clients';
 import { type StdioCommand, forWorkspace } from './launcher';
 
 export type Route = { kind: 'stdio'; proxy: StdioCommand } | { kind: 'http'; url: string; token: string };

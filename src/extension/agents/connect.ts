@@ -1,10 +1,10 @@
 import { isUtf8 } from 'node:buffer';
 import { existsSync, mkdirSync, readFileSync } from 'node:fs';
-import { homedir } from 'node:os';
 import { dirname } from 'node:path';
 import { ProgressLocation, type QuickPickItem, commands, env, l10n, window } from 'vscode';
 import writeFileAtomic from 'write-file-atomic';
 import type { Bridge } from '../../bridge/host';
+import { thisMachine } from '../../bridge/manifests/locations';
 import { CLIENTS, type Client, TOKEN_VARIABLE } from './clients';
 import { type Route, type Target, mergeEntry, targetsFor } from './configuration';
 import { proxyCommand } from './launcher';
@@ -23,7 +23,7 @@ export async function connectAgent(bridge: Bridge, folder: string, storage: stri
   );
   const route = client && (await askRoute(client, bridge, storage));
   if (!client || !route) return;
-  const targets = targetsFor(client, route, folder, { platform: process.platform, home: homedir(), env: process.env });
+  const targets = targetsFor(client, route, folder, thisMachine());
   const choice = await ask(l10n.t('Where does the entry go?'), [
     ...targets.map((target) => ({
       label: target.scope === 'project' ? l10n.t('This project') : l10n.t('My own settings'),

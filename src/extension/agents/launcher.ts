@@ -1,6 +1,7 @@
 import { mkdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
+import { manifestFolder } from '../../bridge/manifests/manifest';
 
 /** How a client starts a program. */
 export interface StdioCommand {
@@ -12,9 +13,6 @@ export interface StdioCommand {
 const PROXY = 'cwtools-mcp.cjs';
 const LAUNCHER = 'cwtools-mcp';
 const AS_NODE = { ELECTRON_RUN_AS_NODE: '1' };
-
-/** Beside the manifests, where the proxy looks first. Unlike the extension's own folder, it outlives an upgrade. */
-const folderIn = (storage: string): string => join(storage, 'mcp');
 
 export function shellScript(node: string, proxy: string): string {
   const quoted = (text: string): string => `'${text.replaceAll("'", `'\\''`)}'`;
@@ -34,9 +32,9 @@ export function batchScript(node: string): string {
   ].join('\r\n');
 }
 
-/** Copies the proxy out of `dist`, with a launcher that runs it on the editor's own Node. */
+/** Copies the proxy beside the manifests, where it outlives upgrades, with a launcher for the editor's own Node. */
 export async function installLauncher(storage: string, dist: string): Promise<void> {
-  const folder = folderIn(storage);
+  const folder = manifestFolder(storage);
   await mkdir(folder, { recursive: true, mode: 0o700 });
   await writeFileAtomic(join(folder, PROXY), await readFile(join(dist, 'proxy.cjs')), { fsync: false });
   const [name, script] =
@@ -51,7 +49,7 @@ export async function installLauncher(storage: string, dist: string): Promise<vo
  * own path is stable there, so it is named directly.
  */
 export function proxyCommand(storage: string, platform = process.platform): StdioCommand {
-  const folder = folderIn(storage);
+  const folder = manifestFolder(storage);
   return platform === 'win32'
     ? { command: process.execPath, args: [join(folder, PROXY), '--stdio'], env: AS_NODE }
     : { command: join(folder, LAUNCHER), args: ['--stdio'] };
