@@ -1,7 +1,7 @@
 /** What can be known without a model: games, detection, settings, layers and rule downloads. It loads quickly. */
 export { GAMES, KNOWN_GAMES } from './games/catalogue';
 export type { Detection, ProjectKind } from './games/detection';
-export { isFolder, isWithin } from './games/folder';
+export { isFolder, isObject, isWithin, statOf } from './games/folder';
 export type { Game, GameId } from './games/game';
 export { detectProject } from './planning/detect-project';
 export type { Notice, Overrides, RulesInfo, SetupInput, UserSettings } from './planning/input';

@@ -1,4 +1,5 @@
 import { isUtf8 } from 'node:buffer';
+import { relative } from 'node:path';
 import { Names } from '../syntax/names';
 import { parseScript } from '../syntax/parser';
 import { ROOT } from '../syntax/tree';
@@ -51,7 +52,7 @@ function readModFile(folder: Folder, file: string): Descriptor | undefined {
       .map((node) => tree.valueText(node).replace(/^\\"|\\"$/g, ''))
       .filter((value) => value !== '');
   return {
-    file,
+    file: relative(folder.path, folder.file(file) ?? file),
     name: values('name')[0],
     path: values('path')[0]
       ?.replace(/[\\/]+/g, '/')

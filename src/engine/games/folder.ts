@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, statSync, type Dirent } from 'node:fs';
+import { readdirSync, readFileSync, statSync, type Dirent, type Stats } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { parse } from 'jsonc-parser';
 
@@ -95,13 +95,20 @@ export class Folder {
   }
 }
 
-export function isFolder(path: string): boolean {
+/** Undefined when the path is missing or out of reach. */
+export function statOf(path: string): Stats | undefined {
   try {
-    return statSync(path).isDirectory();
+    return statSync(path, { throwIfNoEntry: false });
   } catch {
-    return false;
+    return undefined;
   }
 }
+
+export const isFolder = (path: string): boolean => statOf(path)?.isDirectory() ?? false;
+
+/** A text that differs after any of these files has changed. */
+export const stampOf = (stats: (Stats | undefined)[]): string =>
+  stats.map((stat) => stat && `${stat.ctimeMs}:${stat.mtimeMs}:${stat.size}`).join();
 
 function list(path: string): Dirent[] {
   try {

@@ -1,7 +1,7 @@
 import { join, resolve } from 'node:path';
 import { GAMES } from '../games/catalogue';
 import type { Detection } from '../games/detection';
-import { Folder } from '../games/folder';
+import { Folder, stampOf, statOf } from '../games/folder';
 import type { Game } from '../games/game';
 import type { ProjectPlan } from '../model';
 import { baseGameAt, findBaseGame, type BaseGame } from './base-game';
@@ -11,7 +11,7 @@ import { machineOf, modCollections, type Machine } from './machine';
 import { findMembers, type Member } from './members';
 import { readMod, stackMods } from './mods';
 import { chooseRules, type RulesSource } from './rules-source';
-import { readWorkspaceSettings, Settings } from './settings';
+import { readWorkspaceSettings, Settings, SETTINGS_FILE } from './settings';
 import { defaultStorage } from './storage';
 
 /** One engine's plan, and what its user should know about it. */
@@ -27,6 +27,8 @@ export interface WorkspaceSetup {
   detections: Map<string, Detection>;
   /** One for each game in the workspace, and one for each rule set. */
   projects: ProjectSetup[];
+  /** Whether a descriptor, a settings file or the rules have changed on disk since. Quick enough to poll. */
+  isStale(): boolean;
 }
 
 export interface Circumstances {
@@ -133,5 +135,13 @@ export function planWorkspace(input: SetupInput, circumstances: Circumstances = 
     ),
   );
   const ruleSets = [...detections].filter(([, { kind }]) => kind === 'cwt-only');
-  return { detections, projects: [...games, ...ruleSets.map(([folder]) => planRuleSet(folder, context))] };
+  const projects = [...games, ...ruleSets.map(([folder]) => planRuleSet(folder, context))];
+  const inputs = [
+    ...[...detections.keys()].flatMap((folder) => [folder, join(folder, SETTINGS_FILE)]),
+    ...members.flatMap(({ root, descriptor }) => [root, join(root, descriptor?.file ?? '.metadata')]),
+    ...projects.flatMap((project) => project.inputs ?? []),
+  ];
+  const stamp = (): string => stampOf(inputs.map(statOf));
+  const planned = stamp();
+  return { detections, projects, isStale: () => stamp() !== planned };
 }

@@ -1,8 +1,7 @@
-import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import { readRecord, remoteRules, type RemoteRules } from '../downloads/store';
+import { readRecord, RECORD_FILE, remoteRules, type RemoteRules } from '../downloads/store';
 import { isRuleFile } from '../games/content';
-import { Folder } from '../games/folder';
+import { Folder, stampOf, statOf } from '../games/folder';
 import type { Game } from '../games/game';
 import type { Notice, RulesInfo, SetupInput } from './input';
 import type { Settings } from './settings';
@@ -18,49 +17,56 @@ export interface RulesSource {
   rules?: RulesInfo;
   /** Where the rules come from, when they are downloaded. There may be no copy yet. */
   remote?: RemoteRules;
-  /** The user's own rules, even while that folder holds none. */
-  localRules?: string;
+  /** The files and folders on which the choice rests. */
+  inputs?: string[];
   /** Changes whenever the rules do. */
   rulesStamp?: string;
   notices: Notice[];
 }
 
-function ruleFiles(folder: Folder, depth = MAX_RULES_DEPTH): string[] {
-  const own = folder.files.filter((name) => /\.(cwt|log)$/i.test(name)).map((name) => join(folder.path, name));
-  return depth === 0 ? own : [...own, ...folder.folders.flatMap((child) => ruleFiles(child, depth - 1))];
-}
+const withSubfolders = (folder: Folder, depth = MAX_RULES_DEPTH): Folder[] => [
+  folder,
+  ...(depth === 0 ? [] : folder.folders.flatMap((child) => withSubfolders(child, depth - 1))),
+];
+
+const ruleFiles = ({ files, path }: Folder): string[] =>
+  files.filter((name) => /\.(cwt|log)$/i.test(name)).map((name) => join(path, name));
 
 function localRules(path: string, source: string): RulesSource {
   const given = new Folder(path);
   const inCheckout = given.name.toLowerCase() === 'config' && DUMP_FOLDERS.some((name) => given.parent?.folder(name));
   const folder = (inCheckout && given.parent) || given;
-  const files = ruleFiles(folder);
+  const folders = withSubfolders(folder);
+  const files = folders.flatMap(ruleFiles);
+  const inputs = [...folders.map(({ path }) => path), ...files];
   if (!files.some(isRuleFile)) {
     const message = `${source} points at ${given.path}, which holds no .cwt file. ${WITHOUT_RULES}`;
-    return { localRules: folder.path, notices: [{ id: 'noRules', message }] };
+    return { inputs, notices: [{ id: 'noRules', message }] };
   }
-  const stats = files.flatMap((file) => statSync(file, { throwIfNoEntry: false }) ?? []);
-  const newest = stats.reduce((time, { mtimeMs }) => Math.max(time, mtimeMs), 0);
+  const stats = files.map(statOf);
+  const newest = stats.reduce((time, stat) => Math.max(time, stat?.mtimeMs ?? 0), 0);
   return {
     rules: { folder: folder.path, source: 'local', date: new Date(newest).toISOString() },
-    localRules: folder.path,
-    rulesStamp: stats.map(({ ctimeMs, size }) => `${ctimeMs}:${size}`).join(),
+    inputs,
+    rulesStamp: stampOf(stats),
     notices: [],
   };
 }
 
 function downloadedRules(remote: RemoteRules, failure: string | undefined): RulesSource {
   const record = readRecord(remote);
+  const inputs = [join(remote.store, RECORD_FILE)];
   if (!record) {
     const state = failure ? `could not be downloaded: ${failure}` : 'have not been downloaded yet';
     const remedy = 'Local rules can be given with the setting cwtools.rules_folder or with --rules.';
     const message = `The rules ${remote.label} ${state}. ${WITHOUT_RULES} ${remedy}`;
-    return { remote, notices: [{ id: 'noRules', message }] };
+    return { remote, inputs, notices: [{ id: 'noRules', message }] };
   }
   const message = `The rules ${remote.label} could not be refreshed: ${record.failure}. The last download is in use.`;
   return {
     rules: { folder: join(remote.store, record.snapshot), source: remote.label, date: record.date },
     remote,
+    inputs,
     notices: record.failure ? [{ id: 'staleRules', message }] : [],
   };
 }

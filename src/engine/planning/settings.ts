@@ -7,6 +7,7 @@ import type { GamePaths } from '../games/scoring';
 import type { CheckSettings } from '../model';
 import type { Notice, UserSettings } from './input';
 
+export const SETTINGS_FILE = '.vscode/settings.json';
 const SECTION = 'cwtools';
 const DEFAULT_MAX_FILE_MB = 32;
 const DEFAULT_IGNORED_FILES = [
@@ -20,7 +21,7 @@ const DEFAULT_IGNORE_PATTERNS = ['**/99_README**.txt'];
 
 /** The `cwtools` section of a folder's `.vscode/settings.json`. */
 export function readWorkspaceSettings(folder: string): UserSettings {
-  const { [SECTION]: nested, ...flat } = new Folder(folder).json('.vscode/settings.json') ?? {};
+  const { [SECTION]: nested, ...flat } = new Folder(folder).json(SETTINGS_FILE) ?? {};
   const ours = Object.entries(flat).filter(([key]) => key.startsWith(`${SECTION}.`));
   return {
     ...(isObject(nested) ? nested : {}),

@@ -1,0 +1,199 @@
+import { rmSync } from 'node:fs';
+import { join, relative } from 'node:path';
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { machineOf } from '../../src/engine/planning/machine';
+import { stackMods } from '../../src/engine/planning/mods';
+import { planWorkspace } from '../../src/engine/setup';
+import { BOM, tempFolder, writeFiles } from '../support/files';
+
+/** Plans in a home folder of its own, so that no real install takes part. */
+function planIn(home: string, folders: string[], input = {}, machine = machineOf('linux', home)) {
+  const absolute = folders.map((folder) => join(home, folder));
+  const setup = planWorkspace({ folders: absolute, storage: join(home, 'storage'), ...input }, { machine });
+  const [project] = setup.projects;
+  return {
+    ...setup,
+    ...project,
+    layers: project.plan.layers.map(({ origin, root }) => `${origin} ${relative(home, root).replaceAll('\\', '/')}`),
+    said: (id: string) => project.notices.filter((notice) => notice.id === id).map(({ message }) => message),
+  };
+}
+
+const hoi4 = (folder: string, descriptor = '') => ({
+  [`${folder}/descriptor.mod`]: descriptor,
+  [`${folder}/common/national_focus/a.txt`]: '',
+});
+
+describe('descriptors', () => {
+  const text = 'Name="Café"\r\nREPLACE_PATH="history\\states/"\rreplace_path = tests\nsupported_version="1.*" # é';
+  test.each([Buffer.from(text), Buffer.from(BOM + text), Buffer.from(text, 'latin1')])('encoding %#', (bytes) => {
+    const { plan, supportedVersion } = planIn(tempFolder({ 'm/descriptor.mod': bytes }), ['m']);
+    expect(plan.layers).toMatchObject([{ name: 'Café', replacePaths: ['history/states', 'tests'] }]);
+    expect(supportedVersion).toBe('1.*');
+  });
+
+  test('metadata.json names dependencies by id', () => {
+    const metadata = (fields: object) => JSON.stringify({ game_id: 'victoria3', ...fields });
+    const home = tempFolder({
+      'a/.metadata/metadata.json': metadata({
+        name: 'A',
+        relationships: [{ rel_type: 'dependency', id: 'z.id', display_name: 'An old name', resource_type: 'mod' }],
+        game_custom_data: { replace_paths: ['common/laws'] },
+      }),
+      'z/.metadata/metadata.json': metadata({ name: 'Z', id: 'z.id' }),
+    });
+    const { plan } = planIn(home, ['a', 'z']);
+    expect(plan.layers).toMatchObject([{ name: 'Z' }, { name: 'A', replacePaths: ['common/laws'] }]);
+  });
+});
+
+describe('dependencies', () => {
+  const pair = {
+    ...hoi4('base', 'name = "FC Base"'),
+    'addon/descriptor.mod': 'name = "FC Addon"\ndependencies = { "FC Base" }',
+    'game/common/a.txt': '',
+  };
+  const withGame = { settings: { game: 'hoi4', cache: { hoi4: '../game' } } };
+
+  test.each([[['base', 'addon']], [['addon', 'base']]])('a submod lies above its parent, opened as %s', (folders) => {
+    const { layers, projects, plan, said } = planIn(tempFolder(pair), folders);
+    expect([projects.length, plan.game, layers]).toEqual([1, 'hoi4', ['workspace base', 'workspace addon']]);
+    expect(said('missingDependency')).toEqual([]);
+  });
+
+  test('a missing one is named, and keeps the world open', () => {
+    const home = tempFolder(pair);
+    const alone = planIn(home, ['addon'], withGame);
+    expect(alone.said('missingDependency')).toEqual([expect.stringContaining('"FC Base", which is not loaded')]);
+    expect(alone.plan.closedWorld).toBe(false);
+    const given = planIn(home, ['addon'], { ...withGame, overrides: { dependencies: [join(home, 'base')] } });
+    expect(given.layers).toEqual(['vanilla game', 'dependency base', 'workspace addon']);
+    expect(given.plan.closedWorld).toBe(true);
+  });
+
+  test.each([
+    '.local/share/Paradox Interactive/Hearts of Iron IV/mod/parent',
+    '.steam/steam/steamapps/workshop/content/394360/123',
+  ])('one is found in %s', (folder) => {
+    const home = tempFolder({ ...pair, ...hoi4(folder, 'name = "fc base"') });
+    expect(planIn(home, ['addon'], withGame).layers).toContain(`dependency ${folder}`);
+    expect(planIn(home, ['addon'], { overrides: { game: 'hoi4', closedWorld: true } }).layers).toHaveLength(1);
+  });
+
+  test('every mod is stacked once, cycles included, and otherwise above what it needs', () => {
+    const graphs = fc.array(fc.array(fc.nat(5), { maxLength: 3 }), { minLength: 6, maxLength: 6 });
+    const property = fc.property(graphs, fc.boolean(), (graph, acyclic) => {
+      const needs = graph.map((others, own) => others.filter((other) => !acyclic || other > own));
+      const mods = needs.map((others, own) => ({
+        root: `${own}`,
+        name: `${own}`,
+        descriptor: { file: '', tags: [], replacePaths: [], dependencies: others.map((n) => ({ name: `${n}` })) },
+      }));
+      const order = stackMods(mods, [], [].values()).layers.map(({ name }) => Number(name));
+      expect(order.toSorted()).toEqual([0, 1, 2, 3, 4, 5]);
+      const sound = needs.every((others, own) => others.every((other) => order.indexOf(other) < order.indexOf(own)));
+      expect(sound || !acyclic).toBe(true);
+    });
+    fc.assert(property, { seed: 11 });
+  });
+
+  test('a container gives one plan for each game, with its mods by name', () => {
+    const home = tempFolder({
+      ...hoi4('c/1', 'name = b'),
+      ...hoi4('c/2', 'name = A'),
+      'c/3/common/ship_sizes/a.txt': '',
+    });
+    const { projects, layers } = planIn(home, ['c']);
+    expect(projects.map(({ plan }) => plan.game)).toEqual(['hoi4', 'stellaris']);
+    expect(layers).toEqual(['workspace c/2', 'workspace c/1']);
+  });
+});
+
+describe('the base game', () => {
+  const library = (path: string) => `"libraryfolders"\n{\n"0"\n{\n"path" "${path.replaceAll('\\', '\\\\')}"\n}\n}\n`;
+
+  test.each([
+    ['linux', '.var/app/com.valvesoftware.Steam/.local/share/Steam'],
+    ['darwin', 'Library/Application Support/Steam'],
+    ['win32', 'Games/Steam'],
+  ] as const)('is found through Steam on %s', (platform, steam) => {
+    const home = tempFolder({ ...hoi4('m'), '游戏 库/steamapps/common/Hearts of Iron IV/common/a.txt': '' });
+    writeFiles(home, { [`${steam}/steamapps/libraryfolders.vdf`]: library(join(home, '游戏 库')) });
+    const machine = machineOf(platform, home, () => `\r\n    InstallPath    REG_SZ    ${join(home, steam)}\r\n`);
+    const roots = [...machine.steamRoots()].filter((root) => root.startsWith(home));
+    const { layers, plan } = planIn(home, ['m'], {}, { ...machine, steamRoots: () => roots });
+    expect(layers).toEqual(['vanilla 游戏 库/steamapps/common/Hearts of Iron IV', 'workspace m']);
+    expect(plan.closedWorld).toBe(true);
+  });
+
+  test.each(['g', 'g/game'])('has engine and DLC folders as layers, given as %s', (path) => {
+    const paths = ['g/game/common/a.txt', 'g/jomini/gui/a.gui', 'g/game/dlc/one/gfx/a.dds', 'g/game/dlc/two/two.zip'];
+    const home = tempFolder(Object.fromEntries([...paths, 'm/descriptor.mod'].map((file) => [file, ''])));
+    const { layers } = planIn(home, ['m'], { settings: { game: 'vic3', 'cache.vic3': join(home, path) } });
+    expect(layers).toEqual(['vanilla g/jomini', 'vanilla g/game', 'vanilla g/game/dlc/one', 'workspace m']);
+  });
+
+  test('is judged by its contents; an empty folder gives one message', () => {
+    const home = tempFolder({ ...hoi4('m'), 'Library/Content/common/a.txt': '' });
+    const input = { settings: { cache: { hoi4: `"${join(home, 'Library/Content')}"` } } };
+    expect(planIn(home, ['m'], input).layers[0]).toBe('vanilla Library/Content');
+    rmSync(join(home, 'Library/Content/common'), { recursive: true });
+    const { said } = planIn(home, ['m'], input);
+    expect([...said('badGamePath'), ...said('noGame')]).toEqual([expect.stringMatching(/cwtools.cache.hoi4.*common/)]);
+  });
+
+  test('is reported on only when it is the whole project', () => {
+    const home = tempFolder({ ...hoi4('m'), 'g/hoi4.exe': '', 'g/common/a.txt': '' });
+    expect(planIn(home, ['g']).plan).toMatchObject({ closedWorld: true, settings: { reportVanilla: true } });
+    expect(planIn(home, ['m', 'g']).plan).toMatchObject({ closedWorld: true, settings: { reportVanilla: false } });
+  });
+});
+
+describe('settings', () => {
+  test("come from the mod's file, also for a subfolder", () => {
+    const json = `${BOM}{ // ours
+      "cwtools.localisation.languages": ["Chinese", "Turkish"], "cwtools.errors.ignore": ["cw100"],
+      "cwtools.maxFileSize": "big", "editor.tabSize": 2, }`;
+    const { plan, said } = planIn(tempFolder({ ...hoi4('m'), 'm/.vscode/settings.json': json }), ['m/common']);
+    expect(plan.settings).toMatchObject({
+      languages: ['simp_chinese'],
+      ignoredCodes: ['CW100'],
+      maxFileBytes: 32 << 20,
+    });
+    expect(said('badSetting')).toEqual([expect.stringContaining('cwtools.maxFileSize')]);
+  });
+
+  test('of any shape give a plan', () => {
+    const home = tempFolder(hoi4('m'));
+    const keys = `game cache cache.hoi4 rules_version rules_repository rules_revision dependencies errors errors.ignore
+      localisation.languages ignore_patterns maxFileSize`.split(/\s+/);
+    const values = fc.oneof(
+      fc.integer(),
+      fc.stringMatching(/^\w*$/),
+      fc.array(fc.constantFrom(1, null, 'x')),
+      fc.constant({}),
+    );
+    const property = fc.property(fc.dictionary(fc.constantFrom(...keys), values), (settings) => {
+      expect(planIn(home, ['m'], { settings }).plan.settings.languages).toEqual(['english']);
+    });
+    fc.assert(property, { seed: 3 });
+  });
+
+  test('local rules take the dumps beside them, replace the download and are followed', () => {
+    const home = tempFolder({ ...hoi4('m'), 'r/config/a.cwt': '', 'r/script-docs/effects.log': '' });
+    const { plan, remote, isStale } = planIn(home, ['m'], { settings: { rules_folder: '../r/config' } });
+    expect([plan.rulesFolder, remote, isStale()]).toEqual([join(home, 'r'), undefined, false]);
+    writeFiles(home, { 'r/config/a.cwt': '# changed' });
+    expect(isStale()).toBe(true);
+  });
+
+  test('choose another repository only in a trusted workspace', () => {
+    const home = tempFolder(hoi4('m'));
+    const settings = { rules_repository: 'someone/fork', rules_revision: 'next/1.2' };
+    expect(planIn(home, ['m'], { settings }).remote?.archiveUrl).toBe(
+      'https://github.com/someone/fork/archive/next/1.2.tar.gz',
+    );
+    expect(planIn(home, ['m'], { settings, trusted: false }).remote?.label).toBe('cwtools/cwtools-hoi4-config@master');
+  });
+});
