@@ -1,4 +1,4 @@
-import { EnvHttpProxyAgent, request } from 'undici';
+import { EnvHttpProxyAgent, interceptors, request } from 'undici';
 import type { UpdateOptions } from './update';
 
 /** The largest community rule set is a few megabytes. */
@@ -17,13 +17,12 @@ export async function fetchArchive(
   etag: string | undefined,
   { proxy, signal }: UpdateOptions,
 ): Promise<{ archive: Buffer; etag?: string } | undefined> {
-  const dispatcher = new EnvHttpProxyAgent(proxy ? { httpProxy: proxy, httpsProxy: proxy } : {});
+  const agent = new EnvHttpProxyAgent(proxy ? { httpProxy: proxy, httpsProxy: proxy } : {});
   try {
     const { statusCode, headers, body } = await request(url, {
-      dispatcher,
+      dispatcher: agent.compose(interceptors.redirect({ maxRedirections: 5 })),
       signal,
       headers: { 'user-agent': 'cwtools-bridge', ...(etag && { 'if-none-match': etag }) },
-      maxRedirections: 5,
       headersTimeout: SILENCE_MS,
       bodyTimeout: SILENCE_MS,
     });
@@ -40,6 +39,6 @@ export async function fetchArchive(
     }
     return { archive: Buffer.concat(chunks), etag: headers.etag?.toString() };
   } finally {
-    await dispatcher.destroy();
+    await agent.destroy();
   }
 }
