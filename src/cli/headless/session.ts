@@ -44,7 +44,11 @@ export function startServer(folder: string, options: BridgeOptions): Supervisor 
       `This copy only relays to an editor, as there is no ${script}. Use the cwtools-bridge command for --standalone.`,
     );
   }
-  return new Supervisor(script, { folders: [folder], overrides: toOverrides(options), storage: options.storage }, log);
+  return new Supervisor(
+    script,
+    { folders: [folder], overrides: toOverrides(options), storage: options.storage, pullOnly: true },
+    log,
+  );
 }
 
 /** Runs `stop` once, at the first signal or call, and then exits. */

@@ -1,6 +1,6 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { CancellationTokenSource, type LogOutputChannel, Uri } from 'vscode';
+import { CancellationTokenSource, type LogOutputChannel, Uri, workspace } from 'vscode';
 import {
   CloseAction,
   type DocumentSelector,
@@ -46,7 +46,8 @@ export class Connection {
     this.ended = causeOfEnd(this.child);
     void this.ended.then(events.exited);
     const { storage, trusted, external } = launch;
-    const own: InitializationOptions = { settings: userSettings(), storage, trusted };
+    const proxy = workspace.getConfiguration('http').get<string>('proxy');
+    const own: InitializationOptions = { settings: userSettings(), storage, trusted, proxy };
     this.buffers = isExternal(launch) ? undefined : reportBufferState(() => this.client);
     this.client = new QuietClient(SECTION, 'CWTools Bridge', async () => this.child, {
       documentSelector: selectorFor(launch.roots),

@@ -16,7 +16,10 @@ export type * from '../../engine/api';
 export type * from '../../engine/setup';
 
 /** `folders` defaults to the workspace folders. Settings follow `workspace/didChangeConfiguration` afterwards. */
-export type InitializationOptions = Partial<SetupInput>;
+export interface InitializationOptions extends Partial<SetupInput> {
+  /** The client only asks: publish no diagnostics and watch no files. */
+  pullOnly?: boolean;
+}
 
 export interface ProjectStatus {
   /** The opened folder that this describes. */
