@@ -46,7 +46,8 @@ export async function runProxy(options: McpOptions): Promise<void> {
   process.stdin.once('end', exit).once('close', exit);
 }
 
-if (require.main === module) {
+// A mention of `module` would cost the bundle its exports.
+if (require.main?.filename === __filename) {
   runProgram(
     withMcpOptions(new Command('cwtools-bridge mcp'))
       .addArgument(new Argument('[command]').choices(['mcp']))
