@@ -35,8 +35,8 @@ const siblingBundles = {
 const unusedData = {
   name: 'unused-data',
   setup(bundler) {
-    const filter = /[\\/](iconv-lite[\\/]encodings[\\/]dbcs-data|zod[\\/]v4[\\/]locales[\\/]index)\.c?js$/;
-    bundler.onLoad({ filter }, () => ({ contents: 'module.exports = {};' }));
+    const filter = /[\\/](iconv-lite[\\/].*encodings[\\/]dbcs-data|zod[\\/]v4[\\/]locales[\\/]index)\.c?js$/;
+    bundler.onLoad({ filter }, () => ({ contents: 'export default {};' }));
   },
 };
 

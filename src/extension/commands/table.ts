@@ -50,7 +50,9 @@ const COMMANDS: Record<string, (session: Session) => unknown> = {
 };
 
 async function reload(session: Session, what: 'rules' | 'cache'): Promise<void> {
-  if (needServer(session)) await request(session.server, 'cwtools/reload', { what });
+  if (!needServer(session)) return;
+  if (session.server.external) return void window.showWarningMessage(l10n.t('An external language server is in use.'));
+  await request(session.server, 'cwtools/reload', { what });
 }
 
 async function switchEndpoint(session: Session, on: boolean): Promise<void> {

@@ -5,10 +5,7 @@ import type { Connection } from './connection';
 import { type Launch, isExternal } from './launch';
 import { RestartPolicy } from './restart-policy';
 
-export type ServerState =
-  | { kind: 'off' | 'starting' }
-  | { kind: 'running'; external: boolean }
-  | { kind: 'restarting' | 'crashed'; cause: string };
+export type ServerState = { kind: 'off' | 'starting' | 'running' } | { kind: 'restarting' | 'crashed'; cause: string };
 
 /** Keeps one language server running for the window. */
 export class Server implements Backend {
@@ -32,13 +29,15 @@ export class Server implements Backend {
     return this.state.kind === 'running';
   }
 
+  get external(): boolean {
+    return !!this.launch && isExternal(this.launch);
+  }
+
   async send(method: string, params: unknown, signal?: AbortSignal): Promise<unknown> {
     if (this.active && this.connection) return this.connection.send(method, params, signal);
-    throw new Error(
-      this.state.kind === 'crashed'
-        ? `The language server keeps stopping (${this.state.cause}). Run "CWTools Bridge: Restart the Server".`
-        : 'The language server is starting. Try again in a moment.',
-    );
+    const { state } = this;
+    if (state.kind !== 'crashed') throw new Error('it is starting');
+    throw Object.assign(new Error(`it keeps stopping: ${state.cause}`), { retryable: false });
   }
 
   /** Runs the server so, or not at all. */
@@ -78,7 +77,7 @@ export class Server implements Backend {
       });
       await this.connection.start();
       if (!isCurrent()) return;
-      this.state = { kind: 'running', external: isExternal(launch) };
+      this.state = { kind: 'running' };
       this.changed();
     } catch (error) {
       if (isCurrent()) this.crashed((error as Error).message);

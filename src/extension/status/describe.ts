@@ -74,9 +74,9 @@ function projectName({ detection: { gameId } }: Project): string {
   return gameId === 'paradox' ? l10n.t('unknown game') : GAMES[gameId].title;
 }
 
-function activityOf({ server: { state } }: Session, status?: ProjectStatus): string | undefined {
+function activityOf({ server: { state, external } }: Session, status?: ProjectStatus): string | undefined {
   if (state.kind === 'restarting') return l10n.t('restarting');
-  if (state.kind === 'crashed' || (state.kind === 'running' && state.external)) return undefined;
+  if (state.kind === 'crashed' || (state.kind === 'running' && external)) return undefined;
   if (!status) return l10n.t('starting');
   if (status.phase === 'rules') return l10n.t('getting rules');
   if (status.phase === 'loading') return status.progress ? progressText(status.progress) : l10n.t('loading');
@@ -104,8 +104,8 @@ function statusFacts({ rules, supportedVersion, layers, summary }: ProjectStatus
   ].filter((fact): fact is string => Boolean(fact));
 }
 
-function agentFacts({ bridges, server: { state } }: Session, { folder }: Project): string[] {
-  const facts = state.kind === 'running' && state.external ? [l10n.t('An external language server is in use.')] : [];
+function agentFacts({ bridges, server }: Session, { folder }: Project): string[] {
+  const facts = server.external ? [l10n.t('An external language server is in use.')] : [];
   const bridge = bridges.get(folder);
   if (!bridge) return facts;
   return [

@@ -1,0 +1,64 @@
+import assert from 'node:assert/strict';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import * as vscode from 'vscode';
+import { closeAll, open, ready, root, until } from '../harness/window';
+
+const files = ['events', 'localisation'].flatMap((folder) =>
+  readdirSync(join(root, folder)).map((name) => `${folder}/${name}`),
+);
+const bytesOf = (file: string) => readFileSync(join(root, file), 'latin1');
+const canReopen = !vscode.version.startsWith('1.99.');
+const ADDED = '# edited';
+
+async function appendAndSave(document: vscode.TextDocument, text = ADDED) {
+  const edit = new vscode.WorkspaceEdit();
+  edit.insert(document.uri, new vscode.Position(document.lineCount, 0), text);
+  await until(() => vscode.workspace.applyEdit(edit));
+  assert.ok(await document.save());
+}
+
+describe('saving keeps every other byte', () => {
+  before(() => ready());
+  afterEach(closeAll);
+
+  if (!files.some((file) => file.includes('corpus'))) it('of files from the corpus');
+
+  for (const file of files) {
+    it(`of ${file}, opened in a tab`, async () => {
+      const before = bytesOf(file);
+      const { document } = await open(file);
+      await until(
+        () => document.languageId.startsWith('paradox') && !(canReopen && document.getText().includes('\uFFFD')),
+      );
+      await appendAndSave(document);
+      await until(() => bytesOf(file) === before + ADDED, 10_000);
+    });
+
+    it(`of ${file}, opened, edited and saved in one go`, async () => {
+      const copy = file.replace('/', '/unseen-');
+      const before = bytesOf(file);
+      writeFileSync(join(root, copy), before, 'latin1');
+      const uri = vscode.Uri.file(join(root, copy));
+      const edit = new vscode.WorkspaceEdit();
+      edit.insert(uri, new vscode.Position(1e6, 0), ADDED);
+      assert.ok(await vscode.workspace.applyEdit(edit));
+      await vscode.workspace.saveAll();
+      await until(() => bytesOf(copy) === before + ADDED, 10_000);
+    });
+  }
+
+  it("shows Windows-1252 letters, and writes a typed one in the file's encoding", async () => {
+    writeFileSync(join(root, 'events/typed.txt'), 'a = "\x9aibenik"\n', 'latin1');
+    const { document } = await open('events/typed.txt');
+    if (canReopen) await until(() => document.getText().includes('šibenik'));
+    await appendAndSave(document, 'b = Åbo');
+    await until(() => bytesOf('events/typed.txt') === 'a = "\x9aibenik"\nb = \xc5bo', 10_000);
+  });
+
+  it('and no other language is touched', () => {
+    const guesses = (languageId: string) =>
+      vscode.workspace.getConfiguration('files', { languageId }).get('autoGuessEncoding');
+    assert.deepEqual(['paradox', 'paradox-csv', 'plaintext', 'yaml'].map(guesses), [true, true, false, false]);
+  });
+});

@@ -1,0 +1,100 @@
+import assert from 'node:assert/strict';
+import { existsSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { dirname, join } from 'node:path';
+import * as vscode from 'vscode';
+import { manifest } from '../harness/agent';
+import { closeAll, notification, page, pick, ready, root, screenshot, setSetting, until } from '../harness/window';
+
+async function connect(...answers: string[]) {
+  void vscode.commands.executeCommand('cwtoolsBridge.connectAgent');
+  for (const answer of answers) await pick(answer);
+}
+
+async function answer(button: string) {
+  await (await notification('Make this change')).getByRole('button', { name: button }).click();
+}
+
+describe('connect an agent', () => {
+  before(() => ready());
+  afterEach(async () => {
+    await closeAll();
+    await setSetting('cwtools.bridge.mcpEnabled', undefined);
+  });
+
+  it('shows the change, merges it and tries it over stdio', async () => {
+    const file = join(homedir(), '.codex/config.toml');
+    const before = '# my model\nmodel = "mine"\n';
+    mkdirSync(dirname(file), { recursive: true });
+    writeFileSync(file, before);
+    await connect('Codex', 'stdio', 'My own settings');
+    await (await page()).locator('.monaco-diff-editor .modified', { hasText: 'mcp_servers.cwtools' }).first().waitFor();
+    await notification('Make this change');
+    await screenshot('connect-diff');
+    assert.equal(readFileSync(file, 'utf8'), before);
+    await answer('Apply');
+    await notification(/The connection works: \d+ tools/);
+    assert.ok(readFileSync(file, 'utf8').startsWith(`${before}\n[mcp_servers.cwtools]\n`));
+  });
+
+  it('keeps the token out of a project file, and in a private one of the user', async () => {
+    await connect('Claude Code', 'HTTP', 'This project');
+    await answer('Apply');
+    await notification(/The connection works.*CWTOOLS_TOKEN/);
+    const { mcpUrl, token } = await manifest();
+    assert.deepEqual(JSON.parse(readFileSync(join(root, '.mcp.json'), 'utf8')).mcpServers.cwtools, {
+      type: 'http',
+      url: mcpUrl,
+      headers: { Authorization: 'Bearer ${CWTOOLS_TOKEN}' },
+    });
+    rmSync(join(root, '.mcp.json'));
+
+    await connect('Windsurf', 'HTTP', 'My own settings');
+    await answer('Apply');
+    const file = join(homedir(), '.codeium/windsurf/mcp_config.json');
+    await until(() => readFileSync(file, 'utf8').includes(token));
+    if (process.platform !== 'win32') assert.equal(statSync(file).mode & 0o777, 0o600);
+    await notification(/The connection works.*Windsurf/);
+  });
+
+  it('writes nothing when cancelled, or when the file is broken', async () => {
+    const file = join(root, 'opencode.json');
+    await connect('OpenCode', 'stdio', 'This project');
+    await answer('Cancel');
+    await (await page()).locator('.monaco-diff-editor').waitFor({ state: 'hidden' });
+    assert.ok(!existsSync(file));
+
+    writeFileSync(file, '{ "mcp": ');
+    await connect('OpenCode', 'stdio', 'This project');
+    await notification('was left as it is');
+    assert.equal(readFileSync(file, 'utf8'), '{ "mcp": ');
+    rmSync(file);
+  });
+
+  it('copies a snippet, and reports a transport that a client lacks', async () => {
+    await connect('Claude Desktop', 'HTTP');
+    await notification('cannot connect to a local server over HTTP');
+    await connect('Claude Desktop', 'stdio', 'Copy it');
+    await notification('The connection works');
+    assert.equal(JSON.parse(await vscode.env.clipboard.readText()).mcpServers.cwtools.args.at(-1), root);
+  });
+
+  for (const transport of ['stdio', 'HTTP']) {
+    it(`the editor's own MCP client lists our tools and calls one over ${transport}`, async function () {
+      if (!vscode.lm.registerMcpServerDefinitionProvider) this.skip();
+      // The listing tells the servers apart: only the full one has this tool.
+      const overHttp = transport === 'HTTP';
+      await setSetting('cwtools.bridge.mcpEnabled', overHttp);
+      await setSetting('cwtools.bridge.toolListing', overHttp ? 'full' : undefined);
+      const ours = () => vscode.lm.tools.map(({ name }) => name).filter((name) => name.startsWith('mcp_cwtools'));
+      await until(async () => {
+        await vscode.commands.executeCommand('workbench.mcp.startServer', '*', { waitForLiveTools: true });
+        return ours().length > 0 && ours().some((name) => name.endsWith('_get_ignored_diagnostics')) === overHttp;
+      });
+      const name = ours().find((each) => each.endsWith('_get_lsp_status'));
+      const { content } = await vscode.lm.invokeTool(name, { input: {}, toolInvocationToken: undefined });
+      assert.match(JSON.stringify(content), /stellaris/);
+      await setSetting('cwtools.bridge.toolListing', undefined);
+    });
+  }
+});
