@@ -46,8 +46,7 @@ export async function runProxy(options: McpOptions): Promise<void> {
   process.stdin.once('end', exit).once('close', exit);
 }
 
-// A mention of `module` would cost the bundle its exports.
-if (require.main?.filename === __filename) {
+if (require.main === module) {
   runProgram(
     withMcpOptions(new Command('cwtools-bridge mcp'))
       .addArgument(new Argument('[command]').choices(['mcp']))
