@@ -30,6 +30,7 @@ export default tseslint.config(
       '@typescript-eslint/consistent-type-imports': ['error', { disallowTypeAnnotations: false }],
     },
   },
+  { files: ['test/**'], rules: { '@typescript-eslint/no-explicit-any': 'off' } },
   forbid('engine', VSCODE, PROTOCOLS, upwards('lsp', 'bridge', 'cli', 'extension')),
   forbid('lsp', VSCODE, ENGINE_INTERNALS, upwards('bridge', 'cli', 'extension')),
   forbid('bridge', VSCODE, SERVER_INTERNALS, upwards('engine', 'cli', 'extension')),

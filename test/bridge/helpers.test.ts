@@ -1,0 +1,96 @@
+import { mkdirSync, symlinkSync } from 'node:fs';
+import { join, win32 } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { displayPath, pathInMod } from '../../src/bridge/paths';
+import { within } from '../../src/bridge/real-paths';
+import { shrink } from '../../src/bridge/shrink';
+import { page } from '../../src/bridge/tools/paging';
+import { tempFolder } from '../support/files';
+
+const contextOf = (folder: string): any => ({ host: { folder, detect: () => ({ matchedAt: folder }) } });
+
+describe('paths', () => {
+  test('every spelling of a file in the mod gives the same path', () => {
+    const mod = join(tempFolder({ 'a #1 50% 模/events/a.txt': '' }), 'a #1 50% 模');
+    const file = join(mod, 'events', 'a.txt');
+    for (const given of ['events/a.txt', ' events\\a.txt ', './x/../events/a.txt', file, pathToFileURL(file).href]) {
+      expect(pathInMod(contextOf(mod), given)).toBe(file);
+    }
+    expect(displayPath(contextOf(mod), file)).toBe('events/a.txt');
+    expect(pathInMod(contextOf(mod), '..new/b.txt')).toBe(join(mod, '..new', 'b.txt'));
+  });
+
+  test('a mod opened through a link keeps that spelling', () => {
+    const root = tempFolder({ 'real/events/a.txt': '' });
+    symlinkSync(join(root, 'real'), join(root, 'link'), 'junction');
+    expect(pathInMod(contextOf(join(root, 'link')), join(root, 'real/events/a.txt'))).toBe(
+      join(root, 'link/events/a.txt'),
+    );
+  });
+
+  test.skipIf(process.platform === 'win32')('nothing leads out of the mod', () => {
+    const root = tempFolder({ 'mod-2/a.txt': '', 'outside/a.txt': '' });
+    const mod = join(root, 'mod');
+    mkdirSync(mod);
+    symlinkSync(join(root, 'outside'), join(mod, 'folder'));
+    symlinkSync('../outside/missing.txt', join(mod, 'dangling.txt'));
+    symlinkSync('loop', join(mod, 'loop'));
+    for (const given of [
+      '../outside/a.txt',
+      '..\\mod-2\\a.txt',
+      'folder/a.txt',
+      'folder/new/b.txt',
+      'dangling.txt',
+      root,
+    ]) {
+      expect(() => pathInMod(contextOf(mod), given), given).toThrow(/leads outside the mod/);
+    }
+    for (const given of ['loop/a.txt', 'a\0.txt'])
+      expect(() => pathInMod(contextOf(mod), given)).toThrow(/not a usable path/);
+  });
+
+  test('on Windows, letter case does not matter and drives do', () => {
+    expect(within('C:\\Mods\\A', 'c:\\mods\\a\\events\\x.txt', win32)).toBe('events\\x.txt');
+    expect(within('C:\\Mods\\A', 'D:\\Mods\\A\\x.txt', win32)).toBeUndefined();
+    expect(within('C:\\Mods\\A', 'C:\\Mods\\AB\\x.txt', win32)).toBeUndefined();
+  });
+});
+
+describe('bounds', () => {
+  test('any value shrinks to the bound, and one that fits is left alone', () => {
+    const values = fc.array(fc.jsonValue({ maxDepth: 4 }), { size: 'large' });
+    fc.assert(
+      fc.property(values, fc.integer({ min: 200, max: 3000 }), (value, bound) => {
+        const shrunk = shrink(value, bound);
+        expect(JSON.stringify(shrunk.value).length).toBeLessThanOrEqual(bound);
+        expect(shrunk.cut.length === 0).toBe(JSON.stringify(value).length <= bound);
+      }),
+      { seed: 1, numRuns: 60 },
+    );
+  });
+
+  test('a long list is cut, and the summary beside it is not', () => {
+    const names = Array.from({ length: 5000 }, (_, index) => `name_${index}`);
+    const { value, cut } = shrink({ data: { summary: 'many', names } }, 10_000);
+    expect([cut, value.data.summary]).toEqual([['names'], 'many']);
+    expect(value.data.names.length).toBeGreaterThan(700);
+    expect(value.data.names).toEqual(names.slice(0, value.data.names.length));
+  });
+
+  test('following the cursor gives every item once', () => {
+    fc.assert(
+      fc.property(fc.array(fc.string()), fc.integer({ min: 1, max: 9 }), fc.nat(60), (all, limit, characters) => {
+        const seen: string[] = [];
+        for (let cursor: number | null = 0; cursor !== null;) {
+          const next = page(all, { limit, cursor }, undefined, characters);
+          seen.push(...next.items);
+          cursor = next.nextCursor;
+        }
+        expect(seen).toEqual(all);
+      }),
+      { seed: 1 },
+    );
+  });
+});
