@@ -17,10 +17,10 @@ function encode(text: string, encoding: string) {
 }
 
 /** What the editor writes after reading `before` in an encoding and making an edit. */
-function restoredAfter(before: string, encoding: string, edit: (text: string) => string) {
+function restoredAfter(before: string, encoding: string, edit: (text: string) => string, writtenAs = encoding) {
   const text = edit(decode(bytes(before), encoding));
-  const saved = encode(text, encoding);
-  return (text.includes('\uFFFD') ? restoreBytes(bytes(before), saved) : saved).toString('latin1');
+  const saved = encode(text, writtenAs);
+  return (text.includes('\uFFFD') ? restoreBytes(bytes(before), text, saved) : saved).toString('latin1');
 }
 
 test('the chosen encoding gives any bytes back', () => {
@@ -64,4 +64,18 @@ test('whichever way a file was misread, dropping a line and adding one leaves th
     },
   );
   fc.assert(property, { seed: 1, numRuns: 500 });
+});
+
+test('bytes come back when the encoding was switched between reading and writing', () => {
+  const before = 'a = Qu\xe9bec \x81\x9a\n';
+  expect(restoredAfter(before, 'utf8', (text) => `${text}b`, 'iso88591')).toBe(`${before}b`);
+});
+
+test.each([
+  ['gbk', 'a = \xba\xba\xd7\xd6 \xff\n'],
+  ['utf16le', 'a\0\xfd\xff'],
+])('a save in %s is left as it is', (encoding, before) => {
+  const text = decode(bytes(before), encoding);
+  const saved = encode(text, encoding);
+  expect(restoreBytes(bytes(before), text, saved)).toBe(saved);
 });

@@ -2,6 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { Disposable, type TextDocument, workspace } from 'vscode';
 import type { Session } from '../session';
 import { placementOf } from './placement';
+import { restoreBytes } from './restore-bytes';
 
 /**
  * A file can be edited before its encoding is corrected: a rename or a search-and-replace opens, edits and saves in
@@ -9,23 +10,27 @@ import { placementOf } from './placement';
  */
 export function guardSaves(session: Session): Disposable {
   const before = new WeakMap<TextDocument, Buffer>();
-  const logged = (document: TextDocument, step: () => Promise<void>): Promise<void> =>
-    step().catch((error: Error) => session.log.error(`${document.fileName}: ${error.message}`));
+  const logged = (document: TextDocument, step: () => void): void => {
+    try {
+      step();
+    } catch (error) {
+      session.log.error(`${document.fileName}: ${(error as Error).message}`);
+    }
+  };
 
   return Disposable.from(
     workspace.onWillSaveTextDocument(({ document }) => {
       before.delete(document);
       if (!placementOf(document, session) || !document.getText().includes('\uFFFD')) return;
-      void logged(document, async () => void before.set(document, readFileSync(document.fileName)));
+      logged(document, () => before.set(document, readFileSync(document.fileName)));
     }),
     workspace.onDidSaveTextDocument((document) => {
       const original = before.get(document);
       if (!original) return;
       before.delete(document);
-      void logged(document, async () => {
-        const { restoreBytes } = await import('./restore-bytes');
+      logged(document, () => {
         const saved = readFileSync(document.fileName);
-        const restored = restoreBytes(original, saved);
+        const restored = restoreBytes(original, document.getText(), saved);
         if (!restored.equals(saved)) writeFileSync(document.fileName, restored);
       });
     }),

@@ -43,10 +43,28 @@ describe('saving keeps every other byte', () => {
       const edit = new vscode.WorkspaceEdit();
       edit.insert(uri, new vscode.Position(1e6, 0), ADDED);
       assert.ok(await vscode.workspace.applyEdit(edit));
-      await vscode.workspace.saveAll();
+      await (await vscode.workspace.openTextDocument(uri)).save();
       await until(() => bytesOf(copy) === before + ADDED, 10_000);
     });
   }
+
+  it('of many files that one refactoring edits and saves', async () => {
+    const originals = files.map(bytesOf);
+    const copies = [1, 2, 3].flatMap((round) => files.map((file) => file.replace('/', `/bulk${round}-`)));
+    const edit = new vscode.WorkspaceEdit();
+    copies.forEach((copy, index) => {
+      writeFileSync(join(root, copy), originals[index % files.length], 'latin1');
+      edit.insert(vscode.Uri.file(join(root, copy)), new vscode.Position(1e6, 0), ADDED);
+    });
+    assert.ok(await vscode.workspace.applyEdit(edit, { isRefactoring: true }));
+    await until(() => {
+      assert.deepEqual(
+        copies.filter((copy, index) => bytesOf(copy) !== originals[index % files.length] + ADDED),
+        [],
+      );
+      return true;
+    }, 30_000);
+  });
 
   it("shows Windows-1252 letters, and writes a typed one in the file's encoding", async () => {
     writeFileSync(join(root, 'events/typed.txt'), 'a = "\x9aibenik"\n', 'latin1');

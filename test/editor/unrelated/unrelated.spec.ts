@@ -9,7 +9,7 @@ import { notification, open, root, statusItem, until } from '../harness/window';
 describe('an unrelated folder', () => {
   it('does not activate the extension, or lose its files to it', async () => {
     const languages = [
-      (await open('compose.yml')).document.languageId,
+      (await open('config.yml')).document.languageId,
       (await open('docs/notes.txt')).document.languageId,
     ];
     assert.deepEqual(languages, ['yaml', 'plaintext']);
