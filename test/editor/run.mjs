@@ -1,5 +1,5 @@
 // Runs the specs in a real editor against the packaged VSIX. Each folder here with a `workspace.ts` is one window.
-// Usage: npm run test:editor -- [--no-package] [--grep TITLE] [part of a spec's path ...]
+// Usage: npm run test:editor -- [--no-package] [--grep TITLE] [--patience SECONDS] [part of a spec's path ...]
 import { execSync } from 'node:child_process';
 import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -17,7 +17,7 @@ const INSTALLED = '/opt/cs-new';
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { 'no-package': { type: 'boolean' }, grep: { type: 'string' } },
+  options: { 'no-package': { type: 'boolean' }, grep: { type: 'string' }, patience: { type: 'string', default: '90' } },
 });
 const prefix = process.env.CWTOOLS_TEST_CODE_SERVER ?? (existsSync(INSTALLED) ? INSTALLED : '');
 const editor = prefix ? codeServer(prefix) : await desktop(process.env.CWTOOLS_TEST_VSCODE ?? 'stable');
@@ -80,6 +80,7 @@ async function runGroup(group, source, specs) {
       output,
       userData: profile.userData,
       grep: values.grep,
+      patienceMs: values.patience * 1000,
     });
     await editor.run({ vsix, suite, window, profile }).catch((error) => console.error(error.message));
     if (existsSync(join(profile.userData, 'logs'))) cpSync(join(profile.userData, 'logs'), logs, { recursive: true });

@@ -32,7 +32,7 @@ describe('saving keeps every other byte', () => {
         () => document.languageId.startsWith('paradox') && !(canReopen && document.getText().includes('\uFFFD')),
       );
       await appendAndSave(document);
-      await until(() => bytesOf(file) === before + ADDED, 10_000);
+      await until(() => bytesOf(file) === before + ADDED);
     });
 
     it(`of ${file}, opened, edited and saved in one go`, async () => {
@@ -44,7 +44,7 @@ describe('saving keeps every other byte', () => {
       edit.insert(uri, new vscode.Position(1e6, 0), ADDED);
       assert.ok(await vscode.workspace.applyEdit(edit));
       await (await vscode.workspace.openTextDocument(uri)).save();
-      await until(() => bytesOf(copy) === before + ADDED, 10_000);
+      await until(() => bytesOf(copy) === before + ADDED);
     });
   }
 
@@ -63,7 +63,7 @@ describe('saving keeps every other byte', () => {
         [],
       );
       return true;
-    }, 30_000);
+    });
   });
 
   it("shows Windows-1252 letters, and writes a typed one in the file's encoding", async () => {
@@ -71,7 +71,7 @@ describe('saving keeps every other byte', () => {
     const { document } = await open('events/typed.txt');
     if (canReopen) await until(() => document.getText().includes('šibenik'));
     await appendAndSave(document, 'b = Åbo');
-    await until(() => bytesOf('events/typed.txt') === 'a = "\x9aibenik"\nb = \xc5bo', 10_000);
+    await until(() => bytesOf('events/typed.txt') === 'a = "\x9aibenik"\nb = \xc5bo');
   });
 
   it('and no other language is touched', () => {

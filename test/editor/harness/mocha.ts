@@ -5,7 +5,7 @@ import { run, screenshot } from './window';
 /** Runs inside the editor. The runner prints the report, because the extension host's console does not reach it. */
 export async function runSpecs(specs: (() => void)[]) {
   const Mocha = mochaModule.default?.default ?? mochaModule.default;
-  const mocha = new Mocha({ timeout: 180_000, reporter: class {}, ...(run.grep && { grep: run.grep }) });
+  const mocha = new Mocha({ timeout: 4 * run.patienceMs, reporter: class {}, ...(run.grep && { grep: run.grep }) });
   mocha.suite.emit('pre-require', globalThis, 'suite', mocha);
   specs.forEach((load) => load());
   mocha.suite.afterEach(async function () {

@@ -11,7 +11,7 @@ export const isCodeServer = vscode.env.uiKind === vscode.UIKind.Web;
 export const root = vscode.workspace.workspaceFolders[0].uri.fsPath;
 
 /** Tries until `probe` neither throws nor gives something false, and returns what it gave. */
-export async function until<T>(probe: () => T | PromiseLike<T>, limitMs = 60_000): Promise<T> {
+export async function until<T>(probe: () => T | PromiseLike<T>, limitMs = run.patienceMs): Promise<T> {
   for (const deadline = Date.now() + limitMs; ; await setTimeout(50)) {
     try {
       const value = await probe();
@@ -29,7 +29,7 @@ export function page(): Promise<Page> {
   return (connected ??= (async () => {
     const [port] = readFileSync(join(process.env.CWTOOLS_TEST_BROWSER_DATA, 'DevToolsActivePort'), 'utf8').split('\n');
     const [context] = (await chromium.connectOverCDP(`http://127.0.0.1:${port}`)).contexts();
-    context.setDefaultTimeout(60_000);
+    context.setDefaultTimeout(run.patienceMs);
     return context.pages()[0];
   })());
 }
@@ -88,8 +88,10 @@ export async function pick(label: string, of?: Page) {
   await (of ?? (await page())).locator('.quick-input-list .label-name', { hasText: label }).first().click();
 }
 
+/** Looks in the notification centre, because the editor drops toasts that come in quick succession. */
 export async function notification(text: string | RegExp) {
-  const toast = (await page()).locator('.notification-toast', { hasText: text }).first();
-  await toast.waitFor();
-  return toast;
+  await vscode.commands.executeCommand('notifications.showList');
+  const item = (await page()).locator('.notifications-center .notification-list-item', { hasText: text }).first();
+  await item.waitFor();
+  return item;
 }
