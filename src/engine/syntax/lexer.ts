@@ -196,7 +196,8 @@ export class Lexer {
       } else if (byte === Byte.CloseBracket) {
         if (brackets > 0) brackets--;
         else if (this.openSections > 0) break;
-      } else if (brackets === 0 && i > start && this.operatorEnd(i) > i) break;
+      } else if (byte === Byte.Less && i > start && this.placeholderEnd(i) > i) i = this.placeholderEnd(i);
+      else if (brackets === 0 && i > start && this.operatorEnd(i) > i) break;
     }
     const last = bytes[i - 1];
     const trailing = last === Byte.Semicolon || last === Byte.Comma;
@@ -204,6 +205,13 @@ export class Lexer {
     this.end = i;
     this.name = this.names.intern(bytes, start, i);
     return (this.token = Token.Word);
+  }
+
+  /** The `>` of a `<name>` inside a word, which cannot be two comparisons; else `open`. */
+  private placeholderEnd(open: number): number {
+    let i = open + 1;
+    while (CLASS[this.at(i)] === Class.Word) i++;
+    return i > open + 1 && this.at(i) === Byte.Greater ? i : open;
   }
 
   private closingBracket(open: number): number {

@@ -36,6 +36,8 @@ export const enum Flag {
   Negated = 1 << 12,
   /** A block with no `}` of its own. */
   Unclosed = 1 << 13,
+  /** Its key or value came, in part, from an argument of a call. */
+  Substituted = 1 << 14,
 }
 
 export const OPERATORS = ['', '=', '==', '!=', '<', '<=', '>', '>=', '?='] as const;

@@ -1,0 +1,130 @@
+/** Checks a scripted effect or trigger again with the arguments of a call put in. */
+import { Reference } from '../index/name-index';
+import { Script } from '../index/script';
+import { Template } from '../index/template';
+import type { Remembered } from '../index/trail';
+import type { Project } from '../project';
+import type { NameSet } from '../rules/name-sets';
+import type { Name } from '../syntax/names';
+import { Flag, Kind, ROOT, type Node, type Tree } from '../syntax/tree';
+import { Trait } from '../syntax/words';
+import { Phase } from '../workspace/source-file';
+import type { Finding } from './finding';
+import type { Matcher } from './matcher';
+import { placeOf, type Place, type Report } from './report';
+import { Walker } from './walker';
+
+interface Fault {
+  place: Place;
+  finding: Finding;
+}
+
+interface Outcome {
+  faults: Fault[];
+  /** What the arguments turn out to refer to. */
+  references: [set: Name, name: Name][];
+}
+
+interface Call {
+  set: NameSet;
+  node: Node;
+}
+
+const MAX_CALL_DEPTH = 4;
+const NOTHING: Outcome = { faults: [], references: [] };
+const memories = new WeakMap<Matcher, Map<string, Remembered<Outcome>>>();
+
+/** `references` are those of the walk of `script`. Those that arguments make are added to the matcher's list. */
+export function checkCalls(project: Project, script: Script, references: Int32Array, report: Report): void {
+  const { tree } = script;
+  const matcher = project.matcher(Phase.Check);
+  for (const call of callsIn(project, tree, references)) {
+    const outcome = outcomeOf(project, tree, call, 0);
+    for (const [set, name] of outcome.references) {
+      const argument = tree.children(call.node).find((child) => tree.valueSpelling(child) === name);
+      if (argument === undefined) continue;
+      matcher.site = argument * 2 + 1;
+      matcher.refer(set, name);
+    }
+    if (outcome.faults.length === 0) continue;
+    const start = script.offsetOf(call.node);
+    const span = {
+      start,
+      end: start + (script.pasteOf(call.node) ? 'inline_script'.length : tree.keyEnd(call.node) - start),
+    };
+    report.addSummary('CW278', span, 'These arguments cause a fault in', outcome.faults);
+    for (const { place, finding } of outcome.faults) {
+      if (project.isReported(place.file)) report.addElsewhere(place, finding, span, 'With the arguments of this call');
+    }
+  }
+}
+
+function callsIn({ rules }: Project, tree: Tree, references: Int32Array): Call[] {
+  const [effects, triggers] = rules.callables;
+  const calls: Call[] = [];
+  for (let i = 0; i < references.length; i += Reference.Width) {
+    const set = references[i + Reference.Set];
+    const site = references[i + Reference.Offset];
+    if ((set !== effects.id && set !== triggers.id) || site & 1 || tree.kind(site >> 1) !== Kind.Block) continue;
+    calls.push({ set: set === effects.id ? effects : triggers, node: site >> 1 });
+  }
+  return calls;
+}
+
+function outcomeOf(project: Project, tree: Tree, { set, node }: Call, depth: number): Outcome {
+  const name = tree.key(node);
+  if (!project.has(set.id, name)) return NOTHING;
+  const given = new Map<Name, Name>();
+  for (const child of tree.children(node)) {
+    if (tree.kind(child) === Kind.Leaf) given.set(tree.key(child), tree.valueSpelling(child));
+  }
+  const isKnown = (value: Name): boolean => !project.words.is(value, Trait.Dynamic);
+  if (![...given.values()].some(isKnown)) return NOTHING;
+  const matcher = project.matcher(Phase.Check);
+  let memory = memories.get(matcher);
+  if (!memory) memories.set(matcher, (memory = new Map()));
+  const key = `${set.id} ${name} ${depth} ${[...given].join()}`;
+  return project.trail.memo(memory, key, () => expand(project, set, name, given, depth));
+}
+
+function expand(project: Project, set: NameSet, name: Name, given: Map<Name, Name>, depth: number): Outcome {
+  const definition = project.definition(set, name);
+  if (!definition || definition.script.pasteOf(definition.instance.node)) return NOTHING;
+  const { file, tree: original } = definition.script;
+  const { node } = definition.instance;
+  const span = { start: original.start(node), end: original.end(node) };
+  const template = new Template(project.workspace.content(file).bytes, project.names, span);
+  if (template.placeholders.length === 0) return NOTHING;
+  const filled = template.fill(given);
+  if (filled.problems.length > 0) return NOTHING;
+
+  const script = new Script(file, filled);
+  const matcher = project.matcher(Phase.Check);
+  const mark = matcher.references.length;
+  const walker = new Walker(project, script, matcher);
+  walker.instance({ ...definition.instance, node: filled.first(ROOT), subtypes: project.rules.noSubtypes });
+  const references = matcher.references.cut(mark);
+  const inlineCall = project.names.id('inline_script');
+  const isFromArgument = ({ node: at }: Finding): boolean =>
+    filled.has(at, Flag.Substituted) && filled.key(at) !== inlineCall;
+  const outcome: Outcome = {
+    faults: walker.findings
+      .filter(isFromArgument)
+      .map((finding) => ({ finding, place: placeOf(project, script, finding) })),
+    references: [],
+  };
+  for (let i = 0; i < references.length; i += Reference.Width) {
+    if (filled.has(references[i + Reference.Offset] >> 1, Flag.Substituted)) {
+      outcome.references.push([references[i + Reference.Set], references[i + Reference.Name]]);
+    }
+  }
+  for (const call of depth < MAX_CALL_DEPTH ? callsIn(project, filled, references) : []) {
+    if (!filled.children(call.node).some((child) => filled.has(child, Flag.Substituted))) continue;
+    const inner = outcomeOf(project, filled, call, depth + 1);
+    outcome.faults.push(...inner.faults.slice(0, 10));
+    outcome.references.push(...inner.references.slice(0, 100));
+  }
+  // The places above are offsets in that file, and the words of the faults read the index: both must be noticed.
+  if (outcome.faults.length > 0) project.fileAt(file.key);
+  return outcome;
+}

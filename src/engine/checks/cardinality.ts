@@ -1,0 +1,81 @@
+import { FieldKind } from '../rules/field';
+import type { Block, Limit, Rule } from '../rules/rule';
+import { grown } from '../syntax/names';
+import { Kind, type Node, type Tree } from '../syntax/tree';
+import type { Complaints } from './complaints';
+import { Match } from './match';
+import type { Matcher } from './matcher';
+
+/** Counts the children of the blocks that are open, against the limits of their rules. */
+export class Cardinality {
+  private counts: Int32Array = new Int32Array(64);
+  private top = 0;
+
+  constructor(
+    private readonly tree: Tree,
+    private readonly matcher: Matcher,
+    private readonly complaints: Complaints,
+  ) {}
+
+  /** Returns the place of this block's counters. */
+  open({ limits }: Block): number {
+    const base = this.top;
+    this.top += limits.length;
+    if (this.top > this.counts.length) this.counts = grown(this.counts, this.top);
+    for (let i = base; i < this.top; i++) this.counts[i] = 0;
+    return base;
+  }
+
+  count(base: number, limit: number): void {
+    if (limit >= 0) this.counts[base + limit]++;
+  }
+
+  /** `isWhole` is false when the block may hold more than was counted. */
+  close(base: number, node: Node, block: Block, owner: Rule | undefined, isWhole: boolean): void {
+    const { limits } = block;
+    let isShort = false;
+    for (let i = 0; i < limits.length; i++) {
+      const count = this.counts[base + i];
+      if (count > limits[i].max) this.complaints.tooMany(node, limits[i], count);
+      else if (count < limits[i].min) isShort = true;
+    }
+    if (isShort && isWhole) this.reportShortfalls(base, node, block, owner);
+    this.top = base;
+  }
+
+  /** Rules list alternatives as several required patterns, or with `~`. Any one of those is enough. */
+  private reportShortfalls(base: number, node: Node, block: Block, owner: Rule | undefined): void {
+    const alternatives: Limit[] = [];
+    let isAnyMet = false;
+    let found = 0;
+    for (const [i, limit] of block.limits.entries()) {
+      if (limit.min <= 0) continue;
+      const { rule } = limit;
+      let count = this.counts[base + i];
+      if (count < limit.min) count = Math.max(count, this.countLoosely(node, rule));
+      if (rule.soft || rule.key.kind !== FieldKind.Literal) {
+        if (count >= limit.min) isAnyMet = true;
+        else if (alternatives.push(limit) === 1) found = count;
+      } else if (count < limit.min && !this.complaints.misspells(node, block, rule)) {
+        this.complaints.tooFew(node, [limit], count, owner);
+      }
+    }
+    if (alternatives.length > 0 && !isAnyMet) this.complaints.tooFew(node, alternatives, found, owner);
+  }
+
+  /** Every child that the rule could stand for, also those that another rule took or that have a fault of their own. */
+  private countLoosely(node: Node, rule: Rule): number {
+    const { tree, matcher } = this;
+    const mark = matcher.references.length;
+    let count = 0;
+    for (let child = tree.first(node), end = tree.after(node); child < end; child = tree.after(child)) {
+      const kind = tree.kind(child);
+      if (rule.shape > Kind.Block) count += Number(kind === rule.shape);
+      else if (kind > Kind.Block) continue;
+      else if (rule.key.kind === FieldKind.Literal) count += Number(tree.key(child) === rule.key.name);
+      else count += Number(matcher.matchKey(rule.key, tree.keySpelling(child)) !== Match.No);
+    }
+    matcher.references.length = mark;
+    return count;
+  }
+}

@@ -1,0 +1,63 @@
+/** The last phase: everything that is reported about one file. */
+import { Reference, type FactList } from '../index/name-index';
+import type { Script } from '../index/script';
+import type { Project } from '../project';
+import { NO_INTS } from '../syntax/int-list';
+import { Phase, type SourceFile } from '../workspace/source-file';
+import { checkCalls } from './calls';
+import { checkDefinitions, checkReferencedTexts, collectUses } from './definitions';
+import { Report } from './report';
+import { Walker } from './walker';
+
+export function check(project: Project, file: SourceFile, facts: FactList): void {
+  const report = new Report(project, file);
+  const { problem } = project.workspace.content(file);
+  file.references = NO_INTS;
+  if (problem) report.add('CW277', { start: 0, end: 0 }, () => `This file was not checked: ${problem}`);
+  else if (file.kind === 'script') checkScript(project, project.script(file), report);
+  else if (file.kind === 'localisation') checkLocalisation(project, file, report);
+  collectUses(project, file.references, facts);
+  file.reported = report.finish();
+  file.unchecked = report.unchecked;
+}
+
+function checkScript(project: Project, script: Script, report: Report): void {
+  const { file, tree, pastes } = script;
+  for (const problem of tree.problems) report.add('CW001', problem, () => problem.message);
+  for (const { start, problem } of pastes) {
+    if (problem) report.add('CW274', { start, end: start + 'inline_script'.length }, () => problem);
+  }
+  const instances = project.instances(file);
+  if (instances.length === 0) return;
+  const matcher = project.matcher(Phase.Check);
+  matcher.references.length = 0;
+  const walker = new Walker(project, script, matcher);
+  for (const instance of instances) walker.instance(instance);
+  if (walker.budget < 0) {
+    report.add(
+      'CW277',
+      { start: 0, end: 0 },
+      () => 'This file nests too many overloaded blocks, so some were not compared',
+    );
+  }
+  const { findings } = walker;
+  const direct = matcher.references.cut();
+  checkDefinitions(project, script, findings);
+  if (project.plan.closedWorld) checkReferencedTexts(project, direct, findings);
+  report.addFindings(script, findings);
+  report.unchecked += walker.unchecked + script.uncheckedCalls;
+
+  matcher.references.pushAll(direct);
+  if (project.dialect.checksCalls) checkCalls(project, script, direct, report);
+  const references = matcher.references.cut();
+  for (let i: number = Reference.Offset; i < references.length; i += Reference.Width) {
+    references[i] = script.offsetOf(references[i] >> 1, (references[i] & 1) === 1);
+  }
+  file.references = references;
+}
+
+function checkLocalisation(project: Project, file: SourceFile, report: Report): void {
+  for (const problem of project.table(file).problems) {
+    report.add(problem.kind === 'syntax' ? 'CW001' : 'CW268', problem, () => problem.message);
+  }
+}

@@ -1,0 +1,311 @@
+import { distance } from 'fastest-levenshtein';
+import type { Severity } from '../model';
+import type { Project } from '../project';
+import { FieldKind, type Field } from '../rules/field';
+import type { NameSet } from '../rules/name-sets';
+import type { Block, Limit, Rule } from '../rules/rule';
+import type { Scope, ScopeContext, ScopeList } from '../rules/scopes';
+import type { Name } from '../syntax/names';
+import { Kind, Slot, type Node, type Tree } from '../syntax/tree';
+import { Trait } from '../syntax/words';
+import { CATALOGUE, type Code } from './catalogue';
+import { Ending } from './chains';
+import { describeField } from './describe';
+import { findReferencedFile, referencedPath } from './file-references';
+import { anyOf, finding, gravity, quote, suggesting, type Finding, type Wording } from './finding';
+import type { Matcher } from './matcher';
+
+const UNEXPECTED: Code[] = ['CW262', 'CW263', 'CW264', 'CW265'];
+
+/** Chooses the code and the words for what the walk found wrong. */
+export class Complaints {
+  /** What rule errors count as in the type being walked. */
+  severity: Severity = 'error';
+
+  constructor(
+    private readonly project: Project,
+    private readonly matcher: Matcher,
+    private readonly tree: Tree,
+    private readonly findings: Finding[],
+  ) {}
+
+  unexpected(node: Node, block: Block, owner: Rule | undefined): void {
+    const { tree } = this;
+    const kind = tree.kind(node);
+    // What is inside goes unexamined, so this overload explains that much less.
+    const cost = 1.5 + (tree.after(node) - node) / Slot.Width;
+    const word = (): Wording => {
+      if (kind === Kind.BareBlock) return 'A block without a key is not expected here';
+      return kind === Kind.BareValue ? this.strayValue(node, block) : this.strayKey(node, block);
+    };
+    const at = kind >= Kind.BareValue ? 'value' : 'key';
+    this.findings.push(finding(UNEXPECTED[kind], node, at, word, owner?.severity ?? this.severity, cost));
+  }
+
+  probableTypo(node: Node, builtIn: string): void {
+    const word = (): Wording =>
+      suggesting(`${quote(this.tree.keyText(node))} is not built in or defined here`, builtIn);
+    this.findings.push(finding(UNEXPECTED[this.tree.kind(node)], node, 'key', word, 'warning', 2));
+  }
+
+  wrongScope(node: Node, current: Scope, accepted: ScopeList): void {
+    const word = (): Wording => this.misplaced(this.tree.keyText(node), current, accepted);
+    this.findings.push(finding('CW247', node, 'key', word, this.severity));
+  }
+
+  /** After the matcher has resolved a key as a chain with a link in the wrong scope. */
+  misusedLink(node: Node): void {
+    this.findings.push(this.chain(node, 'key', Ending.WrongScope, []));
+  }
+
+  unquoted(node: Node): void {
+    const text = this.tree.valueText(node);
+    const word = (): Wording => ({
+      message: `${quote(text)} must be in quotes`,
+      fix: { kind: 'replace', text: `"${text}"` },
+    });
+    this.findings.push(finding('CW999', node, 'value', word, this.severity));
+  }
+
+  forbidden(node: Node, rule: Rule): void {
+    this.findings.push(
+      finding('CW272', node, 'key', () => rule.errorIfOnlyMatch ?? '', rule.severity ?? this.severity),
+    );
+  }
+
+  quotedKey(node: Node): void {
+    const text = this.tree.valueText(node);
+    const message = `${quote(text)} is a localisation key, but the quotes make it literal text`;
+    this.findings.push(finding('CW122', node, 'value', () => ({ message, fix: { kind: 'replace', text } })));
+  }
+
+  untypedModifier(node: Node): void {
+    const word = (): Wording => `The modifier ${quote(this.tree.keyText(node))} has no modifier type of that name`;
+    this.findings.push(finding('CW273', node, 'key', word));
+  }
+
+  missingText(node: Node, at: Finding['at'], key: Name, severity?: Severity): void {
+    for (const language of this.matcher.membership.missingLanguages(key)) {
+      this.findings.push(
+        finding('CW100', node, at, () => missingText(this.project.names.text(key), language), severity, 0.5),
+      );
+    }
+  }
+
+  tooFew(node: Node, alternatives: Limit[], count: number, owner: Rule | undefined): void {
+    const [{ rule, min }] = alternatives;
+    const word = (): Wording => {
+      const what = anyOf([...new Set(alternatives.map((limit) => this.counted(limit.rule)))]);
+      const message =
+        min > 1
+          ? `${this.title(node)} needs at least ${min} of ${what}, and has ${count}`
+          : `${this.title(node)} needs ${what}`;
+      const isNamed = alternatives.length === 1 && rule.key.kind === FieldKind.Literal;
+      return isNamed
+        ? { message, fix: { kind: 'addField', key: rule.key.text, block: rule.shape === Kind.Block } }
+        : message;
+    };
+    const severity = rule.soft ? 'warning' : (rule.severity ?? owner?.severity ?? this.severity);
+    this.findings.push(finding('CW242', node, 'key', word, severity));
+  }
+
+  tooMany(node: Node, { rule, max }: Limit, count: number): void {
+    const word = (): Wording => `${this.title(node)} has ${count} of ${this.counted(rule)}, and takes at most ${max}`;
+    this.findings.push(finding('CW242', node, 'key', word, 'warning', 0.5));
+  }
+
+  /** Whether a block has an unknown key that was probably meant to be this one, and has been reported as that. */
+  misspells(node: Node, block: Block, rule: Rule): boolean {
+    const { tree } = this;
+    const wanted = rule.key.text.toLowerCase();
+    const isSlip = (child: Node): boolean =>
+      tree.kind(child) <= Kind.Block &&
+      !block.literal(tree.key(child)) &&
+      distance(tree.keyText(child).toLowerCase(), wanted) <= 2;
+    return rule.key.kind === FieldKind.Literal && this.findings.some((each) => each.node > node && isSlip(each.node));
+  }
+
+  /** One finding for a value that fits none of these rules. */
+  badValue(node: Node, rules: readonly Rule[], context: ScopeContext): void {
+    const { matcher, project } = this;
+    const value = this.tree.valueSpelling(node);
+    const fields = rules.map((rule) => rule.value);
+    const mildest = rules
+      .map((rule) => rule.severity)
+      .reduce((a, b) => (a && b && gravity(a) < gravity(b) ? a : (b ?? a)));
+    if (fields.every(({ kind }) => kind === FieldKind.Localisation))
+      return this.missingText(node, 'value', value, mildest);
+    const mark = matcher.references.length;
+    const explained = fields.map((field) => this.explain(node, field, fields, context));
+    matcher.references.length = mark;
+    const chosen = explained.reduce((a, b) => (b.cost < a.cost ? b : a));
+    const mayBeText = fields.some(({ kind }) => kind === FieldKind.Localisation);
+    const isOnlyLikely = !project.plan.closedWorld && fields.some((field) => this.namesUnknownEvent(field, value));
+    const own = mayBeText || isOnlyLikely ? 'warning' : chosen.severity;
+    const severity = mildest ?? (gravity(this.severity) < gravity(own) ? this.severity : own);
+    this.findings.push({ ...chosen, severity, cost: 1 });
+  }
+
+  private namesUnknownEvent({ set }: Field, value: Name): boolean {
+    const type = set?.base ?? set;
+    return type?.label === '<event>' && !this.project.has(type.id, this.project.names.fold(value));
+  }
+
+  /** Here a lower cost marks an explanation as nearer to what the writer meant. */
+  private explain(node: Node, field: Field, all: Field[], context: ScopeContext): Finding {
+    const { matcher, project, tree } = this;
+    const value = tree.valueSpelling(node);
+    const plain = (code: Code, severity?: Severity, cost: number = 5): Finding =>
+      finding(code, node, 'value', () => this.mismatch(node, all), severity, cost);
+    switch (field.kind) {
+      case FieldKind.Scope:
+        return this.chain(node, 'value', matcher.chains.resolve(value, context, false), all, field);
+      case FieldKind.Variable:
+      case FieldKind.Value:
+        if (!project.words.is(value, Trait.Number)) {
+          return this.chain(node, 'value', matcher.chains.resolve(value, context, true), all, field);
+        }
+        if (field.whole && !project.words.is(value, Trait.Whole)) return plain('CW271', undefined, 1);
+        return field.argument === '32' ? plain('CW270', undefined, 1) : plain('CW249', undefined, 1);
+      case FieldKind.File:
+        return this.missingFile(node, field);
+      case FieldKind.AliasKey:
+        return plain('CW267');
+      case FieldKind.Member:
+        return (
+          this.notMember(node, field.set as NameSet) ??
+          plain('CW240', field.set?.kind === 'value' ? 'warning' : undefined, field.set?.kind === 'value' ? 4 : 5)
+        );
+      default:
+        return plain('CW240');
+    }
+  }
+
+  private notMember(node: Node, set: NameSet): Finding | undefined {
+    const text = (): string => quote(this.tree.valueText(node));
+    if (!(set.base ?? set).declared) {
+      const word = (): Wording => `${text()} cannot be checked: the rules use ${set.label} and do not define it`;
+      return finding(set.kind === 'enum' ? 'CW998' : 'CW999', node, 'value', word, 'info', 0);
+    }
+    if (!set.base || !this.project.has(set.base.id, this.tree.value(node))) return undefined;
+    const [type, subtype] = set.name.split('.');
+    return finding('CW240', node, 'value', () => `The ${type} ${text()} is not of the kind "${subtype}"`, undefined, 1);
+  }
+
+  private missingFile(node: Node, field: Field): Finding {
+    const value = this.tree.valueText(node);
+    const path = quote(referencedPath(field, value));
+    const found = findReferencedFile(this.project, field, value, this.matcher.file)?.file;
+    if (!found) return finding('CW113', node, 'value', () => `There is no file ${path}`, undefined, 3);
+    const message = `${path} is spelt ${quote(found.path)} on disk, so the game will not find it on Linux`;
+    return finding('CW113', node, 'value', () => message, 'warning', 1);
+  }
+
+  private chain(node: Node, at: Finding['at'], ending: Ending, all: Field[], field?: Field): Finding {
+    const { scope, step } = this.matcher.chains;
+    const { scopes } = this.project.rules;
+    const text = (): string => quote(at === 'key' ? this.tree.keyText(node) : this.tree.valueText(node));
+    const make = (code: Code, cost: number, word: () => Wording): Finding =>
+      finding(code, node, at, word, CATALOGUE[code].severity, cost);
+    const wantsScope = field?.kind === FieldKind.Scope;
+    switch (ending) {
+      case Ending.WrongScope:
+        return make('CW245', 1, () =>
+          this.misplaced(
+            step.text,
+            scope,
+            step.links.flatMap((link) => link.inputs ?? []),
+          ),
+        );
+      case Ending.UnsetVariable:
+        return make('CW246', 2, () => `The variable ${quote(step.text)} is never set`);
+      case Ending.NotFound:
+        return make(wantsScope ? 'CW244' : 'CW249', wantsScope ? 6 : 4, () => {
+          const wording = this.mismatch(node, all);
+          const link = typeof wording === 'string' && this.matcher.suggestions.link(this.project.names.id(step.text));
+          return link
+            ? suggesting(
+                wording,
+                this.tree.valueText(node).replace(step.text, () => link),
+              )
+            : wording;
+        });
+      default:
+        if (!wantsScope || ending === Ending.Value) return make('CW999', 4.5, () => this.mismatch(node, all));
+        return make('CW243', 1, () => {
+          const wanted = all.flatMap((each) => each.scopes ?? []);
+          return `${text()} is in scope ${scopes.name(scope)}, but ${this.scopeNames(wanted)} is expected`;
+        });
+    }
+  }
+
+  private mismatch(node: Node, fields: readonly Field[]): Wording {
+    const { tree } = this;
+    const place = tree.kind(node) === Kind.Leaf ? `for ${quote(tree.keyText(node))}` : 'here';
+    const expected = [...new Set(fields.map((field) => describeField(this.project, field)))];
+    const list = anyOf(expected.length > 6 ? [...expected.slice(0, 5), `${expected.length - 5} more forms`] : expected);
+    const message = `${quote(tree.valueText(node))} is not valid ${place}: expected ${list}`;
+    return suggesting(message, this.matcher.suggestions.value(tree.value(node), fields));
+  }
+
+  private strayValue(node: Node, block: Block): Wording {
+    if (block.bareValues.length > 0)
+      return this.mismatch(
+        node,
+        block.bareValues.map((rule) => rule.value),
+      );
+    const hint = block.literal(this.tree.value(node)) ? ': "=" and a value must follow it' : '';
+    return `${quote(this.tree.valueText(node))} is not expected on its own here${hint}`;
+  }
+
+  private strayKey(node: Node, block: Block): Wording {
+    const { tree, matcher } = this;
+    const key = tree.key(node);
+    const text = quote(tree.keyText(node));
+    const otherShape = [
+      ...(block.literal(key)?.all ?? []),
+      ...matcher.patterns(block, tree.keySpelling(node)).firm.all,
+    ];
+    if (otherShape.length > 0) {
+      const values = anyOf([...new Set(otherShape.map((rule) => describeField(this.project, rule.value)))]);
+      return tree.kind(node) === Kind.Leaf
+        ? `${text} takes a block, not a single value`
+        : `${text} takes ${values}, not a block`;
+    }
+    const section = block.general.sections.find((each) => each.block.literal(key));
+    if (section) {
+      const kind = quote(this.project.names.text(section.subtype));
+      return `${text} is allowed only in a definition that is ${section.negated ? 'not ' : ''}of the kind ${kind}`;
+    }
+    const here = block.groups.length === 1 ? block.groups[0].name.replaceAll('_', ' ') : undefined;
+    const elsewhere = ['effect', 'trigger'].find((group) => this.project.rules.group(group).literals.has(key));
+    if (here && elsewhere)
+      return `${text} is ${elsewhere === 'effect' ? 'an' : 'a'} ${elsewhere}, but this block takes ${here}s`;
+    const message = here ? `${text} is not a known ${here}` : `${text} is not expected here`;
+    return suggesting(message, matcher.suggestions.key(key, block));
+  }
+
+  private misplaced(text: string, current: Scope, accepted: ScopeList): string {
+    const { scopes } = this.project.rules;
+    return `${quote(text)} cannot be used in scope ${scopes.name(current)}: it needs ${this.scopeNames(accepted ?? [])}`;
+  }
+
+  private scopeNames(list: readonly Scope[]): string {
+    return anyOf([...new Set(list)].map((scope) => this.project.rules.scopes.name(scope)));
+  }
+
+  private title(node: Node): string {
+    const key = this.tree.keyText(node);
+    return key === '' ? (node === 0 ? 'This file' : 'This block') : quote(key);
+  }
+
+  private counted(rule: Rule): string {
+    if (rule.shape === Kind.BareBlock) return 'a block without a key';
+    return describeField(this.project, rule.shape === Kind.BareValue ? rule.value : rule.key);
+  }
+}
+
+export function missingText(key: string, language: string): Wording {
+  const name = language.replace(/(^|_)(.)/g, (_, gap: string, letter: string) => (gap && ' ') + letter.toUpperCase());
+  return { message: `${quote(key)} has no ${name} localisation`, fix: { kind: 'addLocalisation', key, language } };
+}

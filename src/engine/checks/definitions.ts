@@ -1,0 +1,101 @@
+/** Checks on definitions as wholes: unique names, their localisation, and whether anything uses them. */
+import type { Instance } from '../index/instances';
+import { Reference, type FactList } from '../index/name-index';
+import type { Script } from '../index/script';
+import type { Project } from '../project';
+import type { TypeDefinition, TypeLocalisation } from '../rules/types';
+import { NO_NAME, type Name } from '../syntax/names';
+import { Char, Trait } from '../syntax/words';
+import { Phase } from '../workspace/source-file';
+import { missingText } from './complaints';
+import { finding, quote, type Finding } from './finding';
+import { Match } from './match';
+
+export function checkDefinitions(project: Project, script: Script, findings: Finding[]): void {
+  for (const instance of project.instances(script.file)) {
+    const { type, name, node, nameNode, mode } = instance;
+    if (name === NO_NAME || mode === 'inject' || project.words.is(name, Trait.Dynamic)) continue;
+    const at = nameNode === node ? 'key' : 'value';
+    const title = (): string => `The ${type.name} ${quote(project.names.text(name))}`;
+    const twin = type.unique && mode === 'define' ? findTwin(project, script, instance) : undefined;
+    if (twin) findings.push(finding('CW261', nameNode, at, () => `${title()} is also defined in ${twin}`));
+    if (type.shouldBeUsed && project.plan.closedWorld && !isUsed(project, type, name)) {
+      findings.push(finding('CW239', nameNode, at, () => `${title()} is never used`));
+    }
+    if (!instance.validated || project.names.indexOf(name, Char.Dot) >= 0) continue;
+    for (const entry of type.localisation) {
+      const applies =
+        entry.need === 'required' &&
+        (!entry.subtype || project.subtypes(script, instance).names.includes(entry.subtype));
+      if (applies) requireText(project, entry, name, nameNode, at, findings);
+    }
+  }
+}
+
+/** The texts that the game shows only where a definition is used are asked for there. */
+export function checkReferencedTexts(project: Project, references: Int32Array, findings: Finding[]): void {
+  const { names, rules } = project;
+  for (let i = 0; i < references.length; i += Reference.Width) {
+    const type = rules.typeOfSet.get(references[i + Reference.Set]);
+    if (!type?.localisation.length) continue;
+    const name = names.fold(references[i + Reference.Name]);
+    const site = references[i + Reference.Offset];
+    const facts = project.has(type.set.id, name) ? project.index.about(name) : [];
+    const own = facts.find(({ set, file }) => set === type.set.id && project.isReported(project.workspace.files[file]));
+    if (!own) continue;
+    for (const entry of type.localisation) {
+      const subtype = type.subtypes.find((each) => each.name === entry.subtype);
+      const applies = entry.need === 'usual' && (!entry.subtype || (subtype && project.has(subtype.set.id, name)));
+      if (applies) requireText(project, entry, own.spelling, site >> 1, site & 1 ? 'value' : 'key', findings);
+    }
+  }
+}
+
+function requireText(
+  project: Project,
+  entry: TypeLocalisation,
+  name: Name,
+  node: number,
+  at: Finding['at'],
+  findings: Finding[],
+): void {
+  if (entry.field !== undefined) return;
+  const { membership } = project.matcher(Phase.Check);
+  const key = project.names.join(entry.prefix, name, entry.suffix);
+  if (membership.localised(key) !== Match.No) return;
+  for (const language of membership.missingLanguages(key)) {
+    findings.push(finding('CW100', node, at, () => missingText(project.names.text(key), language)));
+  }
+}
+
+/** The path of another definition in the same mod. Redefining a name of a lower layer is what mods are for. */
+function findTwin(project: Project, { file }: Script, { type, name }: Instance): string | undefined {
+  const folded = project.names.fold(name);
+  project.trail.note(folded);
+  const definers = project.index
+    .about(folded)
+    .filter(({ set, spelling }) => set === type.set.id && spelling === name)
+    .map((fact) => project.workspace.files[fact.file])
+    .filter((other) => other.layer === file.layer);
+  if (definers.length < 2) return undefined;
+  const others = definers.filter((other) => other !== file).map((other) => other.path);
+  return others.sort()[0] ?? 'this file';
+}
+
+/** Whether a checked file refers to an instance. Ask only about types for which {@link tracksUses} holds. */
+export function isUsed(project: Project, type: TypeDefinition, name: Name): boolean {
+  return project.has(project.sets.used(type.set.id), project.names.fold(name));
+}
+
+export function tracksUses({ plan }: Project, type: TypeDefinition): boolean {
+  return plan.closedWorld && type.shouldBeUsed;
+}
+
+export function collectUses(project: Project, references: Int32Array, facts: FactList): void {
+  const tracked = project.rules.types.filter((type) => tracksUses(project, type)).map((type) => type.set.id);
+  if (tracked.length === 0) return;
+  for (let i = 0; i < references.length; i += Reference.Width) {
+    const set = references[i + Reference.Set];
+    if (tracked.includes(set)) facts.add(project.sets.used(set), references[i + Reference.Name], 0);
+  }
+}

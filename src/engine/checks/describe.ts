@@ -1,0 +1,58 @@
+import type { Project } from '../project';
+import { FieldKind, type Field } from '../rules/field';
+import type { NameSet } from '../rules/name-sets';
+import { anyOf, quote } from './finding';
+
+const LISTED_MEMBERS = 8;
+
+const withArticle = (noun: string): string => `${/^[aeiou]/i.test(noun) ? 'an' : 'a'} ${noun}`;
+
+/** What a field takes, in words for a message. */
+export function describeField({ names, rules }: Project, field: Field): string {
+  switch (field.kind) {
+    case FieldKind.Literal:
+      return quote(field.text);
+    case FieldKind.Bool:
+      return 'yes or no';
+    case FieldKind.Number:
+      return describeNumber(field);
+    case FieldKind.Variable:
+      return `${describeNumber(field)} or a variable`;
+    case FieldKind.Value:
+      return `${describeNumber(field)}, variable or script value`;
+    case FieldKind.Percentage:
+      return 'a percentage';
+    case FieldKind.Date:
+      return 'a date';
+    case FieldKind.Member: {
+      const set = field.set as NameSet;
+      if (set.kind === 'value') return `${withArticle(set.name)} that is set somewhere`;
+      if (set.kind === 'type') return `the name of ${withArticle(set.name)}`;
+      if (set.fromScript || set.fixed.size === 0 || set.fixed.size > LISTED_MEMBERS) return `one of ${set.label}`;
+      return `one of ${Array.from(set.fixed, (member) => names.text(member)).join(', ')}`;
+    }
+    case FieldKind.Scope:
+      return field.scopes
+        ? `${withArticle(anyOf(field.scopes.map((scope) => rules.scopes.name(scope))))} scope`
+        : 'a scope';
+    case FieldKind.Localisation:
+      return 'a localisation key';
+    case FieldKind.File:
+      return 'a file';
+    case FieldKind.AliasKey:
+      return `the name of ${withArticle(field.argument)}`;
+    case FieldKind.Scalar:
+    case FieldKind.SetWrite:
+      return 'a single value';
+    default:
+      return field.text;
+  }
+}
+
+function describeNumber({ whole, min, max, argument }: Field): string {
+  const noun = whole ? 'a whole number' : argument === '32' ? 'a number with at most 3 decimals' : 'a number';
+  const hasMin = min > -1e9;
+  const hasMax = max < 1e9;
+  if (hasMin && hasMax) return `${noun} from ${min} to ${max}`;
+  return hasMin ? `${noun} of at least ${min}` : hasMax ? `${noun} of at most ${max}` : noun;
+}

@@ -1,0 +1,47 @@
+import type { FixHint, Severity } from '../model';
+import type { Node } from '../syntax/tree';
+import { CATALOGUE, type Code } from './catalogue';
+
+export type Wording = string | { message: string; fix?: FixHint };
+
+/** A fault in a statement. Most come from overloads that lose, so the words are put off until one is reported. */
+export interface Finding {
+  code: Code;
+  severity: Severity;
+  node: Node;
+  at: 'key' | 'value';
+  /** How much it counts against the overload that gave it. */
+  cost: number;
+  word: () => Wording;
+}
+
+export function finding(
+  code: Code,
+  node: Node,
+  at: Finding['at'],
+  word: () => Wording,
+  severity: Severity = CATALOGUE[code].severity,
+  cost: number = 1,
+): Finding {
+  return { code, severity, node, at, cost, word };
+}
+
+const BY_GRAVITY: readonly Severity[] = ['hint', 'info', 'warning', 'error'];
+
+export const gravity = (severity: Severity): number => BY_GRAVITY.indexOf(severity);
+
+/** For quoting a user's word in a message: one short line, with no control characters. */
+export function quote(text: string): string {
+  // eslint-disable-next-line no-control-regex
+  const line = text.replace(/[\x00-\x1f\x7f]+/g, ' ');
+  return `"${line.length > 80 ? `${line.slice(0, 77)}...` : line}"`;
+}
+
+export function anyOf(words: readonly string[]): string {
+  return words.length <= 1 ? words.join('') : `${words.slice(0, -1).join(', ')} or ${words.at(-1)}`;
+}
+
+export function suggesting(message: string, nearest: string | undefined): Wording {
+  if (nearest === undefined) return message;
+  return { message: `${message}. Did you mean ${quote(nearest)}?`, fix: { kind: 'replace', text: nearest } };
+}

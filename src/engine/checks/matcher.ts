@@ -1,0 +1,268 @@
+import { Reference } from '../index/name-index';
+import type { Remembered } from '../index/trail';
+import type { Project } from '../project';
+import { FieldKind, type Field } from '../rules/field';
+import type { NameSet } from '../rules/name-sets';
+import { Overloads, type Block, type RuleTable } from '../rules/rule';
+import type { ScopeContext } from '../rules/scopes';
+import { IntList } from '../syntax/int-list';
+import { NO_NAME, type Name, type Names } from '../syntax/names';
+import { Char, Trait, type Words } from '../syntax/words';
+import { Phase, type SourceFile } from '../workspace/source-file';
+import { Chains, Ending } from './chains';
+import { findReferencedFile } from './file-references';
+import { Match } from './match';
+import { Membership } from './membership';
+import { Suggestions } from './suggestions';
+
+/** The rules of a table whose key is a pattern that accepts some key, by how sure that is. */
+export interface PatternMatches {
+  firm: Overloads;
+  unchecked: Overloads;
+}
+
+const NO_PATTERNS: PatternMatches = { firm: new Overloads(), unchecked: new Overloads() };
+const DATE = /^-?\d{1,4}\.(0?[1-9]|1[0-2])\.(0?[1-9]|[12]\d|3[01])(\.([01]?\d|2[0-4])?)?$/;
+const OVER_THREE_DECIMALS = /\.\d{3}\d*[1-9]/;
+
+/** Says whether a word fits a field, and notes what it refers to on the way. */
+export class Matcher {
+  /** Laid out as {@link Reference}, with `site` in place of the offset. The walk takes back those of rules that lose. */
+  readonly references = new IntList();
+  site = 0;
+  /** The file being walked, since some paths are relative to it. */
+  file?: SourceFile = undefined;
+  readonly chains: Chains;
+  readonly membership: Membership;
+  readonly suggestions: Suggestions;
+  private readonly names: Names;
+  private readonly words: Words;
+  private readonly yes: Name;
+  private readonly no: Name;
+  private readonly staticValues: NameSet;
+  private readonly byPatterns = new Map<RuleTable | Block, Map<Name, Remembered<PatternMatches>>>();
+
+  constructor(
+    private readonly project: Project,
+    readonly phase: Phase.Collect | Phase.Check,
+  ) {
+    ({ names: this.names, words: this.words } = project);
+    this.yes = this.names.id('yes');
+    this.no = this.names.id('no');
+    this.staticValues = project.rules.sets.get('enum', 'static_values');
+    this.membership = new Membership(project, this);
+    this.chains = new Chains(project, this);
+    this.suggestions = new Suggestions(project);
+  }
+
+  match(field: Field, spelling: Name, context: ScopeContext): Match {
+    const { kind } = field;
+    const name = this.names.fold(spelling);
+    if (kind === FieldKind.Literal ? name === field.name : kind === FieldKind.Scalar) return Match.Yes;
+    const traits = this.words.traits(name);
+    if (traits & Trait.Dynamic) return Match.Yes;
+    if (traits & Trait.Constant && kind !== FieldKind.Literal && kind !== FieldKind.Localisation) {
+      if (kind !== FieldKind.File && kind !== FieldKind.AliasKey) return Match.Yes;
+    }
+    switch (kind) {
+      case FieldKind.Bool:
+        return name === this.yes || name === this.no ? Match.Yes : Match.No;
+      case FieldKind.Number:
+        if (traits & Trait.Number) return this.number(field, name, traits);
+        return this.staticValues.fromScript && name !== this.yes && name !== this.no
+          ? this.member(this.staticValues, spelling)
+          : Match.No;
+      case FieldKind.Member:
+        return this.member(field.set as NameSet, spelling);
+      case FieldKind.Scope:
+        return this.scope(field, spelling, context);
+      case FieldKind.Variable:
+      case FieldKind.Value:
+        return traits & Trait.Number ? this.number(field, name, traits) : this.value(field, spelling, context);
+      case FieldKind.Localisation:
+        return name === NO_NAME || traits & Trait.HasSpace ? Match.Yes : this.localisation(field, spelling);
+      case FieldKind.SetWrite:
+        this.refer((field.set as NameSet).id, this.membership.writtenName(field.set as NameSet, spelling));
+        return Match.Yes;
+      case FieldKind.Literal:
+        return Match.No;
+      default:
+        return this.rarely(field, spelling, context);
+    }
+  }
+
+  member(set: NameSet, spelling: Name): Match {
+    const fit = this.membership.test(set, spelling);
+    if (fit !== Match.No && spelling !== NO_NAME && set.fromScript) this.refer((set.base ?? set).id, spelling);
+    return fit;
+  }
+
+  /** Whether the rules themselves put a folded name in a set. */
+  isListed(set: NameSet, name: Name): boolean {
+    return set.fixed.has(name) || this.bestOf(set.templates, name) === Match.Yes;
+  }
+
+  bestOf(fields: readonly Field[], spelling: Name): Match {
+    let best = Match.No;
+    for (let i = 0; i < fields.length && best < Match.Yes; i++) {
+      const mark = this.references.length;
+      const fit = this.match(fields[i], spelling, this.project.rules.anyContext);
+      if (fit < Match.Yes) this.references.length = mark;
+      if (fit > best) best = fit;
+    }
+    return best;
+  }
+
+  refer(set: Name, spelling: Name): void {
+    if (this.phase !== Phase.Check) return;
+    this.references.push(set);
+    this.references.push(spelling);
+    this.references.push(this.site);
+  }
+
+  referAgain(references: Int32Array): void {
+    for (let i = 0; i < references.length; i += Reference.Width) {
+      this.refer(references[i + Reference.Set], references[i + Reference.Name]);
+    }
+  }
+
+  /** The rules of a block that accept a key without naming it. */
+  patterns(block: Block, key: Name): PatternMatches {
+    const tables = block.patternTables;
+    if (tables.length === 0) return NO_PATTERNS;
+    const owner = tables.length === 1 ? tables[0] : block;
+    let memory = this.byPatterns.get(owner);
+    if (!memory) this.byPatterns.set(owner, (memory = new Map()));
+    const known = memory.get(key);
+    return known ? this.project.trail.recall(known) : this.findPatterns(memory, tables, key);
+  }
+
+  private findPatterns(memory: Map<Name, Remembered<PatternMatches>>, tables: RuleTable[], key: Name): PatternMatches {
+    return this.project.trail.memo(memory, key, () => {
+      const found = { firm: new Overloads(), unchecked: new Overloads() };
+      const mark = this.references.length;
+      for (const { patterns } of tables) {
+        for (const rule of patterns) {
+          const fit = this.matchKey(rule.key, key);
+          if (fit !== Match.No) (fit === Match.Unchecked ? found.unchecked : found.firm).add(rule);
+        }
+      }
+      this.references.length = mark;
+      return found;
+    });
+  }
+
+  /** A key that is a misused link or a missing text still matches, so that this is what gets reported. */
+  matchKey(field: Field, key: Name): Match {
+    const { anyContext } = this.project.rules;
+    if (field.kind === FieldKind.Localisation) return Match.Yes;
+    // A name that only the game's script values could supply is no reason to take a word for a number.
+    if (field.kind === FieldKind.Number && !this.words.is(key, Trait.Number | Trait.Constant)) {
+      return this.match(field, key, anyContext) === Match.Yes ? Match.Yes : Match.No;
+    }
+    const fit = this.match(field, key, anyContext);
+    const isChain = field.kind === FieldKind.Scope || field.kind === FieldKind.Value;
+    if (fit !== Match.No || !isChain || this.words.is(key, Trait.Number)) return fit;
+    return this.chains.resolve(key, anyContext, field.kind === FieldKind.Value) === Ending.WrongScope ? Match.Yes : fit;
+  }
+
+  private number(field: Field, name: Name, traits: number): Match {
+    if (field.whole && !(traits & Trait.Whole)) return Match.No;
+    if (field.argument === '32' && OVER_THREE_DECIMALS.test(this.names.text(name))) return Match.No;
+    const isSurelyInRange = field.min <= -1e9 && field.max >= 1e9 && this.names.length(name) <= 9;
+    if (isSurelyInRange) return Match.Yes;
+    const value = this.words.number(name);
+    return value >= field.min && value <= field.max ? Match.Yes : Match.No;
+  }
+
+  private scope(field: Field, spelling: Name, context: ScopeContext): Match {
+    const { chains } = this;
+    const ending = chains.resolve(spelling, context, false);
+    if (ending !== Ending.Scope && ending !== Ending.Variable) return Match.No;
+    return this.project.rules.scopes.satisfies(chains.scope, field.scopes) ? chains.certainty : Match.No;
+  }
+
+  private value(field: Field, spelling: Name, context: ScopeContext): Match {
+    const { chains } = this;
+    const ending = chains.resolve(spelling, context, true);
+    const { variablesHoldScopes } = this.project.dialect;
+    if (ending === Ending.Variable) return chains.certainty;
+    if (ending === Ending.Value && (field.kind === FieldKind.Value || variablesHoldScopes)) return chains.certainty;
+    if (ending === Ending.Scope && variablesHoldScopes) return chains.certainty;
+    const isStatic = this.staticValues.fromScript && this.member(this.staticValues, spelling) === Match.Yes;
+    return isStatic ? Match.Yes : Match.No;
+  }
+
+  private localisation(field: Field, key: Name): Match {
+    if (field.argument === 'synced' && !/[._]/.test(this.names.text(key))) return Match.Yes;
+    const fit = this.membership.localised(key);
+    if (fit !== Match.No) this.refer(this.project.sets.localisationKey, key);
+    return fit;
+  }
+
+  private rarely(field: Field, spelling: Name, context: ScopeContext): Match {
+    const { names } = this;
+    const yesIf = (fits: boolean): Match => (fits ? Match.Yes : Match.No);
+    switch (field.kind) {
+      case FieldKind.Template:
+        return this.template(field.parts as Field[], 0, spelling, 0);
+      case FieldKind.File:
+        return spelling === NO_NAME ? Match.Yes : this.fileNamed(field, spelling);
+      case FieldKind.Percentage:
+        return yesIf(names.byteAt(spelling, names.length(spelling) - 1) === Char.Percent);
+      case FieldKind.Date:
+        return yesIf(names.indexOf(spelling, Char.Dot) > 0 && DATE.test(names.text(spelling)));
+      case FieldKind.AliasKey: {
+        const { literals, patterns } = this.project.rules.group(field.argument);
+        if (literals.has(names.fold(spelling))) return Match.Yes;
+        const keys = patterns.map((rule) => rule.key).filter((key) => key.set ?? key.parts);
+        return this.bestOf(keys, spelling);
+      }
+      case FieldKind.NameFormat: {
+        const parts = Array.from(names.text(spelling).matchAll(/<([^>]*)>/g), ([, part]) => names.spelling(part));
+        return Math.min(Match.Yes, ...parts.map((part) => this.member(field.set as NameSet, part)));
+      }
+      case FieldKind.Prefixed: {
+        const rest = names.slice(spelling, names.indexOf(spelling, Char.Colon) + 1);
+        return this.match((field.parts as Field[])[0], rest, context);
+      }
+      default:
+        return yesIf(field.pattern?.test(names.text(spelling)) ?? false);
+    }
+  }
+
+  private fileNamed(field: Field, spelling: Name): Match {
+    if (this.phase === Phase.Collect) return Match.Yes;
+    const found = findReferencedFile(this.project, field, this.names.text(spelling), this.file);
+    if (!found && !this.project.plan.closedWorld) return Match.Unchecked;
+    if (found) this.refer(this.project.sets.file, this.names.id(found.file.key));
+    return found && (found.exactCase || !this.project.plan.closedWorld) ? Match.Yes : Match.No;
+  }
+
+  /** Fits the word, from byte `from` on, to the parts from `index` on, trying each way to divide it. */
+  private template(parts: Field[], index: number, spelling: Name, from: number): Match {
+    const { names } = this;
+    const name = names.fold(spelling);
+    const length = names.length(name);
+    if (index === parts.length) return from === length ? Match.Yes : Match.No;
+    const part = parts[index];
+    if (!part.set) {
+      if (!names.holdsAt(name, part.name, from)) return Match.No;
+      return this.template(parts, index + 1, spelling, from + names.length(part.name));
+    }
+    if (!names.endsWith(name, parts[parts.length - 1].name)) return Match.No;
+    const next = parts[index + 1];
+    const isLastSet = !next || (!next.set && index + 2 === parts.length);
+    let best = Match.No;
+    for (let end = isLastSet ? length - (next ? names.length(next.name) : 0) : from + 1; end <= length; end++) {
+      if (end <= from || (next && !names.holdsAt(name, next.name, end))) continue;
+      const mark = this.references.length;
+      const own = this.member(part.set, names.slice(spelling, from, end));
+      const fit: Match = own && Math.min(own, this.template(parts, index + 1, spelling, end));
+      if (fit === Match.Yes) return fit;
+      this.references.length = mark;
+      if (fit > best) best = fit;
+    }
+    return best;
+  }
+}

@@ -1,0 +1,54 @@
+/** Quick judgements that spare the walk from trying, or from trusting, a rule. */
+import type { Project } from '../project';
+import { FieldKind } from '../rules/field';
+import type { Block } from '../rules/rule';
+import type { Name } from '../syntax/names';
+import { Kind, type Node, type Tree } from '../syntax/tree';
+import { Trait } from '../syntax/words';
+import type { Matcher } from './matcher';
+
+/** False when a child has no rule at all, or picks another overload by its value, as in `type = conquer`. */
+export function couldFit({ words }: Project, tree: Tree, node: Node, block: Block): boolean {
+  const hasPatterns = block.patternTables.length > 0;
+  for (let child = tree.first(node), end = tree.after(node); child < end; child = tree.after(child)) {
+    const kind = tree.kind(child);
+    if (kind > Kind.Block || hasPatterns) continue;
+    const literal = block.literal(tree.key(child));
+    if (!literal) {
+      if (!words.is(tree.key(child), Trait.Dynamic | Trait.Constant)) return false;
+    } else if (kind === Kind.Leaf) {
+      const value = tree.value(child);
+      let mayFit = false;
+      for (const { value: field } of literal.leaves)
+        mayFit ||= field.kind !== FieldKind.Literal || field.name === value;
+      if (!mayFit && !words.is(value, Trait.Dynamic)) return false;
+    }
+  }
+  return true;
+}
+
+/** No game gives a scripted trigger the name of a built-in effect, or the reverse. */
+export function isBuiltInElsewhere({ rules }: Project, key: Name, block: Block): boolean {
+  if (block.holdsTriggers === block.holdsEffects) return false;
+  return rules.group(block.holdsTriggers ? 'effect' : 'trigger').literals.has(key);
+}
+
+/**
+ * Whether a block under an unknown key holds triggers or effects, and not the arguments of a call. Arguments are
+ * never blocks, and few of their names are as long as those of triggers and effects, which have an underscore.
+ */
+export function readsAsScript(project: Project, matcher: Matcher, tree: Tree, node: Node, block: Block): boolean {
+  const { names } = project;
+  let scriptLike = 0;
+  let others = 0;
+  for (const child of tree.children(node)) {
+    if (tree.kind(child) > Kind.Block) continue;
+    const key = tree.key(child);
+    const isLowerCase = key === tree.keySpelling(child);
+    const isBuiltIn = block.literal(key) !== null || matcher.suggestions.typoOf(key, block) !== undefined;
+    if (tree.kind(child) === Kind.Block && isBuiltIn) return true;
+    if (isBuiltIn && isLowerCase && names.text(key).includes('_')) scriptLike++;
+    else if (!isBuiltIn || !isLowerCase) others++;
+  }
+  return scriptLike > 0 && others === 0;
+}

@@ -1,0 +1,156 @@
+import type { Paste, Script } from '../index/script';
+import type { Location, Severity } from '../model';
+import type { Project } from '../project';
+import { Flag, Kind, ROOT, type Span } from '../syntax/tree';
+import type { Reported, SourceFile } from '../workspace/source-file';
+import { CATALOGUE, type Code } from './catalogue';
+import { gravity, type Finding, type Wording } from './finding';
+import { Suppression } from './suppression';
+
+/** Per file. Past this, one more diagnostic gives the count. */
+export const MAX_DIAGNOSTICS = 300;
+
+export interface Place extends Span {
+  file: SourceFile;
+}
+
+interface Item extends Place {
+  code: Code;
+  severity: Severity;
+  word: () => Wording;
+  related?: (Place & { message: string })[];
+}
+
+/** What the check of one file found. Lines and messages are made only at the end, and only for what is kept. */
+export class Report {
+  /** References that only the missing game could confirm. */
+  unchecked = 0;
+  private readonly items: Item[] = [];
+  private readonly seen = new Set<string>();
+
+  constructor(
+    private readonly project: Project,
+    readonly file: SourceFile,
+  ) {}
+
+  /** A fault at a span of the file being checked. */
+  add(code: Code, { start, end }: Span, word: () => Wording, severity: Severity = CATALOGUE[code].severity): void {
+    this.items.push({ file: this.file, start, end, code, severity, word });
+  }
+
+  /** A fault that shows in another file, because of something at `cause` in this one. */
+  addElsewhere(place: Place, { code, severity, word }: Finding, cause: Span, message: string): void {
+    const { start, end } = cause;
+    this.items.push({ ...place, code, severity, word, related: [{ file: this.file, start, end, message }] });
+  }
+
+  /** One diagnostic on a call, for the faults that it causes elsewhere. */
+  addSummary(code: Code, call: Span, what: string, faults: { place: Place; finding: Finding }[]): void {
+    const worst = faults.reduce((a, b) => (gravity(b.finding.severity) > gravity(a.finding.severity) ? b : a));
+    const more = faults.length > 1 ? ` (and ${faults.length - 1} more)` : '';
+    const word = (): Wording => `${what} ${worst.place.file.path}: ${messageOf(worst.finding.word())}${more}`;
+    const related = [{ ...worst.place, message: 'The fault shows here' }];
+    this.items.push({
+      file: this.file,
+      start: call.start,
+      end: call.end,
+      code,
+      severity: worst.finding.severity,
+      word,
+      related,
+    });
+  }
+
+  /** Findings in this file's script. Those in pasted statements go to whoever wrote the offending word. */
+  addFindings(script: Script, findings: readonly Finding[]): void {
+    const pasted = new Map<Paste, { place: Place; finding: Finding }[]>();
+    for (const finding of findings) {
+      const place = placeOf(this.project, script, finding);
+      const paste = script.pasteOf(finding.node);
+      const { code, severity, word } = finding;
+      if (!paste) this.items.push({ ...place, code, severity, word });
+      else if (script.tree.has(finding.node, Flag.Substituted)) {
+        const related = [{ ...place, message: 'The inline script puts it here' }];
+        this.items.push({ ...this.argumentIn(paste, script, finding), code, severity, word, related });
+      } else pasted.set(paste, [...(pasted.get(paste) ?? []).slice(0, MAX_DIAGNOSTICS), { place, finding }]);
+    }
+    for (const [paste, faults] of pasted) {
+      const call = { start: paste.start, end: paste.start + 'inline_script'.length };
+      this.addSummary('CW274', call, 'This call pastes a fault from', faults);
+      for (const { place, finding } of faults) {
+        if (this.project.isReported(place.file)) this.addElsewhere(place, finding, call, 'Pasted by this call');
+      }
+    }
+  }
+
+  finish(): Reported[] {
+    if (this.items.length === 0) return [];
+    const suppression = new Suppression(this.project);
+    const reported: Reported[] = [];
+    let shown = 0;
+    let left = 0;
+    // The gravest first, so that the limit never hides an error behind warnings.
+    for (const item of this.items.sort((a, b) => gravity(b.severity) - gravity(a.severity))) {
+      const { file, code, severity, related } = item;
+      const { range } = this.locate(item);
+      const suppressed = suppression.hides(file, code, range.start.line);
+      if (!suppressed && shown >= MAX_DIAGNOSTICS) left++;
+      else {
+        const wording = item.word();
+        const diagnostic: Reported = {
+          range,
+          severity,
+          code,
+          ...(typeof wording === 'string' ? { message: wording } : wording),
+        };
+        const identity = `${file.id} ${item.start} ${code} ${diagnostic.message}`;
+        if (this.seen.has(identity)) continue;
+        this.seen.add(identity);
+        if (related) diagnostic.related = related.map((place) => ({ ...this.locate(place), message: place.message }));
+        if (file !== this.file) diagnostic.in = file.absolute;
+        if (suppressed) diagnostic.suppressed = true;
+        else shown++;
+        reported.push(diagnostic);
+      }
+    }
+    if (left > 0) {
+      const { range } = this.locate({ file: this.file, start: 0, end: 0 });
+      const message = `${left} more problems in this file are not listed; fix the first ${MAX_DIAGNOSTICS} to see them`;
+      reported.push({ range, severity: 'warning', code: 'CW277', message });
+    }
+    return reported;
+  }
+
+  private locate({ file, start, end }: Place): Location {
+    // Lines in another file are right only until that file changes.
+    if (file !== this.file) this.project.fileAt(file.key);
+    return { file: file.absolute, range: this.project.lines(file).range(start, end) };
+  }
+
+  /** The offending word among the arguments of a call, or failing that the call's key. */
+  private argumentIn(paste: Paste, { tree }: Script, { node, at }: Finding): Place {
+    const { names, workspace } = this.project;
+    const word = at === 'key' ? tree.keySpelling(node) : tree.valueSpelling(node);
+    const call = workspace.content(this.file).bytes.subarray(paste.start, paste.end);
+    const offset =
+      names.length(word) === 0 ? -1 : call.lastIndexOf(names.pool.subarray(names.start(word), names.end(word)));
+    const start = paste.start + Math.max(offset, 0);
+    return { file: this.file, start, end: start + (offset < 0 ? 'inline_script'.length : names.length(word)) };
+  }
+}
+
+export function placeOf(project: Project, script: Script, { node, at }: Finding): Place {
+  const { tree } = script;
+  const file = project.workspace.files[script.sourceOf(node)];
+  if (node === ROOT) return { file, start: 0, end: 0 };
+  const kind = tree.kind(node);
+  const valueStart = tree.valueStart(node);
+  if (at === 'key' && kind <= Kind.Block) {
+    return { file, start: tree.start(node), end: Math.max(tree.start(node), Math.min(tree.keyEnd(node), valueStart)) };
+  }
+  return { file, start: valueStart, end: tree.hasBody(node) ? valueStart + 1 : tree.end(node) };
+}
+
+export function messageOf(wording: Wording): string {
+  return typeof wording === 'string' ? wording : wording.message;
+}

@@ -1,0 +1,110 @@
+import type { Remembered } from '../index/trail';
+import type { Project } from '../project';
+import { FieldKind, type Field } from '../rules/field';
+import type { NameSet } from '../rules/name-sets';
+import type { Block, RuleTable } from '../rules/rule';
+import type { Name } from '../syntax/names';
+import { nearer, Vocabulary, type Near } from './vocabulary';
+
+/** Those that come from the rules alone outlive every change to the index. */
+const ofRules = new WeakMap<object, Vocabulary>();
+
+/** Finds what a wrong word was probably meant to be. */
+export class Suggestions {
+  private readonly ofSets = new Map<Name, Remembered<Vocabulary>>();
+  private readonly typos = new Map<RuleTable, Map<Name, string | undefined>>();
+
+  constructor(private readonly project: Project) {}
+
+  /** The built-in key that an unchecked key is a slip of the fingers away from. */
+  typoOf(key: Name, block: Block): string | undefined {
+    for (const table of [block.own, ...block.groups]) {
+      let known = this.typos.get(table);
+      if (!known) this.typos.set(table, (known = new Map()));
+      if (!known.has(key)) known.set(key, this.findTypo(key, table));
+      const typo = known.get(key);
+      if (typo !== undefined) return typo;
+    }
+    return undefined;
+  }
+
+  key(key: Name, block: Block): string | undefined {
+    const edits = this.reach(key);
+    const tables = [block.own, ...block.groups];
+    const builtIn = tables.map((table) => this.builtIn(key, table, edits)).reduce(nearer);
+    const fields = tables.flatMap((table) => table.patterns.map((rule) => rule.key));
+    return (builtIn ?? this.among(key, fields))?.text;
+  }
+
+  value(value: Name, fields: readonly Field[]): string | undefined {
+    return this.among(value, fields)?.text;
+  }
+
+  link(word: Name): string | undefined {
+    return this.links().nearest(word, this.reach(word))?.text;
+  }
+
+  private findTypo(key: Name, table: RuleTable): string | undefined {
+    const { names } = this.project;
+    const length = names.length(key);
+    const near = length < 3 ? undefined : this.builtIn(key, table, length < 5 ? 1 : 2);
+    return near && isSlip(names.text(key), near) ? near.text : undefined;
+  }
+
+  private reach(word: Name): number {
+    return Math.min(3, Math.ceil(this.project.names.length(word) / 3));
+  }
+
+  private builtIn(key: Name, table: RuleTable, edits: number): Near | undefined {
+    const near = this.fromRules(table, () => table.literals.keys()).nearest(key, edits);
+    const takesLinks = table.patterns.some((rule) => rule.key.kind === FieldKind.Scope);
+    return takesLinks ? nearer(near, this.links().nearest(key, edits)) : near;
+  }
+
+  private among(word: Name, fields: readonly Field[]): Near | undefined {
+    const { names } = this.project;
+    const vocabularies = [...new Set(fields)].flatMap((field): Vocabulary[] => {
+      if (field.kind === FieldKind.Literal) return [this.fromRules(field, () => [field.name])];
+      if (field.kind === FieldKind.Bool) return [this.fromRules(field, () => [names.id('yes'), names.id('no')])];
+      return field.kind === FieldKind.Member && field.set ? this.members(field.set) : [];
+    });
+    return vocabularies.map((each) => each.nearest(word, this.reach(word))).reduce(nearer, undefined);
+  }
+
+  private members(set: NameSet): Vocabulary[] {
+    const { names, index, trail } = this.project;
+    const fixed = this.fromRules(set, () => set.fixed);
+    if (!set.fromScript) return [fixed];
+    const defined = trail.memo(this.ofSets, set.id, () => {
+      const members = new Set<Name>();
+      trail.note(set.id);
+      index.eachMember(set.id, (spelling) => members.add(spelling));
+      return new Vocabulary(names, members);
+    });
+    return [fixed, defined];
+  }
+
+  private links(): Vocabulary {
+    const { links } = this.project.rules;
+    return this.fromRules(links, () => [...links.named].flatMap(([name, [{ isScope }]]) => (isScope ? [name] : [])));
+  }
+
+  private fromRules(owner: object, words: () => Iterable<Name>): Vocabulary {
+    let vocabulary = ofRules.get(owner);
+    if (!vocabulary) ofRules.set(owner, (vocabulary = new Vocabulary(this.project.names, words())));
+    return vocabulary;
+  }
+}
+
+/**
+ * Games name things in families (`job_2_add`, `is_x` and `has_x`), so nearness alone is weak evidence. One edit is a
+ * slip unless it only changes a number. Two edits are one only when they swap or double letters.
+ */
+function isSlip(word: string, near: Near): boolean {
+  const withoutNumbers = (text: string): string => text.replace(/_?\d+/g, '');
+  if (withoutNumbers(word) === withoutNumbers(near.text)) return false;
+  if (near.distance === 1) return true;
+  const letters = (text: string): string => [...text].sort().join('');
+  const undoubled = (text: string): string => text.replace(/(.)\1+/g, '$1');
+  return letters(word) === letters(near.text) || undoubled(word) === undoubled(near.text) || word.length >= 12;
+}

@@ -1,0 +1,60 @@
+import type { Project } from '../project';
+import type { Name } from '../syntax/names';
+import { Kind, ROOT, Slot, type Node, type Tree } from '../syntax/tree';
+import { Trait } from '../syntax/words';
+import type { SourceFile } from '../workspace/source-file';
+
+export interface Constant {
+  file: SourceFile;
+  /** In that file's own tree. */
+  node: Node;
+}
+
+/** `@name = value`: a file's own, and those that the game makes visible everywhere. */
+export class Constants {
+  private shared?: Map<Name, Constant>;
+  private readonly local = new WeakMap<Tree, Map<Name, Constant>>();
+
+  constructor(private readonly project: Project) {}
+
+  /** By folded name, with its `@`. The first definition wins. */
+  of(file: SourceFile): ReadonlyMap<Name, Constant> {
+    const tree = this.project.tree(file);
+    let constants = this.local.get(tree);
+    if (!constants) {
+      this.local.set(tree, (constants = new Map()));
+      for (let node = tree.first(ROOT), end = tree.after(ROOT); node < end; node += Slot.Width) {
+        const key = tree.key(node);
+        const isConstant = tree.kind(node) === Kind.Leaf && this.project.words.is(key, Trait.Constant);
+        if (isConstant && !constants.has(key)) constants.set(key, { file, node });
+      }
+    }
+    return constants;
+  }
+
+  /** Whoever calls this depends on every file of the folder. For mere existence, ask the index for `constant`. */
+  global(): ReadonlyMap<Name, Constant> {
+    const { project } = this;
+    const folder = project.dialect.constantsFolder;
+    if (folder !== undefined) project.trail.note(project.names.id(folder));
+    if (!this.shared) {
+      const files = project.workspace.files.filter((file) => file.visible && project.holdsConstants(file));
+      const lastFirst = files.sort((a, b) => (a.key < b.key ? 1 : -1));
+      this.shared = new Map(lastFirst.flatMap((file) => [...this.of(file)]));
+    }
+    return this.shared;
+  }
+
+  find(name: Name, file: SourceFile): Constant | undefined {
+    return this.of(file).get(name) ?? this.global().get(name);
+  }
+
+  valueOf(name: string, file: SourceFile): string | undefined {
+    const constant = this.find(this.project.names.id(name), file);
+    return constant && this.project.tree(constant.file).valueText(constant.node);
+  }
+
+  forgetGlobal(): void {
+    this.shared = undefined;
+  }
+}

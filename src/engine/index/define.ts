@@ -1,0 +1,172 @@
+/** The first phase: what a file defines, found without looking at any other file's definitions. */
+import type { Project } from '../project';
+import type { ComplexEnum } from '../rules/rule-set';
+import { csvCell, parseCsv } from '../syntax/localisation';
+import { HASH_PRIME, NO_NAME, type Name } from '../syntax/names';
+import { Kind, NO_NODE, ROOT, Slot, type Node, type Tree } from '../syntax/tree';
+import { Char } from '../syntax/words';
+import type { SourceFile } from '../workspace/source-file';
+import type { FactList } from './name-index';
+import type { Script } from './script';
+import { findPlaceholders } from './template';
+
+const SCRIPTED_LOCALISATION =
+  /^(common\/(scripted_loc|customizable_localization)\w*|customizable_localization|localisation\/customizable_localisation)\//;
+const CALLABLE = /^common\/(scripted_(effects|triggers)|script_values)\//;
+
+export function define(project: Project, file: SourceFile, facts: FactList): void {
+  if (file.kind === 'localisation') defineKeys(project, file, facts);
+  else if (file.kind === 'table') defineProvinces(project, file, facts);
+  else if (file.kind === 'script' && !project.isFragment(file)) defineScript(project, project.script(file), facts);
+}
+
+function defineScript(project: Project, script: Script, facts: FactList): void {
+  const { names, sets, rules } = project;
+  const { file, tree } = script;
+  const namespaces = new Namespaces(project, file, sets.eventNamespace, facts);
+  for (const { type, name, node, nameNode, mode } of project.instances(file)) {
+    if (name === NO_NAME) continue;
+    const detail = type.set.tracksContent || mode !== 'define' ? hashOf(tree, node) : 0;
+    facts.add(type.set.id, name, script.offsetOf(nameNode, nameNode !== node), detail);
+    if (type.name === 'event') namespaces.add(name);
+  }
+  for (const { owner } of project.claims(rules.enumClaims, file)) harvest(owner, script, facts);
+
+  const path = project.workspace.contentKey(file);
+  if (project.holdsConstants(file)) {
+    const own = project.tree(file);
+    for (const { node } of project.constants.of(file).values()) {
+      facts.add(sets.constant, own.keySpelling(node), own.start(node));
+    }
+  } else if (SCRIPTED_LOCALISATION.test(path)) {
+    for (const block of tree.children(ROOT).filter((node) => tree.kind(node) === Kind.Block)) {
+      const leaf = tree.find(block, names.id('name'), Kind.Leaf);
+      if (leaf === NO_NODE) facts.add(sets.scriptedLocalisation, tree.keySpelling(block), script.offsetOf(block));
+      else facts.add(sets.scriptedLocalisation, tree.valueSpelling(leaf), script.offsetOf(leaf, true));
+    }
+  } else if (CALLABLE.test(path)) defineParameters(project, script, facts);
+  else if (path.startsWith('setup/characters/')) defineCharacterIds(project, script, facts);
+}
+
+/** Of the words in a definition, so that white space and comments do not count as a change. */
+function hashOf(tree: Tree, node: Node): number {
+  let hash = 1;
+  for (let inner = node, end = tree.after(node); inner < end; inner += Slot.Width) {
+    hash = Math.imul(hash ^ tree.nodes[inner + Slot.Flags], HASH_PRIME);
+    hash = Math.imul(hash ^ tree.keySpelling(inner), HASH_PRIME);
+    hash = Math.imul(hash ^ tree.valueSpelling(inner), HASH_PRIME);
+    hash = Math.imul(hash ^ (tree.after(inner) - inner), HASH_PRIME);
+    hash ^= hash >>> 15;
+  }
+  return hash;
+}
+
+function harvest({ set, fromRoot, pattern }: ComplexEnum, script: Script, facts: FactList): void {
+  const { tree } = script;
+  const rules = pattern.file.tree;
+  const [wanted, anything, name] = ['enum_name', 'scalar', 'name'].map((word) => tree.names.id(word));
+  const add = (node: Node, isValue: boolean): void => {
+    facts.add(set.id, isValue ? tree.valueSpelling(node) : tree.keySpelling(node), script.offsetOf(node, isValue));
+  };
+  const apply = (patternBlock: Node, block: Node): void => {
+    for (let part = rules.first(patternBlock); part < rules.after(patternBlock); part = rules.after(part)) {
+      const kind = rules.kind(part);
+      const key = rules.key(part);
+      const value = rules.value(part);
+      const takesAnyKey = key === wanted || key === anything || (key === name && kind === Kind.Block);
+      for (let child = tree.first(block), end = tree.after(block); child < end; child = tree.after(child)) {
+        if (tree.kind(child) !== kind || !(takesAnyKey || tree.key(child) === key)) continue;
+        if (tree.hasBody(child)) {
+          if (key === wanted) add(child, false);
+          apply(part, child);
+        } else if (value === wanted) add(child, true);
+        else if (key === wanted && (value === anything || value === tree.value(child))) add(child, false);
+      }
+    }
+  };
+  for (const block of fromRoot ? [ROOT] : tree.children(ROOT)) if (tree.hasBody(block)) apply(pattern.node, block);
+}
+
+function defineParameters(project: Project, { file, tree }: Script, facts: FactList): void {
+  const { names, rules } = project;
+  const { bytes } = project.workspace.content(file);
+  const parameters = new Map<Name, number>();
+  for (const { parameter, start } of findPlaceholders(bytes, names, { start: 0, end: bytes.length })) {
+    if (!parameters.has(parameter)) parameters.set(parameter, start);
+  }
+  for (let node = tree.first(ROOT); node < tree.after(ROOT); node += Slot.Width) {
+    if (tree.kind(node) === Kind.SectionStart && !parameters.has(tree.value(node))) parameters.set(tree.value(node), 0);
+  }
+  const dollar = names.id('$');
+  for (const [parameter, offset] of parameters) {
+    facts.add(rules.sets.get('enum', 'scripted_effect_params').id, parameter, offset);
+    facts.add(
+      rules.sets.get('enum', 'scripted_effect_params_dollar').id,
+      names.join(dollar, parameter, dollar),
+      offset,
+    );
+  }
+}
+
+function defineCharacterIds(project: Project, script: Script, facts: FactList): void {
+  const { tree } = script;
+  const set = project.rules.sets.get('enum', 'character_ids');
+  for (const character of tree.children(ROOT).flatMap((country) => tree.children(country))) {
+    if (tree.hasBody(character)) facts.add(set.id, tree.keySpelling(character), script.offsetOf(character));
+  }
+}
+
+function defineProvinces(project: Project, file: SourceFile, facts: FactList): void {
+  const table = parseCsv(project.workspace.content(file).bytes, project.names);
+  const set = project.rules.sets.get('enum', 'provinces');
+  for (let entry = 0; entry < table.count; entry++) facts.add(set.id, table.key(entry), table.keyStart(entry));
+}
+
+function defineKeys(project: Project, file: SourceFile, facts: FactList): void {
+  const { sets, game } = project;
+  const table = project.table(file);
+  if (game.localisation.format === 'csv') {
+    const { bytes } = project.workspace.content(file);
+    for (const language of project.plan.settings.languages) {
+      const column = game.localisation.languages.indexOf(language);
+      const set = sets.localisation(language);
+      for (let entry = 0; entry < table.count; entry++) {
+        const { start, end } = csvCell(bytes, table, entry, column);
+        // An empty English cell is how mods blank a text; an empty translation is a missing one.
+        if (end > start || column === 0) facts.add(set, table.key(entry), table.keyStart(entry));
+      }
+    }
+    return;
+  }
+  const set = sets.localisation(project.languageOf(file) ?? '');
+  const namespaces = file.key.includes('/replace/')
+    ? undefined
+    : new Namespaces(project, file, sets.textNamespace, facts);
+  for (let entry = 0; entry < table.count; entry++) {
+    facts.add(set, table.key(entry), table.keyStart(entry));
+    namespaces?.add(table.key(entry));
+  }
+}
+
+/** Notes the part before the first dot of a workspace file's names. Without the game, that shows what the mod owns. */
+class Namespaces {
+  private last: Name = NO_NAME;
+  private readonly isNeeded: boolean;
+
+  constructor(
+    private readonly project: Project,
+    file: SourceFile,
+    private readonly set: Name,
+    private readonly facts: FactList,
+  ) {
+    this.isNeeded = file.layer.origin === 'workspace' && !project.plan.closedWorld;
+  }
+
+  add(name: Name): void {
+    const { names } = this.project;
+    const dot = this.isNeeded ? names.indexOf(name, Char.Dot) : -1;
+    if (dot <= 0 || (names.length(this.last) === dot && names.startsWith(name, this.last))) return;
+    this.last = names.slice(name, 0, dot);
+    this.facts.add(this.set, this.last, 0);
+  }
+}

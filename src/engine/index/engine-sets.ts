@@ -1,0 +1,47 @@
+import type { Name, Names } from '../syntax/names';
+
+/** Ids of the sets that the engine keeps in the index for itself, beside those that the rules declare. */
+export class EngineSets {
+  /** The `@` constants that every file sees. */
+  readonly constant: Name;
+  /** Names that `defined_text` and its like give to localisation commands. */
+  readonly scriptedLocalisation: Name;
+  /** Every word that is passed to a scripted effect or trigger. */
+  readonly argument: Name;
+  /** The part before the first dot, of the workspace's events and of its own localisation keys. */
+  readonly eventNamespace: Name;
+  readonly textNamespace: Name;
+  /** In references only: a logical path, and an inline script's name. */
+  readonly file: Name;
+  /** In references only: the outermost blocks of triggers and of effects, by key. */
+  readonly triggerBlock: Name;
+  readonly effectBlock: Name;
+  /** In references only: a localisation key, in whichever language. */
+  readonly localisationKey: Name;
+
+  constructor(private readonly names: Names) {
+    this.constant = names.id('{constant}');
+    this.scriptedLocalisation = names.id('{scripted localisation}');
+    this.argument = names.id('{argument}');
+    this.eventNamespace = names.id('{event namespace}');
+    this.textNamespace = names.id('{text namespace}');
+    this.file = names.id('{file}');
+    this.triggerBlock = names.id('{trigger block}');
+    this.effectBlock = names.id('{effect block}');
+    this.localisationKey = names.id('{localisation}');
+  }
+
+  localisation(language: string): Name {
+    return this.names.id(`{localisation ${language}}`);
+  }
+
+  /** Members of a value set that are written with a `$PARAMETER$` in them. */
+  wildcards(set: Name): Name {
+    return this.names.join(this.names.id('{wildcards}'), set);
+  }
+
+  /** Instances of a type that something refers to. Kept only for types whose unused instances are reported. */
+  used(set: Name): Name {
+    return this.names.join(this.names.id('{used}'), set);
+  }
+}

@@ -1,0 +1,137 @@
+import { contentStart } from '../syntax/encoding';
+import { isLineEnd } from '../syntax/lexer';
+import { NO_NAME, type Name, type Names } from '../syntax/names';
+import { parseScript } from '../syntax/parser';
+import { Flag, Kind, ROOT, Slot, type Node, type Span, type Tree } from '../syntax/tree';
+
+/** The value of each parameter as it was written, by folded name. */
+export type Arguments = ReadonlyMap<Name, Name>;
+
+interface Placeholder extends Span {
+  parameter: Name;
+  fallback?: Name;
+}
+
+const DOLLAR = 0x24;
+const BAR = 0x7c;
+const HASH = 0x23;
+const QUOTE = 0x22;
+const BACKSLASH = 0x5c;
+const NAME_BYTES = new Uint8Array(256).map((_, byte) => Number(/\w/.test(String.fromCharCode(byte))));
+
+let scratch = Buffer.allocUnsafeSlow(1 << 16);
+
+/** The `$NAME$` and `$NAME|fallback$` in a part of a file, outside comments. */
+export function findPlaceholders(bytes: Buffer, names: Names, { start, end }: Span): Placeholder[] {
+  const found: Placeholder[] = [];
+  if (!bytes.subarray(start, end).includes(DOLLAR)) return found;
+  let inString = false;
+  for (let i = start; i < end; i++) {
+    const byte = bytes[i];
+    if (byte === BACKSLASH && bytes[i + 1] === QUOTE) i++;
+    else if (byte === QUOTE) inString = !inString;
+    else if (byte === HASH && !inString) while (i + 1 < end && !isLineEnd(bytes[i + 1])) i++;
+    else if (byte === DOLLAR) {
+      let nameEnd = i + 1;
+      while (nameEnd < end && NAME_BYTES[bytes[nameEnd]]) nameEnd++;
+      let close = nameEnd;
+      if (bytes[nameEnd] === BAR) while (close < end && bytes[close] !== DOLLAR && !isLineEnd(bytes[close])) close++;
+      if (nameEnd === i + 1 || close === end || bytes[close] !== DOLLAR) continue;
+      const fallback = close > nameEnd ? names.intern(bytes, nameEnd + 1, close) : undefined;
+      found.push({ start: i, end: close + 1, parameter: names.fold(names.intern(bytes, i + 1, nameEnd)), fallback });
+      i = close;
+    }
+  }
+  return found;
+}
+
+/** Script with parameters: an inline script, or the definition of a scripted effect or trigger. */
+export class Template {
+  readonly placeholders: readonly Placeholder[];
+  private readonly span: Span;
+
+  constructor(
+    private readonly bytes: Buffer,
+    private readonly names: Names,
+    span?: Span,
+  ) {
+    this.span = span ?? { start: contentStart(bytes), end: bytes.length };
+    this.placeholders = findPlaceholders(bytes, names, this.span);
+  }
+
+  /**
+   * Substitution is textual, as in the game. The tree's offsets are those of the template's file, and statements
+   * that hold an argument have {@link Flag.Substituted}. A parameter with no argument stays as it is.
+   */
+  fill(given: Arguments): Tree {
+    const { bytes, names } = this;
+    /** For each argument: where it starts and ends in the filled text, and its placeholder in the file. */
+    const pieces: number[] = [];
+    let length = 0;
+    let copied = this.span.start;
+    for (const { start, end, parameter, fallback } of this.placeholders) {
+      const value = given.get(parameter) ?? fallback;
+      if (value === undefined) continue;
+      length = append(length, bytes, copied, start);
+      const from = length;
+      length = append(length, names.pool, names.start(value), names.end(value));
+      pieces.push(from, length, start, end);
+      copied = end;
+    }
+    length = append(length, bytes, copied, this.span.end);
+    const tree = parseScript(scratch.subarray(0, length), names);
+    this.mapBack(tree.nodes, pieces);
+    return this.withoutUnmetSections(tree, given);
+  }
+
+  private mapBack(nodes: Int32Array, pieces: number[]): void {
+    const shift = this.span.start;
+    let next = 0;
+    const original = (offset: number, isEnd: boolean): number => {
+      let piece = next;
+      while (piece < pieces.length && pieces[piece + 1] <= offset) piece += 4;
+      if (piece < pieces.length && pieces[piece] <= offset - Number(isEnd)) return pieces[piece + (isEnd ? 3 : 2)];
+      return piece === 0 ? offset + shift : offset - pieces[piece - 3] + pieces[piece - 1];
+    };
+    for (let node: Node = Slot.Width; node < nodes.length; node += Slot.Width) {
+      const start = nodes[node + Slot.Start];
+      const valueStart = nodes[node + Slot.ValueStart];
+      const end = nodes[node + Slot.End];
+      while (next < pieces.length && pieces[next + 1] < start) next += 4;
+      const isBlock = nodes[node + Slot.After] > node + Slot.Width;
+      if (next < pieces.length && pieces[next] <= (isBlock ? valueStart : end)) nodes[node] |= Flag.Substituted;
+      nodes[node + Slot.Start] = original(start, false);
+      nodes[node + Slot.ValueStart] = original(valueStart, false);
+      nodes[node + Slot.End] = original(end, true);
+    }
+  }
+
+  /** Turns the statements of each `[[NAME] ]` that does not apply into section markers, which every walk skips. */
+  private withoutUnmetSections(tree: Tree, given: Arguments): Tree {
+    const { nodes } = tree;
+    let depth = 0;
+    let unmetAt = Infinity;
+    for (let node = tree.first(ROOT); node < nodes.length; node += Slot.Width) {
+      const kind = tree.kind(node);
+      if (kind === Kind.SectionStart) {
+        const isGiven = (given.get(tree.value(node)) ?? NO_NAME) !== NO_NAME;
+        if (isGiven === tree.has(node, Flag.Negated)) unmetAt = Math.min(unmetAt, depth);
+        depth++;
+      } else if (kind === Kind.SectionEnd) {
+        if (--depth <= unmetAt) unmetAt = Infinity;
+      } else if (depth > unmetAt) nodes[node] = Kind.SectionEnd;
+    }
+    return tree;
+  }
+}
+
+function append(length: number, source: Buffer, start: number, end: number): number {
+  if (length + end - start > scratch.length) {
+    const larger = Buffer.allocUnsafeSlow(2 * (length + end - start));
+    scratch.copy(larger, 0, 0, length);
+    scratch = larger;
+  }
+  if (end - start > 64) return length + source.copy(scratch, length, start, end);
+  for (let i = start; i < end; i++) scratch[length++] = source[i];
+  return length;
+}

@@ -1,0 +1,169 @@
+import type { Engine } from './engine';
+import { GAMES } from './games/catalogue';
+import type {
+  Diagnostic,
+  EditVerdict,
+  FileChange,
+  FileDiagnostics,
+  FileState,
+  Progress,
+  ProjectPlan,
+  Summary,
+} from './model';
+import { Project } from './project';
+import { QUERIES, type QueryName, type QueryParams, type QueryResult } from './queries/table';
+import { difference, Results } from './results';
+import { loadRules } from './rules/load';
+import { Scheduler } from './scheduler';
+import { Names } from './syntax/names';
+import { Phase, type SourceFile } from './workspace/source-file';
+
+export function openEngine(plan: ProjectPlan): Engine {
+  return new LiveEngine(plan);
+}
+
+export class LiveEngine implements Engine {
+  readonly project: Project;
+  private readonly scheduler: Scheduler;
+  private readonly results: Results;
+  private readonly openFiles = new Set<SourceFile>();
+  private preparation?: Generator<void>;
+  private isLoaded = false;
+  private total = 0;
+
+  constructor(readonly plan: ProjectPlan) {
+    this.project = new Project(plan, new Names(GAMES[plan.game].scriptEncoding), (file) => this.scheduler.touch(file));
+    this.results = new Results(this.project.workspace);
+    this.scheduler = new Scheduler(this.project, (file, isAfter) => this.results.update(file, isAfter));
+    this.preparation = this.prepare();
+  }
+
+  get loading(): Progress | undefined {
+    if (this.isLoaded) return undefined;
+    if (this.preparation) return { step: 'scanning', done: 0, total: 0 };
+    const [defining, collecting, checking] = [Phase.Define, Phase.Collect, Phase.Check].map((phase) =>
+      this.scheduler.remaining(phase),
+    );
+    const total = Math.max(this.total, defining + collecting + checking);
+    if (defining + collecting === 0) return { step: 'checking', done: total - checking, total };
+    return { step: 'indexing', done: Math.floor(total - defining - collecting / 2), total };
+  }
+
+  work(milliseconds: number): boolean {
+    const deadline = performance.now() + milliseconds;
+    while (this.step()) if (performance.now() >= deadline && (this.preparation || !this.scheduler.isIdle)) return false;
+    return true;
+  }
+
+  setBuffer(path: string, text: string, dirty: boolean): void {
+    const file = this.project.workspace.place(path);
+    if (!file) return;
+    this.openFiles.add(file);
+    this.project.workspace.setBuffer(file, text, dirty);
+  }
+
+  closeBuffer(path: string): void {
+    const file = this.project.workspace.find(path);
+    if (file && this.openFiles.delete(file)) this.project.workspace.closeBuffer(file);
+  }
+
+  refresh(paths?: readonly string[]): void {
+    const { workspace } = this.project;
+    while (this.preparation) this.step();
+    workspace.rescan(paths);
+    const asked = (paths ?? []).flatMap((path) => workspace.find(path) ?? workspace.within(path));
+    for (const file of asked) workspace.refresh(file);
+    for (const file of workspace.files) if (file.loaded && file.layer.origin === 'workspace') workspace.refresh(file);
+  }
+
+  diagnostics(path: string): Diagnostic[] {
+    const file = this.settleFor(path);
+    return file ? this.results.of(file) : [];
+  }
+
+  fileState(path: string): FileState {
+    const file = this.settleFor(path);
+    if (!file?.exists) return { status: 'unknown', source: 'disk', unchecked: 0 };
+    const source = !file.bufferCounts ? 'disk' : file.buffer?.diskMoved ? 'conflict' : 'buffer';
+    const reason = this.whySkipped(file);
+    return reason
+      ? { status: 'skipped', reason, source, unchecked: 0 }
+      : { status: 'checked', source, unchecked: file.unchecked };
+  }
+
+  allDiagnostics(): FileDiagnostics[] {
+    this.work(Infinity);
+    return this.results.all();
+  }
+
+  summary(): Summary {
+    const { project } = this;
+    this.work(Infinity);
+    return this.results.summary(project.workspace.files.filter((file) => file.loaded && project.isReported(file)));
+  }
+
+  takeChangedFiles(): string[] {
+    return this.results.takeChanged();
+  }
+
+  judge(changes: readonly FileChange[]): EditVerdict {
+    const { workspace } = this.project;
+    const before = this.allDiagnostics();
+    const files = changes.map(({ file }) => workspace.place(file));
+    try {
+      files.forEach((file, i) => file && workspace.propose(file, changes[i].content));
+      const after = this.allDiagnostics();
+      return {
+        added: difference(after, before),
+        removed: difference(before, after),
+        files: files.map((file, i) => ({ file: changes[i].file, diagnostics: file ? this.results.of(file) : [] })),
+      };
+    } finally {
+      for (const file of files) if (file) workspace.propose(file, undefined);
+    }
+  }
+
+  query<Q extends QueryName>(name: Q, params: QueryParams<Q>): QueryResult<Q> {
+    if (name !== 'parseFragment') this.work(Infinity);
+    const query = QUERIES[name] as (project: Project, params: QueryParams<Q>) => QueryResult<Q>;
+    return query(this.project, params);
+  }
+
+  saveCache(): void {}
+
+  private *prepare(): Generator<void> {
+    const { rules, workspace } = this.project;
+    if (this.plan.rulesFolder !== undefined) yield* loadRules(rules, this.plan.rulesFolder);
+    yield* workspace.scan();
+    this.total = this.scheduler.remaining(Phase.Define);
+  }
+
+  /** False when there was nothing to do. */
+  private step(only?: SourceFile): boolean {
+    if (this.preparation) {
+      if (this.preparation.next().done) this.preparation = undefined;
+      return true;
+    }
+    if (this.scheduler.step(only ? [only] : this.openFiles, only)) return true;
+    this.isLoaded ||= this.scheduler.isIdle;
+    return false;
+  }
+
+  /** Does the work that one file's diagnostics need. Scripts that others call can be reported on by any check. */
+  private settleFor(path: string): SourceFile | undefined {
+    while (this.preparation) this.step();
+    const file = this.project.workspace.find(path);
+    if (!file) return undefined;
+    const isCalled = this.project.isFragment(file) || file.key.includes('common/scripted_');
+    while (this.step(isCalled || this.plan.closedWorld ? undefined : file));
+    return file;
+  }
+
+  private whySkipped(file: SourceFile): string | undefined {
+    const { project } = this;
+    if (!file.visible) return 'a higher layer overrides or replaces it';
+    if (!file.loaded) return 'the game does not read it as script or localisation';
+    if (!project.isReported(file)) return `it belongs to ${file.layer.name}, which is indexed but not checked`;
+    return file.content?.problem;
+  }
+}

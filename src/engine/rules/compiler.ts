@@ -1,0 +1,208 @@
+import type { Dialect } from '../games/dialects';
+import type { Name, Names } from '../syntax/names';
+import { Flag, Kind, Slot, type Node, type Tree } from '../syntax/tree';
+import { Field, FieldKind, type FieldParser } from './field';
+import {
+  optionWords,
+  parseCardinality,
+  parseReplacement,
+  parseSeverity,
+  readOptions,
+  type Options,
+  type RuleSource,
+} from './options';
+import { Block, Rule, RuleTable, type Section } from './rule';
+import type { ScopeList, ScopeTable } from './scopes';
+
+const BRACKETED = /^(\w+)\[(.*)\]$/;
+const MAX_ALIAS_CHAIN = 16;
+const NO_FIELD = new Field(FieldKind.Scalar, '');
+const COLOURS: Record<string, [component: string, most: number]> = {
+  'colour[rgb]': ['int[0..255]', 4],
+  'colour[hsv]': ['float[0..2]', 4],
+  colour_field: ['float[-256..360]', 4],
+  color_field: ['float[-256..360]', 4],
+};
+
+/** `alias[effect:x]` gives `['alias', 'effect:x']`, and a plain word gives two empty strings. */
+export function splitBrackets(text: string): [string, string] {
+  const match = text.endsWith(']') ? BRACKETED.exec(text) : null;
+  return match ? [match[1].toLowerCase(), match[2]] : ['', ''];
+}
+
+/** Turns statements of rule files into rules. */
+export class Compiler {
+  readonly groups = new Map<string, RuleTable>();
+  readonly singleAliases = new Map<string, RuleSource>();
+  private readonly blocks = new Map<Tree, Map<Node, Block>>();
+  private readonly groupBlocks = new Map<string, Block>();
+  private readonly writingWords = new Map<Name, boolean>();
+
+  constructor(
+    private readonly names: Names,
+    private readonly fields: FieldParser,
+    private readonly scopes: ScopeTable,
+    private readonly dialect: Dialect,
+  ) {}
+
+  group(name: string): RuleTable {
+    let group = this.groups.get(name);
+    if (!group) this.groups.set(name, (group = new RuleTable(name)));
+    return group;
+  }
+
+  /** The rules that one statement makes. Some fields stand for more than one shape. */
+  rules(source: RuleSource, keyText?: string, defaultScopes?: ScopeList): Rule[] {
+    const { tree } = source.file;
+    const { node } = source;
+    const keyed = tree.kind(node) === Kind.Leaf || tree.kind(node) === Kind.Block;
+    const written = keyText ?? tree.keyText(node);
+    const keyQuoted = keyText === undefined && tree.has(node, Flag.KeyQuoted);
+    const bare = !keyed || splitBrackets(written)[0] === 'clause_single_alias';
+    const key = bare ? NO_FIELD : this.fields.parse(written);
+    const options = readOptions(source);
+    const comparison = tree.operator(node) === '==';
+    const scopes = options.has('scope') ? this.scopes.list(optionWords(options.get('scope'))) : defaultScopes;
+
+    const rules = this.shapes(source, bare, key, this.followAliases(source));
+    if (comparison && this.dialect.comparesWithScopes && rules[0]?.value.kind === FieldKind.Value) {
+      const other = Object.assign(new Field(FieldKind.Scope, 'scope_field'), { scopes });
+      rules.push(new Rule(Kind.Leaf, key, other, source));
+    }
+    const writes = key.kind === FieldKind.SetWrite || this.writesUnderNoLiteral(source, 0);
+    for (const rule of rules) {
+      rule.scopes = scopes;
+      rule.comparison = comparison;
+      rule.keyQuoted = keyQuoted;
+      rule.prefix = tree.prefix(node);
+      rule.writes = writes;
+      if (options.size > 0) this.applyOptions(rule, options);
+    }
+    return rules;
+  }
+
+  block(source: RuleSource): Block {
+    const { tree } = source.file;
+    let ofFile = this.blocks.get(tree);
+    if (!ofFile) this.blocks.set(tree, (ofFile = new Map()));
+    let block = ofFile.get(source.node);
+    if (!block) ofFile.set(source.node, (block = this.compileBlock(source)));
+    return block;
+  }
+
+  /** Whether a `value_set` is written in this statement, at any depth and through single aliases. */
+  writesWithin({ file: { tree }, node }: RuleSource): boolean {
+    for (let inner = node, end = tree.after(node); inner < end; inner += Slot.Width) {
+      if (this.wordWrites(tree.value(inner)) || (inner > node && this.wordWrites(tree.key(inner)))) return true;
+    }
+    return false;
+  }
+
+  wordWrites(word: Name): boolean {
+    if (this.names.byteAt(word, this.names.length(word) - 1) !== 0x5d) return false;
+    let writes = this.writingWords.get(word);
+    if (writes === undefined) {
+      const [head, argument] = splitBrackets(this.names.text(word));
+      const alias = head === 'single_alias_right' ? this.singleAliases.get(argument) : undefined;
+      this.writingWords.set(word, false);
+      writes = head === 'value_set' || (alias !== undefined && this.writesWithin(alias));
+      this.writingWords.set(word, writes);
+    }
+    return writes;
+  }
+
+  private writesUnderNoLiteral(source: RuleSource, depth: number): boolean {
+    const right = depth < MAX_ALIAS_CHAIN && this.writesWithin(source) ? this.followAliases(source) : undefined;
+    if (!right) return false;
+    const { file } = right;
+    if (!file.tree.hasBody(right.node)) return true;
+    return file.tree.children(right.node).some((node) => {
+      const key = file.tree.keyText(node);
+      const isLiteral = key !== '' && !key.includes('[') && this.fields.parse(key).kind === FieldKind.Literal;
+      return (
+        this.wordWrites(file.tree.key(node)) || (!isLiteral && this.writesUnderNoLiteral({ file, node }, depth + 1))
+      );
+    });
+  }
+
+  /** The statement whose right-hand side counts; undefined for an unknown or cyclic single alias. */
+  private followAliases(source: RuleSource): RuleSource | undefined {
+    let target: RuleSource | undefined = source;
+    for (let step = 0; target && step < MAX_ALIAS_CHAIN; step++) {
+      const { tree } = target.file;
+      if (tree.hasBody(target.node)) return target;
+      const [head, name] = splitBrackets(tree.valueText(target.node));
+      if (head !== 'single_alias_right') return target;
+      target = this.singleAliases.get(name.toLowerCase());
+    }
+    return undefined;
+  }
+
+  private shapes(source: RuleSource, bare: boolean, key: Field, right: RuleSource | undefined): Rule[] {
+    const leaf = (value: Field): Rule => new Rule(bare ? Kind.BareValue : Kind.Leaf, key, value, source);
+    const block = (body?: () => Block): Rule =>
+      new Rule(bare ? Kind.BareBlock : Kind.Block, key, NO_FIELD, source, body);
+    // A fault in the rules is no fault of the mod.
+    if (!right) return [leaf(NO_FIELD), block()];
+    const { tree } = right.file;
+    if (tree.hasBody(right.node)) return [block(() => this.block(right))];
+
+    const text = tree.valueText(right.node);
+    if (text === 'ignore_field') return [leaf(NO_FIELD), block()];
+    if (Object.hasOwn(COLOURS, text)) return [block(() => this.colour(...COLOURS[text]))];
+    const quoted = tree.has(right.node, Flag.ValueQuoted);
+    const rule = leaf(this.fields.parse(text));
+    rule.valueQuoted = quoted;
+    if (text === 'math_expr') return [rule, block()];
+    if (rule.value.kind !== FieldKind.Value || !this.dialect.jomini || bare) return [rule];
+    const formulas = ['formula', 'range'].flatMap((name) => this.singleAliases.get(name) ?? []);
+    return [rule, ...formulas.map((formula) => block(() => this.block(formula)))];
+  }
+
+  private colour(component: string, most: number): Block {
+    const rule = new Rule(Kind.BareValue, NO_FIELD, this.fields.parse(component), undefined);
+    rule.min = 3;
+    rule.max = most;
+    return new Block([rule], []);
+  }
+
+  private applyOptions(rule: Rule, options: Options): void {
+    const cardinality = parseCardinality(options.get('cardinality'));
+    if (cardinality) ({ min: rule.min, max: rule.max, soft: rule.soft } = cardinality);
+    const pushed = options.get('push_scope');
+    if (pushed !== undefined) rule.pushScope = this.scopes.find(optionWords(pushed)[0] ?? '');
+    else rule.replaceScope = parseReplacement(options, this.scopes);
+    rule.severity = parseSeverity(options.get('severity'));
+    rule.errorIfOnlyMatch = options.get('error_if_only_match');
+  }
+
+  private compileBlock({ file, node }: RuleSource): Block {
+    const { tree } = file;
+    const rules: Rule[] = [];
+    const groups: RuleTable[] = [];
+    const sections: Section[] = [];
+    for (const child of tree.children(node)) {
+      if (tree.has(child, Flag.Prefix)) continue;
+      const source = { file, node: child };
+      const isBare = tree.kind(child) === Kind.BareValue;
+      const [head, argument] = splitBrackets(isBare ? tree.valueText(child) : tree.keyText(child));
+      if (head === 'alias_name') groups.push(this.group(argument.toLowerCase()));
+      else if (head === 'alias_params_field') rules.push(...this.anything());
+      else if (head === 'subtype' && tree.hasBody(child)) {
+        const negated = argument.startsWith('!');
+        sections.push({ subtype: this.names.id(argument.slice(negated ? 1 : 0)), negated, block: this.block(source) });
+      } else rules.push(...this.rules(source));
+    }
+    if (rules.length > 0 || sections.length > 0) return new Block(rules, groups, sections);
+    // Thousands of blocks hold just one group. Sharing them shares their look-up tables too.
+    const key = groups.map((group) => group.name).join();
+    let shared = this.groupBlocks.get(key);
+    if (!shared) this.groupBlocks.set(key, (shared = new Block([], groups)));
+    return shared;
+  }
+
+  private anything(): Rule[] {
+    const shapes = [Kind.Leaf, Kind.Block].map((shape) => new Rule(shape, NO_FIELD, NO_FIELD, undefined));
+    return shapes.map((rule) => Object.assign(rule, { min: 0, max: Infinity }));
+  }
+}

@@ -1,0 +1,82 @@
+/** The games' own documentation dumps. They are patched by hand, so each entry is read on its own. */
+import { decode } from '../syntax/encoding';
+import type { Name, Names } from '../syntax/names';
+
+export interface LogEntry {
+  /** Description and usage. */
+  text: string;
+  scopes: string[];
+  targets: string[];
+  comparable: boolean;
+}
+
+export type Log = Map<string, LogEntry>;
+
+const ENTRY_START = /^(?:## (\w+)[ \t]*$|(\w+) - )/m;
+const LABELLED = /^\**(Traits|Supported Scopes|Supported Targets)\**:(.*)$/gim;
+
+function parseEntry(chunk: string, log: Log): void {
+  const start = ENTRY_START.exec(chunk);
+  if (!start) return;
+  const entry: LogEntry = { text: '', scopes: [], targets: [], comparable: false };
+  const body = chunk.slice(start.index + start[0].length).replace(LABELLED, (_, label: string, rest: string) => {
+    const words = rest.match(/\w+/g) ?? [];
+    if (/^traits/i.test(label)) entry.comparable = rest.includes('<=');
+    else if (/scopes$/i.test(label)) entry.scopes = words;
+    else entry.targets = words;
+    return '';
+  });
+  entry.text = body.trim();
+  log.set((start[1] ?? start[2]).toLowerCase(), entry);
+}
+
+function parseEntries(text: string): Log {
+  const log: Log = new Map();
+  let chunks: string[];
+  if (/^## \w+/m.test(text)) chunks = text.split(/^(?=## )/m);
+  else if (/^-{20}/m.test(text)) chunks = text.split(/^-{20,}/m);
+  else chunks = text.split(/^(?<=^Supported \w+:.*\n\s*)(?=\w+ - )/m);
+  for (const chunk of chunks) parseEntry(chunk, log);
+  return log;
+}
+
+const textOf = (bytes: Buffer): string => decode(bytes, 'utf8').replaceAll('\r', '');
+
+/** `triggers.log` or `effects.log`, in the plain or the Markdown layout. */
+export function parseLog(bytes: Buffer): Log {
+  return parseEntries(textOf(bytes));
+}
+
+/** Stellaris's `trigger_docs.log`: triggers, then effects. */
+export function parseCombinedLog(bytes: Buffer): [triggers: Log, effects: Log] {
+  const [, triggers = '', effects = ''] = textOf(bytes).split(/DOCUMENTATION ==.*/);
+  return [parseEntries(triggers), parseEntries(effects)];
+}
+
+const LINE_FEED = 0x0a;
+const COMMA = 0x2c;
+const DASH = 0x2d;
+const SPACE = 0x20;
+const CATEGORY_LABEL = ', Category: '.length;
+
+/** Lines of `- name, Category: A, B`. The file has tens of thousands, so no strings are made. */
+export function readModifierLog(bytes: Buffer, names: Names, add: (name: Name, categories: Name) => void): void {
+  for (let start = 0; start < bytes.length;) {
+    let end = bytes.indexOf(LINE_FEED, start);
+    if (end < 0) end = bytes.length;
+    if (bytes[start] === DASH && bytes[start + 1] === SPACE) {
+      let comma = start + 2;
+      while (comma < end && bytes[comma] !== COMMA) comma++;
+      if (comma + CATEGORY_LABEL < end) {
+        add(names.fold(names.intern(bytes, start + 2, comma)), names.intern(bytes, comma + CATEGORY_LABEL, end));
+      }
+    }
+    start = end + 1;
+  }
+}
+
+/** Lines of `Tag: name`, in old Stellaris's `setup.log` and in some Jomini dumps. */
+export function readModifierTags(bytes: Buffer): { name: string; categoryBits?: string }[] {
+  const tags = textOf(bytes).matchAll(/\bTag: (\w+)(?:, Categories: (\d+))?[ \t]*(?:,|$)/gm);
+  return Array.from(tags, ([, name, categoryBits]) => ({ name, categoryBits }));
+}

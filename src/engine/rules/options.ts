@@ -1,0 +1,106 @@
+import type { Severity } from '../model';
+import { Slot, type Node, type Tree } from '../syntax/tree';
+import { decode } from '../syntax/encoding';
+import { ANY_SCOPE, type ScopeReplacement, type ScopeTable } from './scopes';
+
+export interface RuleFile {
+  path: string;
+  bytes: Buffer;
+  tree: Tree;
+}
+
+/** Where a rule or declaration is written. */
+export interface RuleSource {
+  file: RuleFile;
+  node: Node;
+}
+
+export interface Cardinality {
+  min: number;
+  max: number;
+  /** Written with `~`: too few is only a warning. */
+  soft: boolean;
+}
+
+/** The `## name = value` comments before a statement, by lower-case name. `<>` is kept at the start of a value. */
+export type Options = ReadonlyMap<string, string>;
+
+const NO_OPTIONS: Options = new Map();
+const OPTION = /^[^#\r\n]*##(?!#)[ \t]*(\w+)[ \t]*(?:=[ \t]*)?([^#\r\n]*)/gm;
+const DOCUMENTATION = /^\s*###+[ \t]*(.*)/gm;
+const SEVERITIES: Record<string, Severity> = {
+  error: 'error',
+  warning: 'warning',
+  info: 'info',
+  information: 'info',
+  hint: 'hint',
+};
+const parsed = new Map<string, Options>();
+
+/** From the last token before a statement up to that statement. */
+export function gapBefore({ file: { tree }, node }: RuleSource): [number, number] {
+  const previous = node - Slot.Width;
+  const start = tree.start(node);
+  if (previous <= 0) return [0, start];
+  const isParent = tree.hasBody(previous) && tree.after(previous) > node;
+  return [isParent ? tree.valueStart(previous) : tree.end(previous), start];
+}
+
+/** Comments inside blocks that closed in the gap belong to no statement. */
+function commentsBefore(source: RuleSource, text: string): string {
+  if (!text.includes('}') || source.node === Slot.Width) return text;
+  const closers = [...text.matchAll(/^[^#\r\n]*\}/gm)];
+  const last = closers.at(-1);
+  return last ? text.slice(last.index + last[0].length) : text;
+}
+
+export function readOptions(source: RuleSource): Options {
+  const gap = source.file.bytes.toString('latin1', ...gapBefore(source));
+  if (!gap.includes('##')) return NO_OPTIONS;
+  // Most gaps are one of a few cardinality lines.
+  const known = parsed.get(gap);
+  if (known) return known;
+  const options = new Map<string, string>();
+  for (const [, name, value] of commentsBefore(source, gap).matchAll(OPTION)) {
+    options.set(name.toLowerCase(), value.trim());
+  }
+  if (gap.length < 60) parsed.set(gap, options);
+  return options;
+}
+
+export function readDocumentation(source: RuleSource): string {
+  const gap = decode(source.file.bytes.subarray(...gapBefore(source)), 'utf8');
+  return Array.from(commentsBefore(source, gap).matchAll(DOCUMENTATION), (match) => match[1].trim()).join('\n');
+}
+
+export function optionWords(value: string | undefined): string[] {
+  return value?.match(/[^\s{}",<>=]+/g) ?? [];
+}
+
+export function parseCardinality(value: string | undefined): Cardinality | undefined {
+  const match = /^(~?)(-?\d+)\.+(-?\d+|inf)/i.exec(value ?? '');
+  if (!match) return undefined;
+  const max = Number(match[3]);
+  return { min: Number(match[2]), max: max >= 0 ? max : Infinity, soft: match[1] === '~' };
+}
+
+export function parseSeverity(value: string | undefined): Severity | undefined {
+  return value === undefined ? undefined : SEVERITIES[value.toLowerCase()];
+}
+
+export function parseReplacement(options: Options, scopes: ScopeTable): ScopeReplacement | undefined {
+  const value = options.get('replace_scope') ?? options.get('replace_scopes');
+  if (value === undefined) return undefined;
+  const replacement: ScopeReplacement = { froms: [], previous: [] };
+  for (const [, word, alias] of value.toLowerCase().matchAll(/(\w+)\s*=\s*"?(\w+)/g)) {
+    const scope = scopes.find(alias);
+    if (word === 'this') replacement.current = scope;
+    else if (word === 'root') replacement.root = scope;
+    else if (/^(from|prev)+$/.test(word)) {
+      const list = word.startsWith('from') ? replacement.froms : replacement.previous;
+      while (list.length < word.length / 4) list.push(ANY_SCOPE);
+      list[word.length / 4 - 1] = scope;
+    }
+  }
+  return replacement;
+}

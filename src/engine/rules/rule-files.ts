@@ -1,0 +1,20 @@
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+
+/** Every `.cwt` and `.log` below a folder. Numbers sort by value, so the newest of versioned logs comes last. */
+export function findRuleFiles(folder: string): string[] {
+  const found: string[] = [];
+  const visit = (directory: string): void => {
+    for (const entry of readdirSync(directory, { withFileTypes: true })) {
+      if (entry.name.startsWith('.') || entry.name === 'node_modules') continue;
+      if (entry.isDirectory()) visit(join(directory, entry.name));
+      else if (/\.(cwt|log)$/i.test(entry.name)) found.push(join(directory, entry.name));
+    }
+  };
+  visit(folder);
+  const order = (path: string): string => path.replaceAll('\\', '/').replace(/\d+/g, (n) => n.padStart(8, '0'));
+  return found
+    .map((path) => ({ path, key: order(path) }))
+    .sort((a, b) => (a.key < b.key ? -1 : 1))
+    .map(({ path }) => path);
+}

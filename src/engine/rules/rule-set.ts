@@ -1,0 +1,78 @@
+import type { Dialect } from '../games/dialects';
+import type { Name, Names } from '../syntax/names';
+import { Compiler } from './compiler';
+import { FieldParser } from './field';
+import { Links } from './links';
+import type { Log } from './logs';
+import { Modifiers } from './modifiers';
+import { NameSets, type NameSet } from './name-sets';
+import type { RuleFile, RuleSource } from './options';
+import { Claims, type PathFilter } from './paths';
+import { Subtypes, type RuleTable } from './rule';
+import { ScopeContext, ScopeTable } from './scopes';
+import type { TypeDefinition } from './types';
+
+export interface ComplexEnum {
+  set: NameSet;
+  paths: PathFilter;
+  fromRoot: boolean;
+  /** The `name = { }` block. */
+  pattern: RuleSource;
+}
+
+/** Everything that a folder of rules says. `loadRules` fills it; an empty one serves a project without rules. */
+export class RuleSet {
+  readonly files: RuleFile[] = [];
+  /** Paths of `.log` files by lower-case base name. */
+  readonly logFiles = new Map<string, string>();
+  readonly unreadable: { path: string; reason: string }[] = [];
+  /** Top-level blocks by key, such as `localisation_commands`, for those who read them later. */
+  readonly sections = new Map<string, RuleSource[]>();
+  readonly types: TypeDefinition[] = [];
+  readonly complexEnums: ComplexEnum[] = [];
+  readonly typeClaims = new Claims(this.types);
+  readonly enumClaims = new Claims(this.complexEnums);
+  readonly typeOfSet = new Map<Name, TypeDefinition>();
+  readonly documentation: Record<'trigger' | 'effect', Log> = { trigger: new Map(), effect: new Map() };
+  /** Keys under which something is added to a value set. Collecting skips every block that has none of them. */
+  readonly writingKeys = new Set<Name>();
+  readonly scopes = new ScopeTable();
+  readonly anyContext = new ScopeContext();
+  readonly noSubtypes = new Subtypes();
+  readonly unknownSubtypes = new Subtypes([], true);
+  readonly sets: NameSets;
+  readonly fields: FieldParser;
+  readonly compiler: Compiler;
+  readonly links: Links;
+  readonly modifiers: Modifiers;
+  /** Types whose instances are called with arguments. */
+  readonly callables: NameSet[];
+
+  constructor(
+    readonly names: Names,
+    readonly dialect: Dialect,
+  ) {
+    const { scopes } = this;
+    const sets = (this.sets = new NameSets(names, dialect.idShapes));
+    const fields = (this.fields = new FieldParser(names, sets, scopes));
+    this.compiler = new Compiler(names, fields, scopes, dialect);
+    this.links = new Links(names, fields, scopes);
+    this.modifiers = new Modifiers(
+      names,
+      fields,
+      scopes,
+      dialect,
+      this.group('modifier'),
+      sets.get('enum', 'modifiers'),
+    );
+    this.callables = ['scripted_effect', 'scripted_trigger'].map((name) => sets.get('type', name));
+  }
+
+  group(name: string): RuleTable {
+    return this.compiler.group(name);
+  }
+
+  section(key: string): RuleSource[] {
+    return this.sections.get(key) ?? [];
+  }
+}

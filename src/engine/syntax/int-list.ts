@@ -1,0 +1,27 @@
+import { grown } from './names';
+
+export const NO_INTS: Int32Array = new Int32Array(0);
+
+/** A growing list of integers that the garbage collector need not trace. */
+export class IntList {
+  items: Int32Array = new Int32Array(256);
+  length = 0;
+
+  push(value: number): void {
+    if (this.length === this.items.length) this.items = grown(this.items, this.length);
+    this.items[this.length++] = value;
+  }
+
+  pushAll(values: Int32Array): void {
+    if (this.length + values.length > this.items.length) this.items = grown(this.items, this.length + values.length);
+    this.items.set(values, this.length);
+    this.length += values.length;
+  }
+
+  /** Removes and returns everything from `start` on. */
+  cut(start: number = 0): Int32Array {
+    const removed = start === this.length ? NO_INTS : this.items.slice(start, this.length);
+    this.length = start;
+    return removed;
+  }
+}

@@ -1,0 +1,181 @@
+import { contentStart } from './encoding';
+import { IntList } from './int-list';
+import { isLineEnd } from './lexer';
+import { NO_NAME, type Name, type Names } from './names';
+import type { Span, SyntaxProblem } from './tree';
+
+/** An entry of a {@link LocalisationTable}. */
+export type Entry = number;
+
+const enum Slot {
+  Key,
+  KeyStart,
+  TextStart,
+  TextEnd,
+  Width,
+}
+
+const enum Byte {
+  LineFeed = 0x0a,
+  Return = 0x0d,
+  Space = 0x20,
+  Quote = 0x22,
+  Hash = 0x23,
+  Zero = 0x30,
+  Nine = 0x39,
+  Colon = 0x3a,
+  Semicolon = 0x3b,
+}
+
+export interface LocalisationHeader extends Span {
+  /** In lower case, without `l_`. */
+  language: string;
+}
+
+export interface LocalisationProblem extends SyntaxProblem {
+  /** `quotes`: the entry counts, but its text is not properly quoted. `syntax`: the line is lost. */
+  kind: 'syntax' | 'quotes';
+}
+
+const MAX_PROBLEMS = 1000;
+const rows = new IntList();
+
+/** The entries of a YML or CSV localisation file, numbered from 0. */
+export class LocalisationTable {
+  readonly count: number;
+
+  constructor(
+    private readonly rows: Int32Array,
+    readonly header: LocalisationHeader | undefined,
+    readonly problems: readonly LocalisationProblem[],
+  ) {
+    this.count = rows.length / Slot.Width;
+  }
+
+  /** As spelt. */
+  key(entry: Entry): Name {
+    return this.rows[entry * Slot.Width + Slot.Key];
+  }
+
+  keyStart(entry: Entry): number {
+    return this.rows[entry * Slot.Width + Slot.KeyStart];
+  }
+
+  /** Inside the quotes. In CSV, the text is all the cells after the key: see {@link csvCell}. */
+  textStart(entry: Entry): number {
+    return this.rows[entry * Slot.Width + Slot.TextStart];
+  }
+
+  textEnd(entry: Entry): number {
+    return this.rows[entry * Slot.Width + Slot.TextEnd];
+  }
+
+  /** The last entry that starts at or before an offset, or -1. */
+  entryAt(offset: number): Entry {
+    let low = -1;
+    for (let high = this.count - 1; low < high;) {
+      const middle = (low + high + 1) >> 1;
+      if (this.keyStart(middle) <= offset) low = middle;
+      else high = middle - 1;
+    }
+    return low;
+  }
+}
+
+/** Calls `visit` with each line that is neither blank nor a comment, less the white space around it. */
+function eachLine(bytes: Buffer, visit: (start: number, end: number) => void): void {
+  const { length } = bytes;
+  let feed = -1;
+  let carriage = -1;
+  for (let i = contentStart(bytes); i < length;) {
+    while (i < length && bytes[i] <= Byte.Space) i++;
+    if (i === length) return;
+    if (feed < i) feed = indexOrEnd(bytes, Byte.LineFeed, i);
+    if (carriage < i) carriage = indexOrEnd(bytes, Byte.Return, i);
+    const next = Math.min(feed, carriage);
+    let end = next;
+    while (bytes[end - 1] <= Byte.Space) end--;
+    if (bytes[i] !== Byte.Hash) visit(i, end);
+    i = next;
+  }
+}
+
+function indexOrEnd(bytes: Buffer, byte: number, from: number): number {
+  const index = bytes.indexOf(byte, from);
+  return index < 0 ? bytes.length : index;
+}
+
+function addRow(key: Name, keyStart: number, textStart: number, textEnd: number): void {
+  rows.push(key);
+  rows.push(keyStart);
+  rows.push(textStart);
+  rows.push(textEnd);
+}
+
+/** Not YAML: an entry is one line, and its text runs from the first quote to the last. */
+export function parseYml(bytes: Buffer, names: Names): LocalisationTable {
+  const problems: LocalisationProblem[] = [];
+  const report = (kind: LocalisationProblem['kind'], start: number, end: number, message: string): void => {
+    if (problems.length < MAX_PROBLEMS) problems.push({ kind, start, end, message });
+  };
+  let header: LocalisationHeader | undefined;
+  let isFirstLine = true;
+  rows.length = 0;
+
+  eachLine(bytes, (start, end) => {
+    const mayBeHeader = isFirstLine;
+    isFirstLine = false;
+    let keyEnd = start;
+    while (keyEnd < end && bytes[keyEnd] !== Byte.Colon && bytes[keyEnd] !== Byte.Quote) keyEnd++;
+    if (keyEnd === end || keyEnd === start || bytes[keyEnd] !== Byte.Colon) {
+      return report('syntax', start, end, 'Expected an entry, written as key:0 "text"');
+    }
+    let i = keyEnd + 1;
+    while (bytes[keyEnd - 1] <= Byte.Space) keyEnd--;
+    while (i < end && (bytes[i] <= Byte.Space || (bytes[i] >= Byte.Zero && bytes[i] <= Byte.Nine))) i++;
+    const key = names.intern(bytes, start, keyEnd);
+
+    if (i === end || bytes[i] === Byte.Hash) {
+      const word = names.text(names.fold(key));
+      if (!word.startsWith('l_')) report('syntax', start, end, `"${names.text(key)}" has no text`);
+      else if (mayBeHeader) header = { language: word.slice(2), start, end: keyEnd };
+      return;
+    }
+    const opens = bytes[i] === Byte.Quote;
+    let close = end - 1;
+    while (close > i && bytes[close] !== Byte.Quote) close--;
+    if (!opens || close === i) {
+      const problem = opens ? 'has no closing quote' : 'does not start with a quote';
+      report('quotes', i, end, `The text of "${names.text(key)}" ${problem}`);
+      return addRow(key, start, opens ? i + 1 : i, end);
+    }
+    let rest = close + 1;
+    while (rest < end && bytes[rest] <= Byte.Space) rest++;
+    if (rest < end && bytes[rest] !== Byte.Hash) {
+      report('quotes', rest, end, `There is more after the closing quote of "${names.text(key)}"`);
+    }
+    addRow(key, start, i + 1, close);
+  });
+  return new LocalisationTable(rows.cut(), header, problems);
+}
+
+export function parseCsv(bytes: Buffer, names: Names): LocalisationTable {
+  rows.length = 0;
+  eachLine(bytes, (start, end) => {
+    let keyEnd = start;
+    while (keyEnd < end && bytes[keyEnd] !== Byte.Semicolon) keyEnd++;
+    const key = names.intern(bytes, start, keyEnd);
+    if (key !== NO_NAME) addRow(key, start, Math.min(keyEnd + 1, end), end);
+  });
+  return new LocalisationTable(rows.cut(), undefined, []);
+}
+
+/** A cell of a CSV row, counted from the one after the key. A short row gives an empty span. */
+export function csvCell(bytes: Buffer, table: LocalisationTable, entry: Entry, column: number): Span {
+  const rowEnd = table.textEnd(entry);
+  let start = table.textStart(entry);
+  for (let passed = 0; passed < column && start < rowEnd; start++) if (bytes[start] === Byte.Semicolon) passed++;
+  let end = start;
+  while (end < rowEnd && bytes[end] !== Byte.Semicolon && !isLineEnd(bytes[end])) end++;
+  return { start, end };
+}

@@ -1,0 +1,94 @@
+import { grown, type Name, type Names } from './names';
+
+export const enum Trait {
+  Number = 1,
+  /** A number with no fraction, such as `4` or `4.0`. */
+  Whole = 2,
+  /** Known only at run time: it holds a `$PARAMETER$` or a `[command]`. */
+  Dynamic = 4,
+  /** `@name` or `@[ maths ]`. */
+  Constant = 8,
+  HasSpace = 16,
+  Classified = 128,
+}
+
+export const enum Char {
+  Space = 0x20,
+  Dollar = 0x24,
+  Percent = 0x25,
+  Plus = 0x2b,
+  Minus = 0x2d,
+  Dot = 0x2e,
+  Zero = 0x30,
+  Nine = 0x39,
+  Colon = 0x3a,
+  Question = 0x3f,
+  At = 0x40,
+  OpenBracket = 0x5b,
+  Backslash = 0x5c,
+  CloseBracket = 0x5d,
+  Caret = 0x5e,
+  LowerF = 0x66,
+  Bar = 0x7c,
+}
+
+/** What kind of word a name is. Each is classified once, when first asked about. */
+export class Words {
+  private known: Uint8Array = new Uint8Array(1 << 12);
+  private readonly values = new Map<Name, number>();
+
+  constructor(private readonly names: Names) {}
+
+  traits(name: Name): number {
+    if (name >= this.known.length) this.known = grown(this.known, this.names.count);
+    return this.known[name] || (this.known[name] = this.classify(name));
+  }
+
+  is(name: Name, trait: Trait): boolean {
+    return (this.traits(name) & trait) !== 0;
+  }
+
+  /** For a word with {@link Trait.Number}. */
+  number(name: Name): number {
+    let value = this.values.get(name);
+    if (value === undefined) this.values.set(name, (value = parseFloat(this.names.text(name))));
+    return value;
+  }
+
+  private classify(name: Name): number {
+    const { pool } = this.names;
+    const start = this.names.start(name);
+    const end = this.names.end(name);
+    if (start === end) return Trait.Classified;
+    let traits = Trait.Classified | numberTraits(pool, start, end);
+    if (traits & Trait.Number) return traits;
+    if (pool[start] === Char.At) traits |= Trait.Constant;
+    if (pool[start] === Char.OpenBracket || pool[start] === Char.CloseBracket) traits |= Trait.Dynamic;
+    let dollars = 0;
+    let bracket = false;
+    for (let i = start; i < end; i++) {
+      const byte = pool[i];
+      if (byte <= Char.Space) traits |= Trait.HasSpace;
+      else if (byte === Char.Dollar && ++dollars === 2) traits |= Trait.Dynamic;
+      else if (byte === Char.OpenBracket) bracket = true;
+      else if (byte === Char.CloseBracket && bracket) traits |= Trait.Dynamic;
+    }
+    return traits;
+  }
+}
+
+function numberTraits(pool: Buffer, start: number, end: number): number {
+  let digits = 0;
+  let point = false;
+  let whole = true;
+  for (let i = pool[start] === Char.Minus || pool[start] === Char.Plus ? start + 1 : start; i < end; i++) {
+    const byte = pool[i];
+    if (byte >= Char.Zero && byte <= Char.Nine) {
+      digits++;
+      if (point && byte !== Char.Zero) whole = false;
+    } else if (byte === Char.Dot && !point) point = true;
+    // Graphics files write floats as C does.
+    else if (byte !== Char.LowerF || i !== end - 1 || !point) return 0;
+  }
+  return digits === 0 ? 0 : Trait.Number | (whole ? Trait.Whole : 0);
+}

@@ -1,0 +1,87 @@
+import { readdirSync, realpathSync, statSync, type Dirent } from 'node:fs';
+import { sep } from 'node:path';
+import { isUnchanged, stampOf, type Stamp } from './stamp';
+
+export interface FolderListener {
+  /** Whether to look inside a folder. */
+  enters(absolute: string): boolean;
+  appeared(absolute: string, path: string): void;
+  vanished(absolute: string): void;
+}
+
+/** A folder as last seen on disk. It is listed again only when its stamp says that an entry came or went. */
+export class Folder {
+  private stamp?: Stamp;
+  private files: readonly string[] = [];
+  private readonly folders = new Map<string, Folder>();
+
+  constructor(
+    private readonly absolute: string,
+    /** From the layer's root, with a closing slash; empty for the root. */
+    private readonly path: string,
+    private readonly listener: FolderListener,
+    /** The links followed on the way here, resolved. */
+    private readonly links: readonly string[] = [],
+  ) {}
+
+  /** Brings this folder and all below it up to date. Yields after each one that had to be listed. */
+  *update(): Generator<void> {
+    const pending: Folder[] = [this];
+    for (let folder = pending.pop(); folder; folder = pending.pop()) {
+      const stamp = stampOf(folder.absolute);
+      if (!isUnchanged(folder.stamp, stamp)) {
+        folder.stamp = stamp;
+        folder.take(folder.list());
+        yield;
+      }
+      for (const inner of folder.folders.values()) pending.push(inner);
+    }
+  }
+
+  private list(): Dirent[] {
+    try {
+      return readdirSync(this.absolute, { withFileTypes: true });
+    } catch {
+      return [];
+    }
+  }
+
+  private take(entries: Dirent[]): void {
+    const { listener } = this;
+    const gone = new Set(this.files);
+    const goneFolders = new Map(this.folders);
+    const files: string[] = [];
+    for (const entry of entries) {
+      const { name } = entry;
+      if (name.startsWith('.') || name === 'node_modules') continue;
+      const absolute = this.absolute + sep + name;
+      const target = entry.isSymbolicLink() ? this.follow(absolute) : undefined;
+      if (target === 'file' || entry.isFile()) {
+        files.push(name);
+        if (!gone.delete(name)) listener.appeared(absolute, this.path + name);
+      } else if ((target || entry.isDirectory()) && !goneFolders.delete(name) && listener.enters(absolute)) {
+        const links = target ? [...this.links, target.folder] : this.links;
+        this.folders.set(name, new Folder(absolute, `${this.path}${name}/`, listener, links));
+      }
+    }
+    this.files = files;
+    for (const name of gone) listener.vanished(this.absolute + sep + name);
+    for (const [name, folder] of goneFolders) {
+      folder.take([]);
+      this.folders.delete(name);
+    }
+  }
+
+  /** Undefined for a link that is broken or leads in a circle. */
+  private follow(link: string): 'file' | { folder: string } | undefined {
+    try {
+      const stats = statSync(link);
+      if (!stats.isDirectory()) return stats.isFile() ? 'file' : undefined;
+      const folder = realpathSync(link);
+      const leadsBack = (realpathSync(this.absolute) + sep).startsWith(folder + sep) || this.links.includes(folder);
+      return leadsBack ? undefined : { folder };
+    } catch {
+      return undefined;
+    }
+  }
+}
