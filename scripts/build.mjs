@@ -11,6 +11,8 @@ const BUNDLES = {
   'connect-agent': 'src/extension/agents/connect.ts',
   server: 'src/lsp/main.ts',
   cli: 'src/cli/main.ts',
+  check: 'src/cli/check/run.ts',
+  'language-server': 'src/lsp/server.ts',
   'rules-download': 'src/engine/downloads/download.ts',
   bridge: 'src/bridge/start.ts',
   serve: 'src/cli/headless/serve.ts',

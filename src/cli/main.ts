@@ -1,8 +1,10 @@
 #!/usr/bin/env node
-import { Command } from 'commander';
+import { Command, Option } from 'commander';
 import { version } from '../../package.json';
 import { type BridgeOptions, type McpOptions, withBridgeOptions, withMcpOptions } from './bridge-options';
-import { existingFolder } from './options';
+import { FORMATS, SEVERITIES } from './check/report';
+import type { CheckOptions } from './check/run';
+import { existingFolder, toOverrides, withProjectOptions, type ProjectOptions } from './options';
 import { runProgram } from './program';
 
 const program = new Command('cwtools-bridge')
@@ -12,6 +14,23 @@ const program = new Command('cwtools-bridge')
   .exitOverride();
 
 // Each command loads its body with import(), so that none pays for another's libraries.
+
+withProjectOptions(program.command('check'))
+  .description('validate a mod; exits with 0 for no errors, 1 for errors, 2 when it could not run')
+  .argument('<mod>', "the mod's folder", existingFolder)
+  .addOption(new Option('--format <format>', 'how to print the report').choices(FORMATS).default('text'))
+  .addOption(new Option('--min-severity <level>', 'leave out what is less severe').choices(SEVERITIES).default('hint'))
+  .option('--baseline <file>', 'leave out the faults that this file lists')
+  .addOption(new Option('--write-baseline <file>', "list today's faults in this file").conflicts('baseline'))
+  .action(async (mod: string, options: CheckOptions) => {
+    process.exitCode = await (await import('./check/run')).check(mod, options);
+  });
+
+withProjectOptions(program.command('lsp'))
+  .description('run the language server, for any editor')
+  .requiredOption('--stdio', 'speak LSP on standard input and output')
+  .option('--clientProcessId <pid>', 'exit when this process does')
+  .action(async (options: ProjectOptions) => (await import('../lsp/server')).startServer(toOverrides(options)));
 
 withBridgeOptions(program.command('serve'))
   .description('run the bridge with no editor, with its MCP endpoint on')

@@ -1,0 +1,104 @@
+import { relative, sep } from 'node:path';
+import { openEngine, type FileDiagnostics, type Severity, type Summary } from '../../engine/api';
+import { isDownloadDue, planWorkspace, updateRules, type SetupInput, type WorkspaceSetup } from '../../engine/setup';
+import { toOverrides, type ProjectOptions } from '../options';
+import { newFindings, readBaseline, writeBaseline } from './baseline';
+import { loadWithProgress, showActivity } from './progress-bar';
+import { SEVERITIES, type Finding, type Format, type ReportSummary, type Writer } from './report';
+import { writeGithub } from './writers/github';
+import { writeJson } from './writers/json';
+import { writeSarif } from './writers/sarif';
+import { writeText } from './writers/text';
+
+const WRITERS: Record<Format, Writer> = { text: writeText, json: writeJson, sarif: writeSarif, github: writeGithub };
+/** With a copy at hand, a slow network is not worth more of a wait. */
+const REFRESH_PATIENCE_MS = 10_000;
+
+export interface CheckOptions extends ProjectOptions {
+  format: Format;
+  minSeverity: Severity;
+  baseline?: string;
+  writeBaseline?: string;
+}
+
+async function planWithRules(input: SetupInput): Promise<WorkspaceSetup> {
+  const setup = planWorkspace(input);
+  const due = setup.projects.filter(({ remote }) => remote && isDownloadDue(remote));
+  const failedDownloads = new Map<string, string>();
+  for (const { remote, rules } of due) {
+    showActivity(`downloading ${remote!.label}`);
+    const { failure } = await updateRules(remote!, { signal: rules && AbortSignal.timeout(REFRESH_PATIENCE_MS) });
+    if (failure) failedDownloads.set(remote!.archiveUrl, failure);
+  }
+  return due.length > 0 ? planWorkspace(input, { failedDownloads }) : setup;
+}
+
+function toFindings(root: string, { file: path, diagnostics }: FileDiagnostics): Finding[] {
+  const file = relative(root, path).replaceAll(sep, '/');
+  return diagnostics.map(({ range: { start, end }, severity, code, message }) => ({
+    file,
+    line: start.line + 1,
+    column: start.character + 1,
+    endLine: end.line + 1,
+    endColumn: end.character + 1,
+    severity,
+    code,
+    message,
+  }));
+}
+
+function totals(summaries: Summary[], shown: Finding[]): Summary {
+  const count = (severity: Severity): number => shown.filter((finding) => finding.severity === severity).length;
+  const suppressed: Summary['suppressed'] = {};
+  for (const [code, n] of summaries.flatMap((summary) => Object.entries(summary.suppressed))) {
+    suppressed[code] = (suppressed[code] ?? 0) + n;
+  }
+  return {
+    files: summaries.reduce((sum, { files }) => sum + files, 0),
+    errors: count('error'),
+    warnings: count('warning'),
+    infos: count('info'),
+    hints: count('hint'),
+    suppressed,
+    unchecked: summaries.reduce((sum, { unchecked }) => sum + unchecked, 0),
+  };
+}
+
+/** Checks the project in a folder and prints the report. Resolves to the exit code; rejects when it cannot run. */
+export async function check(folder: string, options: CheckOptions): Promise<number> {
+  const baseline = options.baseline === undefined ? [] : readBaseline(options.baseline);
+  const { detections, projects } = await planWithRules({ folders: [folder], overrides: toOverrides(options) });
+  const { reason, matchedAt: root = folder } = detections.get(folder)!;
+  if (projects.length === 0) throw new Error(`${reason} To check ${folder} anyway, name its game with --game.`);
+
+  const engines = projects.map(({ plan }) => openEngine(plan));
+  engines.forEach(loadWithProgress);
+  const all = engines.flatMap((engine) => engine.allDiagnostics()).flatMap((file) => toFindings(root, file));
+  const wanted = SEVERITIES.slice(0, SEVERITIES.indexOf(options.minSeverity) + 1);
+  const severe = all.filter(({ severity }) => wanted.includes(severity));
+  if (options.writeBaseline !== undefined) writeBaseline(options.writeBaseline, severe);
+  const diagnostics = options.writeBaseline === undefined ? newFindings(severe, baseline) : [];
+
+  const summary: ReportSummary = {
+    ...totals(
+      engines.map((engine) => engine.summary()),
+      diagnostics,
+    ),
+    belowMinSeverity: all.length - severe.length,
+    baselined: severe.length - diagnostics.length,
+    projects: projects.map(({ plan: { game }, supportedVersion, rules, notices }) => ({
+      game,
+      reason,
+      supportedVersion,
+      rules,
+      notices,
+    })),
+  };
+  // A reader such as `head` may leave early.
+  process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+    if (error.code !== 'EPIPE') throw error;
+  });
+  process.stdout.write(`${WRITERS[options.format]({ root, diagnostics, summary })}\n`);
+  for (const engine of engines) engine.saveCache();
+  return summary.errors > 0 ? 1 : 0;
+}

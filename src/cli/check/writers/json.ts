@@ -1,0 +1,3 @@
+import type { Writer } from '../report';
+
+export const writeJson: Writer = ({ diagnostics, summary }) => JSON.stringify({ diagnostics, summary });

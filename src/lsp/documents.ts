@@ -1,0 +1,80 @@
+import type { Connection } from 'vscode-languageserver';
+import { TextDocument } from 'vscode-languageserver-textdocument';
+import type { Notifications } from './contract';
+import { fileKey, toPath } from './paths';
+
+export interface OpenFile {
+  readonly file: string;
+  readonly document: TextDocument;
+  /** It has unsaved changes. */
+  dirty: boolean;
+  /** When the editor last changed or saved it, in milliseconds since 1970. */
+  touchedAt: number;
+}
+
+export interface DocumentEvents {
+  bufferChanged(open: OpenFile): void;
+  bufferClosed(file: string): void;
+  filesChanged(files: string[]): void;
+}
+
+type BufferState = Notifications['cwtools/bufferState'];
+
+/** The editor's open files. */
+export class Documents {
+  private readonly byKey = new Map<string, OpenFile>();
+  /** A buffer's state may arrive just before the text that it describes. */
+  private readonly announced = new Map<string, BufferState>();
+
+  get all(): OpenFile[] {
+    return [...this.byKey.values()];
+  }
+
+  get(file: string | undefined): OpenFile | undefined {
+    return file === undefined ? undefined : this.byKey.get(fileKey(file));
+  }
+
+  listen(connection: Connection, events: DocumentEvents): void {
+    const touch = (open: OpenFile, presumedDirty: boolean): void => {
+      const state = this.announced.get(fileKey(open.file));
+      open.dirty = state?.version === open.document.version ? state.dirty : presumedDirty;
+      open.touchedAt = Date.now();
+      events.bufferChanged(open);
+    };
+
+    connection.onDidOpenTextDocument(({ textDocument: { uri, languageId, version, text } }) => {
+      const file = toPath(uri);
+      if (!file) return;
+      const open = { file, document: TextDocument.create(uri, languageId, version, text), dirty: false, touchedAt: 0 };
+      this.byKey.set(fileKey(file), open);
+      touch(open, false);
+    });
+    connection.onDidChangeTextDocument(({ textDocument: { uri, version }, contentChanges }) => {
+      const open = this.get(toPath(uri));
+      if (!open || contentChanges.length === 0) return;
+      TextDocument.update(open.document, contentChanges, version);
+      touch(open, true);
+    });
+    connection.onDidSaveTextDocument(({ textDocument: { uri } }) => {
+      const open = this.get(toPath(uri));
+      if (!open) return;
+      this.announced.delete(fileKey(open.file));
+      if (open.dirty) touch(open, false);
+      events.filesChanged([open.file]);
+    });
+    connection.onDidCloseTextDocument(({ textDocument: { uri } }) => {
+      const open = this.get(toPath(uri));
+      if (!open) return;
+      this.byKey.delete(fileKey(open.file));
+      this.announced.delete(fileKey(open.file));
+      events.bufferClosed(open.file);
+    });
+    connection.onNotification('cwtools/bufferState', (state: BufferState) => {
+      const file = toPath(state.uri);
+      if (!file) return;
+      this.announced.set(fileKey(file), state);
+      const open = this.get(file);
+      if (open?.document.version === state.version && open.dirty !== state.dirty) touch(open, state.dirty);
+    });
+  }
+}

@@ -1,0 +1,41 @@
+import type { Connection, ServerCapabilities } from 'vscode-languageserver';
+import type { TextDocument } from 'vscode-languageserver-textdocument';
+import type { Engine } from '../../engine/api';
+import { toPath } from '../paths';
+import type { Workspace } from '../workspace';
+
+/** What a request about one document has to work with. The engine already has the document's latest text. */
+export interface Subject {
+  engine: Engine;
+  /** As the engine spells it. */
+  file: string;
+  /** While the file is open. */
+  document?: TextDocument;
+}
+
+export interface FeatureContext {
+  connection: Connection;
+  workspace: Workspace;
+  /** Null for a file outside every project, and while its project is still being indexed. */
+  ask<T>(uri: string, answer: (subject: Subject) => T): T | null;
+}
+
+/** A language feature: a thin adapter from LSP to `engine.query`. */
+export interface Feature {
+  capabilities: ServerCapabilities;
+  register(context: FeatureContext): void;
+}
+
+export function featureContext(connection: Connection, workspace: Workspace): FeatureContext {
+  return {
+    connection,
+    workspace,
+    ask(uri, answer) {
+      const file = toPath(uri);
+      const project = workspace.projectFor({ file });
+      if (!file || !project?.canAnswer) return null;
+      const document = workspace.documents.get(file)?.document;
+      return answer({ engine: project.engine!, file: project.locate(file)!, document });
+    },
+  };
+}

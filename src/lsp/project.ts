@@ -1,0 +1,118 @@
+import { openEngine, type Engine, type Summary } from '../engine/api';
+import { statOf, type ProjectSetup } from '../engine/setup';
+import type { ProjectStatus } from './contract';
+import type { OpenFile } from './documents';
+import { under } from './paths';
+
+/** One plan's engine, and how far it has got. A failure of the engine ends this project and no other. */
+export class Project {
+  /** Absent while the rules download, and after a failure. */
+  engine?: Engine;
+  /** The engine may have work to do. */
+  busy = false;
+  private error?: string;
+  private summary?: Summary;
+  private summaryIsOld = true;
+
+  constructor(
+    public setup: ProjectSetup,
+    private readonly log: (message: string) => void,
+  ) {}
+
+  get phase(): ProjectStatus['phase'] {
+    if (this.error !== undefined) return 'failed';
+    if (!this.engine) return 'rules';
+    return this.engine.loading ? 'loading' : 'ready';
+  }
+
+  /** Everything is indexed, so that a question about one file does not wait for the load. */
+  get canAnswer(): boolean {
+    return this.engine !== undefined && (this.engine.loading?.step ?? 'checking') === 'checking';
+  }
+
+  open(buffers: OpenFile[]): void {
+    this.attempt(() => (this.engine = openEngine(this.setup.plan)));
+    this.resume();
+    // A new engine cannot know that the disk overtook a clean buffer earlier.
+    const counts = ({ file, dirty, touchedAt }: OpenFile): boolean =>
+      dirty || Math.floor(statOf(file)?.ctimeMs ?? Infinity) <= touchedAt;
+    for (const open of buffers.filter(counts)) this.setBuffer(open);
+  }
+
+  /** Has the scheduler ask the engine for work again. */
+  resume(): void {
+    this.change(() => {});
+  }
+
+  /** The engine's spelling of a file in one of its layers. */
+  locate(file: string): string | undefined {
+    for (const { root } of this.setup.plan.layers) {
+      const located = under(root, file);
+      if (located) return located;
+    }
+    return undefined;
+  }
+
+  setBuffer({ file, document, dirty }: OpenFile): void {
+    const located = this.locate(file);
+    if (located) this.change((engine) => engine.setBuffer(located, document.getText(), dirty));
+  }
+
+  closeBuffer(file: string): void {
+    const located = this.locate(file);
+    if (located) this.change((engine) => engine.closeBuffer(located));
+  }
+
+  /** Compares these files, or everything, with the disk. */
+  refresh(files?: readonly string[]): void {
+    const located = files?.flatMap((file) => this.locate(file) ?? []);
+    if (located?.length !== 0) this.change((engine) => engine.refresh(located));
+  }
+
+  /** Works for about this long, and returns the files whose diagnostics may have changed. */
+  work(milliseconds: number): string[] {
+    let changed: string[] = [];
+    this.attempt(() => {
+      this.busy = !this.engine!.work(milliseconds);
+      if (this.canAnswer) changed = this.engine!.takeChangedFiles();
+    });
+    return changed;
+  }
+
+  describe(): Omit<ProjectStatus, 'folder' | 'detection' | 'epoch'> {
+    if (this.phase === 'ready' && !this.busy && this.summaryIsOld) {
+      this.attempt(() => (this.summary = this.engine!.summary()));
+      this.summaryIsOld = false;
+    }
+    const { plan, rules, supportedVersion, notices } = this.setup;
+    return {
+      phase: this.phase,
+      progress: this.engine?.loading,
+      error: this.error,
+      busy: this.busy,
+      layers: [...plan.layers],
+      rules,
+      supportedVersion,
+      ignoredCodes: plan.settings.ignoredCodes,
+      notices: this.phase === 'rules' ? notices.filter(({ id }) => id !== 'noRules') : notices,
+      summary: this.summary,
+    };
+  }
+
+  private change(apply: (engine: Engine) => void): void {
+    if (!this.engine) return;
+    this.busy = this.summaryIsOld = true;
+    this.attempt(() => apply(this.engine!));
+  }
+
+  private attempt(action: () => void): void {
+    try {
+      action();
+    } catch (error) {
+      this.log(`The engine failed: ${error instanceof Error ? error.stack : String(error)}`);
+      this.error = error instanceof Error ? error.message : String(error);
+      this.engine = this.summary = undefined;
+      this.busy = false;
+    }
+  }
+}

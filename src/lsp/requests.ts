@@ -1,0 +1,104 @@
+import { LSPErrorCodes, ResponseError, type CancellationToken, type Connection } from 'vscode-languageserver';
+import type { Engine, FileChange } from '../engine/api';
+import { isObject } from '../engine/setup';
+import type { DiagnosticsReport, Requests, WhenReady } from './contract';
+import type { Project } from './project';
+import type { Workspace } from './workspace';
+
+type Handlers = {
+  [M in keyof Requests]: (
+    params: Requests[M]['params'],
+    token: CancellationToken,
+  ) => Requests[M]['result'] | Promise<Requests[M]['result']>;
+};
+
+/** The projects that have been compared with the disk since the last input, which is after every waiting request came. */
+let compared = new WeakSet<Project>();
+
+/** Call when input arrives. A burst of requests then costs one look at the disk. */
+export function noteInput(): void {
+  compared = new WeakSet();
+}
+
+/** Answers from a model that agrees with the disk and the editor, or says that there is none yet. */
+async function whenReady<T>(
+  workspace: Workspace,
+  about: { folder: string; file?: string },
+  token: CancellationToken,
+  answer: (engine: Engine, project: Project) => T,
+): Promise<WhenReady<T>> {
+  workspace.replanIfStale();
+  const project = workspace.projectFor(about);
+  const isCurrent = (): boolean => workspace.projectFor(about) === project && project?.phase === 'ready';
+  if (project && isCurrent()) {
+    if (!compared.has(project)) project.refresh(about.file === undefined ? undefined : [about.file]);
+    if (about.file === undefined) compared.add(project);
+    workspace.scheduler.slice(project);
+    workspace.scheduler.wake();
+    while (about.file === undefined && project.busy && isCurrent() && !token.isCancellationRequested) {
+      await workspace.scheduler.nextSlice();
+    }
+  }
+  if (token.isCancellationRequested) throw new ResponseError(LSPErrorCodes.RequestCancelled, 'Cancelled.');
+  if (!project || !isCurrent()) return { ready: false, status: workspace.status(about.folder) };
+  return { ready: true, value: answer(project.engine!, project), status: workspace.status(about.folder, project) };
+}
+
+function report(workspace: Workspace, engine: Engine, project: Project, asked?: string): DiagnosticsReport {
+  if (asked !== undefined) {
+    const file = project.locate(asked) ?? asked;
+    const diagnostics = engine.diagnostics(file);
+    const state = engine.fileState(file);
+    return { files: [{ file, diagnostics }], state, conflicts: state.source === 'conflict' ? [file] : [] };
+  }
+  const conflicts = workspace.documents.all
+    .flatMap(({ file, dirty }) => (dirty && project.locate(file)) || [])
+    .filter((file) => engine.fileState(file).source === 'conflict');
+  return { files: engine.allDiagnostics(), conflicts };
+}
+
+/** Serves the requests of the contract. */
+export function answerRequests(connection: Connection, workspace: Workspace): void {
+  const handlers: Handlers = {
+    'cwtools/status'({ folder }) {
+      workspace.replanIfStale();
+      return workspace.status(folder);
+    },
+    'cwtools/diagnostics': (about, token) =>
+      whenReady(workspace, about, token, (engine, project) => report(workspace, engine, project, about.file)),
+    'cwtools/refresh'({ files }) {
+      const baselineEpoch = workspace.epoch;
+      workspace.filesChanged(files?.length ? files : undefined);
+      workspace.changed();
+      return { baselineEpoch };
+    },
+    'cwtools/judge': ({ folder, changes }, token) =>
+      whenReady(workspace, { folder }, token, (engine, project) => {
+        const toChange = ({ file, text, base64 }: (typeof changes)[number]): FileChange => ({
+          file: project.locate(file) ?? file,
+          content: text ?? (base64 === undefined ? null : Buffer.from(base64, 'base64')),
+        });
+        const verdict = engine.judge(changes.map(toChange));
+        project.resume();
+        workspace.scheduler.wake();
+        return verdict;
+      }),
+    'cwtools/query'({ folder, name, params }, token) {
+      const { file } = (isObject(params) ? params : {}) as { file?: unknown };
+      const about = { folder, file: typeof file === 'string' ? file : undefined };
+      return whenReady(workspace, about, token, (engine, project) => {
+        const located = about.file && project.locate(about.file);
+        return engine.query(name, located ? Object.assign({}, params, { file: located }) : params);
+      });
+    },
+    'cwtools/reload'({ what }) {
+      workspace.reload(what);
+      return null;
+    },
+  };
+  for (const [method, handler] of Object.entries(handlers)) {
+    connection.onRequest(method, (params: unknown, token: CancellationToken): unknown =>
+      handler(params as never, token),
+    );
+  }
+}

@@ -1,0 +1,142 @@
+import { rmSync } from 'node:fs';
+import type { Connection } from 'vscode-languageserver';
+import type { Diagnostic } from '../engine/api';
+import { planWorkspace, type ProjectSetup, type SetupInput, type WorkspaceSetup } from '../engine/setup';
+import type { ProjectStatus } from './contract';
+import { Documents, type DocumentEvents, type OpenFile } from './documents';
+import { fileKey } from './paths';
+import { Project } from './project';
+import { Publisher } from './publisher';
+import { RuleDownloads } from './rule-downloads';
+import { Scheduler } from './scheduler';
+import { StatusReporter } from './status-reporter';
+
+/** Beyond this many files, one look at everything is quicker. */
+const MAX_SINGLE_REFRESHES = 200;
+
+const identity = ({ plan, rulesStamp }: ProjectSetup): string => JSON.stringify([plan, rulesStamp]);
+
+/** The projects of the opened folders, kept in step with the settings, the editor and the disk. */
+export class Workspace implements DocumentEvents {
+  readonly documents = new Documents();
+  readonly scheduler = new Scheduler(
+    () => this.projects,
+    (project, changed) => this.afterSlice(project, changed),
+  );
+  projects: Project[] = [];
+  epoch = 0;
+  private setup?: WorkspaceSetup;
+  private readonly downloads = new RuleDownloads(() => this.replan());
+  private readonly publisher?: Publisher;
+  private readonly reporter: StatusReporter;
+
+  constructor(
+    private readonly connection: Connection,
+    readonly input: SetupInput,
+    pushDiagnostics: boolean,
+  ) {
+    this.reporter = new StatusReporter(connection, () => this.folders.map((folder) => this.status(folder)));
+    if (!pushDiagnostics) return;
+    this.publisher = new Publisher(connection, this.documents, (file, isOpen) => this.diagnosticsOf(file, isOpen));
+  }
+
+  get folders(): string[] {
+    return [...(this.setup?.detections.keys() ?? [])];
+  }
+
+  /** Plans again after a change of {@link input} or on disk. An engine whose plan still holds is kept. */
+  replan(keep: (project: Project) => boolean = () => true): void {
+    this.setup = planWorkspace(this.input, { failedDownloads: this.downloads.failures });
+    const before = this.projects;
+    this.projects = this.setup.projects.map((setup) => {
+      const kept = before.find((project) => keep(project) && identity(project.setup) === identity(setup));
+      return Object.assign(kept ?? new Project(setup, (message) => this.connection.console.error(message)), { setup });
+    });
+    this.startDueDownloads();
+    for (const project of this.projects.filter(({ phase }) => phase === 'rules')) {
+      const { rules, remote } = project.setup;
+      if (rules || !remote || !this.downloads.isRunning(remote)) project.open(this.documents.all);
+    }
+    if (before.some((project) => !this.projects.includes(project))) this.publisher?.markAllShown();
+    void this.publisher?.publishAll();
+    if (this.projects.some((project) => !before.includes(project))) this.epoch++;
+    this.scheduler.wake();
+    this.reporter.changed();
+  }
+
+  replanIfStale(): void {
+    if (this.setup?.isStale() ?? true) this.replan();
+  }
+
+  startDueDownloads(): void {
+    for (const { setup } of this.projects) if (setup.remote) this.downloads.startIfDue(setup.remote, this.input.proxy);
+  }
+
+  reload(what: 'rules' | 'cache'): void {
+    for (const { remote, plan } of this.projects.map(({ setup }) => setup)) {
+      if (what === 'rules' && remote) this.downloads.start(remote, this.input.proxy);
+      if (what === 'cache' && plan.cacheFolder) rmSync(plan.cacheFolder, { recursive: true, force: true });
+    }
+    this.replan(() => false);
+  }
+
+  /** The project that holds a file or, failing that, the one that serves an opened folder. */
+  projectFor({ folder, file }: { folder?: string; file?: string }): Project | undefined {
+    const holders = file === undefined ? [] : this.projects.filter((project) => project.locate(file));
+    const serves = ({ setup }: Project): boolean =>
+      folder !== undefined && setup.folders.some((own) => fileKey(own) === fileKey(folder));
+    return holders.find(serves) ?? this.projects.find(serves) ?? (folder === undefined ? holders[0] : undefined);
+  }
+
+  status(folder: string, project = this.projectFor({ folder })): ProjectStatus {
+    const opened = this.folders.find((own) => fileKey(own) === fileKey(folder));
+    if (!opened) throw new Error(`${folder} is not an opened folder.`);
+    const state = project?.describe() ?? { phase: 'idle', busy: false, layers: [], notices: [] };
+    return { folder: opened, detection: this.setup!.detections.get(opened)!, epoch: this.epoch, ...state };
+  }
+
+  bufferChanged(open: OpenFile): void {
+    for (const project of this.projects) project.setBuffer(open);
+    if (this.projectFor(open) || !this.setup) this.publisher?.markEdited(open.file);
+    this.changed();
+  }
+
+  bufferClosed(file: string): void {
+    for (const project of this.projects) project.closeBuffer(file);
+    this.publisher?.mark([file]);
+    this.changed();
+  }
+
+  /** With no files, anything may have changed. */
+  filesChanged(files?: string[]): void {
+    // New content may be what makes a folder a mod, or tells its game.
+    const undecided = this.projects.length === 0 || this.projects.some(({ setup }) => setup.plan.game === 'paradox');
+    if (undecided && this.setup) this.replan();
+    else if (this.setup) this.replanIfStale();
+    const few = files && files.length <= MAX_SINGLE_REFRESHES ? files : undefined;
+    for (const project of this.projects) project.refresh(few);
+    this.scheduler.wake();
+  }
+
+  /** Marks a new state of the model, and has it checked. */
+  changed(): void {
+    this.epoch++;
+    this.scheduler.wake();
+    this.reporter.changed();
+  }
+
+  private afterSlice(project: Project, changedFiles: string[]): void {
+    if (changedFiles.length > 0) this.epoch++;
+    this.publisher?.mark(changedFiles);
+    if (project.busy) this.publisher?.publishOpenFiles();
+    else void this.publisher?.publishAll();
+    this.reporter.changed();
+  }
+
+  private diagnosticsOf(file: string, isOpen: boolean): Diagnostic[] | undefined {
+    const project = this.projectFor({ file });
+    if (!project || project.phase === 'failed') return [];
+    if (!project.canAnswer || (project.busy && !isOpen)) return undefined;
+    return project.engine!.diagnostics(project.locate(file)!);
+  }
+}

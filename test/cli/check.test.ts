@@ -1,0 +1,128 @@
+import { execFile } from 'node:child_process';
+import { readdirSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { expect, test } from 'vitest';
+import { CLI, homeEnv } from '../support/bridge';
+import { effect, exampleWithRules, TYPO } from '../support/example';
+import { tempFolder, writeFiles } from '../support/files';
+import { rulesServer } from '../support/rules-server';
+
+const FILE = 'common/scripted_effects/效果 #1, 5%.txt';
+
+/** Runs `check` beside the mod, with a home folder of its own. */
+function check(mod: string, args: string[] = [], home = tempFolder()) {
+  const options = { env: homeEnv(home), cwd: dirname(mod), maxBuffer: 1 << 26 };
+  return new Promise<{ code: unknown; out: string; err: string }>((resolve) =>
+    execFile(process.execPath, [CLI, 'check', mod, ...args], options, (error, out, err) =>
+      resolve({ code: error?.code ?? 0, out, err }),
+    ),
+  );
+}
+
+async function report(mod: string, args: string[] = [], home?: string) {
+  const { code, out } = await check(mod, ['--format', 'json', ...args], home);
+  return { code, ...JSON.parse(out) };
+}
+
+const faultyMod = () => exampleWithRules({ [FILE]: effect('faulty', TYPO) });
+
+test.each([[[]], [['--closed-world']]])('the example is clean, offline, with the options %j', async (args) => {
+  const { code, out, err } = await check(exampleWithRules(), args);
+  expect([code, err]).toEqual([0, '']);
+  expect(out).toMatch(/^Stellaris mod.*\nRules: .*rules \(\d{4}-\d\d-\d\d\)\. The mod is for Stellaris v4\.\*/);
+  expect(out).toMatch(/ files checked: 0 errors, 0 warnings\.\n$/);
+});
+
+test('text names the place, and says how to check what needs the game', async () => {
+  const { code, out } = await check(
+    exampleWithRules({ [FILE]: effect('faulty', `${TYPO} only_the_game_knows = yes`) }),
+  );
+  expect(code).toBe(1);
+  expect(out).toContain(`${join('mod', FILE)}:2:2: error CW`);
+  expect(out).toMatch(/--game-path[^]*Unchecked: 1 reference /);
+});
+
+test('JSON counts from 1, relative to the mod', async () => {
+  const { diagnostics, summary } = await report(faultyMod());
+  const place = { file: FILE, line: 2, column: 2, endLine: 2, endColumn: 17 };
+  expect(diagnostics).toEqual([
+    {
+      ...place,
+      severity: 'error',
+      code: expect.stringMatching(/^CW/),
+      message: expect.stringContaining('set_contry_flag'),
+    },
+  ]);
+  expect(summary).toMatchObject({ errors: 1, projects: [{ game: 'stellaris', rules: { source: 'local' } }] });
+});
+
+test('SARIF and annotations escape the path', async () => {
+  const mod = faultyMod();
+  const [run] = JSON.parse((await check(mod, ['--format', 'sarif'])).out).runs;
+  const { artifactLocation, region } = run.results[0].locations[0].physicalLocation;
+  expect([decodeURIComponent(artifactLocation.uri), region.startLine]).toEqual([`mod/${FILE}`, 2]);
+  expect(run.tool.driver.rules).toEqual([{ id: run.results[0].ruleId }]);
+  expect((await check(mod, ['--format', 'github'])).out).toContain(
+    '::error file=mod/common/scripted_effects/效果 #1%2C 5%25.txt,line=2,endLine=2,col=2,endColumn=17,title=CW',
+  );
+});
+
+test('a minimum severity hides the rest, and counts it', async () => {
+  const mod = exampleWithRules({ [FILE]: effect('faulty', `${TYPO} set_country_flagg = { a = b }`) });
+  const { summary } = await report(mod, ['--min-severity', 'error']);
+  expect(summary).toMatchObject({ errors: 1, warnings: 0, belowMinSeverity: 1 });
+});
+
+test('a baseline survives moved lines, but not one more of the same fault', async () => {
+  const mod = faultyMod();
+  expect((await check(mod, ['--write-baseline', 'known.json'])).code).toBe(0);
+  writeFiles(mod, { [FILE]: `\n\n${effect('faulty', TYPO)}` });
+  expect(await report(mod, ['--baseline', 'known.json'])).toMatchObject({ code: 0, summary: { baselined: 1 } });
+  writeFiles(mod, { [FILE]: effect('faulty', TYPO) + effect('another', TYPO) });
+  expect(await report(mod, ['--baseline', 'known.json'])).toMatchObject({ code: 1, diagnostics: [{ line: 5 }] });
+});
+
+test.each([
+  [['--format', 'xml'], /Allowed choices/],
+  [['--game', 'chess'], /Allowed choices/],
+  [['--rules', 'absent'], /no such folder/],
+  [['--baseline', 'mod/descriptor.mod'], /Cannot read the baseline/],
+])('%j cannot run', async (args, message) => {
+  expect(await check(exampleWithRules(), args)).toEqual({ code: 2, out: '', err: expect.stringMatching(message) });
+});
+
+test('a folder that is no mod cannot be checked, unless its game is named', async () => {
+  const folder = tempFolder({ 'events/a.txt': 'open = {' });
+  expect(await check(folder)).toMatchObject({ code: 2, err: expect.stringContaining('--game') });
+  const { diagnostics, summary } = await report(folder, ['--game', 'hoi4']);
+  expect(diagnostics).toMatchObject([{ file: 'events/a.txt', code: 'CW001' }]);
+  expect(summary.projects[0].notices[0]).toMatchObject({ id: 'noRules' });
+});
+
+test('a long report is complete when piped, and the same from the cache', async () => {
+  const files = Array.from({ length: 100 }, (_, n) => [
+    `common/scripted_effects/${n}.txt`,
+    effect(`e${n}`, `${TYPO}\n`.repeat(50)),
+  ]);
+  const [mod, cache] = [exampleWithRules(Object.fromEntries(files)), tempFolder()];
+  const cold = await report(mod, ['--cache', cache]);
+  expect(cold.diagnostics).toHaveLength(5000);
+  expect(readdirSync(cache)).toEqual(['engine-cache']);
+  expect(await report(mod, ['--cache', cache])).toEqual(cold);
+});
+
+test('rules are downloaded once, by two processes at a time too, and never when they are given', async () => {
+  const host = await rulesServer({ 'a.cwt': 'types = { }' });
+  const mod = exampleWithRules({
+    '.vscode/settings.json': JSON.stringify({ 'cwtools.rules_repository': host.repository }),
+  });
+  await report(mod, ['--rules', 'rules']);
+  expect(host.statuses).toEqual([]);
+  const home = tempFolder();
+  for (const { summary } of await Promise.all([report(mod, [], home), report(mod, [], home)])) {
+    expect(summary.projects[0].rules.source).toMatch(/team\/rules@HEAD$/);
+  }
+  const requests = host.statuses.length;
+  await report(mod, [], home);
+  expect(host.statuses).toHaveLength(requests);
+});

@@ -1,0 +1,260 @@
+import { existsSync, readdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { CancellationTokenSource } from 'vscode-jsonrpc/node';
+import { fileKey } from '../../src/lsp/paths';
+import { effect, exampleWithRules, TYPO } from '../support/example';
+import { BOM, tempFolder, writeFiles } from '../support/files';
+import { eventually, startLsp, uriOf } from '../support/lsp';
+import { ageDownloads, archive, rulesServer } from '../support/rules-server';
+
+const A = 'common/scripted_effects/a.txt';
+const B = 'common/scripted_effects/b.txt';
+const GOOD = effect('first', 'set_country_flag = x');
+const BAD = effect('first', TYPO);
+const CLOSED = { args: ['--closed-world'] };
+const WATCHING = { workspace: { didChangeWatchedFiles: { dynamicRegistration: true } } };
+const ALLOW_TYPO = { 'extra.cwt': 'alias[effect:set_contry_flag] = scalar' };
+
+const linesOf = (diagnostics: { range: { start: { line: number } } }[]) =>
+  diagnostics.map(({ range }) => range.start.line);
+const faultyLines = (report) => report.files.flatMap(({ diagnostics }) => linesOf(diagnostics));
+const manyFiles = (count: number, body: string) =>
+  Object.fromEntries(
+    Array.from({ length: count }, (_, n) => [`common/scripted_effects/n${n}.txt`, effect(`n${n}`, body)]),
+  );
+
+describe('pushes', () => {
+  test('cover closed files, follow unsaved edits and return to the disk on close', async () => {
+    const lsp = await startLsp(exampleWithRules({ [A]: BAD }, '模组 #1 100%25'));
+    await eventually(() => lsp.shown(A)).toMatchObject([
+      { severity: 1, range: { start: { line: 1, character: 1 } }, data: { kind: 'replace', text: 'set_country_flag' } },
+    ]);
+    await lsp.open(A);
+    const at = { line: 1, character: 7 };
+    const version = await lsp.change(A, 'u', { start: at, end: at });
+    await eventually(() => lsp.published.get(lsp.path(A))).toEqual({ version, diagnostics: [] });
+    await lsp.close(A);
+    await eventually(() => lsp.shown(A)).toHaveLength(1);
+    expect([...lsp.published.keys()]).toEqual([lsp.path(A)]);
+  });
+
+  test('reach a closed file that an edit breaks, and repeat nothing', async () => {
+    const other = 'common/scripted_effects/other.txt';
+    const mod = exampleWithRules({ [A]: GOOD, [B]: effect('second', 'first = yes'), [other]: effect('third', TYPO) });
+    const lsp = await startLsp(mod, CLOSED);
+    await lsp.open(A);
+    await lsp.change(A, '');
+    await eventually(() => linesOf(lsp.shown(B))).toEqual([1]);
+    expect(lsp.sent('textDocument/publishDiagnostics').filter(({ uri }) => uri.endsWith('other.txt'))).toHaveLength(1);
+  });
+
+  test('follow the disk for an editor with no watcher', async () => {
+    const mod = exampleWithRules();
+    const lsp = await startLsp(mod);
+    writeFiles(mod, { [A]: BAD });
+    await eventually(() => lsp.shown(A)).toHaveLength(1);
+    rmSync(lsp.path(A));
+    await eventually(() => lsp.shown(A)).toEqual([]);
+  });
+
+  test('follow a branch switch of thousands of files', async () => {
+    const mod = exampleWithRules(manyFiles(2000, 'set_country_flag = x'));
+    const lsp = await startLsp(mod, { capabilities: WATCHING });
+    await eventually(() => lsp.sent('client/registerCapability')).toHaveLength(1);
+    const faulty = () => [...lsp.published.values()].filter(({ diagnostics }) => diagnostics.length > 0).length;
+    const files = manyFiles(3000, TYPO);
+    writeFiles(mod, files);
+    await lsp.notify('workspace/didChangeWatchedFiles', {
+      changes: Object.keys(files).map((file) => ({ uri: lsp.uri(file), type: 2 })),
+    });
+    await eventually(faulty).toBe(3000);
+    rmSync(lsp.path('common/scripted_effects'), { recursive: true });
+    await lsp.notify('workspace/didChangeWatchedFiles', {
+      changes: [{ uri: lsp.uri('common/scripted_effects'), type: 3 }],
+    });
+    await eventually(faulty).toBe(0);
+  });
+});
+
+describe('requests', () => {
+  test('see a write at once, with no watcher', async () => {
+    const mod = exampleWithRules({ [A]: GOOD });
+    const lsp = await startLsp(mod, { init: { pullOnly: true } });
+    for (const file of [A, undefined, A, undefined]) {
+      writeFiles(mod, { [A]: BAD });
+      expect(faultyLines(await lsp.diagnostics(file))).toEqual([1]);
+      writeFiles(mod, { [A]: GOOD });
+      expect(faultyLines(await lsp.diagnostics(file))).toEqual([]);
+    }
+    expect(lsp.published.size).toBe(0);
+  });
+
+  test('prefer a newer disk to a clean buffer, also after a reload, and a dirty buffer to the disk', async () => {
+    const mod = exampleWithRules({ [A]: GOOD });
+    const lsp = await startLsp(mod);
+    await lsp.open(A);
+    await lsp.diagnostics(A);
+    writeFiles(mod, { [A]: BAD });
+    expect(faultyLines(await lsp.diagnostics(A))).toEqual([1]);
+    await lsp.request('cwtools/reload', { what: 'rules' });
+    expect(faultyLines(await lsp.diagnostics(A))).toEqual([1]);
+
+    const version = await lsp.change(A, `\n${BAD}`);
+    await lsp.diagnostics(A);
+    writeFiles(mod, { [A]: GOOD });
+    const report = await lsp.diagnostics();
+    expect([faultyLines(report), report.conflicts]).toEqual([[2], [lsp.path(A)]]);
+
+    await lsp.notify('cwtools/bufferState', { uri: lsp.uri(A), version: version + 1, dirty: false });
+    await lsp.change(A, GOOD);
+    expect(await lsp.diagnostics()).toEqual({ files: [], conflicts: [] });
+  });
+
+  test('say that the project is loading, with progress, and never give an empty success', async () => {
+    const mod = exampleWithRules(manyFiles(3000, TYPO));
+    const lsp = await startLsp(mod, { wait: false, capabilities: { window: { workDoneProgress: true } } });
+    expect(await lsp.request('cwtools/diagnostics', { folder: mod })).toMatchObject({
+      ready: false,
+      status: { phase: 'loading' },
+    });
+    await eventually(() => lsp.sent('cwtools/statusChanged').at(-1)).toMatchObject([
+      { phase: 'ready', summary: { errors: 3000 } },
+    ]);
+    await eventually(() => lsp.sent('$/progress').at(-1)?.value.kind).toBe('end');
+  });
+
+  test('judge a change without making it', async () => {
+    const mod = exampleWithRules({ [A]: GOOD });
+    const lsp = await startLsp(mod);
+    const changes = [{ file: lsp.path(A), base64: Buffer.from(BAD).toString('base64') }];
+    expect((await lsp.request('cwtools/judge', { folder: mod, changes })).value.added).toMatchObject([
+      { file: lsp.path(A) },
+    ]);
+    expect((await lsp.diagnostics()).files).toEqual([]);
+  });
+
+  test('raise the epoch on a refresh, even with no change', async () => {
+    const mod = exampleWithRules();
+    const lsp = await startLsp(mod);
+    const { baselineEpoch } = await lsp.request('cwtools/refresh', { folder: mod });
+    expect((await lsp.ready()).epoch).toBeGreaterThan(baselineEpoch);
+  });
+
+  test('fail or are cancelled alone', async () => {
+    const mod = exampleWithRules();
+    const lsp = await startLsp(mod, { init: { pullOnly: true } });
+    await expect(lsp.request('cwtools/query', { folder: mod, name: 'nonsense', params: {} })).rejects.toThrow();
+    await expect(lsp.status(tempFolder())).rejects.toThrow('not an opened folder');
+    writeFiles(mod, manyFiles(3000, TYPO));
+    const source = new CancellationTokenSource();
+    const asked = lsp.connection.sendRequest('cwtools/diagnostics', { folder: mod }, source.token);
+    source.cancel();
+    await expect(asked).rejects.toMatchObject({ code: -32800 });
+    expect((await lsp.diagnostics()).files).toHaveLength(3000);
+  });
+});
+
+describe('plans', () => {
+  test("follow the editor's settings, and keep unsaved text", async () => {
+    const settings = { game: 'stellaris', rules_folder: '../rules' };
+    const mod = exampleWithRules({ [A]: GOOD, '.vscode/settings.json': '{}' });
+    const lsp = await startLsp(mod, { settings, capabilities: { workspace: { configuration: true } } });
+    await lsp.open(A);
+    await lsp.change(A, BAD);
+    await eventually(() => lsp.shown(A)).toHaveLength(1);
+    const ignoring = { ...settings, errors: { ignore: [lsp.shown(A)[0].code] } };
+    await lsp.notify('workspace/didChangeConfiguration', { settings: { cwtools: ignoring } });
+    await eventually(() => lsp.shown(A)).toEqual([]);
+    await lsp.notify('workspace/didChangeConfiguration', { settings: null });
+    await eventually(() => lsp.shown(A)).toHaveLength(1);
+  });
+
+  test('follow descriptors and workspace folders', async () => {
+    const parent = tempFolder({ 'descriptor.mod': 'name = Parent', [B]: effect('inherited', TYPO) });
+    const mod = exampleWithRules({ [A]: effect('first', 'inherited = yes') });
+    const lsp = await startLsp(mod, { capabilities: { workspace: { workspaceFolders: true } } });
+    writeFiles(mod, { 'descriptor.mod': 'name = Child dependencies = { Parent }' });
+    expect((await lsp.ready()).notices.map(({ id }) => id)).toContain('missingDependency');
+    const folder = { name: 'parent', uri: uriOf(parent) };
+    await lsp.notify('workspace/didChangeWorkspaceFolders', { event: { added: [folder], removed: [] } });
+    expect((await lsp.ready()).layers.map(({ name }) => name).slice(-2)).toEqual(['Parent', 'Child']);
+    await eventually(() => lsp.shown(join(parent, B))).toHaveLength(1);
+    await lsp.notify('workspace/didChangeWorkspaceFolders', { event: { added: [], removed: [folder] } });
+    await eventually(() => lsp.shown(join(parent, B))).toEqual([]);
+  });
+
+  test('start when a folder becomes a mod', async () => {
+    const folder = tempFolder();
+    const lsp = await startLsp(folder);
+    expect(await lsp.status()).toMatchObject({ phase: 'idle', detection: { kind: 'unsupported' } });
+    writeFiles(folder, { 'descriptor.mod': '', [A]: 'open = {' });
+    await eventually(() => lsp.shown(A)).toMatchObject([{ code: 'CW001' }]);
+  });
+
+  test('resolve DLC content, until its folder goes', async () => {
+    const game = tempFolder({ 'common/x.txt': '', [`dlc/dlc900/${B}`]: effect('from_dlc', 'set_country_flag = x') });
+    const lsp = await startLsp(exampleWithRules({ [A]: effect('first', 'from_dlc = yes') }), {
+      args: ['--game-path', game],
+    });
+    expect((await lsp.diagnostics()).files).toEqual([]);
+    rmSync(join(game, 'dlc'), { recursive: true });
+    await lsp.request('cwtools/reload', { what: 'cache' });
+    expect(faultyLines(await lsp.diagnostics())).toEqual([1]);
+  });
+
+  test('take rules that are replaced while requests are under way', async () => {
+    const mod = exampleWithRules();
+    const lsp = await startLsp(mod);
+    writeFiles(mod, manyFiles(1000, TYPO));
+    const asked = Array.from({ length: 20 }, () => lsp.request('cwtools/diagnostics', { folder: mod }));
+    await lsp.status();
+    writeFiles(join(mod, '../rules'), ALLOW_TYPO);
+    expect((await lsp.diagnostics()).files).toEqual([]);
+    for (const { ready, value } of await Promise.all(asked))
+      expect([0, 1000, false]).toContain(ready && value.files.length);
+    await eventually(() => [...lsp.published.values()].flatMap(({ diagnostics }) => diagnostics)).toEqual([]);
+  });
+
+  test('download rules, and refresh them in the background', async () => {
+    const rules = (effects: string) => ({
+      'a.cwt': `types = { type[scripted_effect] = { path = "game/common/scripted_effects" } }
+        scripted_effect = { alias_name[effect] = alias_match_left[effect] }\n${effects}`,
+    });
+    const host = await rulesServer(rules('alias[effect:set_country_flag] = scalar'));
+    const settings = { game: 'stellaris', rules_repository: host.repository };
+    const lsp = await startLsp(tempFolder({ 'descriptor.mod': '', [A]: BAD }), { init: { settings } });
+    await eventually(() => lsp.shown(A)).toHaveLength(1);
+    host.body = archive(rules(ALLOW_TYPO['extra.cwt']));
+    ageDownloads(lsp.storage);
+    const next = await startLsp(lsp.path('.'), { init: { settings, storage: lsp.storage } });
+    await eventually(async () => (await next.diagnostics()).files).toEqual([]);
+    await eventually(() => lsp.shown(A)).toEqual([]);
+  });
+});
+
+describe('storage', () => {
+  test('gets the cache at a clean exit', async () => {
+    const lsp = await startLsp(exampleWithRules());
+    expect(await lsp.stop()).toBe(0);
+    expect(readdirSync(join(lsp.storage, 'engine-cache'))).not.toEqual([]);
+  });
+
+  test('that cannot be written costs only the cache and the download', async () => {
+    const host = await rulesServer({ 'a.cwt': '' });
+    const storage = join(tempFolder({ file: '' }), 'file/storage');
+    const mod = exampleWithRules({ [A]: 'open = {', 'localisation/a_l_english.yml': `${BOM}l_english:\n` });
+    const lsp = await startLsp(mod, { init: { storage, settings: { rules_repository: host.repository } } });
+    expect((await lsp.status()).notices).toContainEqual({
+      id: 'noRules',
+      message: expect.stringContaining('could not be downloaded'),
+    });
+    expect((await lsp.diagnostics(A)).files[0].diagnostics).toMatchObject([{ code: 'CW001' }]);
+    expect([await lsp.stop(), existsSync(storage)]).toEqual([0, false]);
+  });
+});
+
+test('all spellings of a Windows path are one file', () => {
+  expect(fileKey('d:/Mod/events/../a.txt', 'win32')).toBe(fileKey('D:\\mod\\A.TXT', 'win32'));
+  expect(fileKey('/Mod/a.txt', 'linux')).not.toBe(fileKey('/mod/a.txt', 'linux'));
+});
