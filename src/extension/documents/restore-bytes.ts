@@ -43,10 +43,10 @@ export function restoreBytes(before: Buffer, text: string, saved: Buffer): Buffe
 
 /** For each run in `lines`, the bytes in `originals` that it was read from, unless it is new. */
 function originsOf(originals: string[], lines: string[]): (string | undefined)[] {
-  const present = new Set(lines.flatMap(tokensOf));
+  const present = new Set(lines.flatMap(tokensOf).filter(hasRun));
   const allTokens = originals.flatMap(tokensOf);
   const runs = [...new Set(allTokens)].filter(hasRun);
-  const found = (reading: Reading): number => runs.filter((run) => present.has(reading(run))).length;
+  const found = (reading: Reading): number => new Set(runs.map(reading).filter((run) => present.has(run))).size;
   const [reading] = READINGS.toSorted((a, b) => found(b) - found(a));
   const read = (bytes: string): string => bytes.replace(RUNS, reading);
 
