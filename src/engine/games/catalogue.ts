@@ -103,6 +103,7 @@ export const GAMES: Readonly<Record<GameId, Game>> = {
     id: 'eu5',
     title: 'Europa Universalis V',
     scriptEncoding: 'utf8',
+    scriptBom: true,
     localisation: yml(['localization'], EVERY_LANGUAGE),
     contentRoots: ['in_game', 'main_menu', 'loading_screen'],
     footprint: {
@@ -151,6 +152,7 @@ export const GAMES: Readonly<Record<GameId, Game>> = {
     id: 'ck3',
     title: 'Crusader Kings III',
     scriptEncoding: 'utf8',
+    scriptBom: true,
     localisation: yml(['localization'], [...IMPERATOR, 'korean', 'polish', 'japanese']),
     contentRoots: [],
     footprint: {
@@ -177,6 +179,7 @@ export const GAMES: Readonly<Record<GameId, Game>> = {
     id: 'imperator',
     title: 'Imperator: Rome',
     scriptEncoding: 'utf8',
+    scriptBom: true,
     localisation: yml(['localization'], IMPERATOR),
     contentRoots: [],
     footprint: {
@@ -213,6 +216,7 @@ export const GAMES: Readonly<Record<GameId, Game>> = {
     id: 'vic3',
     title: 'Victoria 3',
     scriptEncoding: 'utf8',
+    scriptBom: true,
     localisation: yml(['localization'], EVERY_LANGUAGE),
     contentRoots: [],
     footprint: {

@@ -35,6 +35,8 @@ export interface Game {
   id: GameId;
   title: string;
   scriptEncoding: Encoding;
+  /** The game warns about a script file with no byte order mark, so new ones get it. */
+  scriptBom?: true;
   localisation: LocalisationFormat;
   /** Folders of a mod or install that are each a root of their own, as EU5's `in_game`. */
   contentRoots: readonly string[];
