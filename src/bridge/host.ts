@@ -7,6 +7,8 @@ export interface BridgeSettings {
   readOnly: boolean;
   /** Also publish the manifest where the public `cwtools-mcp` proxy looks. False while its extension is installed. */
   publishForPublicProxy: boolean;
+  /** Where the media programs are, if not on the PATH. Never from a workspace's settings. */
+  programs?: { imageMagick?: string; ffmpeg?: string };
 }
 
 export interface OpenBuffer {
@@ -72,11 +74,38 @@ export interface ExternalTool {
   run(input: Record<string, unknown>, context: { root: string; client: string; signal: AbortSignal }): unknown;
 }
 
+/** One write of an agent, from the undo journal. */
+export interface AgentWrite {
+  id: string;
+  /** ISO 8601. */
+  time: string;
+  client: string;
+  tool: string;
+  summary: string;
+  /** Codes of the errors that it added and the agent accepted. */
+  accepted?: string[];
+  undone: boolean;
+  /** `path` is relative to the mod, `file` absolute. */
+  files: { path: string; file: string; created: boolean; isText: boolean }[];
+}
+
+export interface WriteHistory {
+  /** Newest first. */
+  list(): Promise<AgentWrite[]>;
+  /** A text file of a write, by its place in `files`. */
+  text(id: string, index: number, side: 'before' | 'after'): Promise<string>;
+  /** Rejects with a message for the person, and changes nothing, when a file has been edited since. */
+  revert(id: string): Promise<void>;
+  auditLog(): string;
+  onChange(listener: () => void): { dispose(): void };
+}
+
 export interface Bridge {
   readonly manifestPath: string;
   readonly token: string;
   /** While the MCP endpoint is on. */
   readonly mcpUrl: string | undefined;
+  readonly writes: WriteHistory;
   /** Rewrites the manifests after a change of settings or project. `focused` also claims the shared one. */
   publish(options?: { focused?: boolean }): void;
   regenerateToken(): Promise<void>;

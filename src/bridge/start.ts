@@ -17,6 +17,8 @@ import {
 import { Publisher } from './manifests/publisher';
 import { fromExternal } from './tools/external';
 import { Toolbox } from './tools/toolbox';
+import { writeHistory } from './writes/history';
+import { recoverAtStart } from './writes/recovery';
 
 /** How soon a manifest that vanished, or that a closed window gave up, is written again. */
 const UPKEEP_MS = 1000;
@@ -53,6 +55,7 @@ function describe(host: Host, port: number, createdAt: string): Description {
 /** Opens the port and publishes the manifests for one opened folder. It does not wait for the language server. */
 export async function startBridge(host: Host, rawBackend: Backend): Promise<Bridge> {
   const backend = guardedBackend(rawBackend);
+  await recoverAtStart(host);
   const toolbox = new Toolbox();
   const identityFile = identityPath(host.storage, host.folder);
   const identity = loadIdentity(identityFile);
@@ -104,6 +107,7 @@ export async function startBridge(host: Host, rawBackend: Backend): Promise<Brid
     get mcpUrl() {
       return host.settings().mcpEnabled ? `http://${LOOPBACK}:${port}/mcp` : undefined;
     },
+    writes: writeHistory(host, backend),
     publish,
     async regenerateToken() {
       identity.token = newToken();

@@ -3,9 +3,16 @@ import { EDITOR_TOOLS } from './editor';
 import { getLspStatus } from './status';
 import { parsePdxFragment } from './syntax';
 import type { Tool } from './tool';
+import { WRITE_TOOLS } from './write';
 
 /** Every tool of ours. To add some, export a list from a file of their group and spread it here. */
-export const TOOLS: readonly Tool[] = [...DIAGNOSTIC_TOOLS, parsePdxFragment, getLspStatus, ...EDITOR_TOOLS];
+export const TOOLS: readonly Tool[] = [
+  ...DIAGNOSTIC_TOOLS,
+  parsePdxFragment,
+  getLspStatus,
+  ...EDITOR_TOOLS,
+  ...WRITE_TOOLS,
+];
 
 /** What each `Tool.group` is for, in the order of the reference page. */
 export const GROUPS: Readonly<Record<string, string>> = {

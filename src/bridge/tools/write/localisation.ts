@@ -1,0 +1,82 @@
+import { z } from 'zod';
+import type { Edit } from '../../../lsp/contract';
+import { displayPath } from '../../paths';
+import { logicalPath, writablePath } from '../../writes/confine';
+import { ToolError } from '../tool';
+import { plainText } from './operations';
+import { candidate, editArguments, runEdits } from './text-edit';
+import { pathArgument, writeTool } from './write-tool';
+
+const language = z
+  .string()
+  .trim()
+  .regex(/^[a-z_]{1,40}:?$/i, 'Expected a header such as l_english')
+  .transform((header) => header.toLowerCase().replace(/^l_|:$/g, ''));
+
+const entry = z.strictObject({
+  key: z
+    .string()
+    .max(256)
+    .regex(/^[\w.'-]+$/, "Expected a key of letters, digits and _ . ' -"),
+  value: plainText(32_768).describe('Quotes, tabs and line breaks are escaped for you'),
+  number: z.int().min(0).optional().describe('The digit after the colon; 0 for a new key'),
+  comment: plainText(4096).optional().describe('Goes above a new key'),
+});
+
+export const writeLocalisation = writeTool({
+  name: 'write_localisation',
+  access: 'destructive',
+  description:
+    'Adds or replaces keys in a localisation file (.yml, or .csv in CK2 and Victoria II), which is created with ' +
+    'its BOM and header if missing. Other lines stay byte for byte.',
+  input: z.strictObject({
+    filePath: pathArgument('Such as localisation/english/harvest_l_english.yml'),
+    language: language.describe("The file's header, such as l_english"),
+    languages: z
+      .array(language)
+      .max(20)
+      .optional()
+      .describe('Also write the sibling files of these languages, all or none'),
+    entries: z
+      .array(entry)
+      .min(1)
+      .max(5000)
+      .refine((all) => new Set(all.map(({ key }) => key)).size === all.length, 'A key is given twice')
+      .describe('Each {key, value, number?, comment?}'),
+    ...editArguments,
+  }),
+  async run(input, context) {
+    const { filePath, entries } = input;
+    if (/(^|[\\/])\.cwtools[\\/]/i.test(filePath)) {
+      throw new ToolError('scratch_path', 'The game does not read .cwtools. Use the localisation folder.', 'denied');
+    }
+    if (!/\.(yml|csv)$/i.test(filePath)) throw new ToolError('not_yml', `${filePath} is not a .yml or .csv file.`);
+    if (!/locali[sz]ation/i.test(filePath)) {
+      throw new ToolError('not_localisation_directory', `${filePath} is not in the localisation folder.`);
+    }
+    const first = await writablePath(context, filePath);
+    const relativePath = displayPath(context, first);
+    const all = [...new Set([input.language, ...(input.languages ?? [])])];
+    const edits: { file: string; edit: Edit }[] = [];
+    for (const languages of /\.csv$/i.test(first) ? [all] : all.map((one) => [one])) {
+      const file =
+        edits.length === 0 ? first : await writablePath(context, sibling(relativePath, all[0], languages[0]));
+      edits.push({ file, edit: { kind: 'localise', path: await logicalPath(context, file), languages, entries } });
+    }
+
+    const { data, message, drafts, warnings } = await runEdits(context, 'write_localisation', edits, input);
+    const updated = drafts[0].plan.updated?.length ?? 0;
+    const counts = { added: entries.length - updated, updated, keys: entries.map(({ key }) => key) };
+    const files = drafts.map((one) => candidate(context, one, false));
+    return { data: { ...data, message, filePath: relativePath, relativePath, ...counts, files }, warnings };
+  },
+});
+
+/** The same file for another language: in the name, and in a folder named after the language. */
+function sibling(path: string, from: string, to: string): string {
+  const inName = new RegExp(`l_${from}(?=[^/]*$)`, 'gi');
+  if (!inName.test(path)) {
+    throw new ToolError('invalid_arguments', `${path} has no l_${from} in its name, so its siblings cannot be named.`);
+  }
+  return path.replace(inName, `l_${to}`).replace(new RegExp(`(?<=/(l_)?)${from}(?=/)`, 'gi'), to);
+}

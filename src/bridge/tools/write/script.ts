@@ -1,0 +1,71 @@
+import { z } from 'zod';
+import type { Edit } from '../../../lsp/contract';
+import { SCRIPT_EXTENSIONS } from '../../writes/confine';
+import { WRITE_LIMITS } from '../../writes/limits';
+import { ToolError } from '../tool';
+import { operation } from './operations';
+import { candidate, editArguments, runEdits, scriptPath } from './text-edit';
+import { pathArgument, writeTool } from './write-tool';
+
+export const typedPdxWrite = writeTool({
+  name: 'typed_pdx_write',
+  access: 'write',
+  description:
+    'Builds one structured edit of an existing .txt script (set, add or delete a field, clone a definition, add an ' +
+    'option, call or condition) and previews or stages it. candidate_transaction writes what is staged.',
+  input: z.strictObject({
+    filePath: pathArgument('An existing .txt file of the mod'),
+    operation,
+    ...editArguments,
+    mode: z.enum(['preview', 'stage']).default('preview').describe('stage needs transactionId'),
+  }),
+  async run(input, context) {
+    const file = await scriptPath(context, input.filePath, ['.txt']);
+    const edit: Edit = { kind: 'typed', operation: input.operation };
+    const { data, message, drafts } = await runEdits(context, 'typed_pdx_write', [{ file, edit }], input);
+    const built = { ...candidate(context, drafts[0], true), operation: input.operation.operation };
+    return { data: { ...data, message, candidate: built } };
+  },
+});
+
+const scriptText = z
+  .string()
+  .max(WRITE_LIMITS.textBytes / 4)
+  .refine((text) => !text.includes('\0'), 'Script holds no NUL');
+
+export const editScript = writeTool({
+  name: 'edit_script',
+  access: 'destructive',
+  description:
+    'Creates a script file (content), or replaces one unique string in one (oldString, newString). Refused if it ' +
+    "would add an error anywhere in the mod. Keeps the file's encoding, line ends and indentation.",
+  input: z.strictObject({
+    filePath: pathArgument(`A ${SCRIPT_EXTENSIONS.join(' ')} file of the mod`),
+    content: scriptText.optional().describe('The text of a new file. An existing file is never overwritten'),
+    oldString: scriptText.min(1).optional().describe('Text that occurs exactly once; line ends need not match'),
+    newString: scriptText.optional().describe('What takes its place; may be empty'),
+    ...editArguments,
+  }),
+  async run(input, context) {
+    const edit = textEdit(input);
+    const file = await scriptPath(context, input.filePath, SCRIPT_EXTENSIONS);
+    const { data, message, drafts, warnings } = await runEdits(context, 'edit_script', [{ file, edit }], input);
+    return { data: { ...data, message, ...candidate(context, drafts[0], false) }, warnings };
+  },
+});
+
+function textEdit({
+  content,
+  oldString,
+  newString,
+}: {
+  content?: string;
+  oldString?: string;
+  newString?: string;
+}): Edit {
+  if (content === undefined && oldString !== undefined && newString !== undefined) {
+    return { kind: 'replace', oldString, newString };
+  }
+  if (content !== undefined && oldString === undefined && newString === undefined) return { kind: 'create', content };
+  throw new ToolError('invalid_arguments', 'Give either content, for a new file, or both oldString and newString.');
+}

@@ -1,0 +1,121 @@
+/** What the three text tools share: an edit is previewed, staged in a transaction, or applied. */
+import { extname } from 'node:path';
+import { z } from 'zod';
+import type { Edit } from '../../../lsp/contract';
+import { displayPath } from '../../paths';
+import { sha256 } from '../../writes/change';
+import { writablePath } from '../../writes/confine';
+import { draft, type Draft } from '../../writes/draft';
+import { judge, report } from '../../writes/judge';
+import { diffOf, textOf } from '../../writes/text';
+import { openTransaction } from '../../writes/transactions';
+import { bufferWarnings, exclusively, outcome, write } from '../../writes/write';
+import { type ToolAnswer, type ToolContext, ToolError } from '../tool';
+import { acceptDiagnostics } from './write-tool';
+
+export const editArguments = {
+  mode: z
+    .enum(['apply', 'preview', 'stage'])
+    .optional()
+    .describe('preview gives the diff and diagnostics without writing. Default: apply, or stage with transactionId'),
+  transactionId: z.string().optional().describe('From candidate_transaction. Edits of one file add up'),
+  expectedHash: z
+    .string()
+    .regex(/^[0-9a-f]{64}$/i, 'Expected 64 hex digits')
+    .optional()
+    .describe("SHA-256 of the text that you read (UTF-8, no BOM), or of the file's bytes. A mismatch is a conflict"),
+  acceptDiagnostics,
+};
+
+type EditOptions = z.output<z.ZodObject<typeof editArguments>>;
+
+export interface EditResult extends ToolAnswer {
+  data: Record<string, unknown>;
+  drafts: Draft[];
+  /** Says what has happened, and what has not. */
+  message: string;
+}
+
+const MESSAGES = {
+  preview: 'Previewed; nothing was written.',
+  stage: 'Staged; nothing is written until candidate_transaction validates and commits.',
+  apply: 'Written.',
+};
+
+export async function scriptPath(context: ToolContext, given: string, extensions: string[]): Promise<string> {
+  const file = await writablePath(context, given);
+  if (extensions.includes(extname(file).toLowerCase())) return file;
+  const message = `${given} is not a script file (${extensions.join(' ')}). Localisation takes write_localisation.`;
+  throw new ToolError('invalid_arguments', message);
+}
+
+/** `expectedHash` is that of the first file. */
+export function runEdits(
+  context: ToolContext,
+  tool: string,
+  edits: { file: string; edit: Edit }[],
+  { transactionId, mode = transactionId ? 'stage' : 'apply', expectedHash, acceptDiagnostics: accept }: EditOptions,
+): Promise<EditResult> {
+  return exclusively(context, async () => {
+    if (mode === 'apply' && transactionId) {
+      throw new ToolError('invalid_arguments', 'mode "apply" writes at once. With transactionId, use "stage".');
+    }
+    const transaction = mode === 'stage' || transactionId ? openTransaction(context, transactionId) : undefined;
+    const drafts: Draft[] = [];
+    for (const { file, edit } of edits) {
+      const hash = drafts.length === 0 ? expectedHash : undefined;
+      drafts.push(await draft(context, file, edit, { staged: transaction?.changes.get(file), expectedHash: hash }));
+    }
+    const changes = drafts.map(({ change }) => change);
+    const { summary } = drafts[0].plan;
+    const answer = { drafts, message: MESSAGES[mode] };
+    const data = { success: true, mode, transactionId };
+
+    if (mode === 'preview') {
+      const others = [...(transaction?.changes.values() ?? [])].filter(
+        ({ file }) => !edits.some((own) => own.file === file),
+      );
+      const judgement = await judge(
+        context,
+        [...others, ...changes],
+        [...(transaction?.accept ?? []), ...(accept ?? [])],
+      );
+      return { ...answer, data: { ...data, ...report(judgement) } };
+    }
+    if (transaction) {
+      transaction.stage(changes, summary, accept);
+      return { ...answer, data };
+    }
+    const written = await write(context, { tool, summary, changes, accept });
+    return {
+      drafts,
+      message: written.writeId ? MESSAGES.apply : 'It was like this already; nothing was written.',
+      data: { ...data, ...outcome(context, written) },
+      warnings: bufferWarnings(context, written.changes),
+    };
+  });
+}
+
+/** A longer file would crowd out the rest of the answer; its diff says the same. */
+const LONGEST_CONTENT = 8000;
+
+export function candidate(
+  context: ToolContext,
+  { change, base, plan }: Draft,
+  withContent: boolean,
+): Record<string, unknown> {
+  const filePath = displayPath(context, change.file);
+  const [before, after] = [base, change.after].map((bytes) => textOf(change, bytes));
+  const shown = {
+    filePath,
+    summary: plan.summary,
+    beforeHash: base ? sha256(before) : null,
+    contentHash: sha256(after),
+    diff: diffOf(filePath, before, after),
+  };
+  if (!withContent) return shown;
+  const [{ start, end }] = plan.splices;
+  const offset = (bytes: number): number => textOf(change, base?.subarray(0, bytes) ?? null).length;
+  const content = after.length > LONGEST_CONTENT ? { contentOmitted: true } : { content: after };
+  return { ...shown, targetRange: { start: offset(start), end: offset(end) }, ...content };
+}

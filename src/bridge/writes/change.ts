@@ -1,0 +1,69 @@
+import { createHash } from 'node:crypto';
+import { readFile, stat } from 'node:fs/promises';
+import type { Host } from '../host';
+import { displayPath } from '../paths';
+import { ToolError } from '../tools/tool';
+import { WRITE_LIMITS } from './limits';
+
+export type TextEncoding = 'utf8' | 'windows-1252';
+
+/** What counts as a file's content: its buffer, as UTF-8, while that has unsaved changes, and otherwise the disk. */
+export interface Content {
+  place: 'disk' | 'buffer';
+  /** Null when there is no such file. */
+  bytes: Buffer | null;
+  /** Of the buffer. */
+  version?: number;
+}
+
+/** One file of a write. Null stands for a file that does not exist. */
+export interface Change {
+  file: string;
+  place: Content['place'];
+  before: Buffer | null;
+  after: Buffer | null;
+  /** Of the file on disk. Left out for anything but text. */
+  encoding?: TextEncoding;
+  /** How many more faults the parser finds afterwards, whatever ignore lists and comments hide. */
+  syntaxErrorsAdded?: number;
+}
+
+export const sha256 = (content: Buffer | string): string => createHash('sha256').update(content).digest('hex');
+export const hashOf = (bytes: Buffer | null): string | null => bytes && sha256(bytes);
+export const sameBytes = (a: Buffer | null, b: Buffer | null): boolean => (a && b ? a.equals(b) : a === b);
+export const errorCode = (error: unknown): string | undefined => (error as NodeJS.ErrnoException | undefined)?.code;
+
+export async function currentContent(host: Host, file: string): Promise<Content> {
+  const bytes = await diskContent(host, file);
+  const buffer = host.editor?.buffer(file);
+  if (!buffer?.dirty) return { place: 'disk', bytes };
+  return { place: 'buffer', bytes: Buffer.from(buffer.text), version: buffer.version };
+}
+
+export async function diskContent(host: Host, file: string): Promise<Buffer | null> {
+  const path = (): string => displayPath({ host }, file);
+  try {
+    const stats = await stat(file);
+    if (!stats.isFile()) throw new ToolError('invalid_target', `${path()} is a folder or a device. Name a file.`);
+    if (stats.size > WRITE_LIMITS.assetBytes) {
+      throw new ToolError('file_oversized', `${path()} is larger than ${WRITE_LIMITS.assetBytes >> 20} MB.`);
+    }
+    return await readFile(file);
+  } catch (error) {
+    if (error instanceof ToolError) throw error;
+    if (errorCode(error) === 'ENOENT') return null;
+    if (errorCode(error) === 'ENOTDIR') throw new ToolError('invalid_target', `A folder of ${path()} is a file.`);
+    throw new ToolError('read_failed', `${path()} cannot be read: ${(error as Error).message}`);
+  }
+}
+
+export function conflict(host: Host, file: string): ToolError {
+  const message = `${displayPath({ host }, file)} has changed since it was read. Nothing was written. Read it again and redo the edit.`;
+  return new ToolError('conflict', message);
+}
+
+export async function requireUnchanged(host: Host, change: Change): Promise<Content> {
+  const now = await currentContent(host, change.file);
+  if (now.place !== change.place || !sameBytes(now.bytes, change.before)) throw conflict(host, change.file);
+  return now;
+}

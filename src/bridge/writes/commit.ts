@@ -1,0 +1,109 @@
+import { EventEmitter } from 'node:events';
+import { relative } from 'node:path';
+import { request } from '../backend';
+import { readOnlyRefusal } from '../gate';
+import { forwardSlashes, modRoot } from '../paths';
+import { type ToolContext, ToolError } from '../tools/tool';
+import { audit } from './audit';
+import { type Change, errorCode, hashOf, requireUnchanged } from './change';
+import { Journal, type WriteRecord } from './journal';
+import { missingFolders, prepare, swap, tempFile } from './put';
+import { recordedFile, rollBack, rollBackUnfinished } from './recovery';
+import { storageFailure, storeOf, withLock } from './store';
+
+export type Intent = Pick<WriteRecord, 'tool' | 'summary' | 'accepted' | 'undoes'>;
+
+/** Emits a mod's store folder after each write to that mod. */
+export const commits = new EventEmitter().setMaxListeners(0);
+
+export function requireWritesOn({ host, signal }: ToolContext): void {
+  signal.throwIfAborted();
+  if (host.settings().readOnly) throw readOnlyRefusal('This call');
+}
+
+/** Makes all of the changes or none, and records them. Call it in turn, with changes that have been judged. */
+export async function commit(context: ToolContext, intent: Intent, changes: readonly Change[]): Promise<WriteRecord> {
+  const { host, backend } = context;
+  const store = storeOf(context);
+  requireWritesOn(context);
+  // Buffers go last: a failure on disk then leaves no trace in the person's undo history.
+  const ordered = changes.toSorted((a, b) => Number(a.place === 'buffer') - Number(b.place === 'buffer'));
+  const record = await withLock(store, () => commitLocked(context, store, intent, ordered));
+  commits.emit(store);
+  // The write stands even if the server has died; it reads the disk when it starts again.
+  const files = changes.map(({ file }) => file);
+  await request(backend, 'cwtools/refresh', { folder: host.folder, files }).catch(() => {});
+  return record;
+}
+
+async function commitLocked(
+  context: ToolContext,
+  store: string,
+  intent: Intent,
+  changes: Change[],
+): Promise<WriteRecord> {
+  const { host, client } = context;
+  const journal = new Journal(store);
+  const inStorage = <T>(step: Promise<T>): Promise<T> =>
+    step.catch((error: unknown) => Promise.reject(error instanceof ToolError ? error : storageFailure(store, error)));
+
+  await inStorage(rollBackUnfinished(context, store));
+  const id = await inStorage(journal.nextId());
+  const files = changes.map(({ file, place, encoding, before, after }) => ({
+    path: forwardSlashes(relative(modRoot(context), file)),
+    place,
+    encoding,
+    before: hashOf(before),
+    after: hashOf(after),
+    newFolders: missingFolders(file),
+  }));
+  for (const [index, change] of changes.entries()) {
+    const { path } = files[index];
+    if (recordedFile(context, path) !== change.file) throw new ToolError('conflict', `${path} now leads elsewhere.`);
+    await requireUnchanged(host, change);
+  }
+  const record: WriteRecord = { version: 1, id, time: new Date().toISOString(), client, ...intent, files };
+  const event = { id, client, ...intent, files: files.map(({ path }) => path) };
+
+  // If this fails too, the next write clears up.
+  const forget = (): Promise<void> => journal.remove(id).catch(() => {});
+
+  await journal.begin(record, changes).catch(async (error: unknown) => {
+    await forget();
+    throw storageFailure(store, error);
+  });
+  let audited = false;
+  try {
+    for (const step of [prepare, swap]) {
+      for (const [index, change] of changes.entries()) {
+        requireWritesOn(context);
+        await step(host, change, tempFile(change.file, id, index));
+      }
+    }
+    requireWritesOn(context);
+    await inStorage(audit(store, { event: 'written', ...event }));
+    audited = true;
+    await inStorage(journal.finish(id));
+  } catch (error) {
+    await rollBack(context, journal, record).catch((cause: unknown) => {
+      throw rollBackFailure(error, cause);
+    });
+    await forget();
+    if (audited) await audit(store, { event: 'rolled_back', ...event }).catch(() => {});
+    throw error instanceof ToolError || context.signal.aborted ? error : writeFailure(error);
+  }
+  await journal.prune().catch((error: Error) => host.log(`The undo journal could not be pruned: ${error.message}`));
+  return record;
+}
+
+function writeFailure(error: unknown): ToolError {
+  const cause = errorCode(error) === 'ENOSPC' ? 'the disk is full' : (error as Error).message;
+  return new ToolError('commit_failed', `The write failed and every file is as it was: ${cause}.`);
+}
+
+function rollBackFailure(error: unknown, cause: unknown): ToolError {
+  const message =
+    `The write failed (${(error as Error).message}) and could not be taken back yet (${(cause as Error).message}). ` +
+    'The old contents are kept, and are restored before the next write or at the next start.';
+  return new ToolError('rollback_pending', message);
+}

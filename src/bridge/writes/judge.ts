@@ -1,0 +1,96 @@
+import type { FileDiagnostics } from '../../lsp/contract';
+import { request } from '../backend';
+import { findings, type FlatDiagnostic, flatDiagnostic } from '../findings';
+import { displayPath } from '../paths';
+import { readyValue } from '../project';
+import { type ToolContext, ToolError } from '../tools/tool';
+import { count } from '../tools/wording';
+import type { Change } from './change';
+import { textOf } from './text';
+
+const SYNTAX_ERROR = 'CW001';
+const MOST_SHOWN = 30;
+/** The engine looks no further into art and sound than their headers. */
+const ASSET_HEADER_BYTES = 4096;
+
+type Reported = { file: string } & Omit<FlatDiagnostic, 'endLine' | 'endColumn'>;
+
+export interface Judgement {
+  /** Errors first. */
+  added: Reported[];
+  removed: Reported[];
+  /** The added errors that the caller has not accepted. */
+  blocking: Reported[];
+  /** The codes of those that it has. */
+  accepted: string[];
+}
+
+export const NOTHING_FOUND: Judgement = { added: [], removed: [], blocking: [], accepted: [] };
+
+export async function judge(
+  context: ToolContext,
+  changes: readonly Change[],
+  accept: string[] = [],
+): Promise<Judgement> {
+  const { backend, host, signal } = context;
+  const params = { folder: host.folder, changes: changes.map(proposal) };
+  const verdict = readyValue(context, await request(backend, 'cwtools/judge', params, signal));
+  const added = listed(context, verdict.added);
+  for (const change of changes) {
+    const file = displayPath(context, change.file);
+    const isReported = added.some((finding) => finding.file === file && finding.code === SYNTAX_ERROR);
+    if ((change.syntaxErrorsAdded ?? 0) > 0 && !isReported) {
+      const message = 'The new text has a syntax error that an ignore rule hides. parse_pdx_fragment shows it.';
+      added.unshift({ file, line: 0, column: 0, severity: 'error', code: SYNTAX_ERROR, message });
+    }
+  }
+  const codes = accept.map((code) => code.toUpperCase()).filter((code) => code !== SYNTAX_ERROR);
+  const errors = added.filter(({ severity }) => severity === 'error');
+  return {
+    added,
+    removed: listed(context, verdict.removed),
+    blocking: errors.filter(({ code }) => !codes.includes(code)),
+    accepted: [...new Set(codes)].filter((code) => errors.some((error) => error.code === code)),
+  };
+}
+
+function proposal(change: Change): { file: string; text?: string; base64?: string } {
+  const { file, after, place, encoding } = change;
+  if (!after) return { file };
+  if (place === 'buffer') return { file, text: textOf(change, after) };
+  return { file, base64: after.toString('base64', 0, encoding ? after.length : ASSET_HEADER_BYTES) };
+}
+
+function listed(context: ToolContext, files: FileDiagnostics[]): Reported[] {
+  return findings(files).map(({ file, diagnostic }) => ({
+    file: displayPath(context, file),
+    ...flatDiagnostic(diagnostic),
+  }));
+}
+
+/** The part of an answer that says what a write does to the diagnostics. */
+export function report({ added, removed, blocking, accepted }: Judgement): Record<string, unknown> {
+  return {
+    validationOk: blocking.length === 0,
+    addedCount: added.length,
+    removedCount: removed.length,
+    diagnostics: [...new Set([...blocking, ...added])].slice(0, MOST_SHOWN),
+    acceptedDiagnostics: accepted.length > 0 ? accepted : undefined,
+  };
+}
+
+export function requirePassed(judgement: Judgement, data: object = {}): void {
+  const { blocking } = judgement;
+  if (blocking.length === 0) return;
+  const [{ file, code, message }] = blocking;
+  const codes = [...new Set(blocking.map((finding) => finding.code))];
+  const remedy = codes.includes(SYNTAX_ERROR)
+    ? 'Mend the syntax; that cannot be accepted.'
+    : `Mend the edit. Only if the rules trail the game, repeat the call with acceptDiagnostics: ${JSON.stringify(codes)}.`;
+  throw new ToolError(
+    'validation_failed',
+    `Nothing was written: this would add ${count(blocking.length, 'error')}, first ${code} in ${file}: ${message}. ${remedy}`,
+    'error',
+    { success: false, ...data, ...report(judgement) },
+  );
+}

@@ -1,0 +1,69 @@
+/** Changing one file, on disk or in its buffer. A commit prepares every file before it swaps any in. */
+import { existsSync } from 'node:fs';
+import { chmod, mkdir, rename, rm, rmdir, stat, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
+import type { Host } from '../host';
+import { displayPath } from '../paths';
+import { ToolError } from '../tools/tool';
+import { type Change, conflict, errorCode, requireUnchanged } from './change';
+import { bufferEdits, textOf } from './text';
+
+/** Windows refuses a rename while a scanner, an indexer or the game has the file open; mostly that soon passes. */
+const HELD_OPEN = ['EBUSY', 'EPERM', 'EACCES'];
+const RETRY_MS = [10, 30, 100, 300, 600];
+
+/** Beside the file, so that the rename is atomic; named after the write, so that recovery finds it. */
+export const tempFile = (file: string, id: string, index: number): string =>
+  join(dirname(file), `.cwtools-${id}-${index}.tmp`);
+
+export function missingFolders(file: string): number {
+  const folder = dirname(file);
+  return existsSync(folder) ? 0 : 1 + missingFolders(folder);
+}
+
+/** Stops at the first that is not empty. */
+export async function removeFolders(file: string, count: number): Promise<void> {
+  for (let folder = dirname(file); count-- > 0; folder = dirname(folder)) await rmdir(folder).catch(() => {});
+}
+
+export async function prepare(host: Host, change: Change, temp: string): Promise<void> {
+  if (change.place === 'buffer') return;
+  const mode = change.before ? (await stat(change.file)).mode : undefined;
+  // A rename would go through, so the mark has to be honoured here.
+  if (mode !== undefined && !(mode & 0o200)) {
+    const message = `${displayPath({ host }, change.file)} is marked read-only. Ask the person to unlock it.`;
+    throw new ToolError('file_read_only', message, 'denied');
+  }
+  if (!change.after) return;
+  await mkdir(dirname(temp), { recursive: true });
+  await writeFile(temp, change.after, { flag: 'wx', flush: true });
+  if (mode !== undefined) await chmod(temp, mode).catch(ignoreUnsupported);
+}
+
+export async function swap(host: Host, change: Change, temp: string): Promise<void> {
+  for (let attempt = 0; ; attempt++) {
+    const { version } = await requireUnchanged(host, change);
+    if (version !== undefined) return editBuffer(host, change, version);
+    try {
+      return await (change.after ? rename(temp, change.file) : rm(change.file));
+    } catch (error) {
+      if (!HELD_OPEN.includes(errorCode(error) ?? '')) throw error;
+      if (attempt === RETRY_MS.length) {
+        const message = `${displayPath({ host }, change.file)} is held open or locked by another program. Close it there and try again.`;
+        throw new ToolError('file_locked', message, 'unavailable');
+      }
+      await delay(RETRY_MS[attempt]);
+    }
+  }
+}
+
+async function editBuffer(host: Host, change: Change, version: number): Promise<void> {
+  const edits = bufferEdits(textOf(change, change.before), textOf(change, change.after));
+  if (!(await host.editor?.edit(change.file, version, edits))) throw conflict(host, change.file);
+}
+
+/** Some file systems, such as Windows drives mounted in Linux, have no modes to set. */
+function ignoreUnsupported(error: unknown): void {
+  if (!['EPERM', 'ENOTSUP', 'ENOSYS'].includes(errorCode(error) ?? '')) throw error;
+}

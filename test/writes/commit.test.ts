@@ -1,0 +1,291 @@
+import { appendFileSync, chmodSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import fc from 'fast-check';
+import { TextDocument } from 'vscode-languageserver-textdocument';
+import { afterEach, describe, expect, it, onTestFinished, vi } from 'vitest';
+import { auditFile } from '../../src/bridge/writes/audit';
+import { commit } from '../../src/bridge/writes/commit';
+import { WRITE_LIMITS } from '../../src/bridge/writes/limits';
+import { recoverAtStart } from '../../src/bridge/writes/recovery';
+import { storeOf } from '../../src/bridge/writes/store';
+import { bufferEdits, diffOf } from '../../src/bridge/writes/text';
+import { pastWrites, undo } from '../../src/bridge/writes/undo';
+import { applyPatch } from 'diff';
+import { tempFolder } from '../support/files';
+import { snapshot } from './snapshot';
+
+/** Called before each step that changes a disk. What it throws, that step throws. */
+const disk = vi.hoisted(() => ({ before: (() => {}) as (step: string, path: string) => unknown }));
+
+vi.mock('node:fs/promises', async (original) => {
+  const real = await original<Record<string, (...args: unknown[]) => unknown>>();
+  const watched = ['writeFile', 'rename', 'mkdir', 'rm', 'rmdir', 'chmod', 'open'].map((step) => [
+    step,
+    async (...args) => (disk.before(step, String(args[step === 'rename' ? 1 : 0])), real[step](...args)),
+  ]);
+  return { ...real, ...Object.fromEntries(watched) };
+});
+
+const heal = () => void (disk.before = () => {});
+afterEach(heal);
+
+function fail(code: string): never {
+  throw Object.assign(new Error(`${code}: injected`), { code });
+}
+
+/** A mod whose language server is down, which a commit and an undo must not mind. */
+function setUp() {
+  const folder = tempFolder({ 'events/a.txt': 'old a', 'events/b.txt': 'old b' });
+  const settings = { readOnly: false };
+  const abort = new AbortController();
+  const log: string[] = [];
+  const host = {
+    folder,
+    storage: tempFolder(),
+    settings: () => settings,
+    detect: () => ({}),
+    log: (line) => log.push(line),
+  };
+  const backend = { active: false, send: () => Promise.reject(new Error('down')) };
+  const context = { host, backend, signal: abort.signal, client: 'test' } as never;
+  const change = (path, before, after) => ({
+    file: join(folder, path),
+    place: 'disk' as const,
+    before: before && Buffer.from(before),
+    after: Buffer.from(after),
+    encoding: 'utf8' as const,
+  });
+  const put = (...changes) => commit(context, { tool: 'test', summary: 'Test' }, changes);
+  const three = () =>
+    put(
+      change('events/a.txt', 'old a', 'new a'),
+      change('common/new/c.txt', null, 'new c'),
+      change('events/b.txt', 'old b', 'new b'),
+    );
+  const store = storeOf(context);
+  const audited = () => readFileSync(auditFile(store), 'utf8').trim().split('\n');
+  const restart = () => (heal(), recoverAtStart(host as never));
+  return { folder, store, settings, abort, log, context, change, put, three, audited, restart, old: snapshot(folder) };
+}
+
+describe('a commit of three files', () => {
+  type Mod = ReturnType<typeof setUp>;
+  const faults: Record<string, (mod: Mod, stepsSince: number) => void> = {
+    'one step fails': (_mod, since) => since === 0 && fail('ENOSPC'),
+    'the caller cancels': ({ abort }) => abort.abort(),
+    'writes are switched off': ({ settings }) => void (settings.readOnly = true),
+    'nothing more reaches the disk': () => fail('EIO'),
+  };
+
+  it.each(Object.keys(faults))('is all or nothing when, at any step, %s', async (name) => {
+    const whole = setUp();
+    let steps = 0;
+    disk.before = () => void steps++;
+    await whole.three();
+    const written = snapshot(whole.folder);
+    expect(Object.values(written)).toEqual(expect.arrayContaining(['new a', 'new b', 'new c']));
+
+    let failures = 0;
+    for (let faultAt = 0; faultAt < steps; faultAt++) {
+      const mod = setUp();
+      let step = 0;
+      disk.before = () => step++ >= faultAt && faults[name](mod, step - 1 - faultAt);
+      const error = await mod.three().then(
+        () => undefined,
+        (thrown) => thrown,
+      );
+      if (error) failures++;
+      if (error?.code !== 'rollback_pending')
+        expect(snapshot(mod.folder), `step ${faultAt}`).toEqual(error ? mod.old : written);
+
+      mod.settings.readOnly = false;
+      await mod.restart();
+      expect(snapshot(mod.folder), `step ${faultAt}, restarted`).toEqual(error ? mod.old : written);
+      expect(await pastWrites(mod.context)).toHaveLength(error ? 0 : 1);
+    }
+    expect(failures).toBeGreaterThan(15);
+  });
+
+  async function cutOffHalfway() {
+    const mod = setUp();
+    let dead = false;
+    disk.before = (step, path) => (dead ||= step === 'rename' && path.endsWith('b.txt')) && fail('EIO');
+    await expect(mod.three()).rejects.toMatchObject({ code: 'rollback_pending' });
+    expect(readFileSync(join(mod.folder, 'events/a.txt'), 'utf8')).toBe('new a');
+    return mod;
+  }
+
+  it('is rolled back at the next start, around what the person has edited since', async () => {
+    const mod = await cutOffHalfway();
+    writeFileSync(join(mod.folder, 'events/a.txt'), 'mine');
+    await mod.restart();
+    expect(snapshot(mod.folder)).toEqual({ ...mod.old, [join('events', 'a.txt')]: 'mine' });
+    expect(JSON.parse(mod.audited().at(-1))).toMatchObject({ event: 'rolled_back', files: ['common/new/c.txt'] });
+  });
+
+  it('is left alone by a read-only start, and rolled back before the next write', async () => {
+    const mod = await cutOffHalfway();
+    const halfway = snapshot(mod.folder);
+    mod.settings.readOnly = true;
+    await mod.restart();
+    expect(snapshot(mod.folder)).toEqual(halfway);
+    mod.settings.readOnly = false;
+    await mod.put(mod.change('events/a.txt', 'old a', 'old a'));
+    expect(snapshot(mod.folder)).toEqual(mod.old);
+  });
+
+  it('with a garbled record is reported, keeps the old contents, and blocks no later write', async () => {
+    const mod = await cutOffHalfway();
+    const entry = join(mod.store, 'undo', readdirSync(join(mod.store, 'undo'))[0]);
+    writeFileSync(join(entry, 'pending.json'), '{"version":1,"fi');
+    await mod.restart();
+    expect(mod.log.join()).toMatch(/did not finish and its record is damaged/);
+    expect(readFileSync(join(entry, '0.before'), 'utf8')).toBe('old a');
+    await mod.put(mod.change('events/b.txt', 'old b', 'next'));
+  });
+
+  it('is a conflict when a file changes at the last moment', async () => {
+    const mod = setUp();
+    disk.before = (step, path) =>
+      step === 'rename' && path.endsWith('c.txt') && writeFileSync(join(mod.folder, 'events/b.txt'), 'mine');
+    await expect(mod.three()).rejects.toMatchObject({ code: 'conflict' });
+    expect(snapshot(mod.folder)).toEqual({ ...mod.old, [join('events', 'b.txt')]: 'mine' });
+  });
+
+  it('waits for a file that is held open, and names one that stays so', async () => {
+    const mod = setUp();
+    const holdFor = (tries) =>
+      (disk.before = (step, path) => step === 'rename' && path.endsWith('b.txt') && tries-- > 0 && fail('EBUSY'));
+    holdFor(Infinity);
+    await expect(mod.three()).rejects.toMatchObject({
+      code: 'file_locked',
+      message: expect.stringContaining('events/b.txt'),
+    });
+    expect(snapshot(mod.folder)).toEqual(mod.old);
+    holdFor(2);
+    await mod.three();
+    expect(readFileSync(join(mod.folder, 'events/b.txt'), 'utf8')).toBe('new b');
+  });
+
+  it.each(['EROFS', 'ENOSPC'])('writes nothing when the storage gives %s', async (code) => {
+    const mod = setUp();
+    disk.before = (_step, path) => path.startsWith(mod.store) && fail(code);
+    await expect(mod.three()).rejects.toMatchObject({
+      code: 'storage_unavailable',
+      message: expect.stringContaining(mod.store),
+    });
+    expect(snapshot(mod.folder)).toEqual(mod.old);
+  });
+
+  it('honours a read-only file, and keeps the mode of the others', async () => {
+    const mod = setUp();
+    const [a, b] = ['a', 'b'].map((name) => join(mod.folder, `events/${name}.txt`));
+    chmodSync(b, 0o444);
+    await expect(mod.three()).rejects.toMatchObject({ code: 'file_read_only' });
+    expect(snapshot(mod.folder)).toEqual(mod.old);
+    chmodSync(b, 0o644);
+    chmodSync(a, 0o660);
+    const { mode } = statSync(a);
+    await mod.three();
+    expect(statSync(a).mode).toBe(mode);
+  });
+
+  it("waits for a living process's lock", async () => {
+    limit({ lockWaitMs: 100 });
+    const mod = setUp();
+    mkdirSync(mod.store, { recursive: true });
+    writeFileSync(join(mod.store, 'lock'), String(process.ppid));
+    await expect(mod.three()).rejects.toMatchObject({ code: 'write_busy' });
+    expect(snapshot(mod.folder)).toEqual(mod.old);
+  });
+});
+
+function limit(lower: Partial<typeof WRITE_LIMITS>) {
+  const usual = { ...WRITE_LIMITS };
+  Object.assign(WRITE_LIMITS, lower);
+  onTestFinished(() => void Object.assign(WRITE_LIMITS, usual));
+}
+
+describe('the undo journal', () => {
+  it('takes a write back whole, with the folders that it made, and only once', async () => {
+    const mod = setUp();
+    const { id } = await mod.three();
+    await undo(mod.context);
+    expect(snapshot(mod.folder)).toEqual(mod.old);
+    await expect(undo(mod.context)).rejects.toMatchObject({ code: 'nothing_to_undo' });
+    await expect(undo(mod.context, id)).rejects.toThrow(/undone already/);
+  });
+
+  it('refuses to discard a later edit of any of the files', async () => {
+    const mod = setUp();
+    await mod.three();
+    appendFileSync(join(mod.folder, 'common/new/c.txt'), ' and mine');
+    const edited = snapshot(mod.folder);
+    await expect(undo(mod.context)).rejects.toMatchObject({ code: 'conflict' });
+    expect(snapshot(mod.folder)).toEqual(edited);
+  });
+
+  it.each([
+    ['record.json', (text) => text.slice(0, 40), 'journal_damaged'],
+    ['record.json', () => '\0\0\0', 'journal_damaged'],
+    ['record.json', (text) => text.replace('"version":1', '"version":2'), 'journal_damaged'],
+    ['record.json', (text) => text.replace('events/a.txt', '../a.txt'), 'outside_workspace'],
+    ['0.before', (text) => text.slice(1), 'journal_damaged'],
+  ])('changes nothing from a damaged %s, and still serves the sound writes', async (name, damage, code) => {
+    const mod = setUp();
+    const earlier = await mod.put(mod.change('events/b.txt', 'old b', 'new b'));
+    const { id } = await mod.put(mod.change('events/a.txt', 'old a', 'new a'));
+    const file = join(mod.store, 'undo', id, name);
+    writeFileSync(file, damage(readFileSync(file, 'utf8')));
+    const written = snapshot(mod.folder);
+    await mod.restart();
+    await expect(undo(mod.context)).rejects.toMatchObject({ code });
+    expect(snapshot(mod.folder)).toEqual(written);
+    await undo(mod.context, earlier.id);
+    expect(readFileSync(join(mod.folder, 'events/b.txt'), 'utf8')).toBe('old b');
+  });
+
+  it.each([
+    [{ undoWrites: 3 }, 3],
+    [{ undoBytes: 25_000 }, 2],
+    [{ undoBytes: 1 }, 1],
+  ])('keeps the newest writes within %j', async (bound, kept) => {
+    limit(bound);
+    const mod = setUp();
+    const ids = [];
+    for (let i = 0; i < 5; i++)
+      ids.unshift((await mod.put(mod.change(`events/${i}.txt`, null, 'x'.repeat(10_000)))).id);
+    expect((await pastWrites(mod.context)).map(({ id }) => id)).toEqual(ids.slice(0, kept));
+  });
+});
+
+it('keeps the audit log readable after a cut line, and bounded', async () => {
+  const mod = setUp();
+  await mod.three();
+  appendFileSync(auditFile(mod.store), '{"version":1,"ti');
+  await undo(mod.context);
+  expect(JSON.parse(mod.audited()[2])).toMatchObject({ event: 'written', tool: 'undo_last_write', client: 'test' });
+  limit({ auditBytes: 10 });
+  await mod.three();
+  expect(mod.audited()).toHaveLength(1);
+  expect(readdirSync(mod.store)).toContain('audit.1.jsonl');
+});
+
+describe('a change as text', () => {
+  const texts = (lineEnd: string) =>
+    fc.string({ unit: fc.constantFrom('a', 'b', '😀', lineEnd, lineEnd), maxLength: 40, size: 'max' });
+  const pairs = fc
+    .constantFrom('\n', '\r\n')
+    .chain((lineEnd) => fc.tuple(...Array.from({ length: 4 }, () => texts(lineEnd))))
+    .map(([head, old, now, tail]) => [head + old + tail, head + now + tail]);
+  const check = ([before, after]) => {
+    const edits = bufferEdits(before, after).map(({ range, text }) => ({ range, newText: text }));
+    expect(TextDocument.applyEdits(TextDocument.create('', '', 0, before), edits)).toBe(after);
+    expect(applyPatch(before, diffOf('a.txt', before, after).unified, { autoConvertLineEndings: false })).toBe(after);
+  };
+
+  it('gives buffer edits and a unified diff that both lead to the new text', () => {
+    fc.assert(fc.property(pairs, check), { seed: 6, numRuns: 1000 });
+    check([`top\n${'a\n'.repeat(900)}end`, `top\n${'b\n'.repeat(900)}ended`]);
+  });
+});
