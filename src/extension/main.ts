@@ -1,4 +1,5 @@
 import type { ExtensionContext } from 'vscode';
+import { showAgentChanges } from './agent-changes';
 import { type ExtensionApi, createApi } from './api';
 import { registerWithEditorAgent } from './agents/editor-agent';
 import { registerCommands } from './commands/table';
@@ -16,6 +17,7 @@ export function activate(context: ExtensionContext): ExtensionApi {
   context.subscriptions.push(
     registerCommands(started),
     showStatus(started),
+    showAgentChanges(started),
     adoptDocuments(started),
     guardSaves(started),
     registerWithEditorAgent(started),

@@ -17,6 +17,7 @@ export function bridgeSettings(): BridgeSettings {
   const settings = setting<BridgeSettings>('bridge');
   return {
     ...settings,
+    programs: { imageMagick: setting('media.imageMagickPath'), ffmpeg: setting('media.ffmpegPath') },
     publishForPublicProxy: settings.publishForPublicProxy && !extensions.getExtension(PUBLIC_PROXY_OWNER),
   };
 }
