@@ -110,7 +110,7 @@ export class Supervisor implements Backend {
         name: basename(folder),
       })),
       capabilities: { textDocument: { documentSymbol: { hierarchicalDocumentSymbolSupport: true } } },
-      initializationOptions: this.options,
+      initializationOptions: { ...this.options, pullOnly: true },
     });
     await connection.sendNotification('initialized', {});
   }
@@ -119,7 +119,7 @@ export class Supervisor implements Backend {
     this.run = undefined;
     const now = Date.now();
     this.crashes = [...this.crashes.filter((time) => now - time < CRASH_WINDOW_MS), now];
-    const cause = /^.*error.*$/im.exec(output)?.[0].trim().slice(0, 300);
+    const cause = /^(\w*Error\b|FATAL ERROR).*/m.exec(output)?.[0].trim().slice(0, 300);
     const what = `${how}${cause ? `: ${cause}` : ''}`;
     if (this.crashes.length >= MOST_CRASHES) {
       const message = `it crashed ${MOST_CRASHES} times within minutes and is not started again; the last time it ${what}`;
