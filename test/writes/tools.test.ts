@@ -232,7 +232,7 @@ describe('write_localisation', () => {
     await refused('scratch_path', 'write_localisation', to('.cwtools/localisation/a_l_english.yml'));
     await refused('not_localisation_directory', 'write_localisation', to('events/a_l_english.yml'));
     await refused('not_localisation_directory', 'write_localisation', to('localisation/../events/a_l_english.yml'));
-    await refused('validation_failed', 'write_localisation', to('localisation/a_l_french.yml'));
+    await refused('language_mismatch', 'write_localisation', to('localisation/a_l_french.yml'));
     await refused('invalid_arguments', 'write_localisation', {
       ...to(ENGLISH),
       entries: [{ key: 'a:0 "x"\n b', value: '' }],

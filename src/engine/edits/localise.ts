@@ -25,7 +25,7 @@ export function localise(source: Source, edit: LocalisationEdit, game: Game): Ed
           names,
           edit.languages.map((language) => game.localisation.languages.indexOf(language)),
         )
-      : yml(source, names, edit.languages[0]);
+      : yml(source, names, edit);
 
   const wanted = new Map(edit.entries.map((text) => [names.spelling(text.key), text]));
   const updated = new Set<LocalisationText>();
@@ -65,11 +65,14 @@ function requireFitting({ path, languages }: LocalisationEdit, { title, localisa
   }
 }
 
-function yml(source: Source, names: Names, language: string): Format {
+function yml(source: Source, names: Names, { path, languages: [language] }: LocalisationEdit): Format {
   const { raw, start } = source;
   const table = parseYml(source.bytes, names);
   if (table.header && table.header.language !== language) {
     throw new EditRefused(`The file is l_${table.header.language}, not l_${language}.`, 'language_mismatch');
+  }
+  if (!table.header && !posix.basename(path).toLowerCase().includes(`l_${language}`)) {
+    throw new EditRefused(`The game reads this file only if its name ends in l_${language}.yml.`, 'language_mismatch');
   }
   const bom = raw === '' && !source.style.isBuffer ? BOM_BYTES : '';
   const header = `${bom}l_${language}:${source.style.lineEnd}`;

@@ -10,7 +10,7 @@ import { pathArgument, writeTool } from './write-tool';
 const language = z
   .string()
   .trim()
-  .regex(/^[a-z_]{1,40}:?$/i, 'Expected a header such as l_english')
+  .regex(/^[A-Za-z_]{1,40}:?$/, 'Expected a header such as l_english')
   .transform((header) => header.toLowerCase().replace(/^l_|:$/g, ''));
 
 const entry = z.strictObject({

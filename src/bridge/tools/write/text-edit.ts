@@ -21,7 +21,7 @@ export const editArguments = {
   transactionId: z.string().optional().describe('From candidate_transaction. Edits of one file add up'),
   expectedHash: z
     .string()
-    .regex(/^[0-9a-f]{64}$/i, 'Expected 64 hex digits')
+    .regex(/^[0-9a-fA-F]{64}$/, 'Expected 64 hex digits')
     .optional()
     .describe("SHA-256 of the text that you read (UTF-8, no BOM), or of the file's bytes. A mismatch is a conflict"),
   acceptDiagnostics,
