@@ -26,6 +26,8 @@ export interface Engine {
 
   /** Current for this file: it first does whatever pending work the answer needs, a whole load included. */
   diagnostics(file: string): Diagnostic[];
+  /** Does no work. Undefined until this file's own check has run; other files' checks may still add to it. */
+  diagnosticsSoFar(file: string): Diagnostic[] | undefined;
   fileState(file: string): FileState;
   /** Every file that has diagnostics, sorted by path. Finishes pending work first, as does {@link Engine.summary}. */
   allDiagnostics(): FileDiagnostics[];

@@ -81,6 +81,13 @@ export class LiveEngine implements Engine {
     return file ? this.results.of(file) : [];
   }
 
+  diagnosticsSoFar(path: string): Diagnostic[] | undefined {
+    if (this.preparation) return undefined;
+    const file = this.project.workspace.find(path);
+    if (!file) return [];
+    return this.scheduler.isDue(file) ? undefined : this.results.of(file);
+  }
+
   fileState(path: string): FileState {
     const file = this.settleFor(path);
     if (!file?.exists) return { status: 'unknown', source: 'disk', unchecked: 0 };

@@ -40,6 +40,10 @@ export class Scheduler {
     return this.changedNames.size === 0 && this.pending.every((files) => files.size === 0);
   }
 
+  isDue(file: SourceFile): boolean {
+    return this.pending.some((files) => files.has(file));
+  }
+
   /** Files come with results from the cache. */
   adopt(): void {
     this.hasRun.fill(true);

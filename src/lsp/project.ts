@@ -25,11 +25,6 @@ export class Project {
     return this.engine.loading ? 'loading' : 'ready';
   }
 
-  /** Everything is indexed, so that a question about one file does not wait for the load. */
-  get canAnswer(): boolean {
-    return this.engine !== undefined && (this.engine.loading?.step ?? 'checking') === 'checking';
-  }
-
   open(buffers: OpenFile[]): void {
     this.attempt(() => (this.engine = openEngine(this.setup.plan)));
     this.resume();
@@ -74,7 +69,7 @@ export class Project {
     let changed: string[] = [];
     this.attempt(() => {
       this.busy = !this.engine!.work(milliseconds);
-      if (this.canAnswer) changed = this.engine!.takeChangedFiles();
+      changed = this.engine!.takeChangedFiles();
     });
     return changed;
   }

@@ -35,7 +35,7 @@ async function whenReady<T>(
     if (about.file === undefined) compared.add(project);
     workspace.scheduler.slice(project);
     workspace.scheduler.wake();
-    while (about.file === undefined && project.busy && isCurrent() && !token.isCancellationRequested) {
+    while (project.busy && isCurrent() && !token.isCancellationRequested) {
       await workspace.scheduler.nextSlice();
     }
   }

@@ -136,7 +136,6 @@ export class Workspace implements DocumentEvents {
   private diagnosticsOf(file: string, isOpen: boolean): Diagnostic[] | undefined {
     const project = this.projectFor({ file });
     if (!project || project.phase === 'failed') return [];
-    if (!project.canAnswer || (project.busy && !isOpen)) return undefined;
-    return project.engine!.diagnostics(project.locate(file)!);
+    return project.busy && !isOpen ? undefined : project.engine?.diagnosticsSoFar(project.locate(file)!);
   }
 }

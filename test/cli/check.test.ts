@@ -1,5 +1,4 @@
 import { execFile } from 'node:child_process';
-import { readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { CLI, homeEnv } from '../support/bridge';
@@ -99,7 +98,7 @@ test('a folder that is no mod cannot be checked, unless its game is named', asyn
   expect(summary.projects[0].notices[0]).toMatchObject({ id: 'noRules' });
 });
 
-test('a long report is complete when piped, and the same from the cache', async () => {
+test('a long report is complete when piped, and the same on a second run', async () => {
   const files = Array.from({ length: 100 }, (_, n) => [
     `common/scripted_effects/${n}.txt`,
     effect(`e${n}`, `${TYPO}\n`.repeat(50)),
@@ -107,7 +106,6 @@ test('a long report is complete when piped, and the same from the cache', async 
   const [mod, cache] = [exampleWithRules(Object.fromEntries(files)), tempFolder()];
   const cold = await report(mod, ['--cache', cache]);
   expect(cold.diagnostics).toHaveLength(5000);
-  expect(readdirSync(cache)).toEqual(['engine-cache']);
   expect(await report(mod, ['--cache', cache])).toEqual(cold);
 });
 

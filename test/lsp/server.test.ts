@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, rmSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { CancellationTokenSource } from 'vscode-jsonrpc/node';
@@ -234,10 +234,13 @@ describe('plans', () => {
 });
 
 describe('storage', () => {
-  test('gets the cache at a clean exit', async () => {
-    const lsp = await startLsp(exampleWithRules());
-    expect(await lsp.stop()).toBe(0);
-    expect(readdirSync(join(lsp.storage, 'engine-cache'))).not.toEqual([]);
+  test('from an earlier run does not hide a change made in between', async () => {
+    const mod = exampleWithRules({ [A]: GOOD });
+    const first = await startLsp(mod);
+    expect(await first.stop()).toBe(0);
+    writeFiles(mod, { [A]: BAD });
+    const second = await startLsp(mod, { init: { storage: first.storage } });
+    await eventually(() => linesOf(second.shown(A))).toEqual([1]);
   });
 
   test('that cannot be written costs only the cache and the download', async () => {

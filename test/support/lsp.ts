@@ -107,7 +107,8 @@ export async function startLsp(folder: string, options: LspOptions = {}) {
   };
 
   connection.onNotification((method, params) => {
-    client.received.push({ method, params });
+    // A parameter that is itself a list travels inside another.
+    client.received.push({ method, params: Array.isArray(params) ? params[0] : params });
     const { uri: about, ...push } = params as { uri: string; diagnostics: Diagnostic[] };
     if (method === 'textDocument/publishDiagnostics') client.published.set(resolve(fileURLToPath(about)), push);
   });

@@ -1,4 +1,4 @@
-import type { Connection, ServerCapabilities } from 'vscode-languageserver';
+import type { CancellationToken, Connection, ServerCapabilities } from 'vscode-languageserver';
 import type { TextDocument } from 'vscode-languageserver-textdocument';
 import type { Engine } from '../../engine/api';
 import { toPath } from '../paths';
@@ -16,8 +16,10 @@ export interface Subject {
 export interface FeatureContext {
   connection: Connection;
   workspace: Workspace;
-  /** Null for a file outside every project, and while its project is still being indexed. */
+  /** Null for a file outside every project, and while its project is loading. */
   ask<T>(uri: string, answer: (subject: Subject) => T): T | null;
+  /** For what an editor asks only once, such as the outline: waits for the load, while other requests go on. */
+  askWhenLoaded<T>(uri: string, token: CancellationToken, answer: (subject: Subject) => T): Promise<T | null>;
 }
 
 /** A language feature: a thin adapter from LSP to `engine.query`. */
@@ -27,15 +29,21 @@ export interface Feature {
 }
 
 export function featureContext(connection: Connection, workspace: Workspace): FeatureContext {
-  return {
+  const context: FeatureContext = {
     connection,
     workspace,
     ask(uri, answer) {
       const file = toPath(uri);
       const project = workspace.projectFor({ file });
-      if (!file || !project?.canAnswer) return null;
+      if (!file || project?.phase !== 'ready') return null;
       const document = workspace.documents.get(file)?.document;
       return answer({ engine: project.engine!, file: project.locate(file)!, document });
     },
+    async askWhenLoaded(uri, token, answer) {
+      const about = { file: toPath(uri) };
+      while (workspace.projectFor(about)?.busy && !token.isCancellationRequested) await workspace.scheduler.nextSlice();
+      return token.isCancellationRequested ? null : context.ask(uri, answer);
+    },
   };
+  return context;
 }
