@@ -1,8 +1,8 @@
 /** Diagnostics as flat lists, for the tools and the native commands. */
-import type { Diagnostic, DiagnosticsReport, FileDiagnostics, Severity } from '../lsp/contract';
+import type { Diagnostic, DiagnosticsReport, EditVerdict, FileDiagnostics, Severity } from '../lsp/contract';
 import { request } from './backend';
 import { readyValue } from './project';
-import type { ToolContext } from './tools/tool';
+import { type ToolContext, ToolError } from './tools/tool';
 
 export type Finding = { file: string; diagnostic: Diagnostic };
 
@@ -12,6 +12,18 @@ export const SEVERITIES: readonly Severity[] = ['error', 'warning', 'info', 'hin
 export async function diagnosticsReport(context: ToolContext, file?: string): Promise<DiagnosticsReport> {
   const { backend, host, signal } = context;
   return readyValue(context, await request(backend, 'cwtools/diagnostics', { folder: host.folder, file }, signal));
+}
+
+/** What these texts would change, judged together. A file without text is deleted. */
+export async function judgeTexts(
+  context: ToolContext,
+  changes: { file: string; text?: string }[],
+): Promise<EditVerdict> {
+  if (new Set(changes.map(({ file }) => file)).size < changes.length) {
+    throw new ToolError('invalid_arguments', 'A file is named twice. Give each once, with its whole text.');
+  }
+  const { backend, host, signal } = context;
+  return readyValue(context, await request(backend, 'cwtools/judge', { folder: host.folder, changes }, signal));
 }
 
 /** The most severe first, and otherwise in the order of the files. */

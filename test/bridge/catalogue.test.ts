@@ -1,8 +1,8 @@
-import { cpSync, symlinkSync } from 'node:fs';
+import { cpSync, existsSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { FRONT_TOOLS, GROUPS, TOOLS } from '../../src/bridge/tools/catalogue';
-import { envelopeOf, EXAMPLE_MOD, EXAMPLE_RULES, exampleMod } from '../support/bridge';
+import { envelopeOf, EXAMPLE_MOD, EXAMPLE_RULES, exampleMod, served } from '../support/bridge';
 import { tempFolder, writeFiles } from '../support/files';
 import { openWindow } from './in-process';
 
@@ -233,3 +233,19 @@ test.skipIf(process.platform === 'win32')(
     ).toEqual(expect.arrayContaining(['syntax', 'localisation', 'scope', 'reference', 'shader', 'ide']));
   },
 );
+
+test('serve --read-only refuses a real write on /rpc and /mcp', async () => {
+  const { tool, mcp, mod } = await served(exampleMod(), { args: ['--read-only', '--tools', 'full'] });
+  const filePath = 'localisation/english/new_l_english.yml';
+  const write = {
+    name: 'write_localisation',
+    arguments: { filePath, language: 'l_english', entries: [{ key: 'a', value: 'b' }] },
+  };
+  const client = await mcp();
+  expect(names(await client.listTools())).not.toContain(write.name);
+  expect([await tool(write.name, write.arguments), envelopeOf(await client.callTool(write))]).toMatchObject([
+    { error: { code: 'read_only' } },
+    { error: { code: 'read_only' } },
+  ]);
+  expect(existsSync(join(mod, filePath))).toBe(false);
+});

@@ -123,7 +123,7 @@ test('answers say whether the base game is loaded, and how many references went 
     vanillaCache: { available: false, source: 'mod_only' },
     data: { errorCount: 0, uncheckedCount: 1 },
   });
-  expect(alone.warnings.join()).toMatch(/1 reference went unchecked.*--game-path/);
+  expect(alone.warnings.join()).toMatch(/--game-path.*1 reference went unchecked/);
 
   const game = tempFolder();
   writeFiles(game, {

@@ -119,3 +119,24 @@ test('only five LSP methods pass, and only for files of the project', async () =
     expect(answer).toMatchObject({ ok: false, code: 'outside_workspace' });
   }
 });
+
+test('with an external server, plain LSP is passed on and capped, and the rest is unavailable', async () => {
+  const items = Array.from({ length: 5000 }, (_, index) => ({ label: `name_${index}` }));
+  const received: unknown[] = [];
+  const send = async (method: string, params: unknown) => {
+    if (method !== 'textDocument/completion') throw Object.assign(new Error('Unhandled method'), { code: -32601 });
+    received.push(params);
+    return { isIncomplete: false, items };
+  };
+  const { native, tool, command, uri } = (
+    await openWindow(exampleMod(), { backend: { active: true, send } })
+  ).connect();
+  const params = { textDocument: { uri: uri(FILE) }, position: { line: 1, character: 2 }, context: { triggerKind: 1 } };
+  const { result } = await native('cwtools/lspRequest', { method: 'textDocument/completion', params });
+  expect([result, received]).toEqual([{ isIncomplete: true, items: items.slice(0, 2000) }, [params]]);
+  const unavailable = { ok: false, status: 'unavailable', error: { code: 'not_supported' } };
+  expect([await tool('parse_pdx_fragment', { code: '' }), await command('parseFragment', '')]).toMatchObject([
+    unavailable,
+    unavailable,
+  ]);
+});

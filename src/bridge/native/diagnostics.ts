@@ -2,13 +2,20 @@ import { createHash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { z } from 'zod';
 import { request } from '../backend';
-import { diagnosticsReport, type Finding, findings, flatDiagnostic, SEVERITIES, severityCounts } from '../findings';
+import {
+  diagnosticsReport,
+  type Finding,
+  findings,
+  flatDiagnostic,
+  judgeTexts,
+  SEVERITIES,
+  severityCounts,
+} from '../findings';
 import { fileNotFound, forwardSlashes, kindOf, pathInMod, readablePath } from '../paths';
-import { notReady, projectStatus, readyValue, StillLoading } from '../project';
+import { notReady, projectStatus, StillLoading } from '../project';
 import { conflictWarnings } from '../tools/diagnostics';
 import { validationStatus } from '../tools/status';
 import { parseFragment } from '../tools/syntax';
-import { ToolError } from '../tools/tool';
 import { type Command, command } from './command';
 
 const MOST_REVALIDATED = 1000;
@@ -105,14 +112,7 @@ export const DIAGNOSTIC_COMMANDS: Record<string, Command> = {
 
   validateOverlay: command([OVERLAY], async ([{ files }], context) => {
     const changes = files.map(({ uri, content }) => ({ file: pathInMod(context, uri), text: content }));
-    if (new Set(changes.map(({ file }) => file)).size < changes.length) {
-      throw new ToolError('invalid_arguments', 'A file is named twice.');
-    }
-    const { backend, host, signal } = context;
-    const verdict = readyValue(
-      context,
-      await request(backend, 'cwtools/judge', { folder: host.folder, changes }, signal),
-    );
+    const verdict = await judgeTexts(context, changes);
     const judged = files.map(async ({ uri, content, baseHash }, index) => {
       const current = await matchesDisk(changes[index].file, baseHash ?? undefined);
       return {

@@ -1,9 +1,8 @@
 import { z } from 'zod';
 import type { DiagnosticsReport } from '../../lsp/contract';
-import { request } from '../backend';
-import { diagnosticsReport, type Finding, findings, flatDiagnostic, severityCounts } from '../findings';
+import { diagnosticsReport, type Finding, findings, flatDiagnostic, judgeTexts, severityCounts } from '../findings';
 import { displayPath, fileNotFound, kindOf, pathInMod, readablePath } from '../paths';
-import { notReady, projectStatus, readyValue } from '../project';
+import { notReady, projectStatus } from '../project';
 import { within } from '../real-paths';
 import { analyzeDiagnosticError } from './diagnostic-routes';
 import { page, pageArguments } from './paging';
@@ -142,14 +141,7 @@ const checkEdit = tool({
         throw new ToolError('invalid_arguments', `Give ${file} either content or delete: true.`);
       return { file: pathInMod(context, file), text: content };
     });
-    if (new Set(changes.map(({ file }) => file)).size < changes.length) {
-      throw new ToolError('invalid_arguments', 'A file is named twice. Give each once, with its whole text.');
-    }
-    const { backend, host, signal } = context;
-    const verdict = readyValue(
-      context,
-      await request(backend, 'cwtools/judge', { folder: host.folder, changes }, signal),
-    );
+    const verdict = await judgeTexts(context, changes);
     const [added, removed] = [findings(verdict.added), findings(verdict.removed)];
     const show = (finding: Finding): object => shownFinding(context, finding);
     const { items, truncated, nextCursor } = page(added, paging, show, 18_000);

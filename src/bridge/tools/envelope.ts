@@ -75,9 +75,9 @@ function caveats(detection: Detection, status?: ProjectStatus): string[] {
   }
   const unchecked = status?.summary?.unchecked;
   if (unchecked) {
+    // The notices beside it say which is missing, and how to add it.
     warnings.push(
-      `${count(unchecked, 'reference')} went unchecked: only the base game or a missing dependency could confirm them. ` +
-        `Add the game with the setting cwtools.cache.${detection.gameId} or --game-path.`,
+      `${count(unchecked, 'reference')} went unchecked: only the base game or a missing dependency could confirm them.`,
     );
   }
   return warnings;

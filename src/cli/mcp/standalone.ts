@@ -2,6 +2,7 @@ import { guardedBackend } from '../../bridge/guarded-backend';
 import { localService } from '../../bridge/local-service';
 import type { Service } from '../../bridge/service';
 import { Toolbox } from '../../bridge/tools/toolbox';
+import { recoverAtStart } from '../../bridge/writes/recovery';
 import type { McpOptions } from '../bridge-options';
 import { headlessHost, startServer } from '../headless/session';
 
@@ -10,6 +11,9 @@ export function standalone(folder: string, given: McpOptions): { service: Servic
   const forced = given.forceStart && headlessHost(folder, given).detect().kind === 'unsupported';
   const options: McpOptions = forced ? { ...given, game: 'paradox' } : given;
   const host = headlessHost(folder, options);
+
+  // The handshake does not wait for this; writes queue behind it.
+  void recoverAtStart(host);
 
   // An unrelated folder costs no server, until it becomes a project.
   let server = host.detect().kind === 'unsupported' ? undefined : startServer(folder, options);
