@@ -87,7 +87,10 @@ export class Session {
             storage: this.context.globalStorageUri.fsPath,
             roots: served.map(rootOf),
             trusted: workspace.isTrusted,
-            external: setting('server'),
+            external: {
+              command: [setting<string[]>('server.command')].flat().filter(Boolean),
+              initializationOptions: setting('server.initializationOptions'),
+            },
           },
     );
     await this.bridges.keep(workspace.isTrusted ? served : []);

@@ -1,30 +1,54 @@
 import { ConfigurationTarget, extensions, workspace } from 'vscode';
+import { capabilities, contributes } from '../../package.json';
 import type { BridgeSettings } from '../bridge/host';
 import type { UserSettings } from '../engine/setup';
 import { PUBLIC_PROXY_OWNER } from './other-extensions';
 
 export const SECTION = 'cwtools';
 
+const DECLARED = contributes.configuration.flatMap(({ properties }) =>
+  Object.entries(properties as object as Record<string, { scope?: string }>),
+);
+const USER_ONLY = DECLARED.filter(([, { scope }]) => scope === 'application' || scope === 'machine').map(
+  ([key]) => key,
+);
+
+/**
+ * The editor applies scopes and trust only to keys that are spelt in full, so `"cwtools.server": { "command": … }`
+ * in a workspace gets past both. They are applied again here.
+ */
 export function setting<T>(key: string): T {
-  return workspace.getConfiguration(SECTION).get(key) as T;
+  const full = `${SECTION}.${key}`;
+  const restricted = !workspace.isTrusted && capabilities.untrustedWorkspaces.restrictedConfigurations.includes(full);
+  return (restricted || USER_ONLY.includes(full) ? userValue(full) : workspace.getConfiguration().get(full)) as T;
 }
 
+/** A setting of any section, whatever the workspace says. */
+export function userValue<T>(fullKey: string): T | undefined {
+  const values = workspace.getConfiguration().inspect<T>(fullKey);
+  return values?.globalValue ?? values?.defaultValue;
+}
+
+/** What our server is told. The other server's settings are none of its business, and may hold secrets. */
 export function userSettings(): UserSettings {
-  return workspace.getConfiguration().get<UserSettings>(SECTION, {});
+  const keys = DECLARED.map(([full]) => full.slice(SECTION.length + 1)).filter((key) => !key.startsWith('server.'));
+  return Object.fromEntries(keys.map((key) => [key, setting(key)]));
 }
 
 export function bridgeSettings(): BridgeSettings {
-  const settings = setting<BridgeSettings>('bridge');
   return {
-    ...settings,
     programs: { imageMagick: setting('media.imageMagickPath'), ffmpeg: setting('media.ffmpegPath') },
-    publishForPublicProxy: settings.publishForPublicProxy && !extensions.getExtension(PUBLIC_PROXY_OWNER),
+    mcpEnabled: setting('bridge.mcpEnabled') === true,
+    toolListing: setting('bridge.toolListing') === 'full' ? 'full' : 'progressive',
+    readOnly: Boolean(setting('bridge.readOnly')),
+    publishForPublicProxy:
+      setting<boolean>('bridge.publishForPublicProxy') && !extensions.getExtension(PUBLIC_PROXY_OWNER),
   };
 }
 
 /** Writes where the value takes effect: in the workspace if that sets it, else for the user. */
 export async function changeSetting(key: string, value: unknown): Promise<void> {
   const section = workspace.getConfiguration(SECTION);
-  const inWorkspace = section.inspect(key)?.workspaceValue !== undefined;
+  const inWorkspace = !USER_ONLY.includes(`${SECTION}.${key}`) && section.inspect(key)?.workspaceValue !== undefined;
   await section.update(key, value, inWorkspace ? ConfigurationTarget.Workspace : ConfigurationTarget.Global);
 }

@@ -2,9 +2,9 @@ import { homedir } from 'node:os';
 import { env, l10n, version, window, workspace } from 'vscode';
 import { otherExtensions } from '../other-extensions';
 import type { Session } from '../session';
-import { SECTION, userSettings } from '../settings';
+import { userSettings } from '../settings';
 
-/** Built from named facts, none of which holds a token. The external server's settings might, so they stay out. */
+/** Built from named facts, none of which holds a token. */
 export async function copyBugReport({ context, server, projects, bridges }: Session): Promise<void> {
   const facts = {
     extension: context.extension.packageJSON.version,
@@ -12,12 +12,12 @@ export async function copyBugReport({ context, server, projects, bridges }: Sess
     system: `${process.platform} ${process.arch}, Node ${process.version}`,
     trusted: workspace.isTrusted,
     otherExtensions: otherExtensions(),
-    server: server.state,
+    server: { ...server.state, external: server.external },
     projects: projects.map((project) => ({
       ...project,
       bridge: bridges.get(project.folder) ? 'running' : (bridges.failures.get(project.folder) ?? 'off'),
     })),
-    [SECTION]: { ...userSettings(), server: undefined },
+    settings: userSettings(),
   };
   await env.clipboard.writeText(`\`\`\`json\n${JSON.stringify(facts, anonymise, 2)}\n\`\`\`\n`);
   void window.showInformationMessage(l10n.t('The bug report is on the clipboard. It holds no token.'));

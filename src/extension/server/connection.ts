@@ -1,16 +1,17 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { CancellationTokenSource, type LogOutputChannel, Uri, workspace } from 'vscode';
+import { CancellationTokenSource, type LogOutputChannel, Uri } from 'vscode';
 import {
   CloseAction,
   type DocumentSelector,
   ErrorAction,
+  type InitializeParams,
   LanguageClient,
   RevealOutputChannelOn,
 } from 'vscode-languageclient/node';
 import type { InitializationOptions, ProjectStatus } from '../../lsp/contract';
 import { LANGUAGES } from '../documents/languages';
-import { SECTION, userSettings } from '../settings';
+import { SECTION, userSettings, userValue } from '../settings';
 import { reportBufferState } from './buffer-state';
 import { answerForExternal } from './external';
 import { type Launch, isExternal } from './launch';
@@ -22,8 +23,15 @@ interface Events {
 
 const STDERR_KEPT = 4000;
 
-/** The status item reports failures and restarts, so the client's own pop-ups would only repeat it. */
+/** The status item reports progress and failures, so the client's own reports would only repeat it. */
 class QuietClient extends LanguageClient {
+  showsProgress = false;
+
+  protected override fillInitializeParams(params: InitializeParams): void {
+    super.fillInitializeParams(params);
+    params.capabilities.window = { ...params.capabilities.window, workDoneProgress: this.showsProgress };
+  }
+
   override error(message: string, data?: unknown): void {
     super.error(message, data, false);
   }
@@ -32,7 +40,7 @@ class QuietClient extends LanguageClient {
 /** One server process and its language client. Neither is ever started twice. */
 export class Connection {
   private readonly child: ChildProcess;
-  private readonly client: LanguageClient;
+  private readonly client: QuietClient;
   private readonly ended: Promise<string>;
   private readonly buffers?: ReturnType<typeof reportBufferState>;
 
@@ -46,14 +54,17 @@ export class Connection {
     this.ended = causeOfEnd(this.child);
     void this.ended.then(events.exited);
     const { storage, trusted, external } = launch;
-    const proxy = workspace.getConfiguration('http').get<string>('proxy');
+    const proxy = userValue<string>('http.proxy');
     const own: InitializationOptions = { settings: userSettings(), storage, trusted, proxy };
     this.buffers = isExternal(launch) ? undefined : reportBufferState(() => this.client);
     this.client = new QuietClient(SECTION, 'CWTools Bridge', async () => this.child, {
       documentSelector: selectorFor(launch.roots),
       initializationOptions: isExternal(launch) ? external.initializationOptions : own,
       synchronize: { configurationSection: SECTION },
-      middleware: this.buffers?.middleware,
+      middleware: this.buffers && {
+        ...this.buffers.middleware,
+        workspace: { didChangeConfiguration: () => this.sendSettings() },
+      },
       outputChannel: log,
       revealOutputChannelOn: RevealOutputChannelOn.Never,
       initializationFailedHandler: () => false,
@@ -66,6 +77,7 @@ export class Connection {
         },
       },
     });
+    this.client.showsProgress = isExternal(launch);
     this.client.onNotification('cwtools/statusChanged', events.statusChanged);
   }
 
@@ -91,6 +103,12 @@ export class Connection {
     } finally {
       signal?.removeEventListener('abort', cancel);
     }
+  }
+
+  private sendSettings(): Promise<void> {
+    return this.client.sendNotification('workspace/didChangeConfiguration', {
+      settings: { [SECTION]: userSettings() },
+    });
   }
 
   async close(): Promise<void> {

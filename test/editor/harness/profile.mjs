@@ -29,6 +29,7 @@ export function createProfile(scratch, settings) {
   writeFileSync(join(userData, 'User', 'settings.json'), JSON.stringify({ ...QUIET, ...settings }));
   const env = {
     ...process.env,
+    CWTOOLS_OFFLINE: '1',
     HOME: home,
     USERPROFILE: home,
     APPDATA: join(home, 'config'),

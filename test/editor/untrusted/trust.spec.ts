@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { writeFileSync } from 'node:fs';
+import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { callTool, manifests } from '../harness/agent';
 import {
@@ -15,11 +15,16 @@ import {
 } from '../harness/window';
 
 const mod = join(run.scratch, 'downloaded');
+const ran = join(run.scratch, 'ran');
 
 (isCodeServer ? describe : describe.skip)('an untrusted workspace', () => {
   let window;
   before(async () => {
     writeFileSync(join(mod, 'events/broken.txt'), 'country_event = {\n');
+    const command = [process.execPath, '-e', `fs.writeFileSync(${JSON.stringify(ran)}, '')`];
+    const rules = { 'cwtools.rules_folder': '../rules', cwtools: { game: 'stellaris', rules_folder: '../rules' } };
+    const server = { 'cwtools.server.command': command, 'cwtools.server': { command } };
+    writeFileSync(join(mod, '.vscode/settings.json'), JSON.stringify({ ...rules, ...server }));
     window = await openWindow(mod);
     await ready(window);
   });
@@ -47,4 +52,6 @@ const mod = join(run.scratch, 'downloaded');
       JSON.stringify(await callTool('get_lsp_status', {}, mod)).includes(join(run.scratch, 'rules')),
     );
   });
+
+  it('never chooses the server program, however it spells the setting', () => assert.ok(!existsSync(ran)));
 });
