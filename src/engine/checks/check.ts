@@ -7,13 +7,16 @@ import { Phase, type SourceFile } from '../workspace/source-file';
 import { checkCalls } from './calls';
 import { checkDefinitions, checkReferencedTexts, collectUses } from './definitions';
 import { Report } from './report';
+import { checkRuleFile } from './rule-files/check';
 import { Walker } from './walker';
 
 export function check(project: Project, file: SourceFile, facts: FactList): void {
   const report = new Report(project, file);
   const { problem } = project.workspace.content(file);
   file.references = NO_INTS;
-  if (problem) report.add('CW277', { start: 0, end: 0 }, () => `This file was not checked: ${problem}`);
+  const skipped = file.kind === 'rules' ? 'CW600' : 'CW277';
+  if (problem) report.add(skipped, { start: 0, end: 0 }, () => `This file was not checked: ${problem}`);
+  else if (file.kind === 'rules') file.references = checkRuleFile(project, file, report);
   else if (file.kind === 'script') checkScript(project, project.script(file), report);
   else if (file.kind === 'localisation') checkLocalisation(project, file, report);
   collectUses(project, file.references, facts);

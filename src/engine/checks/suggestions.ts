@@ -40,6 +40,11 @@ export class Suggestions {
     return this.among(value, fields)?.text;
   }
 
+  /** Among the names that the index has in a set. */
+  member(set: Name, word: Name): string | undefined {
+    return this.indexed(set).nearest(word, this.reach(word))?.text;
+  }
+
   link(word: Name): string | undefined {
     return this.links().nearest(word, this.reach(word))?.text;
   }
@@ -72,16 +77,18 @@ export class Suggestions {
   }
 
   private members(set: NameSet): Vocabulary[] {
-    const { names, index, trail } = this.project;
     const fixed = this.fromRules(set, () => set.fixed);
-    if (!set.fromScript) return [fixed];
-    const defined = trail.memo(this.ofSets, set.id, () => {
+    return set.fromScript ? [fixed, this.indexed(set.id)] : [fixed];
+  }
+
+  private indexed(set: Name): Vocabulary {
+    const { names, index, trail } = this.project;
+    return trail.memo(this.ofSets, set, () => {
       const members = new Set<Name>();
-      trail.note(set.id);
-      index.eachMember(set.id, (spelling) => members.add(spelling));
+      trail.note(set);
+      index.eachMember(set, (spelling) => members.add(spelling));
       return new Vocabulary(names, members);
     });
-    return [fixed, defined];
   }
 
   private links(): Vocabulary {

@@ -1,4 +1,5 @@
 /** The first phase: what a file defines, found without looking at any other file's definitions. */
+import { defineRules } from '../checks/rule-files/declarations';
 import type { Project } from '../project';
 import type { ComplexEnum } from '../rules/rule-set';
 import { csvCell, parseCsv } from '../syntax/localisation';
@@ -16,6 +17,7 @@ const CALLABLE = /^common\/(scripted_(effects|triggers)|script_values)\//;
 
 export function define(project: Project, file: SourceFile, facts: FactList): void {
   if (file.kind === 'localisation') defineKeys(project, file, facts);
+  else if (file.kind === 'rules') defineRules(project, file, facts);
   else if (file.kind === 'table') defineProvinces(project, file, facts);
   else if (file.kind === 'script' && !project.isFragment(file)) defineScript(project, project.script(file), facts);
 }

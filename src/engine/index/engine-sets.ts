@@ -1,5 +1,21 @@
 import type { Name, Names } from '../syntax/names';
 
+const RULE_FILE_SETS = [
+  'type',
+  /** Named `type.subtype`. */
+  'subtype',
+  'enum',
+  'value',
+  /** Named `group:key`. Each also puts its group in `aliasGroup`. */
+  'alias',
+  'aliasGroup',
+  'singleAlias',
+  'scope',
+  'scopeGroup',
+  'link',
+] as const;
+export type RuleFileSets = Readonly<Record<(typeof RULE_FILE_SETS)[number], Name>>;
+
 /** Ids of the sets that the engine keeps in the index for itself, beside those that the rules declare. */
 export class EngineSets {
   /** The `@` constants that every file sees. */
@@ -18,8 +34,11 @@ export class EngineSets {
   readonly effectBlock: Name;
   /** In references only: a localisation key, in whichever language. */
   readonly localisationKey: Name;
+  /** What rule files declare, where they are the workspace. */
+  readonly ruleFiles: RuleFileSets;
 
   constructor(private readonly names: Names) {
+    this.ruleFiles = Object.fromEntries(RULE_FILE_SETS.map((set) => [set, names.id(`{rule ${set}}`)])) as RuleFileSets;
     this.constant = names.id('{constant}');
     this.scriptedLocalisation = names.id('{scripted localisation}');
     this.argument = names.id('{argument}');

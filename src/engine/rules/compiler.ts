@@ -15,7 +15,7 @@ import { Block, Rule, RuleTable, type Section } from './rule';
 import type { ScopeList, ScopeTable } from './scopes';
 
 const BRACKETED = /^(\w+)\[(.*)\]$/;
-const MAX_ALIAS_CHAIN = 16;
+export const MAX_ALIAS_CHAIN = 16;
 const NO_FIELD = new Field(FieldKind.Scalar, '');
 const COLOURS: Record<string, [component: string, most: number]> = {
   'colour[rgb]': ['int[0..255]', 4],

@@ -21,7 +21,7 @@ interface Alias {
 }
 
 /** Sets whose members the engine finds by itself. */
-const SUPPLIED_ENUMS = ['scripted_effect_params', 'scripted_effect_params_dollar', 'provinces', 'character_ids'];
+export const SUPPLIED_ENUMS = ['scripted_effect_params', 'scripted_effect_params_dollar', 'provinces', 'character_ids'];
 
 /** Fills `rules` from a folder. It yields between steps, so that the caller can answer requests meanwhile. */
 export function* loadRules(rules: RuleSet, folder: string): Generator<void> {
