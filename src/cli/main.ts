@@ -22,8 +22,8 @@ withProjectOptions(program.command('check'))
   .addOption(new Option('--min-severity <level>', 'leave out what is less severe').choices(SEVERITIES).default('hint'))
   .option('--baseline <file>', 'leave out the faults that this file lists')
   .addOption(new Option('--write-baseline <file>', "list today's faults in this file").conflicts('baseline'))
-  .action(async (mod: string, options: CheckOptions) => {
-    process.exitCode = await (await import('./check/run')).check(mod, options);
+  .action(async (mod: string, options: CheckOptions & ProjectOptions) => {
+    process.exitCode = await (await import('./check/run')).check(mod, toOverrides(options), options);
   });
 
 withProjectOptions(program.command('lsp'))

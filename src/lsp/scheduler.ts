@@ -1,12 +1,14 @@
 import type { Project } from './project';
 
-/** A message crosses the event loop a few times on its way in and out, and waits for one slice each time. */
 const SLICE_MS = 4;
+/** A message crosses the event loop several times on its way in and out. It should not meet a slice each time. */
+const FREE_TURNS_BETWEEN_SLICES = 8;
 
 /** Drives every engine in short slices, so that messages are handled in between. */
 export class Scheduler {
   private tick?: NodeJS.Immediate;
   private turn = 0;
+  private freeTurns = 0;
   private waiting: (() => void)[] = [];
 
   constructor(
@@ -17,8 +19,10 @@ export class Scheduler {
   wake(): void {
     this.tick ??= setImmediate(() => {
       this.tick = undefined;
+      if (this.freeTurns-- > 0) return this.wake();
       const busy = this.projects().filter((project) => project.busy);
       if (busy.length > 0) {
+        this.freeTurns = FREE_TURNS_BETWEEN_SLICES;
         this.wake();
         this.slice(busy[this.turn++ % busy.length]);
       }

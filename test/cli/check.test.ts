@@ -1,7 +1,9 @@
 import { execFile } from 'node:child_process';
+import { rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { CLI, homeEnv } from '../support/bridge';
+import { corpus, hasCorpus } from '../support/corpus';
 import { effect, exampleWithRules, TYPO } from '../support/example';
 import { tempFolder, writeFiles } from '../support/files';
 import { rulesServer } from '../support/rules-server';
@@ -123,4 +125,49 @@ test('rules are downloaded once, by two processes at a time too, and never when 
   const requests = host.statuses.length;
   await report(mod, [], home);
   expect(host.statuses).toHaveLength(requests);
+});
+
+describe.skipIf(!hasCorpus)('layers, on the real HOI4 rules', () => {
+  const faults = async (mod: string, game: string, args: string[] = []) => {
+    const rules = ['--game', 'hoi4', '--rules', corpus('rules-hoi4'), '--no-cache'];
+    const { diagnostics, summary } = await report(mod, [...rules, '--game-path', game, ...args]);
+    return { messages: diagnostics.map(({ message }) => message), ...summary, ...summary.projects[0] };
+  };
+  const sprite = (name: string) => `spriteTypes = { spriteType = { name = ${name} texturefile = "gfx/fc/badge.dds" } }`;
+
+  test('a DLC folder is one more root of the game', async () => {
+    const game = tempFolder({
+      'common/empty.txt': '',
+      'dlc/dlc900_fc/gfx/fc/badge.dds': '',
+      'dlc/dlc900_fc/interface/fc.gfx': sprite('GFX_fc_dlc'),
+    });
+    const mod = tempFolder({
+      'interface/mod.gfx': sprite('GFX_fc_mod'),
+      'events/fc.txt': `add_namespace = fc
+        country_event = { id = fc.1 hidden = yes is_triggered_only = yes picture = GFX_fc_dlc }`,
+    });
+    expect((await faults(mod, game)).messages).toEqual([]);
+    rmSync(join(game, 'dlc'), { recursive: true });
+    expect((await faults(mod, game)).messages).toEqual([
+      expect.stringContaining('GFX_fc_dlc'),
+      expect.stringContaining('badge.dds'),
+    ]);
+  });
+
+  test('a submod sees its parent, or says that it is not loaded', async () => {
+    const game = tempFolder({ 'common/empty.txt': '' });
+    const both = tempFolder({
+      'base/descriptor.mod': 'name = "FC Base"',
+      'base/common/scripted_effects/base.txt': effect('fc_grant', 'add_political_power = 10'),
+      'addon/descriptor.mod': 'name = "FC Addon" dependencies = { "FC Base" }',
+      'addon/common/scripted_effects/addon.txt': effect('fc_grant_more', 'fc_grant = yes'),
+    });
+    const clean = { messages: [], unchecked: 0, notices: [] };
+    expect(await faults(both, game)).toMatchObject(clean);
+    expect(await faults(join(both, 'addon'), game, ['--dependency', join(both, 'base')])).toMatchObject(clean);
+    expect(await faults(join(both, 'addon'), game)).toMatchObject({
+      unchecked: 1,
+      notices: [{ message: expect.stringContaining('"FC Base"') }],
+    });
+  });
 });

@@ -170,6 +170,7 @@ describe('settings', () => {
       localisation.languages ignore_patterns maxFileSize`.split(/\s+/);
     const values = fc.oneof(
       fc.integer(),
+      fc.constantFrom('https://a:b:c/d/e', 'a\ud800', 'a\0b'),
       fc.stringMatching(/^\w*$/),
       fc.array(fc.constantFrom(1, null, 'x')),
       fc.constant({}),

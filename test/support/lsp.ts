@@ -7,9 +7,9 @@ import { expect, onTestFinished } from 'vitest';
 import { createMessageConnection } from 'vscode-jsonrpc/node';
 import type { Diagnostic, Range } from 'vscode-languageserver';
 import type { ProjectStatus } from '../../src/lsp/contract';
+import { CLI, homeEnv } from './bridge';
 import { tempFolder } from './files';
 
-export const CLI = resolve('dist/cli.cjs');
 export const uriOf = (file: string) => pathToFileURL(file).href;
 
 /** Retries an assertion until it holds: `await eventually(() => value).toBe(1)`. */
@@ -32,6 +32,7 @@ export interface LspOptions {
 /** The real server on a folder, until the running test ends. Files are absolute, or relative to that folder. */
 export async function startLsp(folder: string, options: LspOptions = {}) {
   const child = spawn(process.execPath, [CLI, 'lsp', '--stdio', ...(options.args ?? [])], {
+    env: homeEnv(tempFolder()),
     stdio: ['pipe', 'pipe', 'inherit'],
   });
   const exited = once(child, 'exit');

@@ -1,7 +1,13 @@
 import { relative, sep } from 'node:path';
 import { openEngine, type FileDiagnostics, type Severity, type Summary } from '../../engine/api';
-import { isDownloadDue, planWorkspace, updateRules, type SetupInput, type WorkspaceSetup } from '../../engine/setup';
-import { toOverrides, type ProjectOptions } from '../options';
+import {
+  isDownloadDue,
+  planWorkspace,
+  updateRules,
+  type Overrides,
+  type SetupInput,
+  type WorkspaceSetup,
+} from '../../engine/setup';
 import { newFindings, readBaseline, writeBaseline } from './baseline';
 import { loadWithProgress, showActivity } from './progress-bar';
 import { SEVERITIES, type Finding, type Format, type ReportSummary, type Writer } from './report';
@@ -14,7 +20,7 @@ const WRITERS: Record<Format, Writer> = { text: writeText, json: writeJson, sari
 /** With a copy at hand, a slow network is not worth more of a wait. */
 const REFRESH_PATIENCE_MS = 10_000;
 
-export interface CheckOptions extends ProjectOptions {
+export interface CheckOptions {
   format: Format;
   minSeverity: Severity;
   baseline?: string;
@@ -65,9 +71,9 @@ function totals(summaries: Summary[], shown: Finding[]): Summary {
 }
 
 /** Checks the project in a folder and prints the report. Resolves to the exit code; rejects when it cannot run. */
-export async function check(folder: string, options: CheckOptions): Promise<number> {
+export async function check(folder: string, overrides: Overrides, options: CheckOptions): Promise<number> {
   const baseline = options.baseline === undefined ? [] : readBaseline(options.baseline);
-  const { detections, projects } = await planWithRules({ folders: [folder], overrides: toOverrides(options) });
+  const { detections, projects } = await planWithRules({ folders: [folder], overrides });
   const { reason, matchedAt: root = folder } = detections.get(folder)!;
   if (projects.length === 0) throw new Error(`${reason} To check ${folder} anyway, name its game with --game.`);
 

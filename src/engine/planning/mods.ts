@@ -1,4 +1,4 @@
-import { isAbsolute } from 'node:path';
+import { isAbsolute, relative } from 'node:path';
 import { launcherFiles, readDescriptor, type DeclaredDependency, type Descriptor } from '../games/descriptor';
 import { Folder, isFolder } from '../games/folder';
 import type { Layer } from '../model';
@@ -16,6 +16,7 @@ export function readMod(folder: Folder): Mod {
 }
 
 const declaredBy = (mod: Mod): DeclaredDependency[] => mod.descriptor?.dependencies ?? [];
+const isAmong = (mods: Mod[], mod: Mod): boolean => mods.some(({ root }) => relative(root, mod.root) === '');
 const sortKey = (name: string): string => name.trim().toLowerCase();
 
 function satisfies(mod: Mod, { id, name }: DeclaredDependency): boolean {
@@ -47,7 +48,7 @@ export function stackMods(workspace: Mod[], given: Mod[], collections: Iterator<
   const byName = workspace.toSorted((a, b) => (sortKey(a.name) < sortKey(b.name) ? -1 : 1));
   const known = [...byName, ...given];
   const stack: ModStack = { layers: [], notices: [] };
-  const placed = new Set<string>();
+  const placed: Mod[] = [];
 
   function find(wanted: DeclaredDependency): Mod | undefined {
     for (;;) {
@@ -60,14 +61,14 @@ export function stackMods(workspace: Mod[], given: Mod[], collections: Iterator<
   }
 
   function place(mod: Mod): void {
-    if (placed.has(mod.root)) return;
-    placed.add(mod.root);
+    if (isAmong(placed, mod)) return;
+    placed.push(mod);
     for (const wanted of declaredBy(mod)) {
       const dependency = find(wanted);
       if (dependency) place(dependency);
       else stack.notices.push(missing(mod, wanted));
     }
-    const origin = workspace.some(({ root }) => root === mod.root) ? 'workspace' : 'dependency';
+    const origin = isAmong(workspace, mod) ? 'workspace' : 'dependency';
     stack.layers.push({ root: mod.root, name: mod.name, origin, replacePaths: mod.descriptor?.replacePaths ?? [] });
   }
 

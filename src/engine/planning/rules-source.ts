@@ -11,6 +11,7 @@ import { defaultStorage } from './storage';
 const DUMP_FOLDERS = ['script-docs', 'game-docs'];
 const MAX_RULES_DEPTH = 8;
 const REPOSITORY = /^(https:\/\/[\w.:-]+\/|http:\/\/(127\.0\.0\.1|localhost)(:\d+)?\/)?\w[\w.-]*(\/\w[\w.-]*)+\/?$/;
+const REVISION = /^\w(?!.*\.\.)[\w./+@-]*$/;
 const WITHOUT_RULES = 'Only syntax and the format of localisation are checked.';
 
 export interface RulesSource {
@@ -23,6 +24,9 @@ export interface RulesSource {
   rulesStamp?: string;
   notices: Notice[];
 }
+
+const isRepository = (value: unknown): value is string =>
+  typeof value === 'string' && REPOSITORY.test(value) && (!value.includes(':') || URL.canParse(value));
 
 const withSubfolders = (folder: Folder, depth = MAX_RULES_DEPTH): Folder[] => [
   folder,
@@ -88,11 +92,13 @@ export function chooseRules(
   }
 
   const trusted = input.trusted !== false;
-  const chosen = trusted ? settings.text('rules_repository', 'owner/name or an https address', REPOSITORY) : undefined;
+  const chosen = trusted
+    ? settings.read('rules_repository', 'owner/name or an https address', isRepository)
+    : undefined;
   const repository = chosen ?? game.rules?.repository;
   if (!repository) return { notices: [] };
   const revision =
-    (trusted ? settings.text('rules_revision', 'a branch, tag or commit', /^\w(?!.*\.\.)\S*$/) : undefined) ??
+    (trusted ? settings.text('rules_revision', 'a branch, tag or commit', REVISION) : undefined) ??
     (chosen ? 'HEAD' : game.rules!.branch);
   const remote = remoteRules(repository, revision, input.storage ?? defaultStorage(), version === 'stable');
   return downloadedRules(remote, failures?.get(remote.archiveUrl));
