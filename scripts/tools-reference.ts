@@ -10,7 +10,13 @@ const cell = (text = '') => text.replaceAll('|', '\\|').replaceAll('\n', ' ');
 const table = (head: string[], rows: string[][]) =>
   [head, head.map(() => '---'), ...rows].map((row) => `| ${row.map(cell).join(' | ')} |`).join('\n');
 
-function typeOf(schema: any): string {
+interface Schema {
+  type?: string;
+  enum?: unknown[];
+  items?: Schema;
+}
+
+function typeOf(schema: Schema = {}): string {
   if (schema.enum) return schema.enum.map(code).join(', ');
   return schema.type === 'array' ? `list of ${typeOf(schema.items)}` : (schema.type ?? 'object');
 }
