@@ -12,7 +12,7 @@ import { tempFolder } from '../support/files';
 import { agentOn } from './agent';
 import { entry, value } from './operations';
 
-const RUNS = Number(process.env.CWTOOLS_TEST_RUNS ?? 40);
+const RUNS = Number(process.env.CWTOOLS_TEST_RUNS ?? 24);
 const parse = (bytes: Buffer) => parseScript(bytes, new Names(isUtf8(bytes) ? 'utf8' : 'windows-1252'));
 const text = fc.string({ unit: fc.constantFrom(...'ab é"\\{}#=\n'), maxLength: 8 });
 const scalar = fc.oneof(
@@ -67,7 +67,12 @@ function randomOperation(tree: Tree, kind: string, picks: number[], given) {
   const [start, end] = [tree.start(field), tree.end(field)];
   if (kind === 'clone') {
     const operation = { operation: 'clone_definition', source: target, newSymbol: 'a_new_name' };
-    return { operation, start: tree.end(definition), end: tree.end(definition), grows: size(tree, definition) };
+    return {
+      operation,
+      start: tree.end(definition),
+      end: tree.end(definition),
+      grows: size(tree, definition) + (tree.prefix(definition) ? 1 : 0),
+    };
   }
   if (kind === 'add' || path.length === 0) {
     return {

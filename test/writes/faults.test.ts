@@ -60,7 +60,7 @@ it('a language server killed just after a write leaves it done and undoable', as
   const { done, dieAt, hasDied, mod, before } = await mortalAgent();
   dieAt('cwtools/refresh');
   await done('edit_script', inImmediate(''));
-  expect(hasDied()).toBe(true);
+  await vi.waitUntil(hasDied, POLL);
   await done('undo_last_write');
   expect(snapshot(mod)).toEqual(before);
 });

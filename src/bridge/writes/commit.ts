@@ -30,9 +30,9 @@ export async function commit(context: ToolContext, intent: Intent, changes: read
   const ordered = changes.toSorted((a, b) => Number(a.place === 'buffer') - Number(b.place === 'buffer'));
   const record = await withLock(store, () => commitLocked(context, store, intent, ordered));
   commits.emit(store);
-  // The write stands even if the server has died; it reads the disk when it starts again.
+  // Not awaited: later questions queue behind it, and a server that has died reads the disk when it starts again.
   const files = changes.map(({ file }) => file);
-  await request(backend, 'cwtools/refresh', { folder: host.folder, files }).catch(() => {});
+  request(backend, 'cwtools/refresh', { folder: host.folder, files }).catch(() => {});
   return record;
 }
 

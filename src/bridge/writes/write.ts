@@ -1,7 +1,7 @@
 /** The one way into a mod: take a turn, build the changes, judge them, commit them. */
 import { displayPath } from '../paths';
 import type { ToolContext } from '../tools/tool';
-import { type Change, requireUnchanged, sameBytes } from './change';
+import { type Change, sameBytes } from './change';
 import { commit, type Intent, requireWritesOn } from './commit';
 import { judge, type Judgement, NOTHING_FOUND, report, requirePassed } from './judge';
 import { recover } from './recovery';
@@ -34,7 +34,6 @@ export function exclusively<T>(context: ToolContext, job: () => Promise<T>): Pro
 /** Call it {@link exclusively}, together with the reading that the proposal rests on. */
 export async function write(context: ToolContext, proposal: Proposal): Promise<Written> {
   const { tool, summary, accept, unjudged } = proposal;
-  for (const change of proposal.changes) await requireUnchanged(context.host, change);
   const changes = proposal.changes.filter(({ before, after }) => !sameBytes(before, after));
   if (changes.length === 0) return { changes, judgement: NOTHING_FOUND };
   const judgement = unjudged ? NOTHING_FOUND : await judge(context, changes, accept);

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { displayPath } from '../../paths';
-import { requireUnchanged } from '../../writes/change';
+import { type Change, requireUnchanged } from '../../writes/change';
 import { judge, type Judgement, report, requirePassed } from '../../writes/judge';
 import { beginTransaction, openTransaction, ownTransaction, type Transaction } from '../../writes/transactions';
 import { bufferWarnings, exclusively, outcome, write } from '../../writes/write';
@@ -63,9 +63,14 @@ export const candidateTransaction = writeTool({
   },
 });
 
-async function validate(context: ToolContext, transaction: Transaction, accept: string[]): Promise<ToolAnswer> {
+async function stagedChanges({ host }: ToolContext, transaction: Transaction): Promise<Change[]> {
   const changes = [...transaction.changes.values()];
-  for (const change of changes) await requireUnchanged(context.host, change);
+  for (const change of changes) await requireUnchanged(host, change);
+  return changes;
+}
+
+async function validate(context: ToolContext, transaction: Transaction, accept: string[]): Promise<ToolAnswer> {
+  const changes = await stagedChanges(context, transaction);
   const judgement = await judge(context, changes, accept);
   transaction.state = 'validated';
   transaction.accept = accept;
@@ -86,7 +91,7 @@ async function commit(context: ToolContext, transaction: Transaction, accept: st
   }
   const [first, ...more] = transaction.summaries;
   const summary = more.length > 0 ? `${first}, and ${more.length} more` : first;
-  const changes = [...transaction.changes.values()];
+  const changes = await stagedChanges(context, transaction);
   const written = await write(context, { tool: 'candidate_transaction', summary, changes, accept });
   transaction.end('committed');
   const files = changes.map(({ file }) => displayPath(context, file));
