@@ -47,12 +47,10 @@ export async function startLsp(folder: string, options: LspOptions = {}) {
     path,
     uri,
     /** Every notification and request from the server, in order. */
-    // eslint-disable-next-line @typescript-eslint/no-explicit-any
     received: [] as { method: string; params: any }[],
     /** The last push for each file. */
     published: new Map<string, { version?: number; diagnostics: Diagnostic[] }>(),
 
-    // eslint-disable-next-line @typescript-eslint/no-explicit-any
     request: <T = any>(method: string, params: object = {}) => connection.sendRequest<T>(method, params),
     notify: (method: string, params: object) => connection.sendNotification(method, params),
     sent: (method: string) =>
