@@ -30,13 +30,13 @@ export class Cardinality {
     if (limit >= 0) this.counts[base + limit]++;
   }
 
-  /** `isWhole` is false when the block may hold more than was counted. */
+  /** `isWhole` is false when the block may hold more than was counted. A subtype test, which has no owner, allows repeats. */
   close(base: number, node: Node, block: Block, owner: Rule | undefined, isWhole: boolean): void {
     const { limits } = block;
     let isShort = false;
     for (let i = 0; i < limits.length; i++) {
       const count = this.counts[base + i];
-      if (count > limits[i].max) this.complaints.tooMany(node, limits[i], count);
+      if (count > limits[i].max && (owner || limits[i].max === 0)) this.complaints.tooMany(node, limits[i], count);
       else if (count < limits[i].min) isShort = true;
     }
     if (isShort && isWhole) this.reportShortfalls(base, node, block, owner);
@@ -60,7 +60,13 @@ export class Cardinality {
         this.complaints.tooFew(node, [limit], count, owner);
       }
     }
-    if (alternatives.length > 0 && !isAnyMet) this.complaints.tooFew(node, alternatives, found, owner);
+    if (alternatives.length === 0 || isAnyMet) return;
+    // An empty list is how script says "none".
+    const [{ rule, min }] = alternatives;
+    const isList =
+      alternatives.length > 1 || (rule.shape === Kind.BareValue ? rule.value : rule.key).kind !== FieldKind.Literal;
+    const isEmpty = this.tree.first(node) === this.tree.after(node);
+    if (!(owner && isList && isEmpty && min === 1)) this.complaints.tooFew(node, alternatives, found, owner);
   }
 
   /** Every child that the rule could stand for, also those that another rule took or that have a fault of their own. */
@@ -70,7 +76,8 @@ export class Cardinality {
     let count = 0;
     for (let child = tree.first(node), end = tree.after(node); child < end; child = tree.after(child)) {
       const kind = tree.kind(child);
-      if (rule.shape > Kind.Block) count += Number(kind === rule.shape);
+      const isUnkeyed = kind === Kind.Block && tree.operator(child) === '';
+      if (rule.shape > Kind.Block) count += Number(kind === rule.shape || isUnkeyed);
       else if (kind > Kind.Block) continue;
       else if (rule.key.kind === FieldKind.Literal) count += Number(tree.key(child) === rule.key.name);
       else count += Number(matcher.matchKey(rule.key, tree.keySpelling(child)) !== Match.No);

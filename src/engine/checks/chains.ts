@@ -1,5 +1,6 @@
 import type { Remembered } from '../index/trail';
 import type { Project } from '../project';
+import type { Field } from '../rules/field';
 import type { Link } from '../rules/links';
 import type { NameSet } from '../rules/name-sets';
 import { ANY_SCOPE, type Scope, type ScopeContext } from '../rules/scopes';
@@ -17,6 +18,8 @@ export interface Step {
   /** How sure it is that `links` are what it means. */
   linked: Match;
   variable: Match;
+  /** What may follow its prefix, when it has a known one. */
+  sources: Field[];
 }
 
 interface Chain {
@@ -38,6 +41,7 @@ export const enum Ending {
 const ANYWHERE: ScopeWord = () => ANY_SCOPE;
 const HERE: ScopeWord = (_, current) => current;
 const NO_LINKS: Link[] = [];
+const NO_SOURCES: Field[] = [];
 
 /** Resolves words such as `owner.capital_scope`. The outcome of the last call is in the public fields. */
 export class Chains {
@@ -141,6 +145,9 @@ export class Chains {
       .replace(/\?(?=\.[a-z])/gi, '')
       .replace(/[|?^].*/s, '');
     const lower = text.toLowerCase();
+    // What a function such as `opinion(scope:rival)` gives is in no rules.
+    if (dialect.jomini && lower.endsWith(')'))
+      return { steps: [{ ...anywhere(text), variable: Match.Yes }], marked: false };
     if (lower.startsWith('parameter:')) return { steps: [anywhere(text)], marked: false };
     const marker = dialect.variablePrefixes.find((prefix) => lower.startsWith(prefix));
     if (marker) text = text.slice(marker.length);
@@ -174,13 +181,22 @@ export class Chains {
     const { names, rules, dialect } = this.project;
     const { matcher } = this;
     const lower = text.toLowerCase();
-    const step: Step = { text, word: this.words.get(lower), links: NO_LINKS, linked: Match.No, variable: Match.No };
+    const step: Step = {
+      text,
+      word: this.words.get(lower),
+      links: NO_LINKS,
+      linked: Match.No,
+      variable: Match.No,
+      sources: NO_SOURCES,
+    };
     const colon = text.indexOf(':');
     const named = step.word ? undefined : rules.links.named.get(names.id(text));
     const prefixed = colon > 0 ? rules.links.byPrefix.get(names.id(text.slice(0, colon + 1))) : undefined;
     if (named) Object.assign(step, { links: named, linked: Match.Yes });
-    else if (prefixed) this.link(step, prefixed, names.spelling(text.slice(colon + 1)));
-    else if (colon > 0 && dialect.variablesHoldScopes) {
+    else if (prefixed) {
+      step.sources = prefixed.flatMap((link) => link.data ?? []);
+      this.link(step, prefixed, names.spelling(text.slice(colon + 1)));
+    } else if (colon > 0 && dialect.variablesHoldScopes) {
       return [...this.steps(text.slice(0, colon), false), ...this.steps(text.slice(colon + 1), isLast)];
     } else if (colon < 0 && !step.word && text !== '') {
       this.link(step, rules.links.byPrefix.get(NO_NAME) ?? NO_LINKS, names.spelling(text));
@@ -219,5 +235,5 @@ export class Chains {
 }
 
 function anywhere(text: string): Step {
-  return { text, word: ANYWHERE, links: NO_LINKS, linked: Match.No, variable: Match.No };
+  return { text, word: ANYWHERE, links: NO_LINKS, linked: Match.No, variable: Match.No, sources: NO_SOURCES };
 }

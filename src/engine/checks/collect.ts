@@ -9,6 +9,7 @@ import { NO_NAME, type Name } from '../syntax/names';
 import { Kind, ROOT, Slot, type Node, type Tree } from '../syntax/tree';
 import { Char, Trait } from '../syntax/words';
 import { Phase, type SourceFile } from '../workspace/source-file';
+import { collectNamespaces } from './namespaces';
 import { couldFit } from './plausibility';
 
 export function collect(project: Project, file: SourceFile, facts: FactList): void {
@@ -27,6 +28,7 @@ export function collect(project: Project, file: SourceFile, facts: FactList): vo
     if (body && script.tree.hasBody(node)) collector.instance(node, body, subtypes);
   }
   if (project.plan.closedWorld) collector.arguments();
+  else if (file.layer.origin === 'workspace') collectNamespaces(project, script, facts);
 }
 
 /** Follows every rule whose key fits, valid or not, but only into blocks that hold a key which writes. */

@@ -3,13 +3,13 @@ import type { Severity } from '../model';
 import type { Project } from '../project';
 import { FieldKind, type Field } from '../rules/field';
 import type { NameSet } from '../rules/name-sets';
-import type { Block, Limit, Rule } from '../rules/rule';
+import type { Block, Limit, Rule, Section } from '../rules/rule';
 import type { Scope, ScopeContext, ScopeList } from '../rules/scopes';
 import type { Name } from '../syntax/names';
 import { Kind, Slot, type Node, type Tree } from '../syntax/tree';
 import { Trait } from '../syntax/words';
 import { CATALOGUE, type Code } from './catalogue';
-import { Ending } from './chains';
+import { Ending, type Step } from './chains';
 import { describeField } from './describe';
 import { findReferencedFile, referencedPath } from './file-references';
 import { anyOf, finding, gravity, quote, suggesting, type Finding, type Wording } from './finding';
@@ -42,6 +42,15 @@ export class Complaints {
     this.findings.push(finding(UNEXPECTED[kind], node, at, word, owner?.severity ?? this.severity, cost));
   }
 
+  /** The rules tell subtypes apart by signs that real definitions do not always have. */
+  otherSubtype(node: Node, { subtype, negated }: Section): void {
+    const word = (): Wording => {
+      const kind = quote(this.project.names.text(subtype));
+      return `${quote(this.tree.keyText(node))} belongs in a definition that is ${negated ? 'not ' : ''}of the kind ${kind}`;
+    };
+    this.findings.push(finding(UNEXPECTED[this.tree.kind(node)], node, 'key', word, 'warning'));
+  }
+
   probableTypo(node: Node, builtIn: string): void {
     const word = (): Wording =>
       suggesting(`${quote(this.tree.keyText(node))} is not built in or defined here`, builtIn);
@@ -53,9 +62,9 @@ export class Complaints {
     this.findings.push(finding('CW247', node, 'key', word, this.severity));
   }
 
-  /** After the matcher has resolved a key as a chain with a link in the wrong scope. */
-  misusedLink(node: Node): void {
-    this.findings.push(this.chain(node, 'key', Ending.WrongScope, []));
+  /** After the matcher has failed to resolve a key that is plainly meant as a chain. */
+  brokenChain(node: Node, ending: Ending): void {
+    if (ending >= Ending.UnsetVariable) this.findings.push(this.chain(node, 'key', ending, []));
   }
 
   unquoted(node: Node): void {
@@ -105,8 +114,9 @@ export class Complaints {
         ? { message, fix: { kind: 'addField', key: rule.key.text, block: rule.shape === Kind.Block } }
         : message;
     };
-    const severity = rule.soft ? 'warning' : (rule.severity ?? owner?.severity ?? this.severity);
-    this.findings.push(finding('CW242', node, 'key', word, severity));
+    // The rules ask for much that the games do without, so this is never more than a warning.
+    const severity = rule.severity ?? owner?.severity ?? 'warning';
+    this.findings.push(finding('CW242', node, 'key', word, severity === 'error' ? 'warning' : severity));
   }
 
   tooMany(node: Node, { rule, max }: Limit, count: number): void {
@@ -131,7 +141,7 @@ export class Complaints {
     const value = this.tree.valueSpelling(node);
     const fields = rules.map((rule) => rule.value);
     const mildest = rules
-      .map((rule) => rule.severity)
+      .map((rule) => (rule.errorIfOnlyMatch === undefined ? rule.severity : undefined))
       .reduce((a, b) => (a && b && gravity(a) < gravity(b) ? a : (b ?? a)));
     if (fields.every(({ kind }) => kind === FieldKind.Localisation))
       return this.missingText(node, 'value', value, mildest);
@@ -189,7 +199,7 @@ export class Complaints {
     }
     if (!set.base || !this.project.has(set.base.id, this.tree.value(node))) return undefined;
     const [type, subtype] = set.name.split('.');
-    return finding('CW240', node, 'value', () => `The ${type} ${text()} is not of the kind "${subtype}"`, undefined, 1);
+    return finding('CW240', node, 'value', () => `The ${type} ${text()} is not of the kind "${subtype}"`, 'warning', 1);
   }
 
   private missingFile(node: Node, field: Field): Finding {
@@ -220,6 +230,7 @@ export class Complaints {
       case Ending.UnsetVariable:
         return make('CW246', 2, () => `The variable ${quote(step.text)} is never set`);
       case Ending.NotFound:
+        if (step.sources.length > 0) return this.unknownData(node, at, step);
         return make(wantsScope ? 'CW244' : 'CW249', wantsScope ? 6 : 4, () => {
           const wording = this.mismatch(node, all);
           const link = typeof wording === 'string' && this.matcher.suggestions.link(this.project.names.id(step.text));
@@ -237,6 +248,19 @@ export class Complaints {
           return `${text()} is in scope ${scopes.name(scope)}, but ${this.scopeNames(wanted)} is expected`;
         });
     }
+  }
+
+  private unknownData(node: Node, at: Finding['at'], { text, sources }: Step): Finding {
+    const isVariable = sources.every(({ set }) => set?.kind === 'value');
+    const word = (): Wording => {
+      const name = text.slice(text.indexOf(':') + 1);
+      const expected = anyOf([...new Set(sources.map((field) => describeField(this.project, field)))]);
+      const nearest = this.matcher.suggestions.value(this.project.names.id(name), sources);
+      const written = at === 'key' ? this.tree.keyText(node) : this.tree.valueText(node);
+      const meant = nearest && written.replace(text, () => text.slice(0, -name.length) + nearest);
+      return suggesting(`${quote(name)} in ${quote(text)} is not ${expected}`, meant);
+    };
+    return finding(isVariable ? 'CW246' : at === 'key' ? 'CW248' : 'CW244', node, at, word, undefined, 2);
   }
 
   private mismatch(node: Node, fields: readonly Field[]): Wording {
@@ -271,11 +295,6 @@ export class Complaints {
       return tree.kind(node) === Kind.Leaf
         ? `${text} takes a block, not a single value`
         : `${text} takes ${values}, not a block`;
-    }
-    const section = block.general.sections.find((each) => each.block.literal(key));
-    if (section) {
-      const kind = quote(this.project.names.text(section.subtype));
-      return `${text} is allowed only in a definition that is ${section.negated ? 'not ' : ''}of the kind ${kind}`;
     }
     const here = block.groups.length === 1 ? block.groups[0].name.replaceAll('_', ' ') : undefined;
     const elsewhere = ['effect', 'trigger'].find((group) => this.project.rules.group(group).literals.has(key));

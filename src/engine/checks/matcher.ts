@@ -163,7 +163,9 @@ export class Matcher {
     const fit = this.match(field, key, anyContext);
     const isChain = field.kind === FieldKind.Scope || field.kind === FieldKind.Value;
     if (fit !== Match.No || !isChain || this.words.is(key, Trait.Number)) return fit;
-    return this.chains.resolve(key, anyContext, field.kind === FieldKind.Value) === Ending.WrongScope ? Match.Yes : fit;
+    const ending = this.chains.resolve(key, anyContext, field.kind === FieldKind.Value);
+    const isBroken = ending === Ending.NotFound ? this.chains.step.sources.length > 0 : ending >= Ending.UnsetVariable;
+    return isBroken ? Match.Yes : fit;
   }
 
   private number(field: Field, name: Name, traits: number): Match {

@@ -7,6 +7,7 @@ import { Char, Trait } from '../syntax/words';
 import { Phase } from '../workspace/source-file';
 import { Match } from './match';
 import type { Matcher } from './matcher';
+import { isInOwnNamespace } from './namespaces';
 
 const PARAMETER = /\$[^$]*\$|\[[^\]]*\]/;
 const TAG = /^[A-Za-z][A-Za-z0-9]{2}$/;
@@ -80,13 +81,8 @@ export class Membership {
     return /[.?^:]/.test(text) ? names.spelling(text.replace(/[?^].*/s, '').replace(/^.*[.:]/s, '')) : name;
   }
 
-  /** Other events of this namespace are defined and localised in the workspace, so the game has none of it. */
   private isOwned(name: Name): boolean {
-    const { project } = this;
-    const dot = project.names.indexOf(name, Char.Dot);
-    if (dot <= 0) return false;
-    const namespace = project.names.slice(name, 0, dot);
-    return project.has(project.sets.eventNamespace, namespace) && project.has(project.sets.textNamespace, namespace);
+    return this.matcher.phase === Phase.Check && isInOwnNamespace(this.project, name);
   }
 
   private byShape(shape: IdShape, spelling: Name): Match {

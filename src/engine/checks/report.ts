@@ -47,6 +47,7 @@ export class Report {
   /** One diagnostic on a call, for the faults that it causes elsewhere. */
   addSummary(code: Code, call: Span, what: string, faults: { place: Place; finding: Finding }[]): void {
     const worst = faults.reduce((a, b) => (gravity(b.finding.severity) > gravity(a.finding.severity) ? b : a));
+    if (gravity(worst.finding.severity) < gravity('warning')) return;
     const more = faults.length > 1 ? ` (and ${faults.length - 1} more)` : '';
     const word = (): Wording => `${what} ${worst.place.file.path}: ${messageOf(worst.finding.word())}${more}`;
     const related = [{ ...worst.place, message: 'The fault shows here' }];

@@ -4,7 +4,7 @@ import { FieldKind, type Field } from '../rules/field';
 import type { NameSet } from '../rules/name-sets';
 import type { Block, RuleTable } from '../rules/rule';
 import type { Name } from '../syntax/names';
-import { nearer, Vocabulary, type Near } from './vocabulary';
+import { nearer, Vocabulary, type Acceptance, type Near } from './vocabulary';
 
 /** Those that come from the rules alone outlive every change to the index. */
 const ofRules = new WeakMap<object, Vocabulary>();
@@ -18,14 +18,17 @@ export class Suggestions {
 
   /** The built-in key that an unchecked key is a slip of the fingers away from. */
   typoOf(key: Name, block: Block): string | undefined {
-    for (const table of [block.own, ...block.groups]) {
-      let known = this.typos.get(table);
-      if (!known) this.typos.set(table, (known = new Map()));
-      if (!known.has(key)) known.set(key, this.findTypo(key, table));
-      const typo = known.get(key);
-      if (typo !== undefined) return typo;
-    }
-    return undefined;
+    let typo = this.typoIn(block.own, key);
+    for (const group of block.groups) typo ??= this.typoIn(group, key);
+    return typo;
+  }
+
+  typoIn(table: RuleTable, key: Name): string | undefined {
+    if (table.literals.size === 0) return undefined;
+    let known = this.typos.get(table);
+    if (!known) this.typos.set(table, (known = new Map()));
+    if (!known.has(key)) known.set(key, this.findTypo(key, table));
+    return known.get(key);
   }
 
   key(key: Name, block: Block): string | undefined {
@@ -52,18 +55,17 @@ export class Suggestions {
   private findTypo(key: Name, table: RuleTable): string | undefined {
     const { names } = this.project;
     const length = names.length(key);
-    const near = length < 3 ? undefined : this.builtIn(key, table, length < 5 ? 1 : 2);
-    return near && isSlip(names.text(key), near) ? near.text : undefined;
+    return length < 3 ? undefined : this.builtIn(key, table, length < 5 ? 1 : 2, isSlip)?.text;
   }
 
   private reach(word: Name): number {
     return Math.min(3, Math.ceil(this.project.names.length(word) / 3));
   }
 
-  private builtIn(key: Name, table: RuleTable, edits: number): Near | undefined {
-    const near = this.fromRules(table, () => table.literals.keys()).nearest(key, edits);
+  private builtIn(key: Name, table: RuleTable, edits: number, accepts?: Acceptance): Near | undefined {
+    const near = this.fromRules(table, () => table.literals.keys()).nearest(key, edits, accepts);
     const takesLinks = table.patterns.some((rule) => rule.key.kind === FieldKind.Scope);
-    return takesLinks ? nearer(near, this.links().nearest(key, edits)) : near;
+    return takesLinks ? nearer(near, this.links().nearest(key, edits, accepts)) : near;
   }
 
   private among(word: Name, fields: readonly Field[]): Near | undefined {
@@ -105,7 +107,8 @@ export class Suggestions {
 
 /**
  * Games name things in families (`job_2_add`, `is_x` and `has_x`), so nearness alone is weak evidence. One edit is a
- * slip unless it only changes a number. Two edits are one only when they swap or double letters.
+ * slip unless it only changes a number. Two edits are one when they swap or double letters, or do more than turn one
+ * short part of a long name into another.
  */
 function isSlip(word: string, near: Near): boolean {
   const withoutNumbers = (text: string): string => text.replace(/_?\d+/g, '');
@@ -113,5 +116,7 @@ function isSlip(word: string, near: Near): boolean {
   if (near.distance === 1) return true;
   const letters = (text: string): string => [...text].sort().join('');
   const undoubled = (text: string): string => text.replace(/(.)\1+/g, '$1');
-  return letters(word) === letters(near.text) || undoubled(word) === undoubled(near.text) || word.length >= 12;
+  if (letters(word) === letters(near.text) || undoubled(word) === undoubled(near.text)) return true;
+  const changed = word.split('_').filter((part) => !near.text.split('_').includes(part));
+  return word.length >= 12 && (changed.length > 1 || changed[0]?.length > 6);
 }

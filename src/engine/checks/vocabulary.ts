@@ -6,6 +6,8 @@ export interface Near {
   distance: number;
 }
 
+export type Acceptance = (word: string, near: Near) => boolean;
+
 /** Words among which to find the nearest. Length and letters rule out nearly all before any text is compared. */
 export class Vocabulary {
   /** By length: pairs of a name and the letters in it. */
@@ -19,7 +21,7 @@ export class Vocabulary {
   }
 
   /** The nearest word within so many edits of a folded name. Ties go to the first in the alphabet. */
-  nearest(word: Name, edits: number): Near | undefined {
+  nearest(word: Name, edits: number, accepts?: Acceptance): Near | undefined {
     const { names } = this;
     const text = names.text(word);
     const letters = this.letters(word);
@@ -29,7 +31,7 @@ export class Vocabulary {
       for (let i = 0; i < pairs.length; i += 2) {
         if (exceeds(letters & ~pairs[i + 1], edits) || exceeds(pairs[i + 1] & ~letters, edits)) continue;
         const near = { text: names.text(pairs[i]), distance: distance(text, names.text(names.fold(pairs[i]))) };
-        if (near.distance > 0 && near.distance <= edits) best = nearer(best, near);
+        if (near.distance > 0 && near.distance <= edits && accepts?.(text, near) !== false) best = nearer(best, near);
       }
     }
     return best;

@@ -10,7 +10,7 @@ import { Trait } from '../syntax/words';
 import { Phase } from '../workspace/source-file';
 import { callScopes } from './call-scopes';
 import { Cardinality } from './cardinality';
-import { Ending } from './chains';
+
 import { Complaints } from './complaints';
 import type { Finding } from './finding';
 import { Match } from './match';
@@ -186,19 +186,60 @@ export class Walker {
     const { firm, unchecked } = this.matcher.patterns(block, this.tree.keySpelling(node));
     const fitting = isLeaf ? firm.leaves : firm.blocks;
     if (named.length > 0 || fitting.length > 0) {
+      if (!isLeaf && literal === null && this.isMisspeltField(node, fitting, block)) return;
       if (!isLeaf) this.settle(this.blocks(node, fitting, context, attempt));
-      else if (this.leaf(node, fitting, context) === Match.No) {
+      else if (this.leaf(node, fitting, context, named.length > 0) === Match.No) {
         this.rejectLeaf(node, named.length > 0 ? named : fitting, context);
       }
       return;
     }
     const isKnown = literal !== null || firm.leaves.length + firm.blocks.length > 0;
     const guesses = isKnown ? NO_RULES : isLeaf ? unchecked.leaves : unchecked.blocks;
+    if (this.otherSubtype(node, block, owner, context) || this.unkeyedBlock(node, block, context)) return;
     if (!this.uncheckedKey(node, guesses, block, context)) this.unexpected(node, block, owner);
   }
 
+  /** A key that has a rule only in a section for another subtype is reported, and then checked by that rule. */
+  private otherSubtype(node: Node, block: Block, owner: Rule | undefined, context: ScopeContext): boolean {
+    const { general } = block;
+    if (general === block || this.tolerant) return false;
+    const key = this.tree.key(node);
+    const everySection = general.for(this.project.rules.unknownSubtypes);
+    const section = general.sections.find((each) => each.block.for(this.project.rules.unknownSubtypes).literal(key));
+    if (!section || block.literal(key)) return false;
+    this.complaints.otherSubtype(node, section);
+    this.keyed(node, everySection.literal(key), everySection, owner, context);
+    return true;
+  }
+
+  /** `word { }` has no operator, and where rules take blocks without keys, it is one of those. */
+  private unkeyedBlock(node: Node, block: Block, context: ScopeContext): boolean {
+    if (block.bareBlocks.length === 0 || this.tree.operator(node) !== '') return false;
+    this.settle(this.blocks(node, block.bareBlocks, context));
+    return true;
+  }
+
   private unexpected(node: Node, block: Block, owner: Rule | undefined): void {
-    if (!this.tolerant && !this.tree.has(node, Flag.ValueMissing)) this.complaints.unexpected(node, block, owner);
+    const { tree } = this;
+    if (this.tolerant || tree.has(node, Flag.ValueMissing)) return;
+    this.complaints.unexpected(node, block, owner);
+    if (tree.kind(node) !== Kind.Block || block.literal(tree.key(node))) return;
+    // A built-in that stands in the wrong place still has rules for what is inside it.
+    const { rules } = this.project;
+    const own = ['effect', 'trigger'].flatMap((group) => rules.group(group).literals.get(tree.key(node))?.blocks ?? []);
+    const holdsScript = own.filter(({ body }) => body?.holdsEffects || body?.holdsTriggers);
+    if (!holdsScript.some(({ body }) => readsAsScript(this.project, this.matcher, tree, node, body as Block))) return;
+    this.settle(this.blocks(node, holdsScript, rules.anyContext));
+    this.taken = undefined;
+  }
+
+  /** Where any name may key a block, as in an idea group, `strat = { }` would pass for a new idea. */
+  private isMisspeltField(node: Node, [rule]: readonly Rule[], block: Block): boolean {
+    const takesAnyName = rule.key.kind === FieldKind.Scalar || rule.key.kind === FieldKind.SetWrite;
+    if (!takesAnyName || this.tolerant || block.own.literals.size === 0) return false;
+    const field = this.matcher.suggestions.typoIn(block.own, this.tree.key(node));
+    if (field !== undefined) this.complaints.probableTypo(node, field);
+    return field !== undefined;
   }
 
   /** A key that only the missing game could define. False when no game could, in this shape. */
@@ -261,11 +302,12 @@ export class Walker {
   private takesPrefix(node: Node, block: Block): boolean {
     const { tree } = this;
     const rules = block.literal(tree.key(tree.after(node)))?.blocks ?? NO_RULES;
+    if (block.bareBlocks.length > 0 && tree.operator(tree.after(node)) === '') return true;
     return this.script.file.key.endsWith('.gui') || rules.some((rule) => rule.prefix === tree.value(node));
   }
 
   /** Takes a leaf or bare value for the first rule that fits it firmly, or else the first that may. */
-  private leaf(node: Node, rules: readonly Rule[], context: ScopeContext): Match {
+  private leaf(node: Node, rules: readonly Rule[], context: ScopeContext, firmOnly: boolean = false): Match {
     const { matcher } = this;
     const mark = matcher.references.length;
     let best = Match.No;
@@ -273,7 +315,8 @@ export class Walker {
     for (let i = 0; i < rules.length; i++) {
       const rule = rules[i];
       if (rule.errorIfOnlyMatch !== undefined || !this.inScope(rule, context)) continue;
-      const fit = this.valueFit(node, rule, context);
+      let fit = this.valueFit(node, rule, context);
+      if (firmOnly && fit === Match.Unchecked) fit = Match.No;
       if (fit === Match.Yes || (fit > best && rules.length === 1)) return this.take(node, rule, fit, context);
       matcher.references.length = mark;
       if (fit > best) {
@@ -346,9 +389,7 @@ export class Walker {
     const fit = matcher.match(rule.key, key, context);
     if (fit === Match.No) {
       if (rule.key.kind === FieldKind.Localisation) complaints.missingText(node, 'key', key);
-      else if (matcher.chains.resolve(key, context, rule.key.kind === FieldKind.Value) === Ending.WrongScope) {
-        complaints.misusedLink(node);
-      }
+      else complaints.brokenChain(node, matcher.chains.resolve(key, context, rule.key.kind === FieldKind.Value));
     } else if (fit !== Match.Yes) this.unchecked++;
     else if (matcher.phase === Phase.Collect) return fit;
     else if (rule.generated) this.checkModifierType(node);

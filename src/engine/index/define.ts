@@ -5,7 +5,7 @@ import type { ComplexEnum } from '../rules/rule-set';
 import { csvCell, parseCsv } from '../syntax/localisation';
 import { HASH_PRIME, NO_NAME, type Name } from '../syntax/names';
 import { Kind, NO_NODE, ROOT, Slot, type Node, type Tree } from '../syntax/tree';
-import { Char } from '../syntax/words';
+
 import type { SourceFile } from '../workspace/source-file';
 import type { FactList } from './name-index';
 import type { Script } from './script';
@@ -25,12 +25,11 @@ export function define(project: Project, file: SourceFile, facts: FactList): voi
 function defineScript(project: Project, script: Script, facts: FactList): void {
   const { names, sets, rules } = project;
   const { file, tree } = script;
-  const namespaces = new Namespaces(project, file, sets.eventNamespace, facts);
+
   for (const { type, name, node, nameNode, mode } of project.instances(file)) {
     if (name === NO_NAME) continue;
     const detail = type.set.tracksContent || mode !== 'define' ? hashOf(tree, node) : 0;
     facts.add(type.set.id, name, script.offsetOf(nameNode, nameNode !== node), detail);
-    if (type.name === 'event') namespaces.add(name);
   }
   for (const { owner } of project.claims(rules.enumClaims, file)) harvest(owner, script, facts);
 
@@ -141,34 +140,8 @@ function defineKeys(project: Project, file: SourceFile, facts: FactList): void {
     return;
   }
   const set = sets.localisation(project.languageOf(file) ?? '');
-  const namespaces = file.key.includes('/replace/')
-    ? undefined
-    : new Namespaces(project, file, sets.textNamespace, facts);
+
   for (let entry = 0; entry < table.count; entry++) {
     facts.add(set, table.key(entry), table.keyStart(entry));
-    namespaces?.add(table.key(entry));
-  }
-}
-
-/** Notes the part before the first dot of a workspace file's names. Without the game, that shows what the mod owns. */
-class Namespaces {
-  private last: Name = NO_NAME;
-  private readonly isNeeded: boolean;
-
-  constructor(
-    private readonly project: Project,
-    file: SourceFile,
-    private readonly set: Name,
-    private readonly facts: FactList,
-  ) {
-    this.isNeeded = file.layer.origin === 'workspace' && !project.plan.closedWorld;
-  }
-
-  add(name: Name): void {
-    const { names } = this.project;
-    const dot = this.isNeeded ? names.indexOf(name, Char.Dot) : -1;
-    if (dot <= 0 || (names.length(this.last) === dot && names.startsWith(name, this.last))) return;
-    this.last = names.slice(name, 0, dot);
-    this.facts.add(this.set, this.last, 0);
   }
 }

@@ -24,9 +24,9 @@ export class EngineSets {
   readonly scriptedLocalisation: Name;
   /** Every word that is passed to a scripted effect or trigger. */
   readonly argument: Name;
-  /** The part before the first dot, of the workspace's events and of its own localisation keys. */
-  readonly eventNamespace: Name;
-  readonly textNamespace: Name;
+  /** Event namespaces whose texts the workspace has, and those for which it lacks them. */
+  readonly ownNamespace: Name;
+  readonly borrowedNamespace: Name;
   /** In references only: a logical path, and an inline script's name. */
   readonly file: Name;
   /** In references only: the outermost blocks of triggers and of effects, by key. */
@@ -42,8 +42,8 @@ export class EngineSets {
     this.constant = names.id('{constant}');
     this.scriptedLocalisation = names.id('{scripted localisation}');
     this.argument = names.id('{argument}');
-    this.eventNamespace = names.id('{event namespace}');
-    this.textNamespace = names.id('{text namespace}');
+    this.ownNamespace = names.id('{own namespace}');
+    this.borrowedNamespace = names.id('{borrowed namespace}');
     this.file = names.id('{file}');
     this.triggerBlock = names.id('{trigger block}');
     this.effectBlock = names.id('{effect block}');

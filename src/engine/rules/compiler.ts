@@ -62,7 +62,8 @@ export class Compiler {
     const key = bare ? NO_FIELD : this.fields.parse(written);
     const options = readOptions(source);
     const comparison = tree.operator(node) === '==';
-    const scopes = options.has('scope') ? this.scopes.list(optionWords(options.get('scope'))) : defaultScopes;
+    const limit = options.get('scope') ?? (defaultScopes ? undefined : options.get('scopes'));
+    const scopes = limit === undefined ? defaultScopes : this.scopes.list(optionWords(limit));
 
     const rules = this.shapes(source, bare, key, this.followAliases(source));
     if (comparison && this.dialect.comparesWithScopes && rules[0]?.value.kind === FieldKind.Value) {
@@ -76,6 +77,8 @@ export class Compiler {
       rule.keyQuoted = keyQuoted;
       rule.prefix = tree.prefix(node);
       rule.writes = writes;
+      // Rules that stand for many words are nearly always meant to repeat, whether or not they say so.
+      if (rule.key.kind !== FieldKind.Literal) rule.max = Infinity;
       if (options.size > 0) this.applyOptions(rule, options);
     }
     return rules;

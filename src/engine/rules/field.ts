@@ -51,7 +51,8 @@ export class Field {
   ) {}
 }
 
-const CALL = /^(\$?\w+)(?:\[(.*)\])?$/;
+// Some rules forget the closing bracket.
+const CALL = /^(\$?\w+)(?:\[(.*)\]|\[([\d.-]+))?$/;
 const PLACEHOLDER = /<([\w.-]+)>|(enum|value)\[([^\]]+)\]/g;
 const INT_LIMIT = 2 ** 31;
 
@@ -120,7 +121,8 @@ export class FieldParser {
   }
 
   private keyword(text: string): Field | undefined {
-    const [, word, argument] = CALL.exec(text) ?? [];
+    const [, word, closed, unclosed] = CALL.exec(text) ?? [];
+    const argument = closed ?? unclosed;
     if (word === undefined) return undefined;
     // `$name` fields belong to other tools' dialects of the rule language; what they accept is not ours to judge.
     if (word.startsWith('$')) return new Field(FieldKind.Scalar, text);

@@ -43,6 +43,25 @@ export function* loadRules(rules: RuleSet, folder: string): Generator<void> {
   yield;
   declareLinks(rules);
   findWritingKeys(rules, aliases);
+  findUnions(rules);
+}
+
+/** Rules invent scopes such as `carrier` for "a planet or a ship". Nothing in the game's own dump accepts those. */
+function findUnions(rules: RuleSet): void {
+  const { documentation, links, scopes, modifiers } = rules;
+  if (documentation.trigger.size === 0) return;
+  const inLogs = [...documentation.trigger.values(), ...documentation.effect.values()].flatMap((entry) => entry.scopes);
+  const accepted = new Set(Array.from(new Set([...inLogs, ...modifiers.scopeNames]), (name) => scopes.find(name)));
+  const aliases = [...rules.group('trigger').literals.values(), ...rules.group('effect').literals.values()];
+  const lists = [
+    ...aliases.map(({ leaves, blocks }) => (leaves[0] ?? blocks[0]).scopes),
+    ...[...links.named.values()].map(([link]) => link.inputs),
+  ];
+  for (const list of lists) for (const scope of list ?? []) accepted.add(scope);
+  const outputs = new Set(['value', 'bool', 'flag', 'color'].map((name) => scopes.find(name)));
+  scopes.all.forEach(
+    (info, scope) => (info.isUnion = !accepted.has(scope) && !outputs.has(scope) && !info.parents.length),
+  );
 }
 
 function attempt<T>(rules: RuleSet, path: string, read: (path: string) => T): T | undefined {
@@ -147,7 +166,10 @@ function declareTypes(rules: RuleSet): void {
       rule.replaceScope = { current: rule.pushScope, root: rule.pushScope, froms: [], previous: [] };
       rule.pushScope = undefined;
     }
-    rules.types.push(type);
+    const twin = rules.types.findIndex(
+      ({ set, paths }) => set === type.set && paths.folders.join() === type.paths.folders.join(),
+    );
+    rules.types.splice(twin < 0 ? rules.types.length : twin, 1, type);
     rules.typeOfSet.set(type.set.id, type);
     for (const { set, source: test } of type.subtypes) {
       rules.typeOfSet.set(set.id, type);
@@ -207,7 +229,8 @@ function declareLinks(rules: RuleSet): void {
   const documented = rules.documentation.trigger;
   const triggers = rules.group('trigger').literals;
   for (const [name, { leaves, blocks }] of triggers) {
-    const rule = leaves.find((each) => each.comparison) ?? blocks.find((each) => each.comparison);
+    // A block trigger such as `count_x` gives its count.
+    const rule = leaves.find((each) => each.comparison) ?? blocks.find((each) => each.comparison || prefix !== '');
     if (rule) links.addValue(prefix + names.text(name), rule.scopes);
   }
   if (!rules.dialect.jomini) return;

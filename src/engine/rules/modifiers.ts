@@ -67,6 +67,11 @@ export class Modifiers {
     return rule;
   }
 
+  /** The scopes that categories name. */
+  get scopeNames(): string[] {
+    return [...this.categories.values()].flat();
+  }
+
   categoriesOf(rule: Rule): string[] {
     return this.categoriesOfRule.get(rule) ?? [];
   }

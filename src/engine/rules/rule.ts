@@ -213,7 +213,14 @@ export class Block {
       const limit = add(overloads);
       for (const overload of overloads) this.limitOfPattern.set(overload, limit);
     }
-    for (const rule of bareValues) this.limitOfPattern.set(rule, add([rule]));
+    for (const rule of bareValues) {
+      if (this.limitOfPattern.has(rule)) continue;
+      // `{ float float }` asks for two.
+      const repeats = bareValues.filter((other) => other.value === rule.value);
+      const limit = add(repeats);
+      if (limit >= 0) this.limits[limit].min *= repeats.length;
+      for (const repeat of repeats) this.limitOfPattern.set(repeat, limit);
+    }
     const blockLimit = bareBlocks.length > 0 ? add(bareBlocks) : -1;
     for (const rule of bareBlocks) this.limitOfPattern.set(rule, blockLimit);
   }

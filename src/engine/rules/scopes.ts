@@ -13,6 +13,8 @@ export interface ScopeInfo {
   aliases: string[];
   parents: Scope[];
   dataTypeName?: string;
+  /** It stands for one of several scopes, so nothing can be said to refuse it. */
+  isUnion?: boolean;
 }
 
 export interface ScopeReplacement {
@@ -62,7 +64,8 @@ export class ScopeTable {
 
   satisfies(scope: Scope, accepted: ScopeList): boolean {
     if (accepted === undefined || scope === ANY_SCOPE || accepted.includes(scope)) return true;
-    return this.all[scope].parents.some((parent) => accepted.includes(parent));
+    const { isUnion, parents } = this.all[scope];
+    return isUnion || parents.some((parent) => accepted.includes(parent));
   }
 
   name(scope: Scope): string {
