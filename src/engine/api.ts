@@ -4,3 +4,6 @@ export { openEngine } from './live-engine';
 export type * from './edits/request';
 export type * from './model';
 export type { QueryName, QueryParams, QueryResult } from './queries/table';
+export type { Completion } from './queries/editor/completion/offers';
+export { outlineOfText, type OutlineEntry } from './queries/editor/outline';
+export type { PlainText } from './queries/editor/plain-text';

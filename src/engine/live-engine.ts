@@ -11,7 +11,7 @@ import type {
   Summary,
 } from './model';
 import { Project } from './project';
-import { QUERIES, type QueryName, type QueryParams, type QueryResult } from './queries/table';
+import { NEEDS, QUERIES, type QueryName, type QueryParams, type QueryResult } from './queries/table';
 import { difference, Results } from './results';
 import { loadRules } from './rules/load';
 import { Scheduler } from './scheduler';
@@ -131,7 +131,8 @@ export class LiveEngine implements Engine {
   }
 
   query<Q extends QueryName>(name: Q, params: QueryParams<Q>): QueryResult<Q> {
-    if (name !== 'parseFragment') this.work(Infinity);
+    if (NEEDS[name] === undefined) this.work(Infinity);
+    else if (NEEDS[name] !== 'nothing') this.settleFor((params as { file: string }).file, NEEDS[name] === 'index');
     const query = QUERIES[name] as (project: Project, params: QueryParams<Q>) => QueryResult<Q>;
     return query(this.project, params);
   }
@@ -157,10 +158,14 @@ export class LiveEngine implements Engine {
   }
 
   /** Does the work that one file's diagnostics need. Scripts that others call can be reported on by any check. */
-  private settleFor(path: string): SourceFile | undefined {
+  private settleFor(path: string, indexOnly: boolean = false): SourceFile | undefined {
     while (this.preparation) this.step();
     const file = this.project.workspace.find(path);
     if (!file) return undefined;
+    if (indexOnly) {
+      while (this.scheduler.step([], file));
+      return file;
+    }
     const isCalled = this.project.isFragment(file) || file.key.includes('common/scripted_');
     while (this.step(isCalled || this.plan.closedWorld ? undefined : file));
     return file;

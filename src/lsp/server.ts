@@ -73,7 +73,8 @@ export function startServer(overrides: Overrides = {}): void {
     const upkeep = new Upkeep(connection, workspace, !options.pullOnly);
     workspace.documents.listen(connection, workspace);
     answerRequests(connection, workspace);
-    for (const feature of FEATURES) feature.register(featureContext(connection, workspace));
+    const client = { capabilities: params.capabilities, hasOurCommands: options.hasOurCommands ?? false };
+    for (const feature of FEATURES) feature.register(featureContext(connection, workspace, client));
     connection.onShutdown(() => upkeep.saveCaches());
     connection.onInitialized(async () => {
       await followEditor(connection, workspace, params.capabilities);

@@ -31,6 +31,7 @@ function defineScript(project: Project, script: Script, facts: FactList): void {
     const detail = type.set.tracksContent || mode !== 'define' ? hashOf(tree, node) : 0;
     facts.add(type.set.id, name, script.offsetOf(nameNode, nameNode !== node), detail);
   }
+  if (rules.types.length === 0) defineByShape(project, script, facts);
   for (const { owner } of project.claims(rules.enumClaims, file)) harvest(owner, script, facts);
 
   const path = project.workspace.contentKey(file);
@@ -47,6 +48,21 @@ function defineScript(project: Project, script: Script, facts: FactList): void {
     }
   } else if (CALLABLE.test(path)) defineParameters(project, script, facts);
   else if (path.startsWith('setup/characters/')) defineCharacterIds(project, script, facts);
+}
+
+/** A top-level block is named by its `id`, or else by its key; a block inside one, by its `id` alone. */
+function defineByShape({ names, sets }: Project, script: Script, facts: FactList): void {
+  const { tree } = script;
+  const addId = (block: Node): boolean => {
+    const id = tree.find(block, names.id('id'), Kind.Leaf);
+    if (id !== NO_NODE) facts.add(sets.named, tree.valueSpelling(id), script.offsetOf(id, true));
+    return id !== NO_NODE;
+  };
+  const isEventCall = (node: Node): boolean => names.endsWith(tree.key(node), names.id('event'));
+  for (const block of tree.children(ROOT).filter((node) => tree.kind(node) === Kind.Block)) {
+    if (!addId(block)) facts.add(sets.named, tree.keySpelling(block), script.offsetOf(block));
+    for (const inner of tree.children(block)) if (!isEventCall(inner)) addId(inner);
+  }
 }
 
 /** Of the words in a definition, so that white space and comments do not count as a change. */

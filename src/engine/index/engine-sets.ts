@@ -34,6 +34,10 @@ export class EngineSets {
   readonly effectBlock: Name;
   /** In references only: a localisation key, in whichever language. */
   readonly localisationKey: Name;
+  /** For queries only: a `$PARAMETER$`. */
+  readonly parameter: Name;
+  /** Without rules: what looks like a definition, so that it can be found by name. */
+  readonly named: Name;
   /** What rule files declare, where they are the workspace. */
   readonly ruleFiles: RuleFileSets;
 
@@ -44,6 +48,8 @@ export class EngineSets {
     this.argument = names.id('{argument}');
     this.ownNamespace = names.id('{own namespace}');
     this.borrowedNamespace = names.id('{borrowed namespace}');
+    this.parameter = names.id('{parameter}');
+    this.named = names.id('{definition}');
     this.file = names.id('{file}');
     this.triggerBlock = names.id('{trigger block}');
     this.effectBlock = names.id('{effect block}');

@@ -1,10 +1,35 @@
 import { planEdit } from '../edits/plan-edit';
+import { completion } from './editor/completion/complete';
+import { definition, highlights, references } from './editor/navigation';
+import { outline } from './editor/outline';
+import { textOf } from './editor/plain-text';
+import { workspaceSymbols } from './editor/workspace-symbols';
 import { parseFragment } from './parse-fragment';
 
 /** Every question that the engine answers. Each takes the project and plain JSON, and returns plain JSON. */
 export const QUERIES = {
   parseFragment,
   planEdit,
+  completion,
+  definition,
+  references,
+  highlights,
+  outline,
+  workspaceSymbols,
+  textOf,
+};
+
+/**
+ * The queries that need less than every file checked, and so need not wait for that after a keystroke.
+ * `index`: all definitions are known. `file`: besides, the file that is asked about is checked.
+ */
+export const NEEDS: Partial<Record<QueryName, 'nothing' | 'index' | 'file'>> = {
+  parseFragment: 'nothing',
+  textOf: 'nothing',
+  completion: 'index',
+  definition: 'index',
+  outline: 'index',
+  highlights: 'file',
 };
 
 export type QueryName = keyof typeof QUERIES;

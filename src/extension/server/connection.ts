@@ -55,7 +55,7 @@ export class Connection {
     void this.ended.then(events.exited);
     const { storage, trusted, external } = launch;
     const proxy = userValue<string>('http.proxy');
-    const own: InitializationOptions = { settings: userSettings(), storage, trusted, proxy };
+    const own: InitializationOptions = { settings: userSettings(), storage, trusted, proxy, hasOurCommands: true };
     this.buffers = isExternal(launch) ? undefined : reportBufferState(() => this.client);
     this.client = new QuietClient(SECTION, 'CWTools Bridge', async () => this.child, {
       documentSelector: selectorFor(launch.roots),

@@ -19,6 +19,8 @@ export type * from '../../engine/setup';
 export interface InitializationOptions extends Partial<SetupInput> {
   /** The client only asks: publish no diagnostics and watch no files. */
   pullOnly?: boolean;
+  /** The client is our extension, so completions and quick fixes may name its commands. */
+  hasOurCommands?: boolean;
 }
 
 export interface ProjectStatus {

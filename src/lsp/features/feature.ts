@@ -1,4 +1,4 @@
-import type { CancellationToken, Connection, ServerCapabilities } from 'vscode-languageserver';
+import type { CancellationToken, ClientCapabilities, Connection, ServerCapabilities } from 'vscode-languageserver';
 import type { TextDocument } from 'vscode-languageserver-textdocument';
 import type { Engine } from '../../engine/api';
 import { toPath } from '../paths';
@@ -16,6 +16,8 @@ export interface Subject {
 export interface FeatureContext {
   connection: Connection;
   workspace: Workspace;
+  /** `hasOurCommands`: it is our extension, whose commands an answer may name. */
+  client: { capabilities: ClientCapabilities; hasOurCommands: boolean };
   /** Null for a file outside every project, and while its project is loading. */
   ask<T>(uri: string, answer: (subject: Subject) => T): T | null;
   /** For what an editor asks only once, such as the outline: waits for the load, while other requests go on. */
@@ -28,10 +30,15 @@ export interface Feature {
   register(context: FeatureContext): void;
 }
 
-export function featureContext(connection: Connection, workspace: Workspace): FeatureContext {
+export function featureContext(
+  connection: Connection,
+  workspace: Workspace,
+  client: FeatureContext['client'],
+): FeatureContext {
   const context: FeatureContext = {
     connection,
     workspace,
+    client,
     ask(uri, answer) {
       const file = toPath(uri);
       const project = workspace.projectFor({ file });

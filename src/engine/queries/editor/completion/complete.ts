@@ -1,0 +1,33 @@
+import type { Range } from '../../../model';
+import type { Project } from '../../../project';
+import { readableFile, spotAt, type FilePosition } from '../../symbols/spot';
+import { cursorAt } from './cursor';
+import { gatherInLocalisation } from './localisation';
+import type { Completion } from './offers';
+import { gatherInScript } from './script';
+
+export interface Completions {
+  /** What is valid here comes first. */
+  items: Completion[];
+  /** What an item replaces: the word, or the step of a chain or path, at the cursor. */
+  range: Range;
+  isIncomplete: boolean;
+}
+
+export function completion(project: Project, { file: path, position }: FilePosition): Completions | null {
+  const file = readableFile(project, path);
+  if (!file) return null;
+  const lines = project.lines(file);
+  const offset = lines.offset(position);
+  const cursor = cursorAt(lines, offset);
+  const gathered =
+    file.kind === 'localisation'
+      ? gatherInLocalisation(project, file, cursor)
+      : gatherInScript(project, spotAt(project, file, offset), cursor);
+  if (!gathered) return null;
+  const { offers, typed, rest } = gathered;
+  const { line, character } = lines.position(offset);
+  const start = { line, character: character - typed.length };
+  const end = { line, character: character + (rest.exec(cursor.after)?.[0].length ?? 0) };
+  return { items: offers.take(), range: { start, end }, isIncomplete: offers.isIncomplete };
+}

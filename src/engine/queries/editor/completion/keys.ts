@@ -1,0 +1,139 @@
+/** What may begin a statement. */
+import type { Project } from '../../../project';
+import { FieldKind } from '../../../rules/field';
+import type { NameSet } from '../../../rules/name-sets';
+import type { Block, Overloads, Rule, RuleTable } from '../../../rules/rule';
+import type { Name } from '../../../syntax/names';
+import { Kind, type Node, type Tree } from '../../../syntax/tree';
+import type { SourceFile } from '../../../workspace/source-file';
+import { definingFacts } from '../../symbols/definitions';
+import { loggedDocumentation, ruleDocumentation, scopeNames, scopesOfRules } from '../../symbols/documentation';
+import { parameterNames, parameterScope } from '../../symbols/locals';
+import { Rank, type Completion, type Describe } from './offers';
+import { escapeSnippet, Snippet } from './snippets';
+import { offerField, type Site } from './values';
+
+/** Only so many scripted effects and triggers are read for their parameters. */
+const MOST_CALLS_FILLED = 25;
+
+export interface KeySite extends Site {
+  /** An operator follows already, so only the key is wanted. */
+  isBare: boolean;
+  /** How often each folded key is in the block. */
+  present: ReadonlyMap<Name, number>;
+}
+
+export function countKeys(tree: Tree, block: Node, offset: number): Map<Name, number> {
+  const counts = new Map<Name, number>();
+  for (const node of tree.children(block)) {
+    const isBeingTyped = tree.start(node) <= offset && offset <= tree.keyEnd(node);
+    if (!isBeingTyped) counts.set(tree.key(node), (counts.get(tree.key(node)) ?? 0) + 1);
+  }
+  return counts;
+}
+
+function statement({ isBare }: KeySite, key: string, rules: readonly Rule[]): Partial<Completion> {
+  if (isBare) return {};
+  const snippet = new Snippet().statement(key, rules);
+  return { snippet, continues: /= "?\$1"?$/.test(snippet) };
+}
+
+export function offerKeys(site: KeySite, block: Block): void {
+  const { rules } = site.offers.project;
+  for (const table of [block.own, ...block.groups]) {
+    if (site.head === '') offerLiterals(site, block, table);
+    for (const key of new Set(table.patterns.map((rule) => rule.key))) {
+      const overloads = table.patterns.filter((rule) => rule.key === key);
+      const unfit = !rules.scopes.satisfies(site.context.current, scopesOfRules(overloads));
+      if (site.head !== '' && key.kind !== FieldKind.Scope) continue;
+      if (key.set && rules.callables.includes(key.set)) offerCalls(site, key.set);
+      else offerField({ ...site, finish: (label) => statement(site, label, overloads) }, key, unfit);
+    }
+  }
+  for (const { value } of block.bareValues) offerField(site, value);
+}
+
+function offerLiterals(site: KeySite, block: Block, table: RuleTable): void {
+  const { offers, context, present } = site;
+  const { project } = offers;
+  const { names, rules } = project;
+  const isOwn = table === block.own;
+  const inScope = (rule: Rule): boolean =>
+    rule.errorIfOnlyMatch === undefined && rules.scopes.satisfies(context.current, rule.scopes);
+  const describe: Describe = (label, spelling) => {
+    const { all, limit } = table.literals.get(names.fold(spelling)) as Overloads;
+    const usable = all.some(inScope) ? all.filter(inScope) : all;
+    const scopes = scopesOfRules(all);
+    const role = isOwn ? (block.limits[limit]?.min > 0 ? 'required' : '') : table.name;
+    return {
+      kind: isOwn ? 'field' : 'command',
+      detail: [role, scopes && scopeNames(project, scopes)].filter(Boolean).join(' · '),
+      documentation: ruleDocumentation(all) || loggedDocumentation(project, table.name, label),
+      ...statement(site, label, usable),
+    };
+  };
+  for (const [name, { leaves, blocks, limit }] of table.literals) {
+    const { key } = leaves[0] ?? blocks[0];
+    const spelling = key.name === name ? names.spelling(key.text) : name;
+    const { min = 0, max = Infinity } = (isOwn && block.limits[limit]) || {};
+    const count = present.get(name) ?? 0;
+    const unfit = count >= max || !(leaves.some(inScope) || blocks.some(inScope));
+    offers.name(spelling, { rank: count < min ? Rank.Required : isOwn ? Rank.Field : Rank.BuiltIn, describe, unfit });
+  }
+}
+
+/** The parameters of the scripted effect or trigger that the game would use. */
+export function parametersOfCall(project: Project, set: NameSet, name: Name): string[] | undefined {
+  const [fact] = definingFacts(project, { set: set.id, name });
+  return fact && parameterNames(project, parameterScope(project, fact.file, fact.start));
+}
+
+function offerCalls({ offers, isBare }: KeySite, set: NameSet): void {
+  const describe: Describe = (label, spelling, place) => {
+    const base = { kind: 'definition', detail: set.name } as const;
+    if (isBare) return base;
+    offers.isIncomplete ||= place >= MOST_CALLS_FILLED;
+    if (place >= MOST_CALLS_FILLED) return { ...base, snippet: `${escapeSnippet(label)} = $1` };
+    const parameters = parametersOfCall(offers.project, set, spelling) ?? [];
+    const right = parameters.length > 0 ? new Snippet().arguments(parameters) : 'yes';
+    return { ...base, snippet: `${escapeSnippet(label)} = ${right}` };
+  };
+  offers.members(set, { rank: Rank.Defined, describe });
+}
+
+export function offerParameters(site: KeySite, parameters: readonly string[]): void {
+  const { offers, isBare, present } = site;
+  const describe: Describe = (label) => ({
+    kind: 'variable',
+    detail: 'parameter',
+    snippet: isBare ? undefined : `${escapeSnippet(label)} = $1`,
+  });
+  for (const parameter of parameters) {
+    offers.words([parameter], {
+      rank: Rank.Required,
+      describe,
+      unfit: present.has(offers.project.names.id(parameter)),
+    });
+  }
+}
+
+/** Outside every definition: the keys that begin one, or the blocks that wrap them. */
+export function offerDefinitionKeys({ offers, isBare }: KeySite, file: SourceFile, depth: number): void {
+  const { project } = offers;
+  for (const { owner: type } of project.claims(project.rules.typeClaims, file)) {
+    if (type.perFile || depth > type.wrappers.length) continue;
+    const isWrapper = depth < type.wrappers.length;
+    const filters = isWrapper
+      ? [type.wrappers[depth]]
+      : [type.keyFilter, ...type.subtypes.map(({ keyFilter }) => keyFilter)];
+    const rule = isWrapper ? undefined : type.rules.find(({ shape }) => shape === Kind.Block);
+    const describe: Describe = (label) => ({
+      kind: 'keyword',
+      detail: type.name,
+      snippet: isBare ? undefined : `${escapeSnippet(label)} = ${new Snippet().block(rule?.body)}`,
+    });
+    for (const key of filters.flatMap((filter) => (filter && !filter.negated ? filter.keys : []))) {
+      offers.name(key, { rank: Rank.Field, describe });
+    }
+  }
+}

@@ -1,0 +1,99 @@
+import { Reference } from '../../../index/name-index';
+import type { Project } from '../../../project';
+import { wordsOf } from '../../../syntax/reading';
+import { Phase, type SourceFile } from '../../../workspace/source-file';
+import { checkedFiles } from '../../symbols/references';
+import type { Cursor } from './cursor';
+import { Offers, plain, Rank } from './offers';
+import type { Gathered } from './script';
+import { escapeSnippet } from './snippets';
+import { offerOfSet } from './values';
+
+export function gatherInLocalisation(
+  project: Project,
+  file: SourceFile,
+  { before, after }: Cursor,
+): Gathered | undefined {
+  const isYml = project.game.localisation.format === 'yml';
+  const language = project.sets.localisation((isYml && project.languageOf(file)) || project.plan.settings.languages[0]);
+  const gather = (typed: string, rest: RegExp, fill: (offers: Offers) => void): Gathered => {
+    const offers = new Offers(project, typed);
+    fill(offers);
+    return { offers, typed, rest };
+  };
+  if (/^\s*#/.test(before)) return undefined;
+  const key = /^\s*([\w.-]*)$/.exec(before)?.[1];
+  if (key !== undefined) {
+    const entry = isYml && after.trim() === '' ? ':0 "$1"' : '';
+    return gather(key, /^[\w.-]*/, (offers) => offerMissingKeys(offers, language, entry));
+  }
+  const reference = before.split('$').length % 2 === 0 ? /\$([\w.@-]*)$/.exec(before)?.[1] : undefined;
+  if (reference !== undefined) {
+    const closer = /^[\w.-]*[$|]/.test(after) ? '' : '\\$';
+    return gather(reference, /^[\w.-]*/, (offers) => {
+      const set = reference.startsWith('@') ? project.sets.constant : language;
+      offers.indexed(set, {
+        rank: Rank.Defined,
+        describe: (label) => ({ kind: 'text', snippet: escapeSnippet(label) + closer }),
+      });
+    });
+  }
+  const [, mark, head, typed] = /\[([?']?)((?:[^\s[\]|]*[.:])?)(\w*)$/.exec(before) ?? [];
+  return typed === undefined ? undefined : gather(typed, /^\w*/, (offers) => offerCommands(offers, mark, head));
+}
+
+/** The keys that script asks for and this language lacks. */
+function offerMissingKeys(offers: Offers, language: number, entry: string): void {
+  const { project } = offers;
+  const offer = {
+    rank: Rank.Field,
+    describe: (label: string) =>
+      ({ kind: 'text', detail: 'used, with no text', snippet: escapeSnippet(label) + entry }) as const,
+  };
+  for (const { references, reported } of checkedFiles(project)) {
+    for (const { fix } of reported) {
+      const isMissing = fix?.kind === 'addLocalisation' && project.sets.localisation(fix.language) === language;
+      if (isMissing) offers.words([fix.key], { ...offer, rank: Rank.Required });
+    }
+    for (let i = 0; i < references.length; i += Reference.Width) {
+      const name = references[i + Reference.Name];
+      if (
+        references[i + Reference.Set] === project.sets.localisationKey &&
+        !project.index.hasSpelling(language, name)
+      ) {
+        offers.name(name, offer);
+      }
+    }
+  }
+}
+
+function offerCommands(offers: Offers, mark: string, head: string): void {
+  const { project } = offers;
+  const { rules, sets } = project;
+  const members = (kind: 'type' | 'value', name: string, rank?: Rank): void => {
+    const set = rules.sets.get(kind, name);
+    offers.members(set, offerOfSet(set, rank));
+  };
+  if (mark === "'") return members('type', 'game_concept');
+  if (mark === '?') return members('value', 'variable');
+  if (head === '' || head.endsWith(':'))
+    for (const name of ['event_target', 'global_event_target']) members('value', name, Rank.Scope);
+  if (head.endsWith(':')) return;
+  const words = project.matcher(Phase.Check).chains.scopeWords.filter((word) => /^(this|root|from|prev)$/.test(word));
+  const capitalised = words.map((word) => word[0].toUpperCase() + word.slice(1));
+  offers.words(capitalised, plain('scope', undefined, head === '' ? Rank.Field : Rank.Other));
+  offers.indexed(sets.scriptedLocalisation, plain('definition', 'scripted localisation'));
+  for (const [section, kind] of [
+    ['localisation_commands', 'command'],
+    ['localisation_promotions', 'scope'],
+    ['localisation_links', 'scope'],
+  ] as const) {
+    for (const { file, node } of rules.section(section)) {
+      for (const entry of file.tree.children(node)) {
+        const name = file.tree.keyText(entry) || file.tree.valueText(entry);
+        const detail = file.tree.keyText(entry) && wordsOf(file.tree, entry).join(', ');
+        if (/^\w+$/.test(name)) offers.words([name], plain(kind, detail, Rank.BuiltIn));
+      }
+    }
+  }
+}

@@ -1,0 +1,61 @@
+import type { Location, Range } from '../../model';
+import type { Project } from '../../project';
+import { definitionsOf } from '../symbols/definitions';
+import { placeKey, referencesOf } from '../symbols/references';
+import { spotAtPosition, type FilePosition, type Spot } from '../symbols/spot';
+import { locationOf, type Occurrence, type SymbolId } from '../symbols/symbol';
+import { hostsOf } from '../symbols/walk';
+
+export const MOST_DEFINITIONS = 50;
+export const MOST_REFERENCES = 2000;
+
+/** The symbols that the likeliest reading of a spot gives. One word can define an instance of several types. */
+export function symbolsAt(spot: Spot | undefined): SymbolId[] {
+  const [first] = spot?.mentions ?? [];
+  const alike = spot?.mentions.filter(
+    ({ role, start, end }) => role === first.role && start === first.start && end === first.end,
+  );
+  return alike?.map(({ symbol }) => symbol) ?? [];
+}
+
+export function distinct<T extends Occurrence>(places: T[]): T[] {
+  return [...new Map(places.map((place) => [placeKey(place), place])).values()];
+}
+
+/** The definition that the game uses comes first. */
+export function definition(project: Project, at: FilePosition): Location[] {
+  const symbols = symbolsAt(spotAtPosition(project, at));
+  const places = distinct(symbols.flatMap((symbol) => definitionsOf(project, symbol, MOST_DEFINITIONS)));
+  return places.slice(0, MOST_DEFINITIONS).map((place) => locationOf(project, place));
+}
+
+export function references(project: Project, at: FilePosition & { includeDeclaration: boolean }): Location[] {
+  const symbols = symbolsAt(spotAtPosition(project, at));
+  const definitions = symbols.flatMap((symbol) => definitionsOf(project, symbol, MOST_DEFINITIONS));
+  const uses = symbols.flatMap((symbol) => referencesOf(project, symbol, { limit: MOST_REFERENCES }));
+  const defining = new Set(symbols.some(({ set }) => set === project.sets.named) ? definitions.map(placeKey) : []);
+  const places = at.includeDeclaration ? [...definitions, ...uses] : uses.filter((use) => !defining.has(placeKey(use)));
+  return distinct(places)
+    .slice(0, MOST_REFERENCES)
+    .map((place) => locationOf(project, place));
+}
+
+export interface Highlight {
+  range: Range;
+  defines: boolean;
+}
+
+export function highlights(project: Project, at: FilePosition): Highlight[] {
+  const spot = spotAtPosition(project, at);
+  if (!spot) return [];
+  const { file } = spot;
+  const files = project.isFragment(file) ? [file, ...hostsOf(project, file).slice(0, 1)] : [file];
+  const places = symbolsAt(spot).flatMap((symbol) => [
+    ...referencesOf(project, symbol, { files, limit: MOST_REFERENCES }).map((place) => ({ ...place, defines: false })),
+    ...definitionsOf(project, symbol, MOST_DEFINITIONS).map((place) => ({ ...place, defines: true })),
+  ]);
+  return distinct(places.filter((place) => place.file === file && place.end > place.start)).map((place) => ({
+    range: locationOf(project, place).range,
+    defines: place.defines,
+  }));
+}

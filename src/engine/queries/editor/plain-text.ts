@@ -1,0 +1,45 @@
+import type { Project } from '../../project';
+import { contentStart } from '../../syntax/encoding';
+import { Lines } from '../../syntax/lines';
+import { parseCsv, parseYml, type LocalisationTable } from '../../syntax/localisation';
+import { Names } from '../../syntax/names';
+import { parseScript } from '../../syntax/parser';
+import type { Tree } from '../../syntax/tree';
+import type { SourceFile } from '../../workspace/source-file';
+
+/** A text as an editor has it. What needs no model works on this, in any folder and while the project loads. */
+export interface PlainText {
+  /** Only its extension counts. */
+  file: string;
+  text: string;
+}
+
+export type Syntax = { lines: Lines } & (
+  { kind: 'script' | 'rules'; tree: Tree } | { kind: 'localisation'; table: LocalisationTable; names: Names }
+);
+
+export function syntaxOfText({ file, text }: PlainText): Syntax {
+  const bytes = Buffer.from(text);
+  const names = new Names('utf8');
+  const lines = new Lines(bytes, 'utf8');
+  const extension = file.slice(-4).toLowerCase();
+  if (extension === '.yml' || extension === '.csv') {
+    return { kind: 'localisation', lines, names, table: (extension === '.yml' ? parseYml : parseCsv)(bytes, names) };
+  }
+  const kind = extension === '.cwt' ? 'rules' : 'script';
+  return { kind, lines, tree: parseScript(bytes, names, kind) };
+}
+
+export function syntaxOfFile(project: Project, file: SourceFile): Syntax {
+  const lines = project.lines(file);
+  if (file.kind === 'localisation') return { kind: file.kind, lines, names: project.names, table: project.table(file) };
+  return { kind: file.kind === 'rules' ? 'rules' : 'script', lines, tree: project.tree(file) };
+}
+
+/** A file's text, for one that no editor has open. */
+export function textOf(project: Project, { file: path }: { file: string }): string | null {
+  const file = project.workspace.place(path);
+  if (!file || file.kind === 'asset' || project.workspace.content(file).problem) return null;
+  const lines = project.lines(file);
+  return lines.text(contentStart(lines.bytes), lines.bytes.length);
+}

@@ -1,0 +1,65 @@
+import { Fact } from '../../index/name-index';
+import type { Project } from '../../project';
+import type { Name } from '../../syntax/names';
+import { Phase, type SourceFile } from '../../workspace/source-file';
+import { constantPlaces, parametersIn } from './locals';
+import { winnerFirst } from './overrides';
+import { placesInPaste } from './pastes';
+import { isSameName, occurrenceAt, symbolSet, type Occurrence, type SymbolId } from './symbol';
+
+/** A definition as the index knows it, which costs no reading of its file. */
+export interface DefiningFact {
+  file: SourceFile;
+  /** Of the token that holds the name. */
+  start: number;
+  spelling: Name;
+  /** For a localisation key, its language's. */
+  set: Name;
+}
+
+/** The one that the game uses comes first. For a flag or variable: where each file first sets it. */
+export function definingFacts(project: Project, symbol: SymbolId): DefiningFact[] {
+  const { names, index, sets, workspace } = project;
+  const isIt = (set: Name): boolean =>
+    set === symbol.set || (symbol.set === sets.localisationKey && symbolSet(project, set) === symbol.set);
+  const definers = index.about(names.fold(symbol.name)).filter(({ set }) => isIt(set));
+  const found: DefiningFact[] = [];
+  for (const id of new Set(definers.map(({ file }) => file))) {
+    const file = workspace.files[id];
+    for (const facts of [file.facts[Phase.Define], file.facts[Phase.Collect]]) {
+      for (let i = 0; i < facts.length; i += Fact.Width) {
+        const spelling = facts[i + Fact.Name];
+        if (!isSameName(project, symbol, spelling) || !isIt(facts[i + Fact.Set])) continue;
+        const start = facts[i + Fact.Offset];
+        // A CSV row is one fact for each language.
+        if (found.at(-1)?.file !== file || found.at(-1)?.start !== start)
+          found.push({ file, start, spelling, set: facts[i + Fact.Set] });
+      }
+    }
+  }
+  return winnerFirst(project, found);
+}
+
+/** Where a symbol's name is defined, in the order of {@link definingFacts}. */
+export function definitionsOf(project: Project, symbol: SymbolId, limit: number = Infinity): Occurrence[] {
+  const { sets, names, workspace } = project;
+  const { set, name, within } = symbol;
+  if (set === sets.file) {
+    const layers = workspace.stack(names.text(name)).reverse();
+    return layers.map((file) => ({ file, start: 0, end: 0, indirect: true }));
+  }
+  if (within && set === sets.parameter) {
+    const first = parametersIn(project, within).find((each) => each.name === names.fold(name));
+    return first ? [{ file: within.file, start: first.start, end: first.end }] : [];
+  }
+  if (set === sets.constant) {
+    const files = within ? [within.file] : new Set(definingFacts(project, symbol).map(({ file }) => file));
+    return [...files].flatMap((file) => constantPlaces(project, file, symbol).filter(({ defines }) => defines));
+  }
+  return definingFacts(project, symbol)
+    .slice(0, limit)
+    .map(({ file, start, spelling }) => {
+      const written = occurrenceAt(project, file, start, spelling);
+      return (written.indirect && placesInPaste(project, file, start, spelling)[0]) || written;
+    });
+}

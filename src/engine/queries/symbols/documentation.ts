@@ -1,0 +1,41 @@
+import type { Project } from '../../project';
+import { FieldKind } from '../../rules/field';
+import type { Link } from '../../rules/links';
+import { readDocumentation } from '../../rules/options';
+import type { Block, Rule } from '../../rules/rule';
+import type { ScopeList } from '../../rules/scopes';
+import type { Name } from '../../syntax/names';
+import { wordsAt } from '../../syntax/reading';
+
+/** The alias group, such as `effect`, through which a block takes a literal key. Undefined for its own fields. */
+export function groupOf(block: Block, key: Name): string | undefined {
+  return block.own.literals.has(key) ? undefined : block.groups.find(({ literals }) => literals.has(key))?.name;
+}
+
+/** The `###` comment of the first of these rules that has one. */
+export function ruleDocumentation(rules: readonly Rule[]): string {
+  for (const { source, key } of rules) {
+    const text = source && key.kind !== FieldKind.Scope && readDocumentation(source);
+    if (text) return text;
+  }
+  return '';
+}
+
+/** What the game's own dump says of a trigger or effect: a sentence, and often its usage below that. */
+export function loggedDocumentation({ rules }: Project, group: string | undefined, key: string): string {
+  const log = group === 'trigger' || group === 'effect' ? rules.documentation[group] : undefined;
+  return log?.get(key.toLowerCase())?.text ?? '';
+}
+
+export function linkDocumentation({ source }: Link): string {
+  return source ? (wordsAt(source.file.tree, source.node, 'desc')[0] ?? readDocumentation(source)) : '';
+}
+
+export function scopeNames({ rules }: Project, scopes: ScopeList): string {
+  return scopes ? [...new Set(scopes)].map((scope) => rules.scopes.name(scope)).join(', ') : 'any';
+}
+
+/** Where any of these overloads may be used. */
+export function scopesOfRules(rules: readonly Rule[]): ScopeList {
+  return rules.every(({ scopes }) => scopes) ? rules.flatMap(({ scopes }) => scopes ?? []) : undefined;
+}

@@ -1,0 +1,42 @@
+import type { Project } from '../../project';
+import type { Name } from '../../syntax/names';
+import { Flag, Slot } from '../../syntax/tree';
+import type { SourceFile } from '../../workspace/source-file';
+import { occurrenceAt, placesOfName, tokenAt, type Occurrence } from './symbol';
+
+/**
+ * Facts and references put whatever an inline script pastes at its call. This finds where the name is really
+ * written: in the script, or among the call's arguments. Empty when no call starts at the offset.
+ */
+export function placesInPaste(project: Project, file: SourceFile, offset: number, name: Name): Occurrence[] {
+  if (file.kind !== 'script' || !project.inlineScripts) return [];
+  const { names, workspace } = project;
+  const script = project.script(file);
+  const paste = script.pastes.find(({ start }) => start === offset);
+  if (!paste) return [];
+  const { tree } = script;
+  const text = names.text(name);
+  const holdsName = (word: Name): boolean =>
+    word === name ||
+    (names.length(word) > text.length &&
+      names
+        .text(word)
+        .split(/[.:|?^@]/)
+        .includes(text));
+  const found: Occurrence[] = [];
+  let comesFromCall = false;
+  for (let node = paste.first; node < paste.after; node += Slot.Width) {
+    for (const inValue of [false, true]) {
+      if (!holdsName(inValue ? tree.valueSpelling(node) : tree.keySpelling(node))) continue;
+      const source = workspace.files[script.sourceOf(node)];
+      const written = occurrenceAt(project, source, inValue ? tree.valueStart(node) : tree.start(node), name);
+      if (!written.indirect) found.push(written);
+      else if (tree.has(node, Flag.Substituted)) comesFromCall = true;
+    }
+  }
+  if (found.length > 0 && !comesFromCall) return found;
+  const { bytes } = workspace.content(file);
+  const isWhole = ({ start, end }: Occurrence): boolean => bytes[start - 1] !== 0x5f && bytes[end] !== 0x5f;
+  const given = placesOfName(project, { file, start: paste.start, end: paste.end }, name).filter(isWhole);
+  return [...found, ...(given.length > 0 ? given : [{ ...tokenAt(project, file, offset), indirect: true as const }])];
+}

@@ -1,0 +1,123 @@
+import { Reference } from '../../index/name-index';
+import type { Project } from '../../project';
+import type { Name } from '../../syntax/names';
+import { ROOT, Slot } from '../../syntax/tree';
+import type { SourceFile } from '../../workspace/source-file';
+import { constantPlaces, parametersIn } from './locals';
+import { placesInPaste } from './pastes';
+import { pastedFile, wordsOfStatement } from './spot';
+import { occurrenceAt, type Occurrence, type SymbolId } from './symbol';
+import { hostsOf } from './walk';
+
+export interface ReferenceSearch {
+  /** By default, every file that is checked. */
+  files?: readonly SourceFile[];
+  limit?: number;
+}
+
+/** A reference as a file's check recorded it, which costs no reading of the file. */
+export interface RecordedReference {
+  file: SourceFile;
+  /** Of the token that holds the name; for a pasted statement, of the `inline_script` call. */
+  offset: number;
+  spelling: Name;
+}
+
+export function checkedFiles(project: Project): SourceFile[] {
+  return project.workspace.files.filter((file) => file.loaded && project.isReported(file));
+}
+
+export function* recordedReferences(
+  project: Project,
+  { set, name }: SymbolId,
+  files: readonly SourceFile[] = checkedFiles(project),
+): Generator<RecordedReference> {
+  for (const file of files) yield* recordedIn(project, file, set, name);
+}
+
+function recordedIn({ names, sets }: Project, file: SourceFile, set: Name, name: Name): RecordedReference[] {
+  const { references } = file;
+  const folded = names.fold(name);
+  const found = [];
+  for (let i = 0; i < references.length; i += Reference.Width) {
+    if (references[i + Reference.Set] !== set) continue;
+    const spelling = references[i + Reference.Name];
+    if (set === sets.localisationKey ? spelling !== name : names.fold(spelling) !== folded) continue;
+    found.push({ file, offset: references[i + Reference.Offset], spelling });
+  }
+  return found;
+}
+
+/** Where a symbol is used, each place once. Setting a flag or variable counts as a use; other definitions do not. */
+export function referencesOf(project: Project, symbol: SymbolId, search: ReferenceSearch = {}): Occurrence[] {
+  const { files = checkedFiles(project), limit = Infinity } = search;
+  const found = new Map<number, Occurrence>();
+  for (const place of placesOf(project, symbol, files)) {
+    if (found.set(placeKey(place), place).size >= limit) break;
+  }
+  return [...found.values()];
+}
+
+/** Equal for equal starts. */
+export const placeKey = ({ file, start }: Occurrence): number => file.id * 2 ** 31 + start;
+
+function* placesOf(project: Project, symbol: SymbolId, files: readonly SourceFile[]): Generator<Occurrence> {
+  const { sets, names, workspace } = project;
+  const { set, name, within } = symbol;
+  const fragment = set === sets.file ? workspace.at(names.text(name)) : undefined;
+  if (within && set === sets.parameter) {
+    for (const each of parametersIn(project, within)) {
+      if (each.name === names.fold(name)) yield { file: within.file, start: each.start, end: each.end };
+    }
+  } else if (set === sets.constant) yield* constantUses(project, symbol, files);
+  else if (set === sets.named) yield* wordsLike(project, name, files);
+  else if (fragment && project.isFragment(fragment)) yield* callsOf(project, fragment, files);
+  else {
+    for (const { file, offset, spelling } of recordedReferences(project, symbol, files)) {
+      const written = occurrenceAt(project, file, offset, spelling);
+      const pasted = written.indirect && set !== sets.file ? placesInPaste(project, file, offset, spelling) : [];
+      yield* pasted.length > 0 ? pasted : [written];
+    }
+  }
+}
+
+function* constantUses(project: Project, symbol: SymbolId, files: readonly SourceFile[]): Generator<Occurrence> {
+  const { name, within } = symbol;
+  const isShadowed = (file: SourceFile): boolean =>
+    !within && !project.holdsConstants(file) && project.constants.of(file).has(project.names.fold(name));
+  for (const file of within ? [within.file] : scriptsWith(project, project.names.slice(name, 1), files)) {
+    if (!isShadowed(file)) yield* constantPlaces(project, file, symbol).filter(({ defines }) => !defines);
+  }
+}
+
+/** The script files whose text holds a spelling. */
+function* scriptsWith({ names, workspace }: Project, name: Name, files: readonly SourceFile[]): Generator<SourceFile> {
+  const bytes = Buffer.from(names.pool.subarray(names.start(name), names.end(name)));
+  for (const file of files) if (file.kind === 'script' && workspace.content(file).bytes.includes(bytes)) yield file;
+}
+
+/** Every key and value that is spelt so, whatever it means. */
+export function* wordsLike(project: Project, name: Name, files: readonly SourceFile[]): Generator<Occurrence> {
+  for (const file of scriptsWith(project, name, files)) {
+    const tree = project.tree(file);
+    for (let node = tree.first(ROOT), end = tree.after(ROOT); node < end; node += Slot.Width) {
+      if (tree.keySpelling(node) !== name && tree.valueSpelling(node) !== name) continue;
+      for (const { spelling, start, end } of wordsOfStatement(tree, node))
+        if (spelling === name) yield { file, start, end };
+    }
+  }
+}
+
+function* callsOf(project: Project, fragment: SourceFile, files: readonly SourceFile[]): Generator<Occurrence> {
+  const hosts = new Set(hostsOf(project, fragment));
+  const keys = ['inline_script', 'script'].map((key) => project.names.id(key));
+  for (const file of files.filter((each) => hosts.has(each) || project.isFragment(each))) {
+    const tree = project.tree(file);
+    for (let node = tree.first(ROOT), end = tree.after(ROOT); node < end; node += Slot.Width) {
+      for (const word of keys.includes(tree.key(node)) ? wordsOfStatement(tree, node) : []) {
+        if (pastedFile(project, tree, word) === fragment)
+          yield { file, start: word.start, end: word.end, indirect: true };
+      }
+    }
+  }
+}

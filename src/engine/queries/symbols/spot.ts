@@ -1,0 +1,194 @@
+/** What is at an offset of a file. */
+import type { Place } from '../../checks/report';
+import type { Visit } from '../../checks/walker';
+import type { Instance } from '../../index/instances';
+import { Fact } from '../../index/name-index';
+import type { Position } from '../../model';
+import type { Project } from '../../project';
+import type { ScopeContext } from '../../rules/scopes';
+import { NO_NAME, type Name } from '../../syntax/names';
+import { Flag, Kind, ROOT, type Node, type Span, type Tree } from '../../syntax/tree';
+import { Trait } from '../../syntax/words';
+import { Phase, type SourceFile } from '../../workspace/source-file';
+import { localMention } from './locals';
+import { isNavigable, occurrenceAt, placesOfName, symbolSet, type SymbolId } from './symbol';
+import { textMentions } from './texts';
+import { walkSpan, type Walk } from './walk';
+
+export interface FilePosition {
+  file: string;
+  position: Position;
+}
+
+/** A symbol, where one file writes it. */
+export interface Mention extends Span {
+  symbol: SymbolId;
+  /** `guess`: the rules make nothing of the word, but something of that name exists. */
+  role: 'definition' | 'reference' | 'guess';
+}
+
+/** A statement's key or value, without quotes. The node is one of `project.tree(file)`. */
+export interface Word extends Span {
+  node: Node;
+  inValue: boolean;
+  spelling: Name;
+}
+
+export interface Spot {
+  file: SourceFile;
+  offset: number;
+  /** Every symbol whose name is at the offset, the likeliest first. */
+  mentions: Mention[];
+  /** The scopes in force at the offset. This and the rest tell something only in script. */
+  context: ScopeContext;
+  /** The blocks of the file as written whose braces hold the offset, outermost first. */
+  blocks: Node[];
+  /** The rules and scopes inside the innermost of them. */
+  inside?: Pick<Visit, 'body' | 'inner'>;
+  word?: Word;
+  /** How the walk understood the word's statement. */
+  visit?: Visit;
+  walk?: Walk;
+}
+
+const READABLE: readonly string[] = ['script', 'localisation', 'rules'];
+
+/** A script, localisation or rule file of any layer, overridden or not. */
+export function readableFile({ workspace }: Project, path: string): SourceFile | undefined {
+  const file = workspace.find(path);
+  return file?.exists && READABLE.includes(file.kind) ? file : undefined;
+}
+
+export function spotAtPosition(project: Project, { file: path, position }: FilePosition): Spot | undefined {
+  const file = readableFile(project, path);
+  return file && spotAt(project, file, project.lines(file).offset(position));
+}
+
+export function spotAt(project: Project, file: SourceFile, offset: number): Spot {
+  const spot: Spot = { file, offset, mentions: [], context: project.rules.anyContext, blocks: [] };
+  const isHere = ({ start, end }: Span): boolean => start <= offset && offset <= end;
+  if (file.kind === 'localisation') {
+    const entry = project.table(file).entryAt(offset);
+    return entry < 0 ? spot : { ...spot, mentions: textMentions(project, file, entry).filter(isHere) };
+  }
+  const tree = project.tree(file);
+  const path = tree.pathAt(offset);
+  const holdsOffset = (node: Node): boolean =>
+    tree.hasBody(node) && tree.valueStart(node) < offset && (offset < tree.end(node) || tree.has(node, Flag.Unclosed));
+  spot.blocks = path.filter(holdsOffset);
+  spot.word = path
+    .slice(-1)
+    .flatMap((node) => wordsOfStatement(tree, node))
+    .find(isHere);
+  if (file.kind !== 'script') return spot;
+
+  const walk = (spot.walk = walkSpan(project, file, { start: offset, end: offset }));
+  spot.inside = spot.blocks.length > 0 ? walk.visitOf(spot.blocks[spot.blocks.length - 1]) : walk.top;
+  const contexts = spot.blocks.map((node) => walk.visitOf(node)?.inner);
+  spot.context = contexts.findLast((context) => context) ?? walk.top?.inner ?? spot.context;
+  if (!spot.word) return spot;
+  spot.visit = walk.visitOf(spot.word.node);
+  const local = localMention(project, file, spot.word, offset);
+  const known = local ? [local] : mentionsIn(project, file, walk, spot.word).filter(isHere);
+  const isBuiltIn = !spot.word.inValue && spot.visit?.block?.literal(tree.key(spot.word.node));
+  spot.mentions = known.length > 0 || isBuiltIn ? known : guesses(project, spot.word);
+  return spot;
+}
+
+export function wordsOfStatement(tree: Tree, node: Node): Word[] {
+  const kind = tree.kind(node);
+  const word = (inValue: boolean, from: number, spelling: Name): Word => {
+    const start = from + Number(tree.has(node, inValue ? Flag.ValueQuoted : Flag.KeyQuoted));
+    return { node, inValue, spelling, start, end: start + tree.names.length(spelling) };
+  };
+  const words: Word[] = [];
+  if (kind <= Kind.Block) words.push(word(false, tree.start(node), tree.keySpelling(node)));
+  if (kind === Kind.SectionStart) {
+    words.push(word(true, tree.end(node) - 1 - tree.names.length(tree.value(node)), tree.valueSpelling(node)));
+  } else if ((kind === Kind.Leaf || kind === Kind.BareValue) && !tree.has(node, Flag.ValueMissing)) {
+    words.push(word(true, tree.valueStart(node), tree.valueSpelling(node)));
+  }
+  return words;
+}
+
+/** What the rules say that a word defines or refers to. */
+function mentionsIn(project: Project, file: SourceFile, walk: Walk, word: Word): Mention[] {
+  const { sets } = project;
+  const tree = project.tree(file);
+  const { start, end, node, inValue } = word;
+  const place = (symbol: SymbolId, role: Mention['role']): Mention[] => {
+    if (!isNavigable(project, symbol.set)) return [];
+    const spans =
+      symbol.set === sets.file ? [{ start, end }] : placesOfName(project, { file, start, end }, symbol.name);
+    return spans.map((span) => ({ symbol, role, start: span.start, end: span.end }));
+  };
+  const pasted = pastedFile(project, tree, word);
+  if (pasted) return place({ set: sets.file, name: project.names.id(pasted.key) }, 'reference');
+  const tokenStart = inValue ? tree.valueStart(node) : tree.start(node);
+  const defined: SymbolId[] = [];
+  const facts = file.facts[Phase.Define];
+  for (let i = 0; i < facts.length; i += Fact.Width) {
+    if (facts[i + Fact.Offset] === tokenStart) defined.push({ set: facts[i + Fact.Set], name: facts[i + Fact.Name] });
+  }
+  return [
+    ...defined.flatMap((symbol) => place(symbol, 'definition')),
+    ...walk.referencesOf(node, inValue).flatMap((symbol) => place(symbol, 'reference')),
+  ];
+}
+
+/** The inline script that a word names. */
+export function pastedFile(project: Project, tree: Tree, { node, inValue, spelling }: Word): SourceFile | undefined {
+  const { names, inlineScripts } = project;
+  if (!inValue || !inlineScripts) return undefined;
+  const call = names.id('inline_script');
+  const isName =
+    tree.key(node) === call ||
+    (tree.key(node) === names.id('script') && tree.key(tree.pathAt(tree.start(node)).at(-2) ?? ROOT) === call);
+  return isName ? inlineScripts.fileNamed(spelling) : undefined;
+}
+
+/** By name alone: for arguments, for files that no rule covers, and for projects without rules. */
+function guesses(project: Project, { spelling, start, end }: Word): Mention[] {
+  const { names, index, sets, words } = project;
+  if (words.is(spelling, Trait.Number) || ['yes', 'no'].includes(names.text(names.fold(spelling)))) return [];
+  const known = new Set(index.about(names.fold(spelling)).map(({ set }) => symbolSet(project, set)));
+  if (project.rules.types.length === 0) known.add(sets.named);
+  const isText = (set: Name): number => Number(set === sets.localisationKey);
+  return [...known]
+    .filter((set) => isNavigable(project, set))
+    .sort((a, b) => isText(a) - isText(b))
+    .map((set) => ({ symbol: { set, name: spelling }, role: 'guess', start, end }));
+}
+
+/** A definition as its file writes it. For one that an inline script pastes, the span is the call's. */
+export interface Enclosing extends Place {
+  instance: Instance;
+  symbol: SymbolId;
+  /** Where its name is. */
+  nameAt: Place;
+}
+
+function spanOf(project: Project, file: SourceFile, { node }: Instance): Span {
+  const script = project.script(file);
+  return script.pasteOf(node) ?? { start: script.tree.start(node), end: script.tree.end(node) };
+}
+
+export function asEnclosing(project: Project, file: SourceFile, instance: Instance): Enclosing {
+  const { type, name, node, nameNode } = instance;
+  const { start, end } = spanOf(project, file, instance);
+  const offset = project.script(file).offsetOf(nameNode, nameNode !== node);
+  const nameAt = nameNode === ROOT ? { file, start: 0, end: 0 } : occurrenceAt(project, file, offset, name);
+  return { file, start, end, instance, symbol: { set: type.set.id, name }, nameAt };
+}
+
+/** The innermost named definition that holds an offset. */
+export function enclosingDefinition(project: Project, file: SourceFile, offset: number): Enclosing | undefined {
+  let best: { instance: Instance; length: number } | undefined;
+  for (const instance of file.kind === 'script' ? project.instances(file) : []) {
+    const { start, end } = spanOf(project, file, instance);
+    if (instance.name === NO_NAME || offset < start || offset > end) continue;
+    const isBetter = !best || end - start < best.length || (end - start === best.length && !best.instance.validated);
+    if (isBetter) best = { instance, length: end - start };
+  }
+  return best && asEnclosing(project, file, best.instance);
+}

@@ -1,0 +1,144 @@
+import { describe, expect, it } from 'vitest';
+import { tempFolder } from '../support/files';
+import { editorOn, EFFECTS, ENGLISH, EVENTS, exampleEditor, SCRATCH, yml, type Editor } from './support';
+
+const definition = async (editor: Editor, file: string, marked: string) =>
+  editor.places(await editor.ask('definition', file, marked));
+const references = async (editor: Editor, file: string, marked: string, includeDeclaration = false) =>
+  editor.places(await editor.ask('references', file, marked, { context: { includeDeclaration } })).sort();
+const event = (id: string) => `country_event = { id = ${id} }\n`;
+
+describe('definition', () => {
+  it('reaches events, effects, flags and texts from files that are not open', async () => {
+    const editor = await exampleEditor();
+    expect(await definition(editor, EVENTS, '{ id = light¦house.2')).toEqual([`${EVENTS}:30 lighthouse.2`]);
+    expect(await definition(editor, EVENTS, 'lighthouse_pay_out¦ =')).toEqual([`${EFFECTS}:6 lighthouse_pay_out`]);
+    expect(await definition(editor, EFFECTS, 'has_country_flag = ¦lighthouse_lit')).toEqual([
+      `${EFFECTS}:2 lighthouse_lit`,
+    ]);
+    expect(await definition(editor, EVENTS, 'title = l¦ighthouse.1.name')).toEqual([`${ENGLISH}:2 lighthouse.1.name`]);
+    expect(await definition(editor, EVENTS, 'is_trig¦gered_only')).toEqual([]);
+  });
+
+  it("puts first the definition that the game uses, by the folder's strategy", async () => {
+    const editor = await exampleEditor({
+      '../game/common/scripted_effects/00_game.txt': 'lighthouse_pay_out = { }\n',
+      '../game/common/static_modifiers/zz_game.txt': 'lighthouse_beacon = { }\n',
+      '../game/events/zz_game.txt': event('lighthouse.2'),
+      '../game/localisation/english/a_l_english.yml': yml('english', 'lighthouse.1.name:0 "Old"'),
+      '../rules/priorities.cwt': 'priorities = { "common/static_modifiers" = fios }',
+    });
+    const files = async (file: string, marked: string) =>
+      (await definition(editor, file, marked)).map((place) => (place.startsWith('../game') ? 'game' : 'mod'));
+    expect(await files(EVENTS, 'lighthouse_p¦ay_out')).toEqual(['mod', 'game']);
+    expect(await files(EVENTS, '{ id = l¦ighthouse.2')).toEqual(['mod', 'game']);
+    expect(await files(EFFECTS, '= lighthouse_b¦eacon')).toEqual(['mod', 'game']);
+    expect(await files(EVENTS, 'l¦ighthouse.1.name')).toEqual(['mod', 'game']);
+    await editor.type('common/scripted_effects/0.txt', 'lighthouse_pay_out = { }');
+    expect(await files('../game/common/scripted_effects/00_game.txt', 'light¦house')).toEqual(['mod', 'game', 'mod']);
+  });
+
+  it('follows a submod into its parent', async () => {
+    const root = tempFolder({
+      'base/descriptor.mod': 'name = "FC Base"',
+      'base/common/scripted_effects/fc_base.txt': 'fc_grant = { set_country_flag = a }',
+      'addon/descriptor.mod': 'name = "FC Addon"\ndependencies = { "FC Base" }',
+      'addon/common/scripted_effects/fc_addon.txt': 'fc_grant_more = { fc_grant = yes }',
+    });
+    const args = ['--game', 'hoi4', '--rules', 'examples/rules'];
+    const editor = await editorOn(`${root}/addon`, { folders: [`${root}/base`], args });
+    expect(await definition(editor, 'common/scripted_effects/fc_addon.txt', '{ fc_g¦rant')).toEqual([
+      '../base/common/scripted_effects/fc_base.txt:1 fc_grant',
+    ]);
+  });
+
+  it("finds constants, a file's own before the shared ones, and parameters", async () => {
+    const editor = await exampleEditor({
+      'common/scripted_variables/a.txt': '@days = 1\n@pay = 2\n',
+      [SCRATCH]: '@days = 5\na = { add_resource = { food = @days energy = @[ pay * days ] } }\n',
+    });
+    expect(await definition(editor, SCRATCH, 'food = @d¦ays')).toEqual([`${SCRATCH}:1 days`]);
+    expect(await definition(editor, SCRATCH, 'p¦ay *')).toEqual(['common/scripted_variables/a.txt:2 pay']);
+    expect(await references(editor, SCRATCH, '@d¦ays = 5')).toEqual([`${SCRATCH}:2 days`, `${SCRATCH}:2 days`]);
+    expect(await references(editor, 'common/scripted_variables/a.txt', '@d¦ays')).toEqual([]);
+    expect(await references(editor, 'common/scripted_variables/a.txt', '@p¦ay')).toEqual([`${SCRATCH}:2 pay`]);
+    expect(await references(editor, EFFECTS, '$AM¦OUNT$')).toEqual([`${EFFECTS}:7 AMOUNT`]);
+  });
+
+  it('works by name without rules', async () => {
+    const root = tempFolder({
+      'descriptor.mod': 'name = "x"',
+      'common/things/a.txt': 'thing = { }',
+      'events/a.txt': `${event('a.1')}b = { id = a.2 country_event = { id = a.1 } thing = yes }`,
+    });
+    const editor = await editorOn(root, { args: ['--game', 'paradox'] });
+    expect(await definition(editor, 'events/a.txt', 'a.¦1 } thing')).toEqual(['events/a.txt:1 a.1']);
+    expect(await references(editor, 'common/things/a.txt', 'th¦ing')).toEqual(['events/a.txt:2 thing']);
+  });
+});
+
+describe('references', () => {
+  it('lists uses with or without the definition, and follows unsaved edits', async () => {
+    const editor = await exampleEditor();
+    const uses = [`${EVENTS}:24 lighthouse_pay_out`, `${EVENTS}:53 lighthouse_pay_out`];
+    expect(await references(editor, EFFECTS, 'lighthouse_p¦ay_out')).toEqual(uses);
+    await editor.type(SCRATCH, 'a = { LIGHTHOUSE_PAY_OUT = { AMOUNT = 1 } }');
+    expect(await references(editor, EFFECTS, 'lighthouse_p¦ay_out', true)).toEqual([
+      `${EFFECTS}:6 lighthouse_pay_out`,
+      `${SCRATCH}:1 LIGHTHOUSE_PAY_OUT`,
+      ...uses,
+    ]);
+  });
+
+  it('sees into inline scripts and their arguments, from either side', async () => {
+    const inline = 'common/inline_scripts/mark.txt';
+    const editor = await exampleEditor({
+      [inline]: 'lighthouse_light_beacon = yes\nset_country_flag = $FLAG$\n',
+      [SCRATCH]: 'a = {\n\tinline_script = {\n\t\tscript = mark\n\t\tFLAG = lighthouse_lit\n\t}\n}\n',
+    });
+    expect(await definition(editor, inline, 'lighthouse_l¦ight')).toEqual([`${EFFECTS}:1 lighthouse_light_beacon`]);
+    expect(await references(editor, EFFECTS, 'lighthouse_l¦ight')).toContain(`${inline}:1 lighthouse_light_beacon`);
+    expect(await references(editor, EFFECTS, 'lighthouse_l¦it')).toContain(`${SCRATCH}:4 lighthouse_lit`);
+    expect(await definition(editor, SCRATCH, '= m¦ark')).toEqual([`${inline}:1`]);
+    expect(await references(editor, SCRATCH, '= m¦ark')).toEqual([`${SCRATCH}:3 mark`]);
+  });
+
+  it('highlights a name in its file', async () => {
+    const editor = await exampleEditor();
+    const found = await editor.ask('documentHighlight', EVENTS, 'id = l¦ighthouse.2 days');
+    expect(found.map(({ range, kind }: any) => `${range.start.line + 1} ${kind}`)).toEqual(['20 2', '30 3']);
+  });
+});
+
+describe('symbols', () => {
+  it('outlines definitions by name, and localisation by key', async () => {
+    const editor = await exampleEditor();
+    const outline = await editor.request('textDocument/documentSymbol', editor.document(EVENTS));
+    expect(outline.map(({ name }: any) => name)).toEqual(['lighthouse.1', 'lighthouse.2', 'lighthouse.3']);
+    expect(outline[0].children.map(({ name }: any) => name)).toEqual([
+      'trigger',
+      'immediate',
+      'lighthouse.1.repair',
+      'lighthouse.1.salvage',
+    ]);
+    expect(editor.textIn(EVENTS, outline[0].selectionRange)).toBe('lighthouse.1');
+    const [text] = await editor.request('textDocument/documentSymbol', editor.document(ENGLISH));
+    expect(text.name).toBe('lighthouse.1.name');
+  });
+
+  it('searches the workspace, best first, up to a limit', async () => {
+    const many = Array.from({ length: 300 }, (_, i) => `many_${i} = { }\n`).join('');
+    const editor = await exampleEditor({ [SCRATCH]: many });
+    const search = (query: string) => editor.request('workspace/symbol', { query });
+    expect((await search('PAY_out'))[0]).toMatchObject({
+      name: 'lighthouse_pay_out',
+      containerName: 'scripted_effect',
+    });
+    expect((await search('lighthouse.1')).map(({ name }: any) => name).slice(0, 2)).toEqual([
+      'lighthouse.1',
+      'lighthouse.1.desc',
+    ]);
+    expect(await search('many')).toHaveLength(100);
+    expect((await search('many_29'))[0].name).toBe('many_29');
+  });
+});
