@@ -73,6 +73,7 @@ async function runGroup(group, source, specs) {
     const suite = await buildSuite(
       join(output, 'suites', group),
       specs.map((file) => join(source, file)),
+      window.suiteId,
     );
     profile.env.CWTOOLS_TEST_RUN = JSON.stringify({
       scratch,

@@ -19,11 +19,9 @@ export async function approveChange(file: string, before: string, after: string)
       l10n.t('{0} (proposed)', basename(file)),
     );
     const apply = l10n.t('Apply');
-    const chosen = await window.showInformationMessage(
-      l10n.t('Make this change to {0}?', file),
-      apply,
-      l10n.t('Cancel'),
-    );
+    // A notification would fade while the user reads.
+    const title = l10n.t('Make this change to {0}?', file);
+    const chosen = await window.showQuickPick([apply, l10n.t('Cancel')], { title, ignoreFocusOut: true });
     return chosen === apply;
   } finally {
     const tabs = window.tabGroups.all.flatMap((group) => group.tabs);

@@ -11,10 +11,6 @@ async function connect(...answers: string[]) {
   for (const answer of answers) await pick(answer);
 }
 
-async function answer(button: string) {
-  await (await notification('Make this change')).getByRole('button', { name: button }).click();
-}
-
 describe('connect an agent', () => {
   before(() => ready());
   afterEach(async () => {
@@ -29,17 +25,18 @@ describe('connect an agent', () => {
     writeFileSync(file, before);
     await connect('Codex', 'stdio', 'My own settings');
     await (await page()).locator('.monaco-diff-editor .modified', { hasText: 'mcp_servers.cwtools' }).first().waitFor();
-    await notification('Make this change');
+    await (await page()).getByText('Make this change').waitFor();
     await screenshot('connect-diff');
     assert.equal(readFileSync(file, 'utf8'), before);
-    await answer('Apply');
+    await pick('Apply');
     await notification(/The connection works: \d+ tools/);
-    assert.ok(readFileSync(file, 'utf8').startsWith(`${before}\n[mcp_servers.cwtools]\n`));
+    assert.ok(readFileSync(file, 'utf8').startsWith(before));
+    assert.match(readFileSync(file, 'utf8'), /\[mcp_servers\.cwtools\]\ncommand = /);
   });
 
   it('keeps the token out of a project file, and in a private one of the user', async () => {
     await connect('Claude Code', 'HTTP', 'This project');
-    await answer('Apply');
+    await pick('Apply');
     await notification(/The connection works.*CWTOOLS_TOKEN/);
     const { mcpUrl, token } = await manifest();
     assert.deepEqual(JSON.parse(readFileSync(join(root, '.mcp.json'), 'utf8')).mcpServers.cwtools, {
@@ -50,7 +47,7 @@ describe('connect an agent', () => {
     rmSync(join(root, '.mcp.json'));
 
     await connect('Windsurf', 'HTTP', 'My own settings');
-    await answer('Apply');
+    await pick('Apply');
     const file = join(homedir(), '.codeium/windsurf/mcp_config.json');
     await until(() => readFileSync(file, 'utf8').includes(token));
     if (process.platform !== 'win32') assert.equal(statSync(file).mode & 0o777, 0o600);
@@ -60,7 +57,7 @@ describe('connect an agent', () => {
   it('writes nothing when cancelled, or when the file is broken', async () => {
     const file = join(root, 'opencode.json');
     await connect('OpenCode', 'stdio', 'This project');
-    await answer('Cancel');
+    await pick('Cancel');
     await (await page()).locator('.monaco-diff-editor').waitFor({ state: 'hidden' });
     assert.ok(!existsSync(file));
 

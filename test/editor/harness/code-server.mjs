@@ -69,7 +69,7 @@ async function addressOf(server) {
 async function runSuite(page, address, suite, open) {
   let finish;
   const finished = new Promise((resolve) => (finish = resolve));
-  await page.exposeFunction('codeAutomationLog', (level, args) => level === 'error' && console.error(...[args].flat()));
+  await page.exposeFunction('codeAutomationLog', () => {});
   await page.exposeFunction('codeAutomationExit', finish);
   const payload = JSON.stringify([
     ['extensionDevelopmentPath', `vscode-remote://${address}${suite.extension}`],

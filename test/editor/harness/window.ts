@@ -85,7 +85,8 @@ export async function ready(of?: Page) {
 
 /** Clicks the entry of the open quick pick that has this label. */
 export async function pick(label: string, of?: Page) {
-  await (of ?? (await page())).locator('.quick-input-list .label-name', { hasText: label }).first().click();
+  const labels = (of ?? (await page())).locator('.quick-input-list-row:first-child .label-name:visible');
+  await labels.filter({ hasText: label }).first().click();
 }
 
 /** Looks in the notification centre, because the editor drops toasts that come in quick succession. */

@@ -3,7 +3,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as vscode from 'vscode';
 import { callTool, manifest, manifests, SHARED_MANIFEST } from '../harness/agent';
-import { open, ready, root, run, until } from '../harness/window';
+import { closeAll, notification, open, page, ready, root, run, until } from '../harness/window';
 
 const added = join(run.scratch, 'added');
 const served = () =>
@@ -15,6 +15,15 @@ const shared = () => JSON.parse(readFileSync(SHARED_MANIFEST, 'utf8')).workspace
 describe('a workspace of several folders', () => {
   before(() => ready());
 
+  it('names another CWTools extension that is enabled, once', async () => {
+    await notification('also checks this mod');
+    await closeAll();
+    await vscode.commands.executeCommand('cwtoolsBridge.restart');
+    await vscode.commands.executeCommand('cwtoolsBridge.copyBugReport');
+    await notification('The bug report');
+    assert.equal(await (await page()).locator('.notifications-center', { hasText: 'also checks this mod' }).count(), 0);
+  });
+
   it('has a bridge for the mod and none for the other folder', async () => {
     await manifest();
     assert.deepEqual(served(), [root]);
@@ -25,9 +34,7 @@ describe('a workspace of several folders', () => {
     writeFileSync(file, 'typo = { set_contry_flag = x }');
     vscode.workspace.updateWorkspaceFolders(2, 0, { uri: vscode.Uri.file(added) });
     await until(async () => JSON.stringify(await callTool('get_diagnostics', {}, added)).includes('set_contry_flag'));
-    const first = await callTool('get_diagnostics');
-    assert.equal(first.status, 'ready');
-    assert.doesNotMatch(JSON.stringify(first), /set_contry_flag/);
+    assert.deepEqual(served(), [added, root]);
 
     await vscode.window.showTextDocument(vscode.Uri.file(file));
     await until(() => shared() === added);

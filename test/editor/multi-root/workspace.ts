@@ -9,5 +9,5 @@ export default function (folder: string, scratch: string) {
   const open = join(scratch, 'all.code-workspace');
   const settings = { 'cwtools.game': 'stellaris', 'cwtools.rules_folder': join(scratch, 'rules') };
   writeFileSync(open, JSON.stringify({ folders: [{ path: folder }, { path: 'notes' }], settings }));
-  return { open };
+  return { open, suiteId: 'tboby.cwtools-vscode' };
 }
