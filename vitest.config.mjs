@@ -3,7 +3,7 @@ import { defineConfig } from 'vitest/config';
 export default defineConfig({
   test: {
     include: ['test/**/*.test.ts'],
-    exclude: ['test/editor/**'],
+    exclude: ['**/node_modules/**', 'test/editor/**'],
     globalSetup: 'test/support/build.ts',
     // No test may download rules from the real host.
     env: { CWTOOLS_OFFLINE: '1' },
