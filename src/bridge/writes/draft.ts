@@ -38,6 +38,7 @@ export async function draft(context: ToolContext, file: string, edit: Edit, opti
   }
 
   const plan = await query(context, 'planEdit', {
+    file,
     game: context.status?.detection.gameId ?? 'paradox',
     edit,
     base64: base?.toString('base64') ?? '',

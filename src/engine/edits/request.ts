@@ -73,6 +73,8 @@ export type Edit =
   | LocalisationEdit;
 
 export interface EditRequest {
+  /** Not read. Naming it spares the server a look at every other file. */
+  file: string;
   game: GameId;
   edit: Edit;
   /** The bytes to edit. For an unsaved buffer, its text as UTF-8. */

@@ -122,13 +122,16 @@ describe('agent writes', () => {
     const view = (await page()).locator('.pane', {
       has: (await page()).locator('.pane-header', { hasText: 'Agent changes' }),
     });
-    const row = (text: string) => view.locator('.monaco-list-row', { hasText: text }).first();
-    async function revert(text: string) {
-      await row(text).hover();
-      await row(text).getByRole('button', { name: 'Revert This Change' }).click();
+    // Newest first, each above its files.
+    const [localised, replaced, replacedFile] = [0, 2, 3].map((index) => view.locator(`[data-index="${index}"]`));
+    async function revert(row) {
+      await row.hover();
+      await row.getByRole('button', { name: 'Revert This Change' }).click();
     }
 
-    await row('lighthouse_events.txt').click();
+    await localised.getByText('Localise phare').waitFor();
+    await replaced.getByText('Replace "days = 90"').waitFor();
+    await replacedFile.click();
     const { original, modified } = await until(() => {
       const input = vscode.window.tabGroups.activeTabGroup.activeTab?.input;
       return input instanceof vscode.TabInputTextDiff && input;
@@ -138,13 +141,13 @@ describe('agent writes', () => {
     await (await page()).locator('.monaco-diff-editor .line-insert').first().waitFor();
 
     await setSetting('cwtools.bridge.readOnly', true);
-    await revert('Localise phare');
-    await row('Localise phare').getByText('reverted').waitFor();
+    await revert(localised);
+    await localised.getByText('reverted').waitFor();
     assert.ok(!existsSync(join(root, 'localisation/french')));
     await setSetting('cwtools.bridge.readOnly', undefined);
 
     appendFileSync(join(root, EVENTS), '# later\n');
-    await revert('Replace');
+    await revert(replaced);
     await notification('Nothing was reverted');
     assert.match(onDisk(), /days = 120[^]*# later/);
     await screenshot('agent-changes');
