@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { pathToFileURL } from 'node:url';
+import { fileURLToPath, pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
 import { envelopeOf, exampleMod, POLL, served } from '../support/bridge';
 import { BOM, tempFolder } from '../support/files';
@@ -139,4 +139,27 @@ test('with an external server, plain LSP is passed on and capped, and the rest i
     unavailable,
     unavailable,
   ]);
+});
+
+test('the five LSP methods work on a file that is not open and was written a moment ago', async () => {
+  const { native, uri, mod } = await served(exampleMod());
+  const [effects, effect] = ['common/scripted_effects/new.txt', 'brand_new_effect'];
+  writeFileSync(join(mod, effects), `${effect} = { set_country_flag = x }`);
+  writeFileSync(join(mod, FILE), TYPO_EVENT.replace('set_contry_flag = x', `${effect} = yes`));
+  const lsp = async (method: string, params: object) => (await native('cwtools/lspRequest', { method, params })).result;
+  const atCall = { textDocument: { uri: uri(FILE) }, position: { line: 5, character: 6 } };
+  const filesOf = (places: any) =>
+    [places]
+      .flat()
+      .map((place) => fileURLToPath(place.uri ?? place.targetUri))
+      .sort();
+
+  expect(filesOf(await lsp('textDocument/definition', atCall))).toEqual([join(mod, effects)]);
+  expect(filesOf(await lsp('textDocument/references', atCall))).toEqual([join(mod, effects), join(mod, FILE)]);
+  expect(await lsp('workspace/symbol', { query: effect })).toMatchObject([{ name: effect }]);
+  expect(await lsp('textDocument/documentSymbol', { textDocument: { uri: uri(effects) } })).toMatchObject([
+    { name: effect },
+  ]);
+  const completions = await lsp('textDocument/completion', atCall);
+  expect(completions.items ?? completions).toContainEqual(expect.objectContaining({ label: effect }));
 });
