@@ -22,6 +22,7 @@ export class Membership {
   private readonly variables: NameSet;
   private readonly events: NameSet;
   private readonly wildcards = new Map<NameSet, Remembered<string[][]>>();
+  private readonly subtypesOf = new Map<string, Remembered<readonly Name[]>>();
   private subtypeDepth = 0;
 
   constructor(
@@ -98,12 +99,17 @@ export class Membership {
     const { project } = this;
     const fit = this.test(type, spelling);
     if (fit !== Match.Yes || !type.tracksContent) return fit;
-    const definition = project.definition(type, project.names.fold(spelling));
-    if (!definition || this.subtypeDepth >= MAX_SUBTYPE_DEPTH) return Match.No;
-    this.subtypeDepth++;
-    // A copy, so that the test runs again and this file comes to depend on what it looks up.
-    const { names } = project.subtypes(definition.script, { ...definition.instance, subtypes: undefined });
-    this.subtypeDepth--;
+    if (this.subtypeDepth >= MAX_SUBTYPE_DEPTH) return Match.No;
+    const name = project.names.fold(spelling);
+    const names = project.trail.memo(this.subtypesOf, `${type.id} ${name} ${this.subtypeDepth}`, () => {
+      const definition = project.definition(type, name);
+      this.subtypeDepth++;
+      // A copy, so that the test runs again and this file comes to depend on what it looks up.
+      const subtypes =
+        definition && project.subtypes(definition.script, { ...definition.instance, subtypes: undefined });
+      this.subtypeDepth--;
+      return subtypes?.names ?? [];
+    });
     return names.includes(project.names.id(set.name.slice(type.name.length + 1))) ? Match.Yes : Match.No;
   }
 

@@ -1,10 +1,10 @@
 /** Quick judgements that spare the walk from trying, or from trusting, a rule. */
 import type { Project } from '../project';
 import { FieldKind } from '../rules/field';
-import type { Block } from '../rules/rule';
+import type { Block, Rule } from '../rules/rule';
 import type { Name } from '../syntax/names';
 import { Kind, type Node, type Tree } from '../syntax/tree';
-import { Trait } from '../syntax/words';
+import { Char, Trait } from '../syntax/words';
 import type { Matcher } from './matcher';
 
 /** False when a child has no rule at all, or picks another overload by its value, as in `type = conquer`. */
@@ -27,6 +27,23 @@ export function couldFit({ words }: Project, tree: Tree, node: Node, block: Bloc
   return true;
 }
 
+/** `var:x = { }` may compare with a formula or change scope. A formula takes almost any word, so it must show an operation. */
+export function withoutUnlikelyFormulas(tree: Tree, node: Node, rules: Rule[]): Rule[] {
+  if (rules.length < 2 || !rules.some(({ key }) => key.kind === FieldKind.Scope)) return rules;
+  const leaves = tree.children(node).filter((child) => tree.kind(child) === Kind.Leaf);
+  return rules.filter(
+    ({ key, body }) => key.kind !== FieldKind.Value || leaves.some((leaf) => body?.literal(tree.key(leaf))),
+  );
+}
+
+export function holdsBlocks(tree: Tree, node: Node): boolean {
+  return tree.children(node).some((child) => tree.kind(child) === Kind.Block);
+}
+
+export function takesBlocks({ groups, rules, uncounted }: Block): boolean {
+  return groups.length > 0 || [...rules, ...uncounted].some(({ shape }) => shape === Kind.Block);
+}
+
 /** No game gives a scripted trigger the name of a built-in effect, or the reverse. */
 export function isBuiltInElsewhere({ rules }: Project, key: Name, block: Block): boolean {
   if (block.holdsTriggers === block.holdsEffects) return false;
@@ -46,7 +63,7 @@ export function readsAsScript(project: Project, matcher: Matcher, tree: Tree, no
     const key = tree.key(child);
     const isLowerCase = key === tree.keySpelling(child);
     const isBuiltIn = block.literal(key) !== null || matcher.suggestions.typoOf(key, block) !== undefined;
-    if (tree.kind(child) === Kind.Block && isBuiltIn) return true;
+    if (tree.kind(child) === Kind.Block && (isBuiltIn || names.indexOf(key, Char.Colon) > 0)) return true;
     if (isBuiltIn && isLowerCase && names.text(key).includes('_')) scriptLike++;
     else if (!isBuiltIn || !isLowerCase) others++;
   }

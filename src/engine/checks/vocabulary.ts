@@ -10,7 +10,7 @@ export type Acceptance = (word: string, near: Near) => boolean;
 
 /** Words among which to find the nearest. Length and letters rule out nearly all before any text is compared. */
 export class Vocabulary {
-  /** By length: pairs of a name and the letters in it. */
+  /** By length: pairs of a name and the letters that it has an odd number of. One edit changes at most two of those. */
   private readonly byLength: number[][] = [];
 
   constructor(
@@ -29,7 +29,7 @@ export class Vocabulary {
     for (let length = Math.max(1, names.length(word) - edits); length <= names.length(word) + edits; length++) {
       const pairs = this.byLength[length] ?? [];
       for (let i = 0; i < pairs.length; i += 2) {
-        if (exceeds(letters & ~pairs[i + 1], edits) || exceeds(pairs[i + 1] & ~letters, edits)) continue;
+        if (exceeds(letters ^ pairs[i + 1], 2 * edits)) continue;
         const near = { text: names.text(pairs[i]), distance: distance(text, names.text(names.fold(pairs[i]))) };
         if (near.distance > 0 && near.distance <= edits && accepts?.(text, near) !== false) best = nearer(best, near);
       }
@@ -40,7 +40,7 @@ export class Vocabulary {
   private letters(word: Name): number {
     const { pool } = this.names;
     let letters = 0;
-    for (let i = this.names.start(word), end = this.names.end(word); i < end; i++) letters |= 1 << (pool[i] & 31);
+    for (let i = this.names.start(word), end = this.names.end(word); i < end; i++) letters ^= 1 << (pool[i] & 31);
     return letters;
   }
 }

@@ -15,7 +15,14 @@ import { Complaints } from './complaints';
 import type { Finding } from './finding';
 import { Match } from './match';
 import type { Matcher } from './matcher';
-import { couldFit, isBuiltInElsewhere, readsAsScript } from './plausibility';
+import {
+  couldFit,
+  holdsBlocks,
+  isBuiltInElsewhere,
+  readsAsScript,
+  takesBlocks,
+  withoutUnlikelyFormulas,
+} from './plausibility';
 
 /** How the walk understood one statement. */
 export interface Visit {
@@ -184,7 +191,7 @@ export class Walker {
         return;
     }
     const { firm, unchecked } = this.matcher.patterns(block, this.tree.keySpelling(node));
-    const fitting = isLeaf ? firm.leaves : firm.blocks;
+    const fitting = isLeaf ? firm.leaves : withoutUnlikelyFormulas(this.tree, node, firm.blocks);
     if (named.length > 0 || fitting.length > 0) {
       if (!isLeaf && literal === null && this.isMisspeltField(node, fitting, block)) return;
       if (!isLeaf) this.settle(this.blocks(node, fitting, context, attempt));
@@ -223,20 +230,20 @@ export class Walker {
     const { tree } = this;
     if (this.tolerant || tree.has(node, Flag.ValueMissing)) return;
     this.complaints.unexpected(node, block, owner);
-    if (tree.kind(node) !== Kind.Block || block.literal(tree.key(node))) return;
-    // A built-in that stands in the wrong place still has rules for what is inside it.
+    if (tree.kind(node) !== Kind.Block || !(this.inEffects || this.inTriggers)) return;
+    // One unknown or misplaced word should not hide the triggers and effects beneath it.
     const { rules } = this.project;
-    const own = ['effect', 'trigger'].flatMap((group) => rules.group(group).literals.get(tree.key(node))?.blocks ?? []);
-    const holdsScript = own.filter(({ body }) => body?.holdsEffects || body?.holdsTriggers);
-    if (!holdsScript.some(({ body }) => readsAsScript(this.project, this.matcher, tree, node, body as Block))) return;
-    this.settle(this.blocks(node, holdsScript, rules.anyContext));
+    const readings = rules.scriptBlocks.filter(({ body }) =>
+      readsAsScript(this.project, this.matcher, tree, node, body as Block),
+    );
+    if (readings.length > 0) this.settle(this.blocks(node, readings, rules.anyContext));
     this.taken = undefined;
   }
 
   /** Where any name may key a block, as in an idea group, `strat = { }` would pass for a new idea. */
   private isMisspeltField(node: Node, [rule]: readonly Rule[], block: Block): boolean {
-    const takesAnyName = rule.key.kind === FieldKind.Scalar || rule.key.kind === FieldKind.SetWrite;
-    if (!takesAnyName || this.tolerant || block.own.literals.size === 0) return false;
+    const takesNames = rule.key.kind !== FieldKind.Scope && block.own.patterns.includes(rule);
+    if (!takesNames || this.tolerant) return false;
     const field = this.matcher.suggestions.typoIn(block.own, this.tree.key(node));
     if (field !== undefined) this.complaints.probableTypo(node, field);
     return field !== undefined;
@@ -248,6 +255,7 @@ export class Walker {
     if (guesses.length === 0 || isBuiltInElsewhere(project, tree.key(node), block)) return false;
     const isLeaf = tree.kind(node) === Kind.Leaf;
     if (isLeaf && this.leaf(node, guesses, project.rules.anyContext) === Match.No) return false;
+    if (!isLeaf && !guesses.some(({ body }) => !body || takesBlocks(body)) && holdsBlocks(tree, node)) return false;
     const builtIn = this.tolerant ? undefined : this.matcher.suggestions.typoOf(tree.key(node), block);
     if (builtIn !== undefined) this.complaints.probableTypo(node, builtIn);
     else if (!isLeaf) this.guessBlock(node, guesses, context);

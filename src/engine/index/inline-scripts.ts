@@ -1,40 +1,56 @@
 import type { Project } from '../project';
 import { IntList } from '../syntax/int-list';
-import { evaluateMaths } from '../syntax/maths';
 import { NO_NAME, type Name } from '../syntax/names';
+import { parseScript } from '../syntax/parser';
 import { Flag, Kind, ROOT, Slot, Tree, type Node } from '../syntax/tree';
 import { Char, Trait } from '../syntax/words';
 import type { SourceFile } from '../workspace/source-file';
 import { normalisePath } from '../workspace/workspace';
+import { ArgumentStack } from './arguments';
+import { ComputedWords } from './computed-words';
 import { Script, type Paste } from './script';
 import { Template } from './template';
 import type { Remembered } from './trail';
 
 export const MAX_INLINE_DEPTH = 64;
-/** Statements that the inline scripts of one file may expand to. */
+/** What the inline scripts of one file may expand to. */
 export const MAX_EXPANDED_STATEMENTS = 2_000_000;
 export const MAX_INLINE_CALLS = 500_000;
 
 /** A call that cannot be expanded becomes a marker with this flag, so that its block is known to be incomplete. */
 const UNEXPANDED = Kind.SectionEnd | Flag.Substituted;
 
-interface Target {
-  file: SourceFile;
-  template: Template;
-  /** The tree of a template without parameters. */
-  fixed?: Tree;
+/** Statements being copied, with the range of arguments that apply to them. */
+interface Frame {
+  tree: Tree;
+  source: SourceFile;
+  from: number;
+  to: number;
+  /** For statements that came as an argument: the placeholder that they replace, which is their place in `source`. */
+  place?: { tree: Tree; node: Node };
 }
 
-/** Replaces `inline_script` calls with the scripts that they name. */
+/**
+ * Replaces `inline_script` calls with the scripts that they name. Substitution is textual in the game, but heavy mods
+ * make 100,000 calls, so words are substituted in the parsed script. Only an argument that would change the
+ * structure around it sends its script through the parser again.
+ */
 export class InlineScripts {
-  private readonly targets = new Map<Name, Remembered<Target | undefined>>();
+  private readonly targets = new Map<Name, Remembered<SourceFile | undefined>>();
+  private readonly fragments = new Map<Name, Tree>();
+  private readonly unescaped = new Map<Name, Name>();
+  private readonly given: ArgumentStack;
+  private readonly computed: ComputedWords;
   private readonly call: Name;
   private readonly scriptKey: Name;
   private readonly nodes = new IntList();
   private readonly sources = new IntList();
+  /** Scripts that were called with no arguments and have not ended, so calling them again can never end. */
   private readonly open: SourceFile[] = [];
   private host!: SourceFile;
-  private problem?: string;
+  private name: Name = NO_NAME;
+  private problem?: string = undefined;
+  private depth = 0;
   private calls = 0;
   private unchecked = 0;
 
@@ -44,21 +60,32 @@ export class InlineScripts {
   ) {
     this.call = project.names.id('inline_script');
     this.scriptKey = project.names.id('script');
+    this.given = new ArgumentStack(project.names, project.words);
+    this.computed = new ComputedWords(project);
   }
 
   /** The script that a call names, by its logical path below the folder. */
   fileNamed(name: Name): SourceFile | undefined {
-    return this.target(name)?.file;
+    const known = this.targets.get(name);
+    return known ? this.project.trail.recall(known) : this.find(name);
   }
 
   expand(file: SourceFile, tree: Tree): Script {
     if (!this.hasCalls(tree)) return new Script(file, tree);
     const pastes: Paste[] = [];
     this.host = file;
-    this.nodes.length = this.sources.length = this.open.length = this.calls = this.unchecked = 0;
-    this.copy(tree, ROOT, file, pastes);
+    this.nodes.length = this.sources.length = this.open.length = this.given.top = 0;
+    this.depth = this.calls = this.unchecked = 0;
+    this.copy({ tree, source: file, from: 0, to: 0, place: undefined }, ROOT, pastes);
     const expanded = new Tree(this.nodes.cut(), tree.names, tree.problems);
     return new Script(file, expanded, pastes, this.sources.cut(), this.unchecked);
+  }
+
+  private find(name: Name): SourceFile | undefined {
+    const { project } = this;
+    return project.trail.memo(this.targets, name, () =>
+      project.fileAt(`${this.folder}/${normalisePath(project.names.text(name))}.txt`),
+    );
   }
 
   private hasCalls(tree: Tree): boolean {
@@ -68,121 +95,173 @@ export class InlineScripts {
     return false;
   }
 
-  /** `pastes` is given only for the host file's own statements. */
-  private copy(tree: Tree, node: Node, source: SourceFile, pastes?: Paste[]): void {
-    const { nodes } = this;
-    const at = nodes.length;
-    for (let slot = 0; slot < Slot.Width; slot++) nodes.push(tree.nodes[node + slot]);
-    this.sources.push(source.id);
-    if (tree.hasBody(node)) this.copyChildren(tree, node, source, pastes);
-    nodes.items[at + Slot.After] = nodes.length;
+  /** False when an argument does not fit in a word. `pastes` is given only for the host file's own statements. */
+  private copy(frame: Frame, node: Node, pastes?: Paste[]): boolean {
+    const { tree, place } = frame;
+    let flags = tree.nodes[node];
+    let key = tree.keySpelling(node);
+    let value = tree.valueSpelling(node);
+    if (!pastes) {
+      key = this.given.substitute(key, frame.from, frame.to);
+      value = this.given.substitute(value, frame.from, frame.to);
+      if (key !== tree.keySpelling(node) && !(flags & Flag.KeyQuoted) && !this.isWord(key)) return false;
+      if (value !== tree.valueSpelling(node) && !(flags & Flag.ValueQuoted) && !this.isWord(value)) return false;
+      if (place || key !== tree.keySpelling(node) || value !== tree.valueSpelling(node)) flags |= Flag.Substituted;
+    }
+    const at = this.add(flags, key, value, frame, node);
+    if (!tree.hasBody(node)) return true;
+    const fits = this.copyChildren(frame, node, pastes);
+    this.nodes.items[at + Slot.After] = this.nodes.length;
+    return fits;
   }
 
-  private copyChildren(tree: Tree, parent: Node, source: SourceFile, pastes?: Paste[]): void {
+  private add(flags: number, key: Name, value: Name, { tree, place, source }: Frame, node: Node): Node {
+    const at = this.nodes.extend(Slot.Width);
+    const { items } = this.nodes;
+    const positions = place ? place.tree : tree;
+    const positioned = place ? place.node : node;
+    items[at + Slot.Flags] = flags;
+    items[at + Slot.Key] = key;
+    items[at + Slot.Value] = value;
+    items[at + Slot.Start] = positions.start(positioned);
+    items[at + Slot.ValueStart] = positions.valueStart(positioned);
+    items[at + Slot.End] = positions.end(positioned);
+    items[at + Slot.After] = at + Slot.Width;
+    this.sources.push(source.id);
+    return at;
+  }
+
+  private copyChildren(frame: Frame, parent: Node, pastes?: Paste[]): boolean {
+    const { tree } = frame;
     for (let child = tree.first(parent), end = tree.after(parent); child < end; child = tree.after(child)) {
-      if (tree.key(child) !== this.call || tree.kind(child) > Kind.Block) this.copy(tree, child, source, pastes);
-      else if (!pastes) this.paste(tree, child, source);
-      else {
+      if (tree.key(child) === this.call && tree.kind(child) <= Kind.Block) {
         const first = this.nodes.length;
-        this.problem = undefined;
-        this.paste(tree, child, source);
-        const { problem } = this;
-        pastes.push({ first, after: this.nodes.length, start: tree.start(child), end: tree.end(child), problem });
+        if (pastes) this.problem = undefined;
+        this.paste(frame, child);
+        pastes?.push({
+          first,
+          after: this.nodes.length,
+          start: tree.start(child),
+          end: tree.end(child),
+          problem: this.problem,
+        });
+        continue;
+      }
+      const fragment = pastes ? undefined : this.fragmentAt(frame, child);
+      if (
+        fragment
+          ? fragment.tree.problems.length > 0 || !this.copyChildren(fragment, ROOT)
+          : !this.copy(frame, child, pastes)
+      ) {
+        return false;
       }
     }
+    return true;
   }
 
-  private paste(tree: Tree, call: Node, source: SourceFile): void {
+  /** For a lone `$code$` whose argument is statements. */
+  private fragmentAt(frame: Frame, node: Node): Frame | undefined {
+    const { tree, source, to } = frame;
+    if (tree.kind(node) !== Kind.BareValue || tree.has(node, Flag.ValueQuoted)) return undefined;
+    const text = this.given.substituteOnce(tree.valueSpelling(node), frame.from, to, true);
+    if (text === tree.valueSpelling(node) || this.isWord(text)) return undefined;
+    const { names } = this.project;
+    let fragment = this.fragments.get(text);
+    if (!fragment) {
+      fragment = parseScript(names.pool.subarray(names.start(text), names.end(text)), names);
+      this.fragments.set(text, fragment);
+    }
+    return { tree: fragment, source, from: this.given.later, to, place: frame.place ?? { tree, node } };
+  }
+
+  private isWord(name: Name): boolean {
+    const traits = this.project.words.traits(name);
+    return name !== NO_NAME && (!(traits & Trait.Structural) || (traits & Trait.Constant) !== 0);
+  }
+
+  private paste(frame: Frame, call: Node): void {
     const { names, words } = this.project;
-    const given = new Map<Name, Name>();
-    let name = tree.kind(call) === Kind.Leaf ? tree.valueSpelling(call) : NO_NAME;
-    for (let child = tree.first(call), end = tree.after(call); child < end; child = tree.after(child)) {
-      if (tree.kind(child) !== Kind.Leaf) continue;
-      if (tree.key(child) === this.scriptKey) name = tree.valueSpelling(child);
-      else if (!given.has(tree.key(child))) given.set(tree.key(child), this.argument(tree, child));
+    const { given } = this;
+    const from = given.top;
+    this.name = given.substitute(frame.tree.valueSpelling(call), frame.from, frame.to);
+    this.readArguments(frame, call);
+    const name = words.is(this.name, Trait.HasAt) ? this.computed.of(this.name, this.host) : this.name;
+    const isKnown = !words.is(name, Trait.Dynamic);
+    const target = isKnown ? this.fileNamed(name) : undefined;
+    const isStopped =
+      this.depth >= MAX_INLINE_DEPTH ||
+      this.isOverLimit() ||
+      (from === given.top && this.open.includes(target as SourceFile));
+    if (target && !isStopped) this.run(target, from);
+    else {
+      if (target || name === NO_NAME || (isKnown && this.project.plan.closedWorld))
+        this.problem ??= this.refusal(names.text(name), target);
+      else if (isKnown) this.unchecked++;
+      // One runaway call is enough to know. Its siblings would each run as deep.
+      if (target && this.depth >= MAX_INLINE_DEPTH) this.calls += MAX_INLINE_CALLS / 100;
+      this.add(UNEXPANDED, NO_NAME, NO_NAME, frame, call);
     }
-    if (names.indexOf(name, Char.At) >= 0) name = this.computed(name);
-    if (words.is(name, Trait.Dynamic)) return this.leaveOut(tree, call, source);
+    given.top = from;
+  }
 
-    const target = this.target(name);
-    const refusal = this.refusal(name, target);
-    if (!target || refusal) {
-      if (target || name === NO_NAME || this.project.plan.closedWorld) this.problem ??= refusal;
-      else this.unchecked++;
-      return this.leaveOut(tree, call, source);
+  private readArguments(frame: Frame, parent: Node): void {
+    const { tree } = frame;
+    for (let child = tree.first(parent), end = tree.after(parent); child < end; child = tree.after(child)) {
+      if (tree.kind(child) !== Kind.Leaf) {
+        const fragment = this.fragmentAt(frame, child);
+        if (fragment) this.readArguments(fragment, ROOT);
+        continue;
+      }
+      const key = this.project.names.fold(this.given.substitute(tree.keySpelling(child), frame.from, frame.to));
+      const value = this.given.substitute(tree.valueSpelling(child), frame.from, frame.to);
+      if (key === this.scriptKey) this.name = value;
+      else this.given.push(key, this.argument(value, tree.has(child, Flag.ValueQuoted)));
     }
+  }
+
+  private argument(value: Name, isQuoted: boolean): Name {
+    const { names, words } = this.project;
+    const traits = words.traits(value);
+    const isMaths = traits & Trait.Constant && traits & Trait.Dynamic && names.byteAt(value, 1) === Char.OpenBracket;
+    if (isMaths) return this.computed.of(value, this.host);
+    if (!isQuoted || !(traits & Trait.HasBackslash)) return value;
+    // Quoting hands a fragment down one level, so one level of escapes comes off.
+    let plain = this.unescaped.get(value);
+    if (plain === undefined)
+      this.unescaped.set(value, (plain = names.spelling(names.text(value).replace(/\\(["\\])/g, '$1'))));
+    return plain;
+  }
+
+  private run(source: SourceFile, from: number): void {
+    const { project, nodes, sources, given, problem, unchecked } = this;
+    const to = given.top;
+    const tree = project.tree(source);
+    const size = sources.length;
     this.calls++;
-    const body = target.fixed ?? target.template.fill(given);
-    this.open.push(target.file);
-    this.copyChildren(body, ROOT, target.file);
-    this.open.pop();
-  }
-
-  private refusal(name: Name, target: Target | undefined): string | undefined {
-    const quoted = (): string => `"${this.project.names.text(name)}"`;
-    if (name === NO_NAME) return 'This inline_script call names no script';
-    if (!target) return `There is no inline script ${quoted()} in ${this.folder}`;
-    const isTooLarge = this.sources.length > MAX_EXPANDED_STATEMENTS || this.calls > MAX_INLINE_CALLS;
-    if (isTooLarge) return `The inline scripts of this file expand beyond the limit; ${quoted()} is not checked`;
-    if (target.fixed && this.open.includes(target.file)) return `The inline script ${quoted()} calls itself`;
-    if (this.open.length < MAX_INLINE_DEPTH) return undefined;
-    // One runaway call is enough to know. Its siblings would each run as deep.
-    this.calls += MAX_INLINE_CALLS / 100;
-    return `Inline scripts call each other more than ${MAX_INLINE_DEPTH} deep, at ${quoted()}`;
-  }
-
-  private leaveOut(tree: Tree, call: Node, source: SourceFile): void {
-    const { nodes } = this;
-    const start = tree.start(call);
-    for (const value of [UNEXPANDED, NO_NAME, NO_NAME, start, start, start, nodes.length + Slot.Width])
-      nodes.push(value);
-    this.sources.push(source.id);
-  }
-
-  private argument(tree: Tree, leaf: Node): Name {
-    const { names } = this.project;
-    const value = tree.valueSpelling(leaf);
-    if (tree.has(leaf, Flag.ValueQuoted)) {
-      // Quoting hands a fragment down one level, so one level of escapes comes off.
-      return names.indexOf(value, Char.Backslash) < 0
-        ? value
-        : names.spelling(names.text(value).replace(/\\(["\\])/g, '$1'));
+    this.depth++;
+    if (from === to) this.open.push(source);
+    const isPlain = tree.problems.length === 0 && !tree.hasSections;
+    if (!isPlain || !this.copyChildren({ tree, source, from, to, place: undefined }, ROOT)) {
+      sources.length = size;
+      nodes.length = size * Slot.Width;
+      Object.assign(this, { problem, unchecked });
+      const filled = new Template(project.workspace.content(source).bytes, project.names).fill(given.toMap(from, to));
+      this.copyChildren({ tree: filled, source, from: to, to, place: undefined }, ROOT);
     }
-    return names.byteAt(value, 0) === Char.At && names.indexOf(value, Char.OpenBracket) > 0
-      ? this.computed(value)
-      : value;
+    if (from === to) this.open.pop();
+    this.depth--;
   }
 
-  /** A word with its constants and maths worked out, as in `switch_@[ level - 1 ]`. */
-  private computed(name: Name): Name {
-    const { names } = this.project;
-    const text = names.text(name).replace(/@\\?\[.*\]|@\w+/s, (expression) => {
-      const maths = expression.endsWith(']') ? expression : `@[${expression}]`;
-      return String(this.evaluate(maths, 0) ?? '$unknown$');
-    });
-    return names.spelling(text);
+  private isOverLimit(): boolean {
+    return this.sources.length > MAX_EXPANDED_STATEMENTS || this.calls > MAX_INLINE_CALLS;
   }
 
-  private evaluate(maths: string, depth: number): number | undefined {
-    if (depth > MAX_INLINE_DEPTH) return undefined;
-    // An argument may itself be maths, which then stands inside another expression.
-    const flat = maths.replace(/(?<!^)@\\?\[/g, '(').replace(/\](?!$)/g, ')');
-    return evaluateMaths(flat, (constant) => {
-      const value = this.project.constants.valueOf(`@${constant}`, this.host);
-      return value === undefined ? undefined : this.evaluate(value.endsWith(']') ? value : `@[${value}]`, depth + 8);
-    });
-  }
-
-  private target(name: Name): Target | undefined {
-    const { project } = this;
-    const known = this.targets.get(name);
-    if (known) return project.trail.recall(known);
-    return project.trail.memo(this.targets, name, () => {
-      const file = project.fileAt(`${this.folder}/${normalisePath(project.names.text(name))}.txt`);
-      if (!file) return undefined;
-      const template = new Template(project.workspace.content(file).bytes, project.names);
-      const isFixed = template.placeholders.length === 0 && !project.workspace.content(file).bytes.includes('[[');
-      return { file, template, fixed: isFixed ? project.tree(file) : undefined };
-    });
+  private refusal(name: string, target: SourceFile | undefined): string {
+    if (name === '') return 'This inline_script call names no script';
+    if (!target) return `There is no inline script "${name}" in ${this.folder}`;
+    if (this.depth >= MAX_INLINE_DEPTH)
+      return `Inline scripts call each other more than ${MAX_INLINE_DEPTH} deep, at "${name}"`;
+    if (this.isOverLimit()) return `The inline scripts of this file expand beyond the limit; "${name}" is not checked`;
+    return `The inline script "${name}" calls itself`;
   }
 }

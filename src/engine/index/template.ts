@@ -21,6 +21,17 @@ const NAME_BYTES = new Uint8Array(256).map((_, byte) => Number(/\w/.test(String.
 
 let scratch = Buffer.allocUnsafeSlow(1 << 16);
 
+/** The placeholder that starts at a `$`, if there is one. */
+export function placeholderAt(bytes: Buffer, names: Names, start: number, limit: number): Placeholder | undefined {
+  let nameEnd = start + 1;
+  while (nameEnd < limit && NAME_BYTES[bytes[nameEnd]]) nameEnd++;
+  let close = nameEnd;
+  if (bytes[nameEnd] === BAR) while (close < limit && bytes[close] !== DOLLAR && !isLineEnd(bytes[close])) close++;
+  if (nameEnd === start + 1 || close === limit || bytes[close] !== DOLLAR) return undefined;
+  const fallback = close > nameEnd ? names.intern(bytes, nameEnd + 1, close) : undefined;
+  return { start, end: close + 1, parameter: names.fold(names.intern(bytes, start + 1, nameEnd)), fallback };
+}
+
 /** The `$NAME$` and `$NAME|fallback$` in a part of a file, outside comments. */
 export function findPlaceholders(bytes: Buffer, names: Names, { start, end }: Span): Placeholder[] {
   const found: Placeholder[] = [];
@@ -32,14 +43,8 @@ export function findPlaceholders(bytes: Buffer, names: Names, { start, end }: Sp
     else if (byte === QUOTE) inString = !inString;
     else if (byte === HASH && !inString) while (i + 1 < end && !isLineEnd(bytes[i + 1])) i++;
     else if (byte === DOLLAR) {
-      let nameEnd = i + 1;
-      while (nameEnd < end && NAME_BYTES[bytes[nameEnd]]) nameEnd++;
-      let close = nameEnd;
-      if (bytes[nameEnd] === BAR) while (close < end && bytes[close] !== DOLLAR && !isLineEnd(bytes[close])) close++;
-      if (nameEnd === i + 1 || close === end || bytes[close] !== DOLLAR) continue;
-      const fallback = close > nameEnd ? names.intern(bytes, nameEnd + 1, close) : undefined;
-      found.push({ start: i, end: close + 1, parameter: names.fold(names.intern(bytes, i + 1, nameEnd)), fallback });
-      i = close;
+      const placeholder = placeholderAt(bytes, names, i, end);
+      if (placeholder) i = found[found.push(placeholder) - 1].end - 1;
     }
   }
   return found;
@@ -81,7 +86,7 @@ export class Template {
     length = append(length, bytes, copied, this.span.end);
     const tree = parseScript(scratch.subarray(0, length), names);
     this.mapBack(tree.nodes, pieces);
-    return this.withoutUnmetSections(tree, given);
+    return tree.hasSections ? this.withoutUnmetSections(tree, given) : tree;
   }
 
   private mapBack(nodes: Int32Array, pieces: number[]): void {

@@ -1,5 +1,6 @@
 import type { Dialect } from '../games/dialects';
 import type { Name, Names } from '../syntax/names';
+import { Kind } from '../syntax/tree';
 import { Compiler } from './compiler';
 import { FieldParser } from './field';
 import { Links } from './links';
@@ -8,7 +9,7 @@ import { Modifiers } from './modifiers';
 import { NameSets, type NameSet } from './name-sets';
 import type { RuleFile, RuleSource } from './options';
 import { Claims, type PathFilter } from './paths';
-import { Subtypes, type RuleTable } from './rule';
+import { Block, Rule, Subtypes, type RuleTable } from './rule';
 import { ScopeContext, ScopeTable } from './scopes';
 import type { TypeDefinition } from './types';
 
@@ -47,6 +48,7 @@ export class RuleSet {
   readonly modifiers: Modifiers;
   /** Types whose instances are called with arguments. */
   readonly callables: NameSet[];
+  private readings?: Rule[];
 
   constructor(
     readonly names: Names,
@@ -66,6 +68,20 @@ export class RuleSet {
       sets.get('enum', 'modifiers'),
     );
     this.callables = ['scripted_effect', 'scripted_trigger'].map((name) => sets.get('type', name));
+  }
+
+  /** A block of effects and one of triggers, each with an optional `limit`: what an unknown block may be read as. */
+  get scriptBlocks(): Rule[] {
+    const blockRule = (key: string, body: Block): Rule =>
+      Object.assign(new Rule(Kind.Block, this.fields.parse(key), this.fields.parse('scalar'), undefined, () => body), {
+        min: 0,
+        max: Infinity,
+      });
+    this.readings ??= ['effect', 'trigger'].map((group) => {
+      const limit = blockRule('limit', new Block([], [this.group('trigger')]));
+      return blockRule('scalar', new Block([limit], [this.group(group)]));
+    });
+    return this.readings;
   }
 
   group(name: string): RuleTable {

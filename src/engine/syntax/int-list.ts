@@ -12,10 +12,16 @@ export class IntList {
     this.items[this.length++] = value;
   }
 
+  /** Makes room for more values, and returns where they go. */
+  extend(count: number): number {
+    this.length += count;
+    if (this.length > this.items.length) this.items = grown(this.items, this.length);
+    return this.length - count;
+  }
+
   pushAll(values: Int32Array): void {
-    if (this.length + values.length > this.items.length) this.items = grown(this.items, this.length + values.length);
-    this.items.set(values, this.length);
-    this.length += values.length;
+    const at = this.extend(values.length);
+    this.items.set(values, at);
   }
 
   /** Removes and returns everything from `start` on. */

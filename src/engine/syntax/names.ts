@@ -8,6 +8,9 @@ export const NO_NAME: Name = 0;
 export const HASH_SEED = 0x811c9dc5 | 0;
 export const HASH_PRIME = 0x01000193;
 
+/** Anything longer is prose or a fragment of script, which nothing compares. */
+const MAX_FOLDED_LENGTH = 300;
+
 export interface NamesSnapshot {
   count: number;
   pool: Uint8Array;
@@ -23,7 +26,7 @@ export function hashBytes(bytes: Uint8Array, start: number, end: number): number
 }
 
 /** A copy of `array` with room for index `needed`. */
-export function grown<T extends Int32Array | Uint8Array>(array: T, needed: number): T {
+export function grown<T extends Int32Array | Uint16Array | Uint8Array>(array: T, needed: number): T {
   const larger = new (array.constructor as new (length: number) => T)(Math.max(array.length * 2, needed + 1));
   larger.set(array);
   return larger;
@@ -146,6 +149,12 @@ export class Names {
     return this.intern(this.scratch, 0, length);
   }
 
+  joinAll(parts: Int32Array, count: number): Name {
+    let length = 0;
+    for (let i = 0; i < count; i++) length = this.copy(parts[i], length);
+    return this.intern(this.scratch, 0, length);
+  }
+
   snapshot(): NamesSnapshot {
     const { count, slots } = this;
     const pool = this.pool.subarray(0, this.ends[count]);
@@ -195,7 +204,7 @@ export class Names {
     this.slots[slot] = hash;
     this.slots[slot + 1] = name;
     if (this.count * 4 > this.slots.length) this.rehash();
-    const twin = hasCapitals ? this.lowerCase(from, length) : name;
+    const twin = hasCapitals && length <= MAX_FOLDED_LENGTH ? this.lowerCase(from, length) : name;
     this.folded[name] = twin;
     return name;
   }

@@ -85,6 +85,7 @@ class Parser {
     } else if (lexer.token === Token.Open) {
       this.openBlock(this.add(Kind.BareBlock, NO_NAME, NO_NAME, start, start, end));
     } else if (lexer.token === Token.SectionStart) {
+      this.nodes[ROOT] |= Flag.Conditional;
       const flags = Kind.SectionStart | (lexer.operator ? Flag.Negated : 0);
       this.sections.push(this.add(flags, NO_NAME, lexer.name, start, start, end));
     } else if (lexer.token === Token.SectionEnd) {

@@ -26,7 +26,7 @@ export const enum Flag {
   ValueQuoted = 1 << 7,
   /** `key =` with nothing after it. */
   ValueMissing = 1 << 8,
-  /** Written inside a `[[NAME] ]` section. */
+  /** Written inside a `[[NAME] ]` section. On the root: the file has such a section. */
   Conditional = 1 << 9,
   /** A bare word that qualifies the block after it, as in `scripted_trigger can_raid = { }`. */
   Prefix = 1 << 10,
@@ -77,6 +77,11 @@ export class Tree {
     readonly names: Names,
     readonly problems: readonly SyntaxProblem[],
   ) {}
+
+  /** Whether it has a `[[NAME] ]` anywhere. */
+  get hasSections(): boolean {
+    return this.has(ROOT, Flag.Conditional);
+  }
 
   kind(node: Node): Kind {
     return this.nodes[node] & KIND_MASK;

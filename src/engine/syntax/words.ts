@@ -9,10 +9,15 @@ export const enum Trait {
   /** `@name` or `@[ maths ]`. */
   Constant = 8,
   HasSpace = 16,
-  Classified = 128,
+  /** Unquoted, it would not be read as one word. */
+  Structural = 32,
+  HasAt = 64,
+  HasBackslash = 128,
+  Classified = 256,
 }
 
 export const enum Char {
+  Return = 0x0d,
   Space = 0x20,
   Dollar = 0x24,
   Percent = 0x25,
@@ -32,9 +37,14 @@ export const enum Char {
   Bar = 0x7c,
 }
 
+const TRAITS_OF_BYTE = new Uint8Array(256).fill(Trait.HasSpace | Trait.Structural, 0, Char.Space + 1);
+for (const mark of '{}=<>"#') TRAITS_OF_BYTE[mark.charCodeAt(0)] = Trait.Structural;
+TRAITS_OF_BYTE[Char.At] = Trait.HasAt;
+TRAITS_OF_BYTE[Char.Backslash] = Trait.HasBackslash;
+
 /** What kind of word a name is. Each is classified once, when first asked about. */
 export class Words {
-  private known: Uint8Array = new Uint8Array(1 << 12);
+  private known: Uint16Array = new Uint16Array(1 << 16);
   private readonly values = new Map<Name, number>();
 
   constructor(private readonly names: Names) {}
@@ -68,8 +78,8 @@ export class Words {
     let bracket = false;
     for (let i = start; i < end; i++) {
       const byte = pool[i];
-      if (byte <= Char.Space) traits |= Trait.HasSpace;
-      else if (byte === Char.Dollar && ++dollars === 2) traits |= Trait.Dynamic;
+      traits |= TRAITS_OF_BYTE[byte];
+      if (byte === Char.Dollar && ++dollars === 2) traits |= Trait.Dynamic;
       else if (byte === Char.OpenBracket) bracket = true;
       else if (byte === Char.CloseBracket && bracket) traits |= Trait.Dynamic;
     }
