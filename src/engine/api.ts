@@ -7,3 +7,5 @@ export type { QueryName, QueryParams, QueryResult } from './queries/table';
 export type { Completion } from './queries/editor/completion/offers';
 export { outlineOfText, type OutlineEntry } from './queries/editor/outline';
 export type { PlainText } from './queries/editor/plain-text';
+export type { Graph, GraphEdge, GraphNode, GraphRequest } from './queries/graph/definition-graph';
+export type { Listing, Miss } from './queries/lookup/answer';

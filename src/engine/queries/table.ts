@@ -1,4 +1,5 @@
 import { planEdit } from '../edits/plan-edit';
+import { AGENT_QUERIES } from './agent-queries';
 import { completion } from './editor/completion/complete';
 import { definition, highlights, references } from './editor/navigation';
 import { outline } from './editor/outline';
@@ -17,6 +18,7 @@ export const QUERIES = {
   outline,
   workspaceSymbols,
   textOf,
+  ...AGENT_QUERIES,
 };
 
 /**

@@ -1,0 +1,56 @@
+import { compareWithVanilla } from './graph/comparison';
+import { definitionGraph } from './graph/definition-graph';
+import { explore } from './graph/explore';
+import { entityInfo } from './graph/file-facts';
+import { flow } from './graph/flow';
+import { inlineGraph } from './graph/inline';
+import { projectKnowledge } from './knowledge/evidence';
+import { projectProfile } from './knowledge/profile';
+import { knowledgeRows } from './knowledge/rows';
+import { blockText, outlinePage } from './lookup/blocks';
+import { assetCandidates } from './lookup/candidates';
+import { callables, constants, enumValues, staticModifiers, typeInstances } from './lookup/lists';
+import { localisationAudit, texts } from './lookup/localisation';
+import { findDefinitions, findUses, verifyIdentifier } from './lookup/navigation';
+import { completionContext, completionsAt, scopeAt } from './lookup/position';
+import { searchIndex } from './lookup/workspace-index';
+import { overrideModes, schema, semanticCatalog } from './rulebook/schema';
+import { explainScope, scopeBridges } from './rulebook/scopes';
+import { findRules, rankRules } from './rulebook/search';
+
+/** What agents' tools and the graph view ask. A question with no answer gives a `Miss`. */
+export const AGENT_QUERIES = {
+  assetCandidates,
+  blockText,
+  callables,
+  compareWithVanilla,
+  completionContext,
+  completionsAt,
+  constants,
+  definitionGraph,
+  entityInfo,
+  enumValues,
+  explainScope,
+  explore,
+  findDefinitions,
+  findRules,
+  findUses,
+  flow,
+  inlineGraph,
+  knowledgeRows,
+  localisationAudit,
+  outlinePage,
+  overrideModes,
+  projectKnowledge,
+  projectProfile,
+  rankRules,
+  schema,
+  scopeAt,
+  scopeBridges,
+  searchIndex,
+  semanticCatalog,
+  staticModifiers,
+  texts,
+  typeInstances,
+  verifyIdentifier,
+};

@@ -1,0 +1,62 @@
+/** Reading single localisation entries, without parsing their files. */
+import type { Instance } from '../../index/instances';
+import { Fact } from '../../index/name-index';
+import type { Project } from '../../project';
+import { isLineEnd } from '../../syntax/lexer';
+import { csvCell, parseCsv, parseYml } from '../../syntax/localisation';
+import type { Name } from '../../syntax/names';
+import { Kind, NO_NODE } from '../../syntax/tree';
+import { Phase, type SourceFile } from '../../workspace/source-file';
+import { winnerFirst } from '../symbols/overrides';
+import type { Member } from './members';
+
+export function entryText(project: Project, { file, start }: Member, language: string): string {
+  const { bytes } = project.workspace.content(file);
+  const { format, languages } = project.game.localisation;
+  let end = start;
+  while (end < bytes.length && !isLineEnd(bytes[end])) end++;
+  const line = bytes.subarray(start, end);
+  const table = (format === 'csv' ? parseCsv : parseYml)(line, project.names);
+  if (table.count === 0) return '';
+  const span =
+    format === 'csv'
+      ? csvCell(line, table, 0, languages.indexOf(language))
+      : { start: table.textStart(0), end: table.textEnd(0) };
+  return project.lines(file).text(start + span.start, start + span.end);
+}
+
+/** The text that the game shows for a key, in the first selected language. */
+export function shownText(project: Project, key: Name): string | undefined {
+  const [language] = project.plan.settings.languages;
+  const set = project.sets.localisation(language);
+  const entries = project.index.about(project.names.fold(key)).flatMap((fact): Member[] => {
+    if (fact.set !== set || fact.spelling !== key) return [];
+    const file = project.workspace.files[fact.file];
+    const facts = file.facts[Phase.Define];
+    let at = facts.indexOf(key);
+    while (at >= 0 && at % Fact.Width !== Fact.Name) at = facts.indexOf(key, at + 1);
+    return at < 0 ? [] : [{ set, name: key, file, start: facts[at - Fact.Name + Fact.Offset] }];
+  });
+  return entries.length > 0 ? entryText(project, winnerFirst(project, entries)[0], language) : undefined;
+}
+
+/** What players see a definition as: its primary text, else its title or name. */
+export function displayName(project: Project, file: SourceFile, instance: Instance): string | undefined {
+  const { names } = project;
+  const { tree } = project.script(file);
+  const { type, node, name } = instance;
+  const ofField = (field: Name): Name[] => {
+    const leaf = tree.hasBody(node) ? tree.find(node, field, Kind.Leaf) : NO_NODE;
+    return leaf === NO_NODE ? [] : [tree.valueSpelling(leaf)];
+  };
+  const declared = type.localisation
+    .filter(({ primary, label }) => primary || /^(name|title)$/i.test(label))
+    .flatMap(({ field, prefix, suffix }) =>
+      field === undefined ? [names.join(prefix, name, suffix)] : ofField(field),
+    );
+  for (const key of [...declared, ...ofField(names.id('title')), name]) {
+    const text = shownText(project, key);
+    if (text) return text;
+  }
+  return undefined;
+}
