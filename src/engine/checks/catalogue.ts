@@ -20,7 +20,7 @@ export const CATALOGUE = {
     'Stellaris: an event needs an event target that its callers do not save. A warning when something saves it, but not on every path.',
   ),
   CW221: row('warning', 'Stellaris: an event tests whether an event target exists, and nothing saves it.'),
-  CW223: row('info', 'Stellaris, EU4: a `NOT` has several children, so it reads as "not all" but means "none".'),
+  CW223: row('info', 'Stellaris: a `NOT` has several children, so it reads as "not all" but means "none".'),
   CW225: row('error', 'A `$reference$` names no key of that language.'),
   CW226: row('error', 'A step of a `[command]` is unknown. A warning when only a missing game could define it.'),
   CW227: row('error', 'Stellaris: a ship design names no section template.'),

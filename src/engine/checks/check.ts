@@ -6,6 +6,8 @@ import { NO_INTS } from '../syntax/int-list';
 import { Phase, type SourceFile } from '../workspace/source-file';
 import { checkCalls } from './calls';
 import { checkDefinitions, checkReferencedTexts, collectUses } from './definitions';
+import { checkGame } from './game/check';
+import { checkLocalisation } from './localisation/check';
 import { Report } from './report';
 import { checkRuleFile } from './rule-files/check';
 import { Walker } from './walker';
@@ -18,7 +20,7 @@ export function check(project: Project, file: SourceFile, facts: FactList): void
   if (problem) report.add(skipped, { start: 0, end: 0 }, () => `This file was not checked: ${problem}`);
   else if (file.kind === 'rules') file.references = checkRuleFile(project, file, report);
   else if (file.kind === 'script') checkScript(project, project.script(file), report);
-  else if (file.kind === 'localisation') checkLocalisation(project, file, report);
+  else if (file.kind === 'localisation') file.references = checkLocalisation(project, file, report);
   collectUses(project, file.references, facts);
   file.reported = report.finish();
   file.unchecked = report.unchecked;
@@ -31,7 +33,7 @@ function checkScript(project: Project, script: Script, report: Report): void {
     if (problem) report.add('CW274', { start, end: start + 'inline_script'.length }, () => problem);
   }
   const instances = project.instances(file);
-  if (instances.length === 0) return;
+  if (project.isFragment(file)) return;
   const matcher = project.matcher(Phase.Check);
   matcher.references.length = 0;
   const walker = new Walker(project, script, matcher);
@@ -47,6 +49,7 @@ function checkScript(project: Project, script: Script, report: Report): void {
   const direct = matcher.references.cut();
   checkDefinitions(project, script, findings);
   if (project.plan.closedWorld) checkReferencedTexts(project, direct, findings);
+  checkGame(project, script, direct, findings, report);
   report.addFindings(script, findings);
   report.unchecked += walker.unchecked + script.uncheckedCalls;
 
@@ -57,10 +60,4 @@ function checkScript(project: Project, script: Script, report: Report): void {
     references[i] = script.offsetOf(references[i] >> 1, (references[i] & 1) === 1);
   }
   file.references = references;
-}
-
-function checkLocalisation(project: Project, file: SourceFile, report: Report): void {
-  for (const problem of project.table(file).problems) {
-    report.add(problem.kind === 'syntax' ? 'CW001' : 'CW268', problem, () => problem.message);
-  }
 }

@@ -10,6 +10,7 @@ import { Kind, ROOT, Slot, type Node, type Tree } from '../syntax/tree';
 import { Char, Trait } from '../syntax/words';
 import { Phase, type SourceFile } from '../workspace/source-file';
 import { collectNamespaces } from './namespaces';
+import { gatherGameFacts } from './game/check';
 import { couldFit } from './plausibility';
 
 export function collect(project: Project, file: SourceFile, facts: FactList): void {
@@ -29,6 +30,7 @@ export function collect(project: Project, file: SourceFile, facts: FactList): vo
   }
   if (project.plan.closedWorld) collector.arguments();
   else if (file.layer.origin === 'workspace') collectNamespaces(project, script, facts);
+  gatherGameFacts(project, script, 'collect', facts);
 }
 
 /** Follows every rule whose key fits, valid or not, but only into blocks that hold a key which writes. */

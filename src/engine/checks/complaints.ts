@@ -324,7 +324,11 @@ export class Complaints {
   }
 }
 
+export function languageTitle(language: string): string {
+  return language.replace(/(^|_)(.)/g, (_, gap: string, letter: string) => (gap && ' ') + letter.toUpperCase());
+}
+
 export function missingText(key: string, language: string): Wording {
-  const name = language.replace(/(^|_)(.)/g, (_, gap: string, letter: string) => (gap && ' ') + letter.toUpperCase());
+  const name = languageTitle(language);
   return { message: `${quote(key)} has no ${name} localisation`, fix: { kind: 'addLocalisation', key, language } };
 }

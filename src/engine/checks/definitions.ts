@@ -3,6 +3,7 @@ import type { Instance } from '../index/instances';
 import { Reference, type FactList } from '../index/name-index';
 import type { Script } from '../index/script';
 import type { Project } from '../project';
+import type { NameSet } from '../rules/name-sets';
 import type { TypeDefinition, TypeLocalisation } from '../rules/types';
 import { NO_NAME, type Name } from '../syntax/names';
 import { Char, Trait } from '../syntax/words';
@@ -19,7 +20,7 @@ export function checkDefinitions(project: Project, script: Script, findings: Fin
     const title = (): string => `The ${type.name} ${quote(project.names.text(name))}`;
     const twin = type.unique && mode === 'define' ? findTwin(project, script, instance) : undefined;
     if (twin) findings.push(finding('CW261', nameNode, at, () => `${title()} is also defined in ${twin}`));
-    if (type.shouldBeUsed && project.plan.closedWorld && !isUsed(project, type, name)) {
+    if (type.shouldBeUsed && project.plan.closedWorld && !isUsed(project, type.set, name)) {
       findings.push(finding('CW239', nameNode, at, () => `${title()} is never used`));
     }
     if (!instance.validated || project.names.indexOf(name, Char.Dot) >= 0) continue;
@@ -51,9 +52,9 @@ export function checkReferencedTexts(project: Project, references: Int32Array, f
   }
 }
 
-function requireText(
+export function requireText(
   project: Project,
-  entry: TypeLocalisation,
+  entry: Pick<TypeLocalisation, 'prefix' | 'suffix' | 'field'>,
   name: Name,
   node: number,
   at: Finding['at'],
@@ -83,12 +84,13 @@ function findTwin(project: Project, { file }: Script, { type, name }: Instance):
 }
 
 /** Whether a checked file refers to an instance. Ask only about types for which {@link tracksUses} holds. */
-export function isUsed(project: Project, type: TypeDefinition, name: Name): boolean {
-  return project.has(project.sets.used(type.set.id), project.names.fold(name));
+export function isUsed(project: Project, set: NameSet, name: Name): boolean {
+  return project.has(project.sets.used(set.id), project.names.fold(name));
 }
 
-export function tracksUses({ plan }: Project, type: TypeDefinition): boolean {
-  return plan.closedWorld && type.shouldBeUsed;
+export function tracksUses({ plan, dialect }: Project, type: TypeDefinition): boolean {
+  const isTechnology = type.name === 'technology' && dialect.gameChecks.includes('technologies');
+  return plan.closedWorld && (type.shouldBeUsed || isTechnology);
 }
 
 export function collectUses(project: Project, references: Int32Array, facts: FactList): void {

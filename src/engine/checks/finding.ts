@@ -26,6 +26,13 @@ export function finding(
   return { code, severity, node, at, cost, word };
 }
 
+/** Adds a finding that says more than "this value does not fit", and takes that one back. */
+export function supersede(findings: Finding[], better: Finding): void {
+  const general = findings.findIndex(({ code, node }) => code === 'CW240' && node === better.node);
+  if (general < 0) findings.push(better);
+  else findings[general] = better;
+}
+
 const BY_GRAVITY: readonly Severity[] = ['hint', 'info', 'warning', 'error'];
 
 export const gravity = (severity: Severity): number => BY_GRAVITY.indexOf(severity);

@@ -8,7 +8,7 @@ import { isRuleFile } from '../games/content';
 const MAX_UNPACKED_MB = 256;
 const MAX_FILES = 20_000;
 /** Rules, the games' dumps and the licence. Programs and links are left out. */
-const WANTED = /\.(cwt|log|json)$|\/licen[cs]e[^/]*$/i;
+const WANTED = /\.(cwt|log|json)$|\/(licen[cs]e[^/]*|data_types\w*\.txt)$/i;
 
 interface Entry {
   path: string;

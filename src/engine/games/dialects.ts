@@ -3,6 +3,25 @@ import type { GameId } from './game';
 /** The spelling that every id of some kind has, in the base game too. */
 export type IdShape = 'tag' | 'integer';
 
+const STELLARIS_CHECKS = [
+  'ambiguousNot',
+  'branchOrder',
+  'budgets',
+  'constants',
+  'entities',
+  'eventTargets',
+  'eventTiming',
+  'planetKillers',
+  'policyTexts',
+  'preTriggers',
+  'redundantLogic',
+  'renaming',
+  'shipDesigns',
+  'technologies',
+] as const;
+/** A check of `checks/game` that only some games run. */
+export type GameCheck = (typeof STELLARIS_CHECKS)[number] | 'listMerges';
+
 /** How a game's script differs beyond what its rules say. */
 export interface Dialect {
   /** Scope names for rules without a `scopes.cwt`. A `/` joins synonyms. */
@@ -36,6 +55,9 @@ export interface Dialect {
   /** Modifiers that the game makes from definitions without the rules saying so. */
   generatedModifiers: readonly string[];
   idShapes: Readonly<Record<string, IdShape>>;
+  /** Community patches add Chinese to the game, by writing each character after a control byte. */
+  escapesWideText: boolean;
+  gameChecks: readonly GameCheck[];
 }
 
 const CLAUSEWITZ: Dialect = {
@@ -52,6 +74,8 @@ const CLAUSEWITZ: Dialect = {
   infersCallScopes: false,
   checksModifierScopes: false,
   generatedModifiers: [],
+  escapesWideText: false,
+  gameChecks: [],
   idShapes: { 'enum[country_tags]': 'tag', 'enum[country_tag]': 'tag', 'enum[provinces]': 'integer' },
 };
 
@@ -109,6 +133,7 @@ export const DIALECTS: Readonly<Record<GameId, Dialect>> = {
     infersCallScopes: true,
     checksModifierScopes: true,
     generatedModifiers: STELLARIS_MODIFIERS,
+    gameChecks: STELLARIS_CHECKS,
   },
   hoi4: {
     ...CLAUSEWITZ,
@@ -118,17 +143,19 @@ export const DIALECTS: Readonly<Record<GameId, Dialect>> = {
     hasRootFrom: false,
     variablePrefixes: ['var:'],
     variablesHoldScopes: true,
+    gameChecks: ['listMerges', 'redundantLogic'],
     idShapes: { ...CLAUSEWITZ.idShapes, '<state>': 'integer' },
   },
   eu4: {
     ...CLAUSEWITZ,
+    escapesWideText: true,
     thisWords: ['hidden_effect', 'hidden_trigger', 'and', 'or', 'nor', 'not'],
     hasRootFrom: false,
     checksCalls: true,
     idShapes: { ...CLAUSEWITZ.idShapes, '<province_id>': 'integer' },
   },
   eu5: JOMINI,
-  ck2: { ...CLAUSEWITZ, idShapes: { 'enum[provinces]': 'integer' } },
+  ck2: { ...CLAUSEWITZ, escapesWideText: true, idShapes: { 'enum[provinces]': 'integer' } },
   ck3: JOMINI,
   imperator: {
     ...JOMINI,

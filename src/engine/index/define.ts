@@ -1,4 +1,5 @@
 /** The first phase: what a file defines, found without looking at any other file's definitions. */
+import { gatherGameFacts } from '../checks/game/check';
 import { defineRules } from '../checks/rule-files/declarations';
 import type { Project } from '../project';
 import type { ComplexEnum } from '../rules/rule-set';
@@ -33,6 +34,7 @@ function defineScript(project: Project, script: Script, facts: FactList): void {
   }
   if (rules.types.length === 0) defineByShape(project, script, facts);
   for (const { owner } of project.claims(rules.enumClaims, file)) harvest(owner, script, facts);
+  gatherGameFacts(project, script, 'define', facts);
 
   const path = project.workspace.contentKey(file);
   if (project.holdsConstants(file)) {

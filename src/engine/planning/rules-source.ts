@@ -3,6 +3,7 @@ import { readRecord, RECORD_FILE, remoteRules, type RemoteRules } from '../downl
 import { isRuleFile } from '../games/content';
 import { Folder, stampOf, statOf } from '../games/folder';
 import type { Game } from '../games/game';
+import { isRulesInput } from '../rules/rule-files';
 import type { Notice, RulesInfo, SetupInput } from './input';
 import type { Settings } from './settings';
 import { defaultStorage } from './storage';
@@ -33,8 +34,7 @@ const withSubfolders = (folder: Folder, depth = MAX_RULES_DEPTH): Folder[] => [
   ...(depth === 0 ? [] : folder.folders.flatMap((child) => withSubfolders(child, depth - 1))),
 ];
 
-const ruleFiles = ({ files, path }: Folder): string[] =>
-  files.filter((name) => /\.(cwt|log)$/i.test(name)).map((name) => join(path, name));
+const ruleFiles = ({ files, path }: Folder): string[] => files.filter(isRulesInput).map((name) => join(path, name));
 
 function localRules(path: string, source: string): RulesSource {
   const given = new Folder(path);

@@ -27,7 +27,7 @@ export const SUPPLIED_ENUMS = ['scripted_effect_params', 'scripted_effect_params
 export function* loadRules(rules: RuleSet, folder: string): Generator<void> {
   const aliases: Alias[] = [];
   for (const path of attempt(rules, folder, findRuleFiles) ?? []) {
-    if (/\.log$/i.test(path)) rules.logFiles.set(basename(path).toLowerCase(), path);
+    if (!/\.cwt$/i.test(path)) rules.logFiles.set(basename(path).toLowerCase(), path);
     else aliases.push(...readRuleFile(rules, path));
     yield;
   }

@@ -1,14 +1,18 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 
-/** Every `.cwt` and `.log` below a folder. Numbers sort by value, so the newest of versioned logs comes last. */
+/** Rules, and the games' dumps of their own documentation. */
+export const isRulesInput = (name: string): boolean =>
+  /\.(cwt|log)$|^(data_types\w*\.txt|script_documentation\.json)$/i.test(name);
+
+/** Every such file below a folder. Numbers sort by value, so the newest of versioned logs comes last. */
 export function findRuleFiles(folder: string): string[] {
   const found: string[] = [];
   const visit = (directory: string): void => {
     for (const entry of readdirSync(directory, { withFileTypes: true })) {
       if (entry.name.startsWith('.') || entry.name === 'node_modules') continue;
       if (entry.isDirectory()) visit(join(directory, entry.name));
-      else if (/\.(cwt|log)$/i.test(entry.name)) found.push(join(directory, entry.name));
+      else if (isRulesInput(entry.name)) found.push(join(directory, entry.name));
     }
   };
   visit(folder);

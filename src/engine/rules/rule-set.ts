@@ -24,7 +24,7 @@ export interface ComplexEnum {
 /** Everything that a folder of rules says. `loadRules` fills it; an empty one serves a project without rules. */
 export class RuleSet {
   readonly files: RuleFile[] = [];
-  /** Paths of `.log` files by lower-case base name. */
+  /** Paths of the games' dumps by lower-case base name. */
   readonly logFiles = new Map<string, string>();
   readonly unreadable: { path: string; reason: string }[] = [];
   /** Top-level blocks by key, such as `localisation_commands`, for those who read them later. */

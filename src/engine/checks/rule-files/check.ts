@@ -15,7 +15,7 @@ import { checkOptions } from './options';
 const NOUNS: Partial<Record<Mention['kind'], string>> = { singleAlias: 'single alias', aliasGroup: 'alias group' };
 /** Engines supply these without a declaration. */
 const SUPPLIED: Partial<Record<Mention['kind'], readonly string[]>> = {
-  type: ['modifier'],
+  type: ['modifier', 'title'],
   enum: [...SUPPLIED_ENUMS, 'modifiers', 'hardcoded_legacy_only_governments'],
   aliasGroup: ['modifier'],
 };

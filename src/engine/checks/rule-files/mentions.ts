@@ -38,6 +38,8 @@ export function findMentions(tree: Tree): Mention[] {
       const start = offset + Buffer.byteLength(word.slice(0, index));
       const [kind, needsDeclaration] = KINDS.get(head) ?? [];
       if (type !== undefined) {
+        // `trigger:<trigger>` describes a value that engines know by its prefix.
+        if (word[index - 1] === ':' && word.startsWith(`${type}:`)) continue;
         const [base, subtype] = type.split('.', 2);
         add('type', base, start + 1, true);
         if (subtype) add('subtype', type, start + base.length + 2, true, subtype);

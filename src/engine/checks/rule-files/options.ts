@@ -6,7 +6,7 @@ import type { Report } from '../report';
 const OPTION =
   /^([^#"\r\n]*##(?!#)[ \t]*)(cardinality(?=[ \t]*[=~\d])|(?:severity|scope|push_scope|replace_scopes?|type_key_filter|only_if_not|starts_with)(?=[ \t]*=))([^#\r\n]*)/gim;
 const RANGE = /^~?(-?\d+)\.\.(-?\d+|inf)$/;
-const PAIRS = /^\{(\s*(this|root|(from)+|(prev)+)\s*=\s*"?[\w ]*?\w"?(?=[\s}]))*\s*\}$/i;
+const PAIRS = /^\{(\s*[\w.]+\s*=\s*("[^"]*"|[^\s={}"]+)(?=[\s}]))*\s*\}$/;
 
 /** Stricter than our own reading of options, since the rules are shared with engines that drop a slip in silence. */
 export function checkOptions(bytes: Buffer, report: Report): void {
@@ -33,8 +33,7 @@ function expectedForm(name: string, value: string): string | undefined {
   }
   if (name === 'severity') return parseSeverity(value) ? undefined : 'severity = error, warning, info or hint';
   if (name.startsWith('replace_scope')) {
-    const isGood = value.length < 500 && PAIRS.test(value);
-    return isGood ? undefined : `${name} = { this = country root = country }`;
+    return PAIRS.test(value) ? undefined : `${name} = { this = country root = country }`;
   }
   const isGood = optionWords(value).length > 0 && value.includes('{') === value.includes('}');
   return isGood ? undefined : `${name} = word, or ${name} = { word word }`;

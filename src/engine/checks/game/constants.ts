@@ -1,0 +1,29 @@
+import { Flag, ROOT, Slot, type Node } from '../../syntax/tree';
+import type { Name } from '../../syntax/names';
+import { Char, Trait } from '../../syntax/words';
+import { Phase } from '../../workspace/source-file';
+import { finding, quote, suggesting, type Finding } from '../finding';
+import type { Report } from '../report';
+import type { GameScript } from './game-script';
+
+/** Goes by the tree with inline scripts pasted in, since those may both define and use constants. */
+export function checkConstants({ project, tree }: GameScript, findings: Finding[], report: Report): void {
+  const { names, words, sets } = project;
+  const defined = new Set<Name>();
+  const uses: Node[] = [];
+  for (let node = tree.first(ROOT), end = tree.after(ROOT); node < end; node += Slot.Width) {
+    if (words.is(tree.keySpelling(node), Trait.Constant)) defined.add(tree.key(node));
+    if (words.is(tree.valueSpelling(node), Trait.Constant)) uses.push(node);
+  }
+  for (const node of uses) {
+    const name = tree.value(node);
+    if (defined.has(name) || words.is(name, Trait.Dynamic) || tree.has(node, Flag.ValueQuoted)) continue;
+    if (names.indexOf(name, Char.OpenBracket) >= 0 || project.has(sets.constant, name)) continue;
+    if (!project.plan.closedWorld) report.unchecked++;
+    else {
+      const message = `${quote(tree.valueText(node))} is defined neither in this file nor in ${project.dialect.constantsFolder}`;
+      const nearest = (): string | undefined => project.matcher(Phase.Check).suggestions.member(sets.constant, name);
+      findings.push(finding('CW101', node, 'value', () => suggesting(message, nearest())));
+    }
+  }
+}
