@@ -1,5 +1,6 @@
 import { DIAGNOSTIC_TOOLS } from './diagnostics';
 import { EDITOR_TOOLS } from './editor';
+import { SHADER_TOOLS } from './shaders';
 import { getLspStatus } from './status';
 import { parsePdxFragment } from './syntax';
 import type { Tool } from './tool';
@@ -10,6 +11,7 @@ export const TOOLS: readonly Tool[] = [
   ...DIAGNOSTIC_TOOLS,
   parsePdxFragment,
   getLspStatus,
+  ...SHADER_TOOLS,
   ...EDITOR_TOOLS,
   ...WRITE_TOOLS,
 ];

@@ -73,6 +73,16 @@ export const CATALOGUE = {
   CW603: row('warning', 'A `##` option cannot be read.'),
   CW998: row('info', 'The rules name an enum that they do not define, so a value cannot be checked.'),
   CW999: row('error', 'A fault with no code of its own, such as missing quotes or a scope where a number belongs.'),
+  CWFX001: row('warning', 'An Effect names a MainCode that its file and includes do not declare for that stage.'),
+  CWFX002: row('warning', 'A MainCode names a constant buffer that is not declared.'),
+  CWFX003: row('warning', 'An Effect names a blend, depth-stencil or rasterizer state that is not declared.'),
+  CWFX004: row('warning', 'A shader include is missing, ambiguous, cyclic or past a limit.'),
+  CWFX101: row('error', 'A string in a shader is not closed on its line.'),
+  CWFX102: row('error', 'A block comment or a conditional in a shader is never closed.'),
+  CWFX103: row('error', 'A bracket in a shader is never closed, or an `elif`, `else` or `endif` has no `if`.'),
+  CWFX104: row('error', 'A closing bracket in a shader has no opener, or a declaration or macro has no name.'),
+  CWFX402: row('warning', 'Vertex code calls `ddx`, `ddy`, `fwidth` or `clip`.'),
+  CWFX403: row('warning', 'Two declarations that can be compiled together claim one register.'),
 };
 
 export type Code = keyof typeof CATALOGUE;

@@ -2,6 +2,7 @@
 import { Reference, type FactList } from '../index/name-index';
 import type { Script } from '../index/script';
 import type { Project } from '../project';
+import { checkShader } from '../shaders/check';
 import { NO_INTS } from '../syntax/int-list';
 import { Phase, type SourceFile } from '../workspace/source-file';
 import { checkCalls } from './calls';
@@ -21,6 +22,7 @@ export function check(project: Project, file: SourceFile, facts: FactList): void
   else if (file.kind === 'rules') file.references = checkRuleFile(project, file, report);
   else if (file.kind === 'script') checkScript(project, project.script(file), report);
   else if (file.kind === 'localisation') file.references = checkLocalisation(project, file, report);
+  else if (file.kind === 'shader') checkShader(project, file, report);
   collectUses(project, file.references, facts);
   file.reported = report.finish();
   file.unchecked = report.unchecked;

@@ -3,6 +3,7 @@ import { gatherGameFacts } from '../checks/game/check';
 import { defineRules } from '../checks/rule-files/declarations';
 import type { Project } from '../project';
 import type { ComplexEnum } from '../rules/rule-set';
+import { defineSelections } from '../shaders/selections';
 import { csvCell, parseCsv } from '../syntax/localisation';
 import { HASH_PRIME, NO_NAME, type Name } from '../syntax/names';
 import { Kind, NO_NODE, ROOT, Slot, type Node, type Tree } from '../syntax/tree';
@@ -35,6 +36,7 @@ function defineScript(project: Project, script: Script, facts: FactList): void {
   if (rules.types.length === 0) defineByShape(project, script, facts);
   for (const { owner } of project.claims(rules.enumClaims, file)) harvest(owner, script, facts);
   gatherGameFacts(project, script, 'define', facts);
+  defineSelections(project, file, facts);
 
   const path = project.workspace.contentKey(file);
   if (project.holdsConstants(file)) {

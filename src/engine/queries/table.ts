@@ -1,5 +1,6 @@
 import { planEdit } from '../edits/plan-edit';
 import { AGENT_QUERIES } from './agent-queries';
+import { SHADER_QUERIES } from '../shaders/queries';
 import { completion } from './editor/completion/complete';
 import { definition, highlights, references } from './editor/navigation';
 import { outline } from './editor/outline';
@@ -11,6 +12,7 @@ import { parseFragment } from './parse-fragment';
 export const QUERIES = {
   parseFragment,
   planEdit,
+  ...SHADER_QUERIES,
   completion,
   definition,
   references,
