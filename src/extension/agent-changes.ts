@@ -27,15 +27,20 @@ interface Row {
   index?: number;
 }
 
+const stateOf = (rows: Row[]): string => rows.map(({ write }) => `${write.id} ${write.undone}`).join();
+
 class ChangesTree implements TreeDataProvider<Row> {
   private readonly changed = new EventEmitter<void>();
   readonly onDidChangeTreeData = this.changed.event;
+  /** Undefined until the view has been opened. */
+  private shown?: string;
   private watched = new Map<WriteHistory, { dispose(): void }>();
 
   constructor(private readonly session: Session) {}
 
-  refresh(): void {
-    this.changed.fire();
+  /** Redrawing swallows a click that is under way, so it happens only when there is something new. */
+  async refresh(): Promise<void> {
+    if (this.shown === undefined || this.shown !== stateOf(await this.writes())) this.changed.fire();
   }
 
   /** Bridges come and go with the window's folders. */
@@ -45,11 +50,17 @@ class ChangesTree implements TreeDataProvider<Row> {
     this.watched.forEach((subscription) => subscription.dispose());
     this.watched = new Map(histories.map((history) => [history, history.onChange(() => this.refresh())]));
     void commands.executeCommand('setContext', 'cwtoolsBridge.servesAgents', histories.length > 0);
-    this.refresh();
+    void this.refresh();
   }
 
   async getChildren(parent?: Row): Promise<Row[]> {
     if (parent) return parent.write.files.map((_file, index) => ({ ...parent, index }));
+    const rows = await this.writes();
+    this.shown = stateOf(rows);
+    return rows;
+  }
+
+  private async writes(): Promise<Row[]> {
     const rows = new Map<string, Row>();
     // Two opened folders can be parts of one mod, and then share its journal.
     for (const [folder, { writes }] of this.session.bridges.all) {

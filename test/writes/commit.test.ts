@@ -65,7 +65,21 @@ function setUp() {
   const store = storeOf(context);
   const audited = () => readFileSync(auditFile(store), 'utf8').trim().split('\n');
   const restart = () => (heal(), recoverAtStart(host as never));
-  return { folder, store, settings, abort, log, context, change, put, three, audited, restart, old: snapshot(folder) };
+  return {
+    folder,
+    host,
+    store,
+    settings,
+    abort,
+    log,
+    context,
+    change,
+    put,
+    three,
+    audited,
+    restart,
+    old: snapshot(folder),
+  };
 }
 
 describe('a commit of three files', () => {
@@ -150,6 +164,20 @@ describe('a commit of three files', () => {
       step === 'rename' && path.endsWith('c.txt') && writeFileSync(join(mod.folder, 'events/b.txt'), 'mine');
     await expect(mod.three()).rejects.toMatchObject({ code: 'conflict' });
     expect(snapshot(mod.folder)).toEqual({ ...mod.old, [join('events', 'b.txt')]: 'mine' });
+  });
+
+  it('takes back the disk when the editor refuses the edit of a buffer', async () => {
+    const mod = setUp();
+    const editor = {
+      buffer: (file) => (file.endsWith('a.txt') ? { text: 'typed', dirty: true, version: 2 } : undefined),
+      edit: async () => false,
+    };
+    Object.assign(mod.host, { editor });
+    const inBuffer = { ...mod.change('events/a.txt', 'typed', 'new a'), place: 'buffer' };
+    await expect(mod.put(inBuffer, mod.change('events/b.txt', 'old b', 'new b'))).rejects.toMatchObject({
+      code: 'conflict',
+    });
+    expect(snapshot(mod.folder)).toEqual(mod.old);
   });
 
   it('waits for a file that is held open, and names one that stays so', async () => {

@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, expect, it, vi } from 'vitest';
+import { openWindow, supervised } from '../bridge/in-process';
 import { exampleMod, POLL } from '../support/bridge';
 import { tempFolder } from '../support/files';
 import { agentOn, ENGLISH, EVENTS, inImmediate } from './agent';
@@ -69,4 +70,18 @@ it('storage that cannot be written refuses the write, and says where', async () 
   const storage = tempFolder({ writes: 'a file where the folder belongs' });
   const { refused } = await agentOn(exampleMod(), { storage });
   expect((await refused('storage_unavailable', 'edit_script', inImmediate(''))).error.message).toContain(storage);
+});
+
+it('a write while the project loads is a failure, and not a "loading" success', async () => {
+  const mod = exampleMod();
+  const before = snapshot(mod);
+  const { backend } = supervised(mod);
+  const stillLoading = {
+    active: true,
+    send: async (method, params) => ({ ...((await backend.send(method, params)) as object), phase: 'loading' }),
+  };
+  const { connect } = await openWindow(mod, { backend: stillLoading });
+  const answer = await connect().tool('edit_script', inImmediate(''));
+  expect(answer).toMatchObject({ ok: false, status: 'unavailable', error: { code: 'project_loading' } });
+  expect(snapshot(mod)).toEqual(before);
 });

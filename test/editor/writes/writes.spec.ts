@@ -131,7 +131,7 @@ describe('agent writes', () => {
 
     await localised.getByText('Localise phare').waitFor();
     await replaced.getByText('Replace "days = 90"').waitFor();
-    await replacedFile.click();
+    await replacedFile.getByText('lighthouse_events.txt').click();
     const { original, modified } = await until(() => {
       const input = vscode.window.tabGroups.activeTabGroup.activeTab?.input;
       return input instanceof vscode.TabInputTextDiff && input;
