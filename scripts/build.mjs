@@ -37,7 +37,8 @@ const siblingBundles = {
 const unusedData = {
   name: 'unused-data',
   setup(bundler) {
-    const filter = /[\\/](iconv-lite[\\/].*encodings[\\/]dbcs-data|zod[\\/]v4[\\/]locales[\\/]index)\.c?js$/;
+    const filter =
+      /[\\/](iconv-lite[\\/].*encodings[\\/](dbcs-data|dbcs-codec|eucjp|iso2022jp)|zod[\\/]v4[\\/]locales[\\/]index)\.c?js$/;
     bundler.onLoad({ filter }, () => ({ contents: 'export default {};' }));
   },
 };

@@ -1,11 +1,19 @@
-import { type Disposable, type TextDocument, workspace } from 'vscode';
+import { type Disposable, type TextDocument, commands, workspace } from 'vscode';
 import type { LanguageClient, Middleware } from 'vscode-languageclient/node';
 import type { Notifications } from '../../lsp/contract';
 
+export interface BufferStates extends Disposable {
+  middleware: Middleware;
+  /** Resolves when the server has been told of every change so far. */
+  told(): Promise<unknown>;
+}
+
 /** Tells the server which buffers have unsaved changes, right behind each message that opens or changes one. */
-export function reportBufferState(client: () => LanguageClient): Disposable & { middleware: Middleware } {
+export function reportBufferState(client: () => LanguageClient): BufferStates {
   const synced = new Set<TextDocument>();
+  let pending: Promise<unknown> = Promise.resolve();
   const report = async (document: TextDocument): Promise<void> => {
+    if (!synced.has(document)) return;
     const state: Notifications['cwtools/bufferState'] = {
       uri: document.uri.toString(),
       version: document.version,
@@ -16,19 +24,27 @@ export function reportBufferState(client: () => LanguageClient): Disposable & { 
       .sendNotification('cwtools/bufferState', state)
       .catch(() => {});
   };
-  // Saving, reverting and the first keystroke change the flag alone, in an event that LSP drops.
+  // The first keystroke arrives marked clean, like a reload, and its flag follows. A round trip tells the two apart.
+  const reportOnceCertain = async (document: TextDocument): Promise<void> => {
+    await commands.executeCommand('noop').then(undefined, () => {});
+    await report(document);
+  };
+  // Saving and reverting change the flag alone, in an event that LSP drops.
   const flagChanges = workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
-    if (contentChanges.length === 0 && synced.has(document)) void report(document);
+    if (contentChanges.length === 0) void report(document);
   });
   return {
     dispose: () => flagChanges.dispose(),
+    told: () => pending,
     middleware: {
       async didOpen(document, next) {
         synced.add(document);
         await Promise.all([next(document), report(document)]);
       },
-      async didChange(event, next) {
-        await Promise.all([next(event), report(event.document)]);
+      // Until it hears otherwise, the server takes a change for an unsaved one.
+      didChange(event, next) {
+        if (!event.document.isDirty) pending = reportOnceCertain(event.document);
+        return next(event);
       },
       didClose(document, next) {
         synced.delete(document);

@@ -12,7 +12,7 @@ import {
 import type { InitializationOptions, ProjectStatus } from '../../lsp/contract';
 import { LANGUAGES } from '../documents/languages';
 import { SECTION, userSettings, userValue } from '../settings';
-import { reportBufferState } from './buffer-state';
+import { type BufferStates, reportBufferState } from './buffer-state';
 import { answerForExternal } from './external';
 import { type Launch, isExternal } from './launch';
 
@@ -42,7 +42,7 @@ export class Connection {
   private readonly child: ChildProcess;
   private readonly client: QuietClient;
   private readonly ended: Promise<string>;
-  private readonly buffers?: ReturnType<typeof reportBufferState>;
+  private readonly buffers?: BufferStates;
 
   constructor(
     private readonly launch: Launch,
@@ -94,6 +94,7 @@ export class Connection {
 
   async send(method: string, params: unknown, signal?: AbortSignal): Promise<unknown> {
     if (isExternal(this.launch) && method.startsWith('cwtools/')) return answerForExternal(this.client, method, params);
+    await this.buffers?.told();
     signal?.throwIfAborted();
     const source = new CancellationTokenSource();
     const cancel = (): void => source.cancel();

@@ -143,7 +143,7 @@ describe('status and commands', () => {
 
   it('shows the walkthrough and the log', async () => {
     await command('getStarted');
-    await (await page()).locator('.getting-started-step', { hasText: 'Connect an agent' }).waitFor();
+    await (await page()).getByText('Get started with CWTools Bridge').filter({ visible: true }).first().waitFor();
     await screenshot('walkthrough');
     await command('showLog');
     await (await page()).locator('.output-view', { hasText: /language\sserver/ }).waitFor();

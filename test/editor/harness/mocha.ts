@@ -8,10 +8,7 @@ export async function runSpecs(specs: (() => void)[]) {
   const mocha = new Mocha({ timeout: 4 * run.patienceMs, reporter: class {}, ...(run.grep && { grep: run.grep }) });
   mocha.suite.emit('pre-require', globalThis, 'suite', mocha);
   specs.forEach((load) => load());
-  mocha.suite.afterEach(async function () {
-    const { state, title } = this.currentTest;
-    if (state === 'failed') await screenshot(`failed-${title.replace(/\W+/g, '-').slice(0, 60)}`);
-  });
+  mocha.suite.eachTest(screenshotOnFailure);
 
   const report = { passed: 0, failed: 0, skipped: 0, lines: [] };
   const record = (count: string, line: string) => {
@@ -28,4 +25,18 @@ export async function runSpecs(specs: (() => void)[]) {
       ),
   );
   writeFileSync(run.report, JSON.stringify(report));
+}
+
+/** Before the spec's own hooks tidy the window. */
+function screenshotOnFailure(test) {
+  const body = test.fn;
+  if (!body) return;
+  test.fn = async function () {
+    try {
+      await body.call(this);
+    } catch (error) {
+      if (!test.pending) await screenshot(`failed-${test.title.replace(/\W+/g, '-').slice(0, 60)}`);
+      throw error;
+    }
+  };
 }
