@@ -25,6 +25,8 @@ export interface EditorBuffer {
   dirty: boolean;
   /** The disk has different text than it had when this buffer was last clean. */
   diskMoved: boolean;
+  /** The text when the buffer was last clean, if the file was there. */
+  savedText?: string;
 }
 
 /** A file's bytes and what is derived from them. All of it can be dropped and worked out again. */

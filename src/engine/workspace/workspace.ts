@@ -2,7 +2,7 @@ import { resolve, sep } from 'node:path';
 import picomatch from 'picomatch';
 import type { Game } from '../games/game';
 import type { Layer, ProjectPlan } from '../model';
-import type { Encoding } from '../syntax/encoding';
+import { decode, type Encoding } from '../syntax/encoding';
 import { Folder } from './folder';
 import { bytesOfText, contentOf, hasByteOrderMark, MAX_TEXT_BYTES, readFromDisk, showsAs } from './reader';
 import { SourceFile, type Content, type FileKind } from './source-file';
@@ -128,7 +128,7 @@ export class Workspace {
     const stamp = stampOf(file.absolute);
     if (isUnchanged(file.stamp, stamp)) return;
     const { buffer } = file;
-    if (buffer) buffer.diskMoved = !this.diskShows(file, buffer.text);
+    if (buffer) buffer.diskMoved = this.hasDiskMoved(file, buffer);
     file.stamp = stamp;
     this.reread(file);
   }
@@ -140,7 +140,9 @@ export class Workspace {
     const mustCompare =
       before !== undefined && (before.diskMoved || (!dirty && (before.dirty || before.text !== text)));
     const diskMoved = mustCompare && !this.diskShows(file, text);
-    file.buffer = { text, dirty: dirty && (diskMoved || !mustCompare), diskMoved };
+    const isDirty = dirty && (diskMoved || !mustCompare);
+    const savedText = isDirty ? (before ? before.savedText : this.diskText(file)) : text;
+    file.buffer = { text, dirty: isDirty, diskMoved, savedText };
     this.reread(file);
   }
 
@@ -153,6 +155,15 @@ export class Workspace {
     if (typeof content === 'string') file.proposal = this.bytesOf(file, content);
     else file.proposal = content && Buffer.from(content);
     this.reread(file);
+  }
+
+  /** Unsaved text always differs from the disk, so that alone is no sign of a change there. */
+  private hasDiskMoved(file: SourceFile, { text, dirty, savedText }: NonNullable<SourceFile['buffer']>): boolean {
+    return !this.diskShows(file, text) && !(dirty && savedText !== undefined && this.diskShows(file, savedText));
+  }
+
+  private diskText(file: SourceFile): string | undefined {
+    return stampOf(file.absolute) && decode(readFromDisk(file, MAX_TEXT_BYTES).bytes, this.encodingOf(file));
   }
 
   private diskShows(file: SourceFile, text: string): boolean {
@@ -211,7 +222,7 @@ export class Workspace {
     if (!file || file.onDisk === onDisk) return;
     file.onDisk = onDisk;
     file.stamp = undefined;
-    if (file.buffer) file.buffer.diskMoved = !this.diskShows(file, file.buffer.text);
+    if (file.buffer) file.buffer.diskMoved = this.hasDiskMoved(file, file.buffer);
     this.reread(file);
   }
 
