@@ -3,7 +3,7 @@ import { appendFileSync, cpSync, mkdirSync, readdirSync, readFileSync, symlinkSy
 import { join } from 'node:path';
 import { applyPatch } from 'diff';
 import { describe, expect, it } from 'vitest';
-import { envelopeOf, EXAMPLE_MOD, exampleMod } from '../support/bridge';
+import { envelopeOf, EXAMPLE_MOD, exampleMod, POLL } from '../support/bridge';
 import { BOM, tempFolder } from '../support/files';
 import { agent, agentOn, EFFECTS, ENGLISH, EVENTS, inImmediate } from './agent';
 import { entry, path, value } from './operations';
@@ -352,11 +352,12 @@ describe('remove_ignored_diagnostic', () => {
     ['[\r\n    "CW100", // why\r\n    "CW001"\r\n  ]', '[\r\n    "CW100" // why\r\n  ]'],
   ])('takes it out of %j, and the diagnostic shows again', async (before, after) => {
     const { done, refused, read, tool, auditLog } = await agent({ [SETTINGS]: settings(before), 'events/b.txt': '}' });
-    const errors = async () => (await tool('get_diagnostics', { file: 'events/b.txt' })).data.errorCount;
+    const errors = async () => (await tool('get_diagnostics', { file: 'events/b.txt' })).data?.errorCount;
     expect(await errors()).toBe(0);
     await done('remove_ignored_diagnostic', remove);
     expect(read(SETTINGS)).toBe(settings(after));
-    expect(await errors()).toBe(1);
+    // New settings load the project again.
+    await expect.poll(errors, POLL).toBe(1);
     expect(auditLog()[0].summary).toContain('Braces matter');
     await refused('not_ignored', 'remove_ignored_diagnostic', remove);
     await done('undo_last_write');
