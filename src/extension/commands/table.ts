@@ -6,13 +6,13 @@ import { showMenu } from '../status/menu';
 import { copyBugReport } from './bug-report';
 import { chooseMod, findGame, pickGame } from './game';
 import { needBridge, needProject, needServer } from './needs';
+import { getStarted } from './walkthrough';
 
 /** Each is `cwtoolsBridge.<name>`. One that lacks a mod, the server or the bridge says so and offers the remedy. */
 const COMMANDS: Record<string, (session: Session) => unknown> = {
   showStatus: showMenu,
   showLog: ({ log }) => log.show(),
-  getStarted: ({ context }) =>
-    commands.executeCommand('workbench.action.openWalkthrough', `${context.extension.id}#start`),
+  getStarted,
   chooseMod,
   pickGame,
   findGame,
