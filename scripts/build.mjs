@@ -1,4 +1,5 @@
-import { existsSync, rmSync, writeFileSync } from 'node:fs';
+import { createHash } from 'node:crypto';
+import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { build } from 'esbuild';
 import { thirdPartyNotices } from './notices.mjs';
@@ -43,6 +44,16 @@ const unusedData = {
   },
 };
 
+/** Part of the disk cache's identity, so that no other build's results are ever served. */
+function engineHash() {
+  const folder = resolve(root, 'src/engine');
+  const sources = readdirSync(folder, { recursive: true }).filter((path) => path.endsWith('.ts'));
+  return sources
+    .sort()
+    .reduce((hash, path) => hash.update(readFileSync(resolve(folder, path))), createHash('sha256'))
+    .digest('hex');
+}
+
 rmSync(resolve(root, 'dist'), { recursive: true, force: true });
 const { metafile } = await build({
   absWorkingDir: root,
@@ -56,6 +67,7 @@ const { metafile } = await build({
   mainFields: ['module', 'main'],
   supported: { 'dynamic-import': false },
   external: ['vscode'],
+  define: { 'process.env.CWTOOLS_ENGINE_BUILD': JSON.stringify(engineHash()) },
   minify: !process.argv.includes('--readable'),
   plugins: [siblingBundles, unusedData],
   logLevel: 'warning',

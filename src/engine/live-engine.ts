@@ -1,3 +1,4 @@
+import { ProjectCache, restore, type Snapshot } from './cache/snapshot';
 import type { Engine } from './engine';
 import { GAMES } from './games/catalogue';
 import type {
@@ -15,6 +16,7 @@ import { NEEDS, QUERIES, type QueryName, type QueryParams, type QueryResult } fr
 import { difference, Results } from './results';
 import { loadRules } from './rules/load';
 import { Scheduler } from './scheduler';
+import { NO_INTS } from './syntax/int-list';
 import { Names } from './syntax/names';
 import { Phase, type SourceFile } from './workspace/source-file';
 
@@ -27,20 +29,34 @@ export class LiveEngine implements Engine {
   private readonly scheduler: Scheduler;
   private readonly results: Results;
   private readonly openFiles = new Set<SourceFile>();
+  private readonly cache?: ProjectCache;
+  /** Finding the files and what the cache knows of them. Enough to report on a project that has not changed. */
+  private opening?: Generator<void>;
+  /** Reading the rules and indexing the cached facts, which any new work needs. */
   private preparation?: Generator<void>;
   private isLoaded = false;
   private total = 0;
+  private freshNameCount?: number;
+  private hasUnsavedResults = false;
 
   constructor(readonly plan: ProjectPlan) {
-    this.project = new Project(plan, new Names(GAMES[plan.game].scriptEncoding), (file) => this.scheduler.touch(file));
+    this.cache = plan.cacheFolder === undefined ? undefined : new ProjectCache(plan, plan.cacheFolder);
+    const snapshot = this.cache?.read();
+    const names = new Names(GAMES[plan.game].scriptEncoding, snapshot?.names);
+    this.project = new Project(plan, names, (file) => {
+      this.hasUnsavedResults = true;
+      if (!snapshot || !this.opening) this.scheduler.touch(file);
+    });
     this.results = new Results(this.project.workspace);
     this.scheduler = new Scheduler(this.project, (file, isAfter) => this.results.update(file, isAfter));
+    this.freshNameCount = snapshot?.freshNameCount;
+    this.opening = this.open(snapshot);
     this.preparation = this.prepare();
   }
 
   get loading(): Progress | undefined {
     if (this.isLoaded) return undefined;
-    if (this.preparation) return { step: 'scanning', done: 0, total: 0 };
+    if (this.opening) return { step: 'scanning', done: 0, total: 0 };
     const [defining, collecting, checking] = [Phase.Define, Phase.Collect, Phase.Check].map((phase) =>
       this.scheduler.remaining(phase),
     );
@@ -51,8 +67,12 @@ export class LiveEngine implements Engine {
 
   work(milliseconds: number): boolean {
     const deadline = performance.now() + milliseconds;
-    while (this.step()) if (performance.now() >= deadline && (this.preparation || !this.scheduler.isIdle)) return false;
-    return true;
+    const wasLoaded = this.isLoaded;
+    // After a load from the cache, the caller hears of that first. Only one who goes on pays for the rules.
+    while (this.step() || (wasLoaded && this.prepareStep())) {
+      if (performance.now() >= deadline && (this.opening || this.preparation || !this.scheduler.isIdle)) return false;
+    }
+    return !this.preparation;
   }
 
   setBuffer(path: string, text: string, dirty: boolean): void {
@@ -69,7 +89,7 @@ export class LiveEngine implements Engine {
 
   refresh(paths?: readonly string[]): void {
     const { workspace } = this.project;
-    while (this.preparation) this.step();
+    while (this.opening) this.step();
     workspace.rescan(paths);
     const asked = (paths ?? []).flatMap((path) => workspace.find(path) ?? workspace.within(path));
     for (const file of asked) workspace.refresh(file);
@@ -82,7 +102,7 @@ export class LiveEngine implements Engine {
   }
 
   diagnosticsSoFar(path: string): Diagnostic[] | undefined {
-    if (this.preparation) return undefined;
+    if (this.opening) return undefined;
     const file = this.project.workspace.find(path);
     if (!file) return [];
     return this.scheduler.isDue(file) ? undefined : this.results.of(file);
@@ -99,13 +119,13 @@ export class LiveEngine implements Engine {
   }
 
   allDiagnostics(): FileDiagnostics[] {
-    this.work(Infinity);
+    while (this.step());
     return this.results.all();
   }
 
   summary(): Summary {
     const { project } = this;
-    this.work(Infinity);
+    while (this.step());
     return this.results.summary(project.workspace.files.filter((file) => file.loaded && project.isReported(file)));
   }
 
@@ -131,35 +151,63 @@ export class LiveEngine implements Engine {
   }
 
   query<Q extends QueryName>(name: Q, params: QueryParams<Q>): QueryResult<Q> {
-    if (NEEDS[name] === undefined) this.work(Infinity);
+    if (NEEDS[name] !== 'nothing') while (this.opening ? this.step() : this.prepareStep());
+    if (NEEDS[name] === undefined) while (this.step());
     else if (NEEDS[name] !== 'nothing') this.settleFor((params as { file: string }).file, NEEDS[name] === 'index');
     const query = QUERIES[name] as (project: Project, params: QueryParams<Q>) => QueryResult<Q>;
     return query(this.project, params);
   }
 
-  saveCache(): void {}
+  saveCache(): void {
+    if (!this.cache || !this.hasUnsavedResults || this.opening || !this.scheduler.isIdle) return;
+    this.hasUnsavedResults = false;
+    this.cache.write(this.project, (this.freshNameCount ??= this.project.names.count));
+  }
+
+  private *open(snapshot: Snapshot | undefined): Generator<void> {
+    const { project, scheduler } = this;
+    yield* project.workspace.scan();
+    if (snapshot) {
+      const changed = yield* restore(project, snapshot);
+      for (const file of project.workspace.files) if (file.reported.length > 0) this.results.update(file, true);
+      scheduler.adopt();
+      for (const file of [...changed, ...this.openFiles]) scheduler.touch(file);
+      this.hasUnsavedResults = changed.size > 0;
+    }
+    this.total = scheduler.remaining(Phase.Define);
+  }
 
   private *prepare(): Generator<void> {
-    const { rules, workspace } = this.project;
+    const { rules, workspace, index } = this.project;
     if (this.plan.rulesFolder !== undefined) yield* loadRules(rules, this.plan.rulesFolder);
-    yield* workspace.scan();
-    this.total = this.scheduler.remaining(Phase.Define);
+    for (const file of workspace.files) {
+      if (!file.loaded) continue;
+      for (const facts of file.facts) index.update(file.id, NO_INTS, facts);
+      if (file.id % 512 === 0) yield;
+    }
+  }
+
+  private prepareStep(): boolean {
+    if (!this.preparation) return false;
+    if (this.preparation.next().done) this.preparation = undefined;
+    return true;
   }
 
   /** False when there was nothing to do. */
   private step(only?: SourceFile): boolean {
-    if (this.preparation) {
-      if (this.preparation.next().done) this.preparation = undefined;
+    if (this.opening) {
+      if (this.opening.next().done) this.opening = undefined;
       return true;
     }
-    if (this.scheduler.step(only ? [only] : this.openFiles, only)) return true;
+    if (!this.scheduler.isIdle && (this.prepareStep() || this.scheduler.step(only ? [only] : this.openFiles, only)))
+      return true;
     this.isLoaded ||= this.scheduler.isIdle;
     return false;
   }
 
   /** Does the work that one file's diagnostics need. Scripts that others call can be reported on by any check. */
   private settleFor(path: string, indexOnly: boolean = false): SourceFile | undefined {
-    while (this.preparation) this.step();
+    while (this.opening) this.step();
     const file = this.project.workspace.find(path);
     if (!file) return undefined;
     if (indexOnly) {

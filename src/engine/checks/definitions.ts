@@ -42,7 +42,9 @@ export function checkReferencedTexts(project: Project, references: Int32Array, f
     const name = names.fold(references[i + Reference.Name]);
     const site = references[i + Reference.Offset];
     const facts = project.has(type.set.id, name) ? project.index.about(name) : [];
-    const own = facts.find(({ set, file }) => set === type.set.id && project.isReported(project.workspace.files[file]));
+    const [own] = facts
+      .filter(({ set, file }) => set === type.set.id && project.isReported(project.workspace.files[file]))
+      .sort((a, b) => (names.text(a.spelling) < names.text(b.spelling) ? 1 : -1));
     if (!own) continue;
     for (const entry of type.localisation) {
       const subtype = type.subtypes.find((each) => each.name === entry.subtype);

@@ -44,6 +44,8 @@ class Parser {
   /** The statement before this one, when it is a bare word in the same block. */
   private bareWord: Node = NO_NODE;
   private tooDeep = false;
+  /** The tree's size at the last surplus `}`, so that a run of them is one fault. */
+  private strayBraceAt = -1;
 
   constructor(
     private readonly bytes: Buffer,
@@ -80,8 +82,10 @@ class Parser {
     const { start, end } = lexer;
     this.bareWord = NO_NODE;
     if (lexer.token === Token.Close) {
-      if (this.open.length > 0) this.close(end);
-      else lexer.report(start, end, 'This "}" closes nothing');
+      const wasOutside = this.open.length === 0;
+      if (!wasOutside) this.close(end);
+      else if (this.strayBraceAt !== this.size) lexer.report(start, end, 'This "}" closes nothing');
+      if (wasOutside) this.strayBraceAt = this.size;
     } else if (lexer.token === Token.Open) {
       this.openBlock(this.add(Kind.BareBlock, NO_NAME, NO_NAME, start, start, end));
     } else if (lexer.token === Token.SectionStart) {

@@ -117,7 +117,7 @@ export class Workspace {
       const known = file.stamp;
       file.content = this.read(file);
       // Results may be in hand for bytes that were dropped, or never read because the cache had them.
-      if (known && !isUnchanged({ ...known, recent: false }, file.stamp)) file.stamp = { ...known, recent: true };
+      if (known && !isUnchanged({ ...known, recent: false }, file.stamp)) this.onChange(file);
     }
     return file.content;
   }

@@ -1,0 +1,104 @@
+import { readdirSync, readFileSync, statSync, utimesSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import fc from 'fast-check';
+import { expect, test, vi } from 'vitest';
+import { openEngine } from '../../src/engine/api';
+import { MAX_CACHED_PROJECTS } from '../../src/engine/cache/store';
+import type { LiveEngine } from '../../src/engine/live-engine';
+import { engineOn, problemsOf } from '../support/engine';
+import { tempFolder, writeFiles } from '../support/files';
+import { checkOnce, DOCK_RULES, later } from './docks';
+
+function cached() {
+  const { engine, root, folder } = engineOn({
+    'rules/a.cwt': DOCK_RULES,
+    'events/a.txt': 'country_event = { id = n.1 set_flag = a }',
+  });
+  const plan = { ...engine.plan, cacheFolder: join(folder, 'cache') };
+  const run = () => later(() => checkOnce(plan));
+  return { root, folder, plan, run, problems: () => problemsOf(run().engine, root), path: join(root, 'events/a.txt') };
+}
+
+const filesRead = (engine) =>
+  (engine as LiveEngine).project.workspace.files.filter(({ content }) => content).map(({ path }) => path);
+
+test('an unchanged mod is answered without reading it or the rules', () => {
+  const { run } = cached();
+  const [first, second] = [run(), run()];
+  expect(second.state).toEqual(first.state);
+  expect([(second.engine as LiveEngine).project.rules.files, filesRead(second.engine)]).toEqual([[], []]);
+});
+
+test('an edit that keeps the size and the modification time is noticed', async () => {
+  const { run, problems, path } = cached();
+  utimesSync(path, 1_000_000, 1_000_000);
+  const { ctimeMs } = statSync(path);
+  run();
+  await vi.waitUntil(() => Date.now() > ctimeMs + 50);
+  writeFileSync(path, readFileSync(path, 'utf8').replace('set_flag', 'set_flog'));
+  utimesSync(path, 1_000_000, 1_000_000);
+  expect(problems()).toEqual(['events/a.txt:1 CW262']);
+});
+
+test('the stamp of a file that was read within a clock tick of being written is not trusted', () => {
+  const { plan, run, path } = cached();
+  const engine = later(() => openEngine(plan));
+  const clock = vi.spyOn(Date, 'now').mockReturnValue(statSync(path).ctimeMs + 1);
+  engine.summary();
+  engine.saveCache();
+  clock.mockRestore();
+  expect(readdirSync(plan.cacheFolder)).toHaveLength(1);
+  expect(filesRead(run().engine)).toEqual(['events/a.txt']);
+});
+
+test('unsaved text is not kept', () => {
+  const { plan, problems, path } = cached();
+  later(() => {
+    const engine = openEngine(plan);
+    engine.setBuffer(path, 'country_event = {', true);
+    engine.summary();
+    engine.saveCache();
+  });
+  expect(problems()).toEqual([]);
+});
+
+test('a change of rules is followed', () => {
+  const { run, problems, folder } = cached();
+  run();
+  writeFiles(folder, { 'rules/a.cwt': DOCK_RULES.replace('effect:set_flag', 'effect:raise_flag') });
+  expect(problems()).toEqual(['events/a.txt:1 CW262']);
+});
+
+test('a cut or garbled cache is rebuilt in silence', () => {
+  const { plan, run } = cached();
+  const { state } = run();
+  const path = join(plan.cacheFolder, readdirSync(plan.cacheFolder)[0]);
+  const whole = readFileSync(path);
+  const property = fc.property(fc.nat(whole.length - 1), fc.boolean(), (at, cuts) => {
+    writeFileSync(path, cuts ? whole.subarray(0, at) : Buffer.from(whole).fill(whole[at] ^ 0x55, at, at + 1));
+    const rebuilt = run();
+    expect([rebuilt.state, filesRead(rebuilt.engine)]).toEqual([state, ['events/a.txt']]);
+    expect(filesRead(run().engine)).toEqual([]);
+  });
+  fc.assert(property, { seed: 3, numRuns: 20 });
+});
+
+test('of two windows, the one that saves last may be out of date', () => {
+  const { plan, root, problems } = cached();
+  later(() => {
+    const [first, second] = [openEngine(plan), openEngine(plan)];
+    first.summary();
+    writeFiles(root, { 'events/b.txt': 'country_event = { id = n.2 nonsense = 1 }' });
+    second.summary();
+    second.saveCache();
+    first.saveCache();
+  });
+  expect(problems()).toEqual(['events/b.txt:1 CW262']);
+});
+
+test('only so many projects are kept', () => {
+  const cacheFolder = tempFolder(Object.fromEntries(Array.from({ length: 40 }, (_, i) => [`${i}.bin`, 'old'])));
+  const { plan } = cached();
+  later(() => checkOnce({ ...plan, cacheFolder }));
+  expect(readdirSync(cacheFolder)).toHaveLength(MAX_CACHED_PROJECTS);
+});

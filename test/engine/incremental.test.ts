@@ -1,0 +1,159 @@
+import { existsSync, readdirSync, renameSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { openEngine, type Engine } from '../../src/engine/api';
+import type { LiveEngine } from '../../src/engine/live-engine';
+import { engineOn } from '../support/engine';
+import { BOM, writeFiles } from '../support/files';
+import { checkOnce, DOCK_RULES, later, stateOf } from './docks';
+
+const name = fc.constantFrom('ant', 'bee', 'cow', 'Bee');
+const from = (...templates: string[]) =>
+  fc.tuple(fc.constantFrom(...templates), name, name).map(([text, a, b]) => text.replaceAll('%', a).replaceAll('&', b));
+const lines = (line: fc.Arbitrary<string>) => fc.array(line, { maxLength: 4 }).map((each) => each.join('\n'));
+const effects = lines(
+  from(
+    'set_flag = %',
+    'clear_flag = %',
+    'set_flag = $X$',
+    'set_flag = %_$X$',
+    'clear_flag = %_&',
+    'build = %',
+    'home = { build = % }',
+    'fire = %',
+    'fire = $X$',
+    'inherit = %',
+    'moor = %',
+    'call = n.%',
+    'show = "gfx/%.dds"',
+    'do_% = yes',
+    'do_% = { X = & }',
+    'at:% = { set_flag = & }',
+    'inline_script = %',
+    'inline_script = { script = % X = & }',
+    'inline_script = step_@[ % ]',
+    'set_flga = %',
+    'moor = @%',
+    '# cwtools-ignore CW240',
+    '',
+  ),
+);
+const blocks = (head: string, body: fc.Arbitrary<string>) =>
+  lines(fc.tuple(from(head), body, fc.constantFrom('}', '}', '}', '}', '')).map((parts) => parts.join('\n')));
+const texts = lines(from(' %: "$&$"', ' %_hint: "x"', ' n.%.t: "[%]"', ' %: "open', '%')).map(
+  (body) => `${BOM}l_english:\n${body}\n`,
+);
+const CONTENTS: [string[], fc.Arbitrary<string>][] = [
+  [['events/a.txt', 'events/b.txt'], blocks('country_event = { id = n.% title = n.&.t', effects)],
+  [
+    ['common/docks/a.txt', 'common/docks/deep/b.txt'],
+    blocks('% = {', lines(from('armed = yes', 'like = %', 'berth = %', 'share = 1', '%_speed = 1'))),
+  ],
+  [['common/scripted_effects/a.txt', 'common/scripted_effects/b.txt'], blocks('do_% = {', effects)],
+  [['ant', 'bee', 'step_1'].map((script) => `common/inline_scripts/${script}.txt`), effects],
+  [['common/scripted_variables/a.txt'], lines(from('@% = 1', '@% = 2'))],
+  [['localisation/a_l_english.yml', 'localisation/b_l_english.yml'], texts],
+  [['gfx/ant.dds', 'gfx/bee.dds'], fc.constant('')],
+];
+const file = fc.oneof(
+  ...CONTENTS.map(([paths, text]) =>
+    fc.record({ path: fc.constantFrom(...paths), other: fc.constantFrom(...paths), text }),
+  ),
+);
+const change = fc.record({
+  file,
+  how: fc.constantFrom('write', 'write', 'write', 'type', 'delete', 'rename', 'judge'),
+});
+
+function apply(engine: Engine, root: string, { file: { path, other, text }, how }) {
+  const absolute = join(root, path);
+  if (how === 'judge') return void engine.judge([{ file: absolute, content: text }]);
+  if (how === 'delete') rmSync(absolute, { force: true });
+  else if (how === 'rename') {
+    writeFiles(root, { [other]: '' });
+    if (existsSync(absolute)) renameSync(absolute, join(root, other));
+  } else {
+    if (how === 'type') {
+      engine.setBuffer(absolute, text.slice(0, text.length / 2), true);
+      engine.summary();
+      engine.setBuffer(absolute, text, true);
+      engine.summary();
+    }
+    writeFiles(root, { [path]: text });
+    engine.closeBuffer(absolute);
+  }
+  engine.refresh();
+}
+
+const BASE = {
+  'game/common/docks/a.txt': 'ant = { armed = yes }\ncow = { }',
+  'game/common/inline_scripts/bee.txt': 'fire = cow',
+};
+
+describe.each([
+  ['without the game', {}],
+  ['with the game', BASE],
+])('%s', (_, base) => {
+  const numRuns = Number(process.env.PROPERTY_RUNS ?? 25);
+  const scenario = [
+    fc.array(file, { minLength: 6, maxLength: 14 }),
+    fc.array(change, { minLength: 4, maxLength: 10 }),
+  ] as const;
+  const start = (files) =>
+    engineOn({
+      'rules/a.cwt': DOCK_RULES,
+      ...base,
+      ...Object.fromEntries(files.map(({ path, text }) => [path, text])),
+    });
+
+  test('after random changes, the state equals a fresh load', () => {
+    const property = fc.property(...scenario, (files, changes) => {
+      const { engine, root } = start(files);
+      engine.summary();
+      for (const each of changes) {
+        apply(engine, root, each);
+        expect(stateOf(engine)).toEqual(stateOf(openEngine(engine.plan)));
+      }
+    });
+    fc.assert(property, { seed: 7, numRuns, endOnFailure: true });
+  });
+
+  test('after random changes between runs, a cached run equals an uncached one', () => {
+    const property = fc.property(...scenario, (files, changes) => {
+      const { engine, root, folder } = start(files);
+      const plan = { ...engine.plan, cacheFolder: join(folder, 'cache') };
+      later(() => checkOnce(plan));
+      expect(readdirSync(plan.cacheFolder)).toHaveLength(1);
+      for (const each of changes) {
+        apply(engine, root, each);
+        expect(later(() => checkOnce(plan)).state).toEqual(stateOf(openEngine(engine.plan)));
+      }
+    });
+    fc.assert(property, { seed: 11, numRuns, endOnFailure: true });
+  });
+});
+
+describe('only what an edit affects is checked again', () => {
+  const rechecked = (text: string) => {
+    const { engine, root } = engineOn({
+      'rules/a.cwt': DOCK_RULES,
+      'common/docks/a.txt': 'ant = { }',
+      'events/uses_ant.txt': 'country_event = { id = n.1 fire = ant }',
+      'events/uses_bee.txt': 'country_event = { id = n.2 fire = bee }',
+    });
+    engine.summary();
+    const { files } = (engine as LiveEngine).project.workspace;
+    const before = files.map((each) => each.reported);
+    engine.setBuffer(join(root, 'common/docks/a.txt'), text, true);
+    engine.summary();
+    return files
+      .filter((each, i) => each.reported !== before[i])
+      .map((each) => each.path)
+      .sort();
+  };
+
+  test('a comment touches no other file', () => expect(rechecked('# note\nant = { }')).toEqual(['common/docks/a.txt']));
+  test('a new subtype touches the files that name the definition', () =>
+    expect(rechecked('ant = { armed = yes }')).toEqual(['common/docks/a.txt', 'events/uses_ant.txt']));
+});
