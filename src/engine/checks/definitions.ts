@@ -74,7 +74,7 @@ export function requireText(
 /** The path of another definition in the same mod. Redefining a name of a lower layer is what mods are for. */
 function findTwin(project: Project, { file }: Script, { type, name }: Instance): string | undefined {
   const folded = project.names.fold(name);
-  project.trail.note(folded);
+  if (project.has(project.sets.amended, folded)) return undefined;
   const definers = project.index
     .about(folded)
     .filter(({ set, spelling }) => set === type.set.id && spelling === name)

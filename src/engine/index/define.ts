@@ -30,7 +30,8 @@ function defineScript(project: Project, script: Script, facts: FactList): void {
 
   for (const { type, name, node, nameNode, mode } of project.instances(file)) {
     if (name === NO_NAME) continue;
-    const detail = type.set.tracksContent || mode !== 'define' ? hashOf(tree, node) : 0;
+    const detail = type.set.tracksContent ? hashOf(tree, node) : 0;
+    if (mode !== 'define') facts.add(sets.amended, name, 0);
     facts.add(type.set.id, name, script.offsetOf(nameNode, nameNode !== node), detail);
   }
   if (rules.types.length === 0) defineByShape(project, script, facts);

@@ -20,7 +20,7 @@ export class Folder {
     /** From the layer's root, with a closing slash; empty for the root. */
     private readonly path: string,
     private readonly listener: FolderListener,
-    /** The links followed on the way here, resolved. */
+    /** The folders, resolved, in which a link was followed on the way here. */
     private readonly links: readonly string[] = [],
   ) {}
 
@@ -51,6 +51,7 @@ export class Folder {
     const gone = new Set(this.files);
     const goneFolders = new Map(this.folders);
     const files: string[] = [];
+    const added: string[] = [];
     for (const entry of entries) {
       const { name } = entry;
       if (name.startsWith('.') || name === 'node_modules') continue;
@@ -58,14 +59,16 @@ export class Folder {
       const target = entry.isSymbolicLink() ? this.follow(absolute) : undefined;
       if (target === 'file' || entry.isFile()) {
         files.push(name);
-        if (!gone.delete(name)) listener.appeared(absolute, this.path + name);
+        if (!gone.delete(name)) added.push(name);
       } else if ((target || entry.isDirectory()) && !goneFolders.delete(name) && listener.enters(absolute)) {
-        const links = target ? [...this.links, target.folder] : this.links;
+        const links = target ? [...this.links, target.from] : this.links;
         this.folders.set(name, new Folder(absolute, `${this.path}${name}/`, listener, links));
       }
     }
     this.files = files;
+    // In this order, since a file renamed to other letter case is one and the same on Windows and macOS.
     for (const name of gone) listener.vanished(this.absolute + sep + name);
+    for (const name of added) listener.appeared(this.absolute + sep + name, this.path + name);
     for (const [name, folder] of goneFolders) {
       folder.take([]);
       this.folders.delete(name);
@@ -73,13 +76,14 @@ export class Folder {
   }
 
   /** Undefined for a link that is broken or leads in a circle. */
-  private follow(link: string): 'file' | { folder: string } | undefined {
+  private follow(link: string): 'file' | { from: string } | undefined {
     try {
       const stats = statSync(link);
       if (!stats.isDirectory()) return stats.isFile() ? 'file' : undefined;
       const folder = realpathSync(link);
-      const leadsBack = (realpathSync(this.absolute) + sep).startsWith(folder + sep) || this.links.includes(folder);
-      return leadsBack ? undefined : { folder };
+      const from = realpathSync(this.absolute);
+      const leadsBack = [from, ...this.links].some((visited) => (visited + sep).startsWith(folder + sep));
+      return leadsBack ? undefined : { from };
     } catch {
       return undefined;
     }

@@ -48,7 +48,7 @@ export class Workspace {
         enters: (absolute) => !roots.includes(absolute),
         appeared: (absolute, path) =>
           this.setOnDisk(this.byAbsolute.get(diskKey(absolute)) ?? this.add(absolute, path, rank), true),
-        vanished: (absolute) => this.setOnDisk(this.byAbsolute.get(diskKey(absolute)), stampOf(absolute) !== undefined),
+        vanished: (absolute) => this.setOnDisk(this.byAbsolute.get(diskKey(absolute)), false),
       }),
     }));
     const patterns = plan.settings.ignorePatterns.map((pattern) => pattern.replaceAll('\\', '/'));
