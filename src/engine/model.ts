@@ -28,6 +28,18 @@ export type FixHint =
   | { kind: 'addLocalisation'; key: string; language: string }
   | { kind: 'addBom' };
 
+export interface TextEdit {
+  range: Range;
+  text: string;
+}
+
+export interface FileEdit {
+  file: string;
+  /** The file has to be created first. */
+  isNew?: boolean;
+  edits: TextEdit[];
+}
+
 export interface FileDiagnostics {
   file: string;
   diagnostics: Diagnostic[];

@@ -5,7 +5,7 @@ export { isFolder, isObject, isWithin, statOf } from './games/folder';
 export type { Game, GameId } from './games/game';
 export { detectProject } from './planning/detect-project';
 export type { Notice, Overrides, RulesInfo, SetupInput, UserSettings } from './planning/input';
-export { readWorkspaceSettings } from './planning/settings';
+export { readWorkspaceSettings, SETTINGS_FILE } from './planning/settings';
 export { defaultStorage } from './planning/storage';
 export { planWorkspace, type ProjectSetup, type WorkspaceSetup } from './planning/plan';
 export { isDownloadDue, type RemoteRules } from './downloads/store';

@@ -68,6 +68,7 @@ describe('completion in script', () => {
     expect(await labels(inEvent('title = lighthouse.2.n¦'))).toEqual(['lighthouse.2.name']);
     expect(await labels(immediate('add_resource = { mi¦ }'))).toEqual(['minerals']);
     expect(await labels(immediate('lighthouse_pay_out = { ¦ }'))).toEqual(['AMOUNT']);
+    expect(await labels(immediate('set_country_flag = lighthouse_l¦'))).toEqual(['lighthouse_lit']);
     expect(await labels(immediate('# set_¦'))).toEqual([]);
   });
 

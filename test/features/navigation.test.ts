@@ -62,7 +62,11 @@ describe('definition', () => {
     expect(await references(editor, SCRATCH, '@d¦ays = 5')).toEqual([`${SCRATCH}:2 days`, `${SCRATCH}:2 days`]);
     expect(await references(editor, 'common/scripted_variables/a.txt', '@d¦ays')).toEqual([]);
     expect(await references(editor, 'common/scripted_variables/a.txt', '@p¦ay')).toEqual([`${SCRATCH}:2 pay`]);
-    expect(await references(editor, EFFECTS, '$AM¦OUNT$')).toEqual([`${EFFECTS}:7 AMOUNT`]);
+    expect(await references(editor, EFFECTS, '$AM¦OUNT$')).toEqual([
+      `${EFFECTS}:7 AMOUNT`,
+      `${EVENTS}:24 AMOUNT`,
+      `${EVENTS}:53 AMOUNT`,
+    ]);
   });
 
   it('works by name without rules', async () => {
@@ -140,5 +144,39 @@ describe('symbols', () => {
     ]);
     expect(await search('many')).toHaveLength(100);
     expect((await search('many_29'))[0].name).toBe('many_29');
+  });
+});
+
+describe('call hierarchy', () => {
+  it('follows events and scripted effects both ways', async () => {
+    const editor = await exampleEditor();
+    const [item] = await editor.ask('prepareCallHierarchy', EVENTS, '{ id = light¦house.2');
+    expect(item).toMatchObject({ name: 'lighthouse.2', detail: 'event' });
+    const [incoming, ...others] = await editor.request('callHierarchy/incomingCalls', { item });
+    expect([incoming.from.name, incoming.fromRanges[0].start.line + 1, others]).toEqual(['lighthouse.1', 20, []]);
+    const outgoing = await editor.request('callHierarchy/outgoingCalls', { item });
+    expect(outgoing.map(({ to }: any) => to.name)).toEqual(['lighthouse_light_beacon', 'lighthouse.3']);
+  });
+});
+
+describe('comparing with the base game', () => {
+  it('finds the overridden file, or else the overridden definition', async () => {
+    const editor = await exampleEditor({
+      [`../game/${EVENTS}`]: '',
+      '../game/common/scripted_effects/00.txt': 'a = { }\nlighthouse_pay_out = { old = yes }',
+    });
+    const overridden = async (file: string, marked: string) => {
+      const params = { file: editor.path(file), position: editor.where(file, marked).position };
+      return (await editor.request('cwtools/query', { folder: editor.path(''), name: 'overridden', params })).value;
+    };
+    expect(await overridden(EVENTS, '¦namespace')).toMatchObject({
+      kind: 'file',
+      file: editor.path(`../game/${EVENTS}`),
+    });
+    expect(await overridden(EFFECTS, 'infl¦uence')).toMatchObject({
+      kind: 'definition',
+      theirs: 'lighthouse_pay_out = { old = yes }',
+    });
+    expect(await overridden(EFFECTS, 'add_mod¦ifier')).toBeNull();
   });
 });

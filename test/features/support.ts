@@ -61,3 +61,15 @@ export function exampleEditor(files: Record<string, string | Uint8Array> = {}, o
 }
 
 export type Editor = Awaited<ReturnType<typeof editorOn>>;
+
+/** The text of each file that a workspace edit changes, as it would be afterwards. */
+export function applied(editor: Editor, { changes, documentChanges }: any): Record<string, string> {
+  const texts: Record<string, string> = {};
+  const all = documentChanges ?? Object.entries(changes).map(([uri, edits]) => ({ textDocument: { uri }, edits }));
+  for (const { kind, uri, textDocument, edits } of all) {
+    const file = editor.fileOf(uri ?? textDocument.uri);
+    const before = kind === 'create' ? '' : (texts[file] ?? editor.read(file));
+    texts[file] = TextDocument.applyEdits(TextDocument.create('', '', 0, before), edits ?? []);
+  }
+  return texts;
+}

@@ -4,7 +4,7 @@ import type { SourceFile } from '../workspace/source-file';
 /** The original engine and its Rust port use these two the other way round, so ignoring one ignores both. */
 const TWINS: Record<string, string | undefined> = { CW262: 'CW263', CW263: 'CW262' };
 /** About the file as a whole, so no line's comment speaks for them. */
-const WHOLE_FILE = new Set(['CW254', 'CW255', 'CW256', 'CW257', 'CW277']);
+export const WHOLE_FILE = new Set(['CW254', 'CW255', 'CW256', 'CW257', 'CW277']);
 const MARK = /cwtools-ignore/gi;
 const COMMENT = /^(?:[^"#]|"(?:[^"\\]|\\.)*")*#[#\s]*cwtools-ignore\s([^#]*)/i;
 const TEXT_COMMENT = /^(?:[^"#]*|.*"\s*)#[#\s]*cwtools-ignore\s([^#"]*)(?:#[^"]*)?$/i;

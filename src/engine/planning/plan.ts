@@ -11,7 +11,7 @@ import { machineOf, modCollections, type Machine } from './machine';
 import { findMembers, type Member } from './members';
 import { readMod, stackMods } from './mods';
 import { chooseRules, type RulesSource } from './rules-source';
-import { readWorkspaceSettings, Settings, SETTINGS_FILE } from './settings';
+import { readWorkspaceSettings, Settings, SETTINGS_FILE, type EditingSettings } from './settings';
 import { defaultStorage } from './storage';
 
 /** One engine's plan, and what its user should know about it. */
@@ -20,6 +20,7 @@ export interface ProjectSetup extends RulesSource {
   /** The opened folders that it serves. */
   folders: string[];
   supportedVersion?: string;
+  editing: EditingSettings;
 }
 
 export interface WorkspaceSetup {
@@ -96,6 +97,7 @@ function planGame(game: Game, members: Member[], context: Context): ProjectSetup
     },
     folders: [...new Set(members.flatMap((member) => member.folders))],
     supportedVersion: top?.descriptor?.supportedVersion,
+    editing: settings.editing,
     notices: [
       ...(game.footprint ? [] : [UNKNOWN_GAME]),
       ...source.notices,
@@ -117,6 +119,7 @@ function planRuleSet(folder: string, { settings }: Context): ProjectSetup {
       settings: settings.checks(GAMES.paradox),
     },
     folders: [folder],
+    editing: settings.editing,
     notices: settings.notices,
   };
 }

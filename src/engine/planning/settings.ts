@@ -19,6 +19,13 @@ const DEFAULT_IGNORED_FILES = [
 ];
 const DEFAULT_IGNORE_PATTERNS = ['**/99_README**.txt'];
 
+/** Choices about editor features. They change nothing in the model. */
+export interface EditingSettings {
+  hints: { texts: boolean; scopes: boolean };
+  /** What follows the key in a new localisation entry. */
+  textTemplate: string;
+}
+
 /** The `cwtools` section of a folder's `.vscode/settings.json`. */
 export function readWorkspaceSettings(folder: string): UserSettings {
   const { [SECTION]: nested, ...flat } = new Folder(folder).json(SETTINGS_FILE) ?? {};
@@ -70,8 +77,8 @@ export class Settings {
     return this.read(key, 'a list of strings', (value) => Array.isArray(value) && value.every(isText));
   }
 
-  flag(key: string): boolean {
-    return this.read(key, 'true or false', (value) => typeof value === 'boolean') ?? false;
+  flag(key: string, usual = false): boolean {
+    return this.read(key, 'true or false', (value) => typeof value === 'boolean') ?? usual;
   }
 
   path(key: string): string | undefined {
@@ -94,6 +101,13 @@ export class Settings {
 
   get gamePaths(): GamePaths {
     return Object.fromEntries(KNOWN_GAMES.map(({ id }) => [id, this.path(`cache.${id}`)]));
+  }
+
+  get editing(): EditingSettings {
+    return {
+      hints: { texts: this.flag('inlayHints.locTitles', true), scopes: this.flag('inlayHints.scopes', true) },
+      textTemplate: this.text('localisation.generated_strings') ?? ':0 "REPLACE_ME"',
+    };
   }
 
   checks(game: Game): CheckSettings {

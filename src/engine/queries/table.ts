@@ -1,11 +1,7 @@
 import { planEdit } from '../edits/plan-edit';
 import { AGENT_QUERIES } from './agent-queries';
 import { SHADER_QUERIES } from '../shaders/queries';
-import { completion } from './editor/completion/complete';
-import { definition, highlights, references } from './editor/navigation';
-import { outline } from './editor/outline';
-import { textOf } from './editor/plain-text';
-import { workspaceSymbols } from './editor/workspace-symbols';
+import { EDITOR_QUERIES } from './editor/table';
 import { parseFragment } from './parse-fragment';
 
 /** Every question that the engine answers. Each takes the project and plain JSON, and returns plain JSON. */
@@ -13,13 +9,7 @@ export const QUERIES = {
   parseFragment,
   planEdit,
   ...SHADER_QUERIES,
-  completion,
-  definition,
-  references,
-  highlights,
-  outline,
-  workspaceSymbols,
-  textOf,
+  ...EDITOR_QUERIES,
   ...AGENT_QUERIES,
 };
 
@@ -33,7 +23,12 @@ export const NEEDS: Partial<Record<QueryName, 'nothing' | 'index' | 'file'>> = {
   completion: 'index',
   definition: 'index',
   outline: 'index',
+  hover: 'index',
+  inlayHints: 'index',
+  semanticTokens: 'index',
   highlights: 'file',
+  fileLinks: 'file',
+  quickFixes: 'file',
 };
 
 export type QueryName = keyof typeof QUERIES;

@@ -83,6 +83,8 @@ const KINDS: Record<string, [FieldKind, Partial<Field>?]> = {
   ir_family_name_field: [FieldKind.Pattern, { pattern: /^[^.]*(\.[^.]*){3}$/ }],
 };
 
+export const FIELD_WORDS = Object.keys(KINDS);
+
 /** Reads the words of rule files as fields. Equal words share one object. */
 export class FieldParser {
   private readonly known = new Map<string, Field>();

@@ -4,12 +4,13 @@ import type { Session } from '../session';
 import { bridgeSettings, changeSetting } from '../settings';
 import { showMenu } from '../status/menu';
 import { copyBugReport } from './bug-report';
+import { compareWithGame, ignoreCode } from './editing';
 import { chooseMod, findGame, pickGame } from './game';
 import { needBridge, needProject, needServer } from './needs';
 import { getStarted } from './walkthrough';
 
 /** Each is `cwtoolsBridge.<name>`. One that lacks a mod, the server or the bridge says so and offers the remedy. */
-const COMMANDS: Record<string, (session: Session) => unknown> = {
+const COMMANDS: Record<string, (session: Session, argument?: unknown) => unknown> = {
   showStatus: showMenu,
   showLog: ({ log }) => log.show(),
   getStarted,
@@ -17,6 +18,8 @@ const COMMANDS: Record<string, (session: Session) => unknown> = {
   pickGame,
   findGame,
   copyBugReport,
+  compareWithGame,
+  ignoreCode,
   reloadRules: (session) => reload(session, 'rules'),
   rebuildCache: (session) => reload(session, 'cache'),
   toggleReadOnly: () => changeSetting('bridge.readOnly', !bridgeSettings().readOnly),
@@ -63,10 +66,10 @@ async function switchEndpoint(session: Session, on: boolean): Promise<void> {
 export function registerCommands(session: Session): Disposable {
   return Disposable.from(
     ...Object.entries(COMMANDS).map(([name, run]) =>
-      commands.registerCommand(`cwtoolsBridge.${name}`, async () => {
+      commands.registerCommand(`cwtoolsBridge.${name}`, async (argument?: unknown) => {
         // The command itself may be what activated the extension.
         await session.settled;
-        return run(session);
+        return run(session, argument);
       }),
     ),
   );

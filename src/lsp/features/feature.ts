@@ -1,12 +1,14 @@
 import type { CancellationToken, ClientCapabilities, Connection, ServerCapabilities } from 'vscode-languageserver';
 import type { TextDocument } from 'vscode-languageserver-textdocument';
 import type { Engine } from '../../engine/api';
+import type { ProjectSetup } from '../../engine/setup';
 import { toPath } from '../paths';
 import type { Workspace } from '../workspace';
 
 /** What a request about one document has to work with. The engine already has the document's latest text. */
 export interface Subject {
   engine: Engine;
+  setup: ProjectSetup;
   /** As the engine spells it. */
   file: string;
   /** While the file is open. */
@@ -44,7 +46,7 @@ export function featureContext(
       const project = workspace.projectFor({ file });
       if (!file || project?.phase !== 'ready') return null;
       const document = workspace.documents.get(file)?.document;
-      return answer({ engine: project.engine!, file: project.locate(file)!, document });
+      return answer({ engine: project.engine!, setup: project.setup, file: project.locate(file)!, document });
     },
     async askWhenLoaded(uri, token, answer) {
       const about = { file: toPath(uri) };

@@ -1,22 +1,14 @@
 import type { Location, Range } from '../../model';
 import type { Project } from '../../project';
 import { definitionsOf } from '../symbols/definitions';
+import { ownersOfKey } from '../symbols/derived-keys';
 import { placeKey, referencesOf } from '../symbols/references';
-import { spotAtPosition, type FilePosition, type Spot } from '../symbols/spot';
-import { locationOf, type Occurrence, type SymbolId } from '../symbols/symbol';
+import { spotAtPosition, symbolsAt, type FilePosition } from '../symbols/spot';
+import { locationOf, type Occurrence } from '../symbols/symbol';
 import { hostsOf } from '../symbols/walk';
 
 export const MOST_DEFINITIONS = 50;
 export const MOST_REFERENCES = 2000;
-
-/** The symbols that the likeliest reading of a spot gives. One word can define an instance of several types. */
-export function symbolsAt(spot: Spot | undefined): SymbolId[] {
-  const [first] = spot?.mentions ?? [];
-  const alike = spot?.mentions.filter(
-    ({ role, start, end }) => role === first.role && start === first.start && end === first.end,
-  );
-  return alike?.map(({ symbol }) => symbol) ?? [];
-}
 
 export function distinct<T extends Occurrence>(places: T[]): T[] {
   return [...new Map(places.map((place) => [placeKey(place), place])).values()];
@@ -32,7 +24,14 @@ export function definition(project: Project, at: FilePosition): Location[] {
 export function references(project: Project, at: FilePosition & { includeDeclaration: boolean }): Location[] {
   const symbols = symbolsAt(spotAtPosition(project, at));
   const definitions = symbols.flatMap((symbol) => definitionsOf(project, symbol, MOST_DEFINITIONS));
-  const uses = symbols.flatMap((symbol) => referencesOf(project, symbol, { limit: MOST_REFERENCES }));
+  // A key that the rules derive from a name is used by that definition.
+  const owners = symbols.flatMap(({ set, name }) =>
+    set === project.sets.localisationKey ? ownersOfKey(project, name) : [],
+  );
+  const uses = [
+    ...owners.flatMap(({ symbol }) => definitionsOf(project, symbol, MOST_DEFINITIONS)),
+    ...symbols.flatMap((symbol) => referencesOf(project, symbol, { limit: MOST_REFERENCES })),
+  ];
   const defining = new Set(symbols.some(({ set }) => set === project.sets.named) ? definitions.map(placeKey) : []);
   const places = at.includeDeclaration ? [...definitions, ...uses] : uses.filter((use) => !defining.has(placeKey(use)));
   return distinct(places)

@@ -39,7 +39,7 @@ export function outline(project: Project, { file: path }: { file: string }): Out
 export const outlineOfText = (text: PlainText): OutlineEntry[] => outlineOf(syntaxOfText(text), new Map());
 
 function outlineOf(syntax: Syntax, defined: Map<number, Instance>): OutlineEntry[] {
-  if (syntax.kind !== 'localisation') return blocksOf(syntax.tree, syntax.lines, defined);
+  if (syntax.kind !== 'localisation') return blocksOf(syntax.tree, syntax.lines, defined, syntax.kind === 'rules');
   const { table, lines, names } = syntax;
   return Array.from({ length: Math.min(table.count, MOST_OUTLINE_ENTRIES) }, (_, entry) => {
     const [start, textStart, end] = [table.keyStart(entry), table.textStart(entry), table.textEnd(entry)];
@@ -51,9 +51,10 @@ function outlineOf(syntax: Syntax, defined: Map<number, Instance>): OutlineEntry
 }
 
 /** Level by level, so that the limit costs the deepest entries first. */
-function blocksOf(tree: Tree, lines: Lines, defined: Map<number, Instance>): OutlineEntry[] {
+function blocksOf(tree: Tree, lines: Lines, defined: Map<number, Instance>, isRules: boolean): OutlineEntry[] {
   const top: OutlineEntry[] = [];
   const queue = [{ parent: ROOT, into: top, level: 1 }];
+  const nameFields = ['id', 'name', 'key'].map((key) => tree.names.id(key));
   let room = MOST_OUTLINE_ENTRIES;
   for (const { parent, into, level } of queue) {
     const children = tree.children(parent);
@@ -61,11 +62,13 @@ function blocksOf(tree: Tree, lines: Lines, defined: Map<number, Instance>): Out
     for (const node of children) counts.set(tree.key(node), (counts.get(tree.key(node)) ?? 0) + 1);
     for (const node of children) {
       const instance = defined.get(tree.start(node));
-      const isRule = parent === ROOT && tree.kind(node) === Kind.Leaf && tree.keyText(node).endsWith(']');
+      const isRule = isRules && parent === ROOT && tree.kind(node) === Kind.Leaf;
       const isListed = instance || tree.kind(node) === Kind.Block || isRule || isConstant(tree, node);
       if (!isListed) continue;
       if (room-- === 0) return top;
-      const entry = entryFor(tree, lines, node, instance, counts.get(tree.key(node)) !== 1);
+      // A key that repeats is a kind of thing, such as `option`; the name is then inside.
+      const guessed = isRules ? [] : nameFields.slice(0, counts.get(tree.key(node)) === 1 ? 1 : undefined);
+      const entry = entryFor(tree, lines, node, instance, instance ? [instance.type.nameField] : guessed);
       into.push(entry);
       if (level < LEVELS) queue.push({ parent: node, into: entry.children, level: level + 1 });
     }
@@ -76,18 +79,7 @@ function blocksOf(tree: Tree, lines: Lines, defined: Map<number, Instance>): Out
 const isConstant = (tree: Tree, node: Node): boolean =>
   tree.kind(node) === Kind.Leaf && tree.names.byteAt(tree.key(node), 0) === Char.At;
 
-function entryFor(
-  tree: Tree,
-  lines: Lines,
-  node: Node,
-  instance: Instance | undefined,
-  repeats: boolean,
-): OutlineEntry {
-  const { names } = tree;
-  // A key that repeats is a kind of thing, such as `option`; the name is then inside.
-  const fields = instance
-    ? [instance.type.nameField]
-    : (repeats ? ['id', 'name', 'key'] : ['id']).map((key) => names.id(key));
+function entryFor(tree: Tree, lines: Lines, node: Node, instance: Instance | undefined, fields: Name[]): OutlineEntry {
   const leaves = fields.map((field) => (field === NO_NAME ? NO_NODE : tree.find(node, field, Kind.Leaf)));
   const leaf = leaves.find((each) => each !== NO_NODE && tree.valueText(each).trim() !== '');
   const [start, end] = [tree.start(node), tree.end(node)];

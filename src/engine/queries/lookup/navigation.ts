@@ -3,10 +3,10 @@ import { Reference } from '../../index/name-index';
 import type { Origin, Position } from '../../model';
 import type { Project } from '../../project';
 import type { Name } from '../../syntax/names';
-import { distinct, symbolsAt } from '../editor/navigation';
+import { distinct } from '../editor/navigation';
 import { definitionsOf } from '../symbols/definitions';
 import { checkedFiles, placeKey, referencesOf, wordsLike } from '../symbols/references';
-import { enclosingDefinition, spotAtPosition } from '../symbols/spot';
+import { enclosingDefinition, spotAtPosition, symbolsAt } from '../symbols/spot';
 import { isNavigable, kindOf, symbolSet, type Occurrence, type SymbolId } from '../symbols/symbol';
 import {
   clip,

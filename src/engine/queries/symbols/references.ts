@@ -3,6 +3,7 @@ import type { Project } from '../../project';
 import type { Name } from '../../syntax/names';
 import { ROOT, Slot } from '../../syntax/tree';
 import type { SourceFile } from '../../workspace/source-file';
+import { argumentsFor } from './arguments';
 import { constantPlaces, parametersIn } from './locals';
 import { placesInPaste } from './pastes';
 import { pastedFile, wordsOfStatement } from './spot';
@@ -69,6 +70,7 @@ function* placesOf(project: Project, symbol: SymbolId, files: readonly SourceFil
     for (const each of parametersIn(project, within)) {
       if (each.name === names.fold(name)) yield { file: within.file, start: each.start, end: each.end };
     }
+    yield* argumentsFor(project, symbol, within, files);
   } else if (set === sets.constant) yield* constantUses(project, symbol, files);
   else if (set === sets.named) yield* wordsLike(project, name, files);
   else if (fragment && project.isFragment(fragment)) yield* callsOf(project, fragment, files);
@@ -87,6 +89,10 @@ function* constantUses(project: Project, symbol: SymbolId, files: readonly Sourc
     !within && !project.holdsConstants(file) && project.constants.of(file).has(project.names.fold(name));
   for (const file of within ? [within.file] : scriptsWith(project, project.names.slice(name, 1), files)) {
     if (!isShadowed(file)) yield* constantPlaces(project, file, symbol).filter(({ defines }) => !defines);
+  }
+  const texts = within ? [] : files.filter(({ kind }) => kind === 'localisation');
+  for (const { file, offset, spelling } of recordedReferences(project, symbol, texts)) {
+    yield { file, start: offset + 1, end: offset + project.names.length(spelling) };
   }
 }
 

@@ -10,7 +10,9 @@ import { NO_NAME, type Name } from '../../syntax/names';
 import { Flag, Kind, ROOT, type Node, type Span, type Tree } from '../../syntax/tree';
 import { Trait } from '../../syntax/words';
 import { Phase, type SourceFile } from '../../workspace/source-file';
+import { argumentMention } from './arguments';
 import { localMention } from './locals';
+import { ruleMentions } from './rule-files';
 import { isNavigable, occurrenceAt, placesOfName, symbolSet, type SymbolId } from './symbol';
 import { textMentions } from './texts';
 import { walkSpan, type Walk } from './walk';
@@ -80,7 +82,7 @@ export function spotAt(project: Project, file: SourceFile, offset: number): Spot
     .slice(-1)
     .flatMap((node) => wordsOfStatement(tree, node))
     .find(isHere);
-  if (file.kind !== 'script') return spot;
+  if (file.kind !== 'script') return { ...spot, mentions: ruleMentions(project, file, offset) };
 
   const walk = (spot.walk = walkSpan(project, file, { start: offset, end: offset }));
   spot.inside = spot.blocks.length > 0 ? walk.visitOf(spot.blocks[spot.blocks.length - 1]) : walk.top;
@@ -88,11 +90,20 @@ export function spotAt(project: Project, file: SourceFile, offset: number): Spot
   spot.context = contexts.findLast((context) => context) ?? walk.top?.inner ?? spot.context;
   if (!spot.word) return spot;
   spot.visit = walk.visitOf(spot.word.node);
-  const local = localMention(project, file, spot.word, offset);
+  const local = localMention(project, file, spot.word, offset) ?? argumentMention(project, spot, spot.word);
   const known = local ? [local] : mentionsIn(project, file, walk, spot.word).filter(isHere);
   const isBuiltIn = !spot.word.inValue && spot.visit?.block?.literal(tree.key(spot.word.node));
   spot.mentions = known.length > 0 || isBuiltIn ? known : guesses(project, spot.word);
   return spot;
+}
+
+/** The symbols that the likeliest reading of a spot gives. One word can define an instance of several types. */
+export function symbolsAt(spot: Spot | undefined): SymbolId[] {
+  const [first] = spot?.mentions ?? [];
+  const alike = spot?.mentions.filter(
+    ({ role, start, end }) => role === first.role && start === first.start && end === first.end,
+  );
+  return alike?.map(({ symbol }) => symbol) ?? [];
 }
 
 export function wordsOfStatement(tree: Tree, node: Node): Word[] {

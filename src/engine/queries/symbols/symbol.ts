@@ -2,6 +2,7 @@ import type { Place } from '../../checks/report';
 import type { Location } from '../../model';
 import type { Project } from '../../project';
 import type { Name } from '../../syntax/names';
+import { Char } from '../../syntax/words';
 import type { SourceFile } from '../../workspace/source-file';
 
 /** Something that files define and refer to: a name in a set of the index, or one of the engine's own sets. */
@@ -29,13 +30,14 @@ export function symbolSet(project: Project, set: Name): Name {
 
 /** In words, such as `scripted_effect`, `country_flag` or `localisation`. */
 export function kindOf(project: Project, set: Name): string {
-  return project.rules.sets.find(set)?.name ?? project.names.text(set).replace(/[{}]/g, '');
+  return project.rules.sets.find(set)?.name ?? project.names.text(set).replace(/[{}]|rule /g, '');
 }
 
 /** False for the index's own bookkeeping. */
 export function isNavigable({ rules, sets }: Project, set: Name): boolean {
   const declared = rules.sets.find(set);
   if (declared) return !declared.name.startsWith('scripted_effect_params');
+  if (Object.values(sets.ruleFiles).includes(set)) return true;
   return [sets.localisationKey, sets.constant, sets.scriptedLocalisation, sets.file, sets.named].includes(set);
 }
 
@@ -86,8 +88,14 @@ export function placesOfName(project: Project, { file, start, end }: Place, name
 
 /** Facts and references know only the token that holds a name. This finds the name in it. */
 export function occurrenceAt(project: Project, file: SourceFile, offset: number, name: Name): Occurrence {
+  if (file.kind === 'rules') {
+    // Of `type.subtype`, only the last part is at the offset.
+    const { names } = project;
+    const whole = { file, start: offset, end: offset + names.length(name) };
+    return placesOfName(project, whole, name)[0] ?? { ...whole, end: whole.end - names.indexOf(name, Char.Dot) - 1 };
+  }
   const token = tokenAt(project, file, offset);
   const reach = { ...token, end: Math.max(token.end, token.start + project.names.length(name)) };
   // A name comes after its prefix, as in `event_target:target`.
-  return placesOfName(project, reach, name).at(-1) ?? { ...token, indirect: true };
+  return placesOfName(project, reach, name).at(file.kind === 'localisation' ? 0 : -1) ?? { ...token, indirect: true };
 }

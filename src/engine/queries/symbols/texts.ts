@@ -32,7 +32,13 @@ export function textMentions(project: Project, file: SourceFile, entry: Entry): 
   for (let markup = scanner.next(); markup !== Markup.None; markup = scanner.next()) {
     const { nameStart: start, nameEnd: end } = scanner;
     if (markup === Markup.Reference) add(sets.localisationKey, start, end);
-    else if (markup === Markup.Constant) add(sets.constant, start, end);
+    else if (markup === Markup.Constant)
+      found.push({
+        symbol: { set: sets.constant, name: names.intern(bytes, start, end) },
+        role: 'reference',
+        start: start + 1,
+        end,
+      });
     else if (markup === Markup.Concept) addKnown([rules.sets.get('type', 'game_concept').id], { start, end });
     else {
       for (const step of commandSteps(bytes, start, end)) {

@@ -4,6 +4,7 @@ import { readableFile, spotAt, type FilePosition } from '../../symbols/spot';
 import { cursorAt } from './cursor';
 import { gatherInLocalisation } from './localisation';
 import type { Completion } from './offers';
+import { gatherInRules } from './rule-file';
 import { gatherInScript } from './script';
 
 export interface Completions {
@@ -19,15 +20,14 @@ export function completion(project: Project, { file: path, position }: FilePosit
   if (!file) return null;
   const lines = project.lines(file);
   const offset = lines.offset(position);
-  const cursor = cursorAt(lines, offset);
-  const gathered =
-    file.kind === 'localisation'
-      ? gatherInLocalisation(project, file, cursor)
-      : gatherInScript(project, spotAt(project, file, offset), cursor);
+  const cursor = cursorAt(lines, offset, file.kind !== 'rules');
+  const gather =
+    file.kind === 'localisation' ? gatherInLocalisation : file.kind === 'rules' ? gatherInRules : gatherInScript;
+  const gathered = gather(project, spotAt(project, file, offset), cursor);
   if (!gathered) return null;
-  const { offers, typed, rest } = gathered;
+  const { offers, rest } = gathered;
   const { line, character } = lines.position(offset);
-  const start = { line, character: character - typed.length };
+  const start = { line, character: character - offers.typed.length };
   const end = { line, character: character + (rest.exec(cursor.after)?.[0].length ?? 0) };
   return { items: offers.take(), range: { start, end }, isIncomplete: offers.isIncomplete };
 }

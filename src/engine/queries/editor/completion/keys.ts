@@ -1,14 +1,13 @@
 /** What may begin a statement. */
-import type { Project } from '../../../project';
 import { FieldKind } from '../../../rules/field';
 import type { NameSet } from '../../../rules/name-sets';
 import type { Block, Overloads, Rule, RuleTable } from '../../../rules/rule';
 import type { Name } from '../../../syntax/names';
 import { Kind, type Node, type Tree } from '../../../syntax/tree';
 import type { SourceFile } from '../../../workspace/source-file';
-import { definingFacts } from '../../symbols/definitions';
+import { calleeNamed } from '../../symbols/arguments';
 import { loggedDocumentation, ruleDocumentation, scopeNames, scopesOfRules } from '../../symbols/documentation';
-import { parameterNames, parameterScope } from '../../symbols/locals';
+import { parameterNames } from '../../symbols/locals';
 import { Rank, type Completion, type Describe } from './offers';
 import { escapeSnippet, Snippet } from './snippets';
 import { offerField, type Site } from './values';
@@ -82,19 +81,14 @@ function offerLiterals(site: KeySite, block: Block, table: RuleTable): void {
   }
 }
 
-/** The parameters of the scripted effect or trigger that the game would use. */
-export function parametersOfCall(project: Project, set: NameSet, name: Name): string[] | undefined {
-  const [fact] = definingFacts(project, { set: set.id, name });
-  return fact && parameterNames(project, parameterScope(project, fact.file, fact.start));
-}
-
 function offerCalls({ offers, isBare }: KeySite, set: NameSet): void {
   const describe: Describe = (label, spelling, place) => {
     const base = { kind: 'definition', detail: set.name } as const;
     if (isBare) return base;
     offers.isIncomplete ||= place >= MOST_CALLS_FILLED;
     if (place >= MOST_CALLS_FILLED) return { ...base, snippet: `${escapeSnippet(label)} = $1` };
-    const parameters = parametersOfCall(offers.project, set, spelling) ?? [];
+    const callee = calleeNamed(offers.project, { set: set.id, name: spelling });
+    const parameters = callee ? parameterNames(offers.project, callee) : [];
     const right = parameters.length > 0 ? new Snippet().arguments(parameters) : 'yes';
     return { ...base, snippet: `${escapeSnippet(label)} = ${right}` };
   };

@@ -1,25 +1,24 @@
-import { Reference } from '../../../index/name-index';
+import { missingTexts } from '../../../edits/add-texts';
 import type { Project } from '../../../project';
 import { wordsOf } from '../../../syntax/reading';
-import { Phase, type SourceFile } from '../../../workspace/source-file';
+import { Phase } from '../../../workspace/source-file';
 import { checkedFiles } from '../../symbols/references';
+import type { Spot } from '../../symbols/spot';
 import type { Cursor } from './cursor';
 import { Offers, plain, Rank } from './offers';
 import type { Gathered } from './script';
 import { escapeSnippet } from './snippets';
 import { offerOfSet } from './values';
 
-export function gatherInLocalisation(
-  project: Project,
-  file: SourceFile,
-  { before, after }: Cursor,
-): Gathered | undefined {
+export function gatherInLocalisation(project: Project, spot: Spot, { before, after }: Cursor): Gathered | undefined {
   const isYml = project.game.localisation.format === 'yml';
-  const language = project.sets.localisation((isYml && project.languageOf(file)) || project.plan.settings.languages[0]);
+  const language = project.sets.localisation(
+    (isYml && project.languageOf(spot.file)) || project.plan.settings.languages[0],
+  );
   const gather = (typed: string, rest: RegExp, fill: (offers: Offers) => void): Gathered => {
-    const offers = new Offers(project, typed);
+    const offers = new Offers(project, typed, spot);
     fill(offers);
-    return { offers, typed, rest };
+    return { offers, rest };
   };
   if (/^\s*#/.test(before)) return undefined;
   const key = /^\s*([\w.-]*)$/.exec(before)?.[1];
@@ -50,21 +49,14 @@ function offerMissingKeys(offers: Offers, language: number, entry: string): void
     describe: (label: string) =>
       ({ kind: 'text', detail: 'used, with no text', snippet: escapeSnippet(label) + entry }) as const,
   };
-  for (const { references, reported } of checkedFiles(project)) {
-    for (const { fix } of reported) {
-      const isMissing = fix?.kind === 'addLocalisation' && project.sets.localisation(fix.language) === language;
-      if (isMissing) offers.words([fix.key], { ...offer, rank: Rank.Required });
-    }
-    for (let i = 0; i < references.length; i += Reference.Width) {
-      const name = references[i + Reference.Name];
-      if (
-        references[i + Reference.Set] === project.sets.localisationKey &&
-        !project.index.hasSpelling(language, name)
-      ) {
-        offers.name(name, offer);
-      }
-    }
-  }
+  const reported = missingTexts(checkedFiles(project)).filter(
+    (text) => project.sets.localisation(text.language) === language,
+  );
+  offers.words(
+    reported.map(({ key }) => key),
+    { ...offer, rank: Rank.Required },
+  );
+  offers.referred(project.sets.localisationKey, offer, (key) => !project.index.hasSpelling(language, key));
 }
 
 function offerCommands(offers: Offers, mark: string, head: string): void {

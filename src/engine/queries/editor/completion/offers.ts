@@ -1,9 +1,9 @@
-import { Fact } from '../../../index/name-index';
+import { Fact, Reference } from '../../../index/name-index';
 import type { Project } from '../../../project';
 import { FieldKind, type Field } from '../../../rules/field';
 import type { NameSet } from '../../../rules/name-sets';
 import { NO_NAME, type Name } from '../../../syntax/names';
-import { Phase } from '../../../workspace/source-file';
+import { Phase, type SourceFile } from '../../../workspace/source-file';
 import { Shortlist } from '../shortlist';
 
 export type CompletionKind =
@@ -75,7 +75,9 @@ export class Offers {
 
   constructor(
     readonly project: Project,
-    typed: string,
+    readonly typed: string,
+    /** The cursor. What is being typed there is in the index too, and is no offer. */
+    private readonly at: { file: SourceFile; offset: number },
   ) {
     this.list = new Shortlist(project.names, typed, MOST_COMPLETIONS);
   }
@@ -95,6 +97,22 @@ export class Offers {
       (wish) => wish.prefix === prefix && wish.suffix === suffix && (!wish.unfit || offer.unfit),
     );
     if (!isKnown) this.wishes.set(set, [...known, { ...offer, prefix, suffix }]);
+  }
+
+  /** The names of a set that the checked files refer to, defined or not. */
+  referred(set: Name, offer: Offer, accepts: (spelling: Name) => boolean = () => true): void {
+    for (const file of this.project.workspace.files) {
+      const { references } = file;
+      for (let i = 0; i < references.length; i += Reference.Width) {
+        const name = references[i + Reference.Name];
+        if (
+          references[i + Reference.Set] === set &&
+          accepts(name) &&
+          !this.isTyped(file, references[i + Reference.Offset], name)
+        )
+          this.name(name, offer);
+      }
+    }
   }
 
   members(set: NameSet, offer: Offer, prefix: Name = NO_NAME, suffix: Name = NO_NAME): void {
@@ -126,19 +144,24 @@ export class Offers {
     const { workspace } = this.project;
     for (const file of workspace.files) {
       if (!file.loaded) continue;
-      const isLower = Number(file.layer.origin !== 'workspace');
-      this.grant(file.facts[Phase.Define], isLower);
-      this.grant(file.facts[Phase.Collect], isLower);
+      this.grant(file, file.facts[Phase.Define]);
+      this.grant(file, file.facts[Phase.Collect]);
     }
   }
 
-  private grant(facts: Int32Array, isLower: number): void {
+  private isTyped(file: SourceFile, start: number, name: Name): boolean {
+    const { at } = this;
+    return file === at.file && start <= at.offset && at.offset <= start + this.project.names.length(name) + 1;
+  }
+
+  private grant(file: SourceFile, facts: Int32Array): void {
     const { names } = this.project;
+    const isLower = Number(file.layer.origin !== 'workspace');
     let set = -1;
     let wishes: Wish[] | undefined;
     for (let i = 0; i < facts.length; i += Fact.Width) {
       if (facts[i + Fact.Set] !== set) wishes = this.wishes.get((set = facts[i + Fact.Set]));
-      if (!wishes) continue;
+      if (!wishes || this.isTyped(file, facts[i + Fact.Offset], facts[i + Fact.Name])) continue;
       for (const { prefix, suffix, rank, describe, unfit } of wishes) {
         this.list.add(names.join(prefix, facts[i + Fact.Name], suffix), rank + isLower, describe, unfit);
       }

@@ -3,20 +3,19 @@ import type { Project } from '../../../project';
 import { FieldKind, type Field } from '../../../rules/field';
 import type { Block, Rule } from '../../../rules/rule';
 import { NO_NAME } from '../../../syntax/names';
-import { Kind, NO_NODE, ROOT, Slot } from '../../../syntax/tree';
+import { ROOT, Slot } from '../../../syntax/tree';
 import { Phase } from '../../../workspace/source-file';
+import { calleeOf } from '../../symbols/arguments';
 import { parameterNames, parameterScope } from '../../symbols/locals';
 import type { Spot } from '../../symbols/spot';
 import type { Cursor } from './cursor';
-import { countKeys, offerDefinitionKeys, offerKeys, offerParameters, parametersOfCall, type KeySite } from './keys';
+import { countKeys, offerDefinitionKeys, offerKeys, offerParameters, type KeySite } from './keys';
 import { Offers, plain, Rank } from './offers';
 import { CHAIN_FIELDS, offerField, offerPaths } from './values';
 
-/** Offers, and the typed text that taking one replaces. */
 export interface Gathered {
   offers: Offers;
-  typed: string;
-  /** What is replaced after the cursor too. */
+  /** What an offer replaces after the cursor, besides the typed text before it. */
   rest: RegExp;
 }
 
@@ -38,7 +37,7 @@ export function gatherInScript(project: Project, spot: Spot, cursor: Cursor): Ga
 
   const head = namesInlineScript ? pathHead(word) : headOf(project, word, fields, spot);
   const typed = word.slice(head.length);
-  const offers = new Offers(project, typed);
+  const offers = new Offers(project, typed, spot);
   const isBare = /^[^\s{}=#]*\s*[?!]?[=<>]/.test(cursor.after);
   const site: KeySite = { offers, head, context: spot.context, isBare, present: countKeys(tree, parent, spot.offset) };
   const parameters = key === undefined ? parametersWanted(project, spot, inInlineCall) : undefined;
@@ -51,7 +50,7 @@ export function gatherInScript(project: Project, spot: Spot, cursor: Cursor): Ga
     if (key === undefined) offerDefinitionKeys(site, spot.file, spot.blocks.length);
     if (spot.blocks.length > 0 || project.instances(spot.file).length === 0) offerWordsOfFile(offers, spot, key);
   }
-  return { offers, typed, rest: head === '' ? WORD_REST : STEP_REST };
+  return { offers, rest: head === '' ? WORD_REST : STEP_REST };
 }
 
 /** The rules of the block at the cursor, and those of its other overloads while its contents leave the choice open. */
@@ -116,38 +115,32 @@ function offerConstants(offers: Offers, file: Spot['file'], inMaths: boolean, ra
 }
 
 /** After `@`, inside `@[ ]`, after an opening `$` and after `[[`. */
-function gatherLocals(project: Project, { file, offset }: Spot, { before, word, after }: Cursor): Gathered | undefined {
+function gatherLocals(project: Project, spot: Spot, { before, word, after }: Cursor): Gathered | undefined {
+  const { file, offset } = spot;
   const typed = /\w*$/.exec(word)?.[0] ?? '';
   const opensParameter = word.split('$').length % 2 === 0 && word.endsWith(`$${typed}`);
   if (opensParameter || /^\[\[!?\w*$/.test(word)) {
-    const offers = new Offers(project, typed);
+    const offers = new Offers(project, typed, spot);
     const closer = opensParameter && !/^\w*[$|]/.test(after) ? '\\$' : '';
     const others = parameterNames(project, parameterScope(project, file, offset)).filter((name) => name !== typed);
     offers.words(others, {
       rank: Rank.Field,
       describe: (label) => ({ kind: 'variable', detail: 'parameter', snippet: label + closer }),
     });
-    return { offers, typed, rest: /^\w*/ };
+    return { offers, rest: /^\w*/ };
   }
   const inMaths = /@\\?\[[^\]]*$/.test(before);
   if (!inMaths && !word.startsWith('@')) return undefined;
-  const offers = new Offers(project, inMaths ? typed : word);
+  const offers = new Offers(project, inMaths ? typed : word, spot);
   offerConstants(offers, file, inMaths, Rank.Field);
-  return { offers, typed: inMaths ? typed : word, rest: /^\w*/ };
+  return { offers, rest: /^\w*/ };
 }
 
 /** In the block of a call: the names that it can be given. */
 function parametersWanted(project: Project, { file, blocks }: Spot, inInlineCall: boolean): string[] | undefined {
-  const tree = project.tree(file);
-  const call = blocks.at(-1);
-  if (call === undefined) return undefined;
-  if (inInlineCall) {
-    const leaf = tree.find(call, project.names.id('script'), Kind.Leaf);
-    const script = leaf === NO_NODE ? undefined : project.inlineScripts?.fileNamed(tree.valueSpelling(leaf));
-    return ['script', ...(script ? parameterNames(project, parameterScope(project, script, 0)) : [])];
-  }
-  if (blocks.length === 1 && !project.isFragment(file)) return undefined;
-  return project.rules.callables.map((set) => parametersOfCall(project, set, tree.key(call))).find(Boolean);
+  const callee = calleeOf(project, file, blocks);
+  const parameters = callee && parameterNames(project, callee);
+  return inInlineCall ? ['script', ...(parameters ?? [])] : parameters;
 }
 
 /** Where no rule speaks: the file's own keys, or the values that it gives this key. */

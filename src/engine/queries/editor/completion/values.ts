@@ -122,7 +122,8 @@ function offerChain(site: Site, field: Field, unfit: boolean): void {
   for (const word of chains.scopeWords.filter((each) => /^(this|root|from|prev)/.test(each))) {
     chains.resolve(names.id(word), context, false);
     const scope = chain === '' ? chains.scope : ANY_SCOPE;
-    const rank = word.length > 4 || wantsValue ? Rank.Other : site.finish || chain !== '' ? Rank.Scope + 1 : Rank.BuiltIn;
+    const rank =
+      word.length > 4 || wantsValue ? Rank.Other : site.finish || chain !== '' ? Rank.Scope + 1 : Rank.BuiltIn;
     offers.words(
       [dialect.jomini ? word : word.toUpperCase()],
       here(plain('scope', rules.scopes.name(scope), rank), !leadsWell(scope)),

@@ -1,0 +1,174 @@
+import type { FileEdit, Range } from '../model';
+import type { Project } from '../project';
+import { definitionsOf } from '../queries/symbols/definitions';
+import { derivedKeys, ownersOfKey } from '../queries/symbols/derived-keys';
+import { checkedFiles, placeKey, referencesOf, wordsLike } from '../queries/symbols/references';
+import { spotAt, spotAtPosition, symbolsAt, type FilePosition, type Spot } from '../queries/symbols/spot';
+import { kindOf, placesOfName, type Occurrence, type SymbolId } from '../queries/symbols/symbol';
+import type { Name } from '../syntax/names';
+import type { Span } from '../syntax/tree';
+import { Char } from '../syntax/words';
+import type { SourceFile } from '../workspace/source-file';
+import { toFileEdit } from './editor-edits';
+import { EditRefused } from './request';
+
+export type Refusal = { refused: string };
+
+export interface RenamePlan {
+  edits: FileEdit[];
+  /** Words that are spelt alike, in places of which the rules say nothing. They may be uses too. */
+  doubtful: FileEdit[];
+}
+
+interface Target extends Span {
+  spot: Spot;
+  symbols: SymbolId[];
+}
+
+const MOST_DOUBTS_WEIGHED = 200;
+
+function refusing<T>(work: () => T): T | Refusal {
+  try {
+    return work();
+  } catch (error) {
+    if (error instanceof EditRefused) return { refused: error.message };
+    throw error;
+  }
+}
+
+export function prepareRename(project: Project, at: FilePosition): { range: Range; name: string } | Refusal {
+  return refusing(() => {
+    const { spot, start, end } = targetAt(project, at);
+    const lines = project.lines(spot.file);
+    return { range: lines.range(start, end), name: lines.text(start, end) };
+  });
+}
+
+export function rename(project: Project, at: FilePosition & { newName: string }): RenamePlan | Refusal {
+  return refusing(() => {
+    const { symbols } = targetAt(project, at);
+    const isConstant = symbols[0].set === project.sets.constant;
+    const name = isConstant ? at.newName.trim().replace(/^@/, '') : at.newName.trim();
+    const renames = symbols.flatMap((symbol) => [
+      { symbol, name },
+      ...derivedKeys(project, symbol)
+        .filter((key) => whyNotOwned(project, key.symbol) === undefined)
+        .map(({ prefix, suffix, symbol: key }) => ({ symbol: key, name: prefix + name + suffix })),
+    ]);
+    const sure = new Map<number, Occurrence & { text: string }>();
+    for (const { symbol, name: text } of renames) {
+      requireFree(project, symbol, text);
+      for (const place of [...definitionsOf(project, symbol), ...referencesOf(project, symbol)]) {
+        requireWritten(project, symbol, place);
+        sure.set(placeKey(place), { ...place, text });
+      }
+    }
+    const doubtful = doubtsAbout(project, symbols[0], sure).map((place) => ({ ...place, text: name }));
+    return { edits: byFile(project, [...sure.values()]), doubtful: byFile(project, doubtful) };
+  });
+}
+
+function targetAt(project: Project, at: FilePosition): Target {
+  const { sets } = project;
+  const spot = spotAtPosition(project, at);
+  const mention = spot?.mentions[0];
+  if (!spot || !mention || spot.file.kind === 'rules')
+    throw new EditRefused('There is no name here that the mod defines.');
+  if (mention.symbol.set === sets.file) throw new EditRefused('This is a file. Rename it in the file explorer.');
+  if (mention.role === 'guess')
+    throw new EditRefused('The rules do not say what this word means here. Rename it at its definition.');
+  // The game finds such a key by its owner's name, so the two can only change together.
+  const owners = mention.symbol.set === sets.localisationKey ? ownersOfKey(project, mention.symbol.name) : [];
+  const symbols = owners.length > 0 ? owners.map(({ symbol }) => symbol) : symbolsAt(spot);
+  for (const symbol of symbols) {
+    const reason = whyNotOwned(project, symbol);
+    if (reason) throw new EditRefused(`"${project.names.text(symbol.name)}" cannot be renamed: ${reason}.`);
+  }
+  const start = mention.start + (owners[0]?.at ?? 0);
+  return { spot, symbols, start, end: owners.length > 0 ? start + project.names.length(symbols[0].name) : mention.end };
+}
+
+function whyNotOwned(project: Project, symbol: SymbolId): string | undefined {
+  const { rules, names, workspace } = project;
+  if (rules.sets.find(symbol.set)?.fixed.has(names.fold(symbol.name))) return 'it is built into the game';
+  const definitions = definitionsOf(project, symbol);
+  if (definitions.length === 0) return 'the mod does not define it';
+  const holdsName = (file: SourceFile): boolean =>
+    placesOfName(project, { file, start: 0, end: workspace.content(file).bytes.length }, symbol.name).length > 0;
+  for (const file of new Set(definitions.map((place) => place.file))) {
+    // A file that replaces one of the game's hides the game's definition from the index.
+    const layers = symbol.within
+      ? [file]
+      : workspace.stack(file.key).filter((each) => each === file || holdsName(each));
+    const foreign = layers.find(({ layer }) => layer.origin !== 'workspace');
+    if (foreign) return `${foreign.layer.name} defines it, in ${foreign.path}`;
+    if (file.kind === 'localisation' && file.key.includes('/replace/') && !project.plan.closedWorld) {
+      return `it is in ${file.path}, which is for replacing the game's texts`;
+    }
+  }
+  return undefined;
+}
+
+function requireFree(project: Project, symbol: SymbolId, text: string): void {
+  const { names, sets, rules } = project;
+  const isPlain = [sets.constant, sets.parameter].includes(symbol.set) || rules.sets.find(symbol.set)?.kind === 'value';
+  if (!(isPlain ? /^\w+$/ : /^\w[\w.-]*$/).test(text)) {
+    throw new EditRefused(`"${text}" is not a valid name. Use letters, digits and underscores.`);
+  }
+  const name = names.spelling(symbol.set === sets.constant ? `@${text}` : text);
+  const folded = names.fold(name);
+  if (symbol.set === sets.localisationKey ? name === symbol.name : folded === names.fold(symbol.name)) return;
+  const set = rules.sets.find(symbol.set);
+  const isCallable = set !== undefined && rules.callables.includes(set);
+  if (set?.fixed.has(folded) || (isCallable && rules.group(set.name.replace('scripted_', '')).literals.has(folded))) {
+    throw new EditRefused(`"${text}" is built into the game.`);
+  }
+  const rivals = [{ ...symbol, name }, ...(symbol.set === sets.constant ? [{ set: symbol.set, name }] : [])];
+  const [taken] = rivals.flatMap((rival) => definitionsOf(project, rival, 1));
+  if (taken)
+    throw new EditRefused(`The ${kindOf(project, symbol.set)} "${text}" exists already, in ${taken.file.path}.`);
+}
+
+function requireWritten(project: Project, { name }: SymbolId, { file, start, indirect }: Occurrence): void {
+  if (!indirect && file.layer.origin === 'workspace') return;
+  const place = `${file.path}:${project.lines(file).lineAt(start) + 1}`;
+  const reason = indirect
+    ? `at ${place} it comes from a file's name or from parameters`
+    : `${file.layer.name} uses it, at ${place}`;
+  throw new EditRefused(`"${project.names.text(name)}" cannot be renamed: ${reason}.`);
+}
+
+function doubtsAbout(project: Project, { set, name, within }: SymbolId, sure: Map<number, unknown>): Occurrence[] {
+  if (within || set === project.sets.constant) return [];
+  const files = checkedFiles(project).filter(({ layer }) => layer.origin === 'workspace');
+  const others = [...wordsLike(project, name, files)].filter((place) => !sure.has(placeKey(place)));
+  const unexplained = others
+    .slice(0, MOST_DOUBTS_WEIGHED)
+    .filter(({ file, start }) => spotAt(project, file, start).mentions[0]?.role === 'guess');
+  const quoted = files.flatMap((file) => (file.kind === 'localisation' ? quotedInCommands(project, file, name) : []));
+  return [...unexplained, ...quoted.filter((place) => !sure.has(placeKey(place)))];
+}
+
+/** As in `[GetScriptedGui('name')]`. */
+function quotedInCommands(project: Project, file: SourceFile, name: Name): Occurrence[] {
+  const { bytes } = project.workspace.content(file);
+  const needle = `'${project.names.text(name)}'`;
+  const found: Occurrence[] = [];
+  for (let at = bytes.indexOf(needle); at >= 0; at = bytes.indexOf(needle, at + 1)) {
+    const isArgument = bytes[at - 1] === 0x28 || bytes[at - 1] === Char.OpenBracket;
+    if (isArgument) found.push({ file, start: at + 1, end: at + 1 + project.names.length(name) });
+  }
+  return found;
+}
+
+function byFile(project: Project, places: (Occurrence & { text: string })[]): FileEdit[] {
+  const grouped = new Map<SourceFile, typeof places>();
+  for (const place of places) (grouped.get(place.file) ?? grouped.set(place.file, []).get(place.file))?.push(place);
+  return Array.from(grouped, ([file, own]) =>
+    toFileEdit(
+      project,
+      file,
+      own.sort((a, b) => a.start - b.start).map(({ start, end, text }) => ({ start, end, bytes: text })),
+    ),
+  );
+}

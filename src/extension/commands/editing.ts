@@ -1,0 +1,64 @@
+import { basename } from 'node:path';
+import { ConfigurationTarget, Uri, commands, l10n, languages, window, workspace, type Disposable } from 'vscode';
+import { request } from '../../bridge/backend';
+import type { QueryResult } from '../../lsp/contract';
+import type { Session } from '../session';
+import { SECTION, setting } from '../settings';
+import { needServer } from './needs';
+
+const SCHEME = 'cwtools-definition';
+/** The two sides of each comparison of definitions, by the path of their URI. */
+const excerpts = new Map<string, string>();
+let provider: Disposable | undefined;
+
+/** Opens a diff of the active file, or else of the definition at the cursor, against what it overrides. */
+export async function compareWithGame(session: Session): Promise<void> {
+  const editor = window.activeTextEditor;
+  if (editor?.document.uri.scheme !== 'file') {
+    return void window.showInformationMessage(l10n.t('Open a file of the mod first.'));
+  }
+  const project = needServer(session);
+  if (!project) return;
+  if (session.server.external) return void window.showWarningMessage(l10n.t('An external language server is in use.'));
+  const { uri } = editor.document;
+  const { line, character } = editor.selection.active;
+  const params = { file: uri.fsPath, position: { line, character } };
+  const answer = await request(session.server, 'cwtools/query', { folder: project.folder, name: 'overridden', params });
+  if (!answer.ready) return void window.showInformationMessage(l10n.t('CWTools Bridge is starting. Try again in a moment.'));
+  const found = answer.value as QueryResult<'overridden'>;
+  if (!found) return explainNothing(answer.status.layers.some(({ origin }) => origin === 'vanilla'));
+
+  const title = `${found.kind === 'file' ? basename(uri.fsPath) : found.name} (${found.layer} ↔ ${l10n.t('this mod')})`;
+  const sides = found.kind === 'file' ? [Uri.file(found.file), uri] : [found.theirs, found.ours].map((text) => excerpt(session, text));
+  for (const side of sides.filter(({ scheme }) => scheme === SCHEME)) {
+    await languages.setTextDocumentLanguage(await workspace.openTextDocument(side), 'paradox');
+  }
+  await commands.executeCommand('vscode.diff', ...sides, title);
+}
+
+function explainNothing(hasGame: boolean): void {
+  if (hasGame) {
+    return void window.showInformationMessage(l10n.t('Neither this file nor the definition at the cursor overrides anything.'));
+  }
+  const remedy = l10n.t('Find the game folder');
+  void window
+    .showWarningMessage(l10n.t('The base game is not loaded, so there is nothing to compare with.'), remedy)
+    .then((chosen) => chosen && commands.executeCommand('cwtoolsBridge.findGame'));
+}
+
+function excerpt({ context }: Session, text: string): Uri {
+  if (!provider) {
+    provider = workspace.registerTextDocumentContentProvider(SCHEME, { provideTextDocumentContent: ({ path }) => excerpts.get(path) });
+    context.subscriptions.push(provider);
+  }
+  const path = `/${excerpts.size}/definition.txt`;
+  excerpts.set(path, text);
+  return Uri.from({ scheme: SCHEME, path });
+}
+
+/** For the quick fix. The workspace's list takes the place of the user's, so it starts from the one in force. */
+export async function ignoreCode(_session: Session, code: unknown): Promise<void> {
+  if (typeof code !== 'string') return;
+  const codes = new Set([...(setting<string[]>('errors.ignore') ?? []), code]);
+  await workspace.getConfiguration(SECTION).update('errors.ignore', [...codes], ConfigurationTarget.Workspace);
+}

@@ -1,0 +1,48 @@
+import type { Position, TextEdit as LspTextEdit, WorkspaceEdit } from 'vscode-languageserver';
+import type { FileEdit, TextEdit } from '../../engine/api';
+import { toUri } from '../paths';
+import type { FeatureContext } from './feature';
+
+/** The engine counts no byte order mark. An editor does when the mark is in its text, as just after it was added. */
+export function toTextEdits(edits: readonly TextEdit[], text: string | undefined): LspTextEdit[] {
+  const shift = ({ line, character }: Position): Position => ({ line, character: character + Number(line === 0) });
+  const isMarked = text?.startsWith('\uFEFF');
+  return edits.map(({ range, text: newText }) => ({
+    range: isMarked ? { start: shift(range.start), end: shift(range.end) } : range,
+    newText,
+  }));
+}
+
+const DOUBTFUL = {
+  label: 'Spelt alike',
+  description: 'The rules do not say whether these mean the same thing',
+  needsConfirmation: true,
+};
+
+/** `doubtful` edits are for the user to confirm, and are left out where the editor cannot ask. */
+export function toWorkspaceEdit(
+  { workspace, client }: FeatureContext,
+  files: FileEdit[],
+  doubtful: FileEdit[] = [],
+): WorkspaceEdit {
+  const canAsk = doubtful.length > 0 && client.capabilities.workspace?.workspaceEdit?.changeAnnotationSupport;
+  const changes = new Map<string, { version: number | null; edits: LspTextEdit[] }>();
+  const add = ({ file, edits }: FileEdit, more: object): void => {
+    const open = workspace.documents.get(file)?.document;
+    const uri = open?.uri ?? toUri(file);
+    const added = toTextEdits(edits, open?.getText()).map((edit) => ({ ...edit, ...more }));
+    changes.set(uri, { version: open?.version ?? null, edits: [...(changes.get(uri)?.edits ?? []), ...added] });
+  };
+  for (const file of files) add(file, {});
+  for (const file of canAsk ? doubtful : []) add(file, { annotationId: 'doubtful' });
+  const created = files.filter(({ isNew }) => isNew).map(({ file }) => ({ kind: 'create' as const, uri: toUri(file) }));
+  if (!canAsk && created.length === 0)
+    return { changes: Object.fromEntries(Array.from(changes, ([uri, { edits }]) => [uri, edits])) };
+  return {
+    documentChanges: [
+      ...created,
+      ...Array.from(changes, ([uri, { version, edits }]) => ({ textDocument: { uri, version }, edits })),
+    ],
+    changeAnnotations: canAsk ? { doubtful: DOUBTFUL } : undefined,
+  };
+}

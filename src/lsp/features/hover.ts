@@ -1,0 +1,12 @@
+import { MarkupKind } from 'vscode-languageserver';
+import type { Feature } from './feature';
+
+export const hover: Feature = {
+  capabilities: { hoverProvider: true },
+  register({ connection, ask }) {
+    connection.onHover(({ textDocument: { uri }, position }) => {
+      const found = ask(uri, ({ engine, file }) => engine.query('hover', { file, position }));
+      return found && { range: found.range, contents: { kind: MarkupKind.Markdown, value: found.markdown } };
+    });
+  },
+};

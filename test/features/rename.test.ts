@@ -1,0 +1,109 @@
+import { writeFileSync } from 'node:fs';
+import iconv from 'iconv-lite';
+import { describe, expect, it } from 'vitest';
+import { applied, EFFECTS, ENGLISH, EVENTS, exampleEditor, SCRATCH, yml, type Editor } from './support';
+
+const MODIFIERS = 'common/static_modifiers/lighthouse_modifiers.txt';
+const FRENCH = 'localisation/french/a_l_french.yml';
+const rename = async (editor: Editor, file: string, marked: string, newName: string) =>
+  applied(editor, await editor.ask('rename', file, marked, { newName }));
+
+describe('rename', () => {
+  it('changes a definition, its uses and its derived keys in every language, and leaves the mod clean', async () => {
+    const editor = await exampleEditor({
+      [FRENCH]: yml('french', 'lighthouse_beacon:0 "Phare"', 'b:0 "é $lighthouse_beacon$"'),
+    });
+    const texts = await rename(editor, EFFECTS, '= lighthouse_b¦eacon', 'lamp');
+    expect(Object.keys(texts).sort()).toEqual([EFFECTS, MODIFIERS, ENGLISH, FRENCH]);
+    expect(texts[FRENCH]).toBe('l_french:\n lamp:0 "Phare"\n b:0 "é $lamp$"\n');
+    expect(texts[EFFECTS]).toContain('lighthouse_light_beacon = {');
+    for (const [file, text] of Object.entries(texts)) await editor.type(file, text);
+    expect((await editor.diagnostics()).files).toEqual([]);
+  });
+
+  it("takes an event's own keys along, and no other event's", async () => {
+    const editor = await exampleEditor({ [SCRATCH]: 'a = { country_event = { id = "lighthouse.1" } }' });
+    const texts = await rename(editor, EVENTS, 'id = light¦house.1', 'signal.7');
+    expect(texts[SCRATCH]).toContain('id = "signal.7"');
+    expect(texts[EVENTS]).toBe(editor.read(EVENTS).replaceAll('lighthouse.1', 'signal.7'));
+    expect(texts[ENGLISH]).toBe(editor.read(ENGLISH).replaceAll('lighthouse.1', 'signal.7'));
+  });
+
+  it("renames a derived key's owner with it", async () => {
+    const editor = await exampleEditor();
+    expect((await rename(editor, ENGLISH, 'lighthouse_b¦eacon', 'lamp'))[MODIFIERS]).toMatch(/^lamp = /);
+  });
+
+  it('renames flags through inline scripts, parameters through calls, and constants', async () => {
+    const inline = 'common/inline_scripts/mark.txt';
+    const editor = await exampleEditor({
+      [inline]: 'set_country_flag = $FLAG$\nif = { limit = { has_country_flag = lighthouse_lit } }',
+      [SCRATCH]:
+        '@n = 1\na = { inline_script = { script = mark FLAG = lighthouse_lit } add_resource = { food = @n unity = @[n*2] } }',
+    });
+    const flag = await rename(editor, EFFECTS, 'lighthouse_l¦it', 'lit');
+    expect([flag[inline], flag[SCRATCH], flag[EFFECTS]].join()).not.toContain('lighthouse_lit');
+    const parameter = await rename(editor, EVENTS, 'AM¦OUNT', 'SUM');
+    expect(parameter[EFFECTS]).toContain('$SUM$');
+    expect(parameter[EVENTS].match(/SUM = /g)).toHaveLength(2);
+    expect((await rename(editor, inline, '$F¦LAG', 'MARK'))[SCRATCH]).toContain('mark MARK = ');
+    expect((await rename(editor, SCRATCH, '@¦n = 1', '@count'))[SCRATCH]).toMatch(
+      /^@count = 1.*food = @count unity = @\[count\*2\]/s,
+    );
+  });
+
+  it('refuses, with the reason, what it cannot rename whole', async () => {
+    const editor = await exampleEditor({
+      '../game/common/scripted_effects/00.txt': 'theirs = { }\nlighthouse_pay_out = { }',
+      [`../game/${MODIFIERS}`]: 'lighthouse_beacon = { }',
+      '../game/events/a.txt': '',
+      'common/inline_scripts/mark.txt': 'set_country_flag = lighthouse_$WHAT$',
+      [SCRATCH]: 'a = { theirs = yes inline_script = { script = mark WHAT = lit } }',
+    });
+    const refusal = (file: string, marked: string, newName = 'x') =>
+      expect(editor.ask('rename', file, marked, { newName })).rejects;
+    await expect(editor.ask('prepareRename', SCRATCH, 'the¦irs')).rejects.toThrow(/defines it, in common.*00.txt/);
+    await refusal(EFFECTS, 'lighthouse_p¦ay_out').toThrow('defines it');
+    await refusal(MODIFIERS, 'light¦house').toThrow('defines it');
+    await refusal(EFFECTS, 'lighthouse_l¦it').toThrow(/scratch.txt:1 .* parameters/);
+    await refusal(EFFECTS, 'ene¦rgy').toThrow('no name here');
+    await refusal(SCRATCH, '¦a =', 'two words').toThrow('not a valid name');
+    await refusal(SCRATCH, '¦a =', 'THEIRS').toThrow('exists already');
+    await refusal(SCRATCH, '¦a =', 'add_resource').toThrow('built into the game');
+    expect(await editor.ask('prepareRename', EVENTS, 'id = l¦ighthouse.3')).toMatchObject({
+      placeholder: 'lighthouse.3',
+    });
+  });
+
+  it('asks about words that are only spelt alike, and leaves those that mean something else', async () => {
+    const files = {
+      'common/unknown/a.txt': 'x = { flag = lighthouse_lit }',
+      [SCRATCH]: 'a = { set_planet_flag = lighthouse_lit }',
+    };
+    const capabilities = { workspace: { workspaceEdit: { documentChanges: true, changeAnnotationSupport: {} } } };
+    const editor = await exampleEditor(files, { capabilities });
+    const edit = await editor.ask('rename', EFFECTS, 'lighthouse_l¦it', { newName: 'lit' });
+    const annotations = edit.documentChanges.map((change: any) => [
+      editor.fileOf(change.textDocument.uri),
+      change.edits[0].annotationId,
+    ]);
+    expect(annotations).toEqual([
+      [EFFECTS, undefined],
+      ['common/unknown/a.txt', 'doubtful'],
+    ]);
+    expect(edit.changeAnnotations.doubtful.needsConfirmation).toBe(true);
+  });
+
+  it("counts columns in each closed file's own encoding, and sees a file that has just changed", async () => {
+    const line = 'a = { set_country_flag = "café" set_country_flag = lighthouse_lit }';
+    const other = 'common/scripted_effects/other.txt';
+    const editor = await exampleEditor(
+      { [SCRATCH]: 'a = { }', [other]: iconv.encode(line, 'windows-1252') },
+      { args: ['--game', 'eu4'] },
+    );
+    writeFileSync(editor.path(SCRATCH), line);
+    const { changes } = await editor.ask('rename', EFFECTS, 'lighthouse_l¦it', { newName: 'lit' });
+    for (const file of [SCRATCH, other])
+      expect(changes[editor.uri(file)][0].range.start.character).toBe(line.indexOf('lighthouse_lit'));
+  });
+});
