@@ -5,6 +5,7 @@ import {
   env,
   EventEmitter,
   l10n,
+  languages,
   ThemeIcon,
   type TreeDataProvider,
   TreeItem,
@@ -15,6 +16,7 @@ import {
 } from 'vscode';
 import type { AgentWrite, WriteHistory } from '../bridge/host';
 import { needBridge } from './commands/needs';
+import { LANGUAGES } from './documents/languages';
 import type { Session } from './session';
 
 const VIEW = 'cwtoolsBridge.agentChanges';
@@ -98,7 +100,7 @@ function fileItem(row: Row, index: number): TreeItem {
   const side = (which: string): Uri =>
     Uri.from({
       scheme: SCHEME,
-      path: `/${posix.basename(path)}`,
+      path: `/${path}`,
       query: JSON.stringify([row.folder, row.write.id, index, which]),
     });
   const title = l10n.t('{0} (agent change)', posix.basename(path));
@@ -122,6 +124,11 @@ export function showAgentChanges(session: Session): Disposable {
         const [folder, id, index, side] = JSON.parse(query) as [string, string, number, 'before' | 'after'];
         return historyOf(folder)?.text(id, index, side);
       },
+    }),
+    workspace.onDidOpenTextDocument((document) => {
+      const language = LANGUAGES.find(({ glob }) => languages.match({ scheme: SCHEME, pattern: glob }, document) > 0);
+      if (language && document.languageId !== language.id)
+        void languages.setTextDocumentLanguage(document, language.id);
     }),
     commands.registerCommand('cwtoolsBridge.revertChange', async (row?: Row) => {
       await (row && historyOf(row.folder)?.revert(row.write.id))?.catch((error: Error & { code?: string }) => {

@@ -125,8 +125,15 @@ describe('agent writes', () => {
     // Newest first, each above its files.
     const [localised, replaced, replacedFile] = [0, 2, 3].map((index) => view.locator(`[data-index="${index}"]`));
     async function revert(row) {
-      await row.hover();
-      await row.getByRole('button', { name: 'Revert This Change' }).click();
+      const button = row.getByRole('button', { name: 'Revert This Change' });
+      // Another row's tooltip may cover this one, until the pointer has left the view.
+      await until(async () => {
+        await (await page()).mouse.move(700, 300);
+        await row.hover({ timeout: 2000 });
+        await button.hover({ timeout: 2000 });
+        return true;
+      });
+      await button.click();
     }
 
     await localised.getByText('Localise phare').waitFor();
@@ -138,6 +145,7 @@ describe('agent writes', () => {
     });
     assert.equal((await vscode.workspace.openTextDocument(original)).getText(), ORIGINAL);
     assert.equal((await vscode.workspace.openTextDocument(modified)).getText(), onDisk());
+    await until(async () => (await vscode.workspace.openTextDocument(modified)).languageId === 'paradox');
     await (await page()).locator('.monaco-diff-editor .line-insert').first().waitFor();
 
     await setSetting('cwtools.bridge.readOnly', true);
