@@ -73,5 +73,16 @@ const { metafile } = await build({
   logLevel: 'warning',
   metafile: true,
 });
-writeFileSync(resolve(root, 'dist/THIRD-PARTY-NOTICES.txt'), thirdPartyNotices(root, metafile.outputs));
+const graphPage = await build({
+  absWorkingDir: root,
+  entryPoints: ['src/extension/graph/page/page.ts', 'src/extension/graph/page/page.css'],
+  outdir: 'dist/graph',
+  bundle: true,
+  target: 'es2023',
+  minify: !process.argv.includes('--readable'),
+  logLevel: 'warning',
+  metafile: true,
+});
+const outputs = { ...metafile.outputs, ...graphPage.metafile.outputs };
+writeFileSync(resolve(root, 'dist/THIRD-PARTY-NOTICES.txt'), thirdPartyNotices(root, outputs));
 if (process.argv.includes('--single-file')) await buildSingleFile(root);

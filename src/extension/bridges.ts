@@ -118,7 +118,7 @@ export class Bridges {
         extensionId: context.extension.id,
         extensionPath: context.extensionPath,
       },
-      editor: editorAccess,
+      editor: editorAccess(this.session.graphs, folder),
       settings: bridgeSettings,
       detect: () => this.session.projects.find((project) => project.folder === folder)?.detection ?? detection,
       log: (message) => log.info(message),

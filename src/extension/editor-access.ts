@@ -1,6 +1,7 @@
 import { relative } from 'node:path';
 import { type Position, Range, type TextDocument, WorkspaceEdit, window, workspace } from 'vscode';
 import type { EditorAccess, OpenDocument } from '../bridge/host';
+import type { Graphs } from './graph/graphs';
 
 const isFile = ({ uri }: TextDocument): boolean => uri.scheme === 'file';
 const plain = ({ line, character }: Position): { line: number; character: number } => ({ line, character });
@@ -14,7 +15,7 @@ function summarise({ fileName, languageId, lineCount }: TextDocument): OpenDocum
   return { file: fileName, languageId, lineCount };
 }
 
-export const editorAccess: EditorAccess = {
+export const editorAccess = (graphs: Graphs, folder: string): EditorAccess => ({
   buffer(file) {
     const document = openDocument(file);
     return document && { text: document.getText(), dirty: document.isDirty, version: document.version };
@@ -34,7 +35,7 @@ export const editorAccess: EditorAccess = {
   view() {
     const unsaved = workspace.textDocuments.filter((document) => isFile(document) && document.isDirty).map(summarise);
     const editor = window.activeTextEditor;
-    if (!editor || !isFile(editor.document)) return { unsaved, graphs: [] };
+    if (!editor || !isFile(editor.document)) return { unsaved, graphs: graphs.open };
     const { document, selection } = editor;
     const active = {
       ...summarise(document),
@@ -43,8 +44,8 @@ export const editorAccess: EditorAccess = {
       selection: { start: plain(selection.start), end: plain(selection.end) },
       selectedText: document.getText(selection),
     };
-    return { active, unsaved, graphs: [] };
+    return { active, unsaved, graphs: graphs.open };
   },
 
-  openGraph: () => Promise.reject(new Error('This version of the extension has no graph view.')),
-};
+  openGraph: (kind, file, line) => graphs.showForAgent(folder, kind, file, line),
+});

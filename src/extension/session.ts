@@ -2,6 +2,7 @@ import { setImmediate } from 'node:timers/promises';
 import { EventEmitter, type ExtensionContext, window, workspace } from 'vscode';
 import type { ProjectStatus } from '../lsp/contract';
 import { Bridges } from './bridges';
+import { Graphs } from './graph/graphs';
 import { type Project, detectFolders, isServed, rootOf } from './projects';
 import { Server } from './server/server';
 import { SECTION, setting } from './settings';
@@ -13,6 +14,7 @@ export class Session {
   readonly onDidChange = this.changed.event;
   readonly server: Server;
   readonly bridges: Bridges;
+  readonly graphs = new Graphs(this);
   private detected: Project[] = [];
   /** The first look at the disk waits until activation has returned. */
   private work: Promise<void> = setImmediate();

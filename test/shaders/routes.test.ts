@@ -205,6 +205,22 @@ test('comparison with the game', async () => {
   ]);
 });
 
+test('the outline nests code under its MainCode', async () => {
+  const params = { textDocument: { uri: bridge.uri(GLOW) } };
+  const { result } = await bridge.native('cwtools/lspRequest', { method: 'textDocument/documentSymbol', params });
+  const names = (symbols: any[]): unknown[] =>
+    symbols.map((s) => (s.children?.length ? [s.name, names(s.children)] : s.name));
+  expect(names(result)).toEqual([
+    'VS_OUT',
+    ['Glow', ['vTint']],
+    'Mask',
+    ['PixelGlow', ['HALF', 'FLIP', 'Detail', 'main']],
+    'BlendState',
+    'Glow',
+    'GlowShadow',
+  ]);
+});
+
 test('failures say what to try', async () => {
   expect(await bridge.command('shader.reachability', { effectName: 'Glov' })).toEqual({
     ok: false,

@@ -1,15 +1,11 @@
 import { z } from 'zod';
 import { diagnosticsReport, findings, flatDiagnostic } from '../findings';
-import type { EditorView, GraphKind, OpenDocument } from '../host';
+import { GRAPH_KINDS, graphKindOf } from '../graph-kinds';
+import type { EditorView, OpenDocument } from '../host';
 import { displayPath, existingFile, modRoot, readablePath } from '../paths';
 import { StillLoading } from '../project';
 import { conflictWarnings } from './diagnostics';
 import { type Tool, tool, type ToolContext, ToolError } from './tool';
-
-const GRAPH_FOLDERS: Record<GraphKind, RegExp> = {
-  event_chain: /(^|\/)events\//i,
-  tech_tree: /(^|\/)(technology|technologies|national_focus|advances|inventions)\//i,
-};
 
 /** The person's other files are none of an agent's business. */
 async function inProject<T extends { file?: string }>(context: ToolContext, documents: T[]): Promise<T[]> {
@@ -110,8 +106,7 @@ const openInVisualEditor = tool({
     if (!path) throw new ToolError('invalid_arguments', 'No file is active in the editor. Give `file`.');
     const file = await existingFile(context, path);
     const shown = displayPath(context, file);
-    const kinds = Object.keys(GRAPH_FOLDERS) as GraphKind[];
-    const kind = kinds.find((offered) => (wanted === 'auto' ? GRAPH_FOLDERS[offered].test(shown) : offered === wanted));
+    const kind = wanted === 'auto' ? graphKindOf(shown) : GRAPH_KINDS.find((offered) => offered === wanted);
     if (!kind) {
       const what = wanted === 'auto' ? `No view fits ${shown}.` : `The ${wanted} view is not offered.`;
       throw new ToolError('editor_not_available', `${what} There are event_chain and tech_tree.`, 'unavailable');

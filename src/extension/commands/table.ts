@@ -20,6 +20,7 @@ const COMMANDS: Record<string, (session: Session, argument?: unknown) => unknown
   copyBugReport,
   compareWithGame,
   ignoreCode,
+  showGraph: ({ graphs }) => graphs.showActiveFile(),
   reloadRules: (session) => reload(session, 'rules'),
   rebuildCache: (session) => reload(session, 'cache'),
   toggleReadOnly: () => changeSetting('bridge.readOnly', !bridgeSettings().readOnly),

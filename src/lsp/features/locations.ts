@@ -13,7 +13,7 @@ const SYMBOL_KINDS: [RegExp, SymbolKind][] = [
   [/^constant$/, SymbolKind.Constant],
   [/^localisation$/, SymbolKind.String],
   [/^(\w+_)?event$|^on_action$/, SymbolKind.Event],
-  [/^scripted.(effect|trigger|loc)|^script_value$/, SymbolKind.Function],
+  [/^scripted.(effect|trigger|loc)|^script_value$|^function$/, SymbolKind.Function],
   [/_flags?$|^variable$|event_target$/, SymbolKind.Variable],
 ];
 

@@ -2,7 +2,7 @@ import type { DocumentSymbol } from 'vscode-languageserver';
 import { outlineOfText, type OutlineEntry } from '../../engine/api';
 import type { Feature } from './feature';
 import { toSymbolKind } from './locations';
-import { plainText } from './plain-text';
+import { HAS_OUTLINE, plainText } from './plain-text';
 
 function toSymbol({ name, detail, kind, range, nameRange, children }: OutlineEntry): DocumentSymbol {
   return { name, detail, kind: toSymbolKind(kind), range, selectionRange: nameRange, children: children.map(toSymbol) };
@@ -13,7 +13,7 @@ export const outline: Feature = {
   register({ connection, workspace, ask }) {
     connection.onDocumentSymbol(({ textDocument: { uri } }) => {
       const known = ask(uri, ({ engine, file }) => engine.query('outline', { file }));
-      const text = known?.length ? undefined : plainText(workspace, uri);
+      const text = known?.length ? undefined : plainText(workspace, uri, HAS_OUTLINE);
       return (text ? outlineOfText(text) : known)?.map(toSymbol);
     });
   },

@@ -1,6 +1,7 @@
 import type { Instance } from '../../index/instances';
 import type { Range } from '../../model';
 import type { Project } from '../../project';
+import { shaderOutline } from '../../shaders/outline';
 import type { Lines } from '../../syntax/lines';
 import { NO_NAME, type Name } from '../../syntax/names';
 import { Kind, NO_NODE, ROOT, type Node, type Tree } from '../../syntax/tree';
@@ -36,7 +37,10 @@ export function outline(project: Project, { file: path }: { file: string }): Out
   return outlineOf(syntaxOfFile(project, file), defined);
 }
 
-export const outlineOfText = (text: PlainText): OutlineEntry[] => outlineOf(syntaxOfText(text), new Map());
+export function outlineOfText(plain: PlainText): OutlineEntry[] {
+  if (/\.(shader|fxh)$/i.test(plain.file)) return shaderOutline(plain.text, MOST_OUTLINE_ENTRIES);
+  return outlineOf(syntaxOfText(plain), new Map());
+}
 
 function outlineOf(syntax: Syntax, defined: Map<number, Instance>): OutlineEntry[] {
   if (syntax.kind !== 'localisation') return blocksOf(syntax.tree, syntax.lines, defined, syntax.kind === 'rules');

@@ -1,0 +1,56 @@
+import { l10n, window, workspace } from 'vscode';
+import { graphKindOf } from '../../bridge/graph-kinds';
+import type { EditorView, GraphKind } from '../../bridge/host';
+import { needServer } from '../commands/needs';
+import type { Session } from '../session';
+import { GraphPanel } from './panel';
+import { definitionAt, type Subject } from './subject';
+
+/** Around a whole file its direct neighbours are enough; from one definition, people want to see the chain. */
+const DEPTH = { file: 1, definition: 3 };
+
+/** The window's graph views: at most one of each kind. */
+export class Graphs {
+  private readonly panels = new Map<GraphKind, GraphPanel>();
+
+  constructor(private readonly session: Session) {}
+
+  get open(): EditorView['graphs'] {
+    return Array.from(this.panels, ([kind, { subject }]) => ({ kind, file: subject.file }));
+  }
+
+  /** The command: the active file, with the definition at the cursor selected. */
+  async showActiveFile(): Promise<void> {
+    const project = needServer(this.session);
+    if (!project) return;
+    if (this.session.server.external)
+      return void window.showWarningMessage(l10n.t('An external language server is in use.'));
+    const editor = window.activeTextEditor;
+    if (editor?.document.uri.scheme !== 'file') {
+      return void window.showInformationMessage(l10n.t('Open a file of events, technologies or focuses first.'));
+    }
+    const { document, selection } = editor;
+    const kind = graphKindOf(workspace.asRelativePath(document.uri, true)) ?? 'event_chain';
+    const subject = { kind, folder: project.folder, file: document.fileName, depth: DEPTH.file };
+    await this.show(subject, true, selection.active.line);
+  }
+
+  /** Leaves the keyboard where the person has it. Rejects when there is nothing to draw. */
+  async showForAgent(folder: string, kind: GraphKind, file: string, line?: number): Promise<void> {
+    if (this.session.server.external) throw new Error('The graph view needs the bundled language server.');
+    const subject = { kind, folder, file, depth: DEPTH.file };
+    if (line === undefined) return this.show(subject, false);
+    const centre = await definitionAt(this.session, subject, line);
+    if (!centre)
+      throw new Error(`Line ${line + 1} is in no definition that this view draws. Omit it for the whole file.`);
+    return this.show({ ...subject, centre, depth: DEPTH.definition }, false);
+  }
+
+  private show(subject: Subject, takeFocus: boolean, line?: number): Promise<void> {
+    const { kind } = subject;
+    const panel = this.panels.get(kind) ?? new GraphPanel(this.session, subject, () => this.panels.delete(kind));
+    this.panels.set(kind, panel);
+    panel.reveal(takeFocus);
+    return panel.show(subject, line);
+  }
+}

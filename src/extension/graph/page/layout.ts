@@ -1,0 +1,66 @@
+import { Graph, layout } from '@dagrejs/dagre';
+import type { Drawing } from '../messages';
+
+export interface Point {
+  x: number;
+  y: number;
+}
+
+export interface Size {
+  width: number;
+  height: number;
+}
+
+interface Island extends Size {
+  centres: Map<string, Point>;
+}
+
+const GAP = 28;
+
+/** The centre of each box. Connected boxes are ranked from left to right; unconnected groups fill a page of `aspect`. */
+export function arrange(drawing: Drawing, sizeOf: (key: string) => Size, aspect: number): Map<string, Point> {
+  const islands = groups(drawing)
+    .map((keys) => rank(keys, drawing, sizeOf))
+    .sort((a, b) => b.centres.size - a.centres.size);
+  const area = islands.reduce((sum, { width, height }) => sum + (width + GAP) * (height + GAP), 0);
+  const pageHeight = Math.max(Math.sqrt(area / aspect), ...islands.map(({ height }) => height));
+  const centres = new Map<string, Point>();
+  let [left, top, columnWidth] = [0, 0, 0];
+  for (const island of islands) {
+    if (top > 0 && top + island.height / 2 > pageHeight)
+      [left, top, columnWidth] = [left + columnWidth + 2 * GAP, 0, 0];
+    for (const [key, { x, y }] of island.centres) centres.set(key, { x: left + x, y: top + y });
+    top += island.height + GAP;
+    columnWidth = Math.max(columnWidth, island.width);
+  }
+  return centres;
+}
+
+function groups({ boxes, arrows }: Drawing): Set<string>[] {
+  const groupOf = new Map(boxes.map(({ key }) => [key, new Set([key])]));
+  for (const { from, to } of arrows.filter(({ role }) => role === 'flow')) {
+    const [kept, merged] = [groupOf.get(from)!, groupOf.get(to)!];
+    if (kept !== merged) for (const key of merged) groupOf.set(key, kept.add(key));
+  }
+  return [...new Set(groupOf.values())];
+}
+
+function rank(keys: Set<string>, { arrows }: Drawing, sizeOf: (key: string) => Size): Island {
+  const graph = new Graph().setGraph({ rankdir: 'LR', nodesep: 16, edgesep: 6, ranksep: 56 });
+  for (const key of keys) graph.setNode(key, { ...sizeOf(key) });
+  for (const { from, to, role } of arrows)
+    if (role === 'flow' && from !== to && keys.has(from)) graph.setEdge(from, to, {});
+  layout(graph);
+  const { width = 0, height = 0 } = graph.graph();
+  return { width, height, centres: new Map(Array.from(keys, (key) => [key, graph.node(key) as Point])) };
+}
+
+/** The nearest of `others` in a direction. Straying from that line costs more than going along it. */
+export function nearestToward<T extends Point>(from: Point, direction: Point, others: T[]): T | undefined {
+  const cost = ({ x, y }: Point): number => {
+    const along = (x - from.x) * direction.x + (y - from.y) * direction.y;
+    const across = Math.abs((x - from.x) * direction.y + (y - from.y) * direction.x);
+    return along > 1 ? along + 3 * across : Infinity;
+  };
+  return others.filter((other) => cost(other) < Infinity).sort((a, b) => cost(a) - cost(b))[0];
+}
