@@ -4,11 +4,7 @@ import { inputSchemaOf } from '../src/bridge/tools/arguments';
 import { ABSENT_TOOLS, FRONT_TOOLS, GROUPS } from '../src/bridge/tools/catalogue';
 import type { Tool } from '../src/bridge/tools/tool';
 import { Toolbox } from '../src/bridge/tools/toolbox';
-
-const code = (text: unknown) => `\`${text}\``;
-const cell = (text = '') => text.replaceAll('|', '\\|').replaceAll('\n', ' ');
-const table = (head: string[], rows: string[][]) =>
-  [head, head.map(() => '---'), ...rows].map((row) => `| ${row.map(cell).join(' | ')} |`).join('\n');
+import { code, table } from './markdown';
 
 interface Schema {
   type?: string;

@@ -1,4 +1,5 @@
 import { ProjectCache, restore, type Snapshot } from './cache/snapshot';
+import { unreadableRules } from './checks/rule-files/unreadable';
 import type { Engine } from './engine';
 import { GAMES } from './games/catalogue';
 import type {
@@ -98,13 +99,13 @@ export class LiveEngine implements Engine {
 
   diagnostics(path: string): Diagnostic[] {
     const file = this.settleFor(path);
-    return file ? this.results.of(file) : [];
+    return file ? this.results.of(file) : this.results.ofOutside(path);
   }
 
   diagnosticsSoFar(path: string): Diagnostic[] | undefined {
     if (this.opening) return undefined;
     const file = this.project.workspace.find(path);
-    if (!file) return [];
+    if (!file) return this.results.ofOutside(path);
     return this.scheduler.isDue(file) ? undefined : this.results.of(file);
   }
 
@@ -160,6 +161,8 @@ export class LiveEngine implements Engine {
 
   saveCache(): void {
     if (!this.cache || !this.hasUnsavedResults || this.opening || !this.scheduler.isIdle) return;
+    // A warm start would answer from these results without saying what they lack.
+    if (this.project.rules.unreadable.length > 0) return;
     this.hasUnsavedResults = false;
     this.cache.write(this.project, (this.freshNameCount ??= this.project.names.count));
   }
@@ -180,6 +183,7 @@ export class LiveEngine implements Engine {
   private *prepare(): Generator<void> {
     const { rules, workspace, index } = this.project;
     if (this.plan.rulesFolder !== undefined) yield* loadRules(rules, this.plan.rulesFolder);
+    this.results.setOutside(unreadableRules(this.project));
     for (const file of workspace.files) {
       if (!file.loaded) continue;
       for (const facts of file.facts) index.update(file.id, NO_INTS, facts);

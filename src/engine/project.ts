@@ -25,7 +25,8 @@ import type { FileKind, Phase, SourceFile } from './workspace/source-file';
 import { Workspace } from './workspace/workspace';
 
 /** Everything in these is script, whether or not the rules know it. Elsewhere a `.txt` may be prose or a table. */
-const SCRIPT_FOLDERS = /^(common|events|history|decisions|missions|prescripted_countries|inventions|technologies)\//;
+const SCRIPT_FOLDERS =
+  /^(common|events|history|decisions|missions|prescripted_countries|inventions|technologies|(localisation\/)?customizable_locali[sz]ation)\//;
 const LANGUAGE_IN_NAME = /l_([a-z_]+)\.yml$/;
 
 /**

@@ -18,6 +18,9 @@ export class Results {
   private readonly reporters = new Map<SourceFile, Set<SourceFile>>();
   private readonly merged = new Map<SourceFile, { shown: Diagnostic[]; hidden: string[] }>();
   private readonly changed = new Set<SourceFile>();
+  /** About files that are in no layer. They last as long as the engine. */
+  private outside: FileDiagnostics[] = [];
+  private isOutsideNew = false;
 
   constructor(private readonly workspace: Workspace) {}
 
@@ -36,13 +39,24 @@ export class Results {
     }
   }
 
+  setOutside(outside: FileDiagnostics[]): void {
+    this.outside = outside;
+    this.isOutsideNew = true;
+  }
+
+  ofOutside(path: string): Diagnostic[] {
+    return this.outside.find(({ file }) => file === path)?.diagnostics ?? [];
+  }
+
   of(file: SourceFile): Diagnostic[] {
-    return this.reporters.has(file) ? this.merge(file).shown : [];
+    return this.reporters.has(file) ? this.merge(file).shown : this.ofOutside(file.absolute);
   }
 
   all(): FileDiagnostics[] {
     const all = Array.from(this.reporters.keys(), (file) => ({ file: file.absolute, diagnostics: this.of(file) }));
-    return all.filter(({ diagnostics }) => diagnostics.length > 0).sort((a, b) => compare(a.file, b.file));
+    return [...all, ...this.outside]
+      .filter(({ diagnostics }) => diagnostics.length > 0)
+      .sort((a, b) => compare(a.file, b.file));
   }
 
   summary(checked: readonly SourceFile[]): Summary {
@@ -56,6 +70,7 @@ export class Results {
       suppressed: {},
       unchecked,
     };
+    for (const { severity } of this.outside.flatMap(({ diagnostics }) => diagnostics)) summary[COUNTERS[severity]]++;
     const hiddenCodes: string[][] = [];
     for (const file of this.reporters.keys()) {
       const { shown, hidden } = this.merge(file);
@@ -68,6 +83,8 @@ export class Results {
 
   takeChanged(): string[] {
     const changed = Array.from(this.changed, (file) => file.absolute);
+    if (this.isOutsideNew) changed.push(...this.outside.map(({ file }) => file));
+    this.isOutsideNew = false;
     this.changed.clear();
     return changed;
   }

@@ -93,7 +93,8 @@ function expand(project: Project, set: NameSet, name: Name, given: Map<Name, Nam
   const { file, tree: original } = definition.script;
   const { node } = definition.instance;
   const span = { start: original.start(node), end: original.end(node) };
-  const template = new Template(project.workspace.content(file).bytes, project.names, span);
+  const { bytes } = project.workspace.content(file);
+  const template = new Template(bytes, project.names, span);
   if (template.placeholders.length === 0) return NOTHING;
   const filled = template.fill(given);
   if (filled.problems.length > 0) return NOTHING;
@@ -105,8 +106,11 @@ function expand(project: Project, set: NameSet, name: Name, given: Map<Name, Nam
   walker.instance({ ...definition.instance, node: filled.first(ROOT), subtypes: project.rules.noSubtypes });
   const references = matcher.references.cut(mark);
   const inlineCall = project.names.id('inline_script');
-  const isFromArgument = ({ node: at }: Finding): boolean =>
-    filled.has(at, Flag.Substituted) && filled.key(at) !== inlineCall;
+  // An unknown key that the definition itself spells out is its own fault, whatever value it is given.
+  const isOwnKey = (at: Node): boolean =>
+    project.names.intern(bytes, filled.start(at), Math.min(filled.keyEnd(at), span.end)) === filled.keySpelling(at);
+  const isFromArgument = ({ node: at, code }: Finding): boolean =>
+    filled.has(at, Flag.Substituted) && filled.key(at) !== inlineCall && !(code === 'CW262' && isOwnKey(at));
   const outcome: Outcome = {
     faults: walker.findings
       .filter(isFromArgument)

@@ -143,13 +143,15 @@ export class Complaints {
     const mildest = rules
       .map((rule) => (rule.errorIfOnlyMatch === undefined ? rule.severity : undefined))
       .reduce((a, b) => (a && b && gravity(a) < gravity(b) ? a : (b ?? a)));
-    if (fields.every(({ kind }) => kind === FieldKind.Localisation))
-      return this.missingText(node, 'value', value, mildest);
+    const mayBeText = fields.some(({ kind }) => kind === FieldKind.Localisation);
+    const isText = (): boolean =>
+      fields.every(({ kind }) => kind === FieldKind.Localisation) ||
+      matcher.membership.missingLanguages(value).length < matcher.membership.languageSets.length;
+    if (mayBeText && isText()) return this.missingText(node, 'value', value, mildest);
     const mark = matcher.references.length;
     const explained = fields.map((field) => this.explain(node, field, fields, context));
     matcher.references.length = mark;
     const chosen = explained.reduce((a, b) => (b.cost < a.cost ? b : a));
-    const mayBeText = fields.some(({ kind }) => kind === FieldKind.Localisation);
     const isOnlyLikely = !project.plan.closedWorld && fields.some((field) => this.namesUnknownEvent(field, value));
     const own = mayBeText || isOnlyLikely ? 'warning' : chosen.severity;
     const severity = mildest ?? (gravity(this.severity) < gravity(own) ? this.severity : own);

@@ -57,6 +57,8 @@ export interface Dialect {
   idShapes: Readonly<Record<string, IdShape>>;
   /** Community patches add Chinese to the game, by writing each character after a control byte. */
   escapesWideText: boolean;
+  /** Whether square brackets in a text hold a command. */
+  hasTextCommands: boolean;
   gameChecks: readonly GameCheck[];
 }
 
@@ -75,6 +77,7 @@ const CLAUSEWITZ: Dialect = {
   checksModifierScopes: false,
   generatedModifiers: [],
   escapesWideText: false,
+  hasTextCommands: true,
   gameChecks: [],
   idShapes: { 'enum[country_tags]': 'tag', 'enum[country_tag]': 'tag', 'enum[provinces]': 'integer' },
 };
@@ -163,7 +166,7 @@ export const DIALECTS: Readonly<Record<GameId, Dialect>> = {
       'value bool flag color country character province combat unit pop family party religion culture job ' +
       'culture_group area state subunit governorship region',
   },
-  vic2: { ...CLAUSEWITZ, followsEventTargets: false },
+  vic2: { ...CLAUSEWITZ, hasTextCommands: false, followsEventTargets: false },
   vic3: JOMINI,
   paradox: CLAUSEWITZ,
 };

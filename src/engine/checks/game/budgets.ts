@@ -23,7 +23,7 @@ export function checkBudgets(game: GameScript, findings: Finding[]): void {
     if ([...line].some((each) => holds(project, 'budget', each))) continue;
     const message = `No ai_budget has ${quote(tree.keyText(category))} or an ancestor as its category, so the AI cannot spend on it`;
     // Many categories only produce, and need no budget.
-    const severity = game.text(category, 'use_for_ai_budget') === 'yes' ? 'warning' : 'info';
+    const severity = game.text(category, 'use_for_ai_budget') === 'yes' ? 'warning' : 'hint';
     findings.push(finding('CW999', category, 'key', () => message, severity));
   }
 }

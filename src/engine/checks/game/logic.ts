@@ -49,7 +49,7 @@ const ROLES: [Role, string][] = [
   [Role.Renaming, 'set_empire_name set_planet_name'],
 ];
 /** Advice on style is alike each time, and must not use up a file's share of diagnostics. */
-const MAX_ADVICE = 10;
+export const MAX_ADVICE = 10;
 const keysOfProjects = new WeakMap<Project, Keys>();
 
 function readKeys({ names, rules, dialect }: Project): Keys {

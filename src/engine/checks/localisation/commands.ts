@@ -66,6 +66,7 @@ export class Commands {
 
 /** Rules that say nothing about commands leave them unjudged. */
 function readJudge(rules: RuleSet): (project: Project) => Judge | undefined {
+  if (!rules.dialect.hasTextCommands) return () => undefined;
   if (rules.dialect.jomini) {
     const dump = readDataTypes(rules);
     return () => dump && dataCommands(rules.names, dump);

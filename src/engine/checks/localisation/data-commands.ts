@@ -1,7 +1,7 @@
 /** `[GetPlayer.GetCapital.GetName]`: members of data types, as the Jomini games write commands. */
 import { closest, distance } from 'fastest-levenshtein';
 import type { Names } from '../../syntax/names';
-import { quote, suggesting, type Wording } from '../finding';
+import { quote, suggesting } from '../finding';
 import type { DataTypes } from './data-types';
 import type { Judge, Verdict } from './verdict';
 
@@ -19,12 +19,12 @@ export function dataCommands(names: Names, { globals, types }: DataTypes): Judge
       if (!members?.size) break;
       const member = names.text(spelling);
       if (!members.has(member)) {
-        const word = (): Wording => {
-          const nearest = closest(member, [...members.keys()]);
-          const message = `The rules' list of data types has no ${quote(member)} on ${type}`;
-          return suggesting(message, distance(member, nearest) <= 2 ? nearest : undefined);
-        };
-        return { ...verdict, fault: { step: index + 1, code: 'CW266', severity: 'warning', word } };
+        const nearest = closest(member, [...members.keys()]);
+        const slip = distance(member, nearest) <= 2 ? nearest : undefined;
+        const wording = suggesting(`The rules' list of data types has no ${quote(member)} on ${type}`, slip);
+        // Each patch of the game adds members, so one that is like no other is most often just newer than the dump.
+        const severity = slip === undefined ? 'info' : 'warning';
+        return { ...verdict, fault: { step: index + 1, code: 'CW266', severity, word: () => wording } };
       }
       type = members.get(member);
     }

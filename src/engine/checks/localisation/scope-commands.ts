@@ -50,7 +50,7 @@ export class ScopeCommands {
       scope = link?.output ?? ANY_SCOPE;
       if (link || SCOPE_WORD.test(text) || text.startsWith(TARGET_PREFIX) || this.words.commands.has(name)) continue;
       if (COMPUTED.test(text)) break;
-      const set = this.setOf(spelling, step === 0);
+      const set = this.setOf(spelling, isLast);
       if (set !== undefined) verdict.references.push({ step, set });
       if (set !== undefined || this.isId(spelling) || this.isPattern(spelling)) continue;
       if (links.length > 0) {
@@ -59,8 +59,9 @@ export class ScopeCommands {
           `${quote(names.text(spelling))} cannot follow a ${rules.scopes.name(from)}; it needs a ${wanted}`;
         return { ...verdict, fault: { step, code: 'CW260', severity: 'error', word } };
       }
-      // Rules that list no links cannot tell a wrong one from a right one.
-      if (!isLast && this.words.links.named.size === 0) continue;
+      // Rules that list no links cannot tell a wrong one from a right one. Event targets come first, in lower case.
+      const mayBeLink = !isLast && (step > 0 || spelling !== name);
+      if (mayBeLink && this.words.links.named.size === 0) continue;
       verdict.fault = this.unknown(step, spelling, isLast, readsVariable);
       if (verdict.fault) return verdict;
       verdict.unchecked = true;
@@ -68,14 +69,17 @@ export class ScopeCommands {
     return verdict;
   }
 
-  /** The set in which script defines this word. */
-  private setOf(spelling: Name, isFirst: boolean): Name | undefined {
+  /** The set in which script defines this word. Characters, jobs and other definitions can stand for a scope. */
+  private setOf(spelling: Name, isLast: boolean): Name | undefined {
     const { project } = this;
     if (project.has(project.sets.scriptedLocalisation, project.names.fold(spelling))) {
       return project.sets.scriptedLocalisation;
     }
-    const sets = isFirst ? [...this.targets, this.variables] : [this.variables, ...this.targets];
-    return sets.find((set) => this.matcher.membership.test(set, spelling) === Match.Yes)?.id;
+    const sets = isLast ? [this.variables, ...this.targets] : [...this.targets, this.variables];
+    const saved = sets.find((set) => this.matcher.membership.test(set, spelling) === Match.Yes);
+    if (saved || isLast) return saved?.id;
+    const facts = project.index.about(project.names.fold(spelling));
+    return project.rules.types.find((type) => facts.some(({ set }) => set === type.set.id))?.set.id;
   }
 
   /** A country's tag, or the number of a state or province. */
@@ -110,7 +114,9 @@ export class ScopeCommands {
     const message = `${quote(names.text(spelling))} is no ${kinds}`;
     const nearest = (): string | undefined =>
       slip ?? this.matcher.suggestions.member(readsVariable ? this.variables.id : sets.scriptedLocalisation, name);
-    const severity = plan.closedWorld && !readsVariable ? 'error' : 'warning';
+    // A lone word may be prose, and rules that list no links lack commands too.
+    const isDoubtful = readsVariable || (isLast && step === 0) || this.words.links.named.size === 0;
+    const severity = plan.closedWorld && (slip !== undefined || !isDoubtful) ? 'error' : 'warning';
     return { step, code: 'CW226', severity, word: () => suggesting(message, nearest()) };
   }
 }
