@@ -24,12 +24,16 @@ export async function compareWithGame(session: Session): Promise<void> {
   const { line, character } = editor.selection.active;
   const params = { file: uri.fsPath, position: { line, character } };
   const answer = await request(session.server, 'cwtools/query', { folder: project.folder, name: 'overridden', params });
-  if (!answer.ready) return void window.showInformationMessage(l10n.t('CWTools Bridge is starting. Try again in a moment.'));
+  if (!answer.ready)
+    return void window.showInformationMessage(l10n.t('CWTools Bridge is starting. Try again in a moment.'));
   const found = answer.value as QueryResult<'overridden'>;
   if (!found) return explainNothing(answer.status.layers.some(({ origin }) => origin === 'vanilla'));
 
   const title = `${found.kind === 'file' ? basename(uri.fsPath) : found.name} (${found.layer} ↔ ${l10n.t('this mod')})`;
-  const sides = found.kind === 'file' ? [Uri.file(found.file), uri] : [found.theirs, found.ours].map((text) => excerpt(session, text));
+  const sides =
+    found.kind === 'file'
+      ? [Uri.file(found.file), uri]
+      : [found.theirs, found.ours].map((text) => excerpt(session, text));
   for (const side of sides.filter(({ scheme }) => scheme === SCHEME)) {
     await languages.setTextDocumentLanguage(await workspace.openTextDocument(side), 'paradox');
   }
@@ -38,7 +42,9 @@ export async function compareWithGame(session: Session): Promise<void> {
 
 function explainNothing(hasGame: boolean): void {
   if (hasGame) {
-    return void window.showInformationMessage(l10n.t('Neither this file nor the definition at the cursor overrides anything.'));
+    return void window.showInformationMessage(
+      l10n.t('Neither this file nor the definition at the cursor overrides anything.'),
+    );
   }
   const remedy = l10n.t('Find the game folder');
   void window
@@ -48,7 +54,9 @@ function explainNothing(hasGame: boolean): void {
 
 function excerpt({ context }: Session, text: string): Uri {
   if (!provider) {
-    provider = workspace.registerTextDocumentContentProvider(SCHEME, { provideTextDocumentContent: ({ path }) => excerpts.get(path) });
+    provider = workspace.registerTextDocumentContentProvider(SCHEME, {
+      provideTextDocumentContent: ({ path }) => excerpts.get(path),
+    });
     context.subscriptions.push(provider);
   }
   const path = `/${excerpts.size}/definition.txt`;
