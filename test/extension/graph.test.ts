@@ -58,7 +58,7 @@ test('no two boxes overlap, whatever the arrows', () => {
   const arrow = fc.record({ key: end, label: end, from: end, to: end, role: fc.constantFrom('flow', 'mention') });
   fc.assert(
     fc.property(fc.array(arrow, { maxLength: 25, size: 'max' }), (arrows) => {
-      const centres = [...arrange({ boxes, arrows }, () => size, 1.5).values()];
+      const centres = [...arrange({ boxes, arrows }, () => size, 1.5, 'LR').values()];
       const apart = (a: any, b: any) => Math.abs(a.x - b.x) >= size.width || Math.abs(a.y - b.y) >= size.height;
       return centres.length === keys.length && centres.every((a) => centres.every((b) => a === b || apart(a, b)));
     }),

@@ -5,20 +5,29 @@ import type { Arrow, Box, Drawing } from './messages';
 
 const words = (text: string): string[] => text.trim().split(/\s+/);
 
-/** By the names that the games' rules give their types. `other` ones are drawn where they lead to a `main` one. */
-const TYPES: Record<GraphKind, { main: string[]; other: string[] }> = {
+/**
+ * By the names that the games' rules give their types. `relays` and `starters` are drawn where they lead to a `main`
+ * one. Script can set off a relay, but only the game or the player a starter.
+ */
+const TYPES: Record<GraphKind, Record<'main' | 'relays' | 'starters', string[]>> = {
   event_chain: {
     main: ['event'],
-    other: words(`
+    relays: words(`
       on_action on_action_daily on_action_weekly on_action_monthly scripted_effect event_scripted_effect
+      journal_entry story_cycle special_project anomaly_category archaeological_site_type astral_rift
+      first_contact_stage situation situation_type`),
+    starters: words(`
       decision targeted_decisions title_decision settlement_decision dynasty_decision vassal_decision offmap_decision
-      focus shared_focus mission mission_task disaster journal_entry story_cycle character_interaction
-      country_interaction special_project anomaly_category archaeological_site_type astral_rift first_contact_stage
-      situation situation_type`),
+      focus shared_focus mission mission_task disaster character_interaction country_interaction`),
   },
-  tech_tree: { main: words('technology focus shared_focus advance invention mission mission_task'), other: [] },
+  tech_tree: {
+    main: words('technology focus shared_focus advance invention mission mission_task'),
+    relays: [],
+    starters: [],
+  },
 };
 
+const TESTS = /^(trigger|potential|allow|available|visible|possible)\b|> (has|is)_\w+$/i;
 const REQUIRES = /^(prerequisites?|requires?|required_missions|unlocking_technologies|dependencies|limit)\b/i;
 const UNLOCKS = /^(path|sub_technologies)\b/i;
 const EXCLUDES = /^(mutually_exclusive|xor)\b/i;
@@ -40,12 +49,16 @@ export interface Picture {
   places: Map<string, Place>;
 }
 
-export const typesOf = (kind: GraphKind): string[] => [...TYPES[kind].main, ...TYPES[kind].other];
+export const typesOf = (kind: GraphKind): string[] => Object.values(TYPES[kind]).flat();
 
 export function draw(kind: GraphKind, graph: Graph, describe: (node: GraphNode | undefined) => string): Picture {
   const isMain = (type: string): boolean => TYPES[kind].main.includes(type);
-  const edges = graph.edges.filter((edge) => !PLACES.test(edge.label) && (edge.resolved || isMain(edge.targetType)));
-  const shown = relevantKeys(graph.nodes, edges, isMain);
+  const isDrawn = ({ label, resolved, targetType }: GraphEdge): boolean =>
+    !PLACES.test(label) && (isMain(targetType) || (resolved && TYPES[kind].relays.includes(targetType)));
+  const edges = graph.edges.filter(isDrawn);
+  // A mere mention is drawn between boxes that are there, and brings in no other.
+  const ties = edges.filter((edge) => arrowOf(kind, edge).role !== 'mention');
+  const shown = relevantKeys(graph.nodes, ties, isMain);
   const nodes = new Map(graph.nodes.filter(({ key }) => shown.has(key)).map((node) => [node.key, node]));
   const places = new Map<string, Place>();
   const boxes = new Map<string, Box>();
@@ -86,7 +99,8 @@ function arrowOf(kind: GraphKind, { source, target, label }: GraphEdge): Arrow {
   const arrow = (from: string, to: string, role: Arrow['role']): Arrow => {
     return { key: JSON.stringify([from, to, role]), from, to, role, label };
   };
-  if (kind === 'event_chain' || UNLOCKS.test(label)) return arrow(source, target, 'flow');
+  if (kind === 'event_chain') return arrow(source, target, TESTS.test(label) ? 'mention' : 'flow');
+  if (UNLOCKS.test(label)) return arrow(source, target, 'flow');
   if (REQUIRES.test(label)) return arrow(target, source, 'flow');
   if (!EXCLUDES.test(label)) return arrow(source, target, 'mention');
   return source < target ? arrow(source, target, 'exclusive') : arrow(target, source, 'exclusive');

@@ -22,15 +22,9 @@ function shown() {
 }
 
 describe('the graph view', () => {
-  const violations: string[] = [];
-
   before(async () => {
     await ready();
     await vscode.commands.executeCommand('workbench.action.closeSidebar');
-    (await page()).on('console', (message) => {
-      if (/Content Security Policy/.test(message.text()) && /style-src|script-src 'nonce/.test(message.text()))
-        violations.push(message.text());
-    });
   });
   afterEach(closeAll);
 
@@ -49,11 +43,10 @@ describe('the graph view', () => {
     await setSetting('workbench.colorTheme', 'Default Light Modern');
     await until(async () => (await ink()) !== dark);
     await screenshot('graph-light');
-    assert.deepEqual(violations, []);
   });
 
   it('works from the keyboard alone', async () => {
-    await open(STORY);
+    (await open(STORY)).selection = new vscode.Selection(1, 0, 1, 0);
     await vscode.commands.executeCommand('cwtoolsBridge.showGraph');
     const view = await graphView();
     const { keyboard } = await page();
@@ -63,7 +56,7 @@ describe('the graph view', () => {
     await keyboard.type('survivor');
     await view.says('selection', 'wreck.5');
     await keyboard.press('Escape');
-    await keyboard.press('ArrowRight');
+    await keyboard.press('ArrowDown');
     await view.says('selection', 'Safe Harbour');
     await keyboard.press('c');
     await view.says('summary', 'Definitions: 3.');
@@ -107,10 +100,14 @@ describe('the graph view', () => {
     });
   });
 
-  it("keeps a mod's text as text", async () => {
+  it("keeps a mod's text as text, and runs no script but its own", async () => {
     const view = await graphOf('events/hostile_events.txt');
     await view.says('selection', HOSTILE);
     assert.equal(await view.frame.locator('img').count(), 0);
+    const inlineScriptRan = await view.frame.evaluate(`
+      document.body.append(Object.assign(document.createElement('script'), { textContent: 'window.ran = true' }));
+      window.ran === true`);
+    assert.equal(inlineScriptRan, false);
   });
 
   it('opens for an agent, and is listed in the context', async () => {

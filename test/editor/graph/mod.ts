@@ -35,23 +35,34 @@ export const FILES = {
     ...EVENTS.map(([title], i) => ` wreck.${i + 1}.name: "${title}"`),
   ].join('\n'),
   [FOCUSES]: [
+    'focus_tree = { id = harbour_tree ',
     focus('harbour'),
     focus('trade', 'prerequisite = { focus = harbour } mutually_exclusive = { focus = navy }'),
     focus(
       'navy',
       'prerequisite = { focus = harbour } mutually_exclusive = { focus = trade } relative_position_id = trade',
     ),
+    '}',
   ].join(''),
 };
 
+/** As in the real rules, a focus has none of its own: they are part of its tree's. */
 export const FOCUS_RULES = `
-types = { type[focus] = { path = "game/common/national_focus" name_field = id } }
-focus = {
+types = {
+  type[focus_tree] = { path = "game/common/national_focus" name_field = id }
+  ## type_key_filter = focus
+  type[focus] = { path = "game/common/national_focus" skip_root_key = focus_tree name_field = id }
+}
+focus_tree = {
   id = scalar
-  ## cardinality = 0..1
-  prerequisite = { focus = <focus> }
-  ## cardinality = 0..1
-  mutually_exclusive = { focus = <focus> }
-  ## cardinality = 0..1
-  relative_position_id = <focus>
+  ## cardinality = 0..inf
+  focus = {
+    id = scalar
+    ## cardinality = 0..1
+    prerequisite = { focus = <focus> }
+    ## cardinality = 0..1
+    mutually_exclusive = { focus = <focus> }
+    ## cardinality = 0..1
+    relative_position_id = <focus>
+  }
 }`;

@@ -1,5 +1,6 @@
 /** What one definition refers to, and which definitions refer to a name. */
 import { Walker, type Visit } from '../../checks/walker';
+import type { Instance } from '../../index/instances';
 import { Reference } from '../../index/name-index';
 import type { Project } from '../../project';
 import { FieldKind } from '../../rules/field';
@@ -69,16 +70,24 @@ export function read(project: Project, { file, instance }: Definition): Reading 
   }
   const matcher = project.matcher(Phase.Check);
   matcher.references.length = 0;
-  const walker = new Walker(project, script, matcher, { record: true, enters: (node) => !nested.has(node) });
-  walker.instance(instance);
-  const visits = (walker.visits ?? []).sort((a, b) => a.node - b.node);
+  const isOwn = (node: Node): boolean => node >= instance.node && node < end;
+  const holdsIt = (node: Node): boolean => node <= instance.node && tree.after(node) >= end;
+  const isWalked = ({ validated, type }: Instance): boolean => validated && type.rules.length > 0;
+  const enters = (node: Node): boolean => (isOwn(node) ? !nested.has(node) : holdsIt(node));
+  const walker = new Walker(project, script, matcher, { record: true, enters });
+  // A focus or a mission has no rules of its own: they are part of those of its tree.
+  const host = isWalked(instance)
+    ? instance
+    : project.instances(file).find((each) => holdsIt(each.node) && isWalked(each));
+  if (host) walker.instance(host);
+  const visits = (walker.visits ?? []).filter(({ node }) => isOwn(node)).sort((a, b) => a.node - b.node);
   const visitOf = new Map(visits.map((visit) => [visit.node, visit]));
   const found = matcher.references.cut();
   const uses: Use[] = [];
   for (let i = 0; i < found.length; i += Reference.Width) {
     const site = found[i + Reference.Offset];
     const [set, name, node] = [found[i + Reference.Set], found[i + Reference.Name], site >> 1];
-    uses.push({ set, name, node, inValue: (site & 1) === 1, visit: visitOf.get(node) });
+    if (isOwn(node)) uses.push({ set, name, node, inValue: (site & 1) === 1, visit: visitOf.get(node) });
   }
   const named = new Set(uses.flatMap(({ node, inValue }) => (inValue ? [node] : [])));
   const unnamed = visits.filter(({ node }) => tree.kind(node) !== Kind.Block && !named.has(node));

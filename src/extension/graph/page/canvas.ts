@@ -1,13 +1,15 @@
 import cytoscape, { type NodeSingular } from 'cytoscape';
 import type { Box, Drawing } from '../messages';
-import { arrange, nearestToward, type Point } from './layout';
+import { arrange, type Direction, nearestToward, type Point } from './layout';
 import { background, FONT_SIZE, fontFamily, themedStyle } from './theme';
 
-const MAX_TEXT_WIDTH = 190;
+const MAX_TEXT_WIDTH = 220;
 const MARGIN = 24;
 /** Below this, labels cannot be read. */
 const READABLE_ZOOM = 0.6;
 const MAX_FITTED_ZOOM = 1.15;
+/** Larger graphs always run left to right, where long names cost less room. */
+const MAX_BOXES_TOP_DOWN = 30;
 /** Browsers refuse much larger canvases. */
 const MAX_IMAGE_SIDE = 8000;
 
@@ -16,6 +18,7 @@ export class Canvas {
   readonly cy: cytoscape.Core;
   private readonly ruler = new OffscreenCanvas(1, 1).getContext('2d')!;
   private drawn = '';
+  private direction: Direction = 'LR';
 
   constructor(container: HTMLElement) {
     this.cy = cytoscape({
@@ -38,12 +41,12 @@ export class Canvas {
     this.cy.style(themedStyle());
   }
 
-  /** Keeps the selection, and keeps it where it is on the screen. */
-  draw(drawing: Drawing): void {
+  /** Keeps the selection, and keeps it where it is on the screen. `mayTurn` lets it pick a direction anew. */
+  draw(drawing: Drawing, mayTurn: boolean): void {
     const { cy, selected } = this;
     const anchor = selected && { key: selected.id(), ...selected.renderedPosition() };
     const shape = JSON.stringify([drawing.boxes.map((box) => ({ ...box, description: '' })), drawing.arrows]);
-    if (shape !== this.drawn) this.replace(drawing);
+    if (shape !== this.drawn) this.replace(drawing, mayTurn);
     else for (const box of drawing.boxes) cy.$id(box.key).data({ box });
     this.drawn = shape;
     this.select(anchor?.key);
@@ -56,7 +59,7 @@ export class Canvas {
     if (key !== undefined) this.cy.$id(key).addClass('current').connectedEdges().addClass('near');
   }
 
-  /** Sideways it follows an arrow where there is one. */
+  /** Along the way that arrows run, it follows one if it can. */
   step(direction: Point): void {
     const { selected, cy } = this;
     const among = (nodes: cytoscape.NodeCollection, from: Point): string | undefined =>
@@ -67,7 +70,10 @@ export class Canvas {
       )?.key;
     if (!selected) this.select(this.start?.id());
     else {
-      const linked = direction.x !== 0 ? among(selected.neighborhood().nodes(), selected.position()) : undefined;
+      const linked =
+        (direction.x !== 0) === (this.direction === 'LR')
+          ? among(selected.neighborhood().nodes(), selected.position())
+          : undefined;
       this.select(linked ?? among(cy.nodes(), selected.position()) ?? selected.id());
     }
     this.bringIntoSight();
@@ -138,9 +144,9 @@ export class Canvas {
     return png;
   }
 
-  /** The leftmost of the boxes that were asked for. */
+  /** Of the boxes that were asked for, the nearest to the top left, where the largest group begins. */
   private get start(): NodeSingular | undefined {
-    const distance = (node: NodeSingular): number => 10 * node.position().x + node.position().y;
+    const distance = (node: NodeSingular): number => 2 * node.position().x + node.position().y;
     return this.cy
       .nodes('.primary')
       .toArray()
@@ -155,7 +161,7 @@ export class Canvas {
     if (x1 < 0 || y1 < 0 || x2 > cy.width() || y2 > cy.height()) cy.center(selected);
   }
 
-  private replace(drawing: Drawing): void {
+  private replace(drawing: Drawing, mayTurn: boolean): void {
     const { cy, ruler } = this;
     ruler.font = `${FONT_SIZE}px ${fontFamily()}`;
     const looks = new Map(
@@ -165,7 +171,13 @@ export class Canvas {
         return [key, { label: shown.join('\n'), width, height: 14 + 16 * shown.length }];
       }),
     );
-    const centres = arrange(drawing, (key) => looks.get(key)!, cy.width() / cy.height() || 1);
+    const layOut = (direction: Direction): Map<string, Point> =>
+      arrange(drawing, (key) => looks.get(key)!, cy.width() / cy.height() || 1, direction);
+    if (mayTurn) {
+      const isSmall = drawing.boxes.length <= MAX_BOXES_TOP_DOWN;
+      this.direction = isSmall && this.zoomToFit(layOut('TB')) > 1.15 * this.zoomToFit(layOut('LR')) ? 'TB' : 'LR';
+    }
+    const centres = layOut(this.direction);
     cy.elements().remove();
     cy.add([
       ...drawing.boxes.map((box) => ({
@@ -180,10 +192,20 @@ export class Canvas {
     ]);
   }
 
+  private zoomToFit(centres: Map<string, Point>): number {
+    const extent = (axis: 'x' | 'y'): number => Math.max(0, ...Array.from(centres.values(), (each) => each[axis]));
+    const across = this.cy.width() / (extent('x') + MAX_TEXT_WIDTH / 2);
+    return Math.min(MAX_FITTED_ZOOM, across, this.cy.height() / (extent('y') + MARGIN));
+  }
+
+  /** In the middle, because ids differ at their ends. */
   private clip(line: string): string {
-    const letters = [...line].slice(0, 80);
-    const fits = (): boolean => this.ruler.measureText(letters.join('')).width <= MAX_TEXT_WIDTH;
-    while (!fits()) letters.splice(-2, 2, '…');
-    return letters.join('');
+    const letters = [...line];
+    let shown = line;
+    for (let half = Math.min(24, (letters.length - 1) >> 1); half > 1; half--) {
+      if (this.ruler.measureText(shown).width <= MAX_TEXT_WIDTH) break;
+      shown = [...letters.slice(0, half), '…', ...letters.slice(-half)].join('');
+    }
+    return shown;
   }
 }

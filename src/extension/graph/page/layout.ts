@@ -15,12 +15,20 @@ interface Island extends Size {
   centres: Map<string, Point>;
 }
 
+/** The way that arrows run: left to right, or top to bottom. */
+export type Direction = 'LR' | 'TB';
+
 const GAP = 28;
 
-/** The centre of each box. Connected boxes are ranked from left to right; unconnected groups fill a page of `aspect`. */
-export function arrange(drawing: Drawing, sizeOf: (key: string) => Size, aspect: number): Map<string, Point> {
+/** The centre of each box. Connected boxes are ranked; unconnected groups fill a page of `aspect`. */
+export function arrange(
+  drawing: Drawing,
+  sizeOf: (key: string) => Size,
+  aspect: number,
+  direction: Direction,
+): Map<string, Point> {
   const islands = groups(drawing)
-    .map((keys) => rank(keys, drawing, sizeOf))
+    .map((keys) => rank(keys, drawing, sizeOf, direction))
     .sort((a, b) => b.centres.size - a.centres.size);
   const area = islands.reduce((sum, { width, height }) => sum + (width + GAP) * (height + GAP), 0);
   const pageHeight = Math.max(Math.sqrt(area / aspect), ...islands.map(({ height }) => height));
@@ -45,8 +53,8 @@ function groups({ boxes, arrows }: Drawing): Set<string>[] {
   return [...new Set(groupOf.values())];
 }
 
-function rank(keys: Set<string>, { arrows }: Drawing, sizeOf: (key: string) => Size): Island {
-  const graph = new Graph().setGraph({ rankdir: 'LR', nodesep: 16, edgesep: 6, ranksep: 56 });
+function rank(keys: Set<string>, { arrows }: Drawing, sizeOf: (key: string) => Size, rankdir: Direction): Island {
+  const graph = new Graph().setGraph({ rankdir, nodesep: 16, edgesep: 6, ranksep: 48 });
   for (const key of keys) graph.setNode(key, { ...sizeOf(key) });
   for (const { from, to, role } of arrows)
     if (role === 'flow' && from !== to && keys.has(from)) graph.setEdge(from, to, {});

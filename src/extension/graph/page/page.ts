@@ -104,7 +104,7 @@ window.addEventListener('message', ({ data: state }: MessageEvent<PageState>) =>
   element('summary').textContent = state.summary;
   graph.classList.toggle('stale', !state.drawing);
   const wasEmpty = canvas.cy.nodes().empty();
-  if (state.drawing) canvas.draw(state.drawing);
+  if (state.drawing) canvas.draw(state.drawing, state.reframe !== undefined || wasEmpty);
   if (state.reframe?.select) canvas.select(state.reframe.select);
   if (state.reframe || wasEmpty) canvas.frame();
   element<HTMLButtonElement>('export').disabled = canvas.cy.nodes().empty();
