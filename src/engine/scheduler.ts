@@ -131,7 +131,11 @@ export class Scheduler {
     const isDue = file.loaded && (phase !== Phase.Check || project.isReported(file));
     project.trail.take();
     facts.length = 0;
-    if (phase === Phase.Check) Object.assign(file, { reported: [], references: NO_INTS, unchecked: 0 });
+    if (phase === Phase.Check) {
+      file.reported = [];
+      file.references = NO_INTS;
+      file.unchecked = 0;
+    }
     if (phase === Phase.Define) file.failure = undefined;
     try {
       if (isDue) STEPS[phase](project, file, facts);

@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { Lines } from '../../src/engine/syntax/lines';
 import { csvCell, parseCsv, parseYml } from '../../src/engine/syntax/localisation';
-import { evaluateMaths } from '../../src/engine/syntax/maths';
+import { Maths } from '../../src/engine/syntax/maths';
 import { Names } from '../../src/engine/syntax/names';
 import { parseScript } from '../../src/engine/syntax/parser';
 import { Flag, Kind, ROOT, Slot } from '../../src/engine/syntax/tree';
@@ -170,9 +170,10 @@ describe('localisation', () => {
 test.each([
   ['@[ 1 + 2 * 3 ]', 7],
   ['@\\[ (size - 2) / -4 ]', -2.5],
-  ['@[ |1 - size| % 4 ]', 3],
-  ['@[ other ]', undefined],
-  ['@[ 1 + ]', undefined],
-])('the maths %s', (text, value) =>
-  expect(evaluateMaths(text, (name) => (name === 'size' ? 12 : undefined))).toBe(value),
-);
+  ['@[ |1 - @size| % @[ 0.5 * 8 ] ]', 3],
+  ['@[ other ]', NaN],
+  ['@[ 1 + ]', NaN],
+])('the maths %s', (text, value) => {
+  const names = new Names('utf8');
+  expect(new Maths(names, names.id(text), (name) => (name === names.id('size') ? 12 : NaN)).valueAt(0)).toBe(value);
+});

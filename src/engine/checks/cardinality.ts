@@ -1,6 +1,6 @@
 import { FieldKind } from '../rules/field';
 import type { Block, Limit, Rule } from '../rules/rule';
-import { grown } from '../syntax/names';
+
 import { Kind, type Node, type Tree } from '../syntax/tree';
 import type { Complaints } from './complaints';
 import { Match } from './match';
@@ -8,7 +8,7 @@ import type { Matcher } from './matcher';
 
 /** Counts the children of the blocks that are open, against the limits of their rules. */
 export class Cardinality {
-  private counts: Int32Array = new Int32Array(64);
+  private readonly counts: number[] = [];
   private top = 0;
 
   constructor(
@@ -21,7 +21,7 @@ export class Cardinality {
   open({ limits }: Block): number {
     const base = this.top;
     this.top += limits.length;
-    if (this.top > this.counts.length) this.counts = grown(this.counts, this.top);
+
     for (let i = base; i < this.top; i++) this.counts[i] = 0;
     return base;
   }

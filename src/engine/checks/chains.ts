@@ -5,6 +5,7 @@ import type { Link } from '../rules/links';
 import type { NameSet } from '../rules/name-sets';
 import { ANY_SCOPE, type Scope, type ScopeContext } from '../rules/scopes';
 import { NO_NAME, type Name } from '../syntax/names';
+import { Trait } from '../syntax/words';
 import { Match } from './match';
 import type { Matcher } from './matcher';
 
@@ -12,7 +13,8 @@ type ScopeWord = (context: ScopeContext, current: Scope) => Scope;
 
 /** One segment of a chain, with everything that it could be. The field that holds the chain decides. */
 export interface Step {
-  text: string;
+  /** As spelt. */
+  name: Name;
   word?: ScopeWord;
   links: Link[];
   /** How sure it is that `links` are what it means. */
@@ -26,7 +28,7 @@ interface Chain {
   steps: Step[];
   /** Written with `var:` or the like. */
   marked: boolean;
-  references: Int32Array;
+  references: number[];
 }
 
 export const enum Ending {
@@ -52,7 +54,7 @@ export class Chains {
   /** THIS alone changes nothing, not even PREV. */
   staysHere = false;
   private readonly parsed = new Map<Name, Remembered<Chain>>();
-  private readonly words = new Map<string, ScopeWord>();
+  private readonly words = new Map<Name, ScopeWord>();
   private readonly variables: NameSet;
   private readonly eventTargets: NameSet;
 
@@ -63,18 +65,20 @@ export class Chains {
     const { dialect, rules } = project;
     this.variables = rules.sets.get('value', 'variable');
     this.eventTargets = rules.sets.get('value', 'event_target');
-    for (const word of ['this', ...dialect.thisWords]) this.words.set(word, HERE);
-    this.words.set('root', (context) => context.root).set('prev_prev', (context) => context.prev(2));
+    const define = (word: string, meaning: ScopeWord): unknown => this.words.set(project.names.id(word), meaning);
+    for (const word of ['this', ...dialect.thisWords]) define(word, HERE);
+    define('root', (context) => context.root);
+    define('prev_prev', (context) => context.prev(2));
     for (let depth = 1; depth <= (dialect.repeatsScopeWords ? 4 : 1); depth++) {
-      this.words.set('from'.repeat(depth), (context) => context.from(depth));
-      this.words.set('prev'.repeat(depth), (context) => context.prev(depth));
-      if (dialect.hasRootFrom) this.words.set(`root_${'from'.repeat(depth)}`, (context) => context.from(depth));
+      define('from'.repeat(depth), (context) => context.from(depth));
+      define('prev'.repeat(depth), (context) => context.prev(depth));
+      if (dialect.hasRootFrom) define(`root_${'from'.repeat(depth)}`, (context) => context.from(depth));
     }
   }
 
   /** THIS, ROOT, FROM and their like, in lower case. */
   get scopeWords(): string[] {
-    return [...this.words.keys()];
+    return Array.from(this.words.keys(), (word) => this.project.names.text(word));
   }
 
   resolve(spelling: Name, context: ScopeContext, wantsValue: boolean): Ending {
@@ -130,11 +134,16 @@ export class Chains {
   }
 
   private remember(spelling: Name): Chain {
-    return this.project.trail.memo(this.parsed, spelling, () => {
-      const mark = this.matcher.references.length;
-      const chain = this.parse(this.project.names.text(spelling));
-      return { ...chain, references: this.matcher.references.cut(mark) };
-    });
+    const { names, words, trail } = this.project;
+    const { references } = this.matcher;
+    const mark = references.length;
+    const memo = trail.begin();
+    const { steps, marked } = words.is(spelling, Trait.Chained)
+      ? this.parse(names.text(spelling))
+      : { steps: [this.plainStep(spelling, true)], marked: false };
+    const chain = { steps, marked, references: references.cutArray(mark) };
+    this.parsed.set(spelling, trail.end(memo, chain));
+    return chain;
   }
 
   private parse(written: string): Omit<Chain, 'references'> {
@@ -147,8 +156,8 @@ export class Chains {
     const lower = text.toLowerCase();
     // What a function such as `opinion(scope:rival)` gives is in no rules.
     if (dialect.jomini && lower.endsWith(')'))
-      return { steps: [{ ...anywhere(text), variable: Match.Yes }], marked: false };
-    if (lower.startsWith('parameter:')) return { steps: [anywhere(text)], marked: false };
+      return { steps: [{ ...anywhere(this.project.names.spelling(text)), variable: Match.Yes }], marked: false };
+    if (lower.startsWith('parameter:')) return { steps: [anywhere(this.project.names.spelling(text))], marked: false };
     const marker = dialect.variablePrefixes.find((prefix) => lower.startsWith(prefix));
     if (marker) text = text.slice(marker.length);
 
@@ -159,7 +168,7 @@ export class Chains {
     if (lower.startsWith('event_target:')) {
       const target = segments.shift() as string;
       this.matcher.refer(this.eventTargets.id, this.project.names.spelling(target.slice('event_target:'.length)));
-      steps.push(anywhere(target));
+      steps.push(anywhere(this.project.names.spelling(target)));
       if (!dialect.followsEventTargets || at >= 0) return { steps, marked: false };
     }
     segments.forEach((segment, i) => steps.push(...this.steps(segment, i === segments.length - 1)));
@@ -170,7 +179,7 @@ export class Chains {
   /** `name@target`: a variable that is known whole, or else one whose target is a chain of its own. */
   private aim(step: Step, target: string): void {
     const { names, dialect, rules } = this.project;
-    if (this.matcher.isListed(this.variables, names.id(step.text + target))) step.variable = Match.Yes;
+    if (this.matcher.isListed(this.variables, names.id(names.text(step.name) + target))) step.variable = Match.Yes;
     else if (!dialect.variablesHoldScopes) {
       const ending = this.resolve(names.spelling(target.slice(1)), rules.anyContext, false);
       if (ending >= Ending.UnsetVariable && this.project.plan.closedWorld) step.variable = Match.No;
@@ -179,35 +188,46 @@ export class Chains {
 
   private steps(text: string, isLast: boolean): Step[] {
     const { names, rules, dialect } = this.project;
-    const { matcher } = this;
-    const lower = text.toLowerCase();
-    const step: Step = {
-      text,
-      word: this.words.get(lower),
-      links: NO_LINKS,
-      linked: Match.No,
-      variable: Match.No,
-      sources: NO_SOURCES,
-    };
     const colon = text.indexOf(':');
-    const named = step.word ? undefined : rules.links.named.get(names.id(text));
-    const prefixed = colon > 0 ? rules.links.byPrefix.get(names.id(text.slice(0, colon + 1))) : undefined;
-    if (named) Object.assign(step, { links: named, linked: Match.Yes });
-    else if (prefixed) {
+    if (colon < 0) return [this.plainStep(names.spelling(text), isLast)];
+    const step = this.namedStep(names.spelling(text));
+    if (step.linked === Match.Yes) return [step];
+    const prefixed = rules.links.byPrefix.get(names.id(text.slice(0, colon + 1)));
+    if (prefixed) {
       step.sources = prefixed.flatMap((link) => link.data ?? []);
       this.link(step, prefixed, names.spelling(text.slice(colon + 1)));
     } else if (colon > 0 && dialect.variablesHoldScopes) {
       return [...this.steps(text.slice(0, colon), false), ...this.steps(text.slice(colon + 1), isLast)];
-    } else if (colon < 0 && !step.word && text !== '') {
-      this.link(step, rules.links.byPrefix.get(NO_NAME) ?? NO_LINKS, names.spelling(text));
-    }
-    const couldBeVariable = colon < 0 && text !== '' && lower !== 'yes' && lower !== 'no';
-    if (couldBeVariable && (isLast || dialect.variablesHoldScopes)) {
-      const mark = matcher.references.length;
-      step.variable = matcher.member(this.variables, names.spelling(text));
-      if (step.variable < Match.Yes && (step.word || step.linked > Match.Unchecked)) matcher.references.length = mark;
     }
     return [step];
+  }
+
+  private namedStep(spelling: Name): Step {
+    const { names, rules } = this.project;
+    const word = this.words.get(names.fold(spelling));
+    const links = word ? undefined : rules.links.named.get(names.fold(spelling));
+    return {
+      name: spelling,
+      word,
+      links: links ?? NO_LINKS,
+      linked: links ? Match.Yes : Match.No,
+      variable: Match.No,
+      sources: NO_SOURCES,
+    };
+  }
+
+  private plainStep(spelling: Name, isLast: boolean): Step {
+    const { matcher, project } = this;
+    const step = this.namedStep(spelling);
+    if (spelling === NO_NAME) return step;
+    if (!step.word && step.linked === Match.No)
+      this.link(step, project.rules.links.byPrefix.get(NO_NAME) ?? NO_LINKS, spelling);
+    if ((isLast || project.dialect.variablesHoldScopes) && !matcher.isYesOrNo(project.names.fold(spelling))) {
+      const mark = matcher.references.length;
+      step.variable = matcher.member(this.variables, spelling);
+      if (step.variable < Match.Yes && (step.word || step.linked > Match.Unchecked)) matcher.references.length = mark;
+    }
+    return step;
   }
 
   /** Keeps the links whose data fits a word best. */
@@ -224,16 +244,15 @@ export class Chains {
       if (fit === Match.No || fit < step.linked) matcher.references.length = before;
       else if (fit === step.linked) step.links.push(link);
       else {
-        const own = matcher.references.cut(before);
-        matcher.references.length = mark;
-        matcher.references.pushAll(own);
-        Object.assign(step, { links: [link], linked: fit });
+        matcher.references.remove(mark, before);
+        step.links = [link];
+        step.linked = fit;
       }
     }
     if (step.linked === Match.Unchecked) matcher.references.length = mark;
   }
 }
 
-function anywhere(text: string): Step {
-  return { text, word: ANYWHERE, links: NO_LINKS, linked: Match.No, variable: Match.No, sources: NO_SOURCES };
+function anywhere(name: Name): Step {
+  return { name, word: ANYWHERE, links: NO_LINKS, linked: Match.No, variable: Match.No, sources: NO_SOURCES };
 }

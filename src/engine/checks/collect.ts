@@ -2,33 +2,35 @@
 import type { FactList } from '../index/name-index';
 import type { Script } from '../index/script';
 import type { Project } from '../project';
-import { FieldKind, type Field } from '../rules/field';
+import { FieldKind } from '../rules/field';
 import type { NameSet } from '../rules/name-sets';
-import type { Block, Rule, Subtypes } from '../rules/rule';
+import type { Block, Overloads, Rule, Subtypes } from '../rules/rule';
 import { NO_NAME, type Name } from '../syntax/names';
 import { Kind, ROOT, Slot, type Node, type Tree } from '../syntax/tree';
 import { Char, Trait } from '../syntax/words';
 import { Phase, type SourceFile } from '../workspace/source-file';
 import { collectNamespaces } from './namespaces';
 import { gatherGameFacts } from './game/check';
+import type { Matcher } from './matcher';
 import { couldFit } from './plausibility';
 
 export function collect(project: Project, file: SourceFile, facts: FactList): void {
   if (file.kind !== 'script' || project.isFragment(file)) return;
   const script = project.script(file);
-  const collector = new Collector(project, script, facts);
+  let collector: Collector | undefined;
   for (const instance of project.instances(file)) {
     const { type, name, node, nameNode } = instance;
     instance.subtypes = undefined;
     const subtypes = project.subtypes(script, instance);
-    for (const subtype of name === NO_NAME ? [] : type.subtypes) {
+    for (const subtype of name === NO_NAME || subtypes.names.length === 0 ? [] : type.subtypes) {
       if (subtypes.names.includes(subtype.name))
         facts.add(subtype.set.id, name, script.offsetOf(nameNode, nameNode !== node));
     }
     const body = type.rules[0]?.body;
-    if (body && script.tree.hasBody(node)) collector.instance(node, body, subtypes);
+    if (body && script.tree.hasBody(node))
+      (collector ??= new Collector(project, script, facts)).instance(node, body, subtypes);
   }
-  if (project.plan.closedWorld) collector.arguments();
+  if (project.plan.closedWorld) collector?.arguments();
   else if (file.layer.origin === 'workspace') collectNamespaces(project, script, facts);
   gatherGameFacts(project, script, 'collect', facts);
 }
@@ -36,10 +38,12 @@ export function collect(project: Project, file: SourceFile, facts: FactList): vo
 /** Follows every rule whose key fits, valid or not, but only into blocks that hold a key which writes. */
 class Collector {
   private readonly tree: Tree;
-  /** The nodes whose key is one of the rules' `writingKeys`, in order. */
+  /** The nodes whose key is one of the rules' `writingKeys`, in order, and then the end of the file. */
   private readonly marked: Node[] = [];
   private readonly added = new Map<Name, Set<Name>>();
-  private subtypes!: Subtypes;
+  private readonly bodies: Block[] = [];
+  private readonly matcher: Matcher;
+  private subtypes: Subtypes;
 
   constructor(
     private readonly project: Project,
@@ -48,14 +52,19 @@ class Collector {
   ) {
     const tree = (this.tree = script.tree);
     const { writingKeys } = project.rules;
+    this.matcher = project.matcher(Phase.Collect);
+    this.subtypes = project.rules.noSubtypes;
     for (let node = tree.first(ROOT), end = tree.after(ROOT); node < end; node += Slot.Width) {
-      if (writingKeys.has(tree.key(node))) this.marked.push(node);
+      const key = tree.key(node);
+      if (key < writingKeys.length && writingKeys[key]) this.marked.push(node);
     }
+    this.marked.push(tree.after(ROOT));
   }
 
   instance(node: Node, body: Block, subtypes: Subtypes): void {
     this.subtypes = subtypes;
-    this.contents(node, [body.for(subtypes)]);
+    this.bodies.push(body.for(subtypes));
+    this.contents(node, 0);
   }
 
   /** A parameter may end up as the name of a flag or variable, so the words passed in calls count as maybe set. */
@@ -72,62 +81,76 @@ class Collector {
   private nextMarked(node: Node): Node {
     const { marked } = this;
     let low = 0;
-    for (let high = marked.length; low < high;) {
+    for (let high = marked.length - 1; low < high;) {
       const middle = (low + high) >> 1;
       if (marked[middle] < node) low = middle + 1;
       else high = middle;
     }
-    return low < marked.length ? marked[low] : Infinity;
+    return marked[low];
   }
 
-  /** All overloads of a block are followed together, so each statement is met once. */
-  private contents(parent: Node, blocks: Block[]): void {
-    const { tree } = this;
-    const visitsAll = blocks.some((block) => block.writes);
+  /** All overloads of a block are followed together, so each statement is met once. They are `bodies` from `first` on. */
+  private contents(parent: Node, first: number): void {
+    const { tree, bodies } = this;
+    let visitsAll = false;
+    for (let i = first; i < bodies.length; i++) visitsAll ||= bodies[i].writes;
     let next = this.nextMarked(tree.first(parent));
     const end = tree.after(parent);
     for (let child = tree.first(parent); child < end && (visitsAll || next < end); child = tree.after(child)) {
       const holdsMarked = next < tree.after(child);
-      if (holdsMarked || visitsAll) this.statement(child, blocks);
+      if (holdsMarked || visitsAll) this.statement(child, first);
       if (holdsMarked) next = this.nextMarked(tree.after(child));
     }
+    while (bodies.length > first) bodies.pop();
   }
 
-  private statement(node: Node, blocks: Block[]): void {
-    const { tree, project } = this;
-    const bodies: Block[] = [];
-    for (const block of blocks) {
-      for (const rule of this.candidates(node, block)) {
-        this.write(rule.key, node, false);
-        this.write(rule.value, node, true);
-        const body = rule.body?.for(this.subtypes);
-        if (body && !bodies.includes(body)) bodies.push(body);
+  private statement(node: Node, first: number): void {
+    const { tree, project, bodies } = this;
+    const inner = bodies.length;
+    const kind = tree.kind(node);
+    for (let i = first; i < inner; i++) {
+      const block = bodies[i];
+      if (kind === Kind.BareValue || kind === Kind.BareBlock)
+        this.follow(node, kind === Kind.BareValue ? block.bareValues : block.bareBlocks, inner);
+      else if (kind <= Kind.Block && !this.followShape(node, block.literal(tree.key(node)), inner)) {
+        const { firm, unchecked } = this.matcher.patterns(block, tree.keySpelling(node));
+        this.followShape(node, firm, inner);
+        this.followShape(node, unchecked, inner);
       }
     }
-    if (bodies.length === 0) return;
-    const plausible = bodies.length > 1 ? bodies.filter((body) => couldFit(project, tree, node, body)) : bodies;
-    this.contents(node, plausible.length > 0 ? plausible : bodies);
+    if (bodies.length > inner + 1) {
+      let kept = inner;
+      for (let i = inner; i < bodies.length; i++)
+        if (couldFit(project, tree, node, bodies[i])) bodies[kept++] = bodies[i];
+      while (kept > inner && bodies.length > kept) bodies.pop();
+    }
+    if (bodies.length > inner) this.contents(node, inner);
   }
 
-  private candidates(node: Node, block: Block): readonly Rule[] {
-    const { tree, project } = this;
-    const kind = tree.kind(node);
-    if (kind > Kind.Block)
-      return kind === Kind.BareValue ? block.bareValues : kind === Kind.BareBlock ? block.bareBlocks : [];
-    const shape = kind === Kind.Leaf ? 'leaves' : 'blocks';
-    const named = block.literal(tree.key(node))?.[shape];
-    if (named?.length) return named;
-    const { firm, unchecked } = project.matcher(Phase.Collect).patterns(block, tree.keySpelling(node));
-    return unchecked[shape].length === 0 ? firm[shape] : [...firm[shape], ...unchecked[shape]];
+  private followShape(node: Node, overloads: Overloads | null, inner: number): boolean {
+    return (
+      overloads !== null &&
+      this.follow(node, this.tree.kind(node) === Kind.Leaf ? overloads.leaves : overloads.blocks, inner)
+    );
   }
 
-  private write({ kind, set }: Field, node: Node, inValue: boolean): void {
-    if (kind !== FieldKind.SetWrite) return;
+  private follow(node: Node, rules: readonly Rule[], inner: number): boolean {
+    for (let i = 0; i < rules.length; i++) {
+      const { key, value, body } = rules[i];
+      if (key.kind === FieldKind.SetWrite) this.write(key.set as NameSet, node, false);
+      if (value.kind === FieldKind.SetWrite) this.write(value.set as NameSet, node, true);
+      const variant = body?.for(this.subtypes);
+      if (variant && !this.bodies.includes(variant, inner)) this.bodies.push(variant);
+    }
+    return rules.length > 0;
+  }
+
+  private write(set: NameSet, node: Node, inValue: boolean): void {
     const { tree, project } = this;
     const { names, words, sets } = project;
     const word = inValue ? tree.valueSpelling(node) : tree.keySpelling(node);
-    const { id } = set as NameSet;
-    const name = project.matcher(Phase.Collect).membership.writtenName(set as NameSet, word);
+    const { id } = set;
+    const name = this.matcher.membership.writtenName(set, word);
     this.add(words.is(name, Trait.Dynamic) ? sets.wildcards(id) : id, name, node, inValue);
     // `met_@ROOT` is read back as `met_GER`.
     if (names.indexOf(word, Char.At) > 0)

@@ -219,27 +219,28 @@ export class Complaints {
     const text = (): string => quote(at === 'key' ? this.tree.keyText(node) : this.tree.valueText(node));
     const make = (code: Code, cost: number, word: () => Wording): Finding =>
       finding(code, node, at, word, CATALOGUE[code].severity, cost);
+    const segment = (): string => this.project.names.text(step.name);
     const wantsScope = field?.kind === FieldKind.Scope;
     switch (ending) {
       case Ending.WrongScope:
         return make('CW245', 1, () =>
           this.misplaced(
-            step.text,
+            segment(),
             scope,
             step.links.flatMap((link) => link.inputs ?? []),
           ),
         );
       case Ending.UnsetVariable:
-        return make('CW246', 2, () => `The variable ${quote(step.text)} is never set`);
+        return make('CW246', 2, () => `The variable ${quote(segment())} is never set`);
       case Ending.NotFound:
         if (step.sources.length > 0) return this.unknownData(node, at, step);
         return make(wantsScope ? 'CW244' : 'CW249', wantsScope ? 6 : 4, () => {
           const wording = this.mismatch(node, all);
-          const link = typeof wording === 'string' && this.matcher.suggestions.link(this.project.names.id(step.text));
+          const link = typeof wording === 'string' && this.matcher.suggestions.link(this.project.names.fold(step.name));
           return link
             ? suggesting(
                 wording,
-                this.tree.valueText(node).replace(step.text, () => link),
+                this.tree.valueText(node).replace(segment(), () => link),
               )
             : wording;
         });
@@ -252,14 +253,15 @@ export class Complaints {
     }
   }
 
-  private unknownData(node: Node, at: Finding['at'], { text, sources }: Step): Finding {
+  private unknownData(node: Node, at: Finding['at'], { name: written, sources }: Step): Finding {
+    const text = this.project.names.text(written);
     const isVariable = sources.every(({ set }) => set?.kind === 'value');
     const word = (): Wording => {
       const name = text.slice(text.indexOf(':') + 1);
       const expected = anyOf([...new Set(sources.map((field) => describeField(this.project, field)))]);
       const nearest = this.matcher.suggestions.value(this.project.names.id(name), sources);
-      const written = at === 'key' ? this.tree.keyText(node) : this.tree.valueText(node);
-      const meant = nearest && written.replace(text, () => text.slice(0, -name.length) + nearest);
+      const whole = at === 'key' ? this.tree.keyText(node) : this.tree.valueText(node);
+      const meant = nearest && whole.replace(text, () => text.slice(0, -name.length) + nearest);
       return suggesting(`${quote(name)} in ${quote(text)} is not ${expected}`, meant);
     };
     return finding(isVariable ? 'CW246' : at === 'key' ? 'CW248' : 'CW244', node, at, word, undefined, 2);

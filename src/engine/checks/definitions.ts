@@ -96,6 +96,7 @@ export function tracksUses({ plan, dialect }: Project, type: TypeDefinition): bo
 }
 
 export function collectUses(project: Project, references: Int32Array, facts: FactList): void {
+  if (!project.plan.closedWorld || references.length === 0) return;
   const tracked = project.rules.types.filter((type) => tracksUses(project, type)).map((type) => type.set.id);
   if (tracked.length === 0) return;
   for (let i = 0; i < references.length; i += Reference.Width) {

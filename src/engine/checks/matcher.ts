@@ -66,10 +66,10 @@ export class Matcher {
     }
     switch (kind) {
       case FieldKind.Bool:
-        return name === this.yes || name === this.no ? Match.Yes : Match.No;
+        return this.isYesOrNo(name) ? Match.Yes : Match.No;
       case FieldKind.Number:
         if (traits & Trait.Number) return this.number(field, name, traits);
-        return this.staticValues.fromScript && name !== this.yes && name !== this.no
+        return this.staticValues.fromScript && !this.isYesOrNo(name)
           ? this.member(this.staticValues, spelling)
           : Match.No;
       case FieldKind.Member:
@@ -89,6 +89,10 @@ export class Matcher {
       default:
         return this.rarely(field, spelling, context);
     }
+  }
+
+  isYesOrNo(name: Name): boolean {
+    return name === this.yes || name === this.no;
   }
 
   member(set: NameSet, spelling: Name): Match {
@@ -120,7 +124,7 @@ export class Matcher {
     this.references.push(this.site);
   }
 
-  referAgain(references: Int32Array): void {
+  referAgain(references: readonly number[]): void {
     for (let i = 0; i < references.length; i += Reference.Width) {
       this.refer(references[i + Reference.Set], references[i + Reference.Name]);
     }
@@ -138,18 +142,23 @@ export class Matcher {
   }
 
   private findPatterns(memory: Map<Name, Remembered<PatternMatches>>, tables: RuleTable[], key: Name): PatternMatches {
-    return this.project.trail.memo(memory, key, () => {
-      const found = { firm: new Overloads(), unchecked: new Overloads() };
-      const mark = this.references.length;
-      for (const { patterns } of tables) {
-        for (const rule of patterns) {
-          const fit = this.matchKey(rule.key, key);
-          if (fit !== Match.No) (fit === Match.Unchecked ? found.unchecked : found.firm).add(rule);
-        }
+    const { trail } = this.project;
+    const memo = trail.begin();
+    const mark = this.references.length;
+    let firm = this.project.rules.noRules;
+    let unchecked = firm;
+    for (let table = 0; table < tables.length; table++) {
+      const { patterns } = tables[table];
+      for (let i = 0, fit = Match.No; i < patterns.length; i++) {
+        if (i === 0 || patterns[i].key !== patterns[i - 1].key) fit = this.matchKey(patterns[i].key, key);
+        if (fit === Match.Unchecked) unchecked = unchecked.with(patterns[i]);
+        else if (fit !== Match.No) firm = firm.with(patterns[i]);
       }
-      this.references.length = mark;
-      return found;
-    });
+    }
+    this.references.length = mark;
+    const found = { firm, unchecked };
+    memory.set(key, trail.end(memo, found));
+    return found;
   }
 
   /** A key that is a misused link or a missing text still matches, so that this is what gets reported. */

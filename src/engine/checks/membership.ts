@@ -75,6 +75,7 @@ export class Membership {
   /** The member that writing a word adds: without its target, and for a variable without its scope and default. */
   writtenName(set: NameSet, spelling: Name): Name {
     const { names } = this.project;
+    if (!this.project.words.is(spelling, Trait.Chained)) return spelling;
     const at = names.indexOf(spelling, Char.At);
     const name = at > 0 ? names.slice(spelling, 0, at) : spelling;
     if (set !== this.variables) return name;

@@ -4,37 +4,71 @@ import type { Project } from '../project';
 import { FieldKind } from '../rules/field';
 import type { Block, Subtypes } from '../rules/rule';
 import { passes, type Subtype } from '../rules/types';
-import { Kind, NO_NODE, type Node, type Tree } from '../syntax/tree';
+import { NO_NAME } from '../syntax/names';
+import { Kind, type Node, type Tree } from '../syntax/tree';
+import { Trait } from '../syntax/words';
 import { Phase } from '../workspace/source-file';
 import { Walker } from './walker';
+
+/** The last walker, while it is free. Instances come file by file, so it usually serves again. */
+let spare: Walker | undefined;
 
 export function subtypesOf(project: Project, script: Script, { type, node, key, mode }: Instance): Subtypes {
   const { rules, names } = project;
   if (mode === 'inject') return rules.unknownSubtypes;
-  const { tree } = script;
-  let walker: Walker | undefined;
+  if (type.subtypes.length === 0) return rules.noSubtypes;
   const passed: Subtype[] = [];
-  for (const subtype of type.subtypes) {
-    if (!passes(subtype.keyFilter, key) || !names.startsWith(key, subtype.startsWith)) continue;
+  for (let i = 0; i < type.subtypes.length; i++) {
+    const subtype = type.subtypes[i];
+    if (
+      !passes(subtype.keyFilter, key) ||
+      (subtype.startsWith !== NO_NAME && !names.startsWith(key, subtype.startsWith))
+    )
+      continue;
     const test = subtype.test?.();
-    if (test && !hasRequiredKeys(tree, node, test)) continue;
-    if (test) walker ??= new Walker(project, script, project.matcher(Phase.Collect), { tolerant: true });
-    if (!test || walker?.passes(node, test)) passed.push(subtype);
+    if (!test || (hasRequiredKeys(project, script.tree, node, test) && passesTest(project, script, node, test)))
+      passed.push(subtype);
   }
   let subtypes = rules.noSubtypes;
-  for (const { name, onlyIfNot } of passed) {
-    if (!onlyIfNot.some((rival) => passed.some((other) => other.name === rival))) subtypes = subtypes.with(name);
+  for (let i = 0; i < passed.length; i++) {
+    if (passed[i].onlyIfNot.length === 0 || !hasRival(passed[i], passed)) subtypes = subtypes.with(passed[i]);
   }
   return subtypes;
 }
 
-/** Nearly every test fails here, which is far cheaper than walking it. */
-function hasRequiredKeys(tree: Tree, node: Node, test: Block): boolean {
-  for (const { rule, min } of test.limits) {
+const hasRival = ({ onlyIfNot }: Subtype, passed: Subtype[]): boolean =>
+  passed.some(({ name }) => onlyIfNot.includes(name));
+
+function passesTest(project: Project, script: Script, node: Node, test: Block): boolean {
+  const matcher = project.matcher(Phase.Collect);
+  const walker =
+    spare?.script === script && spare.matcher === matcher && spare.budget > 0
+      ? spare
+      : new Walker(project, script, matcher, { tolerant: true });
+  // A test may need the subtypes of another instance, whose walk must not be this one.
+  spare = undefined;
+  const result = walker.passes(node, test);
+  spare = walker;
+  return result;
+}
+
+/** Nearly every test fails on a missing key or on `kind = other`, which is far cheaper to see than to walk. */
+function hasRequiredKeys({ words }: Project, tree: Tree, node: Node, test: Block): boolean {
+  const end = tree.after(node);
+  for (let i = 0; i < test.limits.length; i++) {
+    const { rule, min } = test.limits[i];
     if (min <= 0 || rule.soft || rule.key.kind !== FieldKind.Literal) continue;
-    const { leaves, blocks } = test.literal(rule.key.name) ?? { leaves: [], blocks: [] };
-    if (leaves.length > 0 && tree.find(node, rule.key.name, Kind.Leaf) !== NO_NODE) continue;
-    if (blocks.length === 0 || tree.find(node, rule.key.name, Kind.Block) === NO_NODE) return false;
+    let child = tree.first(node);
+    while (child < end && tree.key(child) !== rule.key.name) child = tree.after(child);
+    if (child === end) return false;
+    if (
+      tree.kind(child) !== Kind.Leaf ||
+      rule.value.kind !== FieldKind.Literal ||
+      tree.value(child) === rule.value.name
+    )
+      continue;
+    const isOnlyRule = test.patternTables.length === 0 && test.literal(rule.key.name)?.leaves.length === 1;
+    if (isOnlyRule && tree.value(child) !== NO_NAME && !words.is(tree.value(child), Trait.Dynamic)) return false;
   }
   return true;
 }

@@ -3,100 +3,148 @@ import { NO_NAME, type Name, type Names } from '../syntax/names';
 import { Char, Trait, type Words } from '../syntax/words';
 import { placeholderAt } from './template';
 
-const ABSENT = -1;
+/**
+ * The arguments that apply to a text: a range of the stack, and then those of `next`. The game substitutes one
+ * argument after another, so a value may use the parameters that follow it in its call.
+ */
+export interface Bindings {
+  from: number;
+  to: number;
+  next: Bindings | undefined;
+}
 
-/** A word cut at its placeholders. Each gives the text before it, its parameter, its fallback and itself; the rest comes last. */
+/** An argument whose own parameters are not put in yet. Most fragments are handed down several times and then dropped. */
+export interface Deferred {
+  text: Name;
+  bindings: Bindings | undefined;
+}
+
+const ABSENT = -1;
+/** For each placeholder of a word: the text before it, its parameter, its fallback and itself. The rest comes last. */
 type Parts = Name[];
+const PARTS_WIDTH = 4;
 
 /** The arguments of the calls that are open, as a stack, and their substitution into single words. */
 export class ArgumentStack {
-  /** Pairs of a folded parameter and its value. A call's arguments are a range of these. */
-  private readonly pairs = new IntList();
+  top = 0;
+  private readonly parameters: Name[] = [];
+  private readonly values: Name[] = [];
+  private readonly pending: (Bindings | undefined)[] = [];
   private readonly parts = new Map<Name, Parts>();
   private readonly pieces = new IntList();
-  /** After a substitution: where the arguments that follow the first one used begin. */
-  later = 0;
+  /** After a substitution: the first argument that follows one that was used. */
+  private later = 0;
 
   constructor(
     private readonly names: Names,
     private readonly words: Words,
   ) {}
 
-  get top(): number {
-    return this.pairs.length;
-  }
-
-  set top(top: number) {
-    this.pairs.length = top;
-  }
-
-  push(parameter: Name, value: Name): void {
-    this.pairs.push(parameter);
-    this.pairs.push(value);
+  push(parameter: Name, value: Name, bindings: Bindings | undefined): void {
+    this.parameters[this.top] = parameter;
+    this.values[this.top] = value;
+    this.pending[this.top++] = bindings;
   }
 
   /** The first value of each parameter in a range. */
   toMap(from: number, to: number): Map<Name, Name> {
     const map = new Map<Name, Name>();
-    for (let i = to - 2; i >= from; i -= 2) map.set(this.pairs.items[i], this.pairs.items[i + 1]);
+    for (let i = to - 1; i >= from; i--) map.set(this.parameters[i], this.valueAt(i));
     return map;
   }
 
-  /** The game substitutes one argument after another, so a value may use the parameters that follow it. */
-  substitute(word: Name, from: number, to: number): Name {
-    let result = this.substituteOnce(word, from, to, true);
-    for (let before = word; result !== before && this.later < to;) {
-      before = result;
-      result = this.substituteOnce(before, this.later, to, false);
+  substitute(word: Name, bindings: Bindings | undefined): Name {
+    for (let range = bindings; range && this.words.is(word, Trait.Dynamic); range = range.next) {
+      let before = word;
+      word = this.substituteOnce(word, range.from, range.to, range === bindings);
+      while (word !== before && this.later < range.to && this.words.is(word, Trait.Dynamic)) {
+        before = word;
+        word = this.substituteOnce(word, this.later, range.to, false);
+      }
     }
-    return result;
+    return word;
   }
 
-  substituteOnce(word: Name, from: number, to: number, usesFallbacks: boolean): Name {
-    if (!this.words.is(word, Trait.Dynamic)) return word;
-    const parts = this.parts.get(word) ?? this.cut(word);
+  /** What a word stands for, without building that text when the word is just one placeholder. */
+  defer(word: Name, bindings: Bindings | undefined): Deferred {
+    const parts = bindings && this.words.is(word, Trait.Dynamic) ? this.partsOf(word) : undefined;
+    if (!parts) return { text: word, bindings: undefined };
+    const isLone = parts.length === PARTS_WIDTH + 1 && parts[0] === NO_NAME && parts[PARTS_WIDTH] === NO_NAME;
+    for (let range = isLone ? bindings : undefined; range; range = range.next) {
+      const index = this.find(parts[1], range.from, range.to);
+      if (index === range.to) continue;
+      const rest = index + 1 < range.to ? { from: index + 1, to: range.to, next: range.next } : range.next;
+      return this.defer(this.values[index], followedBy(this.pending[index], rest));
+    }
+    return { text: word, bindings };
+  }
+
+  private find(parameter: Name, from: number, to: number): number {
+    while (from < to && this.parameters[from] !== parameter) from++;
+    return from;
+  }
+
+  private valueAt(index: number): Name {
+    const bindings = this.pending[index];
+    if (bindings) {
+      this.values[index] = this.substitute(this.values[index], bindings);
+      this.pending[index] = undefined;
+    }
+    return this.values[index];
+  }
+
+  private substituteOnce(word: Name, from: number, to: number, usesFallbacks: boolean): Name {
+    const parts = this.partsOf(word);
     const { pieces } = this;
-    const { items } = this.pairs;
+    const mark = pieces.length;
+    let later = to;
     let isChanged = false;
-    pieces.length = 0;
-    this.later = to;
-    for (let part = 1; part < parts.length; part += 4) {
-      let i = from;
-      while (i < to && items[i] !== parts[part]) i += 2;
-      const value = i < to ? items[i + 1] : usesFallbacks ? parts[part + 1] : ABSENT;
-      if (i + 2 < this.later) this.later = i + 2;
+    for (let part = 1; part < parts.length; part += PARTS_WIDTH) {
+      const index = this.find(parts[part], from, to);
+      const value = index < to ? this.valueAt(index) : usesFallbacks ? parts[part + 1] : ABSENT;
+      if (index + 1 < later) later = index + 1;
       isChanged ||= value !== ABSENT;
-      pieces.push(parts[part - 1]);
+      if (parts[part - 1] !== NO_NAME) pieces.push(parts[part - 1]);
       pieces.push(value === ABSENT ? parts[part + 2] : value);
     }
-    if (!isChanged) return word;
-    const tail = parts[parts.length - 1];
-    if (pieces.length === 2 && pieces.items[0] === NO_NAME && tail === NO_NAME) return pieces.items[1];
-    pieces.push(tail);
-    return this.names.joinAll(pieces.items, pieces.length);
+    if (parts[parts.length - 1] !== NO_NAME) pieces.push(parts[parts.length - 1]);
+    const end = pieces.length;
+    pieces.length = mark;
+    this.later = later;
+    return !isChanged ? word : end === mark + 1 ? pieces.items[mark] : this.names.joinAll(pieces.items, mark, end);
+  }
+
+  private partsOf(word: Name): Parts {
+    return this.parts.get(word) ?? this.cut(word);
   }
 
   private cut(word: Name): Parts {
     const { names } = this;
-    const bytes = Buffer.from(names.pool.subarray(names.start(word), names.end(word)));
-    // A fragment that is only handed on is often padded with line breaks. Without them, it needs no copy.
-    const text = (start: number, end: number): Name => {
-      const isPadding =
-        (start === 0 || end === bytes.length) &&
-        bytes[start] <= Char.Return &&
-        bytes.subarray(start, end).every((byte) => byte <= Char.Space);
-      return isPadding ? NO_NAME : names.intern(bytes, start, end);
-    };
+    const { pool } = names;
+    const start = names.start(word);
+    const end = names.end(word);
     const parts: Parts = [];
-    let copied = 0;
-    for (let i = bytes.indexOf(Char.Dollar); i >= 0; i = bytes.indexOf(Char.Dollar, Math.max(i + 1, copied))) {
-      const found = placeholderAt(bytes, names, i, bytes.length);
+    let copied = start;
+    for (let i = start; i < end; i++) {
+      const found = pool[i] === Char.Dollar ? placeholderAt(pool, names, i, end) : undefined;
       if (!found) continue;
-      parts.push(text(copied, i), found.parameter, found.fallback ?? ABSENT, names.intern(bytes, i, found.end));
+      const text = copied === start && isPadding(pool, start, i) ? NO_NAME : names.intern(pool, copied, i);
+      parts.push(text, found.parameter, found.fallback ?? ABSENT, names.intern(pool, i, found.end));
       copied = found.end;
+      i = copied - 1;
     }
-    parts.push(text(copied, bytes.length));
+    parts.push(isPadding(pool, copied, end) ? NO_NAME : names.intern(pool, copied, end));
     this.parts.set(word, parts);
     return parts;
   }
+}
+
+/** A fragment that is only handed on is often set between line breaks. */
+function isPadding(bytes: Buffer, start: number, end: number): boolean {
+  for (let i = start; i < end; i++) if (bytes[i] > Char.Space) return false;
+  return bytes[start] <= Char.Return;
+}
+
+function followedBy(first: Bindings | undefined, then: Bindings | undefined): Bindings | undefined {
+  return first && then ? { from: first.from, to: first.to, next: followedBy(first.next, then) } : (first ?? then);
 }

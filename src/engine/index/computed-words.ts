@@ -1,41 +1,57 @@
 import type { Project } from '../project';
-import { evaluateMaths } from '../syntax/maths';
-import type { Name } from '../syntax/names';
+import { Maths } from '../syntax/maths';
+import { NO_NAME, type Name } from '../syntax/names';
+import { Char } from '../syntax/words';
 import type { SourceFile } from '../workspace/source-file';
 
 const MAX_CONSTANT_DEPTH = 8;
 
 /** Works out the constants and maths in a word, as in `switch_@[ level - 1 ]`. */
 export class ComputedWords {
-  /** Only of words that name no constant, and so mean the same in every file. */
-  private readonly known = new Map<Name, Name>();
-  private usedConstant = false;
+  private readonly numbers = new Map<number, Name>();
+  private readonly at: Name;
+  private file!: SourceFile;
+  private depth = 0;
 
-  constructor(private readonly project: Project) {}
+  constructor(private readonly project: Project) {
+    this.at = project.names.id('@');
+    // What cannot be worked out becomes a parameter, which every check leaves alone.
+    this.numbers.set(NaN, project.names.id('$unknown$'));
+  }
 
-  /** What cannot be worked out becomes a parameter, which every check leaves alone. */
   of(word: Name, file: SourceFile): Name {
     const { names } = this.project;
-    let computed = this.known.get(word);
-    if (computed === undefined) {
-      this.usedConstant = false;
-      const text = names
-        .text(word)
-        .replace(/@\\?\[.*\]|@\w+/s, (found) => String(this.evaluate(found, file, 0) ?? '$unknown$'));
-      computed = names.spelling(text);
-      if (!this.usedConstant) this.known.set(word, computed);
-    }
-    return computed;
+    const start = names.indexOf(word, Char.At);
+    const maths = this.mathsIn(word, file);
+    const value = maths.valueAt(start);
+    let number = this.numbers.get(value);
+    if (number === undefined) this.numbers.set(value, (number = names.spelling(String(value))));
+    return names.join(
+      names.slice(word, 0, start),
+      number,
+      Number.isNaN(value) ? NO_NAME : names.slice(word, maths.end),
+    );
   }
 
-  private evaluate(expression: string, file: SourceFile, depth: number): number | undefined {
-    if (depth > MAX_CONSTANT_DEPTH) return undefined;
-    // An argument may itself be maths, which then stands inside another expression.
-    const flat = expression.replace(/@\\?\[/g, '(').replaceAll(']', ')');
-    return evaluateMaths(`@[${flat}]`, (constant) => {
-      this.usedConstant = true;
-      const value = this.project.constants.valueOf(`@${constant}`, file);
-      return value === undefined ? undefined : this.evaluate(value, file, depth + 1);
-    });
+  /** The number that a whole word stands for; NaN when it is none. */
+  valueOf(word: Name, file: SourceFile): number {
+    const maths = this.mathsIn(word, file);
+    const value = maths.valueAt(0);
+    return maths.end === this.project.names.length(word) ? value : NaN;
   }
+
+  private mathsIn(word: Name, file: SourceFile): Maths {
+    this.file = file;
+    return new Maths(this.project.names, word, this.constant);
+  }
+
+  private readonly constant = (name: Name): number => {
+    const { project } = this;
+    const found = project.constants.find(project.names.fold(project.names.join(this.at, name)), this.file);
+    if (!found || this.depth >= MAX_CONSTANT_DEPTH) return NaN;
+    this.depth++;
+    const value = this.valueOf(project.tree(found.file).valueSpelling(found.node), this.file);
+    this.depth--;
+    return value;
+  };
 }

@@ -6,7 +6,7 @@ import { Flag, Kind, ROOT, Slot, Tree, type Node } from '../syntax/tree';
 import { Char, Trait } from '../syntax/words';
 import type { SourceFile } from '../workspace/source-file';
 import { normalisePath } from '../workspace/workspace';
-import { ArgumentStack } from './arguments';
+import { ArgumentStack, type Bindings } from './arguments';
 import { ComputedWords } from './computed-words';
 import { Script, type Paste } from './script';
 import { Template } from './template';
@@ -20,12 +20,11 @@ export const MAX_INLINE_CALLS = 500_000;
 /** A call that cannot be expanded becomes a marker with this flag, so that its block is known to be incomplete. */
 const UNEXPANDED = Kind.SectionEnd | Flag.Substituted;
 
-/** Statements being copied, with the range of arguments that apply to them. */
+/** Statements being copied, with the arguments that apply to them. */
 interface Frame {
   tree: Tree;
   source: SourceFile;
-  from: number;
-  to: number;
+  bindings: Bindings | undefined;
   /** For statements that came as an argument: the placeholder that they replace, which is their place in `source`. */
   place?: { tree: Tree; node: Node };
 }
@@ -76,7 +75,7 @@ export class InlineScripts {
     this.host = file;
     this.nodes.length = this.sources.length = this.open.length = this.given.top = 0;
     this.depth = this.calls = this.unchecked = 0;
-    this.copy({ tree, source: file, from: 0, to: 0, place: undefined }, ROOT, pastes);
+    this.copy({ tree, source: file, bindings: undefined, place: undefined }, ROOT, pastes);
     const expanded = new Tree(this.nodes.cut(), tree.names, tree.problems);
     return new Script(file, expanded, pastes, this.sources.cut(), this.unchecked);
   }
@@ -102,8 +101,8 @@ export class InlineScripts {
     let key = tree.keySpelling(node);
     let value = tree.valueSpelling(node);
     if (!pastes) {
-      key = this.given.substitute(key, frame.from, frame.to);
-      value = this.given.substitute(value, frame.from, frame.to);
+      key = this.given.substitute(key, frame.bindings);
+      value = this.given.substitute(value, frame.bindings);
       if (key !== tree.keySpelling(node) && !(flags & Flag.KeyQuoted) && !this.isWord(key)) return false;
       if (value !== tree.valueSpelling(node) && !(flags & Flag.ValueQuoted) && !this.isWord(value)) return false;
       if (place || key !== tree.keySpelling(node) || value !== tree.valueSpelling(node)) flags |= Flag.Substituted;
@@ -161,9 +160,9 @@ export class InlineScripts {
 
   /** For a lone `$code$` whose argument is statements. */
   private fragmentAt(frame: Frame, node: Node): Frame | undefined {
-    const { tree, source, to } = frame;
+    const { tree, source } = frame;
     if (tree.kind(node) !== Kind.BareValue || tree.has(node, Flag.ValueQuoted)) return undefined;
-    const text = this.given.substituteOnce(tree.valueSpelling(node), frame.from, to, true);
+    const { text, bindings } = this.given.defer(tree.valueSpelling(node), frame.bindings);
     if (text === tree.valueSpelling(node) || this.isWord(text)) return undefined;
     const { names } = this.project;
     let fragment = this.fragments.get(text);
@@ -171,7 +170,7 @@ export class InlineScripts {
       fragment = parseScript(names.pool.subarray(names.start(text), names.end(text)), names);
       this.fragments.set(text, fragment);
     }
-    return { tree: fragment, source, from: this.given.later, to, place: frame.place ?? { tree, node } };
+    return { tree: fragment, source, bindings, place: frame.place ?? { tree, node } };
   }
 
   private isWord(name: Name): boolean {
@@ -183,7 +182,7 @@ export class InlineScripts {
     const { names, words } = this.project;
     const { given } = this;
     const from = given.top;
-    this.name = given.substitute(frame.tree.valueSpelling(call), frame.from, frame.to);
+    this.name = given.substitute(frame.tree.valueSpelling(call), frame.bindings);
     this.readArguments(frame, call);
     const name = words.is(this.name, Trait.HasAt) ? this.computed.of(this.name, this.host) : this.name;
     const isKnown = !words.is(name, Trait.Dynamic);
@@ -212,23 +211,28 @@ export class InlineScripts {
         if (fragment) this.readArguments(fragment, ROOT);
         continue;
       }
-      const key = this.project.names.fold(this.given.substitute(tree.keySpelling(child), frame.from, frame.to));
-      const value = this.given.substitute(tree.valueSpelling(child), frame.from, frame.to);
-      if (key === this.scriptKey) this.name = value;
-      else this.given.push(key, this.argument(value, tree.has(child, Flag.ValueQuoted)));
+      const key = this.project.names.fold(this.given.substitute(tree.keySpelling(child), frame.bindings));
+      if (key === this.scriptKey) this.name = this.given.substitute(tree.valueSpelling(child), frame.bindings);
+      else this.pushArgument(key, tree.valueSpelling(child), tree.has(child, Flag.ValueQuoted), frame);
     }
   }
 
-  private argument(value: Name, isQuoted: boolean): Name {
+  private pushArgument(parameter: Name, word: Name, isQuoted: boolean, frame: Frame): void {
     const { names, words } = this.project;
-    const traits = words.traits(value);
-    const isMaths = traits & Trait.Constant && traits & Trait.Dynamic && names.byteAt(value, 1) === Char.OpenBracket;
-    if (isMaths) return this.computed.of(value, this.host);
-    if (!isQuoted || !(traits & Trait.HasBackslash)) return value;
-    // Quoting hands a fragment down one level, so one level of escapes comes off.
-    let plain = this.unescaped.get(value);
+    const { given } = this;
+    const { text, bindings } = given.defer(word, frame.bindings);
+    const traits = words.traits(text);
+    if (traits & Trait.Constant && traits & Trait.Dynamic && names.byteAt(text, 1) === Char.OpenBracket) {
+      given.push(parameter, this.computed.of(given.substitute(text, bindings), this.host), undefined);
+    } else given.push(parameter, isQuoted && traits & Trait.HasBackslash ? this.unescape(text) : text, bindings);
+  }
+
+  /** Quoting hands a fragment down one level, so one level of escapes comes off. */
+  private unescape(text: Name): Name {
+    const { names } = this.project;
+    let plain = this.unescaped.get(text);
     if (plain === undefined)
-      this.unescaped.set(value, (plain = names.spelling(names.text(value).replace(/\\(["\\])/g, '$1'))));
+      this.unescaped.set(text, (plain = names.spelling(names.text(text).replace(/\\(["\\])/g, '$1'))));
     return plain;
   }
 
@@ -241,12 +245,16 @@ export class InlineScripts {
     this.depth++;
     if (from === to) this.open.push(source);
     const isPlain = tree.problems.length === 0 && !tree.hasSections;
-    if (!isPlain || !this.copyChildren({ tree, source, from, to, place: undefined }, ROOT)) {
+    if (
+      !isPlain ||
+      !this.copyChildren({ tree, source, bindings: { from, to, next: undefined }, place: undefined }, ROOT)
+    ) {
       sources.length = size;
       nodes.length = size * Slot.Width;
-      Object.assign(this, { problem, unchecked });
+      this.problem = problem;
+      this.unchecked = unchecked;
       const filled = new Template(project.workspace.content(source).bytes, project.names).fill(given.toMap(from, to));
-      this.copyChildren({ tree: filled, source, from: to, to, place: undefined }, ROOT);
+      this.copyChildren({ tree: filled, source, bindings: undefined, place: undefined }, ROOT);
     }
     if (from === to) this.open.pop();
     this.depth--;

@@ -14,46 +14,56 @@ export class Trail {
   private readonly list = new IntList();
   private lastRun: Int32Array = new Int32Array(1 << 16);
   private run = 1;
-  private capture?: Set<Name> = undefined;
+  /** The look-ups of the memos that are being worked out, outermost first. */
+  private readonly captured = new IntList();
+  private openMemos = 0;
 
   /** Ends a run, and returns its look-ups. */
   take(): Int32Array {
     this.run++;
-    this.capture = undefined;
+    this.openMemos = this.captured.length = 0;
     return this.list.cut();
   }
 
   /** Takes a folded name: of a word, of a set whose members were listed, or of a file or folder that was read. */
   note(name: Name): void {
-    this.capture?.add(name);
+    if (this.openMemos > 0) this.captured.push(name);
     if (name >= this.lastRun.length) this.lastRun = grown(this.lastRun, name);
     if (this.lastRun[name] === this.run) return;
     this.lastRun[name] = this.run;
     this.list.push(name);
   }
 
-  remember<T>(compute: () => T): Remembered<T> {
-    const outer = this.capture;
-    const lookups = (this.capture = new Set());
-    const value = compute();
-    this.capture = outer;
-    if (outer) for (const name of lookups) outer.add(name);
-    return { value, lookups: [...lookups], run: this.run };
+  /** Starts a memo. Pass the result to {@link end}. */
+  begin(): number {
+    this.openMemos++;
+    return this.captured.length;
+  }
+
+  end<T>(mark: number, value: T): Remembered<T> {
+    const { captured } = this;
+    let lookups: Name[] = [];
+    for (let i = mark; i < captured.length; i++)
+      if (i === mark || captured.items[i] !== captured.items[i - 1]) lookups.push(captured.items[i]);
+    if (lookups.length > 16) lookups = [...new Set(lookups)];
+    captured.length = mark;
+    if (--this.openMemos > 0) for (let i = 0; i < lookups.length; i++) captured.push(lookups[i]);
+    return { value, lookups, run: this.run };
   }
 
   recall<T>(remembered: Remembered<T>): T {
-    if (remembered.run !== this.run || this.capture) {
+    if (remembered.run !== this.run || this.openMemos > 0) {
       remembered.run = this.run;
-      for (const name of remembered.lookups) this.note(name);
+      const { lookups } = remembered;
+      for (let i = 0; i < lookups.length; i++) this.note(lookups[i]);
     }
     return remembered.value;
   }
 
-  /** The usual pairing of the two, for code that is not in a hot loop. */
   memo<K, T>(memory: Map<K, Remembered<T>>, key: K, compute: () => T): T {
     const known = memory.get(key);
     if (known) return this.recall(known);
-    const fresh = this.remember(compute);
+    const fresh = this.end(this.begin(), compute());
     memory.set(key, fresh);
     return fresh.value;
   }

@@ -240,7 +240,8 @@ function declareLinks(rules: RuleSet): void {
 
 /** For each `value_set` in the rules, the nearest literal key at or above it. */
 function findWritingKeys(rules: RuleSet, aliases: Alias[]): void {
-  const { compiler, fields, writingKeys } = rules;
+  const { compiler, fields } = rules;
+  const writingKeys = new Set<Name>();
   const literal = (text: string): Name | undefined => {
     const field = fields.parse(text);
     return field.kind === FieldKind.Literal && !text.includes('[') ? field.name : undefined;
@@ -258,4 +259,6 @@ function findWritingKeys(rules: RuleSet, aliases: Alias[]): void {
   for (const { key, source } of aliases) if (compiler.writesWithin(source)) visit(source, literal(key));
   const bodies = [...compiler.singleAliases.values(), ...rules.types.flatMap((type) => rules.section(type.name))];
   for (const source of bodies) if (compiler.writesWithin(source)) visit(source, undefined);
+  rules.writingKeys = new Uint8Array(Math.max(0, ...writingKeys) + 1);
+  for (const key of writingKeys) rules.writingKeys[key] = 1;
 }

@@ -9,7 +9,7 @@ import { Modifiers } from './modifiers';
 import { NameSets, type NameSet } from './name-sets';
 import type { RuleFile, RuleSource } from './options';
 import { Claims, type PathFilter } from './paths';
-import { Block, Rule, Subtypes, type RuleTable } from './rule';
+import { Block, Overloads, Rule, Subtypes, type RuleTable } from './rule';
 import { ScopeContext, ScopeTable } from './scopes';
 import type { TypeDefinition } from './types';
 
@@ -35,10 +35,11 @@ export class RuleSet {
   readonly enumClaims = new Claims(this.complexEnums);
   readonly typeOfSet = new Map<Name, TypeDefinition>();
   readonly documentation: Record<'trigger' | 'effect', Log> = { trigger: new Map(), effect: new Map() };
-  /** Keys under which something is added to a value set. Collecting skips every block that has none of them. */
-  readonly writingKeys = new Set<Name>();
+  /** 1 for each key under which something is added to a value set. Collecting skips every block that has none of them. */
+  writingKeys = new Uint8Array(0);
   readonly scopes = new ScopeTable();
   readonly anyContext = new ScopeContext();
+  readonly noRules = new Overloads();
   readonly noSubtypes = new Subtypes();
   readonly unknownSubtypes = new Subtypes([], true);
   readonly sets: NameSets;

@@ -48,10 +48,19 @@ export class Overloads {
   readonly blocks: Rule[] = [];
   /** An index into the enclosing block's `limits`, or -1. */
   limit = -1;
+  private extended?: Map<Rule, Overloads> = undefined;
 
   add(rule: Rule): this {
     (rule.shape === Kind.Leaf ? this.leaves : this.blocks).push(rule);
     return this;
+  }
+
+  /** These and one more. Thousands of keys fit the same patterns, and so share one list. */
+  with(rule: Rule): Overloads {
+    let larger = (this.extended ??= new Map()).get(rule);
+    if (!larger)
+      this.extended.set(rule, (larger = [...this.all, rule].reduce((list, each) => list.add(each), new Overloads())));
+    return larger;
   }
 
   get all(): Rule[] {
@@ -99,17 +108,23 @@ export interface Section {
 
 /** The subtypes that an instance has. Equal lists are the same object. */
 export class Subtypes {
-  private readonly extended = new Map<Name, Subtypes>();
+  private readonly extended = new Map<object, Subtypes>();
 
   constructor(
     readonly names: readonly Name[] = [],
     /** Only a part of the instance is at hand, so every section may apply. */
     readonly unknown: boolean = false,
+    /** Where the instance starts, by the first of them that says. */
+    readonly scope: ScopeReplacement | undefined = undefined,
   ) {}
 
-  with(name: Name): Subtypes {
-    let larger = this.extended.get(name);
-    if (!larger) this.extended.set(name, (larger = new Subtypes([...this.names, name])));
+  with(subtype: { name: Name; scope?: ScopeReplacement }): Subtypes {
+    let larger = this.extended.get(subtype);
+    if (!larger)
+      this.extended.set(
+        subtype,
+        (larger = new Subtypes([...this.names, subtype.name], false, this.scope ?? subtype.scope)),
+      );
     return larger;
   }
 }

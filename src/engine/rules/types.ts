@@ -140,6 +140,7 @@ export class TypeReader {
   private subtype(type: TypeDefinition, name: string, source: RuleSource): Subtype {
     const options = readOptions(source);
     const { tree } = source.file;
+    let test: Block | undefined;
     const pushed = options.has('push_scope') ? this.scopes.find(options.get('push_scope') ?? '') : undefined;
     return {
       name: this.names.id(name),
@@ -148,7 +149,8 @@ export class TypeReader {
       startsWith: this.names.id(options.get('starts_with') ?? ''),
       onlyIfNot: this.ids(optionWords(options.get('only_if_not'))),
       scope: pushed === undefined ? undefined : { current: pushed, root: pushed, froms: [], previous: [] },
-      test: tree.first(source.node) < tree.after(source.node) ? () => this.compiler.block(source) : undefined,
+      test:
+        tree.first(source.node) < tree.after(source.node) ? () => (test ??= this.compiler.block(source)) : undefined,
       source,
     };
   }

@@ -24,6 +24,20 @@ export class IntList {
     this.items.set(values, at);
   }
 
+  remove(from: number, to: number): void {
+    if (from === to) return;
+    this.items.copyWithin(from, to, this.length);
+    this.length -= to - from;
+  }
+
+  /** Like {@link cut}, for a few values: a plain array is far cheaper to make than a typed one. */
+  cutArray(start: number): number[] {
+    const removed: number[] = [];
+    for (let i = start; i < this.length; i++) removed.push(this.items[i]);
+    this.length = start;
+    return removed;
+  }
+
   /** Removes and returns everything from `start` on. */
   cut(start: number = 0): Int32Array {
     const removed = start === this.length ? NO_INTS : this.items.slice(start, this.length);

@@ -1,5 +1,5 @@
 import { contentStart } from './encoding';
-import { HASH_PRIME, HASH_SEED, NO_NAME, type Name, type Names } from './names';
+import { firstHalf, HASH_SEED, secondHalf, NO_NAME, type Name, type Names } from './names';
 import { OPERATORS, type SyntaxProblem } from './tree';
 
 export const enum Token {
@@ -91,16 +91,18 @@ export class Lexer {
       const type = CLASS[byte];
       if (type === Class.Space) continue;
       if (type === Class.Word) {
-        let hash = HASH_SEED;
+        let first = HASH_SEED;
+        let second = HASH_SEED;
         const start = i;
         let next = byte;
         do {
-          hash = Math.imul(hash ^ next, HASH_PRIME);
+          first = firstHalf(first, next);
+          second = secondHalf(second, next);
         } while (++i < length && CLASS[(next = bytes[i])] === Class.Word);
         this.start = start;
         if (i < length && CLASS[next] === Class.Special) return this.unusualWord(start, i);
         this.end = i;
-        this.name = this.names.intern(bytes, start, i, hash);
+        this.name = this.names.internHashed(bytes, start, i, first, second);
         return (this.token = Token.Word);
       }
       if (byte === Byte.Hash) {

@@ -1,48 +1,106 @@
-const TOKEN = /\s*(\d+\.?\d*|\.\d+|@?[A-Za-z_][\w.]*|\S)/gy;
+import type { Name, Names } from './names';
+import { Char } from './words';
+
 /** The games compute in fixed point, where dividing by zero gives the largest value. Mods use that to branch. */
 const DIVISION_BY_ZERO = 2 ** 31 - 1;
 const MAX_LENGTH = 2000;
 
-/** The value of `@[ ... ]`, or undefined when it is malformed or names an unknown constant. */
-export function evaluateMaths(text: string, constant: (name: string) => number | undefined): number | undefined {
-  const body = /^@\\?\[(.*)\]$/s.exec(text)?.[1];
-  if (body === undefined || body.length > MAX_LENGTH) return undefined;
-  const tokens = Array.from(body.matchAll(TOKEN), (match) => match[1]);
-  let next = 0;
-  const take = (token: string): boolean => tokens[next] === token && ++next > 0;
-  const enclosed = (closer: string): number => {
-    const value = sum();
-    return take(closer) ? value : NaN;
-  };
+const enum Sign {
+  OpenParenthesis = 0x28,
+  CloseParenthesis = 0x29,
+  Times = 0x2a,
+  Divide = 0x2f,
+}
 
-  function operand(): number {
-    if (take('-')) return -operand();
-    if (take('+')) return operand();
-    if (take('(')) return enclosed(')');
-    if (take('|')) return Math.abs(enclosed('|'));
-    const token = tokens[next++] ?? '';
-    return /^@?[A-Za-z_]/.test(token) ? (constant(token.replace('@', '')) ?? NaN) : parseFloat(token);
+const isDigit = (byte: number): boolean => byte >= Char.Zero && byte <= Char.Nine;
+const isLetter = (byte: number): boolean => ((byte | 0x20) >= 0x61 && (byte | 0x20) <= 0x7a) || byte === 0x5f;
+
+/** Evaluates `@[ ... ]` and `@name`. Inline scripts make tens of thousands of these, so it works on the bytes. */
+export class Maths {
+  /** Where the expression ended, counted from the start of its word. */
+  end = 0;
+  private readonly pool: Buffer;
+  private readonly start: number;
+  private readonly limit: number;
+  private at = 0;
+
+  constructor(
+    private readonly names: Names,
+    word: Name,
+    /** Takes a name without its `@`, and gives NaN for an unknown one. */
+    private readonly constant: (name: Name) => number,
+  ) {
+    this.pool = names.pool;
+    this.start = names.start(word);
+    this.limit = Math.min(names.end(word), this.start + MAX_LENGTH);
   }
 
-  function product(): number {
-    for (let value = operand(); ;) {
-      if (take('*')) value *= operand();
-      else if (take('%')) value %= operand();
-      else if (take('/')) {
-        const divisor = operand();
+  /** The value of the number, constant or bracketed expression at an index of the word; NaN when it is malformed. */
+  valueAt(index: number): number {
+    this.at = this.start + index;
+    const value = this.operand();
+    this.end = this.at - this.start;
+    return Number.isFinite(value) ? Math.round(value * 1e5) / 1e5 + 0 : NaN;
+  }
+
+  private peek(): number {
+    return this.at < this.limit ? this.pool[this.at] : 0;
+  }
+
+  private take(byte: number): boolean {
+    while (this.at < this.limit && this.pool[this.at] <= Char.Space) this.at++;
+    if (this.peek() !== byte) return false;
+    this.at++;
+    return true;
+  }
+
+  private enclosed(closer: number): number {
+    const value = this.sum();
+    return this.take(closer) ? value : NaN;
+  }
+
+  private operand(): number {
+    if (this.take(Char.Minus)) return -this.operand();
+    if (this.take(Char.Plus)) return this.operand();
+    if (this.take(Sign.OpenParenthesis)) return this.enclosed(Sign.CloseParenthesis);
+    if (this.take(Char.Bar)) return Math.abs(this.enclosed(Char.Bar));
+    if (this.take(Char.At)) {
+      this.take(Char.Backslash);
+      if (this.take(Char.OpenBracket)) return this.enclosed(Char.CloseBracket);
+    }
+    const from = this.at;
+    if (!isLetter(this.peek())) return this.number();
+    while (isLetter(this.peek()) || isDigit(this.peek())) this.at++;
+    return this.constant(this.names.intern(this.pool, from, this.at));
+  }
+
+  private number(): number {
+    const from = this.at;
+    let value = 0;
+    let scale = 1;
+    for (; isDigit(this.peek()); this.at++) value = value * 10 + this.peek() - Char.Zero;
+    if (this.peek() === Char.Dot) {
+      for (this.at++; isDigit(this.peek()); this.at++, scale *= 10) value = value * 10 + this.peek() - Char.Zero;
+    }
+    return this.at === from ? NaN : value / scale;
+  }
+
+  private product(): number {
+    for (let value = this.operand(); ;) {
+      if (this.take(Sign.Times)) value *= this.operand();
+      else if (this.take(Char.Percent)) value %= this.operand();
+      else if (this.take(Sign.Divide)) {
+        const divisor = this.operand();
         value = divisor === 0 && !Number.isNaN(value) ? DIVISION_BY_ZERO : value / divisor;
       } else return value;
     }
   }
 
-  function sum(): number {
-    for (let value = product(); ;) {
-      if (take('+')) value += product();
-      else if (take('-')) value -= product();
+  private sum(): number {
+    for (let value = this.product(); ;) {
+      if (this.take(Char.Plus)) value += this.product();
+      else if (this.take(Char.Minus)) value -= this.product();
       else return value;
     }
   }
-
-  const value = sum();
-  return next === tokens.length && Number.isFinite(value) ? Math.round(value * 1e5) / 1e5 + 0 : undefined;
 }

@@ -8,8 +8,21 @@ export const NO_NAME: Name = 0;
 export const HASH_SEED = 0x811c9dc5 | 0;
 export const HASH_PRIME = 0x01000193;
 
+/** A word is known by 64 bits of hash, in two halves. Even a million words then collide only once in 10 million loads. */
+export const firstHalf = (hash: number, byte: number): number => Math.imul(hash ^ byte, HASH_PRIME);
+export const secondHalf = (hash: number, byte: number): number =>
+  Math.imul(((hash << 5) | (hash >>> 27)) ^ byte, 0x9e3779b1);
+
+const enum Slot {
+  First,
+  Second,
+  Name,
+  Width = 4,
+}
+
 /** Anything longer is prose or a fragment of script, which nothing compares. */
 const MAX_FOLDED_LENGTH = 300;
+const MAX_REMEMBERED_LENGTH = 24;
 
 export interface NamesSnapshot {
   count: number;
@@ -17,12 +30,6 @@ export interface NamesSnapshot {
   ends: Int32Array;
   folded: Int32Array;
   slots: Int32Array;
-}
-
-export function hashBytes(bytes: Uint8Array, start: number, end: number): number {
-  let hash = HASH_SEED;
-  for (let i = start; i < end; i++) hash = Math.imul(hash ^ bytes[i], HASH_PRIME);
-  return hash;
 }
 
 /** A copy of `array` with room for index `needed`. */
@@ -40,9 +47,9 @@ export class Names {
   /** `ends[n + 1]` is where word `n` ends. */
   private ends: Int32Array = new Int32Array(1 << 12);
   private folded: Int32Array = new Int32Array(1 << 12);
-  /** Open addressing, as pairs of hash and name. */
+  /** Open addressing, laid out as {@link Slot}. */
   private slots: Int32Array = new Int32Array(1 << 14);
-  private scratch: Uint8Array = new Uint8Array(256);
+  private scratch: Buffer = Buffer.allocUnsafeSlow(1 << 10);
   private readonly byText = new Map<string, Name>();
 
   constructor(
@@ -55,36 +62,43 @@ export class Names {
   }
 
   /** The name of these bytes, as spelt. */
-  intern(bytes: Uint8Array, start: number, end: number, hash: number = hashBytes(bytes, start, end)): Name {
-    const length = end - start;
-    if (length === 0) return NO_NAME;
-    const { slots, ends, pool } = this;
-    const mask = slots.length - 2;
-    for (let slot = (hash ^ (hash >>> 15)) & mask; ; slot = (slot + 2) & mask) {
-      const name = slots[slot + 1];
-      if (name === NO_NAME) return this.add(bytes, start, end, hash, slot);
-      if (slots[slot] !== hash) continue;
-      const from = ends[name];
-      if (ends[name + 1] - from !== length) continue;
-      let i = 0;
-      while (i < length && pool[from + i] === bytes[start + i]) i++;
-      if (i === length) return name;
+  intern(bytes: Buffer, start: number, end: number): Name {
+    let first = HASH_SEED;
+    let second = HASH_SEED;
+    for (let i = start; i < end; i++) {
+      first = firstHalf(first, bytes[i]);
+      second = secondHalf(second, bytes[i]);
+    }
+    return start === end ? NO_NAME : this.internHashed(bytes, start, end, first, second);
+  }
+
+  /** For a lexer, which hashes while it looks for the end of a word. */
+  internHashed(bytes: Buffer, start: number, end: number, first: number, second: number): Name {
+    const { slots } = this;
+    const mask = slots.length - Slot.Width;
+    for (let slot = (second >>> 7) & mask; ; slot = (slot + Slot.Width) & mask) {
+      const name = slots[slot + Slot.Name];
+      if (name !== NO_NAME) {
+        if (slots[slot + Slot.First] === first && slots[slot + Slot.Second] === second) return name;
+      } else {
+        slots[slot + Slot.First] = first;
+        slots[slot + Slot.Second] = second;
+        return this.add(bytes, start, end, slot);
+      }
     }
   }
 
   /** The name of this text, as spelt. */
   spelling(text: string): Name {
-    let name = this.byText.get(text);
-    if (name === undefined) {
-      name = this.internAscii(text) ?? this.internAll(encode(text, this.encoding));
-      this.byText.set(text, name);
-    }
-    return name;
+    return this.internAscii(text) ?? this.internAll(encode(text, this.encoding));
   }
 
-  /** The case-folded name of this text. */
+  /** The case-folded name of this text. Short ones are remembered, since checks ask for the same few again and again. */
   id(text: string): Name {
-    return this.fold(this.spelling(text));
+    if (text.length > MAX_REMEMBERED_LENGTH) return this.fold(this.spelling(text));
+    let name = this.byText.get(text);
+    if (name === undefined) this.byText.set(text, (name = this.fold(this.spelling(text))));
+    return name;
   }
 
   fold(name: Name): Name {
@@ -149,9 +163,9 @@ export class Names {
     return this.intern(this.scratch, 0, length);
   }
 
-  joinAll(parts: Int32Array, count: number): Name {
+  joinAll(parts: Int32Array, from: number, to: number): Name {
     let length = 0;
-    for (let i = 0; i < count; i++) length = this.copy(parts[i], length);
+    for (let i = from; i < to; i++) length = this.copy(parts[i], length);
     return this.intern(this.scratch, 0, length);
   }
 
@@ -163,12 +177,13 @@ export class Names {
 
   private copy(name: Name, at: number): number {
     const end = this.ends[name + 1];
-    if (at + this.length(name) > this.scratch.length) this.scratch = grown(this.scratch, at + this.length(name));
+    if (at + this.length(name) > this.scratch.length)
+      this.scratch = Buffer.concat([this.scratch], 2 * (at + this.length(name)));
     for (let i = this.ends[name]; i < end; i++) this.scratch[at++] = this.pool[i];
     return at;
   }
 
-  private internAll(bytes: Uint8Array): Name {
+  private internAll(bytes: Buffer): Name {
     return this.intern(bytes, 0, bytes.length);
   }
 
@@ -182,7 +197,7 @@ export class Names {
     return this.intern(this.scratch, 0, text.length);
   }
 
-  private add(bytes: Uint8Array, start: number, end: number, hash: number, slot: number): Name {
+  private add(bytes: Buffer, start: number, end: number, slot: number): Name {
     const name = this.count++;
     const length = end - start;
     if (name + 1 >= this.ends.length) this.ends = grown(this.ends, name + 1);
@@ -201,9 +216,8 @@ export class Names {
       if (byte >= 0x41 && byte <= 0x5a) hasCapitals = true;
     }
     this.ends[name + 1] = from + length;
-    this.slots[slot] = hash;
-    this.slots[slot + 1] = name;
-    if (this.count * 4 > this.slots.length) this.rehash();
+    this.slots[slot + Slot.Name] = name;
+    if (this.count * Slot.Width * 1.5 > this.slots.length) this.rehash();
     const twin = hasCapitals && length <= MAX_FOLDED_LENGTH ? this.lowerCase(from, length) : name;
     this.folded[name] = twin;
     return name;
@@ -221,13 +235,12 @@ export class Names {
   private rehash(): void {
     const old = this.slots;
     const slots = new Int32Array(old.length * (old.length < 1 << 20 ? 4 : 2));
-    const mask = slots.length - 2;
-    for (let i = 0; i < old.length; i += 2) {
-      if (old[i + 1] === NO_NAME) continue;
-      let slot = (old[i] ^ (old[i] >>> 15)) & mask;
-      while (slots[slot + 1] !== NO_NAME) slot = (slot + 2) & mask;
-      slots[slot] = old[i];
-      slots[slot + 1] = old[i + 1];
+    const mask = slots.length - Slot.Width;
+    for (let i = 0; i < old.length; i += Slot.Width) {
+      if (old[i + Slot.Name] === NO_NAME) continue;
+      let slot = (old[i + Slot.Second] >>> 7) & mask;
+      while (slots[slot + Slot.Name] !== NO_NAME) slot = (slot + Slot.Width) & mask;
+      for (let field = 0; field <= Slot.Name; field++) slots[slot + field] = old[i + field];
     }
     this.slots = slots;
   }

@@ -13,7 +13,9 @@ export const enum Trait {
   Structural = 32,
   HasAt = 64,
   HasBackslash = 128,
-  Classified = 256,
+  /** It has a mark that chains and variables give a meaning to. */
+  Chained = 256,
+  Classified = 512,
 }
 
 export const enum Char {
@@ -37,9 +39,10 @@ export const enum Char {
   Bar = 0x7c,
 }
 
-const TRAITS_OF_BYTE = new Uint8Array(256).fill(Trait.HasSpace | Trait.Structural, 0, Char.Space + 1);
+const TRAITS_OF_BYTE = new Uint16Array(256).fill(Trait.HasSpace | Trait.Structural, 0, Char.Space + 1);
 for (const mark of '{}=<>"#') TRAITS_OF_BYTE[mark.charCodeAt(0)] = Trait.Structural;
-TRAITS_OF_BYTE[Char.At] = Trait.HasAt;
+for (const mark of '.:?^|)') TRAITS_OF_BYTE[mark.charCodeAt(0)] = Trait.Chained;
+TRAITS_OF_BYTE[Char.At] = Trait.HasAt | Trait.Chained;
 TRAITS_OF_BYTE[Char.Backslash] = Trait.HasBackslash;
 
 /** What kind of word a name is. Each is classified once, when first asked about. */
@@ -71,7 +74,8 @@ export class Words {
     const end = this.names.end(name);
     if (start === end) return Trait.Classified;
     let traits = Trait.Classified | numberTraits(pool, start, end);
-    if (traits & Trait.Number) return traits;
+    if (traits & Trait.Whole) return this.names.indexOf(name, Char.Dot) < 0 ? traits : traits | Trait.Chained;
+    if (traits & Trait.Number) return traits | Trait.Chained;
     if (pool[start] === Char.At) traits |= Trait.Constant;
     if (pool[start] === Char.OpenBracket || pool[start] === Char.CloseBracket) traits |= Trait.Dynamic;
     let dollars = 0;

@@ -1,6 +1,6 @@
 import { closeSync, openSync, readSync } from 'node:fs';
 import { contentStart, decode, encode, type Encoding } from '../syntax/encoding';
-import type { Content, SourceFile } from './source-file';
+import { Content, type SourceFile } from './source-file';
 import { stampOf } from './stamp';
 
 const NO_BYTES = Buffer.alloc(0);
@@ -10,7 +10,7 @@ const ENCODINGS: readonly Encoding[] = ['utf8', 'windows-1252'];
 export const MAX_TEXT_BYTES = 64 * 2 ** 20;
 const SAMPLE_BYTES = 512;
 
-const unreadable = (problem: string): Content => ({ bytes: NO_BYTES, problem });
+const unreadable = (problem: string): Content => new Content(NO_BYTES, problem);
 const megabytes = (bytes: number): string => `${+(bytes / 2 ** 20).toFixed(1)} MB`;
 const tooLarge = (size: number, limit: number): Content =>
   unreadable(`it has ${megabytes(size)}, and the limit is ${megabytes(limit)}`);
@@ -18,7 +18,7 @@ const tooLarge = (size: number, limit: number): Content =>
 /** Takes a new stamp first, so that a write during the read shows up as a change later. */
 export function readFromDisk(file: SourceFile, limit: number): Content {
   const size = (file.stamp = stampOf(file.absolute))?.size;
-  if (size === 0) return { bytes: NO_BYTES };
+  if (size === 0) return new Content(NO_BYTES);
   if (size !== undefined && size > limit) return tooLarge(size, limit);
   try {
     return contentOf(readBytes(file.absolute, size ?? 0), limit);
@@ -46,7 +46,7 @@ export function contentOf(bytes: Buffer, limit: number): Content {
   if (bytes.length > limit) return tooLarge(bytes.length, limit);
   const mark = bytes.length >= 2 ? bytes.readUInt16BE(0) : 0;
   if (mark === 0xfffe || mark === 0xfeff) return unreadable('it is saved as UTF-16, which the game cannot read');
-  return looksBinary(bytes) ? unreadable('it is not text, or is UTF-16 without a byte order mark') : { bytes };
+  return looksBinary(bytes) ? unreadable('it is not text, or is UTF-16 without a byte order mark') : new Content(bytes);
 }
 
 /** Real script has the odd NUL byte, but never one in four. */

@@ -30,16 +30,19 @@ export interface EditorBuffer {
 }
 
 /** A file's bytes and what is derived from them. All of it can be dropped and worked out again. */
-export interface Content {
-  bytes: Buffer;
-  /** Why the file cannot be checked; `bytes` is then empty. */
-  problem?: string;
-  lines?: Lines;
-  tree?: Tree;
-  table?: LocalisationTable;
+export class Content {
+  lines?: Lines = undefined;
+  tree?: Tree = undefined;
+  table?: LocalisationTable = undefined;
   /** These two also depend on other files, through inline scripts and subtypes. */
-  script?: Script;
-  instances?: Instance[];
+  script?: Script = undefined;
+  instances?: Instance[] = undefined;
+
+  constructor(
+    readonly bytes: Buffer,
+    /** Why the file cannot be checked; `bytes` is then empty. */
+    readonly problem?: string,
+  ) {}
 }
 
 /** A diagnostic that one file's check found, perhaps in another file. */

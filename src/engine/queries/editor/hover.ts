@@ -1,11 +1,12 @@
 import { describeField } from '../../checks/describe';
 import type { Visit } from '../../checks/walker';
+import { ComputedWords } from '../../index/computed-words';
 import type { Range } from '../../model';
 import type { Project } from '../../project';
 import { FieldKind } from '../../rules/field';
 import type { Rule } from '../../rules/rule';
 import { ANY_SCOPE, type ScopeContext } from '../../rules/scopes';
-import { evaluateMaths } from '../../syntax/maths';
+
 import { Kind } from '../../syntax/tree';
 import { Phase } from '../../workspace/source-file';
 import { calleeNamed } from '../symbols/arguments';
@@ -84,14 +85,10 @@ function aboutSymbol(project: Project, { file }: Spot, symbol: SymbolId): string
 
 /** ` = 2` for maths or another constant that comes to 2. */
 function outcomeOf(project: Project, file: Spot['file'], written: string): string {
-  const evaluate = (text: string | undefined, depth: number): number | undefined =>
-    text === undefined || depth > 8
-      ? undefined
-      : evaluateMaths(text.endsWith(']') ? text : `@[${text}]`, (name) =>
-          evaluate(project.constants.valueOf(`@${name}`, file), depth + 1),
-        );
-  const outcome = written.startsWith('@') ? evaluate(written, 0) : undefined;
-  return outcome === undefined ? '' : ` = ${+outcome.toFixed(5)}`;
+  const outcome = written.startsWith('@')
+    ? new ComputedWords(project).valueOf(project.names.spelling(written), file)
+    : NaN;
+  return Number.isNaN(outcome) ? '' : ` = ${outcome}`;
 }
 
 /** The comment lines straight above a definition. */
@@ -196,7 +193,8 @@ function aboutLink(project: Project, { offset }: Spot, word: Word, { context }: 
   const { chains } = project.matcher(Phase.Check);
   const dot = names.indexOf(word.spelling, 0x2e, offset - word.start);
   chains.resolve(names.slice(word.spelling, 0, dot < 0 ? undefined : dot), context, false);
-  const { text, links, word: isScopeWord } = chains.step;
+  const { name, links, word: isScopeWord } = chains.step;
+  const text = names.text(name);
   if (links.length === 0) return isScopeWord ? [heading(text, `${rules.scopes.name(chains.scope)} scope`)] : [];
   const chosen = links.find(({ output }) => output === chains.scope) ?? links[0];
   const inputs = scopeNames(

@@ -1,0 +1,108 @@
+import type { Rule } from '../rules/rule';
+import type { ScopeContext } from '../rules/scopes';
+import type { Node } from '../syntax/tree';
+import type { Finding } from './finding';
+import { couldFit } from './plausibility';
+import type { Visit, Walk } from './walk';
+import type { Walker } from './walker';
+
+/** What one overload of a block gave, set aside while the others are tried. */
+export interface Attempt {
+  rule: Rule;
+  context: ScopeContext;
+  cost: number;
+  findings: Finding[];
+  references: Int32Array;
+  visits?: Visit[];
+  unchecked: number;
+}
+
+/** Chooses among the rules that a block could be: the first that is clean, or else the closest. */
+export class OverloadChoice {
+  /** Without these, overloads nested in overloads would take exponential time. */
+  private failures?: Map<Node, Attempt[]> = undefined;
+
+  constructor(
+    private readonly walk: Walk,
+    private readonly walker: Walker,
+  ) {}
+
+  forget(): void {
+    this.failures = undefined;
+  }
+
+  /** When no rule is clean, returns the closest so far, for {@link settle}. */
+  compare(node: Node, rules: readonly Rule[], context: ScopeContext, closest?: Attempt): Attempt | undefined {
+    const { walk } = this;
+    const { findings, unchecked } = walk;
+    const findingsMark = findings.length;
+    const referencesMark = walk.matcher.references.length;
+    const visitsMark = walk.visits?.length ?? 0;
+    const tried = rules.length > 1 ? this.shortlist(node, rules, context) : rules;
+    for (let i = 0; i < tried.length; i++) {
+      const rule = tried[i];
+      let attempt = this.failures && this.knownFailure(node, rule, context);
+      if (!attempt) {
+        this.walker.enter(node, rule, context);
+        if (findings.length === findingsMark) return undefined;
+        const own = findings.splice(findingsMark);
+        const references = walk.matcher.references.cut(referencesMark);
+        const visits = walk.visits?.splice(visitsMark);
+        attempt = {
+          rule,
+          context,
+          cost: costOf(own),
+          findings: own,
+          references,
+          visits,
+          unchecked: walk.unchecked - unchecked,
+        };
+        walk.unchecked = unchecked;
+        if (tried.length > 1) this.rememberFailure(node, attempt);
+      }
+      if (!closest || attempt.cost < closest.cost) closest = attempt;
+      if (walk.budget < 0) break;
+    }
+    return closest;
+  }
+
+  settle(attempt: Attempt | undefined): void {
+    if (!attempt) return;
+    const { walk } = this;
+    for (const each of attempt.findings) walk.findings.push(each);
+    for (const visit of attempt.visits ?? []) walk.visits?.push(visit);
+    walk.matcher.references.pushAll(attempt.references);
+    walk.unchecked += attempt.unchecked;
+    walk.taken = attempt.rule;
+  }
+
+  /** Most overloads can be ruled out by their scope, or by a glance at the block's own keys. */
+  private shortlist(node: Node, rules: readonly Rule[], context: ScopeContext): readonly Rule[] {
+    const { walk } = this;
+    const plausible: Rule[] = [];
+    for (let i = 0; i < rules.length; i++) {
+      const { body } = rules[i];
+      const isPlausible = !body || couldFit(walk.project, walk.tree, node, body.for(walk.subtypes));
+      if (isPlausible && walk.inScope(rules[i], context)) plausible.push(rules[i]);
+    }
+    return plausible.length > 0 ? plausible : rules;
+  }
+
+  private knownFailure(node: Node, rule: Rule, context: ScopeContext): Attempt | undefined {
+    for (const attempt of this.failures?.get(node) ?? [])
+      if (attempt.rule === rule && attempt.context === context) return attempt;
+    return undefined;
+  }
+
+  private rememberFailure(node: Node, attempt: Attempt): void {
+    const known = (this.failures ??= new Map()).get(node);
+    if (known) known.push(attempt);
+    else this.failures.set(node, [attempt]);
+  }
+}
+
+function costOf(findings: Finding[]): number {
+  let sum = 0;
+  for (const { cost } of findings) sum += cost;
+  return sum;
+}
