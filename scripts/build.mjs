@@ -16,6 +16,7 @@ const BUNDLES = {
   'language-server': 'src/lsp/server.ts',
   'rules-download': 'src/engine/downloads/download.ts',
   bridge: 'src/bridge/start.ts',
+  sqlite: 'src/bridge/knowledge/sqlite.ts',
   serve: 'src/cli/headless/serve.ts',
   proxy: 'src/cli/mcp/proxy.ts',
 };

@@ -6,11 +6,12 @@ import { failure } from '../tools/envelope';
 import { type ToolContext, ToolError } from '../tools/tool';
 import { suggest } from '../tools/wording';
 import { KNOWLEDGE } from './knowledge';
+import { PROJECT_RESOURCES } from './project';
 import type { Resource } from './resource';
 import { SKILL_CATALOGUE, SKILL_PREFIX, skillResources } from './skills';
 
 /** Every resource but the skills themselves. To add some, export a list and spread it here. */
-export const RESOURCES: readonly Resource[] = [...KNOWLEDGE, SKILL_CATALOGUE];
+export const RESOURCES: readonly Resource[] = [...KNOWLEDGE, ...PROJECT_RESOURCES, SKILL_CATALOGUE];
 
 const JSON_TYPE = 'application/json';
 

@@ -1,6 +1,7 @@
 import { DIAGNOSTIC_TOOLS } from './diagnostics';
 import { EDITOR_TOOLS } from './editor';
 import { SHADER_TOOLS } from './shaders';
+import { MODEL_TOOLS } from './model';
 import { getLspStatus } from './status';
 import { parsePdxFragment } from './syntax';
 import type { Tool } from './tool';
@@ -12,6 +13,7 @@ export const TOOLS: readonly Tool[] = [
   parsePdxFragment,
   getLspStatus,
   ...SHADER_TOOLS,
+  ...MODEL_TOOLS,
   ...EDITOR_TOOLS,
   ...WRITE_TOOLS,
 ];

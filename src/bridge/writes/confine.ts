@@ -115,3 +115,34 @@ export function settingsFile(host: Host): string {
   if (realPath(file) === join(realPath(host.folder), '.vscode', 'settings.json')) return file;
   throw new ToolError('outside_workspace', '.vscode/settings.json is a link to another place.', 'denied');
 }
+
+/** What `initialize_project` writes, by the public clients' names for it. */
+export const PACK_FILES = {
+  instructions: 'CWTOOLS.md',
+  profile: '.cwtools/project/profile.json',
+  manifest: '.cwtools/project/knowledge/manifest.json',
+  database: '.cwtools/project/knowledge/knowledge.sqlite',
+};
+
+function placeInPack(context: { host: Host }, file: string): { root: string; path: string } | undefined {
+  const places = [modRoot(context), context.host.folder].flatMap((root) =>
+    Object.values(PACK_FILES).map((path) => ({ root, path })),
+  );
+  return places.find(({ root, path }) => relative(join(root, path), file) === '');
+}
+
+export const isPackFile = (context: { host: Host }, file: string): boolean => placeInPack(context, file) !== undefined;
+
+/** A file of the knowledge pack, in the mod or the opened folder, with no link on the way to it. */
+export function packFile(context: { host: Host }, file: string): string {
+  const place = placeInPack(context, file);
+  if (!place)
+    throw new ToolError(
+      'outside_workspace',
+      `The knowledge pack is written only to ${PACK_FILES.database} in the mod.`,
+      'denied',
+    );
+  const { root, path } = place;
+  if (relative(realPath(file), join(realPath(root), path)) === '') return join(root, path);
+  throw new ToolError('outside_workspace', `${path} is a link to another place.`, 'denied');
+}

@@ -6,7 +6,7 @@ import { modRoot } from '../paths';
 import { ToolError } from '../tools/tool';
 import { audit } from './audit';
 import { type Change, currentContent, diskContent, hashOf } from './change';
-import { contentPath, settingsFile } from './confine';
+import { contentPath, isPackFile, packFile, settingsFile } from './confine';
 import { Journal, type WriteRecord } from './journal';
 import { prepare, removeFolders, swap, tempFile } from './put';
 import { inTurn, storeOf, withLock } from './store';
@@ -14,6 +14,7 @@ import { inTurn, storeOf, withLock } from './store';
 /** A journal's paths are confined afresh: the record may be garbled, and a folder may have become a link. */
 export function recordedFile(context: { host: Host }, path: string): string {
   const file = resolve(modRoot(context), path);
+  if (isPackFile(context, file)) return packFile(context, file);
   const isSettings = file === resolve(context.host.folder, '.vscode/settings.json');
   return isSettings ? settingsFile(context.host) : contentPath(context, path);
 }

@@ -16,7 +16,7 @@ export interface FileFacts {
   effectBlocks: { key: string; line: number }[];
   triggerBlocks: { key: string; line: number }[];
   eventTargets: { name: string; scope: string }[];
-  /** The whole length of each list that was cut to the limit. */
+  /** The whole length of each list. */
   totals: Record<string, number>;
   truncated: boolean;
 }
@@ -45,7 +45,7 @@ export function factsOf(
   const isTarget = ({ set }: { set: number }): boolean => kindOf(project, set).endsWith('event_target');
   const totals: Record<string, number> = {};
   const page = <T, Shown>(name: string, all: T[], show: (item: T) => Shown): Shown[] => {
-    if (all.length > cursor + limit) totals[name] = all.length;
+    totals[name] = all.length;
     return all.slice(cursor, cursor + limit).map(show);
   };
   const blocks = (name: string, set: number): { key: string; line: number }[] =>
@@ -91,6 +91,6 @@ export function factsOf(
       }),
     ),
     totals,
-    truncated: Object.keys(totals).length > 0,
+    truncated: Object.values(totals).some((total) => total > cursor + limit),
   };
 }

@@ -22,7 +22,7 @@ import {
   type Use,
 } from './uses';
 
-export const RELATIVE_WEIGHTS = { galaxy: 100, unboundedWhile: 60, nested: 40, country: 30, local: 5 };
+const RELATIVE_WEIGHTS = { galaxy: 100, unboundedWhile: 60, nested: 40, country: 30, local: 5 };
 
 interface Line {
   file: string;
@@ -80,6 +80,7 @@ export interface Flow {
   issues: Issue[];
   totals: Record<'definitions' | 'costs' | 'propagatedCosts' | 'relations' | 'callers' | 'issues', number>;
   truncated: boolean;
+  weights: typeof RELATIVE_WEIGHTS;
 }
 
 export interface FlowRequest {
@@ -165,6 +166,7 @@ export function flow(project: Project, request: FlowRequest): Flow | Miss {
       };
     }),
     totals,
+    weights: RELATIVE_WEIGHTS,
     truncated: isCut || Object.values(totals).some((total) => total > limit),
   };
 }

@@ -4,7 +4,7 @@ import type { Instance } from '../../index/instances';
 import { Reference } from '../../index/name-index';
 import type { Project } from '../../project';
 import { FieldKind } from '../../rules/field';
-import { NO_NAME, type Name } from '../../syntax/names';
+import { NO_NAME } from '../../syntax/names';
 import { Kind, type Node, type Tree } from '../../syntax/tree';
 import { Trait } from '../../syntax/words';
 import { Phase, type SourceFile } from '../../workspace/source-file';

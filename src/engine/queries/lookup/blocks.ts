@@ -6,6 +6,8 @@ import { outline, type OutlineEntry } from '../editor/outline';
 import { readableFile } from '../symbols/spot';
 import { lineAt, listing, miss, nearestNames, notInModel, type Listing, type Miss, type Paging } from './answer';
 
+const MOST_CHILDREN = 40;
+
 export function outlinePage(
   project: Project,
   request: Paging & { file: string; depth: number },
@@ -15,7 +17,19 @@ export function outlinePage(
     ...entry,
     children: depth > 1 ? entry.children.map((child) => pruned(child, depth - 1)) : [],
   });
-  return listing(outline(project, request), request, (entry) => pruned(entry, request.depth));
+  // A block that would fill a page by itself is opened up, so that all of it can be reached.
+  const rows = outline(project, request).flatMap((entry) =>
+    entry.children.length <= MOST_CHILDREN
+      ? [{ entry, depth: request.depth }]
+      : [
+          { entry, depth: 1 },
+          ...entry.children.map((child) => ({
+            entry: { ...child, containerName: entry.name },
+            depth: request.depth - 1,
+          })),
+        ],
+  );
+  return listing(rows, request, ({ entry, depth }) => pruned(entry, depth));
 }
 
 export interface BlockText {

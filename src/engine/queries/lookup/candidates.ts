@@ -47,10 +47,11 @@ export function assetCandidates(
     (file) => searchContext === 'both' || (originOf(file) === 'vanilla') === (searchContext === 'vanilla'),
   );
   const words = wanted.split(/[\W_]+/).filter((word) => word !== '' && word !== 'gfx');
-  // The start of a word still matches when its end is misspelt.
-  const tests = [...words, ...words.filter((word) => word.length > 4).map((word) => word.slice(0, 3))].map((word) =>
-    nameTest(project, word, 'substring'),
-  );
+  // One end of a misspelt word still matches.
+  const tests = [
+    ...words,
+    ...words.filter((word) => word.length > 4).flatMap((word) => [word.slice(0, 3), word.slice(-3)]),
+  ].map((word) => nameTest(project, word, 'substring'));
   const shared = findMembers(project, { sets: new Set(expected.length > 0 ? expected : ofKind), files })
     .map((member) => ({
       member,

@@ -7,7 +7,7 @@ import { isSure } from '../graph/definition-graph';
 import { definitionAt, definitionOf, read, referencesTo, symbolKey, type Definition } from '../graph/uses';
 import { enclosingDefinition } from '../symbols/spot';
 import { isNavigable, kindOf } from '../symbols/symbol';
-import { lineAt, listing, miss, nearestNames, originOf, type Miss, type Paging } from './answer';
+import { lineAt, listing, miss, nearestNames, originOf, siteAt, type Miss, type Paging } from './answer';
 import { whereIs, type Found, type Where } from './lists';
 import { bestFirst, findMembers, loadedFiles, nameTest, nearestMembers, type MatchMode, type Member } from './members';
 
@@ -40,6 +40,7 @@ export interface AssetLink {
 export interface IndexEntry extends Where {
   name: string;
   kind: string;
+  column: number;
   source: Source;
   category: string;
   /** For a flag or variable, the definition that first sets it in this file. */
@@ -131,6 +132,7 @@ function entryOf(project: Project, member: Member, request: IndexSearch, referen
     name: names.text(member.name),
     kind: kindOf(project, set),
     ...whereIs(project, member),
+    column: siteAt(project, file, start).column,
     source: sourceOf(file),
     category: categoryOf(project, file),
   };
