@@ -1,7 +1,9 @@
-import { l10n, window, workspace } from 'vscode';
+import { relative, sep } from 'node:path';
+import { l10n, window } from 'vscode';
 import { graphKindOf } from '../../bridge/graph-kinds';
 import type { EditorView, GraphKind } from '../../bridge/host';
 import { needServer } from '../commands/needs';
+import { rootOf } from '../projects';
 import type { Session } from '../session';
 import { GraphPanel } from './panel';
 import { definitionAt, type Subject } from './subject';
@@ -30,7 +32,7 @@ export class Graphs {
       return void window.showInformationMessage(l10n.t('Open a file of events, technologies or focuses first.'));
     }
     const { document, selection } = editor;
-    const kind = graphKindOf(workspace.asRelativePath(document.uri, true)) ?? 'event_chain';
+    const kind = graphKindOf(relative(rootOf(project), document.fileName).replaceAll(sep, '/')) ?? 'event_chain';
     const subject = { kind, folder: project.folder, file: document.fileName, depth: DEPTH.file };
     await this.show(subject, true, selection.active.line);
   }

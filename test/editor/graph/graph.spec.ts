@@ -93,9 +93,11 @@ describe('the graph view', () => {
     const image = join(run.output, 'graph-export.png');
     rmSync(image, { force: true });
     const input = (await page()).locator('.quick-input-box input');
+    const brief = { timeout: 2000 };
     await until(async () => (await input.inputValue()).endsWith('wreck_events.png'));
     await until(async () => {
-      if (await input.isVisible()) await input.fill(image).then(() => input.press('Enter'));
+      // The dialog drops an Enter that comes while it is still listing the folder.
+      if (await input.isVisible()) await input.fill(image, brief).then(() => input.press('Enter', brief));
       return readFileSync(image).toString('latin1', 1, 4) === 'PNG';
     });
   });

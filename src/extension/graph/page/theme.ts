@@ -60,8 +60,9 @@ export function themedStyle(): StylesheetJson {
       selector: 'edge.exclusive',
       style: { ...line('charts-red'), 'line-style': 'dashed', 'target-arrow-shape': 'none' },
     },
-    { selector: 'edge.mention', style: { ...line('foreground', 0.3), 'line-style': 'dotted' } },
-    { selector: 'edge.near', style: { width: 2.2, 'z-index': 1 } },
+    // A real focus tree has so many mentions that they would hide its shape.
+    { selector: 'edge.mention', style: { 'line-style': 'dotted', visibility: 'hidden' } },
+    { selector: 'edge.near', style: { width: 2.2, 'z-index': 1, visibility: 'visible' } },
     { selector: 'edge.near.flow, edge.near.mention', style: line('charts-yellow') },
   ];
 }
