@@ -14,7 +14,8 @@ function cached() {
     'rules/a.cwt': DOCK_RULES,
     'events/a.txt': 'country_event = { id = n.1 set_flag = a }',
   });
-  const plan = { ...engine.plan, cacheFolder: join(folder, 'cache') };
+  const settings = { ...engine.plan.settings, ignoredCodes: ['CW107'] };
+  const plan = { ...engine.plan, settings, cacheFolder: join(folder, 'cache') };
   const run = () => later(() => checkOnce(plan));
   return { root, folder, plan, run, problems: () => problemsOf(run().engine, root), path: join(root, 'events/a.txt') };
 }

@@ -126,13 +126,14 @@ export class Complaints {
 
   /** Whether a block has an unknown key that was probably meant to be this one, and has been reported as that. */
   misspells(node: Node, block: Block, rule: Rule): boolean {
-    const { tree } = this;
-    const wanted = rule.key.text.toLowerCase();
-    const isSlip = (child: Node): boolean =>
-      tree.kind(child) <= Kind.Block &&
-      !block.literal(tree.key(child)) &&
-      distance(tree.keyText(child).toLowerCase(), wanted) <= 2;
-    return rule.key.kind === FieldKind.Literal && this.findings.some((each) => each.node > node && isSlip(each.node));
+    const { tree, findings } = this;
+    if (rule.key.kind !== FieldKind.Literal) return false;
+    for (let i = findings.length - 1; i >= 0 && findings[i].node > node && findings[i].node < tree.after(node); i--) {
+      const child = findings[i].node;
+      if (tree.kind(child) > Kind.Block || block.literal(tree.key(child))) continue;
+      if (distance(tree.keyText(child).toLowerCase(), rule.key.text.toLowerCase()) <= 2) return true;
+    }
+    return false;
   }
 
   /** One finding for a value that fits none of these rules. */

@@ -69,7 +69,7 @@ export class Report {
       const place = placeOf(this.project, script, finding);
       const paste = script.pasteOf(finding.node);
       const { code, severity, word } = finding;
-      if (!paste) this.items.push({ ...place, code, severity, word });
+      if (!paste) this.items.push({ file: place.file, start: place.start, end: place.end, code, severity, word });
       else if (script.tree.has(finding.node, Flag.Substituted)) {
         const related = [{ ...place, message: 'The inline script puts it here' }];
         this.items.push({ ...this.argumentIn(paste, script, finding), code, severity, word, related });
@@ -93,10 +93,12 @@ export class Report {
     // The gravest first, so that the limit never hides an error behind warnings.
     for (const item of this.items.sort((a, b) => gravity(b.severity) - gravity(a.severity))) {
       const { file, code, severity, related } = item;
-      const { range } = this.locate(item);
-      const suppressed = suppression.hides(file, code, range.start.line);
+      // Lines and comments in another file are right only until that file changes.
+      if (file !== this.file) this.project.fileAt(file.key);
+      const suppressed = suppression.hides(file, code, item.start);
       if (!suppressed && shown >= MAX_DIAGNOSTICS) left++;
       else {
+        const { range } = this.locate(item);
         const wording = item.word();
         const diagnostic: Reported = {
           range,

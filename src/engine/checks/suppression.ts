@@ -9,22 +9,28 @@ const MARK = /cwtools-ignore/gi;
 const COMMENT = /^(?:[^"#]|"(?:[^"\\]|\\.)*")*#[#\s]*cwtools-ignore\s([^#]*)/i;
 const TEXT_COMMENT = /^(?:[^"#]*|.*"\s*)#[#\s]*cwtools-ignore\s([^#"]*)(?:#[^"]*)?$/i;
 
+const lists = (codes: readonly string[] | undefined, code: string): boolean =>
+  codes !== undefined && codes.length > 0 && (codes.includes(code) || codes.includes(TWINS[code] ?? code));
+
 /** What the user has chosen not to see: by setting, or by `# cwtools-ignore CODE` on or beside a line. */
 export class Suppression {
   private readonly comments = new Map<SourceFile, Map<number, string[]>>();
 
   constructor(private readonly project: Project) {}
 
-  hides(file: SourceFile, code: string, line: number): boolean {
+  hides(file: SourceFile, code: string, offset: number): boolean {
     const { ignoredCodes, ignoredFiles } = this.project.plan.settings;
-    const lists = (codes: readonly string[] | undefined): boolean =>
-      codes !== undefined && (codes.includes(code) || codes.includes(TWINS[code] ?? code));
-    const name = file.key.slice(file.key.lastIndexOf('/') + 1);
-    if (lists(ignoredCodes) || ignoredFiles.some((ignored) => ignored.toLowerCase() === name)) return true;
+    if (lists(ignoredCodes, code)) return true;
     const comments = this.commentsOf(file);
-    return (
-      !WHOLE_FILE.has(code) && comments.size > 0 && [line - 1, line, line + 1].some((near) => lists(comments.get(near)))
-    );
+    if (ignoredFiles.length > 0 && this.isIgnored(file)) return true;
+    if (comments.size === 0 || WHOLE_FILE.has(code)) return false;
+    const line = this.project.lines(file).lineAt(offset);
+    return lists(comments.get(line - 1), code) || lists(comments.get(line), code) || lists(comments.get(line + 1), code);
+  }
+
+  private isIgnored(file: SourceFile): boolean {
+    const name = file.key.slice(file.key.lastIndexOf('/') + 1);
+    return this.project.plan.settings.ignoredFiles.some((ignored) => ignored.length === name.length && ignored.toLowerCase() === name);
   }
 
   private commentsOf(file: SourceFile): Map<number, string[]> {

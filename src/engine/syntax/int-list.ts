@@ -2,6 +2,22 @@ import { grown } from './names';
 
 export const NO_INTS: Int32Array = new Int32Array(0);
 
+const SLAB_INTS = 1 << 15;
+let slab = new Int32Array(0);
+let slabUsed = 0;
+
+/** Like `slice`. Small copies share a buffer, since making one each for thousands of files is slow. */
+export function copyOfInts(ints: Int32Array, start: number, end: number): Int32Array {
+  const length = end - start;
+  if (length > SLAB_INTS / 16) return ints.slice(start, end);
+  if (slabUsed + length > slab.length) {
+    slab = new Int32Array(SLAB_INTS);
+    slabUsed = 0;
+  }
+  for (let i = 0; i < length; i++) slab[slabUsed + i] = ints[start + i];
+  return slab.subarray(slabUsed, (slabUsed += length));
+}
+
 /** A growing list of integers that the garbage collector need not trace. */
 export class IntList {
   items: Int32Array = new Int32Array(256);
@@ -40,7 +56,7 @@ export class IntList {
 
   /** Removes and returns everything from `start` on. */
   cut(start: number = 0): Int32Array {
-    const removed = start === this.length ? NO_INTS : this.items.slice(start, this.length);
+    const removed = start === this.length ? NO_INTS : copyOfInts(this.items, start, this.length);
     this.length = start;
     return removed;
   }

@@ -1,4 +1,5 @@
 import { findMissingBrace } from './brace-recovery';
+import { copyOfInts } from './int-list';
 import { isLineEnd, Lexer, Token, type Dialect } from './lexer';
 import { grown, NO_NAME, type Name, type Names } from './names';
 import { Flag, Kind, KIND_MASK, NO_NODE, OPERATOR_SHIFT, ROOT, Slot, Tree, type Node } from './tree';
@@ -74,7 +75,7 @@ class Parser {
     }
     this.nodes[ROOT + Slot.After] = this.size;
     lexer.problems.sort((a, b) => a.start - b.start);
-    return new Tree(this.nodes.slice(0, this.size), this.names, lexer.problems);
+    return new Tree(copyOfInts(this.nodes, 0, this.size), this.names, lexer.problems);
   }
 
   private punctuation(): void {
