@@ -1,0 +1,143 @@
+// Times every editor feature over LSP, in a mod's largest files and in a sample of its others. Run `npm run build` first.
+// Usage: node bench/features.mjs MOD [--slowdown 1] [--cpu] [-- options of `lsp`, such as --rules DIR]
+// `--slowdown` is how many times slower than the reference machine this one is. Exits 1 when a limit is missed.
+// `--cpu`, on Linux, counts the CPU time of the server's main thread, for a machine that is busy with other work.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdtempSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { setTimeout as pause } from 'node:timers/promises';
+import { pathToFileURL } from 'node:url';
+import { parseArgs } from 'node:util';
+import { createMessageConnection } from 'vscode-jsonrpc/node';
+
+const MEDIAN_LIMITS = { completion: 13, hover: 5, definition: 2.5 };
+const WORST_LIMIT = 100;
+const LARGEST = 3;
+const OTHERS = 12;
+const PLACES_PER_FILE = 12;
+const SCREEN_LINES = 100;
+
+const { values, positionals } = parseArgs({ allowPositionals: true, options: { slowdown: { type: 'string', default: '1' }, cpu: { type: 'boolean' } } });
+const [given, ...serverOptions] = positionals;
+const mod = resolve(given);
+const storage = mkdtempSync(join(tmpdir(), 'cwtools-features-'));
+const cli = join(import.meta.dirname, '../dist/cli.cjs');
+const server = spawn(process.execPath, [cli, 'lsp', '--stdio', ...serverOptions], { stdio: ['pipe', 'pipe', 'inherit'] });
+const connection = createMessageConnection(server.stdout, server.stdin);
+connection.listen();
+
+async function settled() {
+  for (; ; await pause(20)) {
+    const { phase, busy, error } = await connection.sendRequest('cwtools/status', { folder: mod });
+    if (phase === 'failed' || phase === 'idle') throw new Error(error ?? `${mod} is no mod.`);
+    if (phase === 'ready' && !busy) return;
+  }
+}
+
+const REFUSED = -32803;
+const samples = new Map();
+const now = () => (values.cpu ? parseInt(readFileSync(`/proc/${server.pid}/schedstat`, 'utf8')) / 1e6 : performance.now());
+
+async function time(feature, where, params, method = `textDocument/${feature}`) {
+  const start = now();
+  const answer = await connection.sendRequest(method, params).catch((error) => {
+    if (error.code !== REFUSED) throw new Error(`${feature} failed at ${where}: ${error.message}`);
+  });
+  const ms = now() - start;
+  const isAnswered = Boolean(answer) && (answer.items ?? answer.data ?? answer).length !== 0;
+  samples.set(feature, [...(samples.get(feature) ?? []), { ms, where, isAnswered }]);
+  return answer;
+}
+
+const evenly = (all, count) => all.filter((_, i) => i % Math.ceil(all.length / count) === 0);
+
+function chooseFiles() {
+  const sized = readdirSync(mod, { recursive: true })
+    .filter((file) => /[\\/].*\.(txt|gui|gfx|yml|csv)$/i.test(file))
+    .map((file) => ({ file, size: statSync(join(mod, file)).size }))
+    .sort((a, b) => b.size - a.size || (a.file < b.file ? -1 : 1));
+  const named = (pattern) => sized.filter(({ file }) => pattern.test(file)).map(({ file }) => file);
+  const script = named(/^(in_game.)?(common|events|decisions|missions)\b.*txt$/);
+  const largest = [named(/./), script, named(/\.(yml|csv)$/)].flatMap((files) => files.slice(0, LARGEST));
+  return new Set([...evenly(script, OTHERS), ...largest]);
+}
+
+async function timeFile(file) {
+  const text = new TextDecoder().decode(readFileSync(join(mod, file)));
+  const lines = text.split(/\r\n|\r|\n/);
+  const textDocument = { uri: pathToFileURL(join(mod, file)).href };
+  await connection.sendNotification('textDocument/didOpen', { textDocument: { ...textDocument, languageId: 'paradox', version: 1, text } });
+  await settled();
+
+  const options = { tabSize: 4, insertSpaces: false };
+  for (const feature of ['documentSymbol', 'foldingRange', 'documentColor', 'documentLink', 'semanticTokens/full', 'formatting']) {
+    await time(feature, file, { textDocument, options });
+  }
+  const middle = Math.floor(lines.length / 2);
+  const screen = { start: { line: middle, character: 0 }, end: { line: middle + SCREEN_LINES, character: 0 } };
+  for (const feature of ['inlayHint', 'semanticTokens/range', 'rangeFormatting']) {
+    await time(feature, file, { textDocument, options, range: screen });
+  }
+  const words = lines.flatMap((content, line) =>
+    Array.from(content.split(/["#]/)[0].matchAll(/[a-z_][\w.]{2,}/gi), ({ index, 0: word }) => ({ line, index, word })),
+  );
+  let version = 1;
+  for (const { line, index, word } of evenly(words, PLACES_PER_FILE)) {
+    const where = `${file}:${line + 1} ${word}`;
+    const position = { line, character: index + 2 };
+    const at = { textDocument, position };
+    for (const feature of ['completion', 'hover', 'definition', 'documentHighlight']) await time(feature, where, at);
+    await time('references', where, { ...at, context: { includeDeclaration: true } });
+    await time('rename', where, { ...at, newName: 'renamed_for_timing' });
+    await time('codeAction', where, { textDocument, range: { start: position, end: position }, context: { diagnostics: [] } });
+    await time('workspace/symbol', where, { query: word.slice(0, 6) }, 'workspace/symbol');
+    const [item] = (await time('prepareCallHierarchy', where, at)) ?? [];
+    for (const calls of item ? ['incomingCalls', 'outgoingCalls'] : []) await time(calls, where, { item }, `callHierarchy/${calls}`);
+
+    const edit = (end, inserted) =>
+      connection.sendNotification('textDocument/didChange', {
+        textDocument: { ...textDocument, version: ++version },
+        contentChanges: [{ range: { start: position, end }, text: inserted }],
+      });
+    const after = { line, character: position.character + 1 };
+    await edit(position, 'x');
+    await time('completion after a keystroke', where, { textDocument, position: after }, 'textDocument/completion');
+    await edit(after, '');
+    await settled();
+  }
+  await connection.sendNotification('textDocument/didClose', { textDocument });
+}
+
+function report() {
+  const slowdown = Number(values.slowdown);
+  console.log(`${'feature'.padEnd(30)} asked answered  median     p95   worst  (ms)`);
+  for (const [feature, all] of samples) {
+    all.sort((a, b) => a.ms - b.ms);
+    const [median, p95, worst] = [0.5, 0.95, 1].map((share) => all[Math.floor((all.length - 1) * share)].ms);
+    const isMissed = median > (MEDIAN_LIMITS[feature] ?? Infinity) * slowdown || worst > WORST_LIMIT * slowdown;
+    if (isMissed) process.exitCode = 1;
+    const counts = `${String(all.length).padStart(5)} ${String(all.filter(({ isAnswered }) => isAnswered).length).padStart(8)}`;
+    const times = [median, p95, worst].map((ms) => ms.toFixed(1).padStart(7)).join(' ');
+    console.log(`${feature.padEnd(30)} ${counts} ${times}  ${isMissed ? 'MISSED ' : ''}${all.at(-1).where}`);
+  }
+}
+
+try {
+  await connection.sendRequest('initialize', {
+    processId: process.pid,
+    rootUri: pathToFileURL(mod).href,
+    capabilities: { textDocument: { codeAction: { resolveSupport: { properties: ['edit'] } } } },
+    initializationOptions: { storage },
+  });
+  await connection.sendNotification('initialized', {});
+  await settled();
+  for (const file of chooseFiles()) await timeFile(file);
+  report();
+} finally {
+  server.kill();
+  await once(server, 'exit');
+  connection.dispose();
+  rmSync(storage, { recursive: true, force: true, maxRetries: 5 });
+}
