@@ -19,12 +19,17 @@ const OTHERS = 12;
 const PLACES_PER_FILE = 12;
 const SCREEN_LINES = 100;
 
-const { values, positionals } = parseArgs({ allowPositionals: true, options: { slowdown: { type: 'string', default: '1' }, cpu: { type: 'boolean' } } });
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { slowdown: { type: 'string', default: '1' }, cpu: { type: 'boolean' } },
+});
 const [given, ...serverOptions] = positionals;
 const mod = resolve(given);
 const storage = mkdtempSync(join(tmpdir(), 'cwtools-features-'));
 const cli = join(import.meta.dirname, '../dist/cli.cjs');
-const server = spawn(process.execPath, [cli, 'lsp', '--stdio', ...serverOptions], { stdio: ['pipe', 'pipe', 'inherit'] });
+const server = spawn(process.execPath, [cli, 'lsp', '--stdio', ...serverOptions], {
+  stdio: ['pipe', 'pipe', 'inherit'],
+});
 const connection = createMessageConnection(server.stdout, server.stdin);
 connection.listen();
 
@@ -38,7 +43,8 @@ async function settled() {
 
 const REFUSED = -32803;
 const samples = new Map();
-const now = () => (values.cpu ? parseInt(readFileSync(`/proc/${server.pid}/schedstat`, 'utf8')) / 1e6 : performance.now());
+const now = () =>
+  values.cpu ? parseInt(readFileSync(`/proc/${server.pid}/schedstat`, 'utf8')) / 1e6 : performance.now();
 
 async function time(feature, where, params, method = `textDocument/${feature}`) {
   const start = now();
@@ -68,11 +74,20 @@ async function timeFile(file) {
   const text = new TextDecoder().decode(readFileSync(join(mod, file)));
   const lines = text.split(/\r\n|\r|\n/);
   const textDocument = { uri: pathToFileURL(join(mod, file)).href };
-  await connection.sendNotification('textDocument/didOpen', { textDocument: { ...textDocument, languageId: 'paradox', version: 1, text } });
+  await connection.sendNotification('textDocument/didOpen', {
+    textDocument: { ...textDocument, languageId: 'paradox', version: 1, text },
+  });
   await settled();
 
   const options = { tabSize: 4, insertSpaces: false };
-  for (const feature of ['documentSymbol', 'foldingRange', 'documentColor', 'documentLink', 'semanticTokens/full', 'formatting']) {
+  for (const feature of [
+    'documentSymbol',
+    'foldingRange',
+    'documentColor',
+    'documentLink',
+    'semanticTokens/full',
+    'formatting',
+  ]) {
     await time(feature, file, { textDocument, options });
   }
   const middle = Math.floor(lines.length / 2);
@@ -91,10 +106,15 @@ async function timeFile(file) {
     for (const feature of ['completion', 'hover', 'definition', 'documentHighlight']) await time(feature, where, at);
     await time('references', where, { ...at, context: { includeDeclaration: true } });
     await time('rename', where, { ...at, newName: 'renamed_for_timing' });
-    await time('codeAction', where, { textDocument, range: { start: position, end: position }, context: { diagnostics: [] } });
+    await time('codeAction', where, {
+      textDocument,
+      range: { start: position, end: position },
+      context: { diagnostics: [] },
+    });
     await time('workspace/symbol', where, { query: word.slice(0, 6) }, 'workspace/symbol');
     const [item] = (await time('prepareCallHierarchy', where, at)) ?? [];
-    for (const calls of item ? ['incomingCalls', 'outgoingCalls'] : []) await time(calls, where, { item }, `callHierarchy/${calls}`);
+    for (const calls of item ? ['incomingCalls', 'outgoingCalls'] : [])
+      await time(calls, where, { item }, `callHierarchy/${calls}`);
 
     const edit = (end, inserted) =>
       connection.sendNotification('textDocument/didChange', {

@@ -108,6 +108,21 @@ describe('completion in script', () => {
     expect((await complete(editor, inline, 'set_planet_flag = $FLAG$\nset_¦')).labels[0]).toBe('set_planet_flag');
   });
 
+  it("offers the game's names that the mod uses, while the game is missing", async () => {
+    const editor = await exampleEditor({ [SCRATCH]: 'a = { add_modifier = { modifier = game_fog } }' });
+    const { labels } = await complete(editor, EVENT, immediate('add_modifier = { modifier = ¦ }'));
+    expect(labels).toEqual(['lighthouse_beacon', 'game_fog']);
+  });
+
+  it('builds names from two sets once the first is typed', async () => {
+    const editor = await exampleEditor({
+      '../rules/more.cwt': 'alias[effect:<static_modifier>_enum[resource]_add] = int',
+    });
+    expect((await complete(editor, EVENT, immediate('lighthouse_beacon_fo¦'))).labels[0]).toBe(
+      'lighthouse_beacon_food_add',
+    );
+  });
+
   it('caps a long list and says so', async () => {
     const many = Array.from({ length: 500 }, (_, i) => `many_${i}:0 "x"`);
     const editor = await exampleEditor({ 'localisation/many_l_english.yml': yml('english', ...many) });

@@ -12,7 +12,7 @@ describe('hover', () => {
     expect(flag).toContain('effect · in country scope');
     expect(flag).toContain('Marks this country, for `has_country_flag`.');
     expect(await hover(editor, EFFECTS, 'add_mod¦ifier')).toContain(
-      'modifier = <static_modifier>\n    days = int # optional',
+      'modifier = <static_modifier> # required\n    days = int\n',
     );
     const link = await hover(editor, EVENTS, 'capital_¦scope');
     expect(link).toContain("country → planet\n\nThis country's capital.");

@@ -94,6 +94,14 @@ describe('rename', () => {
     expect(edit.changeAnnotations.doubtful.needsConfirmation).toBe(true);
   });
 
+  it('asks about keys and command arguments that the rules do not tie to a name', async () => {
+    const entries = ['lighthouse_pay_out_desc:0 "Pay"', `b:0 "[Run('lighthouse_pay_out')] lighthouse_pay_out"`];
+    const capabilities = { workspace: { workspaceEdit: { changeAnnotationSupport: {} } } };
+    const editor = await exampleEditor({ [FRENCH]: yml('french', ...entries) }, { capabilities });
+    const texts = await rename(editor, EFFECTS, 'lighthouse_p¦ay_out', 'pay');
+    expect(texts[FRENCH]).toBe(`l_french:\n pay_desc:0 "Pay"\n b:0 "[Run('pay')] lighthouse_pay_out"\n`);
+  });
+
   it("counts columns in each closed file's own encoding, and sees a file that has just changed", async () => {
     const line = 'a = { set_country_flag = "café" set_country_flag = lighthouse_lit }';
     const other = 'common/scripted_effects/other.txt';

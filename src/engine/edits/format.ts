@@ -1,5 +1,5 @@
 import type { Range, TextEdit } from '../model';
-import { syntaxOfText, type PlainText } from '../queries/editor/plain-text';
+import { isLocalisation, syntaxOfText, type PlainText } from '../queries/editor/plain-text';
 import { contentStart } from '../syntax/encoding';
 import { Lexer, Token } from '../syntax/lexer';
 import type { Splice } from './request';
@@ -23,8 +23,8 @@ const BLANK = /^[ \t]*$/;
  * text with a syntax error, where the nesting is a guess.
  */
 export function formatText(text: PlainText, options: FormatOptions): TextEdit[] {
-  const syntax = syntaxOfText(text);
-  if (syntax.kind === 'localisation' || syntax.tree.problems.length > 0) return [];
+  const syntax = isLocalisation(text) ? undefined : syntaxOfText(text);
+  if (!syntax || syntax.kind === 'localisation' || syntax.tree.problems.length > 0) return [];
   const { lines, tree, kind } = syntax;
   const { bytes } = lines;
   const { start, end } = options.range ?? { start: { line: 0 }, end: { line: Infinity, character: 1 } };

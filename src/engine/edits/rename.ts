@@ -2,14 +2,13 @@ import type { FileEdit, Range } from '../model';
 import type { Project } from '../project';
 import { definitionsOf } from '../queries/symbols/definitions';
 import { derivedKeys, ownersOfKey } from '../queries/symbols/derived-keys';
-import { checkedFiles, placeKey, referencesOf, wordsLike } from '../queries/symbols/references';
-import { spotAt, spotAtPosition, symbolsAt, type FilePosition, type Spot } from '../queries/symbols/spot';
+import { placeKey, referencesOf } from '../queries/symbols/references';
+import { spotAtPosition, symbolsAt, type FilePosition, type Spot } from '../queries/symbols/spot';
 import { kindOf, placesOfName, type Occurrence, type SymbolId } from '../queries/symbols/symbol';
-import type { Name } from '../syntax/names';
 import type { Span } from '../syntax/tree';
-import { Char } from '../syntax/words';
 import type { SourceFile } from '../workspace/source-file';
 import { toFileEdit } from './editor-edits';
+import { lookalikes } from './lookalikes';
 import { EditRefused } from './request';
 
 export type Refusal = { refused: string };
@@ -24,8 +23,6 @@ interface Target extends Span {
   spot: Spot;
   symbols: SymbolId[];
 }
-
-const MOST_DOUBTS_WEIGHED = 200;
 
 function refusing<T>(work: () => T): T | Refusal {
   try {
@@ -63,7 +60,7 @@ export function rename(project: Project, at: FilePosition & { newName: string })
         sure.set(placeKey(place), { ...place, text });
       }
     }
-    const doubtful = doubtsAbout(project, symbols[0], sure).map((place) => ({ ...place, text: name }));
+    const doubtful = lookalikes(project, symbols[0], sure).map((place) => ({ ...place, text: name }));
     return { edits: byFile(project, [...sure.values()]), doubtful: byFile(project, doubtful) };
   });
 }
@@ -81,7 +78,7 @@ function targetAt(project: Project, at: FilePosition): Target {
   const owners = mention.symbol.set === sets.localisationKey ? ownersOfKey(project, mention.symbol.name) : [];
   const symbols = owners.length > 0 ? owners.map(({ symbol }) => symbol) : symbolsAt(spot);
   for (const symbol of symbols) {
-    const reason = whyNotOwned(project, symbol);
+    const reason = whyNotOwned(project, symbol) ?? whyProbablyNotOwned(project, symbol);
     if (reason) throw new EditRefused(`"${project.names.text(symbol.name)}" cannot be renamed: ${reason}.`);
   }
   const start = mention.start + (owners[0]?.at ?? 0);
@@ -102,11 +99,14 @@ function whyNotOwned(project: Project, symbol: SymbolId): string | undefined {
       : workspace.stack(file.key).filter((each) => each === file || holdsName(each));
     const foreign = layers.find(({ layer }) => layer.origin !== 'workspace');
     if (foreign) return `${foreign.layer.name} defines it, in ${foreign.path}`;
-    if (file.kind === 'localisation' && file.key.includes('/replace/') && !project.plan.closedWorld) {
-      return `it is in ${file.path}, which is for replacing the game's texts`;
-    }
   }
   return undefined;
+}
+
+function whyProbablyNotOwned(project: Project, symbol: SymbolId): string | undefined {
+  if (symbol.set !== project.sets.localisationKey || project.plan.closedWorld) return undefined;
+  const replacing = definitionsOf(project, symbol).find(({ file }) => file.key.includes('/replace/'));
+  return replacing && `${replacing.file.path} is for replacing texts, and the game is not loaded to tell whose this is`;
 }
 
 function requireFree(project: Project, symbol: SymbolId, text: string): void {
@@ -136,29 +136,6 @@ function requireWritten(project: Project, { name }: SymbolId, { file, start, ind
     ? `at ${place} it comes from a file's name or from parameters`
     : `${file.layer.name} uses it, at ${place}`;
   throw new EditRefused(`"${project.names.text(name)}" cannot be renamed: ${reason}.`);
-}
-
-function doubtsAbout(project: Project, { set, name, within }: SymbolId, sure: Map<number, unknown>): Occurrence[] {
-  if (within || set === project.sets.constant) return [];
-  const files = checkedFiles(project).filter(({ layer }) => layer.origin === 'workspace');
-  const others = [...wordsLike(project, name, files)].filter((place) => !sure.has(placeKey(place)));
-  const unexplained = others
-    .slice(0, MOST_DOUBTS_WEIGHED)
-    .filter(({ file, start }) => spotAt(project, file, start).mentions[0]?.role === 'guess');
-  const quoted = files.flatMap((file) => (file.kind === 'localisation' ? quotedInCommands(project, file, name) : []));
-  return [...unexplained, ...quoted.filter((place) => !sure.has(placeKey(place)))];
-}
-
-/** As in `[GetScriptedGui('name')]`. */
-function quotedInCommands(project: Project, file: SourceFile, name: Name): Occurrence[] {
-  const { bytes } = project.workspace.content(file);
-  const needle = `'${project.names.text(name)}'`;
-  const found: Occurrence[] = [];
-  for (let at = bytes.indexOf(needle); at >= 0; at = bytes.indexOf(needle, at + 1)) {
-    const isArgument = bytes[at - 1] === 0x28 || bytes[at - 1] === Char.OpenBracket;
-    if (isArgument) found.push({ file, start: at + 1, end: at + 1 + project.names.length(name) });
-  }
-  return found;
 }
 
 function byFile(project: Project, places: (Occurrence & { text: string })[]): FileEdit[] {

@@ -13,7 +13,7 @@ export const outline: Feature = {
   register({ connection, workspace, ask }) {
     connection.onDocumentSymbol(({ textDocument: { uri } }) => {
       const known = ask(uri, ({ engine, file }) => engine.query('outline', { file }));
-      const text = known?.length ? undefined : plainText(workspace, uri, HAS_OUTLINE);
+      const text = known ? undefined : plainText(workspace, uri, HAS_OUTLINE);
       return (text ? outlineOfText(text) : known)?.map(toSymbol);
     });
   },

@@ -1,6 +1,6 @@
 import type { Range } from '../../model';
 import { Kind, ROOT, Slot, type Node, type Tree } from '../../syntax/tree';
-import { syntaxOfText, type PlainText } from './plain-text';
+import { isLocalisation, syntaxOfText, type PlainText } from './plain-text';
 
 /** Each from 0 to 1. */
 export interface Colour {
@@ -45,7 +45,7 @@ export function writeColour(
 }
 
 function findColours(text: PlainText, limit: number): { range: Range; colour: Colour; notation: Notation }[] {
-  const syntax = /colou?r|rgb|hsv/i.test(text.text) ? syntaxOfText(text) : undefined;
+  const syntax = !isLocalisation(text) && /colou?r|rgb|hsv/i.test(text.text) ? syntaxOfText(text) : undefined;
   if (syntax?.kind !== 'script') return [];
   const { tree, lines } = syntax;
   const found = [];

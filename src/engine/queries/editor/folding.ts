@@ -1,5 +1,6 @@
+import { Lines } from '../../syntax/lines';
 import { Kind, ROOT, Slot } from '../../syntax/tree';
-import { syntaxOfText, type PlainText } from './plain-text';
+import { isLocalisation, syntaxOfText, type PlainText } from './plain-text';
 
 export interface Fold {
   startLine: number;
@@ -13,13 +14,13 @@ const COMMENT_LINE = /^[ \t]*#[ \t]*((?:end)?region\b)?/gm;
 
 /** The line that closes a block stays visible. Over the limit, the shortest folds are left out. */
 export function foldsOfText(text: PlainText): Fold[] {
-  const syntax = syntaxOfText(text);
-  const { lines } = syntax;
+  const syntax = isLocalisation(text) ? undefined : syntaxOfText(text);
+  const lines = syntax?.lines ?? new Lines(Buffer.from(text.text), 'utf8');
   const folds: Fold[] = [];
   const add = (startLine: number, endLine: number, kind?: Fold['kind']): void => {
     if (endLine > startLine) folds.push({ startLine, endLine, kind });
   };
-  if (syntax.kind !== 'localisation') {
+  if (syntax?.kind === 'script' || syntax?.kind === 'rules') {
     const { tree } = syntax;
     const sections: number[] = [];
     for (let node = tree.first(ROOT); node < tree.after(ROOT); node += Slot.Width) {

@@ -79,7 +79,7 @@ function aboutSymbol(project: Project, { file }: Spot, symbol: SymbolId): string
       }),
     ),
     parameters.length > 0 ? `Parameters: ${parameters.map(code).join(', ')}` : '',
-    symbol.set === sets.parameter ? '' : origins(project, symbol, definitions),
+    symbol.set === sets.parameter ? '' : origins(project, symbol, definitions, file),
   ];
 }
 
@@ -111,15 +111,16 @@ function commentAbove(project: Project, { file, start, end }: Occurrence): strin
   return comment.filter((text) => /\p{L}/u.test(text)).join('\n');
 }
 
-function origins(project: Project, symbol: SymbolId, definitions: Occurrence[]): string {
+function origins(project: Project, symbol: SymbolId, definitions: Occurrence[], from: Spot['file']): string {
   const { rules, sets, plan, workspace } = project;
   const [winner] = definitions;
   if (!winner) {
     if (rules.sets.find(symbol.set)?.fixed.has(project.names.fold(symbol.name))) return '';
     return plan.closedWorld || plan.rulesOnly ? 'Not defined' : 'Not defined in what is loaded; the game may define it';
   }
-  const place = ({ file, start }: Occurrence): string =>
-    `${link(file.path, file.absolute, start === 0 ? 1 : project.lines(file).lineAt(start) + 1)} (${prose(file.layer.name)})`;
+  const place = ({ file, start, end }: Occurrence): string =>
+    link(file.path, file.absolute, end === 0 ? undefined : project.lines(file).lineAt(start) + 1) +
+    (file.layer === from.layer ? '' : ` (${prose(file.layer.name)})`);
   const kind = rules.sets.find(symbol.set)?.kind;
   const hasWinner =
     (kind ?? 'type') === 'type' && !plan.rulesOnly && ['LIOS', 'FIOS'].includes(strategyOf(project, winner.file));
@@ -176,13 +177,16 @@ function takes(project: Project, key: string, rule: Rule, overloads: Rule[]): st
     return `Takes ${prose(ways.slice(0, 5).join(', or '))}${ways.length > 5 ? ', …' : ''}`;
   }
   const { body } = rule;
-  const own = [...new Map([...(body?.rules ?? [])].map((each) => [each.key.text || each.value.text, each])).values()];
-  if (!body || own.length === 0) return '';
-  const lines = own.slice(0, MOST_FIELDS).map(({ key: name, value, shape, min }) => {
-    const right = shape === Kind.Leaf || shape === Kind.BareValue ? value.text : '{ … }';
-    return `${shape <= Kind.Block ? `${name.text} = ` : ''}${right}${min > 0 ? '' : ' # optional'}`;
+  if (!body || body.rules.length === 0) return '';
+  const keys = [...new Set(body.rules.map((each) => each.key.text))];
+  const lines = keys.slice(0, MOST_FIELDS).map((name) => {
+    const own = body.rules.filter((each) => each.key.text === name);
+    const ways = new Set(
+      own.map(({ shape, value }) => (shape === Kind.Leaf || shape === Kind.BareValue ? value.text : '{ … }')),
+    );
+    return `${name && `${name} = `}${[...ways].slice(0, 3).join(' | ')}${own.every(({ min }) => min > 0) ? ' # required' : ''}`;
   });
-  if (own.length > MOST_FIELDS) lines.push(`# ${own.length - MOST_FIELDS} more`);
+  if (keys.length > MOST_FIELDS) lines.push(`# ${keys.length - MOST_FIELDS} more`);
   for (const { name } of body.groups) lines.push(`# any ${name}`);
   return codeBlock(`${key} = {\n${lines.map((line) => `    ${line}\n`).join('')}}`);
 }

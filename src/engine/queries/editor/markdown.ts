@@ -36,6 +36,7 @@ export function codeBlock(text: string, language: string = 'paradox'): string {
 }
 
 /** `line` counts from 1. */
-export function link(label: string, file: string, line: number): string {
-  return `[${prose(`${label}:${line}`)}](${pathToFileURL(file).href.replaceAll('(', '%28').replaceAll(')', '%29')}#L${line})`;
+export function link(label: string, file: string, line?: number): string {
+  const url = pathToFileURL(file).href.replaceAll('(', '%28').replaceAll(')', '%29');
+  return line === undefined ? `[${prose(label)}](${url})` : `[${prose(`${label}:${line}`)}](${url}#L${line})`;
 }

@@ -23,10 +23,10 @@ export const MOST_OUTLINE_ENTRIES = 5000;
 const LEVELS = 3;
 const DETAIL_BYTES = 60;
 
-/** With definitions named and typed as the rules say. */
-export function outline(project: Project, { file: path }: { file: string }): OutlineEntry[] {
+/** With definitions named and typed as the rules say. Null for a file that is not the project's. */
+export function outline(project: Project, { file: path }: { file: string }): OutlineEntry[] | null {
   const file = readableFile(project, path);
-  if (!file) return [];
+  if (!file) return null;
   const defined = new Map<number, Instance>();
   for (const instance of file.kind === 'script' ? project.instances(file) : []) {
     const script = project.script(file);
@@ -61,7 +61,9 @@ function blocksOf(tree: Tree, lines: Lines, defined: Map<number, Instance>, isRu
   const nameFields = ['id', 'name', 'key'].map((key) => tree.names.id(key));
   let room = MOST_OUTLINE_ENTRIES;
   for (const { parent, into, level } of queue) {
-    const children = tree.children(parent);
+    const children = tree
+      .children(parent)
+      .filter((node) => tree.kind(node) !== Kind.BareValue || defined.has(tree.start(node)));
     const counts = new Map<Name, number>();
     for (const node of children) counts.set(tree.key(node), (counts.get(tree.key(node)) ?? 0) + 1);
     for (const node of children) {

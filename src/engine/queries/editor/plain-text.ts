@@ -18,7 +18,20 @@ export type Syntax = { lines: Lines } & (
   { kind: 'script' | 'rules'; tree: Tree } | { kind: 'localisation'; table: LocalisationTable; names: Names }
 );
 
+export const isLocalisation = ({ file }: PlainText): boolean => /\.(yml|csv)$/i.test(file);
+
+/** After each edit an editor asks several things about one text. */
+let last: WeakRef<PlainText & { syntax: Syntax }> | undefined;
+
 export function syntaxOfText({ file, text }: PlainText): Syntax {
+  const known = last?.deref();
+  if (known?.file === file && known.text === text) return known.syntax;
+  const syntax = parse(file, text);
+  last = new WeakRef({ file, text, syntax });
+  return syntax;
+}
+
+function parse(file: string, text: string): Syntax {
   const bytes = Buffer.from(text);
   const names = new Names('utf8');
   const lines = new Lines(bytes, 'utf8');

@@ -50,6 +50,10 @@ export class Shortlist<T> {
     else this.isCut = true;
   }
 
+  fits(spelling: Name): boolean {
+    return this.fit(this.names.fold(spelling)) !== Fit.None;
+  }
+
   /** Each once, best first. */
   take(): Listed<T>[] {
     const taken = new Map<number, Listed<T>>();

@@ -18,7 +18,7 @@ export function outlinePage(
     children: depth > 1 ? entry.children.map((child) => pruned(child, depth - 1)) : [],
   });
   // A block that would fill a page by itself is opened up, so that all of it can be reached.
-  const rows = outline(project, request).flatMap((entry) =>
+  const rows = (outline(project, request) ?? []).flatMap((entry) =>
     entry.children.length <= MOST_CHILDREN
       ? [{ entry, depth: request.depth }]
       : [
@@ -57,7 +57,7 @@ export function blockText(
       ? entriesNamed(project, file, request.symbol)
       : blocksNamed(project, file, request.symbol);
   if (found.length === 0) {
-    const top = outline(project, request);
+    const top = outline(project, request) ?? [];
     const names = [...new Set((top.length === 1 ? [...top, ...top[0].children] : top).map(({ name }) => name))];
     const present =
       names.slice(0, MOST_NAMES).join(', ') +

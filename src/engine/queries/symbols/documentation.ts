@@ -7,6 +7,8 @@ import type { ScopeList } from '../../rules/scopes';
 import type { Name } from '../../syntax/names';
 import { wordsAt } from '../../syntax/reading';
 
+const MOST_SCOPES_NAMED = 8;
+
 /** The alias group, such as `effect`, through which a block takes a literal key. Undefined for its own fields. */
 export function groupOf(block: Block, key: Name): string | undefined {
   return block.own.literals.has(key) ? undefined : block.groups.find(({ literals }) => literals.has(key))?.name;
@@ -32,7 +34,8 @@ export function linkDocumentation({ source }: Link): string {
 }
 
 export function scopeNames({ rules }: Project, scopes: ScopeList): string {
-  return scopes ? [...new Set(scopes)].map((scope) => rules.scopes.name(scope)).join(', ') : 'any';
+  const titles = scopes ? Array.from(new Set(scopes), (scope) => rules.scopes.name(scope)) : ['any'];
+  return titles.slice(0, MOST_SCOPES_NAMED).join(', ') + (titles.length > MOST_SCOPES_NAMED ? ', …' : '');
 }
 
 /** Where any of these overloads may be used. */

@@ -53,6 +53,8 @@ export interface Spot {
   walk?: Walk;
 }
 
+/** They also fit rules that take any name. */
+const SCOPE_WORD = /^(this|root|(from|prev)+)$/i;
 const READABLE: readonly string[] = ['script', 'localisation', 'rules'];
 
 /** A script, localisation or rule file of any layer, overridden or not. */
@@ -128,7 +130,7 @@ function mentionsIn(project: Project, file: SourceFile, walk: Walk, word: Word):
   const tree = project.tree(file);
   const { start, end, node, inValue } = word;
   const place = (symbol: SymbolId, role: Mention['role']): Mention[] => {
-    if (!isNavigable(project, symbol.set)) return [];
+    if (!isNavigable(project, symbol.set) || SCOPE_WORD.test(project.names.text(symbol.name))) return [];
     const spans =
       symbol.set === sets.file ? [{ start, end }] : placesOfName(project, { file, start, end }, symbol.name);
     return spans.map((span) => ({ symbol, role, start: span.start, end: span.end }));
@@ -161,7 +163,12 @@ export function pastedFile(project: Project, tree: Tree, { node, inValue, spelli
 /** By name alone: for arguments, for files that no rule covers, and for projects without rules. */
 function guesses(project: Project, { spelling, start, end }: Word): Mention[] {
   const { names, index, sets, words } = project;
-  if (words.is(spelling, Trait.Number) || ['yes', 'no'].includes(names.text(names.fold(spelling)))) return [];
+  if (
+    words.is(spelling, Trait.Number) ||
+    /^(yes|no)$/i.test(names.text(spelling)) ||
+    SCOPE_WORD.test(names.text(spelling))
+  )
+    return [];
   const known = new Set(index.about(names.fold(spelling)).map(({ set }) => symbolSet(project, set)));
   if (project.rules.types.length === 0) known.add(sets.named);
   const isText = (set: Name): number => Number(set === sets.localisationKey);

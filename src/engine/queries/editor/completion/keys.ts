@@ -8,7 +8,7 @@ import type { SourceFile } from '../../../workspace/source-file';
 import { calleeNamed } from '../../symbols/arguments';
 import { loggedDocumentation, ruleDocumentation, scopeNames, scopesOfRules } from '../../symbols/documentation';
 import { parameterNames } from '../../symbols/locals';
-import { Rank, type Completion, type Describe } from './offers';
+import { Rank, type Completion, type Describe, type Offer } from './offers';
 import { escapeSnippet, Snippet } from './snippets';
 import { offerField, type Site } from './values';
 
@@ -50,6 +50,24 @@ export function offerKeys(site: KeySite, block: Block): void {
     }
   }
   for (const { value } of block.bareValues) offerField(site, value);
+  if (site.head === '') offerBuiltIntoEngine(site, block);
+}
+
+/** Keys that the engine understands without a rule. */
+function offerBuiltIntoEngine({ offers, isBare }: KeySite, block: Block): void {
+  const { dialect } = offers.project;
+  const keyword = (rank: Rank, right: string): Offer => ({
+    rank,
+    describe: (label) => ({ kind: 'keyword', snippet: isBare ? undefined : `${label} = ${right}` }),
+  });
+  const words = block.holdsEffects || block.holdsTriggers ? dialect.thisWords : [];
+  offers.words(
+    words.map((word) => (word.includes('_') ? word : word.toUpperCase())),
+    keyword(Rank.BuiltIn, '{\n\t$1\n}'),
+  );
+  // It is valid anywhere, so it would be in every list.
+  if (dialect.inlineScriptsFolder && /^i/i.test(offers.typed))
+    offers.words(['inline_script'], keyword(Rank.Other, '$1'));
 }
 
 function offerLiterals(site: KeySite, block: Block, table: RuleTable): void {

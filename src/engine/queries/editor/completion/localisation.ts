@@ -56,7 +56,7 @@ function offerMissingKeys(offers: Offers, language: number, entry: string): void
     reported.map(({ key }) => key),
     { ...offer, rank: Rank.Required },
   );
-  offers.referred(project.sets.localisationKey, offer, (key) => !project.index.hasSpelling(language, key));
+  offers.undefinedIn(project.sets.localisationKey, language, offer);
 }
 
 function offerCommands(offers: Offers, mark: string, head: string): void {

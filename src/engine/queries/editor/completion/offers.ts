@@ -3,6 +3,7 @@ import type { Project } from '../../../project';
 import { FieldKind, type Field } from '../../../rules/field';
 import type { NameSet } from '../../../rules/name-sets';
 import { NO_NAME, type Name } from '../../../syntax/names';
+import { Trait } from '../../../syntax/words';
 import { Phase, type SourceFile } from '../../../workspace/source-file';
 import { Shortlist } from '../shortlist';
 
@@ -44,6 +45,7 @@ export const enum Rank {
   Scope = 6,
   Other = 8,
   Generated = 10,
+  Guessed = 12,
 }
 
 export interface Offer {
@@ -73,6 +75,8 @@ export class Offers {
   /** By set. All are served by one pass over the facts. */
   private readonly wishes = new Map<Name, Wish[]>();
 
+  private readonly guesses = new Map<Name, Offer & { definedIn: Name }>();
+
   constructor(
     readonly project: Project,
     readonly typed: string,
@@ -99,40 +103,49 @@ export class Offers {
     if (!isKnown) this.wishes.set(set, [...known, { ...offer, prefix, suffix }]);
   }
 
-  /** The names of a set that the checked files refer to, defined or not. */
-  referred(set: Name, offer: Offer, accepts: (spelling: Name) => boolean = () => true): void {
-    for (const file of this.project.workspace.files) {
-      const { references } = file;
-      for (let i = 0; i < references.length; i += Reference.Width) {
-        const name = references[i + Reference.Name];
-        if (
-          references[i + Reference.Set] === set &&
-          accepts(name) &&
-          !this.isTyped(file, references[i + Reference.Offset], name)
-        )
-          this.name(name, offer);
-      }
-    }
+  /** The names of a set that the checked files refer to, and that are not in the set `definedIn`. */
+  undefinedIn(set: Name, definedIn: Name, offer: Offer): void {
+    if (!this.guesses.has(set)) this.guesses.set(set, { ...offer, definedIn });
   }
 
   members(set: NameSet, offer: Offer, prefix: Name = NO_NAME, suffix: Name = NO_NAME): void {
     for (const name of spelledMembers(this.project, set))
       this.name(this.project.names.join(prefix, name, suffix), offer);
     if (set.fromScript) this.indexed(set.id, offer, prefix, suffix);
-    if (prefix === NO_NAME && suffix === NO_NAME) for (const field of set.templates) this.template(field, offer);
+    if (prefix !== NO_NAME || suffix !== NO_NAME) return;
+    for (const field of set.templates) this.template(field, offer);
+    // Without the game, what the mod uses is the best guess at what the game defines.
+    const { id } = set.base ?? set;
+    if (set.fromScript && !this.project.plan.closedWorld) this.undefinedIn(id, id, { ...offer, rank: Rank.Guessed });
   }
 
-  /** Those with two sets in them are left out: they would be tens of thousands. */
+  /** With two sets there would be tens of thousands, so the first must have been typed. */
   template(field: Field, offer: Offer): void {
+    const { names, index } = this.project;
     const parts = field.kind === FieldKind.Template ? (field.parts as Field[]) : [field];
-    const at = parts.findIndex(({ set }) => set);
-    if (parts.filter(({ set }) => set).length !== 1) return;
-    const text = (part: Field | undefined): Name => this.project.names.spelling(part?.text ?? '');
-    this.members(parts[at].set as NameSet, offer, text(parts[at - 1]), text(parts[at + 1]));
+    const [first, second, third] = parts.flatMap(({ set }, at) => (set ? [{ set, at }] : []));
+    if (!first || third) return;
+    const text = (at: number): string => (parts[at]?.set ? '' : (parts[at]?.text ?? ''));
+    const [lead, between] = [text(first.at - 1), text(first.at + 1)];
+    if (!second) return this.members(first.set, offer, names.spelling(lead), names.spelling(between));
+    const typed = this.typed.toLowerCase();
+    if (between === '' || !typed.startsWith(lead)) return;
+    for (let end = typed.indexOf(between, lead.length + 1); end > 0; end = typed.indexOf(between, end + 1)) {
+      const member = names.id(typed.slice(lead.length, end));
+      if (!first.set.fixed.has(member) && !index.has(first.set.id, member)) continue;
+      this.members(
+        second.set,
+        offer,
+        names.spelling(typed.slice(0, end) + between),
+        names.spelling(text(second.at + 1)),
+      );
+    }
+    this.isIncomplete = true;
   }
 
   take(): Completion[] {
     if (this.wishes.size > 0) this.grantWishes();
+    if (this.guesses.size > 0) this.addGuesses();
     const taken = this.list
       .take()
       .map(({ label, spelling, value }, place) => ({ label, ...value(label, spelling, place) }));
@@ -146,6 +159,23 @@ export class Offers {
       if (!file.loaded) continue;
       this.grant(file, file.facts[Phase.Define]);
       this.grant(file, file.facts[Phase.Collect]);
+    }
+  }
+
+  private addGuesses(): void {
+    const { workspace, index, words } = this.project;
+    const isWanted = new Uint8Array(Math.max(...this.guesses.keys()) + 1);
+    for (const set of this.guesses.keys()) isWanted[set] = 1;
+    for (const file of workspace.files) {
+      const { references } = file;
+      for (let i = 0; i < references.length; i += Reference.Width) {
+        const set = references[i + Reference.Set];
+        const name = references[i + Reference.Name];
+        if (set >= isWanted.length || isWanted[set] === 0 || !this.list.fits(name)) continue;
+        const guess = this.guesses.get(set) as Offer & { definedIn: Name };
+        if (index.hasSpelling(guess.definedIn, name) || words.is(name, Trait.Dynamic)) continue;
+        if (!this.isTyped(file, references[i + Reference.Offset], name)) this.name(name, guess);
+      }
     }
   }
 

@@ -86,7 +86,7 @@ export function gatherInRules(project: Project, spot: Spot, { before, inComment,
     } else if (head !== '') {
       const kind = Object.hasOwn(IN_BRACKETS, head) ? IN_BRACKETS[head] : undefined;
       if (kind) declared(offers, kind);
-      if (kind === 'value') offers.referred(sets.value, plain('variable', 'value'));
+      if (kind === 'value') offers.undefinedIn(sets.value, sets.value, plain('variable', 'value'));
     } else {
       const parent = blocks.length > 0 ? keyOf(tree, blocks[blocks.length - 1]).replace(/\[.*/, '') : '';
       const isStructural = key === undefined && Object.hasOwn(KEYS, parent) && blocks.length <= 2;

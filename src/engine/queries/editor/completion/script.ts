@@ -20,6 +20,7 @@ export interface Gathered {
 }
 
 const WORD_REST = /^[^\s{}="<>#!?$|]*/;
+const PATH_REST = /^[^\s{}"#/\\]*/;
 const STEP_REST = /^[^\s{}="<>#!?$|.:/]*/;
 
 export function gatherInScript(project: Project, spot: Spot, cursor: Cursor): Gathered | undefined {
@@ -50,7 +51,8 @@ export function gatherInScript(project: Project, spot: Spot, cursor: Cursor): Ga
     if (key === undefined) offerDefinitionKeys(site, spot.file, spot.blocks.length);
     if (spot.blocks.length > 0 || project.instances(spot.file).length === 0) offerWordsOfFile(offers, spot, key);
   }
-  return { offers, rest: head === '' ? WORD_REST : STEP_REST };
+  const isPath = namesInlineScript || fields.some(({ kind }) => kind === FieldKind.File);
+  return { offers, rest: isPath ? PATH_REST : head === '' ? WORD_REST : STEP_REST };
 }
 
 /** The rules of the block at the cursor, and those of its other overloads while its contents leave the choice open. */

@@ -1,0 +1,66 @@
+/** Where a name may be used although the rules do not say so. Rules have gaps, so a rename asks about these. */
+import type { Project } from '../project';
+import { definitionsOf } from '../queries/symbols/definitions';
+import { ownersOfKey } from '../queries/symbols/derived-keys';
+import { checkedFiles, placeKey, referencesOf } from '../queries/symbols/references';
+import { spotAt } from '../queries/symbols/spot';
+import type { Occurrence, SymbolId } from '../queries/symbols/symbol';
+import { Trait } from '../syntax/words';
+import type { SourceFile } from '../workspace/source-file';
+
+/** Each costs a walk. Later ones are all taken for lookalikes. */
+const MOST_WEIGHED = 300;
+const MOST_LOOKALIKES = 2000;
+const USUAL_SUFFIXES = ['', '_desc', '_DESC', '_adj', '_ADJ', '_DEF', '_plural', '_tooltip', '_tt'];
+
+export function lookalikes(project: Project, symbol: SymbolId, sure: ReadonlyMap<number, unknown>): Occurrence[] {
+  if (symbol.within || symbol.set === project.sets.constant) return [];
+  const found = new Map(usualKeys(project, symbol).map((place) => [placeKey(place), place]));
+  const name = project.names.text(symbol.name);
+  let weighed = 0;
+  for (const file of checkedFiles(project)) {
+    for (const { isArgument, ...place } of wholeWords(project, file, name)) {
+      if (sure.has(placeKey(place)) || found.size >= MOST_LOOKALIKES) continue;
+      const isScript = file.kind === 'script';
+      if (isArgument || (isScript && (weighed++ >= MOST_WEIGHED || isUnexplained(project, place))))
+        found.set(placeKey(place), place);
+    }
+  }
+  return [...found.values()].filter((place) => !sure.has(placeKey(place)) && place.file.layer.origin === 'workspace');
+}
+
+/** The name's part of keys such as `name_desc`, which the games derive more often than the rules say. */
+function usualKeys(project: Project, { set, name }: SymbolId): Occurrence[] {
+  const { names, rules, sets } = project;
+  return (rules.typeOfSet.has(set) ? USUAL_SUFFIXES : []).flatMap((suffix) => {
+    const key = { set: sets.localisationKey, name: names.join(name, names.spelling(suffix)) };
+    const definitions = ownersOfKey(project, key.name).length > 0 ? [] : definitionsOf(project, key);
+    const places = definitions.length > 0 ? [...definitions, ...referencesOf(project, key)] : [];
+    return places.flatMap(({ file, start, indirect }) =>
+      indirect ? [] : [{ file, start, end: start + names.length(name) }],
+    );
+  });
+}
+
+/** `isArgument`: as in `[GetScriptedGui('name')]`. */
+function wholeWords(project: Project, file: SourceFile, name: string): (Occurrence & { isArgument: boolean })[] {
+  if (file.kind !== 'script' && file.kind !== 'localisation') return [];
+  const { bytes } = project.workspace.content(file);
+  const found = [];
+  for (let start = bytes.indexOf(name); start >= 0; start = bytes.indexOf(name, start + 1)) {
+    const end = start + Buffer.byteLength(name);
+    const before = bytes.toString('latin1', Math.max(0, start - 3), start);
+    const after = bytes.toString('latin1', end, end + 2);
+    if (/[\w\x80-\xff@$/-]$/.test(before) || /^([\w\x80-\xff/-]|\.\d)/.test(after)) continue;
+    found.push({ file, start, end, isArgument: /[(,[] ?'$/.test(before) && after.startsWith("'") });
+  }
+  return found;
+}
+
+/** It is in script, and is neither prose, a built-in key nor a name of something else. */
+function isUnexplained(project: Project, { file, start }: Occurrence): boolean {
+  const { word, visit, mentions } = spotAt(project, file, start);
+  if (!word || project.words.is(word.spelling, Trait.HasSpace)) return false;
+  const isBuiltIn = !word.inValue && visit?.block?.literal(project.names.fold(word.spelling));
+  return !isBuiltIn && mentions.every(({ role }) => role === 'guess');
+}
