@@ -162,7 +162,7 @@ for (const { source, skip, rulesOf } of SOURCES) {
         [ENGLISH]: yml('english', 'fc_bell: "ring\x07ring $fc_\x1bgone$"', 'fc_next: "fine"', 'fc_use: "$fc_next$"'),
       });
       const client = await startLsp(root, { args: ['--game', 'hoi4', '--rules', rulesOf('hoi4'), '--closed-world'] });
-      const published = () => client.published.get(client.uri(ENGLISH))?.diagnostics;
+      const published = () => client.published.get(client.path(ENGLISH))?.diagnostics;
       await eventually(published).toMatchObject([{ code: 'CW275', range: { start: { line: 1 } } }]);
       expect(published()![0].message).toContain('U+0007');
     });

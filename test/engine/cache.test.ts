@@ -12,7 +12,7 @@ import { checkOnce, DOCK_RULES, later } from './docks';
 function cached() {
   const { engine, root, folder } = engineOn({
     'rules/a.cwt': DOCK_RULES,
-    'events/a.txt': 'country_event = { id = n.1 set_flag = a }',
+    'events/a.txt': 'country_event = { id = n.1 is_triggered_only = yes set_flag = a }',
   });
   const settings = { ...engine.plan.settings, ignoredCodes: ['CW107'] };
   const plan = { ...engine.plan, settings, cacheFolder: join(folder, 'cache') };
@@ -89,7 +89,7 @@ test('of two windows, the one that saves last may be out of date', () => {
   later(() => {
     const [first, second] = [openEngine(plan), openEngine(plan)];
     first.summary();
-    writeFiles(root, { 'events/b.txt': 'country_event = { id = n.2 nonsense = 1 }' });
+    writeFiles(root, { 'events/b.txt': 'country_event = { id = n.2 is_triggered_only = yes nonsense = 1 }' });
     second.summary();
     second.saveCache();
     first.saveCache();

@@ -28,6 +28,8 @@ types = {
 }
 enums = { complex_enum[berth] = { path = "game/common/docks" name = { berth = enum_name } } }
 event = {
+  ## cardinality = 0..1
+  is_triggered_only = bool
   id = scalar
   ## cardinality = 0..1
   title = localisation

@@ -1,4 +1,5 @@
 /** The markup in a localisation text that names something else. */
+import { firstHalf, HASH_SEED, secondHalf } from './names';
 import type { Span } from './tree';
 import { Char } from './words';
 
@@ -25,6 +26,13 @@ const IN_KEY = Uint8Array.from({ length: 256 }, (_, byte) =>
   Number(byte > 0x7f ? byte !== SYMBOL_LEAD : /[\w.:'-]/.test(String.fromCharCode(byte))),
 );
 
+/** Whether one of four bytes is `$` or `[`: subtracting 1 borrows only from a byte that the XOR made zero. */
+function mayOpen(four: number): boolean {
+  const dollars = four ^ 0x24242424;
+  const brackets = four ^ 0x5b5b5b5b;
+  return ((((dollars - 0x01010101) & ~dollars) | ((brackets - 0x01010101) & ~brackets)) & 0x80808080) !== 0;
+}
+
 /**
  * Steps through one text at a time without allocating. Markup inside a command or a concept's text comes right after
  * the one that holds it. A lone `$`, `[` or `]` is plain text, and so is `[[`.
@@ -35,10 +43,16 @@ export class MarkupScanner implements Span {
   end = 0;
   nameStart = 0;
   nameEnd = 0;
+  /** Of the name of a reference or constant, as `Names.internHashed` takes them. */
+  firstHash = 0;
+  secondHash = 0;
   private at = 0;
   private limit = 0;
+  private readonly view: DataView;
 
-  constructor(private readonly bytes: Uint8Array) {}
+  constructor(private readonly bytes: Uint8Array) {
+    this.view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  }
 
   open(start: number, end: number): this {
     this.at = start;
@@ -47,8 +61,9 @@ export class MarkupScanner implements Span {
   }
 
   next(): Markup {
-    const { bytes, limit } = this;
+    const { bytes, view, limit } = this;
     for (let i = this.at; i < limit; i++) {
+      while (i + 4 < limit && !mayOpen(view.getInt32(i, true))) i += 4;
       const byte = bytes[i];
       if (byte !== Char.Dollar && byte !== Char.OpenBracket) continue;
       if (byte === Char.OpenBracket && bytes[i + 1] === Char.OpenBracket) i++;
@@ -65,7 +80,14 @@ export class MarkupScanner implements Span {
     const { bytes, limit } = this;
     const isConstant = bytes[start + 1] === Char.At;
     let i = isConstant ? start + 2 : start + 1;
-    while (i < limit && IN_KEY[bytes[i]] === 1) i++;
+    let first = isConstant ? firstHalf(HASH_SEED, Char.At) : HASH_SEED;
+    let second = isConstant ? secondHalf(HASH_SEED, Char.At) : HASH_SEED;
+    for (let byte; i < limit && IN_KEY[(byte = bytes[i])] === 1; i++) {
+      first = firstHalf(first, byte);
+      second = secondHalf(second, byte);
+    }
+    this.firstHash = first;
+    this.secondHash = second;
     const nameEnd = i;
     if (bytes[i] === Char.Bar) while (i < limit && bytes[i] !== Char.Dollar && bytes[i] !== Char.Space) i++;
     if (i >= limit || bytes[i] !== Char.Dollar || nameEnd === start + 1) return Markup.None;

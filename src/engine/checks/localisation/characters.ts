@@ -40,12 +40,6 @@ const IN_KEY = Uint8Array.from({ length: 256 }, (_, byte) =>
   Number(byte > DELETE || /[\w.'-]/.test(String.fromCharCode(byte))),
 );
 
-/** The offset of the first byte that does not belong in a key, or -1. */
-export function findOddKeyByte(bytes: Uint8Array, start: number, end: number): number {
-  for (let i = start; i < end; i++) if (IN_KEY[bytes[i]] === 0) return i;
-  return -1;
-}
-
 export class Characters {
   private readonly view: DataView;
 
@@ -55,6 +49,19 @@ export class Characters {
     private readonly takesEscapes: boolean,
   ) {
     this.view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  }
+
+  /** The offset of the first byte that does not belong in a key, or -1. */
+  findOddKeyByte(start: number, end: number): number {
+    const { bytes, view } = this;
+    const inKey = IN_KEY;
+    let i = start;
+    for (; i + 4 <= end; i += 4) {
+      const four = view.getInt32(i, true);
+      if ((inKey[four & 255] & inKey[(four >> 8) & 255] & inKey[(four >> 16) & 255] & inKey[four >>> 24]) === 0) break;
+    }
+    while (i < end && inKey[bytes[i]] === 1) i++;
+    return i < end ? i : -1;
   }
 
   /** The first control or broken character of a text, or failing that its first rare one. */

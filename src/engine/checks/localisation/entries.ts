@@ -10,7 +10,7 @@ import { languageTitle } from '../complaints';
 import { quote } from '../finding';
 import { Match } from '../match';
 import type { Report } from '../report';
-import { Characters, describeOdd, findOddKeyByte } from './characters';
+import { Characters, describeOdd } from './characters';
 import { Commands } from './commands';
 
 const PLACEHOLDERS = ['REPLACE_ME', 'TODO_CD'];
@@ -77,7 +77,7 @@ class EntryChecker {
 
   private key(key: Name, start: number): void {
     const end = start + this.project.names.length(key);
-    const odd = findOddKeyByte(this.bytes, start, end);
+    const odd = this.characters.findOddKeyByte(start, end);
     if (odd >= 0) this.reportKey(start, end, odd);
   }
 
@@ -143,7 +143,8 @@ class EntryChecker {
   }
 
   private name(): Name {
-    return this.project.names.intern(this.bytes, this.scanner.nameStart, this.scanner.nameEnd);
+    const { nameStart, nameEnd, firstHash, secondHash } = this.scanner;
+    return this.project.names.internHashed(this.bytes, nameStart, nameEnd, firstHash, secondHash);
   }
 
   private hasLowerCase(): boolean {
