@@ -24,7 +24,9 @@ export const EXPLORE = z.object({
     .array(text(''))
     .max(50)
     .optional()
-    .describe('Only definitions of these types become nodes, such as ["event"] for a chain'),
+    .describe(
+      'Only definitions of these types become nodes, such as ["event", "on_action"] for a chain and what starts it',
+    ),
 });
 
 export async function explored(context: ToolContext, input: z.output<typeof EXPLORE>): Promise<Answer<'explore'>> {

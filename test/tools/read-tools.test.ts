@@ -59,6 +59,15 @@ describe('navigation', () => {
     expect(names(flag.references, 'container')).toEqual(['lighthouse_is_unclaimed', 'lighthouse.1']);
   });
 
+  test('find_references keeps a definition apart from a text of the same name', async () => {
+    const modifier = await data('find_references', { identifier: 'lighthouse_beacon' });
+    expect(names(modifier.references, 'file')).toEqual(['common/static_modifiers/lighthouse_modifiers.txt', EFFECTS]);
+    expect(modifier.summary).toContain('also a localisation');
+    const text = await data('find_references', { identifier: 'lighthouse_beacon', typeName: 'localisation' });
+    expect(names(text.references, 'file').filter((file) => !file.endsWith('.yml'))).toEqual([]);
+    expect(text.total).toBeGreaterThanOrEqual(2);
+  });
+
   test('an answer reflects a file written a moment ago', async () => {
     addFile('events/new.txt', 'country_event = { id = new.1 immediate = { lighthouse_light_beacon = yes } }');
     expect(
@@ -160,6 +169,18 @@ describe('scopes', () => {
     });
   });
 
+  test('query_scope says at which link a chain fails', async () => {
+    addFile('events/chain.txt', 'planet_event = { id = chain.1 immediate = {\nowner.owner = { } } }');
+    expect(await data('query_scope', { file: 'events/chain.txt', line: 1, column: 0 })).toMatchObject({
+      summary: expect.stringContaining('owner is used from Country'),
+      chain: [
+        { step: 'owner', from: 'Planet', to: 'Country' },
+        { step: 'owner', from: 'Country', needs: ['Planet'] },
+      ],
+      lineText: 'owner.owner = { } } }',
+    });
+  });
+
   test('explain_scope', async () => {
     expect(await data('explain_scope', { scope: 'PLANET' })).toMatchObject({
       canonicalName: 'Planet',
@@ -218,6 +239,8 @@ describe('rules', () => {
   test('search_rule_capabilities ranks by aim and scope', async () => {
     const best = async (args: object) => (await data('search_rule_capabilities', args)).candidates[0].rule.name;
     expect(await best({ intent: 'give resources' })).toBe('add_resource');
+    expect(await best({ intent: 'give energy to the country' })).toBe('add_resource');
+    expect(await best({ intent: 'check a country flag' })).toBe('has_country_flag');
     expect(await best({ intent: 'stockpile' })).toBe('add_resource');
     expect(await best({ intent: 'set a flag', currentScope: 'planet' })).toBe('set_planet_flag');
     expect(await best({ category: 'trigger', desiredPushScope: 'planet' })).toBe('any_owned_planet');

@@ -46,7 +46,7 @@ function candidateTool(kind: 'sprite' | 'sound'): Tool {
       const found = await ask(context, 'assetCandidates', { ...search, kind, file: await optionalFile(context, file) });
       const { counts, items, more } = paged(context, found, search);
       return {
-        summary: `${count(counts.totalCount, kind)} like "${found.searchedFor}".${more}`,
+        summary: `${count(counts.totalCount, kind)} ranked by likeness to "${found.searchedFor}".${more}`,
         ...counts,
         lineNumberBase: 1,
         candidates: items,

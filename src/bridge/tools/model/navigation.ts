@@ -98,9 +98,13 @@ export const NAVIGATION_TOOLS: readonly Tool[] = [
         count(definitionCount, 'definition'),
         count(totalCount - definitionCount - wordCount, 'reference'),
       ];
+      const also =
+        found.otherKinds.length > 0
+          ? ` The name is also a ${found.otherKinds.join(' and a ')}: pass that as typeName.`
+          : '';
       if (wordCount > 0) parts.push(`${count(wordCount, 'equal word')} that the rules do not explain`);
       return {
-        summary: `${found.identifier}${kinds.length > 0 ? ` (${kinds.join(', ')})` : ''}: ${parts.join(', ')}, in ${count(fileCount, 'file')}.${more}`,
+        summary: `${found.identifier}${kinds.length > 0 ? ` (${kinds.join(', ')})` : ''}: ${parts.join(', ')}, in ${count(fileCount, 'file')}.${more}${also}`,
         identifier: found.identifier,
         total: totalCount,
         ...counts,

@@ -18,7 +18,7 @@ export const SCOPE_TOOLS: readonly Tool[] = [
     name: 'query_scope',
     group,
     description:
-      'THIS, ROOT, PREV and FROM at a position, and the trail of blocks that led there. On a trigger or effect it says whether that is valid here; on an event target, where it is saved. Arguments are 0-based; result lines are 1-based.',
+      'THIS, ROOT, PREV and FROM at a position, and the trail of blocks that led there. On a trigger or effect it says whether that is valid here; on a chain, where each link leads; on an event target, where it is saved. Arguments are 0-based; result lines are 1-based.',
     input: z.object({ file: FILE, line: LINE, column: COLUMN }),
     async run({ file, line, column }, context) {
       const found = await ask(context, 'scopeAt', {
@@ -29,11 +29,17 @@ export const SCOPE_TOOLS: readonly Tool[] = [
       const { thisScope, root, trail, statement } = found;
       const way =
         trail.length > 0 ? ` By way of ${trail.map(({ key, scope }) => `${key} (${scope})`).join(' > ')}.` : '';
-      const fault =
-        statement?.validHere === false
+      const stuck = found.chain?.find(({ needs }) => needs);
+      const fault = stuck
+        ? ` The link ${stuck.step} is used from ${stuck.from}, and needs one of: ${stuck.needs?.join(', ')}.`
+        : statement?.validHere === false
           ? ` ${statement.key} needs ${statement.allowedScopes.join(' or ')}: find_scope_bridge gives ways there.`
           : '';
-      return { summary: `THIS is ${thisScope} and ROOT is ${root}.${way}${fault}`, ...found, lineNumberBase: 1 };
+      return {
+        summary: `${found.definition ? `In ${found.definition}, ` : ''}THIS is ${thisScope} and ROOT is ${root}.${way}${fault}`,
+        ...found,
+        lineNumberBase: 1,
+      };
     },
   }),
   readTool({

@@ -259,7 +259,7 @@ export class GraphBuilder {
     const { project } = this;
     const { file, instance, start, end } = definition;
     const last = siteAt(project, file, end);
-    const title = displayName(project, file, instance);
+    const title = displayName(project, definition.symbol);
     const node: GraphNode = {
       key: keyOf(project, definition),
       id: project.names.text(instance.name),

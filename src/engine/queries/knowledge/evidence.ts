@@ -182,7 +182,7 @@ function spread(ranked: Ranked[], limit: number): Ranked[] {
 
 function evidenceOf(project: Project, definition: Definition, { tree }: Reading, score: number): Evidence {
   const { file, instance } = definition;
-  const title = displayName(project, file, instance);
+  const title = displayName(project, definition.symbol);
   return {
     kind: originOf(file) === 'vanilla' ? 'vanilla_archetype' : 'project_pattern',
     id: project.names.text(instance.name),

@@ -1,13 +1,13 @@
 /** Reading single localisation entries, without parsing their files. */
-import type { Instance } from '../../index/instances';
 import { Fact } from '../../index/name-index';
 import type { Project } from '../../project';
 import { isLineEnd } from '../../syntax/lexer';
 import { csvCell, parseCsv, parseYml } from '../../syntax/localisation';
 import type { Name } from '../../syntax/names';
-import { Kind, NO_NODE } from '../../syntax/tree';
-import { Phase, type SourceFile } from '../../workspace/source-file';
+import { Phase } from '../../workspace/source-file';
+import { plainWords, shownKeys } from '../editor/titles';
 import { winnerFirst } from '../symbols/overrides';
+import type { SymbolId } from '../symbols/symbol';
 import type { Member } from './members';
 
 export function entryText(project: Project, { file, start }: Member, language: string): string {
@@ -26,7 +26,7 @@ export function entryText(project: Project, { file, start }: Member, language: s
 }
 
 /** The text that the game shows for a key, in the first selected language. */
-export function shownText(project: Project, key: Name): string | undefined {
+function shownText(project: Project, key: Name): string | undefined {
   const [language] = project.plan.settings.languages;
   const set = project.sets.localisation(language);
   const entries = project.index.about(project.names.fold(key)).flatMap((fact): Member[] => {
@@ -40,23 +40,9 @@ export function shownText(project: Project, key: Name): string | undefined {
   return entries.length > 0 ? entryText(project, winnerFirst(project, entries)[0], language) : undefined;
 }
 
-/** What players see a definition as: its primary text, else its title or name. */
-export function displayName(project: Project, file: SourceFile, instance: Instance): string | undefined {
-  const { names } = project;
-  const { tree } = project.script(file);
-  const { type, node, name } = instance;
-  const ofField = (field: Name): Name[] => {
-    const leaf = tree.hasBody(node) ? tree.find(node, field, Kind.Leaf) : NO_NODE;
-    return leaf === NO_NODE ? [] : [tree.valueSpelling(leaf)];
-  };
-  const declared = type.localisation
-    .filter(({ primary, label }) => primary || /^(name|title)$/i.test(label))
-    .flatMap(({ field, prefix, suffix }) =>
-      field === undefined ? [names.join(prefix, name, suffix)] : ofField(field),
-    );
-  for (const key of [...declared, ...ofField(names.id('title')), name]) {
-    const text = shownText(project, key);
-    if (text) return text;
-  }
-  return undefined;
+/** What players see a definition as: its title or name, else the text under its own id. */
+export function displayName(project: Project, symbol: SymbolId): string | undefined {
+  const [title = symbol.name] = shownKeys(project, symbol);
+  const text = shownText(project, title) ?? shownText(project, symbol.name);
+  return text ? plainWords(project, text.slice(0, 300)) : undefined;
 }

@@ -104,12 +104,15 @@ export function symbolsUsed(project: Project, text: string): SymbolId[] {
 function resolve(
   project: Project,
   { name, types, file, position }: Target,
-): { word: string; symbols: SymbolId[] } | Miss {
+): { word: string; symbols: SymbolId[]; setAside?: SymbolId[] } | Miss {
   if (name) {
     const defined = symbolsNamed(project, name);
     const all = defined.length > 0 ? defined : symbolsUsed(project, name);
     const wanted = types?.map((type) => type.toLowerCase().replace(/\..*/, ''));
-    return { word: name, symbols: all.filter(({ set }) => !wanted?.length || wanted.includes(kindOf(project, set))) };
+    // An event and its title often share a name. The text is seldom what is meant.
+    const isMeant = ({ set }: SymbolId): boolean =>
+      wanted?.length ? wanted.includes(kindOf(project, set)) : set !== project.sets.localisationKey || all.length === 1;
+    return { word: name, symbols: all.filter(isMeant), setAside: all.filter((symbol) => !isMeant(symbol)) };
   }
   const spot = file !== undefined && position && spotAtPosition(project, { file, position });
   if (!spot) return miss('file_not_in_model', 'That is no script, localisation or rule file of the project.');
@@ -185,6 +188,8 @@ export function findDefinitions(project: Project, target: Target): DefinitionHit
 export interface Uses extends Listing<Hit & { role: 'definition' | 'reference' | 'word' }> {
   identifier: string;
   kinds: string[];
+  /** What else has this name, and was left out. */
+  otherKinds: string[];
   definitionCount: number;
   /** Places with the role `word`: spelt the same, where the rules do not say what is meant. */
   wordCount: number;
@@ -196,7 +201,7 @@ export interface Uses extends Listing<Hit & { role: 'definition' | 'reference' |
 export function findUses(project: Project, target: Target & Paging): Uses | Miss {
   const found = resolve(project, target);
   if (isMiss(found)) return found;
-  const { word, symbols } = found;
+  const { word, symbols, setAside = [] } = found;
   const isScripted = ({ set }: SymbolId): boolean => project.rules.sets.find(set)?.kind !== 'value';
   const definitions = distinct(
     symbols.filter(isScripted).flatMap((symbol) => definitionsOf(project, symbol, MOST_DEFINITIONS)),
@@ -205,20 +210,24 @@ export function findUses(project: Project, target: Target & Paging): Uses | Miss
   // A file's check knows nothing of a use in a block that no rule covers, or in an inline script that nothing calls.
   const isLocal = symbols.length > 0 && symbols.every(({ within }) => within);
   const spelling = symbols[0]?.name ?? project.names.spelling(word);
-  const words =
-    isLocal || target.types?.length || (!target.name && symbols.length > 0)
-      ? []
-      : [...wordsLike(project, spelling, checkedFiles(project))];
+  const wantsWords = !isLocal && (target.name !== undefined || symbols.length === 0);
+  const words = wantsWords ? [...wordsLike(project, spelling, checkedFiles(project))] : [];
+  const otherMeanings = setAside.flatMap((symbol) => [
+    ...definitionsOf(project, symbol, MOST_DEFINITIONS),
+    ...referencesOf(project, symbol),
+  ]);
+  const explained = new Set([...definitions, ...uses, ...otherMeanings].map(placeKey));
   const [defining, referring] = [definitions, uses].map((places) => new Set(places.map(placeKey)));
   const byPlace = (a: Occurrence, b: Occurrence): number =>
     a.file === b.file ? a.start - b.start : a.file.key < b.file.key ? -1 : 1;
-  const unexplained = words.filter((place) => !defining.has(placeKey(place)) && !referring.has(placeKey(place)));
+  const unexplained = words.filter((place) => !explained.has(placeKey(place)));
   const all = uniqueBy([...definitions, ...uses.sort(byPlace), ...unexplained.sort(byPlace)], placeKey);
   if (all.length === 0 && symbols.length === 0) return notDefined(project, word, symbols);
   const files = tally(all, ({ file }) => file.absolute);
   return {
     identifier: word,
     kinds: [...new Set(symbols.map(({ set }) => kindOf(project, set)))],
+    otherKinds: setAside.map(({ set }) => kindOf(project, set)),
     definitionCount: definitions.length,
     wordCount: unexplained.length,
     fileCount: files.length,

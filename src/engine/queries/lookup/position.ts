@@ -1,8 +1,11 @@
 /** The scopes at a position, how they came about, and what could be written there. */
 import { callScopes } from '../../checks/call-scopes';
+import { Ending } from '../../checks/chains';
+import { Match } from '../../checks/match';
 import type { Project } from '../../project';
 import type { Rule } from '../../rules/rule';
 import { ANY_SCOPE, type Scope, type ScopeContext, type ScopeList } from '../../rules/scopes';
+import { Phase } from '../../workspace/source-file';
 import { completion } from '../editor/completion/complete';
 import { cursorAt } from '../editor/completion/cursor';
 import type { Completion } from '../editor/completion/offers';
@@ -11,7 +14,7 @@ import { scopeTitle } from '../rulebook/entries';
 import { definingFacts } from '../symbols/definitions';
 import { recordedReferences } from '../symbols/references';
 import { enclosingDefinition, spotAtPosition, type FilePosition, type Spot } from '../symbols/spot';
-import { lineAt, notInModel, siteAt, uniqueBy, type Miss } from './answer';
+import { clip, lineAt, notInModel, siteAt, uniqueBy, type Miss } from './answer';
 
 export interface ScopeStack {
   thisScope: string;
@@ -35,6 +38,10 @@ export interface ScopeReport extends ScopeStack {
   trail: { key: string; line: number; scope: string }[];
   /** The trigger, effect or link at the position. */
   statement?: { key: string; allowedScopes: string[]; validHere: boolean; entersScope?: string };
+  /** For a word such as `owner.capital_scope`: where each step leads, up to one that cannot be taken. */
+  chain?: { step: string; from: string; to?: string; needs?: string[] }[];
+  /** So that the caller sees whether it counted lines as meant. */
+  lineText: string;
   eventTarget: EventTarget | null;
   scopeInference: {
     kind: string;
@@ -46,6 +53,7 @@ export interface ScopeReport extends ScopeStack {
 }
 
 const MOST_SAVES = 12;
+const MOST_STEPS = 20;
 const TARGET = /^(?:hidden:)?(?:event_target|scope):([^.?@|]+)/i;
 
 function stackOf(project: Project, context: ScopeContext): ScopeStack {
@@ -96,6 +104,8 @@ export function scopeAt(project: Project, at: FilePosition): ScopeReport | Miss 
     definition: holder && project.names.text(holder.symbol.name),
     trail,
     statement: statementAt(project, spot),
+    chain: chainAt(project, spot),
+    lineText: clip(project.lines(file).lineText(at.position.line).trim(), 160),
     eventTarget: target ? eventTarget(project, target) : null,
     scopeInference: candidates
       ? {
@@ -127,6 +137,25 @@ function statementAt(project: Project, { visit, word, file }: Spot): ScopeReport
     validHere: rules.scopes.satisfies(visit.context.current, allowed),
     entersScope: visit.inner && visit.inner !== visit.context ? scopeTitle(project, visit.inner.current) : undefined,
   };
+}
+
+function chainAt(project: Project, { word, context }: Spot): ScopeReport['chain'] {
+  if (!word) return undefined;
+  const { names } = project;
+  const { chains } = project.matcher(Phase.Check);
+  const steps = names.text(word.spelling).split('.');
+  const chain: NonNullable<ScopeReport['chain']> = [];
+  for (const [index, step] of steps.slice(0, MOST_STEPS).entries()) {
+    const ending = chains.resolve(names.spelling(steps.slice(0, index + 1).join('.')), context, false);
+    const from = chain.at(-1)?.to ?? scopeTitle(project, context.current);
+    if (ending === Ending.WrongScope) {
+      const needs = new Set(chains.step.links.flatMap(({ inputs }) => inputs ?? []));
+      return [...chain, { step, from, needs: Array.from(needs, (scope) => scopeTitle(project, scope)) }];
+    }
+    if (ending !== Ending.Scope || chains.certainty !== Match.Yes) break;
+    chain.push({ step, from, to: scopeTitle(project, chains.scope) });
+  }
+  return chain.length > 0 ? chain : undefined;
 }
 
 function eventTarget(project: Project, name: string): EventTarget {

@@ -3,13 +3,13 @@ import { createHash } from 'node:crypto';
 import type { Project } from '../../project';
 import { FieldKind } from '../../rules/field';
 import type { Link } from '../../rules/links';
-import { readDocumentation, type RuleFile, type RuleSource } from '../../rules/options';
+import type { RuleFile, RuleSource } from '../../rules/options';
 import type { Rule } from '../../rules/rule';
 import type { RuleSet } from '../../rules/rule-set';
 import { ANY_SCOPE, type Scope, type ScopeList } from '../../rules/scopes';
 import { Lines } from '../../syntax/lines';
-import { wordsAt } from '../../syntax/reading';
 import { clip, miss, nearestNames, uniqueBy, type Miss } from '../lookup/answer';
+import { linkDocumentation, loggedDocumentation, ruleDocumentation, scopesOfRules } from '../symbols/documentation';
 
 export type Category = 'trigger' | 'effect' | 'scope_change' | 'modifier';
 
@@ -107,8 +107,8 @@ function scopeChanges(rules: RuleSet): Entry[] {
 
 /** Where any of its overloads may be used. */
 export function allowedIn({ rules, link }: Entry): ScopeList {
-  if (link) return link.inputs;
-  return rules.some(({ scopes }) => !scopes) ? undefined : [...new Set(rules.flatMap(({ scopes }) => scopes ?? []))];
+  const scopes = link ? link.inputs : scopesOfRules(rules);
+  return scopes && scopes.length > 1 ? [...new Set(scopes)] : scopes;
 }
 
 /** The scope inside it. */
@@ -121,19 +121,15 @@ export function enteredBy({ rules, link }: Entry): Scope | undefined {
   return undefined;
 }
 
-export function descriptionOf({ rules }: Project, each: Entry): string {
-  const { link, category, lower } = each;
-  if (each.description !== undefined) return each.description;
-  if (link)
-    return (each.description = link.source
-      ? (wordsAt(link.source.file.tree, link.source.node, 'desc')[0] ?? readDocumentation(link.source))
-      : '');
-  const categories = category === 'modifier' ? each.rules.flatMap((rule) => rules.modifiers.categoriesOf(rule)) : [];
-  const written = each.rules.map(({ source }) => source && readDocumentation(source)).find(Boolean);
-  const logged =
-    category === 'trigger' || category === 'effect' ? rules.documentation[category].get(lower)?.text : undefined;
-  return (each.description =
-    written ?? logged ?? (categories.length > 0 ? `Category: ${[...new Set(categories)].join(', ')}` : ''));
+export function descriptionOf(project: Project, each: Entry): string {
+  const { link, category, name, rules } = each;
+  const ofModifier = (): string => {
+    const categories = new Set(rules.flatMap((rule) => project.rules.modifiers.categoriesOf(rule)));
+    return categories.size > 0 ? `Category: ${[...categories].join(', ')}` : '';
+  };
+  return (each.description ??= link
+    ? linkDocumentation(link)
+    : ruleDocumentation(rules) || loggedDocumentation(project, category, name) || ofModifier());
 }
 
 export function ruleLines(file: RuleFile): Lines {

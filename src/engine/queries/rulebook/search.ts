@@ -80,7 +80,7 @@ export interface RankedRule {
 }
 
 const FILLER = new Set(
-  'a an and are by for from how i if in is it its of on that the this to want whether with'.split(' '),
+  'a an and are at by for from how i if in is it its of on that the this to want whether with'.split(' '),
 );
 /** What people say, and what the games call it. */
 const SYNONYMS: Record<string, string[]> = {
@@ -100,6 +100,10 @@ const SYNONYMS: Record<string, string[]> = {
   fire: ['event'],
   empire: ['country'],
   nation: ['country'],
+  money: ['resource', 'treasury', 'gold', 'wealth'],
+  energy: ['resource'],
+  minerals: ['resource'],
+  influence: ['resource'],
 };
 
 /** The words of a request, each cut to a stem that its other forms share. */
@@ -109,6 +113,14 @@ export function stemsOf(text: string): string[] {
     0,
     12,
   );
+}
+
+/** The first word of a request often says whether something is to be done or tested. */
+function meantCategory(intent: string): Category | undefined {
+  if (/^\W*(check|test|whether|if|is|has|does)\b/i.test(intent)) return 'trigger';
+  return /^\W*(give|grant|add|remove|delete|create|spawn|set|make|fire|start|kill|destroy|change)\b/i.test(intent)
+    ? 'effect'
+    : undefined;
 }
 
 export function rankRules(
@@ -130,8 +142,12 @@ export function rankRules(
     const forms = [stem, ...(said ? SYNONYMS[said] : [])].map((form) =>
       form.length > 3 ? form : `${form}s?(?![a-z])`,
     );
-    return { stem, pattern: new RegExp(`(?<![a-z])(${forms.join('|')})`, 'i') };
+    // Hundreds of rules have a scope's name in theirs, so it tells little.
+    const weight = forms.some((form) => scopes.all.some(({ aliases }) => aliases[0]?.startsWith(form))) ? 3 : 10;
+    return { stem, weight, pattern: new RegExp(`(?<![a-z])(${forms.join('|')})`, 'i') };
   });
+  const meant = meantCategory(request.intent ?? '');
+  const weigh = (found: typeof terms): number => found.reduce((sum, { weight }) => sum + weight, 0);
   const ranked: { each: Entry; score: number; reasons: string[] }[] = [];
   for (const each of all) {
     if (goal.scope !== ANY_SCOPE && enteredBy(each) !== goal.scope) continue;
@@ -143,8 +159,8 @@ export function rankRules(
     if (!scopes.satisfies(here.scope, allowed)) continue;
     const isForHere = here.scope !== ANY_SCOPE && allowed !== undefined;
     const unasked = each.lower.split('_').length - inName.length;
-    const score =
-      10 * inName.length + 4 * inText.length + Number(isForHere) - unasked - (each.category === 'modifier' ? 3 : 0);
+    const kindScore = meant ? (each.category === meant ? 6 : -6) : each.category === 'modifier' ? -3 : 0;
+    const score = Math.round(weigh(inName) + 0.4 * weigh(inText) + kindScore + Number(isForHere) - unasked);
     const reasons = [
       inName.length > 0 && `name has ${inName.map(({ stem }) => stem).join(', ')}`,
       inText.length > 0 && `description has ${inText.map(({ stem }) => stem).join(', ')}`,
