@@ -1,5 +1,5 @@
 import { relative, sep } from 'node:path';
-import { openEngine, type FileDiagnostics, type Severity, type Summary } from '../../engine/api';
+import { openEngine, tuneRuntime, type FileDiagnostics, type Severity, type Summary } from '../../engine/api';
 import {
   isDownloadDue,
   planWorkspace,
@@ -72,6 +72,7 @@ function totals(summaries: Summary[], shown: Finding[]): Summary {
 
 /** Checks the project in a folder and prints the report. Resolves to the exit code; rejects when it cannot run. */
 export async function check(folder: string, overrides: Overrides, options: CheckOptions): Promise<number> {
+  tuneRuntime();
   const baseline = options.baseline === undefined ? [] : readBaseline(options.baseline);
   const { detections, projects } = await planWithRules({ folders: [folder], overrides });
   const { reason, matchedAt: root = folder } = detections.get(folder)!;

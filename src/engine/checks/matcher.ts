@@ -107,8 +107,13 @@ export class Matcher {
   }
 
   bestOf(fields: readonly Field[], spelling: Name): Match {
+    const { names } = this;
+    const name = names.fold(spelling);
+    const firstByte = names.byteAt(name, 0);
+    const lastByte = names.byteAt(name, names.length(name) - 1);
     let best = Match.No;
     for (let i = 0; i < fields.length && best < Match.Yes; i++) {
+      if ((fields[i].firstByte || firstByte) !== firstByte || (fields[i].lastByte || lastByte) !== lastByte) continue;
       const mark = this.references.length;
       const fit = this.match(fields[i], spelling, this.project.rules.anyContext);
       if (fit < Match.Yes) this.references.length = mark;

@@ -43,6 +43,9 @@ export class Field {
   argument = '';
   extension = '';
   pattern?: RegExp = undefined;
+  /** Of a template: its first and last byte where those are plain text, else 0. They rule out most words at once. */
+  firstByte = 0;
+  lastByte = 0;
 
   constructor(
     readonly kind: FieldKind,
@@ -119,7 +122,10 @@ export class FieldParser {
       end = match.index + match[0].length;
     }
     if (end < text.length) parts.push(this.literal(text.slice(end)));
-    return parts.length === 1 ? parts[0] : make(FieldKind.Template, text, { parts });
+    if (parts.length === 1) return parts[0];
+    const { names } = this;
+    const last = parts[parts.length - 1].name;
+    return make(FieldKind.Template, text, { parts, firstByte: names.byteAt(parts[0].name, 0), lastByte: names.byteAt(last, names.length(last) - 1) });
   }
 
   private keyword(text: string): Field | undefined {

@@ -1,0 +1,25 @@
+import { readdirSync } from 'node:fs';
+import { availableParallelism, getPriority, setPriority } from 'node:os';
+import { setFlagsFromString } from 'node:v8';
+
+/** V8 compiles and collects on four threads of its own, however few cores there are. */
+const V8_THREADS = 4;
+const LOWER_BY = 6;
+const LOWEST_PRIORITY = 19;
+
+/**
+ * For a process that is the engine's alone. A load is over in a second or two, so it gains more from optimised code
+ * that comes soon than from the best code, and from not losing its core to the compiler.
+ */
+export function tuneRuntime(): void {
+  setFlagsFromString('--max-inlined-bytecode-size-cumulative=200');
+  setFlagsFromString('--semi-space-growth-factor=8');
+  if (process.platform !== 'linux' || availableParallelism() > V8_THREADS) return;
+  try {
+    const lower = Math.min(getPriority() + LOWER_BY, LOWEST_PRIORITY);
+    // On Linux each thread has its own id and priority.
+    for (const thread of readdirSync('/proc/self/task').map(Number)) if (thread !== process.pid) setPriority(thread, lower);
+  } catch {
+    // A sandbox may hide the threads. The load is then a tenth slower.
+  }
+}
