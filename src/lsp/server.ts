@@ -8,6 +8,7 @@ import {
   type ServerCapabilities,
 } from 'vscode-languageserver/node';
 import { name, version } from '../../package.json';
+import { tuneRuntime } from '../engine/api';
 import { isObject, type Overrides, type SetupInput } from '../engine/setup';
 import type { InitializationOptions } from './contract';
 import { FEATURES } from './features';
@@ -62,6 +63,7 @@ async function followEditor(connection: Connection, workspace: Workspace, client
 
 /** Serves LSP on the transport that the command line names. `overrides` beat what the client says. */
 export function startServer(overrides: Overrides = {}): void {
+  tuneRuntime();
   const connection = createConnection();
   process.on('unhandledRejection', (error) => connection.console.error(String((error as Error)?.stack ?? error)));
   // Leaving through exit() saves the cache.
