@@ -15,6 +15,7 @@ import type { NameSet } from './rules/name-sets';
 import type { Claim, Claims, PathFilter } from './rules/paths';
 import type { Subtypes } from './rules/rule';
 import { RuleSet } from './rules/rule-set';
+import { changedLines } from './syntax/changed-lines';
 import { Lines } from './syntax/lines';
 import { parseCsv, parseYml, type LocalisationTable } from './syntax/localisation';
 import type { Name, Names } from './syntax/names';
@@ -144,10 +145,15 @@ export class Project {
 
   table(file: SourceFile): LocalisationTable {
     const content = this.workspace.content(file);
-    return (content.table ??= (this.game.localisation.format === 'csv' ? parseCsv : parseYml)(
-      content.bytes,
-      this.names,
-    ));
+    if (!content.table) {
+      const { bytes, earlier } = content;
+      if (this.game.localisation.format === 'csv') content.table = parseCsv(bytes, this.names);
+      else
+        content.table =
+          earlier?.table?.edited(bytes, changedLines(earlier.bytes, bytes), this.names) ?? parseYml(bytes, this.names);
+      content.earlier = undefined;
+    }
+    return content.table;
   }
 
   /** Of a YML file: its header's, or failing that its name's. */

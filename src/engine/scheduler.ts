@@ -107,6 +107,7 @@ export class Scheduler {
         let i = 0;
         while (i < lookups.length && marks[lookups[i]] === 0) i++;
         if (i === lookups.length) continue;
+        file.entryResults = undefined;
         this.pending[phase].add(file);
         break;
       }
@@ -125,6 +126,7 @@ export class Scheduler {
       if (file.content) file.content.script = file.content.instances = undefined;
       const wasLoaded = file.loaded;
       file.loaded = file.visible && project.loads(file);
+      if (!file.loaded) file.entryResults = undefined;
       if (!wasLoaded && !file.loaded) return;
     }
     if (phase === Phase.Check) this.onResults(file, false);

@@ -157,3 +157,40 @@ describe('only what an edit affects is checked again', () => {
   test('a new subtype touches the files that name the definition', () =>
     expect(rechecked('ant = { armed = yes }')).toEqual(['common/docks/a.txt', 'events/uses_ant.txt']));
 });
+
+test('typing in a localisation file gives the same as reading it afresh', () => {
+  const piece = fc.constantFrom(
+    '\n',
+    '\r\n',
+    ' ant: "',
+    ' bee:0 "$ant$"\n',
+    '"',
+    '$cow$',
+    '$bee$',
+    '[Root.Nope]',
+    '#',
+    ':',
+    'l_english:',
+    '\u0007',
+    '名',
+    '',
+  );
+  const keystroke = fc.record({ at: fc.nat(), removed: fc.nat(6), piece });
+  const property = fc.property(
+    fc.boolean(),
+    fc.array(keystroke, { minLength: 5, maxLength: 25 }),
+    (closedWorld, keystrokes) => {
+      const path = 'localisation/a_l_english.yml';
+      let text = 'l_english:\n ant: "a $bee$"\n bee: "b $gone$"\n odd line\n cow: "c $cow$"\n last: "$ant$"';
+      const { engine, root } = engineOn({ 'rules/a.cwt': DOCK_RULES, [path]: BOM + text }, { closedWorld });
+      for (const { at, removed, piece } of keystrokes) {
+        engine.summary();
+        text = text.slice(0, at % (text.length + 1)) + piece + text.slice((at % (text.length + 1)) + removed);
+        const fresh = openEngine(engine.plan);
+        for (const each of [engine, fresh]) each.setBuffer(join(root, path), text, true);
+        expect(stateOf(engine)).toEqual(stateOf(fresh));
+      }
+    },
+  );
+  fc.assert(property, { seed: 5, numRuns: Number(process.env.PROPERTY_RUNS ?? 40), endOnFailure: true });
+});

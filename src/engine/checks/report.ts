@@ -33,6 +33,10 @@ export class Report {
     readonly file: SourceFile,
   ) {}
 
+  get size(): number {
+    return this.items.length;
+  }
+
   /** A fault at a span of the file being checked. */
   add(code: Code, { start, end }: Span, word: () => Wording, severity: Severity = CATALOGUE[code].severity): void {
     this.items.push({ file: this.file, start, end, code, severity, word });

@@ -1,4 +1,4 @@
-import { IntList } from '../syntax/int-list';
+import { copyOfInts, IntList } from '../syntax/int-list';
 import { grown, type Name } from '../syntax/names';
 
 /** A memoised answer with the look-ups behind it, so that each file that uses it depends on them too. */
@@ -23,6 +23,10 @@ export class Trail {
     this.run++;
     this.openMemos = this.captured.length = 0;
     return this.list.cut();
+  }
+
+  soFar(): Int32Array {
+    return copyOfInts(this.list.items, 0, this.list.length);
   }
 
   /** Takes a folded name: of a word, of a set whose members were listed, or of a file or folder that was read. */

@@ -1,3 +1,4 @@
+import type { ChangedLines } from './changed-lines';
 import { contentStart } from './encoding';
 import { IntList } from './int-list';
 import { isLineEnd } from './lexer';
@@ -37,6 +38,14 @@ export interface LocalisationProblem extends SyntaxProblem {
   kind: 'syntax' | 'quotes';
 }
 
+/** How a table came from an earlier one: its entries from `first` up to `oldAfter` became those up to `newAfter`. */
+export interface TableEdit extends ChangedLines {
+  of: WeakRef<LocalisationTable>;
+  first: Entry;
+  oldAfter: Entry;
+  newAfter: Entry;
+}
+
 const MAX_PROBLEMS = 1000;
 const rows = new IntList();
 
@@ -48,6 +57,7 @@ export class LocalisationTable {
     private readonly rows: Int32Array,
     readonly header: LocalisationHeader | undefined,
     readonly problems: readonly LocalisationProblem[],
+    readonly edit?: TableEdit,
   ) {
     this.count = rows.length / Slot.Width;
   }
@@ -80,14 +90,38 @@ export class LocalisationTable {
     }
     return low;
   }
+
+  /** The table of a YML file after a change below its header, reading only the lines that changed. */
+  edited(bytes: Buffer, lines: ChangedLines, names: Names): LocalisationTable | undefined {
+    const { start, oldEnd, newEnd } = lines;
+    if (!this.header || start <= this.header.end || this.problems.length >= MAX_PROBLEMS) return undefined;
+    const shift = newEnd - oldEnd;
+    const first = this.entryAt(start - 1) + 1;
+    const oldAfter = this.entryAt(oldEnd - 1) + 1;
+    rows.length = 0;
+    rows.pushAll(this.rows.subarray(0, first * Slot.Width));
+    const problems = this.problems.filter((problem) => problem.start < start);
+    readYmlLines(bytes.subarray(0, newEnd), start, names, problems);
+    const moved = rows.length;
+    rows.pushAll(this.rows.subarray(oldAfter * Slot.Width));
+    const { items, length } = rows;
+    for (let row = moved; row < length; row += Slot.Width) {
+      for (let slot = Slot.KeyStart; slot <= Slot.TextEnd; slot++) items[row + slot] += shift;
+    }
+    for (const problem of this.problems.filter((each) => each.start >= oldEnd)) {
+      problems.push({ ...problem, start: problem.start + shift, end: problem.end + shift });
+    }
+    const edit = { ...lines, of: new WeakRef(this), first, oldAfter, newAfter: moved / Slot.Width };
+    return new LocalisationTable(rows.cut(), this.header, problems.slice(0, MAX_PROBLEMS), edit);
+  }
 }
 
 /** Calls `visit` with each line that is neither blank nor a comment, less the white space around it. */
-function eachLine(bytes: Buffer, visit: (start: number, end: number) => void): void {
+function eachLine(bytes: Buffer, from: number, visit: (start: number, end: number) => void): void {
   const { length } = bytes;
   let feed = -1;
   let carriage = -1;
-  for (let i = contentStart(bytes); i < length;) {
+  for (let i = from; i < length;) {
     while (i < length && bytes[i] <= Byte.Space) i++;
     if (i === length) return;
     if (feed < i) feed = indexOrEnd(bytes, Byte.LineFeed, i);
@@ -115,14 +149,25 @@ function addRow(key: Name, keyStart: number, textStart: number, textEnd: number)
 /** Not YAML: an entry is one line, and its text runs from the first quote to the last. */
 export function parseYml(bytes: Buffer, names: Names): LocalisationTable {
   const problems: LocalisationProblem[] = [];
+  rows.length = 0;
+  const header = readYmlLines(bytes, contentStart(bytes), names, problems);
+  return new LocalisationTable(rows.cut(), header, problems);
+}
+
+/** Adds rows and problems, and returns the header when the first line is one. */
+function readYmlLines(
+  bytes: Buffer,
+  from: number,
+  names: Names,
+  problems: LocalisationProblem[],
+): LocalisationHeader | undefined {
   const report = (kind: LocalisationProblem['kind'], start: number, end: number, message: string): void => {
     if (problems.length < MAX_PROBLEMS) problems.push({ kind, start, end, message });
   };
   let header: LocalisationHeader | undefined;
   let isFirstLine = true;
-  rows.length = 0;
 
-  eachLine(bytes, (start, end) => {
+  eachLine(bytes, from, (start, end) => {
     const mayBeHeader = isFirstLine;
     isFirstLine = false;
     let keyEnd = start;
@@ -156,12 +201,12 @@ export function parseYml(bytes: Buffer, names: Names): LocalisationTable {
     }
     addRow(key, start, i + 1, close);
   });
-  return new LocalisationTable(rows.cut(), header, problems);
+  return header;
 }
 
 export function parseCsv(bytes: Buffer, names: Names): LocalisationTable {
   rows.length = 0;
-  eachLine(bytes, (start, end) => {
+  eachLine(bytes, contentStart(bytes), (start, end) => {
     let keyEnd = start;
     while (keyEnd < end && bytes[keyEnd] !== Byte.Semicolon) keyEnd++;
     const key = names.intern(bytes, start, keyEnd);

@@ -1,3 +1,4 @@
+import type { EntryResults } from '../checks/localisation/check';
 import type { Script } from '../index/script';
 import type { Instance } from '../index/instances';
 import type { Diagnostic, Layer } from '../model';
@@ -34,6 +35,8 @@ export class Content {
   lines?: Lines = undefined;
   tree?: Tree = undefined;
   table?: LocalisationTable = undefined;
+  /** Until `table` is made: the last content of this file that had one, most of which will serve again. */
+  earlier?: Content = undefined;
   /** These two also depend on other files, through inline scripts and subtypes. */
   script?: Script = undefined;
   instances?: Instance[] = undefined;
@@ -71,6 +74,8 @@ export class SourceFile {
   references: Int32Array = NO_INTS;
   reported: readonly Reported[] = [];
   unchecked = 0;
+  /** Of a localisation file. Dropped when the index changes for anything that it looked up. */
+  entryResults?: EntryResults = undefined;
   /** What was thrown while working on it. It is then never shown as clean. */
   failure?: string = undefined;
   /** False when it lies outside the folders that the game reads, or in a language that is not needed. */

@@ -190,6 +190,7 @@ export class Workspace {
     if (!wasVisible || !file.visible || file.kind === 'asset') return;
     const now = before && this.read(file);
     const isSame = now && now.problem === before.problem && now.bytes.equals(before.bytes);
+    if (now && !isSame) now.earlier = before.table ? before : before.earlier;
     file.content = isSame ? before : now;
     if (!isSame) this.onChange(file);
   }

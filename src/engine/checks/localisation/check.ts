@@ -1,9 +1,20 @@
+import { Reference } from '../../index/name-index';
 import type { Project } from '../../project';
 import { IntList } from '../../syntax/int-list';
+import type { Entry, LocalisationTable } from '../../syntax/localisation';
 import type { SourceFile } from '../../workspace/source-file';
 import type { Report } from '../report';
-import { checkEntries } from './entries';
+import { checkEntries, REPORTED } from './entries';
 import { checkHeader } from './header';
+
+/** What the entries of a file gave. A file has up to tens of thousands, and a keystroke changes one. */
+export interface EntryResults {
+  table: LocalisationTable;
+  /** For each entry: how many references went unchecked, or {@link REPORTED}. */
+  outcomes: Int32Array;
+  references: Int32Array;
+  lookups: Int32Array;
+}
 
 const references = new IntList();
 
@@ -13,8 +24,51 @@ export function checkLocalisation(project: Project, file: SourceFile, report: Re
   for (const problem of table.problems) {
     report.add(problem.kind === 'syntax' ? 'CW001' : 'CW268', problem, () => problem.message);
   }
-  if (project.game.localisation.format === 'yml') checkHeader(project, file, report);
+  const isYml = project.game.localisation.format === 'yml';
+  if (isYml) checkHeader(project, file, report);
   references.length = 0;
-  checkEntries(project, file, 0, table.count, report, references);
-  return references.cut();
+  const outcomes = new Int32Array(table.count);
+  const known = file.entryResults;
+  if (known && table.edit?.of.deref() === known.table) checkEdited(project, file, known, outcomes, report);
+  else checkEntries(project, file, 0, table.count, report, references, outcomes);
+  const found = references.cut();
+  file.entryResults = isYml ? { table, outcomes, references: found, lookups: project.trail.soFar() } : undefined;
+  return found;
+}
+
+/** Checks the entries that an edit touched, and those with diagnostics, whose places may have moved. */
+function checkEdited(
+  project: Project,
+  file: SourceFile,
+  known: EntryResults,
+  outcomes: Int32Array,
+  report: Report,
+): void {
+  const table = project.table(file);
+  const { first, oldAfter, newAfter, start, oldEnd, newEnd } = table.edit as NonNullable<LocalisationTable['edit']>;
+  for (const name of known.lookups) project.trail.note(name);
+  outcomes.set(known.outcomes.subarray(0, first));
+  outcomes.set(known.outcomes.subarray(oldAfter), newAfter);
+  for (let entry: Entry = 0; entry < outcomes.length; entry++) {
+    if (outcomes[entry] !== REPORTED) report.unchecked += outcomes[entry];
+    else checkEntries(project, file, entry, entry + 1, report, references, outcomes);
+  }
+  references.length = 0;
+  references.pushAll(known.references.subarray(0, firstFrom(known.references, start)));
+  checkEntries(project, file, first, newAfter, report, references, outcomes);
+  const moved = references.length;
+  references.pushAll(known.references.subarray(firstFrom(known.references, oldEnd)));
+  const { items, length } = references;
+  for (let i = moved + Reference.Offset; i < length; i += Reference.Width) items[i] += newEnd - oldEnd;
+}
+
+/** References are in the order of their lines. */
+function firstFrom(list: Int32Array, offset: number): number {
+  let low = 0;
+  for (let high = list.length / Reference.Width; low < high;) {
+    const middle = (low + high) >> 1;
+    if (list[middle * Reference.Width + Reference.Offset] < offset) low = middle + 1;
+    else high = middle;
+  }
+  return low * Reference.Width;
 }

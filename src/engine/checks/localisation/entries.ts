@@ -13,6 +13,9 @@ import type { Report } from '../report';
 import { Characters, describeOdd } from './characters';
 import { Commands } from './commands';
 
+/** The outcome of an entry that has a diagnostic. */
+export const REPORTED = -1;
+
 const PLACEHOLDERS = ['REPLACE_ME', 'TODO_CD'];
 const PLACEHOLDER_LENGTHS = PLACEHOLDERS.reduce((bits, { length }) => bits | (1 << length), 0);
 
@@ -34,6 +37,7 @@ export function checkEntries(
   after: Entry,
   report: Report,
   references: IntList,
+  outcomes: Int32Array,
 ): void {
   const checker = new EntryChecker(project, file, report, references);
   const { format, languages } = project.game.localisation;
@@ -41,7 +45,11 @@ export function checkEntries(
   for (const name of format === 'csv' ? selected : [project.languageOf(file) ?? '']) {
     const keys = selected.includes(name) ? project.sets.localisation(name) : undefined;
     const language = { name, keys, column: format === 'csv' ? languages.indexOf(name) : -1 };
-    for (let entry = first; entry < after; entry++) checker.entry(entry, language);
+    for (let entry = first; entry < after; entry++) {
+      const { size, unchecked } = report;
+      checker.entry(entry, language);
+      outcomes[entry] = report.size > size ? REPORTED : report.unchecked - unchecked;
+    }
   }
 }
 
