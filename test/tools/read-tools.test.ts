@@ -428,6 +428,8 @@ describe('look-ups', () => {
     expect(
       names((await data('find_sprite_candidates', { query: 'storm', searchContext: 'vanilla' })).candidates),
     ).toEqual(['GFX_evt_space_storm']);
+    const textures = await data('find_sprite_candidates', { file: 'interface/beacon.gfx', line: 1, query: 'storm' });
+    expect(textures.candidates).toMatchObject([{ name: 'gfx/storm.dds', kind: 'file', source: 'vanilla' }]);
     expect(names((await data('find_sound_candidates', { currentValue: 'ship_horn' })).candidates)).toEqual([
       'fog_horn',
     ]);

@@ -32,7 +32,7 @@ function candidateTool(kind: 'sprite' | 'sound'): Tool {
   return readTool({
     name: `find_${kind}_candidates`,
     group,
-    description: `Existing ${kind}s that could replace a missing or wrong one, the most alike first. The line argument is 0-based; result lines are 1-based.`,
+    description: `Existing ${kind}s that could replace a missing or wrong one, the most alike first; files, where the game takes a path. The line argument is 0-based; result lines are 1-based.`,
     input: z.object({
       query: text('Words that the name should have').optional(),
       currentValue: text('The value to replace').optional(),

@@ -2,7 +2,7 @@
 import { readDescriptor } from '../../games/descriptor';
 import { Folder } from '../../games/folder';
 import type { Project } from '../../project';
-import { originOf, tally } from '../lookup/answer';
+import { groupBy, originOf, tally } from '../lookup/answer';
 import { presentLanguages } from '../lookup/localisation';
 import { findMembers, loadedFiles, typeSets, type Member } from '../lookup/members';
 import { categoryOf } from '../lookup/workspace-index';
@@ -36,15 +36,6 @@ export interface ProfileFacts {
 
 const MOST_NAMESPACES = 60;
 const MOST_TYPES = 40;
-
-export function groupBy<T, Key>(items: readonly T[], keyOf: (item: T) => Key): Map<Key, T[]> {
-  const groups = new Map<Key, T[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
-  }
-  return groups;
-}
 
 export function projectProfile(project: Project): ProfileFacts {
   const { names, game, plan, rules } = project;

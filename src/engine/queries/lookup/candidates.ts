@@ -1,12 +1,14 @@
 /** Sprites and sounds that exist and could stand in for a bad value. */
 import { distance } from 'fastest-levenshtein';
 import type { Project } from '../../project';
-import { Kind, NO_NODE } from '../../syntax/tree';
+import { FieldKind, type Field } from '../../rules/field';
+import { Kind, NO_NODE, ROOT } from '../../syntax/tree';
+import type { SourceFile } from '../../workspace/source-file';
 import { walkSpan } from '../symbols/walk';
 import { kindOf } from '../symbols/symbol';
 import { listing, miss, originOf, uniqueBy, type Listing, type Miss, type Paging } from './answer';
 import { whereIs, type Where } from './lists';
-import { findMembers, loadedFiles, nameTest } from './members';
+import { findMembers, loadedFiles, nameTest, type Member } from './members';
 
 export interface CandidateSearch extends Paging {
   kind: 'sprite' | 'sound';
@@ -27,6 +29,13 @@ export interface Candidate extends Where {
   score: number;
 }
 
+interface Statement {
+  key: string;
+  value: string;
+  takes?: Field;
+}
+
+const FILES = { sprite: /\.(dds|png|tga)$/, sound: /\.(ogg|wav|bank)$/ };
 const TYPES = { sprite: /sprite(type)?$/, sound: /^(sound(_?effect)?|music(asset)?)$/ };
 /** Only the best by shared words are compared letter by letter. */
 const MOST_COMPARED = 400;
@@ -35,24 +44,18 @@ export function assetCandidates(
   project: Project,
   request: CandidateSearch,
 ): (Listing<Candidate> & { searchedFor: string }) | Miss {
-  const { names, rules } = project;
-  const { kind, query, fieldName = '', searchContext } = request;
+  const { names } = project;
+  const { query, fieldName = '' } = request;
   const here = statementAt(project, request);
   const wanted = (query || request.currentValue || here?.value || fieldName).toLowerCase();
   if (wanted === '') return miss('invalid_arguments', 'Give query, currentValue, or the file and line of a field.');
-  const ofKind = rules.types.filter(({ name }) => TYPES[kind].test(name)).map(({ set }) => set.id);
-  if (ofKind.length === 0) return miss('type_not_found', `This game's rules declare no ${kind} type.`);
-  const expected = ofKind.filter((set) => set === here?.set);
-  const files = loadedFiles(project).filter(
-    (file) => searchContext === 'both' || (originOf(file) === 'vanilla') === (searchContext === 'vanilla'),
-  );
   const words = wanted.split(/[\W_]+/).filter((word) => word !== '' && word !== 'gfx');
   // One end of a misspelt word still matches.
   const tests = [
     ...words,
     ...words.filter((word) => word.length > 4).flatMap((word) => [word.slice(0, 3), word.slice(-3)]),
   ].map((word) => nameTest(project, word, 'substring'));
-  const shared = findMembers(project, { sets: new Set(expected.length > 0 ? expected : ofKind), files })
+  const shared = existing(project, request, here)
     .map((member) => ({
       member,
       share: tests.reduce((sum, test) => sum + Number(test(member.name)), 0) / tests.length,
@@ -78,26 +81,43 @@ export function assetCandidates(
       score,
       kind: kindOf(project, member.set),
       source: originOf(member.file) === 'vanilla' ? 'vanilla' : 'mod',
-      ...whereIs(project, member),
+      ...(member.file.kind === 'asset'
+        ? { file: member.file.absolute, line: 1, origin: originOf(member.file) }
+        : whereIs(project, member)),
     }),
   );
   return { searchedFor: wanted, ...page };
 }
 
-function statementAt(
-  project: Project,
-  { file: path, line, fieldName }: CandidateSearch,
-): { key: string; value: string; set?: number } | undefined {
+/** Files stand in where the field takes a path, and in games whose script names pictures and sounds only by path. */
+function existing(project: Project, { kind, searchContext }: CandidateSearch, here?: Statement): Member[] {
+  const { names, rules, sets, workspace } = project;
+  const isSearched = (file: SourceFile): boolean =>
+    searchContext === 'both' || (originOf(file) === 'vanilla') === (searchContext === 'vanilla');
+  const types = rules.types.filter(({ name }) => TYPES[kind].test(name)).map(({ set }) => set.id);
+  if (types.length === 0 || here?.takes?.kind === FieldKind.File) {
+    const assets = workspace.files.filter((file) => file.visible && FILES[kind].test(file.key) && isSearched(file));
+    return assets.map((file) => ({ set: sets.file, name: names.spelling(file.path), file, start: 0 }));
+  }
+  const taken = here?.takes?.set;
+  const expected = types.filter((set) => set === (taken?.base ?? taken)?.id);
+  return findMembers(project, {
+    sets: new Set(expected.length > 0 ? expected : types),
+    files: loadedFiles(project).filter(isSearched),
+  });
+}
+
+function statementAt(project: Project, { file: path, line, fieldName }: CandidateSearch): Statement | undefined {
   const file = path === undefined ? undefined : project.workspace.find(path);
   if (file?.kind !== 'script' || line === undefined) return undefined;
   const tree = project.tree(file);
   const span = { start: project.lines(file).lineStart(line), end: project.lines(file).lineEnd(line) };
   let leaf = NO_NODE;
-  for (let node = tree.first(0); node < tree.after(0) && tree.start(node) < span.end; node = tree.first(node)) {
+  for (let node = tree.first(ROOT); node < tree.after(ROOT) && tree.start(node) < span.end; node = tree.first(node)) {
     const isOnLine = tree.kind(node) === Kind.Leaf && tree.start(node) >= span.start;
     if (isOnLine && (!fieldName || tree.key(node) === project.names.id(fieldName))) leaf = node;
   }
   if (leaf === NO_NODE) return undefined;
-  const set = walkSpan(project, file, span).visitOf(leaf)?.rule?.value.set;
-  return { key: tree.keyText(leaf), value: tree.valueText(leaf), set: (set?.base ?? set)?.id };
+  const takes = walkSpan(project, file, span).visitOf(leaf)?.rule?.value;
+  return { key: tree.keyText(leaf), value: tree.valueText(leaf), takes };
 }

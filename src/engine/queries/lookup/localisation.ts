@@ -5,7 +5,7 @@ import type { Name } from '../../syntax/names';
 import { Phase, type SourceFile } from '../../workspace/source-file';
 import { referencesTo } from '../graph/uses';
 import { checkedFiles } from '../symbols/references';
-import { clip, listing, miss, nearestNames, uniqueBy, type Listing, type Miss, type Paging } from './answer';
+import { clip, groupBy, listing, miss, nearestNames, uniqueBy, type Listing, type Miss, type Paging } from './answer';
 import { entryText } from './entries';
 import { whereIs, type Where } from './lists';
 import { bestFirst, findMembers, loadedFiles, nameTest, type MatchMode, type Member, type NameTest } from './members';
@@ -138,11 +138,8 @@ function duplicatesOf(
 ): Pick<Texts, 'duplicates' | 'duplicateCount'> {
   const seen = new Uint8Array(project.names.count);
   for (const { name } of entries) seen[name] = Math.min(2, seen[name] + 1);
-  const groups = new Map<string, Member[]>();
-  for (const entry of entries.filter(({ name, file }) => seen[name] > 1 && project.isReported(file))) {
-    const key = `${entry.set} ${entry.file.rank} ${entry.name}`;
-    if (!groups.get(key)?.push(entry)) groups.set(key, [entry]);
-  }
+  const repeated = entries.filter(({ name, file }) => seen[name] > 1 && project.isReported(file));
+  const groups = groupBy(repeated, ({ set, file, name }) => `${set} ${file.rank} ${name}`);
   const twins = [...groups.values()].filter((group) => group.length > 1);
   return {
     duplicateCount: twins.length,

@@ -1,7 +1,7 @@
 /** What a scope is, and how script gets from one to another. */
 import type { Project } from '../../project';
 import { readDocumentation } from '../../rules/options';
-import { ANY_SCOPE, type Scope } from '../../rules/scopes';
+import { ANY_SCOPE, type Scope, type ScopeList } from '../../rules/scopes';
 import { isMiss, uniqueBy, type Miss } from '../lookup/answer';
 import { allowedIn, enteredBy, entriesOf, lineOfRule, scopeNamed, scopeNames, type Entry } from './entries';
 
@@ -49,7 +49,7 @@ export function explainScope(project: Project, request: { scope: string }): Scop
 
 export interface ScopePath {
   rank: number;
-  steps: { name: string; kind: 'link' | 'trigger' | 'effect'; from: string; to: string }[];
+  steps: { name: string; kind: Move['kind']; from: string; to: string }[];
   /** `high`: links only, each to one certain object. Otherwise a step picks among many. */
   confidence: 'high' | 'medium' | 'low';
   example: string;
@@ -63,79 +63,97 @@ export interface BridgeSearch {
   limit: number;
 }
 
+interface Move {
+  name: string;
+  kind: 'link' | 'trigger' | 'effect';
+  inputs: ScopeList;
+  to: Scope;
+  cost: number;
+}
+
 interface Route {
-  steps: Entry[];
+  steps: Move[];
   at: Scope;
   cost: number;
 }
 
 const MOST_STEPS = 3;
 /** Kept for each scope on the way. */
-const BEAM = 6;
+const BEAM = 3;
 const ITERATOR = /^(any|every|random|all|ordered)_/;
+
+/** The links and iterators that the context allows, the cheapest first. */
+function movesFor(project: Project, context: string): Move[] {
+  const [forEffect, forTrigger] = [/effect/, /trigger|limit|condition/].map((pattern) => pattern.test(context));
+  const only = forEffect === forTrigger ? undefined : forEffect ? 'effect' : 'trigger';
+  const words = (context.match(/[a-z]{4,}/g) ?? []).filter((word) => !project.rules.scopes.find(word));
+  const moves = entriesOf(project, 'scope_change').flatMap((each): Move[] => {
+    const { name, lower, link, category } = each;
+    const [inputs, to = ANY_SCOPE] = [allowedIn(each), enteredBy(each)];
+    const isUsable = link ? !link.data : ITERATOR.test(lower) && category === (only ?? category);
+    if (!isUsable || to === ANY_SCOPE) return [];
+    // A step that works from anywhere has nothing to do with where it starts.
+    const cost =
+      (link ? 10 : 16) + (inputs ? 0 : 18) + lower.length / 20 - (words.some((word) => lower.includes(word)) ? 8 : 0);
+    return [{ name, kind: link ? 'link' : (category as Move['kind']), inputs, to, cost }];
+  });
+  return moves.sort((a, b) => a.cost - b.cost);
+}
+
+/** Keeps the first few for each scope. */
+function fewForEach<T>(items: T[], scopeOf: (item: T) => Scope, most: number): T[] {
+  const counts: number[] = [];
+  return items.filter((item) => (counts[scopeOf(item)] = (counts[scopeOf(item)] ?? 0) + 1) <= most);
+}
 
 export function scopeBridges(project: Project, request: BridgeSearch): { paths: ScopePath[] } | Miss {
   const [from, to] = [request.fromScope, request.toScope].map((name) => scopeNamed(project, name));
   if (isMiss(from)) return from;
   if (isMiss(to)) return to;
   const { scopes } = project.rules;
-  const context = request.context.toLowerCase();
-  const only =
-    /effect/.test(context) === /trigger|limit|condition/.test(context)
-      ? undefined
-      : /effect/.test(context)
-        ? 'effect'
-        : 'trigger';
-  const words = (context.match(/[a-z]{4,}/g) ?? []).filter((word) => !scopes.find(word));
-  const moves = entriesOf(project, 'scope_change').filter(
-    (each) =>
-      enteredBy(each) !== ANY_SCOPE &&
-      (each.link ? !each.link.data : ITERATOR.test(each.lower) && each.category === (only ?? each.category)),
-  );
-  // A step that works from anywhere has nothing to do with where it starts.
-  const costOf = (each: Entry): number =>
-    (each.link ? 10 : 16) +
-    (allowedIn(each) ? 0 : 18) +
-    each.lower.length / 20 -
-    (words.some((word) => each.lower.includes(word)) ? 8 : 0);
-  const costs = new Map(moves.map((each) => [each, costOf(each)]));
+  const moves = movesFor(project, request.context.toLowerCase());
+  const onward: Move[][] = [];
+  const movesFrom = ({ steps, at }: Route): Move[] => {
+    const fits = ({ inputs }: Move): boolean => scopes.satisfies(at, inputs);
+    if (steps.length === 0) return moves.filter(fits);
+    return (onward[at] ??= fewForEach(
+      moves.filter((move) => move.inputs && fits(move)),
+      (move) => move.to,
+      BEAM,
+    ));
+  };
+  const isThere = ({ at }: Route): boolean => scopes.satisfies(at, [to.scope]);
+  const isCircle = ({ steps, at }: Route): boolean =>
+    at === from.scope || steps.slice(0, -1).some((step) => step.to === at);
+  const byCost = (a: Route, b: Route): number => a.cost - b.cost;
   const arrived: Route[] = [];
   let routes: Route[] = [{ steps: [], at: from.scope, cost: 0 }];
   for (let length = 0; length < MOST_STEPS; length++) {
-    const longer = routes.flatMap(({ steps, at, cost }) =>
-      moves
-        .filter((each) => scopes.satisfies(at, allowedIn(each)) && (length === 0 || allowedIn(each)))
-        .filter((each) => each.link || steps.every(({ link, category }) => link || category === each.category))
-        .map((each) => ({
-          steps: [...steps, each],
-          at: enteredBy(each) as Scope,
-          cost: cost + (costs.get(each) as number),
-        })),
+    const longer = routes.flatMap((route) =>
+      movesFrom(route)
+        .filter(
+          ({ kind }) => kind === 'link' || route.steps.every((step) => step.kind === 'link' || step.kind === kind),
+        )
+        .map((move) => ({ steps: [...route.steps, move], at: move.to, cost: route.cost + move.cost })),
     );
-    const kept = new Map<Scope, number>();
-    routes = [];
-    for (const route of longer.sort((a, b) => a.cost - b.cost)) {
-      const isThere = scopes.satisfies(route.at, [to.scope]);
-      const isCircle = route.at === from.scope || route.steps.slice(0, -1).some((step) => enteredBy(step) === route.at);
-      if (isThere) arrived.push(route);
-      else if (!isCircle && (kept.set(route.at, (kept.get(route.at) ?? 0) + 1).get(route.at) as number) <= BEAM)
-        routes.push(route);
-    }
+    arrived.push(...longer.filter(isThere));
+    routes = fewForEach(
+      longer.filter((route) => !isThere(route) && !isCircle(route)).sort(byCost),
+      ({ at }) => at,
+      BEAM,
+    );
   }
-  const best = uniqueBy(
-    arrived.sort((a, b) => a.cost - b.cost),
-    ({ steps }) => steps.map(({ name }) => name).join(),
-  );
+  const best = uniqueBy(arrived.sort(byCost), ({ steps }) => steps.map(({ name }) => name).join());
   return {
     paths: best.slice(0, request.limit).map(({ steps }, index) => ({
       rank: index + 1,
-      confidence: !allowedIn(steps[0]) ? 'low' : steps.every(({ link }) => link) ? 'high' : 'medium',
+      confidence: !steps[0].inputs ? 'low' : steps.every(({ kind }) => kind === 'link') ? 'high' : 'medium',
       example: steps.reduceRight((inside, { name }) => `${name} = { ${inside} }`, '...'),
-      steps: steps.map((each, at) => ({
-        name: each.name,
-        kind: each.link ? 'link' : (each.category as 'trigger' | 'effect'),
-        from: scopes.name(at === 0 ? from.scope : (enteredBy(steps[at - 1]) as Scope)),
-        to: scopes.name(enteredBy(each) as Scope),
+      steps: steps.map(({ name, kind, to }, at) => ({
+        name,
+        kind,
+        from: scopes.name(steps[at - 1]?.to ?? from.scope),
+        to: scopes.name(to),
       })),
     })),
   };
