@@ -60,8 +60,8 @@ test('a crash loop backs off, stops and says why', async () => {
   const { client, log } = await open(exampleMod(), `throw new RangeError('no room');`);
   expect(await client.tool('get_diagnostics')).toMatchObject(RETRYABLE);
   await expect.poll(async () => (await client.tool('get_diagnostics')).data, POLL).toEqual({ retryable: false });
-  expect((await client.tool('get_diagnostics')).error.message).toMatch(/crashed 5 times.*code 1: RangeError: no room/);
-  expect(log.map((line) => /after (\d+) ms/.exec(line)?.[1])).toEqual(['200', '400', '800', '1600', undefined]);
+  expect((await client.tool('get_diagnostics')).error.message).toMatch(/keeps crashing.*code 1: RangeError: no room/);
+  expect(log.map((line) => /after (\d+) ms/.exec(line)?.[1])).toEqual(['250', '1000', '2000', '4000', undefined]);
 });
 
 test('under load from several clients that edit files, no answer is wrong or lost', async () => {

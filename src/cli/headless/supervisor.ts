@@ -8,11 +8,9 @@ import {
   ResponseError,
 } from 'vscode-jsonrpc/node';
 import type { Backend } from '../../bridge/backend';
+import { RestartPolicy } from '../../bridge/restart-policy';
 import type { InitializationOptions } from '../../lsp/contract';
 
-const FIRST_PAUSE_MS = 200;
-const MOST_CRASHES = 5;
-const CRASH_WINDOW_MS = 3 * 60_000;
 const CONNECTION_LOST = -32097;
 const LOG_WARNING = 2;
 
@@ -27,7 +25,7 @@ interface Run {
 export class Supervisor implements Backend {
   private run?: Run;
   private restart?: NodeJS.Timeout;
-  private crashes: number[] = [];
+  private readonly policy = new RestartPolicy();
   private whyDown = new Error('it has not started');
 
   constructor(
@@ -117,15 +115,13 @@ export class Supervisor implements Backend {
 
   private crashed(how: string, output: string): void {
     this.run = undefined;
-    const now = Date.now();
-    this.crashes = [...this.crashes.filter((time) => now - time < CRASH_WINDOW_MS), now];
+    const pause = this.policy.delayAfterCrash();
     const cause = /^(\w*Error\b|FATAL ERROR).*/m.exec(output)?.[0].trim().slice(0, 300);
     const what = `${how}${cause ? `: ${cause}` : ''}`;
-    if (this.crashes.length >= MOST_CRASHES) {
-      const message = `it crashed ${MOST_CRASHES} times within minutes and is not started again; the last time it ${what}`;
+    if (pause === undefined) {
+      const message = `it keeps crashing and is not started again; the last time it ${what}`;
       this.whyDown = Object.assign(new Error(message), { retryable: false });
     } else {
-      const pause = FIRST_PAUSE_MS * 2 ** (this.crashes.length - 1);
       this.whyDown = new Error(`it ${what}, and starts again after ${pause} ms`);
       this.restart = setTimeout(() => this.start(), pause);
     }

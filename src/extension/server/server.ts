@@ -1,9 +1,9 @@
 import type { LogOutputChannel } from 'vscode';
 import type { Backend } from '../../bridge/backend';
+import { RestartPolicy } from '../../bridge/restart-policy';
 import type { ProjectStatus } from '../../lsp/contract';
 import type { Connection } from './connection';
 import { type Launch, isExternal } from './launch';
-import { RestartPolicy } from './restart-policy';
 
 export type ServerState = { kind: 'off' | 'starting' | 'running' } | { kind: 'restarting' | 'crashed'; cause: string };
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { RestartPolicy } from '../../src/extension/server/restart-policy';
+import { RestartPolicy } from '../../src/bridge/restart-policy';
 
 function delaysForCrashesEvery(intervalMs: number) {
   const policy = new RestartPolicy();
