@@ -69,13 +69,23 @@ describe('entries', () => {
     },
   );
 
-  test.each([
-    ['win32', { APPDATA: 'C:\\Users\\李\\AppData\\Roaming' }, ['C:\\Users\\李\\AppData\\Roaming']],
-    ['darwin', {}, ['home/Library/Application Support']],
-  ])('Claude Desktop on %s', (platform, env, folder) => {
-    expect(named('Claude Desktop').userFiles({ platform, env, home: 'home' })).toEqual([
-      [...folder, 'Claude', 'claude_desktop_config.json'],
+  test('Claude Desktop on macOS', () => {
+    expect(named('Claude Desktop').userFiles({ platform: 'darwin', env: {}, home: 'home' })).toEqual([
+      ['home/Library/Application Support', 'Claude', 'claude_desktop_config.json'],
     ]);
+  });
+
+  const CLASSIC = 'Roaming/Claude/claude_desktop_config.json';
+  const PACKAGED = `Local/Packages/Claude_pzs8sxrjxfjjc/LocalCache/${CLASSIC}`;
+  test.each([
+    [{}, CLASSIC],
+    [{ [CLASSIC]: '{}' }, CLASSIC],
+    [{ [CLASSIC]: '{}', [PACKAGED]: '{}' }, PACKAGED],
+  ])('Claude Desktop on Windows gets the file that it reads, case %#', (files, read) => {
+    const home = tempFolder(files);
+    const env = { APPDATA: join(home, 'Roaming'), LOCALAPPDATA: join(home, 'Local') };
+    const [{ file }] = targetsFor(named('Claude Desktop'), stdio, 'mod', { platform: 'win32', home, env });
+    expect(file).toBe(join(home, read));
   });
 
   test('an existing file is preferred, and OpenCode 2 keeps its layout', () => {

@@ -50,6 +50,11 @@ export function applicationData(machine: Machine): string {
   return env.XDG_CONFIG_HOME || join(home, '.config');
 }
 
+/** Of Windows. */
+export function localApplicationData({ home, env }: Machine): string {
+  return env.LOCALAPPDATA || win32.join(home, 'AppData', 'Local');
+}
+
 /** The storage of `serve` and of a standalone `mcp`. */
 export function headlessStorage(machine: Machine): string {
   return pathsOf(machine).join(applicationData(machine), name);
@@ -68,7 +73,7 @@ export function storageFolders(machine: Machine): string[] {
       platform === 'linux' && flatpak && join(home, '.var', 'app', flatpak, 'config', app),
     ]),
     platform === 'win32'
-      ? join(env.LOCALAPPDATA || join(home, 'AppData', 'Local'), 'code-server', 'Data')
+      ? join(localApplicationData(machine), 'code-server', 'Data')
       : join(env.XDG_DATA_HOME || join(home, '.local', 'share'), 'code-server'),
   ];
   const id = `${publisher}.${name}`.toLowerCase();

@@ -1,4 +1,4 @@
-import { type Machine, applicationData } from '../../bridge/manifests/locations';
+import { type Machine, applicationData, localApplicationData } from '../../bridge/manifests/locations';
 import type { StdioCommand } from './launcher';
 
 export const SERVER_NAME = 'cwtools';
@@ -28,6 +28,12 @@ function xdgConfig({ home, env }: Machine): string[] {
   return env.XDG_CONFIG_HOME ? [env.XDG_CONFIG_HOME] : [home, '.config'];
 }
 
+/** On Windows it is an MSIX package, which reads its private copy of a file where there is one. */
+function claudeDesktopData(machine: Machine): string[][] {
+  const packaged = [localApplicationData(machine), 'Packages', 'Claude_pzs8sxrjxfjjc', 'LocalCache', 'Roaming'];
+  return [...(machine.platform === 'win32' ? [packaged] : []), [applicationData(machine)]];
+}
+
 export const CLIENTS: readonly Client[] = [
   {
     name: 'Claude Code',
@@ -39,7 +45,7 @@ export const CLIENTS: readonly Client[] = [
   },
   {
     name: 'Claude Desktop',
-    userFiles: (machine) => [[applicationData(machine), 'Claude', 'claude_desktop_config.json']],
+    userFiles: (machine) => claudeDesktopData(machine).map((data) => [...data, 'Claude', 'claude_desktop_config.json']),
     stdio: asIs,
   },
   {
