@@ -317,3 +317,22 @@ describe('a change as text', () => {
     check([`top\n${'a\n'.repeat(900)}end`, `top\n${'b\n'.repeat(900)}ended`]);
   });
 });
+
+describe('a scanner that holds each new file for a moment', () => {
+  it('fails no write, whichever rename it meets', async () => {
+    const { three, folder } = setUp();
+    const met = new Set<string>();
+    disk.before = (step, path) => step === 'rename' && !met.has(path) && (met.add(path), fail('EPERM'));
+    await three();
+    expect([met.size, readFileSync(join(folder, 'events/b.txt'), 'utf8')]).toEqual([5, 'new b']);
+  });
+
+  it('only delays the turning of a full audit log', async () => {
+    const { three, store, audited } = setUp();
+    mkdirSync(store, { recursive: true });
+    writeFileSync(auditFile(store), 'x'.repeat(WRITE_LIMITS.auditBytes + 1));
+    disk.before = (step, path) => step === 'rename' && path.endsWith('.jsonl') && fail('EBUSY');
+    await three();
+    expect(JSON.parse(audited()[1]).event).toBe('written');
+  });
+});

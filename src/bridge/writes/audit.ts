@@ -1,5 +1,6 @@
 import { open, rename, stat } from 'node:fs/promises';
 import { join } from 'node:path';
+import { isHeldOpen } from './held-open';
 import { WRITE_LIMITS } from './limits';
 
 export interface AuditEvent {
@@ -22,7 +23,9 @@ export const auditFile = (store: string): string => join(store, 'audit.jsonl');
 export async function audit(store: string, event: AuditEvent): Promise<void> {
   const file = auditFile(store);
   const full = ((await stat(file).catch(() => undefined))?.size ?? 0) > WRITE_LIMITS.auditBytes;
-  if (full) await rename(file, join(store, 'audit.1.jsonl'));
+  // A viewer may hold either log for hours, so that waits for a later write.
+  if (full)
+    await rename(file, join(store, 'audit.1.jsonl')).catch((error) => isHeldOpen(error) || Promise.reject(error));
   const log = await open(file, 'a+', 0o600);
   try {
     const { size } = await log.stat();

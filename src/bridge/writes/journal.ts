@@ -7,6 +7,7 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { ToolError } from '../tools/tool';
 import { type Change, errorCode, sha256 } from './change';
+import { whenReleased } from './held-open';
 import { WRITE_LIMITS } from './limits';
 
 const RECORD = z.object({
@@ -68,11 +69,11 @@ export class Journal {
       if (after && encoding) await writeFile(join(folder, `${index}.after`), after);
     }
     await writeFile(join(folder, 'draft.json'), JSON.stringify(record), { flush: true });
-    await rename(join(folder, 'draft.json'), this.description(record.id, 'pending'));
+    await whenReleased(() => rename(join(folder, 'draft.json'), this.description(record.id, 'pending')));
   }
 
   async finish(id: string): Promise<void> {
-    await rename(this.description(id, 'pending'), this.description(id, 'record'));
+    await whenReleased(() => rename(this.description(id, 'pending'), this.description(id, 'record')));
   }
 
   async remove(id: string): Promise<void> {

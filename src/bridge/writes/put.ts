@@ -2,16 +2,12 @@
 import { existsSync } from 'node:fs';
 import { chmod, mkdir, rename, rm, rmdir, stat, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { setTimeout as delay } from 'node:timers/promises';
 import type { Host } from '../host';
 import { displayPath } from '../paths';
 import { ToolError } from '../tools/tool';
 import { type Change, conflict, errorCode, requireUnchanged } from './change';
+import { isHeldOpen, whenReleased } from './held-open';
 import { bufferEdits, textOf } from './text';
-
-/** Windows refuses a rename while a scanner, an indexer or the game has the file open; mostly that soon passes. */
-const HELD_OPEN = ['EBUSY', 'EPERM', 'EACCES'];
-const RETRY_MS = [10, 30, 100, 300, 600];
 
 /** Beside the file, so that the rename is atomic; named after the write, so that recovery finds it. */
 export const tempFile = (file: string, id: string, index: number): string =>
@@ -42,19 +38,16 @@ export async function prepare(host: Host, change: Change, temp: string): Promise
 }
 
 export async function swap(host: Host, change: Change, temp: string): Promise<void> {
-  for (let attempt = 0; ; attempt++) {
-    const { version } = await requireUnchanged(host, change);
-    if (version !== undefined) return editBuffer(host, change, version);
-    try {
-      return await (change.after ? rename(temp, change.file) : rm(change.file));
-    } catch (error) {
-      if (!HELD_OPEN.includes(errorCode(error) ?? '')) throw error;
-      if (attempt === RETRY_MS.length) {
-        const message = `${displayPath({ host }, change.file)} is held open or locked by another program. Close it there and try again.`;
-        throw new ToolError('file_locked', message, 'unavailable');
-      }
-      await delay(RETRY_MS[attempt]);
-    }
+  try {
+    await whenReleased(async () => {
+      const { version } = await requireUnchanged(host, change);
+      if (version !== undefined) return editBuffer(host, change, version);
+      return change.after ? rename(temp, change.file) : rm(change.file);
+    });
+  } catch (error) {
+    if (!isHeldOpen(error)) throw error;
+    const message = `${displayPath({ host }, change.file)} is held open or locked by another program. Close it there and try again.`;
+    throw new ToolError('file_locked', message, 'unavailable');
   }
 }
 

@@ -1,8 +1,7 @@
 import { createHash } from 'node:crypto';
-import { mkdir, mkdtemp, readdir, rename, rm, stat, utimes } from 'node:fs/promises';
-import { join } from 'node:path';
+import { mkdir, mkdtemp, readdir, rm, stat } from 'node:fs/promises';
+import { basename, join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
-import { isFolder } from '../games/folder';
 import { fetchArchive } from './fetch-archive';
 import { readRecord, RECORD_FILE, RECORD_FORMAT, type RemoteRules, type StoreRecord } from './store';
 import { unpackRules } from './unpack';
@@ -15,21 +14,19 @@ const RETRY_AFTER = HOUR;
 const writeRecord = ({ store }: RemoteRules, record: StoreRecord): Promise<void> =>
   writeFileAtomic(join(store, RECORD_FILE), JSON.stringify(record));
 
-async function install(store: string, archive: Buffer): Promise<Pick<StoreRecord, 'snapshot' | 'date'>> {
-  const snapshot = createHash('sha256').update(archive).digest('hex').slice(0, 16);
-  const target = join(store, snapshot);
+type Copy = Pick<StoreRecord, 'snapshot' | 'date'>;
+
+/** Unpacks in place, since Windows cannot rename a folder while a scanner reads its new files. */
+async function install(store: string, archive: Buffer, current: Copy | undefined): Promise<Copy> {
+  const digest = createHash('sha256').update(archive).digest('hex').slice(0, 16);
+  if (current?.snapshot.startsWith(digest)) return current;
   await mkdir(store, { recursive: true });
-  const staging = await mkdtemp(join(store, 'staging-'));
+  const folder = await mkdtemp(join(store, digest));
   try {
-    const date = await unpackRules(archive, staging);
-    await rename(staging, target).catch((error: unknown) => {
-      // Another process got there first, with the same content.
-      if (!isFolder(target)) throw error;
-    });
-    await utimes(target, new Date(), new Date());
-    return { snapshot, date };
-  } finally {
-    await rm(staging, { recursive: true, force: true });
+    return { snapshot: basename(folder), date: await unpackRules(archive, folder) };
+  } catch (error) {
+    await rm(folder, { recursive: true, force: true, maxRetries: 5 });
+    throw error;
   }
 }
 
@@ -48,7 +45,9 @@ export async function downloadRules(remote: RemoteRules, options: UpdateOptions)
   const before = readRecord(remote);
   try {
     const fetched = await fetchArchive(remote.archiveUrl, before?.etag, options);
-    const copy = fetched ? { ...(await install(remote.store, fetched.archive)), etag: fetched.etag } : before!;
+    const copy = fetched
+      ? { ...(await install(remote.store, fetched.archive, readRecord(remote))), etag: fetched.etag }
+      : before!;
     const nextCheck = Date.now() + REFRESH_AFTER;
     await writeRecord(remote, { ...copy, format: RECORD_FORMAT, nextCheck, failure: undefined });
     await sweep(remote.store, [copy.snapshot, before?.snapshot]);
