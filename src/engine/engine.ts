@@ -18,9 +18,14 @@ export interface Engine {
   /** Works for about this long. Returns true when nothing is left to do. Open files come first. */
   work(milliseconds: number): boolean;
 
-  /** An editor's text for a file. It beats the disk, unless it is clean and the disk changes afterwards. */
-  setBuffer(file: string, text: string, dirty: boolean): void;
+  /**
+   * An editor's text for a file. It beats the disk, unless it is clean and the disk changes afterwards.
+   * `inConflict` hands on what an earlier engine knew: that the disk has changed under the unsaved text.
+   */
+  setBuffer(file: string, text: string, dirty: boolean, inConflict?: boolean): void;
   closeBuffer(file: string): void;
+  /** The disk has changed under this file's unsaved buffer. Looks at the disk, and does no other work. */
+  isInConflict(file: string): boolean;
   /** Compares these files or folders, or else the whole workspace, with the disk. Needs no watcher. */
   refresh(paths?: readonly string[]): void;
 

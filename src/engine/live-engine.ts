@@ -76,16 +76,23 @@ export class LiveEngine implements Engine {
     return !this.preparation;
   }
 
-  setBuffer(path: string, text: string, dirty: boolean): void {
+  setBuffer(path: string, text: string, dirty: boolean, inConflict = false): void {
     const file = this.project.workspace.place(path);
     if (!file) return;
     this.openFiles.add(file);
-    this.project.workspace.setBuffer(file, text, dirty);
+    this.project.workspace.setBuffer(file, text, dirty, inConflict);
   }
 
   closeBuffer(path: string): void {
     const file = this.project.workspace.find(path);
     if (file && this.openFiles.delete(file)) this.project.workspace.closeBuffer(file);
+  }
+
+  isInConflict(path: string): boolean {
+    const file = this.project.workspace.find(path);
+    if (!file?.buffer?.dirty) return false;
+    this.project.workspace.refresh(file);
+    return file.buffer.diskMoved;
   }
 
   refresh(paths?: readonly string[]): void {

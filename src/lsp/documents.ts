@@ -10,6 +10,8 @@ export interface OpenFile {
   dirty: boolean;
   /** When the editor last changed or saved it, in milliseconds since 1970. */
   touchedAt: number;
+  /** An engine that has since been replaced saw the disk change under the unsaved text. */
+  inConflict?: boolean;
 }
 
 export interface DocumentEvents {
@@ -38,6 +40,7 @@ export class Documents {
     const touch = (open: OpenFile, presumedDirty: boolean): void => {
       const state = this.announced.get(fileKey(open.file));
       open.dirty = state?.version === open.document.version ? state.dirty : presumedDirty;
+      open.inConflict &&= open.dirty;
       open.touchedAt = Date.now();
       events.bufferChanged(open);
     };

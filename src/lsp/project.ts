@@ -48,9 +48,17 @@ export class Project {
     return undefined;
   }
 
-  setBuffer({ file, document, dirty }: OpenFile): void {
+  setBuffer({ file, document, dirty, inConflict }: OpenFile): void {
     const located = this.locate(file);
-    if (located) this.change((engine) => engine.setBuffer(located, document.getText(), dirty));
+    if (located) this.change((engine) => engine.setBuffer(located, document.getText(), dirty, inConflict));
+  }
+
+  /** Notes on the buffers what only this engine knows of them, before it is replaced. */
+  handOver(buffers: OpenFile[]): void {
+    for (const open of buffers) {
+      const located = this.locate(open.file);
+      if (located) this.change((engine) => (open.inConflict = engine.isInConflict(located)));
+    }
   }
 
   closeBuffer(file: string): void {

@@ -52,12 +52,14 @@ export class Workspace implements DocumentEvents {
       const kept = before.find((project) => keep(project) && identity(project.setup) === identity(setup));
       return Object.assign(kept ?? new Project(setup, (message) => this.connection.console.error(message)), { setup });
     });
+    const dropped = before.filter((project) => !this.projects.includes(project));
+    for (const project of dropped) project.handOver(this.documents.all);
     this.startDueDownloads();
     for (const project of this.projects.filter(({ phase }) => phase === 'rules')) {
       const { rules, remote } = project.setup;
       if (rules || !remote || !this.downloads.isRunning(remote)) project.open(this.documents.all);
     }
-    if (before.some((project) => !this.projects.includes(project))) this.publisher?.markAllShown();
+    if (dropped.length > 0) this.publisher?.markAllShown();
     void this.publisher?.publishAll();
     if (this.projects.some((project) => !before.includes(project))) this.epoch++;
     this.scheduler.wake();

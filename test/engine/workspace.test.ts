@@ -86,6 +86,42 @@ describe('which text counts', () => {
     expect(state()).toEqual(['buffer', 1]);
   });
 
+  test('a file that is touched, or put back as it was last saved, is no conflict', () => {
+    const { engine, path, write, state } = opened(false);
+    engine.setBuffer(path, BAD, true);
+    engine.setBuffer(path, `${BAD} # more`, true);
+    write(GOOD);
+    expect(state()).toEqual(['buffer', 1]);
+    write(`${GOOD} # theirs`);
+    expect(state()).toEqual(['conflict', 1]);
+    write(GOOD);
+    expect(state()).toEqual(['buffer', 1]);
+  });
+
+  test('after a save, the saved text is what the disk is held against', () => {
+    const { engine, path, write, state } = opened(true, BAD);
+    write(BAD);
+    engine.setBuffer(path, BAD, false);
+    engine.setBuffer(path, `${BAD} # more`, true);
+    write(BAD);
+    expect(state()).toEqual(['buffer', 1]);
+    write(GOOD);
+    expect(state()).toEqual(['conflict', 1]);
+  });
+
+  test('a conflict outlasts typing and a new engine, and ends with a save', () => {
+    const { engine, path, write } = opened(true, BAD);
+    write(`${GOOD} # theirs`);
+    const next = openEngine(engine.plan);
+    next.setBuffer(path, BAD, true, engine.isInConflict(path));
+    next.refresh();
+    next.setBuffer(path, `${BAD} # more`, true);
+    expect(next.fileState(path).source).toBe('conflict');
+    writeFileSync(path, `${BAD} # more`);
+    next.setBuffer(path, `${BAD} # more`, false);
+    expect(next.fileState(path).source).toBe('buffer');
+  });
+
   test("one file's answer follows what was just written to another", () => {
     const { engine, root } = engineOn(
       { ...RULES, [DOCKS]: 'a = { next = b }', 'common/docks/b.txt': 'c = { }' },

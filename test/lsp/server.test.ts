@@ -105,6 +105,10 @@ describe('requests', () => {
     writeFiles(mod, { [A]: GOOD });
     const report = await lsp.diagnostics();
     expect([faultyLines(report), report.conflicts]).toEqual([[2], [lsp.path(A)]]);
+    for (const what of ['rules', 'cache']) {
+      await lsp.request('cwtools/reload', { what });
+      expect((await lsp.diagnostics()).conflicts).toEqual([lsp.path(A)]);
+    }
 
     await lsp.notify('cwtools/bufferState', { uri: lsp.uri(A), version: version + 1, dirty: false });
     await lsp.change(A, GOOD);

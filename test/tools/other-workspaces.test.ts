@@ -1,6 +1,7 @@
-import { cpSync } from 'node:fs';
+import { appendFileSync, cpSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { EXAMPLE_RULES, exampleMod, served } from '../support/bridge';
+import { EXAMPLE_RULES, exampleMod, POLL, served } from '../support/bridge';
 import { tempFolder } from '../support/files';
 
 test('the navigation tools work in a workspace of rule files', async () => {
@@ -33,6 +34,18 @@ test('the navigation tools work in a workspace of rule files', async () => {
   expect(
     (await data('get_completion_at', { file: 'effects.cwt', line: 17, column: 17 })).completions[0].label,
   ).toContain('static_modifier');
+});
+
+test('a workspace of rule files reports a broken one, and its mending', async () => {
+  const folder = tempFolder({ 'broken.cwt': 'types = {\n\ttype[dock] = { path = "game/common/docks" }\n' });
+  cpSync(EXAMPLE_RULES, folder, { recursive: true });
+  const bridge = await served(folder);
+  expect(bridge.manifest.project.kind).toBe('cwt-only');
+  expect((await bridge.tool('get_diagnostics')).data.diagnostics).toMatchObject([
+    { file: 'broken.cwt', line: 0, severity: 'error', message: expect.stringContaining('never closed') },
+  ]);
+  appendFileSync(join(folder, 'broken.cwt'), '}');
+  await expect.poll(async () => (await bridge.tool('get_diagnostics')).data?.totalCount, POLL).toBe(0);
 });
 
 test('without the base game, a name that is not found is not called missing', async () => {

@@ -133,9 +133,9 @@ export class Workspace {
     this.reread(file);
   }
 
-  setBuffer(file: SourceFile, text: string, dirty: boolean): void {
-    const before = file.buffer;
-    if (!before) this.refresh(file);
+  setBuffer(file: SourceFile, text: string, dirty: boolean, inConflict = false): void {
+    if (!file.buffer) this.refresh(file);
+    const before = file.buffer ?? (inConflict ? { text, dirty, diskMoved: true } : undefined);
     // A save or a reload should leave the two equal. If they are not, the disk has moved on again.
     const mustCompare =
       before !== undefined && (before.diskMoved || (!dirty && (before.dirty || before.text !== text)));
