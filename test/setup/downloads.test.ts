@@ -91,6 +91,8 @@ test('rival downloads leave one whole copy', async () => {
   const { text, remote } = await start();
   const updates = await Promise.all([1, 2, 3, 4].map(() => updateRules(remote)));
   expect(updates.filter(({ failure }) => failure)).toEqual([]);
+  for (const name of readdirSync(remote.store)) utimesSync(join(remote.store, name), 0, 0);
+  await updateRules(remote);
   expect([text(), readdirSync(remote.store).length]).toEqual(['first', 2]);
 });
 

@@ -41,11 +41,14 @@ test('a workspace of rule files reports a broken one, and its mending', async ()
   cpSync(EXAMPLE_RULES, folder, { recursive: true });
   const bridge = await served(folder);
   expect(bridge.manifest.project.kind).toBe('cwt-only');
-  expect((await bridge.tool('get_diagnostics')).data.diagnostics).toMatchObject([
-    { file: 'broken.cwt', line: 0, severity: 'error', message: expect.stringContaining('never closed') },
-  ]);
+  const diagnostics = async () => (await bridge.tool('get_diagnostics')).data?.diagnostics;
+  await expect
+    .poll(diagnostics, POLL)
+    .toMatchObject([
+      { file: 'broken.cwt', line: 0, severity: 'error', message: expect.stringContaining('never closed') },
+    ]);
   appendFileSync(join(folder, 'broken.cwt'), '}');
-  await expect.poll(async () => (await bridge.tool('get_diagnostics')).data?.totalCount, POLL).toBe(0);
+  expect(await diagnostics()).toEqual([]);
 });
 
 test('without the base game, a name that is not found is not called missing', async () => {

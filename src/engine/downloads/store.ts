@@ -1,5 +1,5 @@
 /**
- * Downloaded rules on disk. Each download is a folder that never changes, named after its content, and one small
+ * Downloaded rules on disk. Each download is a folder that never changes, whose name starts with its hash, and one small
  * file points at the current one: readers and rival writers always see a whole rule set.
  */
 import { createHash } from 'node:crypto';
