@@ -1,0 +1,77 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test, vi } from 'vitest';
+import { guardSaves } from '../../src/extension/documents/save-guard';
+import { tempFolder } from '../support/files';
+
+// A real editor cannot be made to deliver its events late at a chosen point, so they are replayed in its order.
+const { on, open, warn } = vi.hoisted(() => ({ on: {} as any, open: [] as any[], warn: vi.fn() }));
+vi.mock('vscode', () => ({
+  Disposable: { from: () => {} },
+  l10n: { t: (text) => text },
+  window: { showWarningMessage: warn },
+  workspace: {
+    textDocuments: open,
+    onDidOpenTextDocument: (listener) => (on.open = listener),
+    onDidChangeTextDocument: (listener) => (on.change = listener),
+    onDidSaveTextDocument: (listener) => (on.save = listener),
+  },
+}));
+vi.mock('../../src/extension/documents/placement', () => ({ placementOf: () => true }));
+
+const BYTES = 'a = "Qu\xe9bec"\n';
+
+function misread({ beforeActivation = false } = {}) {
+  const fileName = join(tempFolder({ 'a.txt': Buffer.from(BYTES, 'latin1') }), 'a.txt');
+  let text = readFileSync(fileName, 'utf8');
+  const document = { fileName, uri: { scheme: 'file' }, version: 1, isDirty: false, getText: () => text };
+  open.splice(0, 1, ...(beforeActivation ? [document] : []));
+  warn.mockClear();
+  guardSaves({ log: console } as never);
+  const change = (to: string) => {
+    text = to;
+    document.version++;
+    on.change({ document, contentChanges: [{}] });
+  };
+  const flag = (isDirty: boolean) => on.change({ document: Object.assign(document, { isDirty }), contentChanges: [] });
+  return {
+    document,
+    reload(bytes: string) {
+      writeFileSync(fileName, bytes, 'latin1');
+      change(readFileSync(fileName, 'utf8'));
+    },
+    /** The editor has written the file before the extension hears of the keystroke, or of `alsoLate`. */
+    typeAndSave(alsoLate = () => {}) {
+      writeFileSync(fileName, `${text}#`);
+      alsoLate();
+      change(`${text}#`);
+      flag(true);
+      flag(false);
+      on.save(document);
+      return readFileSync(fileName, 'latin1');
+    },
+  };
+}
+
+test('saves that do not wait for the extension keep their bytes', () => {
+  const { document, typeAndSave } = misread();
+  on.open(document);
+  expect([typeAndSave(), typeAndSave(), warn.mock.calls]).toEqual([`${BYTES}#`, `${BYTES}##`, []]);
+});
+
+test('so does that of a file that was open before activation', () => {
+  expect(misread({ beforeActivation: true }).typeAndSave()).toBe(`${BYTES}#`);
+});
+
+test('a reload replaces the remembered bytes', () => {
+  const { document, reload, typeAndSave } = misread();
+  on.open(document);
+  reload('a = "Qu\xe8bec"\n');
+  expect(typeAndSave()).toBe('a = "Qu\xe8bec"\n#');
+});
+
+test('a save that overtook even the opening is reported', () => {
+  const { document, typeAndSave } = misread();
+  typeAndSave(() => on.open(document));
+  expect(warn).toHaveBeenCalledOnce();
+});
