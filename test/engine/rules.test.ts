@@ -110,12 +110,72 @@ describe('blocks', () => {
     ['## severity = info\na = int', 'a = x', ['CW240 info']],
     ['a = yes\n## error_if_only_match = Use yes\na = no', 'a = no', ['CW272']],
     ['a = ignore_field', 'a = { any thing = { } }', []],
+    ['a = $any\nb = replace_me_comparison', 'a = { b = 1 } b > 5', []],
+    ['a = int[1...99]', 'a = 50', []],
+    ['a = int[1...99]', 'a = 100', ['CW240']],
+    ['a = int\na = list <dock>', 'a = 1', []],
+    ['a = int\na = list <dock>', 'a = list yard', []],
+    ['## cardinality = 0..1\n<dock> = int', 'yard = 1 fort = 1', []],
+    ['## cardinality = 0..1\n<dock> = int', 'yard = 1 yard = 1', ['CW242 warning']],
+    ['a = { <dock.armed> }', 'a = { yard }', ['CW240 warning']],
+    ['a = { <dock.armed> }', 'a = { pier }', ['CW264']],
+    ['a = { <dock> = int }', 'a = { [[X] ] }', []],
+    ['a = filepath\na = <dock>', 'a = pier', ['CW240']],
+    ['a = filepath\na = <dock>', 'a = gfx/pier.dds', ['CW113']],
   ])('%j on %j', (body, script, expected) => expect(codes(body, script)).toEqual(expected));
 
   test('of overloads that all fail, the closest is reported', () => {
     const body = 'a = { type = one size = int }\na = { type = two hull = enum[hull] }';
     expect(check(body, 'a = { type = two hull = huge }').map(({ message }) => message)).toEqual([
       expect.stringContaining('"huge" is not valid for "hull"'),
+    ]);
+  });
+
+  test('a value that picks no overload is told about them all', () => {
+    const body = 'a = { type = conquer }\na = { type = enum[hull] }';
+    expect(check(body, 'a = { type = conqer }').map(({ message }) => message)).toEqual([
+      '"conqer" is not valid for "type": expected "conquer" or one of light, extra heavy. Did you mean "conquer"?',
+    ]);
+  });
+
+  test('a key that a file omits more often than not is asked for once', () => {
+    const body = '## cardinality = 0..inf\na = { size = int }';
+    expect(check(body, 'a = { }\n'.repeat(6)).map(({ message }) => message)).toEqual([
+      expect.stringContaining('"a" needs "size". 5 more blocks in this file lack it too'),
+    ]);
+    expect(codes(body, 'a = { }\n'.repeat(4))).toHaveLength(4);
+    expect(codes(body, 'a = { }\na = { size = 1 }\n'.repeat(6))).toHaveLength(6);
+  });
+
+  test('an empty file, which takes away one of the game, lacks nothing', () => {
+    const { problems } = engineOn({
+      'rules/a.cwt': 'types = { type[page] = { path = "game/common" type_per_file = yes } } page = { a = int b = int }',
+      'common/blank.txt': '# gone',
+      'common/half.txt': 'a = 1',
+    });
+    expect(problems()).toEqual(['common/half.txt:1 CW242']);
+  });
+
+  test('the count of unlisted diagnostics is no graver than they are', () => {
+    const found = codes('## cardinality = 0..inf\n## severity = info\na = int', 'a = x\n'.repeat(301));
+    expect([...new Set(found)].sort()).toEqual(['CW240 info', 'CW277 info']);
+  });
+
+  test("a trigger's own block is not mistaken for a formula", () => {
+    const rules = `links = { progress = { type = value } }
+      alias[trigger:progress] = { name = scalar value = value_field }
+      alias[trigger:value_field] = value_field
+      single_alias[formula] = { ## cardinality = 0..inf\nvalue_field = scalar }`;
+    const run = (script: string) =>
+      codes(
+        'alias_name[trigger] = alias_match_left[trigger]',
+        script,
+        { game: 'vic3', closedWorld: false },
+        { 'rules/b.cwt': rules },
+      );
+    expect([run('progress = { name = a value > 1 }'), run('progress = { nmae = a value > 1 }')]).toEqual([
+      [],
+      ['CW262'],
     ]);
   });
 
@@ -145,6 +205,30 @@ describe('scopes', () => {
     ['set_variable = kept var:kept = { add_deposit = 1 }', []],
   ])('%s', (script, expected) => expect(codes(EFFECTS, script)).toEqual(expected));
 
+  test('a dump may name a scope in two words, and `## scopes` adds to it', () => {
+    const files = {
+      'rules/b.cwt': `scopes = { Port = { aliases = { country_planet } } }
+        alias[effect:dredge] = yes
+        ## scopes = { country }
+        alias[effect:tax] = yes
+        ## push_scope = country_planet
+        alias[effect:port] = { ${EFFECTS} }`,
+      'rules/effects.log': ['dredge', 'tax']
+        .map((name) => `${'-'.repeat(20)}\n${name} - Does it\nSupported Scopes: country planet, hub\n`)
+        .join(''),
+    };
+    const run = (script: string) => codes(EFFECTS, script, { game: 'ck3' }, files);
+    expect([run('port = { dredge = yes tax = yes } tax = yes'), run('dredge = yes')]).toEqual([[], ['CW247']]);
+  });
+
+  test('a persistent event target is a scope, and a path into a built-in is a variable', () => {
+    const files = { 'rules/b.cwt': 'values = { value[variable] = { constant:<dock> } }' };
+    const body = 'a = scope[planet]\nb = variable_field\nc = value[variable]';
+    const run = (dock: string) =>
+      codes(body, `a = persistent_event_target:x.capital b = constant:${dock}.a.b c = constant:${dock}.a.b`, {}, files);
+    expect([run('yard'), run('pier')]).toEqual([[], ['CW249 warning', 'CW240 warning']]);
+  });
+
   test("the game's own dump gives the scopes that rules leave out", () => {
     const log =
       '== TRIGGER DOCUMENTATION ==\nis_ai - Checks\nSupported Scopes: country planet\n\n== EFFECT DOCUMENTATION ==\nset_ai - Sets\nset_ai = yes\nSupported Scopes: planet\n';
@@ -166,6 +250,11 @@ describe('without the base game', () => {
     ['set_country_flag = { flag = x }', ['CW263']],
     ['is_ai = yes', ['CW262']],
   ])('%s', (script, expected) => expect(codes(EFFECTS, script, { closedWorld: false })).toEqual(expected));
+
+  test('no game names a variable "yes"', () => {
+    const run = (value: string) => codes('a = int\na = value[variable]', `a = ${value}`, { closedWorld: false });
+    expect([run('yes'), run('home')]).toEqual([['CW240 warning'], []]);
+  });
 
   test('what the game might define is counted, not reported', () => {
     const { engine, problems } = engineOn({

@@ -36,11 +36,29 @@ export class Cardinality {
     let isShort = false;
     for (let i = 0; i < limits.length; i++) {
       const count = this.counts[base + i];
-      if (count > limits[i].max && (owner || limits[i].max === 0)) this.complaints.tooMany(node, limits[i], count);
+      if (count > limits[i].max && (owner || limits[i].max === 0)) this.reportExcess(node, limits[i], count);
       else if (count < limits[i].min) isShort = true;
     }
     if (isShort && isWhole) this.reportShortfalls(base, node, block, owner);
     this.top = base;
+  }
+
+  /** "At most once" on a key that stands for a list of words is meant for each word. */
+  private reportExcess(node: Node, limit: Limit, count: number): void {
+    const { tree, matcher } = this;
+    const { key, shape } = limit.rule;
+    if (limit.max === 1 && limit.min === 0 && shape <= Kind.Block && key.kind === FieldKind.Member) {
+      const mark = matcher.references.length;
+      const keys = tree
+        .children(node)
+        .filter(
+          (child) => tree.kind(child) <= Kind.Block && matcher.matchKey(key, tree.keySpelling(child)) !== Match.No,
+        )
+        .map((child) => tree.key(child));
+      matcher.references.length = mark;
+      if (new Set(keys).size === keys.length) return;
+    }
+    this.complaints.tooMany(node, limit, count);
   }
 
   /** Rules list alternatives as several required patterns, or with `~`. Any one of those is enough. */
@@ -65,7 +83,7 @@ export class Cardinality {
     const [{ rule, min }] = alternatives;
     const isList =
       alternatives.length > 1 || (rule.shape === Kind.BareValue ? rule.value : rule.key).kind !== FieldKind.Literal;
-    const isEmpty = this.tree.first(node) === this.tree.after(node);
+    const isEmpty = this.tree.children(node).every((child) => this.tree.kind(child) > Kind.BareBlock);
     if (!(owner && isList && isEmpty && min === 1)) this.complaints.tooFew(node, alternatives, found, owner);
   }
 

@@ -165,7 +165,14 @@ export class Chains {
     const head = at < 0 ? text : text.slice(0, at);
     const segments = head.split('.');
     const steps: Step[] = [];
-    if (lower.startsWith('event_target:')) {
+    if (segments[0].includes(':') && this.matcher.isListed(this.variables, this.project.names.id(segments[0]))) {
+      // What follows a built-in such as `constant:costs` is a path into it.
+      const step = { ...this.namedStep(this.project.names.spelling(head)), variable: Match.Yes };
+      return { steps: [step], marked: false };
+    }
+    if (lower.startsWith('persistent_event_target:')) {
+      steps.push(anywhere(this.project.names.spelling(segments.shift() as string)));
+    } else if (lower.startsWith('event_target:')) {
       const target = segments.shift() as string;
       this.matcher.refer(this.eventTargets.id, this.project.names.spelling(target.slice('event_target:'.length)));
       steps.push(anywhere(this.project.names.spelling(target)));

@@ -9,6 +9,7 @@ import { checkCalls } from './calls';
 import { checkDefinitions, checkReferencedTexts, collectUses } from './definitions';
 import { checkGame } from './game/check';
 import { checkLocalisation } from './localisation/check';
+import { foldOmissions } from './omissions';
 import { Report } from './report';
 import { checkRuleFile } from './rule-files/check';
 import { Walker } from './walker';
@@ -47,7 +48,7 @@ function checkScript(project: Project, script: Script, report: Report): void {
       () => 'This file nests too many overloaded blocks, so some were not compared',
     );
   }
-  const { findings } = walker;
+  const findings = foldOmissions(tree, walker.findings);
   const direct = matcher.references.cut();
   checkDefinitions(project, script, findings);
   if (project.plan.closedWorld) checkReferencedTexts(project, direct, findings);

@@ -13,6 +13,7 @@ import { Ending, type Step } from './chains';
 import { describeField } from './describe';
 import { findReferencedFile, referencedPath } from './file-references';
 import { anyOf, finding, gravity, quote, suggesting, type Finding, type Wording } from './finding';
+import { Match } from './match';
 import type { Matcher } from './matcher';
 
 const UNEXPECTED: Code[] = ['CW262', 'CW263', 'CW264', 'CW265'];
@@ -116,7 +117,9 @@ export class Complaints {
     };
     // The rules ask for much that the games do without, so this is never more than a warning.
     const severity = rule.severity ?? owner?.severity ?? 'warning';
-    this.findings.push(finding('CW242', node, 'key', word, severity === 'error' ? 'warning' : severity));
+    const shortfall = finding('CW242', node, 'key', word, severity === 'error' ? 'warning' : severity);
+    if (alternatives.length === 1 && rule.key.kind === FieldKind.Literal) shortfall.lacks = rule;
+    this.findings.push(shortfall);
   }
 
   tooMany(node: Node, { rule, max }: Limit, count: number): void {
@@ -157,6 +160,24 @@ export class Complaints {
     const own = mayBeText || isOnlyLikely ? 'warning' : chosen.severity;
     const severity = mildest ?? (gravity(this.severity) < gravity(own) ? this.severity : own);
     this.findings.push({ ...chosen, severity, cost: 1 });
+  }
+
+  /** A name of the right type and another subtype, or an event that only seems to be the mod's to define. */
+  mayBeRight(node: Node, field: Field): boolean {
+    const { project } = this;
+    const base = field.kind === FieldKind.Member ? field.set?.base : undefined;
+    if (base && project.has(base.id, this.tree.value(node))) return true;
+    return !project.plan.closedWorld && this.namesUnknownEvent(field, this.tree.valueSpelling(node));
+  }
+
+  /** Where a value picks the overload, as `type` does, one that picks none is told about them all. */
+  widen(wrong: Finding, fields: readonly Field[], context: ScopeContext): void {
+    const { matcher } = this;
+    const mark = matcher.references.length;
+    const value = this.tree.valueSpelling(wrong.node);
+    const fitsNone = fields.every((field) => matcher.match(field, value, context) === Match.No);
+    matcher.references.length = mark;
+    if (fitsNone && fields.length > 1) wrong.word = () => this.mismatch(wrong.node, fields);
   }
 
   private namesUnknownEvent({ set }: Field, value: Name): boolean {
@@ -209,7 +230,9 @@ export class Complaints {
     const value = this.tree.valueText(node);
     const path = quote(referencedPath(field, value));
     const found = findReferencedFile(this.project, field, value, this.matcher.file)?.file;
-    if (!found) return finding('CW113', node, 'value', () => `There is no file ${path}`, undefined, 3);
+    // Where a name would do too, a word with no folder or extension was meant as one.
+    const cost = /[./\\]/.test(referencedPath(field, value)) ? 3 : 5.5;
+    if (!found) return finding('CW113', node, 'value', () => `There is no file ${path}`, undefined, cost);
     const message = `${path} is spelt ${quote(found.path)} on disk, so the game will not find it on Linux`;
     return finding('CW113', node, 'value', () => message, 'warning', 1);
   }

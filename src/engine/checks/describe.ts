@@ -5,7 +5,7 @@ import { anyOf, quote } from './finding';
 
 const LISTED_MEMBERS = 8;
 
-const withArticle = (noun: string): string => `${/^[aeiou]/i.test(noun) ? 'an' : 'a'} ${noun}`;
+const withArticle = (noun: string): string => `${/^(?!uni)[aeiou]/i.test(noun) ? 'an' : 'a'} ${noun}`;
 
 /** What a field takes, in words for a message. */
 export function describeField({ names, rules }: Project, field: Field): string {
@@ -28,8 +28,10 @@ export function describeField({ names, rules }: Project, field: Field): string {
       const set = field.set as NameSet;
       if (set.kind === 'value') return `${withArticle(set.name)} that is set somewhere`;
       if (set.kind === 'type') return `the name of ${withArticle(set.name)}`;
-      if (set.fromScript || set.fixed.size === 0 || set.fixed.size > LISTED_MEMBERS) return `one of ${set.label}`;
-      return `one of ${Array.from(set.fixed, (member) => names.text(member)).join(', ')}`;
+      if (set.fromScript || set.fixed.size === 0) return `one of ${set.label}`;
+      const members = [...set.fixed].slice(0, LISTED_MEMBERS).map((member) => names.text(member));
+      const more = set.fixed.size - members.length;
+      return `one of ${members.join(', ')}${more > 0 ? ` (and ${more} more in ${set.label})` : ''}`;
     }
     case FieldKind.Scope:
       return field.scopes

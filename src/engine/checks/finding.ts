@@ -1,4 +1,5 @@
 import type { FixHint, Severity } from '../model';
+import type { Rule } from '../rules/rule';
 import type { Node } from '../syntax/tree';
 import { CATALOGUE, type Code } from './catalogue';
 
@@ -13,6 +14,8 @@ export interface Finding {
   /** How much it counts against the overload that gave it. */
   cost: number;
   word: () => Wording;
+  /** The rule for a key that the block lacks. */
+  lacks?: Rule;
 }
 
 export function finding(

@@ -52,7 +52,7 @@ export class Membership {
     if (!this.isOpen || (set.declared && !set.fromScript)) return described;
     if (set.base && project.has(set.base.id, name)) return Match.No;
     if (set.shape) return this.byShape(set.shape, spelling);
-    const isImpossible = set.kind === 'type' && this.neverNames.includes(name);
+    const isImpossible = set.kind !== 'enum' && this.neverNames.includes(name);
     return isImpossible || ((set.base ?? set) === this.events && this.isOwned(name)) ? Match.No : Match.Unchecked;
   }
 
@@ -114,11 +114,14 @@ export class Membership {
     return names.includes(project.names.id(set.name.slice(type.name.length + 1))) ? Match.Yes : Match.No;
   }
 
-  /** Through a target, as `flag@root`, or through a name that is built from a parameter. */
+  /** Through a target, as `flag@root`, as a path into a built-in, or through a name that is built from a parameter. */
   private isSetIndirectly(set: NameSet, name: Name): boolean {
     const { project } = this;
     const plain = this.writtenName(set, name);
     if (plain !== name && (set.fixed.has(plain) || project.has(set.id, plain))) return true;
+    const dot = set.templates.length > 0 ? project.names.indexOf(name, Char.Dot) : -1;
+    const isPath = dot > 0 && project.names.indexOf(name, Char.Colon) > 0;
+    if (isPath && this.matcher.isListed(set, project.names.slice(name, 0, dot))) return true;
     if (this.isOpen) return false;
     const text = project.names.text(plain);
     return this.wildcardsOf(set).some((parts) => {

@@ -63,7 +63,17 @@ export class OverloadChoice {
       if (!closest || attempt.cost < closest.cost) closest = attempt;
       if (walk.budget < 0) break;
     }
+    if (closest && rules.length > 1) this.speakForAll(node, rules, closest);
     return closest;
+  }
+
+  private speakForAll(node: Node, rules: readonly Rule[], { findings, context }: Attempt): void {
+    const { tree, subtypes, complaints } = this.walk;
+    for (const wrong of findings) {
+      if (wrong.code !== 'CW240' || wrong.severity !== 'error' || !tree.children(node).includes(wrong.node)) continue;
+      const leaves = rules.flatMap(({ body }) => body?.for(subtypes).literal(tree.key(wrong.node))?.leaves ?? []);
+      complaints.widen(wrong, [...new Set(leaves.map(({ value }) => value))], context);
+    }
   }
 
   settle(attempt: Attempt | undefined): void {

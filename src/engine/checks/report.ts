@@ -94,14 +94,17 @@ export class Report {
     const reported: Reported[] = [];
     let shown = 0;
     let left = 0;
+    let gravestLeft: Severity | undefined;
     // The gravest first, so that the limit never hides an error behind warnings.
     for (const item of this.items.sort((a, b) => gravity(b.severity) - gravity(a.severity))) {
       const { file, code, severity, related } = item;
       // Lines and comments in another file are right only until that file changes.
       if (file !== this.file) this.project.fileAt(file.key);
       const suppressed = suppression.hides(file, code, item.start);
-      if (!suppressed && shown >= MAX_DIAGNOSTICS) left++;
-      else {
+      if (!suppressed && shown >= MAX_DIAGNOSTICS) {
+        left++;
+        gravestLeft ??= severity;
+      } else {
         const { range } = this.locate(item);
         const wording = item.word();
         const diagnostic: Reported = {
@@ -120,10 +123,10 @@ export class Report {
         reported.push(diagnostic);
       }
     }
-    if (left > 0) {
+    if (gravestLeft) {
       const { range } = this.locate({ file: this.file, start: 0, end: 0 });
       const message = `${left} more problems in this file are not listed; fix the first ${MAX_DIAGNOSTICS} to see them`;
-      reported.push({ range, severity: 'warning', code: 'CW277', message });
+      reported.push({ range, severity: gravestLeft === 'error' ? 'warning' : gravestLeft, code: 'CW277', message });
     }
     return reported;
   }

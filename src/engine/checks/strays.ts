@@ -40,7 +40,8 @@ export class Strays {
     const isText = bareValues.every(
       ({ value }) => value.kind === FieldKind.Localisation || value.set?.kind === 'value',
     );
-    if (bareValues.length > 0 && isText) this.complaints.badValue(node, bareValues, context);
+    const isDoubtful = isText || bareValues.some(({ value }) => this.complaints.mayBeRight(node, value));
+    if (bareValues.length > 0 && isDoubtful) this.complaints.badValue(node, bareValues, context);
     else if (!(this.tree.has(node, Flag.Prefix) && this.takesPrefix(node, block))) this.unexpected(node, block, owner);
   }
 

@@ -4,6 +4,7 @@ import { FieldKind, type Field } from '../rules/field';
 import type { NameSet } from '../rules/name-sets';
 import type { Block, RuleTable } from '../rules/rule';
 import type { Name } from '../syntax/names';
+import { Trait } from '../syntax/words';
 import { nearer, Vocabulary, type Acceptance, type Near } from './vocabulary';
 
 /** Those that come from the rules alone outlive every change to the index. */
@@ -40,7 +41,8 @@ export class Suggestions {
   }
 
   value(value: Name, fields: readonly Field[]): string | undefined {
-    return this.among(value, fields)?.text;
+    // A number is wrong by its size, not by its spelling.
+    return this.project.words.is(value, Trait.Number) ? undefined : this.among(value, fields)?.text;
   }
 
   /** Among the names that the index has in a set. */

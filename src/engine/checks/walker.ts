@@ -5,7 +5,7 @@ import { FieldKind } from '../rules/field';
 import type { Block, Overloads, Rule } from '../rules/rule';
 import { ANY_SCOPE, type ScopeContext } from '../rules/scopes';
 import type { Name } from '../syntax/names';
-import { Flag, Kind, type Node } from '../syntax/tree';
+import { Flag, Kind, ROOT, type Node } from '../syntax/tree';
 import { Trait } from '../syntax/words';
 import { Cardinality } from './cardinality';
 import { Leaves } from './leaves';
@@ -55,7 +55,9 @@ export class Walker extends Walk {
       const inner = start ? anyContext.replace(start) : anyContext;
       const body = rule.body.for(subtypes);
       this.visits?.push({ node, rule, context: anyContext, inner, body });
-      this.contents(node, body, rule, inner, instance.mode !== 'inject');
+      // An empty file is how a mod takes one of the game's away.
+      const isBlank = node === ROOT && tree.first(node) === tree.after(node);
+      this.contents(node, body, rule, inner, instance.mode !== 'inject' && !isBlank);
     }
   }
 
@@ -91,7 +93,9 @@ export class Walker extends Walk {
       const fit = leaves.take(node, fitting, context, named.length > 0);
       if (fit === Match.No) leaves.reject(node, named.length > 0 ? named : fitting, context);
     } else if (literal !== null || !this.strays.isMisspeltField(node, fitting, block)) {
-      overloads.settle(overloads.compare(node, fitting, context, attempt));
+      // A trigger with a block of its own is not also a number to compare with a formula, which takes almost any word.
+      const others = attempt ? fitting.filter(({ key }) => key.kind !== FieldKind.Value) : fitting;
+      overloads.settle(overloads.compare(node, others, context, attempt));
     }
   }
 

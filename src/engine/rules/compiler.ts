@@ -15,6 +15,8 @@ import { Block, Rule, RuleTable, type Section } from './rule';
 import type { ScopeList, ScopeTable } from './scopes';
 
 const BRACKETED = /^(\w+)\[(.*)\]$/;
+/** Besides `ignore_field`: another tool's word for it, and what stands in rules that nobody has written yet. */
+const UNRESTRICTED = /^(ignore_field|\$any|replace_me\w*|TODO)$/;
 export const MAX_ALIAS_CHAIN = 16;
 const NO_FIELD = new Field(FieldKind.Scalar, '');
 const COLOURS: Record<string, [component: string, most: number]> = {
@@ -62,8 +64,7 @@ export class Compiler {
     const key = bare ? NO_FIELD : this.fields.parse(written);
     const options = readOptions(source);
     const comparison = tree.operator(node) === '==';
-    const limit = options.get('scope') ?? (defaultScopes ? undefined : options.get('scopes'));
-    const scopes = limit === undefined ? defaultScopes : this.scopes.list(optionWords(limit));
+    const scopes = this.scopesOf(options, defaultScopes);
 
     const rules = this.shapes(source, bare, key, this.followAliases(source));
     if (comparison && this.dialect.comparesWithScopes && rules[0]?.value.kind === FieldKind.Value) {
@@ -114,6 +115,14 @@ export class Compiler {
     return writes;
   }
 
+  /** `## scope` overrules the game's dump. `## scopes` is another tool's option, and can only add to the dump. */
+  private scopesOf(options: Options, dumped: ScopeList): ScopeList {
+    const written = options.get('scope') ?? options.get('scopes');
+    if (written === undefined) return dumped;
+    const own = this.scopes.list(optionWords(written));
+    return dumped && !options.has('scope') ? [...new Set([...dumped, ...(own ?? [])])] : own;
+  }
+
   private writesUnderNoLiteral(source: RuleSource, depth: number): boolean {
     const right = depth < MAX_ALIAS_CHAIN && this.writesWithin(source) ? this.followAliases(source) : undefined;
     if (!right) return false;
@@ -151,7 +160,7 @@ export class Compiler {
     if (tree.hasBody(right.node)) return [block(() => this.block(right))];
 
     const text = tree.valueText(right.node);
-    if (text === 'ignore_field') return [leaf(NO_FIELD), block()];
+    if (UNRESTRICTED.test(text)) return [leaf(NO_FIELD), block()];
     if (Object.hasOwn(COLOURS, text)) return [block(() => this.colour(...COLOURS[text]))];
     const quoted = tree.has(right.node, Flag.ValueQuoted);
     const rule = leaf(this.fields.parse(text));
@@ -184,8 +193,10 @@ export class Compiler {
     const rules: Rule[] = [];
     const groups: RuleTable[] = [];
     const sections: Section[] = [];
+    let previous = node;
     for (const child of tree.children(node)) {
       if (tree.has(child, Flag.Prefix)) continue;
+      const isAfterLeaf = tree.kind(previous) === Kind.Leaf;
       const source = { file, node: child };
       const isBare = tree.kind(child) === Kind.BareValue;
       const [head, argument] = splitBrackets(isBare ? tree.valueText(child) : tree.keyText(child));
@@ -194,7 +205,11 @@ export class Compiler {
       else if (head === 'subtype' && tree.hasBody(child)) {
         const negated = argument.startsWith('!');
         sections.push({ subtype: this.names.id(argument.slice(negated ? 1 : 0)), negated, block: this.block(source) });
+      } else if (isBare && isAfterLeaf && !file.bytes.subarray(tree.end(previous), tree.start(child)).includes(0x0a)) {
+        // The second word of `texture = list <textures>` is there only when the first is.
+        rules.push(...this.rules(source).map(optional));
       } else rules.push(...this.rules(source));
+      previous = child;
     }
     if (rules.length > 0 || sections.length > 0) return new Block(rules, groups, sections);
     // Thousands of blocks hold just one group. Sharing them shares their look-up tables too.
@@ -206,6 +221,8 @@ export class Compiler {
 
   private anything(): Rule[] {
     const shapes = [Kind.Leaf, Kind.Block].map((shape) => new Rule(shape, NO_FIELD, NO_FIELD, undefined));
-    return shapes.map((rule) => Object.assign(rule, { min: 0, max: Infinity }));
+    return shapes.map(optional);
   }
 }
+
+const optional = (rule: Rule): Rule => Object.assign(rule, { min: 0, max: Infinity });

@@ -125,7 +125,11 @@ export class FieldParser {
     if (parts.length === 1) return parts[0];
     const { names } = this;
     const last = parts[parts.length - 1].name;
-    return make(FieldKind.Template, text, { parts, firstByte: names.byteAt(parts[0].name, 0), lastByte: names.byteAt(last, names.length(last) - 1) });
+    return make(FieldKind.Template, text, {
+      parts,
+      firstByte: names.byteAt(parts[0].name, 0),
+      lastByte: names.byteAt(last, names.length(last) - 1),
+    });
   }
 
   private keyword(text: string): Field | undefined {
@@ -173,6 +177,6 @@ function make(kind: FieldKind, text: string, details?: Partial<Field>): Field {
 }
 
 function parseRange(range: string): Partial<Field> {
-  const [min, max] = range.split('..').map((bound) => parseFloat(bound));
+  const [min, max] = range.split(/\.{2,}/).map((bound) => parseFloat(bound));
   return { min: Number.isNaN(min) ? -Infinity : min, max: max === undefined || Number.isNaN(max) ? Infinity : max };
 }

@@ -121,7 +121,7 @@ function readDocumentation(rules: RuleSet): void {
   if (combined) [documentation.trigger, documentation.effect] = parseCombinedLog(combined);
   for (const group of ['trigger', 'effect'] as const) {
     const log = combined ? undefined : readLog(rules, `${group}s.log`);
-    if (log) documentation[group] = parseLog(log);
+    if (log) documentation[group] = parseLog(log, rules.dialect.jomini ? 'commas' : 'spaces');
   }
 }
 

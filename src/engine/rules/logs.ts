@@ -15,12 +15,16 @@ export type Log = Map<string, LogEntry>;
 const ENTRY_START = /^(?:## (\w+)[ \t]*$|(\w+) - )/m;
 const LABELLED = /^\**(Traits|Supported Scopes|Supported Targets)\**:(.*)$/gim;
 
-function parseEntry(chunk: string, log: Log): void {
+/** The Jomini games put commas between scopes, and spaces within one: `landed title, province`. */
+const SCOPE_NAME = { spaces: /\w+/g, commas: /\w+(?: \w+)*/g };
+type Separator = keyof typeof SCOPE_NAME;
+
+function parseEntry(chunk: string, log: Log, separator: Separator): void {
   const start = ENTRY_START.exec(chunk);
   if (!start) return;
   const entry: LogEntry = { text: '', scopes: [], targets: [], comparable: false };
   const body = chunk.slice(start.index + start[0].length).replace(LABELLED, (_, label: string, rest: string) => {
-    const words = rest.match(/\w+/g) ?? [];
+    const words = (rest.match(SCOPE_NAME[separator]) ?? []).map((name) => name.replaceAll(' ', '_'));
     if (/^traits/i.test(label)) entry.comparable = rest.includes('<=');
     else if (/scopes$/i.test(label)) entry.scopes = words;
     else entry.targets = words;
@@ -30,21 +34,21 @@ function parseEntry(chunk: string, log: Log): void {
   log.set((start[1] ?? start[2]).toLowerCase(), entry);
 }
 
-function parseEntries(text: string): Log {
+function parseEntries(text: string, separator: Separator = 'spaces'): Log {
   const log: Log = new Map();
   let chunks: string[];
   if (/^## \w+/m.test(text)) chunks = text.split(/^(?=## )/m);
   else if (/^-{20}/m.test(text)) chunks = text.split(/^-{20,}/m);
   else chunks = text.split(/^(?<=^Supported \w+:.*\n\s*)(?=\w+ - )/m);
-  for (const chunk of chunks) parseEntry(chunk, log);
+  for (const chunk of chunks) parseEntry(chunk, log, separator);
   return log;
 }
 
 const textOf = (bytes: Buffer): string => decode(bytes, 'utf8').replaceAll('\r', '');
 
 /** `triggers.log` or `effects.log`, in the plain or the Markdown layout. */
-export function parseLog(bytes: Buffer): Log {
-  return parseEntries(textOf(bytes));
+export function parseLog(bytes: Buffer, separator: Separator): Log {
+  return parseEntries(textOf(bytes), separator);
 }
 
 /** Stellaris's `trigger_docs.log`: triggers, then effects. */
@@ -63,7 +67,7 @@ const CATEGORY_LABEL = ', Category: '.length;
 export function readModifierLog(bytes: Buffer, names: Names, add: (name: Name, categories: Name) => void): void {
   let categories: Name = 0;
   let previous = 0;
-  for (let start = 0; start < bytes.length; ) {
+  for (let start = 0; start < bytes.length;) {
     let end = bytes.indexOf(LINE_FEED, start);
     if (end < 0) end = bytes.length;
     if (bytes[start] === DASH && bytes[start + 1] === SPACE) {
@@ -71,7 +75,9 @@ export function readModifierLog(bytes: Buffer, names: Names, add: (name: Name, c
       while (comma < end && bytes[comma] !== COMMA) comma++;
       if (comma + CATEGORY_LABEL < end) {
         const from = comma + CATEGORY_LABEL;
-        const isAsBefore = end - from === names.length(categories) && bytes.compare(bytes, previous, previous + end - from, from, end) === 0;
+        const isAsBefore =
+          end - from === names.length(categories) &&
+          bytes.compare(bytes, previous, previous + end - from, from, end) === 0;
         if (!isAsBefore) categories = names.intern(bytes, from, end);
         previous = from;
         add(names.fold(names.intern(bytes, start + 2, comma)), categories);
