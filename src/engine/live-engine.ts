@@ -21,6 +21,11 @@ import { NO_INTS } from './syntax/int-list';
 import { Names } from './syntax/names';
 import { Phase, type SourceFile } from './workspace/source-file';
 
+/** Rough counts, for sizing the table of names. */
+const NAMES_PER_FILE = 60;
+const NAMES_IN_RULES = 60_000;
+const MOST_EXPECTED_NAMES = 2_000_000;
+
 export function openEngine(plan: ProjectPlan): Engine {
   return new LiveEngine(plan);
 }
@@ -185,6 +190,10 @@ export class LiveEngine implements Engine {
       this.hasUnsavedResults = changed.size > 0;
     }
     this.total = scheduler.remaining(Phase.Define);
+    if (!snapshot && this.total > 0)
+      project.names.reserve(
+        Math.min(MOST_EXPECTED_NAMES, this.total * NAMES_PER_FILE + (this.plan.rulesFolder ? NAMES_IN_RULES : 0)),
+      );
   }
 
   private *prepare(): Generator<void> {

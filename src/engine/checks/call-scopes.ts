@@ -11,7 +11,7 @@ import type { Matcher } from './matcher';
 const TRANSPARENT = ['and', 'hidden_effect', 'hidden_trigger'];
 const MAX_CALL_DEPTH = 8;
 
-const memories = new WeakMap<Matcher, Map<string, Remembered<ScopeList>>>();
+const memories = new WeakMap<Matcher, Map<number, Remembered<ScopeList>>>();
 
 /** The scopes in which a scripted effect or trigger can work, judging by what it holds. */
 export function callScopes(project: Project, set: NameSet, name: Name, depth: number = 0): ScopeList {
@@ -19,7 +19,8 @@ export function callScopes(project: Project, set: NameSet, name: Name, depth: nu
   const matcher = project.matcher(Phase.Check);
   let memory = memories.get(matcher);
   if (!memory) memories.set(matcher, (memory = new Map()));
-  return project.trail.memo(memory, `${set.id} ${name} ${depth}`, () => {
+  const key = (name * 2 + project.rules.callables.indexOf(set)) * (MAX_CALL_DEPTH + 1) + depth;
+  return project.trail.memo(memory, key, () => {
     const definition = project.definition(set, name);
     if (!definition) return undefined;
     const scopes = demands(project, set, definition.script.tree, definition.instance.node, depth).reduce(

@@ -84,6 +84,8 @@ export class Matcher {
       case FieldKind.SetWrite:
         this.refer((field.set as NameSet).id, this.membership.writtenName(field.set as NameSet, spelling));
         return Match.Yes;
+      case FieldKind.Template:
+        return this.template(field.parts as Field[], 0, spelling, 0);
       case FieldKind.Literal:
         return Match.No;
       default:
@@ -220,8 +222,6 @@ export class Matcher {
     const { names } = this;
     const yesIf = (fits: boolean): Match => (fits ? Match.Yes : Match.No);
     switch (field.kind) {
-      case FieldKind.Template:
-        return this.template(field.parts as Field[], 0, spelling, 0);
       case FieldKind.File:
         return spelling === NO_NAME ? Match.Yes : this.fileNamed(field, spelling);
       case FieldKind.Percentage:

@@ -10,14 +10,16 @@ export type Acceptance = (word: string, near: Near) => boolean;
 
 /** Words among which to find the nearest. Length and letters rule out nearly all before any text is compared. */
 export class Vocabulary {
-  /** By length: pairs of a name and the letters that it has an odd number of. One edit changes at most two of those. */
-  private readonly byLength: number[][] = [];
+  /** By length: the names. */
+  private readonly byLength: Name[][] = [];
+  /** For each of those, once asked for: the letters that it has an odd number of. One edit changes at most two. */
+  private readonly lettersByLength: Int32Array[] = [];
 
   constructor(
     private readonly names: Names,
     words: Iterable<Name>,
   ) {
-    for (const word of words) (this.byLength[names.length(word)] ??= []).push(word, this.letters(word));
+    for (const word of words) (this.byLength[names.length(word)] ??= []).push(word);
   }
 
   /** The nearest word within so many edits of a folded name. Ties go to the first in the alphabet. */
@@ -27,14 +29,22 @@ export class Vocabulary {
     const letters = this.letters(word);
     let best: Near | undefined;
     for (let length = Math.max(1, names.length(word) - edits); length <= names.length(word) + edits; length++) {
-      const pairs = this.byLength[length] ?? [];
-      for (let i = 0; i < pairs.length; i += 2) {
-        if (exceeds(letters ^ pairs[i + 1], 2 * edits)) continue;
-        const near = { text: names.text(pairs[i]), distance: distance(text, names.text(names.fold(pairs[i]))) };
+      const words = this.byLength[length];
+      if (!words) continue;
+      const others = (this.lettersByLength[length] ??= this.lettersOfAll(words));
+      for (let i = 0; i < others.length; i++) {
+        if (bitCount(letters ^ others[i]) > 2 * edits) continue;
+        const near = { text: names.text(words[i]), distance: distance(text, names.text(names.fold(words[i]))) };
         if (near.distance > 0 && near.distance <= edits && accepts?.(text, near) !== false) best = nearer(best, near);
       }
     }
     return best;
+  }
+
+  private lettersOfAll(words: Name[]): Int32Array {
+    const all = new Int32Array(words.length);
+    for (let i = 0; i < words.length; i++) all[i] = this.letters(words[i]);
+    return all;
   }
 
   private letters(word: Name): number {
@@ -45,10 +55,10 @@ export class Vocabulary {
   }
 }
 
-/** Whether more than `most` bits are set. */
-function exceeds(bits: number, most: number): boolean {
-  for (let i = 0; i < most; i++) bits &= bits - 1;
-  return bits !== 0;
+function bitCount(bits: number): number {
+  const pairs = bits - ((bits >>> 1) & 0x55555555);
+  const nibbles = (pairs & 0x33333333) + ((pairs >>> 2) & 0x33333333);
+  return Math.imul((nibbles + (nibbles >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;
 }
 
 export function nearer(a: Near | undefined, b: Near | undefined): Near | undefined {

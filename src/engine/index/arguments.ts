@@ -13,12 +13,6 @@ export interface Bindings {
   next: Bindings | undefined;
 }
 
-/** An argument whose own parameters are not put in yet. Most fragments are handed down several times and then dropped. */
-export interface Deferred {
-  text: Name;
-  bindings: Bindings | undefined;
-}
-
 const ABSENT = -1;
 /** For each placeholder of a word: the text before it, its parameter, its fallback and itself. The rest comes last. */
 type Parts = Name[];
@@ -27,6 +21,7 @@ const PARTS_WIDTH = 4;
 /** The arguments of the calls that are open, as a stack, and their substitution into single words. */
 export class ArgumentStack {
   top = 0;
+  deferred: Bindings | undefined = undefined;
   private readonly parameters: Name[] = [];
   private readonly values: Name[] = [];
   private readonly pending: (Bindings | undefined)[] = [];
@@ -65,18 +60,23 @@ export class ArgumentStack {
     return word;
   }
 
-  /** What a word stands for, without building that text when the word is just one placeholder. */
-  defer(word: Name, bindings: Bindings | undefined): Deferred {
+  /**
+   * What a word stands for, with its own parameters not put in yet: those are left in `deferred`. Most fragments are
+   * handed down several times and then dropped.
+   */
+  defer(word: Name, bindings: Bindings | undefined): Name {
     const parts = bindings && this.words.is(word, Trait.Dynamic) ? this.partsOf(word) : undefined;
-    if (!parts) return { text: word, bindings: undefined };
+    this.deferred = parts && bindings;
+    if (!parts) return word;
     const isLone = parts.length === PARTS_WIDTH + 1 && parts[0] === NO_NAME && parts[PARTS_WIDTH] === NO_NAME;
     for (let range = isLone ? bindings : undefined; range; range = range.next) {
       const index = this.find(parts[1], range.from, range.to);
       if (index === range.to) continue;
+      if (!this.words.is(this.values[index], Trait.Dynamic)) return this.defer(this.values[index], undefined);
       const rest = index + 1 < range.to ? { from: index + 1, to: range.to, next: range.next } : range.next;
       return this.defer(this.values[index], followedBy(this.pending[index], rest));
     }
-    return { text: word, bindings };
+    return word;
   }
 
   private find(parameter: Name, from: number, to: number): number {

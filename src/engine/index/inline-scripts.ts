@@ -36,6 +36,7 @@ interface Frame {
  */
 export class InlineScripts {
   private readonly targets = new Map<Name, Remembered<SourceFile | undefined>>();
+  private readonly templates = new Map<SourceFile, Template>();
   private readonly fragments = new Map<Name, Tree>();
   private readonly unescaped = new Map<Name, Name>();
   private readonly given: ArgumentStack;
@@ -162,7 +163,8 @@ export class InlineScripts {
   private fragmentAt(frame: Frame, node: Node): Frame | undefined {
     const { tree, source } = frame;
     if (tree.kind(node) !== Kind.BareValue || tree.has(node, Flag.ValueQuoted)) return undefined;
-    const { text, bindings } = this.given.defer(tree.valueSpelling(node), frame.bindings);
+    const text = this.given.defer(tree.valueSpelling(node), frame.bindings);
+    const bindings = this.given.deferred;
     if (text === tree.valueSpelling(node) || this.isWord(text)) return undefined;
     const { names } = this.project;
     let fragment = this.fragments.get(text);
@@ -220,7 +222,8 @@ export class InlineScripts {
   private pushArgument(parameter: Name, word: Name, isQuoted: boolean, frame: Frame): void {
     const { names, words } = this.project;
     const { given } = this;
-    const { text, bindings } = given.defer(word, frame.bindings);
+    const text = given.defer(word, frame.bindings);
+    const bindings = given.deferred;
     const traits = words.traits(text);
     if (traits & Trait.Constant && traits & Trait.Dynamic && names.byteAt(text, 1) === Char.OpenBracket) {
       given.push(parameter, this.computed.of(given.substitute(text, bindings), this.host), undefined);
@@ -240,6 +243,7 @@ export class InlineScripts {
     const { project, nodes, sources, given, problem, unchecked } = this;
     const to = given.top;
     const tree = project.tree(source);
+    if (tree.after(ROOT) === tree.first(ROOT)) return;
     const size = sources.length;
     this.calls++;
     this.depth++;
@@ -253,7 +257,10 @@ export class InlineScripts {
       nodes.length = size * Slot.Width;
       this.problem = problem;
       this.unchecked = unchecked;
-      const filled = new Template(project.workspace.content(source).bytes, project.names).fill(given.toMap(from, to));
+      let template = this.templates.get(source);
+      if (!template)
+        this.templates.set(source, (template = new Template(project.workspace.content(source).bytes, project.names)));
+      const filled = template.fill(given.toMap(from, to));
       this.copyChildren({ tree: filled, source, bindings: undefined, place: undefined }, ROOT);
     }
     if (from === to) this.open.pop();

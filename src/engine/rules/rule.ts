@@ -145,7 +145,9 @@ export class Block {
   private readonly onlyTable?: RuleTable;
   private readonly merged = new Map<Name, Overloads | null>();
   private readonly limitOfPattern = new Map<Rule, number>();
-  private variants?: Map<Subtypes, Block>;
+  private variants?: Map<Subtypes, Block> = undefined;
+  /** Of a variant: the sections that apply. */
+  private active: readonly Block[] = [];
 
   constructor(
     readonly rules: readonly Rule[],
@@ -184,23 +186,39 @@ export class Block {
   /** This block with the sections that apply to an instance. */
   for(subtypes: Subtypes): Block {
     if (this.sections.length === 0) return this;
-    let variant = (this.variants ??= new Map()).get(subtypes);
+    return this.variants?.get(subtypes) ?? this.addVariant(subtypes);
+  }
+
+  private addVariant(subtypes: Subtypes): Block {
+    const active = this.sections
+      .filter(({ subtype, negated }) => subtypes.unknown || subtypes.names.includes(subtype) !== negated)
+      .map(({ block }) => block.for(subtypes));
+    // Many lists of subtypes differ only in some that this block has no section for.
+    const isAlike = ({ active: other }: Block): boolean =>
+      other.length === active.length && other.every((block, i) => block === active[i]);
+    let variant = [...(this.variants ??= new Map()).values()].find(isAlike);
     if (!variant) {
-      const active = this.sections
-        .filter(({ subtype, negated }) => subtypes.unknown || subtypes.names.includes(subtype) !== negated)
-        .map(({ block }) => block.for(subtypes));
       const groups = new Set([...this.groups, ...active.flatMap((block) => block.groups)]);
-      const added = active.flatMap((block) => [...block.rules, ...block.uncounted]);
-      variant = new Block(this.rules, [...groups], [], added);
+      variant = new Block(
+        this.rules,
+        [...groups],
+        [],
+        active.flatMap((block) => [...block.rules, ...block.uncounted]),
+      );
       variant.general = this;
-      this.variants.set(subtypes, variant);
+      variant.active = active;
     }
+    this.variants.set(subtypes, variant);
     return variant;
   }
 
   private merge(key: Name): Overloads | null {
     const own = this.own.literals.get(key);
-    const found = [own, ...this.groups.map((group) => group.literals.get(key))].filter((each) => each !== undefined);
+    const found = own ? [own] : [];
+    for (let i = 0; i < this.groups.length; i++) {
+      const inGroup = this.groups[i].literals.get(key);
+      if (inGroup) found.push(inGroup);
+    }
     if (found.length <= 1) return found[0] ?? null;
     const overloads = new Overloads();
     for (const rule of found.flatMap((each) => each.all)) overloads.add(rule);

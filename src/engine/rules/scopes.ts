@@ -65,7 +65,8 @@ export class ScopeTable {
   satisfies(scope: Scope, accepted: ScopeList): boolean {
     if (accepted === undefined || scope === ANY_SCOPE || accepted.includes(scope)) return true;
     const { isUnion, parents } = this.all[scope];
-    return isUnion || parents.some((parent) => accepted.includes(parent));
+    for (let i = 0; i < parents.length; i++) if (accepted.includes(parents[i])) return true;
+    return isUnion === true;
   }
 
   name(scope: Scope): string {

@@ -1,5 +1,7 @@
 import { contentStart, decode, encode, type Encoding } from './encoding';
 
+import { grown } from './names';
+
 /** As in LSP: both count from 0, and `character` counts UTF-16 units. */
 export interface Position {
   line: number;
@@ -13,29 +15,30 @@ export interface Range {
 
 const LINE_FEED = 0x0a;
 const RETURN = 0x0d;
+const ANY_LINE = 2 ** 30 - 1;
 
 /** Converts between byte offsets and editor positions. Lines are found only as far as they are asked for. */
 export class Lines {
-  private readonly starts: number[];
+  private starts: Int32Array = new Int32Array(16);
+  private found = 1;
   private scanned: number;
 
   constructor(
     readonly bytes: Buffer,
     private readonly encoding: Encoding,
   ) {
-    this.scanned = contentStart(bytes);
-    this.starts = [this.scanned];
+    this.starts[0] = this.scanned = contentStart(bytes);
   }
 
   get count(): number {
-    this.scan(this.bytes.length, Infinity);
-    return this.starts.length;
+    this.scan(this.bytes.length, ANY_LINE);
+    return this.found;
   }
 
   lineAt(offset: number): number {
-    this.scan(offset, Infinity);
+    this.scan(offset, ANY_LINE);
     let low = 0;
-    for (let high = this.starts.length - 1; low < high;) {
+    for (let high = this.found - 1; low < high;) {
       const middle = (low + high + 1) >> 1;
       if (this.starts[middle] <= offset) low = middle;
       else high = middle - 1;
@@ -61,7 +64,7 @@ export class Lines {
 
   lineStart(line: number): number {
     this.scan(this.bytes.length, line);
-    return this.starts[line] ?? this.bytes.length;
+    return line >= 0 && line < this.found ? this.starts[line] : this.bytes.length;
   }
 
   /** Before the line break. */
@@ -86,16 +89,18 @@ export class Lines {
   }
 
   private scan(toOffset: number, toLine: number): void {
-    const { bytes, starts } = this;
-    if (starts.length > toLine) return;
+    const { bytes } = this;
+    let { starts, found, scanned: i } = this;
     const end = Math.min(toOffset, bytes.length);
-    let i = this.scanned;
-    while (i < end) {
+    while (i < end && found <= toLine) {
+      while (i < end - 1 && bytes[i] > RETURN) i++;
       const byte = bytes[i++];
-      if (byte > RETURN) continue;
-      const endsLine = byte === LINE_FEED || (byte === RETURN && (i === bytes.length || bytes[i] !== LINE_FEED));
-      if (endsLine && starts.push(i) > toLine) break;
+      if (byte !== LINE_FEED && (byte !== RETURN || (i < bytes.length && bytes[i] === LINE_FEED))) continue;
+      if (found === starts.length) starts = grown(starts, Math.max(found, bytes.length >> 5));
+      starts[found++] = i;
     }
+    this.starts = starts;
+    this.found = found;
     this.scanned = i;
   }
 }

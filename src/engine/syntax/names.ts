@@ -8,21 +8,26 @@ export const NO_NAME: Name = 0;
 export const HASH_SEED = 0x811c9dc5 | 0;
 export const HASH_PRIME = 0x01000193;
 
-/** A word is known by 64 bits of hash, in two halves. Even a million words then collide only once in 10 million loads. */
+/**
+ * A word is known by its hash alone, in two halves: the first finds its place in the table and gives 8 more bits, and
+ * the second is kept whole. That is nearly 60 bits, so two words collide in one of a few million large mods.
+ */
 export const firstHalf = (hash: number, byte: number): number => Math.imul(hash ^ byte, HASH_PRIME);
 export const secondHalf = (hash: number, byte: number): number =>
   Math.imul(((hash << 5) | (hash >>> 27)) ^ byte, 0x9e3779b1);
 
 const enum Slot {
-  First,
   Second,
+  /** With 8 bits of the first half above it. */
   Name,
-  Width = 4,
+  Width,
 }
+const NAME_MASK = (1 << 24) - 1;
 
 /** Anything longer is prose or a fragment of script, which nothing compares. */
 const MAX_FOLDED_LENGTH = 300;
 const MAX_REMEMBERED_LENGTH = 24;
+const USUAL_LENGTH = 40;
 
 export interface NamesSnapshot {
   count: number;
@@ -76,16 +81,39 @@ export class Names {
   internHashed(bytes: Buffer, start: number, end: number, first: number, second: number): Name {
     const { slots } = this;
     const mask = slots.length - Slot.Width;
-    for (let slot = (second >>> 7) & mask; ; slot = (slot + Slot.Width) & mask) {
-      const name = slots[slot + Slot.Name];
-      if (name !== NO_NAME) {
-        if (slots[slot + Slot.First] === first && slots[slot + Slot.Second] === second) return name;
-      } else {
-        slots[slot + Slot.First] = first;
+    const mark = first << 24;
+    for (let slot = (first >>> 7) & mask; ; slot = (slot + Slot.Width) & mask) {
+      const entry = slots[slot + Slot.Name];
+      if (entry === 0) {
         slots[slot + Slot.Second] = second;
-        return this.add(bytes, start, end, slot);
+        slots[slot + Slot.Name] = mark | this.count;
+        return this.add(bytes, start, end);
       }
+      if (slots[slot + Slot.Second] === second && (entry & ~NAME_MASK) === mark) return entry & NAME_MASK;
     }
+  }
+
+  /** Makes room for this many names at once, which is cheaper than growing step by step. */
+  reserve(count: number): void {
+    const { slots: old, pool, ends } = this;
+    const length = 2 ** Math.ceil(Math.log2(count * Slot.Width * 1.5));
+    if (length <= old.length) return;
+    const slots = new Int32Array(length);
+    const mask = length - Slot.Width;
+    for (let i = 0; i < old.length; i += Slot.Width) {
+      const name = old[i + Slot.Name] & NAME_MASK;
+      if (name === NO_NAME) continue;
+      let first = HASH_SEED;
+      for (let at = ends[name]; at < ends[name + 1]; at++) first = firstHalf(first, pool[at]);
+      let slot = (first >>> 7) & mask;
+      while (slots[slot + Slot.Name] !== 0) slot = (slot + Slot.Width) & mask;
+      slots[slot + Slot.Second] = old[i + Slot.Second];
+      slots[slot + Slot.Name] = old[i + Slot.Name];
+    }
+    this.slots = slots;
+    if (pool.length >= count * USUAL_LENGTH) return;
+    this.pool = Buffer.allocUnsafeSlow(count * USUAL_LENGTH);
+    pool.copy(this.pool, 0, 0, ends[this.count]);
   }
 
   /** The name of this text, as spelt. */
@@ -197,8 +225,9 @@ export class Names {
     return this.intern(this.scratch, 0, text.length);
   }
 
-  private add(bytes: Buffer, start: number, end: number, slot: number): Name {
+  private add(bytes: Buffer, start: number, end: number): Name {
     const name = this.count++;
+    if (name === NAME_MASK) throw new RangeError('The project has too many different words');
     const length = end - start;
     if (name + 1 >= this.ends.length) this.ends = grown(this.ends, name + 1);
     if (name >= this.folded.length) this.folded = grown(this.folded, name);
@@ -216,8 +245,8 @@ export class Names {
       if (byte >= 0x41 && byte <= 0x5a) hasCapitals = true;
     }
     this.ends[name + 1] = from + length;
-    this.slots[slot + Slot.Name] = name;
-    if (this.count * Slot.Width * 1.5 > this.slots.length) this.rehash();
+
+    if (this.count * Slot.Width * 1.5 > this.slots.length) this.reserve(this.count * 2);
     const twin = hasCapitals && length <= MAX_FOLDED_LENGTH ? this.lowerCase(from, length) : name;
     this.folded[name] = twin;
     return name;
@@ -230,18 +259,5 @@ export class Names {
       pool[i + length] = byte >= 0x41 && byte <= 0x5a ? byte + 0x20 : byte;
     }
     return this.intern(pool, from + length, from + 2 * length);
-  }
-
-  private rehash(): void {
-    const old = this.slots;
-    const slots = new Int32Array(old.length * (old.length < 1 << 20 ? 4 : 2));
-    const mask = slots.length - Slot.Width;
-    for (let i = 0; i < old.length; i += Slot.Width) {
-      if (old[i + Slot.Name] === NO_NAME) continue;
-      let slot = (old[i + Slot.Second] >>> 7) & mask;
-      while (slots[slot + Slot.Name] !== NO_NAME) slot = (slot + Slot.Width) & mask;
-      for (let field = 0; field <= Slot.Name; field++) slots[slot + field] = old[i + field];
-    }
-    this.slots = slots;
   }
 }
