@@ -112,6 +112,7 @@ describe('blocks', () => {
     ['a = ignore_field', 'a = { any thing = { } }', []],
     ['a = $any\nb = replace_me_comparison', 'a = { b = 1 } b > 5', []],
     ['a = int[1...99]', 'a = 50', []],
+    ['a = scope[planet].', 'a = capital', []],
     ['a = int[1...99]', 'a = 100', ['CW240']],
     ['a = int\na = list <dock>', 'a = 1', []],
     ['a = int\na = list <dock>', 'a = list yard', []],
@@ -129,6 +130,23 @@ describe('blocks', () => {
     expect(check(body, 'a = { type = two hull = huge }').map(({ message }) => message)).toEqual([
       expect.stringContaining('"huge" is not valid for "hull"'),
     ]);
+  });
+
+  test.each([
+    ['every_owned_shp', 'every_owned_ship'],
+    ['evry_owned_shipp', 'every_owned_ship'],
+    ['every_owned_pop', undefined],
+    ['hsot', 'host'],
+    ['list', undefined],
+  ])('the fix for %s is %s', (key, text) => {
+    const body = '## cardinality = 0..1\nevery_owned_ship = int\n## cardinality = 0..1\nhost = int';
+    expect(check(body, `${key} = 1`).map(({ fix }) => fix?.text)).toEqual([text]);
+  });
+
+  test('in HOI4, each slot for ideas has a modifier for its cost', () => {
+    const body = 'slot = value_set[idea_slot]\nalias_name[modifier] = alias_match_left[modifier]';
+    expect(codes(body, 'slot = economy economy_cost_factor = 1')).toEqual([]);
+    expect(codes(body, 'slot = economy trade_cost_factor = 1')).toEqual(['CW262']);
   });
 
   test('a value that picks no overload is told about them all', () => {
@@ -406,6 +424,19 @@ describe('scripted effects', () => {
     for (const script of ['toggle = { ON = maybe }', 'outer = { X = maybe }']) {
       expect(run(script)).toEqual(['common/scripted_effects/a.txt:2 CW240', 'common/things/a.txt:1 CW278']);
     }
+  });
+
+  test('that are defined among events take parameters too', () => {
+    const { problems } = engineOn(
+      {
+        'rules/a.cwt': `${FRAME} types = { type[local] = { path = "game/events" type_key_prefix = scripted_effect } }
+          alias[effect:<local>] = { enum[scripted_effect_params] = scalar } thing = { ${EFFECTS} }`,
+        'events/a.txt': 'scripted_effect pay = { set_ai = $ON$ }',
+        'common/things/a.txt': 'it = { pay = { ON = yes }\npay = { ON = yes OFF = no } }',
+      },
+      { game: 'ck3', closedWorld: true },
+    );
+    expect(problems()).toEqual(['common/things/a.txt:2 CW262']);
   });
 
   test('work only in the scopes that their contents do', () => {

@@ -35,7 +35,7 @@ export class Suggestions {
   key(key: Name, block: Block): string | undefined {
     const edits = this.reach(key);
     const tables = [block.own, ...block.groups];
-    const builtIn = tables.map((table) => this.builtIn(key, table, edits)).reduce(nearer);
+    const builtIn = tables.map((table) => this.builtIn(key, table, edits, resembles)).reduce(nearer);
     const fields = tables.flatMap((table) => table.patterns.map((rule) => rule.key));
     return (builtIn ?? this.among(key, fields))?.text;
   }
@@ -47,11 +47,11 @@ export class Suggestions {
 
   /** Among the names that the index has in a set. */
   member(set: Name, word: Name): string | undefined {
-    return this.indexed(set).nearest(word, this.reach(word))?.text;
+    return this.indexed(set).nearest(word, this.reach(word), resembles)?.text;
   }
 
   link(word: Name): string | undefined {
-    return this.links().nearest(word, this.reach(word))?.text;
+    return this.links().nearest(word, this.reach(word), resembles)?.text;
   }
 
   private findTypo(key: Name, table: RuleTable): string | undefined {
@@ -77,7 +77,7 @@ export class Suggestions {
       if (field.kind === FieldKind.Bool) return [this.fromRules(field, () => [names.id('yes'), names.id('no')])];
       return field.kind === FieldKind.Member && field.set ? this.members(field.set) : [];
     });
-    return vocabularies.map((each) => each.nearest(word, this.reach(word))).reduce(nearer, undefined);
+    return vocabularies.map((each) => each.nearest(word, this.reach(word), resembles)).reduce(nearer, undefined);
   }
 
   private members(set: NameSet): Vocabulary[] {
@@ -107,6 +107,16 @@ export class Suggestions {
   }
 }
 
+const letters = (text: string): string => [...text].sort().join('');
+
+/** A suggestion becomes a quick fix, so `every_owned_pop` must not lead to `every_owned_ship`, nor `list` to `host`. */
+function resembles(word: string, near: Near): boolean {
+  const meant = near.text.toLowerCase();
+  if (near.distance === 1 || letters(word) === letters(meant)) return true;
+  const changed = word.split('_').filter((part) => !meant.split('_').includes(part));
+  return changed.length === 0 || changed.join('').length >= 3 * near.distance;
+}
+
 /**
  * Games name things in families (`job_2_add`, `is_x` and `has_x`), so nearness alone is weak evidence. One edit is a
  * slip unless it only changes a number. Two edits are one when they swap or double letters, or do more than turn one
@@ -116,7 +126,6 @@ function isSlip(word: string, near: Near): boolean {
   const withoutNumbers = (text: string): string => text.replace(/_?\d+/g, '');
   if (withoutNumbers(word) === withoutNumbers(near.text)) return false;
   if (near.distance === 1) return true;
-  const letters = (text: string): string => [...text].sort().join('');
   const undoubled = (text: string): string => text.replace(/(.)\1+/g, '$1');
   if (letters(word) === letters(near.text) || undoubled(word) === undoubled(near.text)) return true;
   const changed = word.split('_').filter((part) => !near.text.split('_').includes(part));

@@ -146,6 +146,7 @@ export const DIALECTS: Readonly<Record<GameId, Dialect>> = {
     hasRootFrom: false,
     variablePrefixes: ['var:'],
     variablesHoldScopes: true,
+    generatedModifiers: each('value[*]_cost_factor', 'idea_slot character_advisor_slot'),
     gameChecks: ['listMerges', 'redundantLogic'],
     idShapes: { ...CLAUSEWITZ.idShapes, '<state>': 'integer' },
   },

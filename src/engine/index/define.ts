@@ -9,13 +9,14 @@ import { HASH_PRIME, NO_NAME, type Name } from '../syntax/names';
 import { Kind, NO_NODE, ROOT, Slot, type Node, type Tree } from '../syntax/tree';
 
 import type { SourceFile } from '../workspace/source-file';
+import type { Instance } from './instances';
 import type { FactList } from './name-index';
 import type { Script } from './script';
 import { findPlaceholders } from './template';
 
 const SCRIPTED_LOCALISATION =
   /^(common\/(scripted_loc|customizable_localization)\w*|customizable_localization|localisation\/customizable_localisation)\//;
-const CALLABLE = /^common\/(scripted_(effects|triggers)|script_values)\//;
+const CALLABLE = /^common\/(scripted_(effects|triggers|modifiers)|script_values)\//;
 
 export function define(project: Project, file: SourceFile, facts: FactList): void {
   if (file.kind === 'localisation') defineKeys(project, file, facts);
@@ -51,9 +52,13 @@ function defineScript(project: Project, script: Script, facts: FactList): void {
       if (leaf === NO_NODE) facts.add(sets.scriptedLocalisation, tree.keySpelling(block), script.offsetOf(block));
       else facts.add(sets.scriptedLocalisation, tree.valueSpelling(leaf), script.offsetOf(leaf, true));
     }
-  } else if (CALLABLE.test(path)) defineParameters(project, script, facts);
-  else if (path.startsWith('setup/characters/')) defineCharacterIds(project, script, facts);
+  } else if (CALLABLE.test(path) || project.instances(file).some(isLocalCallable)) {
+    defineParameters(project, script, facts);
+  } else if (path.startsWith('setup/characters/')) defineCharacterIds(project, script, facts);
 }
+
+/** `scripted_effect name = { }` among events. */
+const isLocalCallable = ({ type }: Instance): boolean => type.keyPrefix !== NO_NAME;
 
 /** A top-level block is named by its `id`, or else by its key; a block inside one, by its `id` alone. */
 function defineByShape({ names, sets }: Project, script: Script, facts: FactList): void {

@@ -54,8 +54,8 @@ export class Field {
   ) {}
 }
 
-// Some rules forget the closing bracket.
-const CALL = /^(\$?\w+)(?:\[(.*)\]|\[([\d.-]+))?$/;
+// Some rules forget the closing bracket, or end in a full stop.
+const CALL = /^(\$?\w+)(?:\[(.*)\]\.?|\[([\d.-]+))?$/;
 const PLACEHOLDER = /<([\w.-]+)>|(enum|value)\[([^\]]+)\]/g;
 const INT_LIMIT = 2 ** 31;
 

@@ -212,7 +212,9 @@ function declareModifiers(rules: RuleSet): void {
     modifiers.addTemplate(template, categories, source).generated = true;
   }
   for (const template of rules.dialect.generatedModifiers) {
-    const isDeclared = rules.fields.template(template).parts?.every(({ set }) => !set || set.declared);
+    const isDeclared = rules.fields
+      .template(template)
+      .parts?.every(({ set }) => !set || set.declared || set.kind === 'value');
     if (isDeclared) modifiers.addTemplate(template, '');
   }
   modifiers.set.declared = true;
