@@ -123,5 +123,16 @@ describe('a media program', () => {
     await expect(run(process.execPath, FOR_EVER)).rejects.toThrow(/was stopped after/);
   });
 
+  it('is first looked for where Homebrew keeps the ffmpeg that writes Vorbis', () =>
+    expect(programNames('ffmpeg', 'darwin')[0]).toBe('/opt/homebrew/opt/ffmpeg-full/bin/ffmpeg'));
+
+  it.skipIf(!isInstalled('ffmpeg'))('that lacks an encoder says what to install', async () => {
+    const context = { host: { settings: () => ({}) }, signal: new AbortController().signal } as never;
+    const args = '-f u8 -i input -c:a absent -f ogg output'.split(' ');
+    await expect(convertWith(context, 'ffmpeg', args, Buffer.alloc(800))).rejects.toThrow(
+      /without the encoder.*install/,
+    );
+  });
+
   it('is never called convert on Windows', () => expect(programNames('imageMagick', 'win32')).toEqual(['magick']));
 });

@@ -317,14 +317,18 @@ describe('writes are confined', () => {
 
 it('deploy_mod_asset copies bytes, overwrites only when asked, and is undone', async () => {
   const art = Buffer.from([0, 255, 13, 10, 200]);
-  const { done, refused, mod } = await agent({ '.cwtools/new.dds': art, 'gfx/a.dds': 'old', 'broken.txt': 'a = {' });
+  const { done, refused, mod } = await agent({
+    '.cwtools/new.dds': art,
+    'gfx/a.dds': 'old',
+    'broken.txt': 'a = {',
+    '.agent/keys.txt': 'key = secret',
+  });
   const before = snapshot(mod);
   const args = { sourcePath: '.cwtools/new.dds', targetRelativePath: 'gfx/a.dds' };
   await refused('target_exists', 'deploy_mod_asset', args);
-  await refused('not_mod_content', 'deploy_mod_asset', {
-    sourcePath: '.vscode/settings.json',
-    targetRelativePath: 'gfx/b.txt',
-  });
+  for (const sourcePath of ['.vscode/settings.json', '.agent/keys.txt']) {
+    await refused('not_mod_content', 'deploy_mod_asset', { sourcePath, targetRelativePath: 'gfx/b.txt' });
+  }
   await refused('source_not_found', 'deploy_mod_asset', { ...args, sourcePath: 'none.dds' });
   await refused('validation_failed', 'deploy_mod_asset', {
     sourcePath: 'broken.txt',

@@ -40,7 +40,7 @@ export async function judge(
     const file = displayPath(context, change.file);
     const isReported = added.some((finding) => finding.file === file && finding.code === SYNTAX_ERROR);
     if ((change.syntaxErrorsAdded ?? 0) > 0 && !isReported) {
-      const message = 'The new text has a syntax error that an ignore rule hides. parse_pdx_fragment shows it.';
+      const message = 'The new text has a syntax error, where none is reported. parse_pdx_fragment shows it.';
       added.unshift({ file, line: 0, column: 0, severity: 'error', code: SYNTAX_ERROR, message });
     }
   }
@@ -89,7 +89,7 @@ export function requirePassed(judgement: Judgement, data: object = {}): void {
     : `Mend the edit. Only if the rules trail the game, repeat the call with acceptDiagnostics: ${JSON.stringify(codes)}.`;
   throw new ToolError(
     'validation_failed',
-    `Nothing was written: this would add ${count(blocking.length, 'error')}, first ${code} in ${file}: ${message}. ${remedy}`,
+    `Nothing was written: this would add ${count(blocking.length, 'error')}, first ${code} in ${file}: ${message.replace(/\.$/, '')}. ${remedy}`,
     'error',
     { success: false, ...data, ...report(judgement) },
   );

@@ -16,13 +16,16 @@ const INSTALL: Record<Program, Record<string, string>> = {
     darwin: 'brew install imagemagick',
     linux: 'sudo apt install imagemagick',
   },
-  ffmpeg: { win32: 'winget install Gyan.FFmpeg', darwin: 'brew install ffmpeg', linux: 'sudo apt install ffmpeg' },
+  ffmpeg: { win32: 'winget install Gyan.FFmpeg', darwin: 'brew install ffmpeg-full', linux: 'sudo apt install ffmpeg' },
 };
 const TITLES: Record<Program, string> = { imageMagick: 'ImageMagick', ffmpeg: 'ffmpeg' };
 
+/** Homebrew's plain ffmpeg cannot write Vorbis, and it keeps the full one off the PATH. */
+const HOMEBREW_FFMPEG = ['/opt/homebrew', '/usr/local'].map((prefix) => `${prefix}/opt/ffmpeg-full/bin/ffmpeg`);
+
 /** ImageMagick 6 is called `convert`, which on Windows is the system's disk converter. */
 export function programNames(program: Program, platform: string = process.platform): string[] {
-  if (program === 'ffmpeg') return ['ffmpeg'];
+  if (program === 'ffmpeg') return [...(platform === 'darwin' ? HOMEBREW_FFMPEG : []), 'ffmpeg'];
   return platform === 'win32' ? ['magick'] : ['magick', 'convert'];
 }
 
@@ -59,15 +62,21 @@ async function run({ host, signal }: ToolContext, program: Program, args: string
       // EINVAL is Windows refusing a batch file, which would need a shell.
       if (['ENOENT', 'EACCES', 'EINVAL'].includes(errorCode(error) ?? '')) continue;
       const { killed, stderr, message } = error as Error & { killed?: boolean; stderr?: string };
+      if (stderr?.includes('Unknown encoder'))
+        throw unavailable(program, 'was built without the encoder for this format');
       const cause = killed
         ? `was stopped after ${WRITE_LIMITS.programMs / 1000} s`
         : `failed: ${(stderr || message).trim().slice(-500)}`;
       throw new ToolError('conversion_failed', `${title} ${cause}`);
     }
   }
+  throw unavailable(program, chosen ? `cannot be run at ${chosen}` : 'was not found');
+}
+
+function unavailable(program: Program, problem: string): ToolError {
   const install = INSTALL[program][process.platform] ?? INSTALL[program].linux;
   const message =
-    `${title} ${chosen ? `cannot be run at ${chosen}` : 'was not found'}. Install it, for example with "${install}", ` +
+    `${TITLES[program]} ${problem}. Install it, for example with "${install}", ` +
     `and restart the editor; or set cwtools.media.${program}Path in the user settings.`;
-  throw new ToolError('external_tool_unavailable', message, 'unavailable');
+  return new ToolError('external_tool_unavailable', message, 'unavailable');
 }

@@ -13,6 +13,8 @@ import { acceptDiagnostics, pathArgument, writeTool } from './write-tool';
 const overwrite = z.boolean().default(false).describe('Replace a file that is already there');
 const outputDir = pathArgument("A folder of the mod; by default the source's").optional();
 
+const isTextFile = (file: string): boolean => TEXT_EXTENSIONS.includes(extname(file).toLowerCase());
+
 interface Placement {
   tool: string;
   summary: string;
@@ -46,7 +48,7 @@ function place(
 ): Promise<Record<string, unknown>> {
   return exclusively(context, async () => {
     const before = await replaceable(context, file, placement.overwrite);
-    const isText = TEXT_EXTENSIONS.includes(extname(file).toLowerCase());
+    const isText = isTextFile(file);
     if (isText && after.length > WRITE_LIMITS.textBytes) {
       throw new ToolError('file_oversized', `A text file over ${WRITE_LIMITS.textBytes >> 20} MB cannot be judged.`);
     }
@@ -71,6 +73,9 @@ export const deployModAsset = writeTool({
     // A mod gets published, so a token or a repository's settings must not be copied into it under another name.
     if (!CONTENT_EXTENSIONS.includes(extname(source).toLowerCase())) {
       throw new ToolError('not_mod_content', `${input.sourcePath} is not a kind of file that games read.`, 'denied');
+    }
+    if (isTextFile(source) && /(^|\/)\.(?!cwtools\/)/.test(displayPath(context, source))) {
+      throw new ToolError('not_mod_content', `${input.sourcePath} is text that belongs to another tool.`, 'denied');
     }
     // A folder is named as what it is, before its lack of an extension is.
     await diskContent(context.host, resolveInMod(context, input.targetRelativePath));
@@ -137,6 +142,8 @@ export const convertImageToDds = writeTool({
           throw new ToolError('conversion_failed', `ImageMagick did not make a ${made} DDS.`);
         const size = `${header.width} by ${header.height}`;
         if (generateMipmaps && header.levels === 1) warnings.push(`It has no mipmaps: ${size} are not powers of two.`);
+        if (made === 'dxt1' && decoder !== 'jpeg')
+          warnings.push('It is opaque: dxt5 keeps transparency, dxt1 does not.');
         if (made !== 'none' && (header.width % 4 || header.height % 4)) {
           warnings.push(`Games may not load a compressed image of ${size}. Use multiples of 4, or compression "none".`);
         }
