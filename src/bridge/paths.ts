@@ -4,7 +4,7 @@ import { join, resolve, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { Host } from './host';
 import { projectStatus, StillLoading } from './project';
-import { realPath, within } from './real-paths';
+import { isOnOtherShare, realPath, within } from './real-paths';
 import { type ToolContext, ToolError } from './tools/tool';
 
 const rootOfCall = new WeakMap<object, string>();
@@ -36,14 +36,14 @@ export function pathInMod(context: { host: Host }, given: string): string {
 /** A file of the mod, a dependency, the game or the rules, which need not exist. */
 export async function readablePath(context: ToolContext, given: string): Promise<string> {
   const root = modRoot(context);
-  const real = locate(root, given);
-  const inMod = under([root], real);
+  const path = locate(root, given);
+  const inMod = under([root], path);
   if (inMod) return inMod;
 
   const status = await projectStatus(context);
   const file = under(
     [...status.layers.map((layer) => layer.root), ...(status.rules ? [status.rules.folder] : [])],
-    real,
+    path,
   );
   if (file) return file;
   if (status.phase === 'rules') throw new StillLoading(status);
@@ -76,16 +76,28 @@ function locate(root: string, given: string): string {
   try {
     // The native client leaves `?` unescaped in its URIs, and agents use either slash on any system.
     const path = /^file:/i.test(text) ? fileURLToPath(text.replaceAll('?', '%3F')) : text.replaceAll('\\', '/');
-    return realPath(resolve(root, path));
+    return resolve(root, path);
   } catch (error) {
-    throw new ToolError('invalid_arguments', `${given} is not a usable path: ${(error as Error).message}`);
+    throw unusable(given, error);
   }
 }
 
+function unusable(path: string, error: unknown): ToolError {
+  return new ToolError('invalid_arguments', `${path} is not a usable path: ${(error as Error).message}`);
+}
+
 /** Spelt from the root as the language server knows it, which may itself be a link. */
-function under(roots: string[], real: string): string | undefined {
-  for (const root of roots) {
-    const relative = within(realPath(root), real);
+function under(roots: string[], path: string): string | undefined {
+  const realRoots = roots.map(realPath);
+  if (isOnOtherShare(path, [...roots, ...realRoots])) return undefined;
+  let real: string;
+  try {
+    real = realPath(path);
+  } catch (error) {
+    throw unusable(path, error);
+  }
+  for (const [index, root] of roots.entries()) {
+    const relative = within(realRoots[index], real);
     if (relative !== undefined) return join(root, relative);
   }
   return undefined;

@@ -29,3 +29,14 @@ export function within(root: string, file: string, paths: PlatformPath = nativeP
   const relative = paths.relative(root, file);
   return relative.split(paths.sep)[0] === '..' || paths.isAbsolute(relative) ? undefined : relative;
 }
+
+/** On Windows, a mere look at `\\host\share` logs in to that host as the user, and blocks until it answers. */
+export function isOnOtherShare(path: string, roots: string[], paths: PlatformPath = nativePath): boolean {
+  const shareOf = (file: string): string =>
+    paths
+      .parse(file)
+      .root.toLowerCase()
+      .replace(/[\\/]$/, '');
+  const isShare = /^\\\\(?![?.]\\[a-z]:)/.test(shareOf(path));
+  return isShare && !roots.some((root) => shareOf(root) === shareOf(path));
+}

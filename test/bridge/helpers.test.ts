@@ -4,7 +4,7 @@ import { pathToFileURL } from 'node:url';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { displayPath, pathInMod } from '../../src/bridge/paths';
-import { within } from '../../src/bridge/real-paths';
+import { isOnOtherShare, within } from '../../src/bridge/real-paths';
 import { shrink } from '../../src/bridge/shrink';
 import { page } from '../../src/bridge/tools/paging';
 import { tempFolder } from '../support/files';
@@ -49,6 +49,16 @@ describe('paths', () => {
     }
     for (const given of ['loop/a.txt', 'a\0.txt'])
       expect(() => pathInMod(contextOf(mod), given)).toThrow(/not a usable path/);
+  });
+
+  test('on Windows, a share that holds no layer is never looked at', () => {
+    const roots = ['C:\\Mods\\A', '\\\\nas\\games\\Stellaris'];
+    const refused = (given: string) => isOnOtherShare(win32.resolve(roots[0], given), roots, win32);
+    const elsewhere = ['//other/share/a.txt', '//nas/private/a.txt', '//?/UNC/other/share/a.txt', '//./pipe/a'];
+    expect(elsewhere.filter((given) => !refused(given))).toEqual([]);
+    expect(['events/a.txt', 'D:/a.txt', '//?/C:/Mods/A/a.txt', '//NAS/Games/Stellaris/a.txt'].filter(refused)).toEqual(
+      [],
+    );
   });
 
   test('on Windows, letter case does not matter and drives do', () => {
