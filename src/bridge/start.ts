@@ -4,7 +4,7 @@ import type { Bridge, Host } from './host';
 import { createApp } from './http/app';
 import { listen, LOOPBACK, stablePorts } from './http/listen';
 import { localService } from './local-service';
-import { identityPath, loadIdentity, newToken, saveIdentity } from './manifests/identity';
+import { identityPath, loadIdentity, newToken, saveIdentity, storedIdentity } from './manifests/identity';
 import { thisMachine } from './manifests/locations';
 import {
   isAlive,
@@ -95,7 +95,13 @@ export async function startBridge(host: Host, rawBackend: Backend): Promise<Brid
     write(focused);
   };
   write(false);
-  const upkeep = setInterval(() => write(false), UPKEEP_MS).unref();
+  let stored = storedIdentity(identityFile)?.token;
+  const upkeep = setInterval(() => {
+    // Another window on this folder may have regenerated the token.
+    const now = storedIdentity(identityFile)?.token;
+    if (now && now !== stored) identity.token = stored = now;
+    write(false);
+  }, UPKEEP_MS).unref();
   const withdraw = (): void => publisher.withdraw();
   process.once('exit', withdraw);
 

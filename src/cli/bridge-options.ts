@@ -37,7 +37,7 @@ export function withBridgeOptions(command: Command): Command {
     );
 }
 
-/** These include every flag of the public `cwtools-mcp` proxy, so that its configurations carry over. */
+/** With the public `cwtools-mcp` proxy's flags, so that configurations carry over; not `--server-path` or `--allow-tool`. */
 export function withMcpOptions(command: Command): Command {
   command
     .description('serve MCP to an agent, through a running editor or with a server of its own')

@@ -132,6 +132,16 @@ describe('port and token', () => {
     expect(await reopened(mod, home)).toEqual({ url: bridge.mcpUrl, token: bridge.token, log: [] });
   });
 
+  test('a regenerated token ends the old one in a second window on the same folder too', async () => {
+    const [mod, home] = [exampleMod(), tempHome()];
+    const { bridge } = await openWindow(mod, { home });
+    const { bridge: twin } = await openWindow(mod, { home });
+    const headers = { authorization: `Bearer ${twin.token}` };
+    await bridge.regenerateToken();
+    await expect.poll(async () => (await fetch(twin.mcpUrl!, { headers })).status, POLL).toBe(401);
+    expect(twin.token).toBe(bridge.token);
+  });
+
   test('move on for good when the port is taken, and say so', async () => {
     const [mod, home] = [exampleMod(), tempHome()];
     const before = await reopened(mod, home);

@@ -215,8 +215,10 @@ describe('--http', () => {
     for (const token of [readJson(tokenFile).token, bridge.token]) {
       expect(envelopeOf(await (await routes({ mcpUrl, token }).mcp()).callTool({ name: 'where' })).data.root).toBe(mod);
     }
-    const post = async (headers: Record<string, string>) =>
-      (await fetch(mcpUrl, { method: 'POST', headers, body: '{' })).status;
+    const post = async (headers: Record<string, string>, body = '{') =>
+      (await fetch(mcpUrl, { method: 'POST', headers, body })).status;
+    const nameless = { jsonrpc: '2.0', id: 1, method: 'initialize', params: { clientInfo: { name: { toString: 1 } } } };
+    expect(await post({ authorization: `Bearer ${bridge.token}` }, JSON.stringify(nameless))).toBeLessThan(500);
     const authorization = `Bearer ${bridge.token}`;
     expect([
       await post({}),

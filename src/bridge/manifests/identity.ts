@@ -20,9 +20,12 @@ export function newToken(): string {
 
 /** A new identity when none is stored or the stored one is damaged. */
 export function loadIdentity(file: string): Identity {
+  return storedIdentity(file) ?? { token: newToken() };
+}
+
+export function storedIdentity(file: string): Identity | undefined {
   const { formatVersion, token, port } = readJsonObject<Identity & { formatVersion: number }>(file) ?? {};
-  if (formatVersion !== FORMAT_VERSION || typeof token !== 'string' || !/^[0-9a-f]{64}$/.test(token))
-    return { token: newToken() };
+  if (formatVersion !== FORMAT_VERSION || typeof token !== 'string' || !/^[0-9a-f]{64}$/.test(token)) return undefined;
   return { token, port: Number.isInteger(port) && port! > 1023 && port! < 65_536 ? port : undefined };
 }
 

@@ -42,7 +42,5 @@ export function mcpServer(service: Service, label: (clientName?: string) => stri
 
 /** Printable ASCII, so that it fits a header and a line of the audit log. */
 export function clientLabel(name: unknown, instance: string | number): string {
-  return `${String(name ?? 'mcp')
-    .replace(/[^!-~]+/g, '-')
-    .slice(0, 60)}#${instance}`;
+  return `${(typeof name === 'string' ? name : 'mcp').replace(/[^!-~]+/g, '-').slice(0, 60)}#${instance}`;
 }

@@ -55,6 +55,6 @@ export function startServer(folder: string, options: BridgeOptions): Supervisor 
 export function exitAfter(stop: () => Promise<unknown>): () => void {
   let stopping: Promise<unknown> | undefined;
   const end = (): void => void (stopping ??= stop().finally(() => process.exit()));
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, end);
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGBREAK']) process.on(signal, end);
   return end;
 }
