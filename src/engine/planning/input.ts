@@ -31,7 +31,15 @@ export interface SetupInput {
 
 /** Something that limits the results, with what the user can do about it. */
 export interface Notice {
-  id: 'unknownGame' | 'noRules' | 'staleRules' | 'noGame' | 'badGamePath' | 'missingDependency' | 'badSetting';
+  id:
+    | 'unknownGame'
+    | 'noRules'
+    | 'staleRules'
+    | 'noGame'
+    | 'badGamePath'
+    | 'missingDependency'
+    | 'badSetting'
+    | 'otherServer';
   message: string;
 }
 

@@ -43,6 +43,8 @@ export class Connection {
   private readonly client: QuietClient;
   private readonly ended: Promise<string>;
   private readonly buffers?: BufferStates;
+  /** As the original CWTools server announces it. */
+  private externalIsLoading = false;
 
   constructor(
     private readonly launch: Launch,
@@ -79,6 +81,9 @@ export class Connection {
     });
     this.client.showsProgress = isExternal(launch);
     this.client.onNotification('cwtools/statusChanged', events.statusChanged);
+    this.client.onNotification('loadingBar', (bar?: { enable?: boolean }) => {
+      this.externalIsLoading = bar?.enable === true;
+    });
   }
 
   async start(): Promise<void> {
@@ -93,7 +98,8 @@ export class Connection {
   }
 
   async send(method: string, params: unknown, signal?: AbortSignal): Promise<unknown> {
-    if (isExternal(this.launch) && method.startsWith('cwtools/')) return answerForExternal(this.client, method, params);
+    if (isExternal(this.launch) && method.startsWith('cwtools/'))
+      return answerForExternal(this.client, this.externalIsLoading, method, params);
     await this.buffers?.told();
     signal?.throwIfAborted();
     const source = new CancellationTokenSource();

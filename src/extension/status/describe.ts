@@ -149,6 +149,7 @@ function noticeProblem({ id, message }: Notice): Problem {
     noGame: action(l10n.t('Find the game folder'), 'findGame'),
     badGamePath: action(l10n.t('Find the game folder'), 'findGame'),
     missingDependency: settings(l10n.t('Add the dependency'), 'cwtools.dependencies'),
+    otherServer: settings(l10n.t('Open the settings'), 'cwtools.server'),
     badSetting: settings(l10n.t('Open the settings'), '@modified cwtools.'),
   };
   return { message, remedy: remedies[id], severe: !['staleRules', 'noGame', 'missingDependency'].includes(id) };

@@ -20,7 +20,7 @@ import {
 const FILE = 'common/scripted_effects/lighthouse_effects.txt';
 const reported = async () => JSON.stringify(await callTool('get_diagnostics', { file: FILE }));
 
-/** Reports one warning on each file that is opened, worded by its initialization options. */
+/** Reports one warning on each file that is opened, worded by its initialization options. It loads until an edit. */
 const OTHER_SERVER = `
   const { createConnection } = require(${JSON.stringify(require.resolve('vscode-languageserver/node'))});
   const connection = createConnection(process.stdin, process.stdout);
@@ -32,6 +32,8 @@ const OTHER_SERVER = `
   });
   connection.onDidOpenTextDocument(({ textDocument: { uri } }) =>
     connection.sendDiagnostics({ uri, diagnostics: [{ range: { start, end: start }, severity: 2, code: 'X1', message }] }));
+  connection.onInitialized(() => connection.sendNotification('loadingBar', { enable: true, value: 'Loading' }));
+  connection.onDidChangeTextDocument(() => connection.sendNotification('loadingBar', { enable: false, value: '' }));
   connection.listen();`;
 
 describe('the server', () => {
@@ -80,7 +82,9 @@ describe('the server', () => {
     writeFileSync(script, OTHER_SERVER);
     await setSetting('cwtools.server.initializationOptions', { says: 'from the other server' });
     await setSetting('cwtools.server.command', [process.execPath, script]);
-    await open(FILE);
+    const editor = await open(FILE);
+    await until(async () => /"status":"loading".*Another language server/.test(await reported()));
+    await editor.edit((edit) => edit.insert(new vscode.Position(0, 0), ' '));
     await until(async () => (await reported()).includes('from the other server'));
     assert.equal((await callTool('check_edit', { files: [{ file: FILE, content: '' }] })).status, 'unavailable');
     await vscode.commands.executeCommand('cwtoolsBridge.rebuildCache');
