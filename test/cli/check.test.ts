@@ -1,6 +1,9 @@
 import { execFile } from 'node:child_process';
 import { rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import sarifSchema from '@microsoft/jest-sarif/lib/schemas/sarif-2.1.0-rtm.5.json';
+import Ajv from 'ajv-draft-04';
+import addFormats from 'ajv-formats';
 import { describe, expect, test } from 'vitest';
 import { CLI, homeEnv } from '../support/bridge';
 import { corpus, hasCorpus } from '../support/corpus';
@@ -66,6 +69,21 @@ test('SARIF and annotations escape the path', async () => {
   expect((await check(mod, ['--format', 'github'])).out).toContain(
     '::error file=mod/common/scripted_effects/效果 #1%2C 5%25.txt,line=2,endLine=2,col=2,endColumn=17,title=CW',
   );
+});
+
+test('SARIF is valid against its schema, with odd names and no faults at all', async () => {
+  const validate = addFormats(new Ajv({ strict: false, unicodeRegExp: false, allErrors: true })).compile(sarifSchema);
+  const faulty = exampleWithRules({
+    [FILE]: effect('faulty', `${TYPO} set_country_flagg = { a = b }`),
+    'events/open [1].txt': 'a = {',
+    'localisation/english/empty_l_english.yml': '',
+  });
+  for (const mod of [faulty, exampleWithRules({})]) {
+    const log = JSON.parse((await check(mod, ['--format', 'sarif'])).out);
+    expect([validate(log), validate.errors]).toEqual([true, null]);
+    expect(log.runs[0].results.length > 2).toBe(mod === faulty);
+    expect(validate({ ...log, runs: [{ ...log.runs[0], columnKind: 'bytes' }] })).toBe(false);
+  }
 });
 
 test('a minimum severity hides the rest, and counts it', async () => {

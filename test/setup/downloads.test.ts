@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync, utimesSync, writeFileSync } from 'node:fs';
 import { createServer, type RequestListener } from 'node:http';
 import { connect } from 'node:net';
@@ -37,6 +38,27 @@ test('downloads, then asks only for changes, then swaps', async () => {
   utimesSync(rules!.folder, 0, 0);
   await updateRules(remote);
   expect(readdirSync(remote.store)).toHaveLength(2);
+});
+
+test("takes git's own archive from a second host, as GitHub serves it", async () => {
+  const { host, project, text, remote } = await start();
+  const long = `config/${'深'.repeat(50)}/b.cwt`;
+  const cwd = tempFolder({ 'config/a.cwt': 'from git', [long]: '' });
+  const git = (...args: string[]) =>
+    execFileSync('git', ['-c', 'user.name=a', '-c', 'user.email=a@b', ...args], { cwd });
+  for (const args of [
+    ['init', '-q'],
+    ['add', '.'],
+    ['commit', '-qm', 'a', '--no-gpg-sign'],
+  ])
+    git(...args);
+  const second = await rulesServer({});
+  second.body = git('archive', '--format=tar.gz', '--prefix=rules-main/', 'HEAD');
+  host.misbehave = (_, response) => response.writeHead(302, { location: second.repository }).end();
+
+  expect([await updateRules(remote), await updateRules(remote)]).toEqual([{ changed: true }, { changed: false }]);
+  expect([text(), readFileSync(join(project().rules!.folder, long), 'utf8')]).toEqual(['from git', '']);
+  expect(second.statuses).toEqual([200, 304]);
 });
 
 const status =
