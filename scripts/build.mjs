@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { copyFileSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { build } from 'esbuild';
 import { thirdPartyNotices } from './notices.mjs';
@@ -68,12 +68,15 @@ const { metafile } = await build({
   mainFields: ['module', 'main'],
   supported: { 'dynamic-import': false },
   external: ['vscode'],
+  // express's readers would each bring a copy of their own.
+  alias: { 'iconv-lite': 'iconv-lite' },
   define: { 'process.env.CWTOOLS_ENGINE_BUILD': JSON.stringify(engineHash()) },
   minify: !process.argv.includes('--readable'),
   plugins: [siblingBundles, unusedData],
   logLevel: 'warning',
   metafile: true,
 });
+copyFileSync(resolve(root, 'node_modules/sql.js/dist/sql-wasm.wasm'), resolve(root, 'dist/sql-wasm.wasm'));
 const graphPage = await build({
   absWorkingDir: root,
   entryPoints: ['src/extension/graph/page/page.ts', 'src/extension/graph/page/page.css'],

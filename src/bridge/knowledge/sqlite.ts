@@ -1,8 +1,6 @@
-/** A bundle of its own: SQLite as WebAssembly loads only when a pack is written. */
-import type { SqlJsStatic } from 'sql.js';
-// @ts-expect-error This build, which carries its WebAssembly inside, has no types of its own.
-import initSqlJs from 'sql.js/dist/sql-wasm-inline.js';
+/** A bundle of its own: SQLite as WebAssembly loads only when a pack is written. It finds `sql-wasm.wasm` beside itself. */
+import initSqlJs, { type SqlJsStatic } from 'sql.js';
 
 let loading: Promise<SqlJsStatic> | undefined;
 
-export const loadSqlite = (): Promise<SqlJsStatic> => (loading ??= initSqlJs() as Promise<SqlJsStatic>);
+export const loadSqlite = (): Promise<SqlJsStatic> => (loading ??= initSqlJs());
