@@ -16,3 +16,4 @@ export type { Call, Callable } from './queries/editor/call-hierarchy';
 export { coloursOfText, writeColour } from './queries/editor/colours';
 export { foldsOfText } from './queries/editor/folding';
 export { MEANINGS } from './queries/editor/semantic-tokens';
+export { documentation as documentationAsMarkdown } from './queries/editor/markdown';

@@ -53,14 +53,14 @@ describe('inlay hints', () => {
     });
     expect(await hints(editor, EVENTS)).toEqual(
       expect.arrayContaining([
-        '20 The Lamp',
-        '31 The Lamp',
-        `32 ${'word '.repeat(8).trim()}…`,
+        '20 “The Lamp”',
+        '31 “The Lamp”',
+        `32 “${'word '.repeat(8).trim()}…”`,
         '38 planet',
         '52 country',
       ]),
     );
-    expect(await hints(editor, EFFECTS)).toEqual(['3 Lamp']);
+    expect(await hints(editor, EFFECTS)).toEqual(['3 “Lamp”']);
   });
 
   it('follows the settings, and has the editor ask again', async () => {

@@ -20,7 +20,7 @@ describe('completion in script', () => {
     expect(forCountry.labels.slice(0, 2)).toEqual(['set_country_flag', 'set_planet_flag']);
     expect(forCountry.items[0]).toMatchObject({
       detail: 'effect · country',
-      documentation: expect.stringContaining('Marks'),
+      documentation: { value: expect.stringContaining('Marks') },
     });
     const forPlanet = await complete(editor, EVENT, immediate('¦', 'planet'));
     const place = (label: string) => forPlanet.labels.indexOf(label);

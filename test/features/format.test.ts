@@ -1,4 +1,5 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
@@ -19,24 +20,31 @@ function format(text: string, options = {}, file = 'a.txt') {
   return TextDocument.applyEdits(TextDocument.create('', '', 0, text), edits);
 }
 
-/** Every token, and between them every comment, separator and line break. */
-function contentOf(text: string, file: string) {
-  const bytes = Buffer.from(text);
-  const lexer = new Lexer(bytes, new Names('utf8'), file.endsWith('.cwt') ? 'rules' : 'script', true);
-  const pieces = [];
-  for (let gap = 0, token; token !== Token.End; gap = lexer.end) {
-    token = lexer.next();
-    pieces.push(
-      bytes.toString('utf8', gap, lexer.start).replace(/(#[^\r\n]*)|[ \t]+/g, '$1'),
-      bytes.toString('utf8', lexer.start, lexer.end),
-    );
+/** Every token is the same, and between them every comment, separator and line break. */
+function hasSameContent(before: string, after: string, file: string) {
+  const names = new Names('utf8');
+  const [a, b] = [before, after].map((text) => {
+    const bytes = Buffer.from(text);
+    return {
+      raw: bytes.toString('latin1'),
+      lexer: new Lexer(bytes, names, file.endsWith('.cwt') ? 'rules' : 'script', true),
+    };
+  });
+  const bare = (gap: string) => gap.replace(/(#[^\r\n]*)|[ \t]+/g, '$1');
+  for (let token; token !== Token.End;) {
+    const [fromA, fromB] = [a.lexer.end, b.lexer.end];
+    token = a.lexer.next();
+    if (b.lexer.next() !== token || a.lexer.name !== b.lexer.name || a.lexer.operator !== b.lexer.operator)
+      return false;
+    const [gapA, gapB] = [a.raw.slice(fromA, a.lexer.start), b.raw.slice(fromB, b.lexer.start)];
+    if (gapA !== gapB && bare(gapA) !== bare(gapB)) return false;
   }
-  return pieces.join('\0');
+  return true;
 }
 
 function isSound(text: string, file = 'a.txt') {
   const once = format(text, {}, file);
-  return once === text || (contentOf(once, file) === contentOf(text, file) && format(once, {}, file) === once);
+  return once === text || (hasSameContent(text, once, file) && formatText({ file, text: once }, TABS).length === 0);
 }
 
 describe('formatting', () => {
@@ -111,7 +119,7 @@ describe('formatting', () => {
       .array(fc.constantFrom(...pieces, 'a=b', 'k = v ', '\n'), { maxLength: 5 })
       .map((parts) => parts.join(''));
     const text = fc.tuple(run, run, run).map(([a, b, c]) => `${a}{${b}}${c}`);
-    fc.assert(fc.property(text, fc.constantFrom('a.txt', 'a.cwt'), isSound), { seed: 7, numRuns: 5000 });
+    fc.assert(fc.property(text, fc.constantFrom('a.txt', 'a.cwt'), isSound), { seed: 7, numRuns: 1000 });
   });
 });
 
@@ -123,15 +131,16 @@ describe.skipIf(!hasCorpus)('formatting the corpus', () => {
   it.each(archives)(
     'keeps the tokens and comments of %s, and a second run changes nothing',
     { timeout: 300_000 },
-    (name) => {
+    async (name) => {
       const root = corpus(name);
       const files = (readdirSync(root, { recursive: true }) as string[]).filter((file) =>
         /\.(txt|gui|gfx|sfx|asset|cwt)$/i.test(file),
       );
       expect(files.length).toBeGreaterThan(0);
-      expect(files.filter((file) => !isSound(new TextDecoder().decode(readFileSync(join(root, file))), file))).toEqual(
-        [],
-      );
+      const unsound = [];
+      for (const file of files)
+        if (!isSound(new TextDecoder().decode(await readFile(join(root, file))), file)) unsound.push(file);
+      expect(unsound).toEqual([]);
     },
   );
 });

@@ -1,5 +1,11 @@
-import { CompletionItemKind, InsertTextFormat, type CompletionItem, type Range } from 'vscode-languageserver';
-import type { Completion } from '../../engine/api';
+import {
+  CompletionItemKind,
+  InsertTextFormat,
+  MarkupKind,
+  type CompletionItem,
+  type Range,
+} from 'vscode-languageserver';
+import { documentationAsMarkdown, type Completion } from '../../engine/api';
 import type { Feature, FeatureContext } from './feature';
 
 const KINDS: Record<Completion['kind'], CompletionItemKind> = {
@@ -29,7 +35,9 @@ function toItem({ client }: FeatureContext, item: Completion, range: Range, plac
     label,
     kind: KINDS[kind],
     detail: detail || undefined,
-    documentation: documentation || undefined,
+    documentation: documentation
+      ? { kind: MarkupKind.Markdown, value: documentationAsMarkdown(documentation) }
+      : undefined,
     sortText: String(place).padStart(3, '0'),
     textEdit: { range, newText: snippet === undefined ? label : isSnippet ? snippet : withoutStops(snippet) },
     insertTextFormat: isSnippet ? InsertTextFormat.Snippet : undefined,

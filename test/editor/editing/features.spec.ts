@@ -38,6 +38,7 @@ async function quickFix(document: vscode.TextDocument, title: string, picture?: 
 describe('editing', () => {
   before(async () => {
     await open(EVENTS);
+    await executeCommand('workbench.action.closeSidebar');
     await ready();
   });
   afterEach(closeAll);

@@ -73,7 +73,7 @@ export function inlayHints(project: Project, asked: FileRange & { texts: boolean
     }
     const isWhole = ({ name }: SymbolId): boolean => name === tree.valueSpelling(node);
     const label = asked.texts && walk.referencesOf(node, true).filter(isWhole).map(titleOnce).find(Boolean);
-    if (label) hints.push({ position: lines.position(tree.end(node)), label, kind: 'text' });
+    if (label) hints.push({ position: lines.position(tree.end(node)), label: `“${label}”`, kind: 'text' });
     if (hints.length >= MOST_HINTS) break;
   }
   return hints;
