@@ -1,6 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { tempFolder } from '../support/files';
-import { editorOn, EFFECTS, EVENTS, exampleEditor, SCRATCH, yml, type Editor } from './support';
+import { EFFECTS, EVENTS, exampleEditor, SCRATCH, submodEditor, yml, type Editor } from './support';
 
 const hover = async (editor: Editor, file: string, marked: string): Promise<string | undefined> =>
   (await editor.ask('hover', file, marked))?.contents.value;
@@ -72,14 +71,7 @@ describe('hover', () => {
   });
 
   it('names the parent mod that a definition comes from', async () => {
-    const root = tempFolder({
-      'base/descriptor.mod': 'name = "FC Base"',
-      'base/common/scripted_effects/fc_base.txt': 'fc_grant = { set_country_flag = a }',
-      'addon/descriptor.mod': 'name = "FC Addon"\ndependencies = { "FC Base" }',
-      'addon/common/scripted_effects/fc_addon.txt': 'fc_grant_more = { fc_grant = yes }',
-    });
-    const args = ['--game', 'hoi4', '--rules', 'examples/rules'];
-    const editor = await editorOn(`${root}/addon`, { folders: [`${root}/base`], args });
+    const editor = await submodEditor();
     expect(await hover(editor, 'common/scripted_effects/fc_addon.txt', '{ fc_g¦rant')).toMatch(
       /fc_base.txt:1.*\(FC Base\)/,
     );

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { tempFolder } from '../support/files';
-import { editorOn, EFFECTS, ENGLISH, EVENTS, exampleEditor, SCRATCH, yml, type Editor } from './support';
+import { editorOn, EFFECTS, ENGLISH, EVENTS, exampleEditor, SCRATCH, submodEditor, yml, type Editor } from './support';
 
 const definition = async (editor: Editor, file: string, marked: string) =>
   editor.places(await editor.ask('definition', file, marked));
@@ -39,14 +39,7 @@ describe('definition', () => {
   });
 
   it('follows a submod into its parent', async () => {
-    const root = tempFolder({
-      'base/descriptor.mod': 'name = "FC Base"',
-      'base/common/scripted_effects/fc_base.txt': 'fc_grant = { set_country_flag = a }',
-      'addon/descriptor.mod': 'name = "FC Addon"\ndependencies = { "FC Base" }',
-      'addon/common/scripted_effects/fc_addon.txt': 'fc_grant_more = { fc_grant = yes }',
-    });
-    const args = ['--game', 'hoi4', '--rules', 'examples/rules'];
-    const editor = await editorOn(`${root}/addon`, { folders: [`${root}/base`], args });
+    const editor = await submodEditor();
     expect(await definition(editor, 'common/scripted_effects/fc_addon.txt', '{ fc_g¦rant')).toEqual([
       '../base/common/scripted_effects/fc_base.txt:1 fc_grant',
     ]);

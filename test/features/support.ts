@@ -4,6 +4,7 @@ import { fileURLToPath } from 'node:url';
 import type { Location, Range, TextEdit } from 'vscode-languageserver';
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import { exampleWithRules } from '../support/example';
+import { tempFolder } from '../support/files';
 import { startLsp, type LspOptions } from '../support/lsp';
 
 export const EVENTS = 'events/lighthouse_events.txt';
@@ -58,6 +59,18 @@ export function exampleEditor(files: Record<string, string | Uint8Array> = {}, o
   const root = exampleWithRules(files);
   const game = Object.keys(files).some((file) => file.startsWith('../game/')) ? ['--game-path', `${root}/../game`] : [];
   return editorOn(root, { ...options, args: [...game, ...(options.args ?? [])] });
+}
+
+/** On a submod, with its parent as a second workspace folder. */
+export function submodEditor() {
+  const root = tempFolder({
+    'base/descriptor.mod': 'name = "FC Base"',
+    'base/common/scripted_effects/fc_base.txt': 'fc_grant = { set_country_flag = a }',
+    'addon/descriptor.mod': 'name = "FC Addon"\ndependencies = { "FC Base" }',
+    'addon/common/scripted_effects/fc_addon.txt': 'fc_grant_more = { fc_grant = yes }',
+  });
+  const args = ['--game', 'hoi4', '--rules', 'examples/rules'];
+  return editorOn(`${root}/addon`, { folders: [`${root}/base`], args });
 }
 
 export type Editor = Awaited<ReturnType<typeof editorOn>>;

@@ -36,7 +36,7 @@ export function page(): Promise<Page> {
 
 /** Saves `build/editor/<editor>/<name>.png`. */
 export async function screenshot(name: string, of?: Page) {
-  await (of ?? (await page())).screenshot({ path: join(run.output, `${name}.png`) });
+  await (of ?? (await page())).screenshot({ path: join(run.output, `${name}.png`), animations: 'disabled' });
 }
 
 /** Another window, with an extension host of its own. Only in code-server. */
