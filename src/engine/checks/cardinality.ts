@@ -78,7 +78,7 @@ export class Cardinality {
         this.complaints.tooFew(node, [limit], count, owner);
       }
     }
-    if (alternatives.length === 0 || isAnyMet) return;
+    if (alternatives.length === 0 || isAnyMet || (owner && this.complaints.rejectsAllOf(node))) return;
     // An empty list is how script says "none".
     const [{ rule, min }] = alternatives;
     const isList =

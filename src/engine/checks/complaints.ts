@@ -139,6 +139,15 @@ export class Complaints {
     return false;
   }
 
+  /** Whether everything in a block has been reported as unexpected, which says enough about what it lacks. */
+  rejectsAllOf(node: Node): boolean {
+    const children = this.tree.children(node);
+    const since = this.findings.findLastIndex((each) => each.node <= node) + 1;
+    const unexpected = this.findings.slice(since).filter(({ code }) => UNEXPECTED.includes(code));
+    const rejected = new Set(unexpected.map((each) => each.node));
+    return children.length > 0 && children.every((child) => rejected.has(child));
+  }
+
   /** One finding for a value that fits none of these rules. */
   badValue(node: Node, rules: readonly Rule[], context: ScopeContext): void {
     const { matcher, project } = this;
