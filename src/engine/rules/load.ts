@@ -1,8 +1,8 @@
-import { readFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import type { Name } from '../syntax/names';
 import { parseScript } from '../syntax/parser';
 import { Kind, NO_NODE, ROOT, Slot } from '../syntax/tree';
+import { readRulesInput } from '../workspace/reader';
 import { splitBrackets } from './compiler';
 import { FieldKind } from './field';
 import { parseCombinedLog, parseLog } from './logs';
@@ -75,11 +75,11 @@ function attempt<T>(rules: RuleSet, path: string, read: (path: string) => T): T 
 
 export function readLog(rules: RuleSet, name: string): Buffer | undefined {
   const path = rules.logFiles.get(name);
-  return path === undefined ? undefined : attempt(rules, path, (file) => readFileSync(file));
+  return path === undefined ? undefined : attempt(rules, path, readRulesInput);
 }
 
 function readRuleFile(rules: RuleSet, path: string): Alias[] {
-  const bytes = attempt(rules, path, (file) => readFileSync(file));
+  const bytes = attempt(rules, path, readRulesInput);
   if (!bytes) return [];
   const tree = parseScript(bytes, rules.names, 'rules');
   const file = { path, bytes, tree };

@@ -3,6 +3,9 @@ import iconv from 'iconv-lite';
 export type Encoding = 'utf8' | 'windows-1252';
 
 export const decode = (bytes: Buffer, encoding: Encoding): string => iconv.decode(bytes, encoding);
+/** Within a file, U+FEFF is a character like any other, and takes a column. */
+export const decodePart = (bytes: Buffer, encoding: Encoding): string =>
+  iconv.decode(bytes, encoding, { stripBOM: false });
 export const encode = (text: string, encoding: Encoding): Buffer => iconv.encode(text, encoding) as Buffer;
 
 /** Where the content starts: after the UTF-8 byte order mark, if there is one. */

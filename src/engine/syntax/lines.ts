@@ -1,5 +1,4 @@
-import { contentStart, decode, encode, type Encoding } from './encoding';
-
+import { contentStart, decodePart, encode, type Encoding } from './encoding';
 import { grown } from './names';
 
 /** As in LSP: both count from 0, and `character` counts UTF-16 units. */
@@ -16,12 +15,15 @@ export interface Range {
 const LINE_FEED = 0x0a;
 const RETURN = 0x0d;
 const ANY_LINE = 2 ** 30 - 1;
+const STRETCH_BYTES = 256;
 
 /** Converts between byte offsets and editor positions. Lines are found only as far as they are asked for. */
 export class Lines {
   private starts: Int32Array = new Int32Array(16);
   private found = 1;
   private scanned: number;
+  /** By the start of a long line: its width up to each stretch, so that many places on it cost no more than one. */
+  private widths?: Map<number, number[]> = undefined;
 
   constructor(
     readonly bytes: Buffer,
@@ -48,7 +50,7 @@ export class Lines {
 
   position(offset: number): Position {
     const line = this.lineAt(offset);
-    return { line, character: this.width(this.starts[line], Math.min(offset, this.bytes.length)) };
+    return { line, character: this.column(this.starts[line], Math.min(offset, this.bytes.length)) };
   }
 
   range(start: number, end: number): Range {
@@ -80,7 +82,24 @@ export class Lines {
   }
 
   text(start: number, end: number): string {
-    return decode(this.bytes.subarray(start, end), this.encoding);
+    return decodePart(this.bytes.subarray(start, end), this.encoding);
+  }
+
+  private column(start: number, end: number): number {
+    if (end - start < 2 * STRETCH_BYTES) return this.width(start, end);
+    const widths = (this.widths ??= new Map()).get(start) ?? [0];
+    this.widths.set(start, widths);
+    const edge = (stretch: number): number => (stretch === 0 ? start : this.boundary(start + stretch * STRETCH_BYTES));
+    const last = Math.floor((end - start) / STRETCH_BYTES) - 1;
+    for (let i = widths.length; i <= last; i++) widths.push(widths[i - 1] + this.width(edge(i - 1), edge(i)));
+    return widths[last] + this.width(edge(last), end);
+  }
+
+  /** The first offset from here on that is not inside a UTF-8 character. */
+  private boundary(from: number): number {
+    let offset = from;
+    while (offset < from + 3 && (this.bytes[offset] & 0xc0) === 0x80) offset++;
+    return offset;
   }
 
   private width(start: number, end: number): number {

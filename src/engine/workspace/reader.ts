@@ -1,4 +1,4 @@
-import { closeSync, openSync, readSync } from 'node:fs';
+import { closeSync, openSync, readSync, statSync } from 'node:fs';
 import { contentStart, decode, encode, type Encoding } from '../syntax/encoding';
 import { Content, type SourceFile } from './source-file';
 import { stampOf } from './stamp';
@@ -8,6 +8,7 @@ const BOM = Buffer.from([0xef, 0xbb, 0xbf]);
 const ENCODINGS: readonly Encoding[] = ['utf8', 'windows-1252'];
 /** Localisation files of released mods reach a few megabytes. */
 export const MAX_TEXT_BYTES = 64 * 2 ** 20;
+const MAX_RULES_BYTES = 32 * 2 ** 20;
 const SAMPLE_BYTES = 512;
 
 const unreadable = (problem: string): Content => new Content(NO_BYTES, problem);
@@ -25,6 +26,15 @@ export function readFromDisk(file: SourceFile, limit: number): Content {
   } catch (error) {
     return unreadable(`it cannot be read (${(error as NodeJS.ErrnoException).code})`);
   }
+}
+
+/** A rule file or a game's log. Throws when it cannot be used, saying why. */
+export function readRulesInput(path: string): Buffer {
+  const { size } = statSync(path);
+  const { bytes, problem } =
+    size > MAX_RULES_BYTES ? tooLarge(size, MAX_RULES_BYTES) : contentOf(readBytes(path, size), size);
+  if (problem) throw new Error(problem);
+  return bytes;
 }
 
 /** The size is known from the stamp, which saves `readFileSync`'s second look at each of thousands of files. */
@@ -60,7 +70,9 @@ function looksBinary(bytes: Buffer): boolean {
 /** Editors hide the byte order mark, so it is put back where the file has one. */
 export function bytesOfText(text: string, encoding: Encoding, hasMark: boolean): Buffer {
   const marked = text.startsWith('\uFEFF');
-  const bytes = encode(marked ? text.slice(1) : text, encoding);
+  const shown = marked ? text.slice(1) : text;
+  // An emoji takes two columns, but an 8-bit encoder would put one byte in its place.
+  const bytes = encode(encoding === 'utf8' ? shown : shown.replace(/[\ud800-\udfff]/g, '?'), encoding);
   return hasMark || marked ? Buffer.concat([BOM, bytes]) : bytes;
 }
 
