@@ -1,5 +1,6 @@
 import { setTimeout as pause } from 'node:timers/promises';
 import {
+  ConnectionError,
   createConnection,
   TextDocumentSyncKind,
   type ClientCapabilities,
@@ -66,6 +67,10 @@ export function startServer(overrides: Overrides = {}): void {
   tuneRuntime();
   const connection = createConnection();
   process.on('unhandledRejection', (error) => connection.console.error(String((error as Error)?.stack ?? error)));
+  // Once the client is gone, sending throws, from a timer or from the logger above. There is nobody left to tell.
+  process.on('uncaughtExceptionMonitor', (error) => error instanceof ConnectionError && process.exit(1));
+  process.on('disconnect', () => process.exit(1));
+  process.stdout.on('error', () => process.exit(1));
   // Leaving through exit() saves the cache.
   for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => process.exit(0));
 
