@@ -23,6 +23,8 @@ interface Outcome {
   faults: Fault[];
   /** What the arguments turn out to refer to. */
   references: [set: Name, name: Name][];
+  /** The bytes of script that were read for it, whether just now or for an earlier call. */
+  cost: number;
 }
 
 interface Call {
@@ -31,15 +33,26 @@ interface Call {
 }
 
 const MAX_CALL_DEPTH = 4;
-const NOTHING: Outcome = { faults: [], references: [] };
+const MAX_CALL_BYTES = 2 ** 20;
+const MAX_FILE_BYTES = 64 * 2 ** 20;
+const NOTHING: Outcome = { faults: [], references: [], cost: 0 };
 const memories = new WeakMap<Matcher, Map<string, Remembered<Outcome>>>();
 
 /** `references` are those of the walk of `script`. Those that arguments make are added to the matcher's list. */
 export function checkCalls(project: Project, script: Script, references: Int32Array, report: Report): void {
   const { tree } = script;
   const matcher = project.matcher(Phase.Check);
+  const counted = new Set<Outcome>();
+  let cost = 0;
   for (const call of callsIn(project, tree, references)) {
+    if (cost > MAX_FILE_BYTES) {
+      const start = script.offsetOf(call.node);
+      const message = `Calls in this file expand to over ${MAX_FILE_BYTES / 2 ** 20} MB; arguments from here on are not checked`;
+      return report.add('CW277', { start, end: start }, () => message);
+    }
     const outcome = outcomeOf(project, tree, call, 0);
+    if (!counted.has(outcome)) cost += outcome.cost;
+    counted.add(outcome);
     for (const [set, name] of outcome.references) {
       const argument = tree.children(call.node).find((child) => tree.valueSpelling(child) === name);
       if (argument === undefined) continue;
@@ -95,9 +108,10 @@ function expand(project: Project, set: NameSet, name: Name, given: Map<Name, Nam
   const span = { start: original.start(node), end: original.end(node) };
   const { bytes } = project.workspace.content(file);
   const template = new Template(bytes, project.names, span);
-  if (template.placeholders.length === 0) return NOTHING;
+  const cost = template.size(given);
+  if (template.placeholders.length === 0 || cost > MAX_CALL_BYTES) return NOTHING;
   const filled = template.fill(given);
-  if (filled.problems.length > 0) return NOTHING;
+  if (filled.problems.length > 0) return { ...NOTHING, cost };
 
   const script = new Script(file, filled);
   const matcher = project.matcher(Phase.Check);
@@ -116,6 +130,7 @@ function expand(project: Project, set: NameSet, name: Name, given: Map<Name, Nam
       .filter(isFromArgument)
       .map((finding) => ({ finding, place: placeOf(project, script, finding) })),
     references: [],
+    cost,
   };
   for (let i = 0; i < references.length; i += Reference.Width) {
     if (filled.has(references[i + Reference.Offset] >> 1, Flag.Substituted)) {
@@ -123,8 +138,10 @@ function expand(project: Project, set: NameSet, name: Name, given: Map<Name, Nam
     }
   }
   for (const call of depth < MAX_CALL_DEPTH ? callsIn(project, filled, references) : []) {
+    if (outcome.cost > MAX_CALL_BYTES) break;
     if (!filled.children(call.node).some((child) => filled.has(child, Flag.Substituted))) continue;
     const inner = outcomeOf(project, filled, call, depth + 1);
+    outcome.cost += inner.cost;
     outcome.faults.push(...inner.faults.slice(0, 10));
     outcome.references.push(...inner.references.slice(0, 100));
   }

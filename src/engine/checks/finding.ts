@@ -1,5 +1,6 @@
 import type { FixHint, Severity } from '../model';
 import type { Rule } from '../rules/rule';
+import { quote } from '../syntax/quote';
 import type { Node } from '../syntax/tree';
 import { CATALOGUE, type Code } from './catalogue';
 
@@ -40,12 +41,7 @@ const BY_GRAVITY: readonly Severity[] = ['hint', 'info', 'warning', 'error'];
 
 export const gravity = (severity: Severity): number => BY_GRAVITY.indexOf(severity);
 
-/** For quoting a user's word in a message: one short line, with no control characters. */
-export function quote(text: string): string {
-  // eslint-disable-next-line no-control-regex
-  const line = text.replace(/[\x00-\x1f\x7f]+/g, ' ');
-  return `"${line.length > 80 ? `${line.slice(0, 77)}...` : line}"`;
-}
+export { quote };
 
 export function anyOf(words: readonly string[]): string {
   return words.length <= 1 ? words.join('') : `${words.slice(0, -1).join(', ')} or ${words.at(-1)}`;

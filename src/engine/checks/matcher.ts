@@ -21,6 +21,9 @@ export interface PatternMatches {
   unchecked: Overloads;
 }
 
+/** Ways to divide one word among the parts of templates. Cyclic rules, or many parts, would make them endless. */
+const MAX_DIVISIONS = 4096;
+const MAX_FIELD_DEPTH = 32;
 const NO_PATTERNS: PatternMatches = { firm: new Overloads(), unchecked: new Overloads() };
 const DATE = /^-?\d{1,4}\.(0?[1-9]|1[0-2])\.(0?[1-9]|[12]\d|3[01])(\.([01]?\d|2[0-4])?)?$/;
 const OVER_THREE_DECIMALS = /\.\d{3}\d*[1-9]/;
@@ -35,6 +38,8 @@ export class Matcher {
   readonly chains: Chains;
   readonly membership: Membership;
   readonly suggestions: Suggestions;
+  private divisions = 0;
+  private depth = 0;
   private readonly names: Names;
   private readonly words: Words;
   private readonly yes: Name;
@@ -85,7 +90,7 @@ export class Matcher {
         this.refer((field.set as NameSet).id, this.membership.writtenName(field.set as NameSet, spelling));
         return Match.Yes;
       case FieldKind.Template:
-        return this.template(field.parts as Field[], 0, spelling, 0);
+        return this.wholeTemplate(field, spelling);
       case FieldKind.Literal:
         return Match.No;
       default:
@@ -113,6 +118,8 @@ export class Matcher {
     const name = names.fold(spelling);
     const firstByte = names.byteAt(name, 0);
     const lastByte = names.byteAt(name, names.length(name) - 1);
+    if (this.depth >= MAX_FIELD_DEPTH || (this.depth > 0 && ++this.divisions > MAX_DIVISIONS)) return Match.No;
+    if (this.depth++ === 0) this.divisions = 0;
     let best = Match.No;
     for (let i = 0; i < fields.length && best < Match.Yes; i++) {
       if ((fields[i].firstByte || firstByte) !== firstByte || (fields[i].lastByte || lastByte) !== lastByte) continue;
@@ -121,6 +128,7 @@ export class Matcher {
       if (fit < Match.Yes) this.references.length = mark;
       if (fit > best) best = fit;
     }
+    this.depth--;
     return best;
   }
 
@@ -255,6 +263,13 @@ export class Matcher {
     return found && (found.exactCase || !this.project.plan.closedWorld) ? Match.Yes : Match.No;
   }
 
+  private wholeTemplate(field: Field, spelling: Name): Match {
+    if (this.depth++ === 0) this.divisions = 0;
+    const fit = this.template(field.parts as Field[], 0, spelling, 0);
+    this.depth--;
+    return fit;
+  }
+
   /** Fits the word, from byte `from` on, to the parts from `index` on, trying each way to divide it. */
   private template(parts: Field[], index: number, spelling: Name, from: number): Match {
     const { names } = this;
@@ -272,6 +287,7 @@ export class Matcher {
     let best = Match.No;
     for (let end = isLastSet ? length - (next ? names.length(next.name) : 0) : from + 1; end <= length; end++) {
       if (end <= from || (next && !names.holdsAt(name, next.name, end))) continue;
+      if (++this.divisions > MAX_DIVISIONS) break;
       const mark = this.references.length;
       const own = this.member(part.set, names.slice(spelling, from, end));
       const fit: Match = own && Math.min(own, this.template(parts, index + 1, spelling, end));

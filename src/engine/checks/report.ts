@@ -10,6 +10,9 @@ import { Suppression } from './suppression';
 /** Per file. Past this, one more diagnostic gives the count. */
 export const MAX_DIAGNOSTICS = 300;
 
+/** Past this, faults are only counted. */
+const MAX_ITEMS = 100_000;
+
 export interface Place extends Span {
   file: SourceFile;
 }
@@ -25,6 +28,7 @@ interface Item extends Place {
 export class Report {
   /** References that only the missing game could confirm. */
   unchecked = 0;
+  private dropped = 0;
   private readonly items: Item[] = [];
   private readonly seen = new Set<string>();
 
@@ -34,12 +38,13 @@ export class Report {
   ) {}
 
   get size(): number {
-    return this.items.length;
+    return this.items.length + this.dropped;
   }
 
   /** A fault at a span of the file being checked. */
   add(code: Code, { start, end }: Span, word: () => Wording, severity: Severity = CATALOGUE[code].severity): void {
-    this.items.push({ file: this.file, start, end, code, severity, word });
+    if (this.items.length >= MAX_ITEMS) this.dropped++;
+    else this.items.push({ file: this.file, start, end, code, severity, word });
   }
 
   /** A fault that shows in another file, because of something at `cause` in this one. */
@@ -70,6 +75,10 @@ export class Report {
   addFindings(script: Script, findings: readonly Finding[]): void {
     const pasted = new Map<Paste, { place: Place; finding: Finding }[]>();
     for (const finding of findings) {
+      if (this.items.length >= MAX_ITEMS) {
+        this.dropped++;
+        continue;
+      }
       const place = placeOf(this.project, script, finding);
       const paste = script.pasteOf(finding.node);
       const { code, severity, word } = finding;
@@ -93,7 +102,7 @@ export class Report {
     const suppression = new Suppression(this.project);
     const reported: Reported[] = [];
     let shown = 0;
-    let left = 0;
+    let left = this.dropped;
     let gravestLeft: Severity | undefined;
     // The gravest first, so that the limit never hides an error behind warnings.
     for (const item of this.items.sort((a, b) => gravity(b.severity) - gravity(a.severity))) {

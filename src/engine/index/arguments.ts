@@ -1,6 +1,7 @@
 import { IntList } from '../syntax/int-list';
 import { NO_NAME, type Name, type Names } from '../syntax/names';
 import { Char, Trait, type Words } from '../syntax/words';
+import type { Allowance } from './allowance';
 import { placeholderAt } from './template';
 
 /**
@@ -33,7 +34,12 @@ export class ArgumentStack {
   constructor(
     private readonly names: Names,
     private readonly words: Words,
+    private readonly allowance: Allowance,
   ) {}
+
+  clear(): void {
+    this.top = this.pieces.length = 0;
+  }
 
   push(parameter: Name, value: Name, bindings: Bindings | undefined): void {
     this.parameters[this.top] = parameter;
@@ -111,7 +117,12 @@ export class ArgumentStack {
     const end = pieces.length;
     pieces.length = mark;
     this.later = later;
-    return !isChanged ? word : end === mark + 1 ? pieces.items[mark] : this.names.joinAll(pieces.items, mark, end);
+    if (!isChanged) return word;
+    if (end === mark + 1) return pieces.items[mark];
+    let bytes = 0;
+    for (let i = mark; i < end; i++) bytes += this.names.length(pieces.items[i]);
+    this.allowance.spend(bytes);
+    return this.names.joinAll(pieces.items, mark, end);
   }
 
   private partsOf(word: Name): Parts {

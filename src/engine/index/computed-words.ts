@@ -5,6 +5,8 @@ import { Char } from '../syntax/words';
 import type { SourceFile } from '../workspace/source-file';
 
 const MAX_CONSTANT_DEPTH = 8;
+/** For one word. Constants that each name the next many times would take for ever. */
+const MAX_CONSTANTS_READ = 1000;
 
 /** Works out the constants and maths in a word, as in `switch_@[ level - 1 ]`. */
 export class ComputedWords {
@@ -12,6 +14,7 @@ export class ComputedWords {
   private readonly at: Name;
   private file!: SourceFile;
   private depth = 0;
+  private constantsRead = 0;
 
   constructor(private readonly project: Project) {
     this.at = project.names.id('@');
@@ -42,13 +45,14 @@ export class ComputedWords {
 
   private mathsIn(word: Name, file: SourceFile): Maths {
     this.file = file;
+    if (this.depth === 0) this.constantsRead = 0;
     return new Maths(this.project.names, word, this.constant);
   }
 
   private readonly constant = (name: Name): number => {
     const { project } = this;
     const found = project.constants.find(project.names.fold(project.names.join(this.at, name)), this.file);
-    if (!found || this.depth >= MAX_CONSTANT_DEPTH) return NaN;
+    if (!found || this.depth >= MAX_CONSTANT_DEPTH || ++this.constantsRead > MAX_CONSTANTS_READ) return NaN;
     this.depth++;
     const value = this.valueOf(project.tree(found.file).valueSpelling(found.node), this.file);
     this.depth--;

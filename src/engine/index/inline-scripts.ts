@@ -1,24 +1,28 @@
 import type { Project } from '../project';
 import { IntList } from '../syntax/int-list';
 import { NO_NAME, type Name } from '../syntax/names';
-import { parseScript } from '../syntax/parser';
+import { MAX_DEPTH, MAX_STATEMENTS, parseScript } from '../syntax/parser';
+import { quote } from '../syntax/quote';
 import { Flag, Kind, ROOT, Slot, Tree, type Node } from '../syntax/tree';
 import { Char, Trait } from '../syntax/words';
 import type { SourceFile } from '../workspace/source-file';
 import { normalisePath } from '../workspace/workspace';
+import { Allowance, OverLimit } from './allowance';
 import { ArgumentStack, type Bindings } from './arguments';
 import { ComputedWords } from './computed-words';
 import { Script, type Paste } from './script';
 import { Template } from './template';
 import type { Remembered } from './trail';
 
-export const MAX_INLINE_DEPTH = 64;
-/** What the inline scripts of one file may expand to. */
-export const MAX_EXPANDED_STATEMENTS = 2_000_000;
+/** Mods count by recursion, a few calls to each step. A fragment that is handed in as an argument counts as a call. */
+export const MAX_INLINE_DEPTH = 1000;
+/** For one file. */
 export const MAX_INLINE_CALLS = 500_000;
 
 /** A call that cannot be expanded becomes a marker with this flag, so that its block is known to be incomplete. */
 const UNEXPANDED = Kind.SectionEnd | Flag.Substituted;
+
+const count = (number: number): string => number.toLocaleString('en');
 
 /** Statements being copied, with the arguments that apply to them. */
 interface Frame {
@@ -39,6 +43,7 @@ export class InlineScripts {
   private readonly templates = new Map<SourceFile, Template>();
   private readonly fragments = new Map<Name, Tree>();
   private readonly unescaped = new Map<Name, Name>();
+  private readonly allowance = new Allowance();
   private readonly given: ArgumentStack;
   private readonly computed: ComputedWords;
   private readonly call: Name;
@@ -51,7 +56,10 @@ export class InlineScripts {
   private name: Name = NO_NAME;
   private problem?: string = undefined;
   private depth = 0;
+  private nesting = 0;
   private calls = 0;
+  /** Those that were taken back count too. */
+  private statements = 0;
   private unchecked = 0;
 
   constructor(
@@ -60,7 +68,7 @@ export class InlineScripts {
   ) {
     this.call = project.names.id('inline_script');
     this.scriptKey = project.names.id('script');
-    this.given = new ArgumentStack(project.names, project.words);
+    this.given = new ArgumentStack(project.names, project.words, this.allowance);
     this.computed = new ComputedWords(project);
   }
 
@@ -74,8 +82,10 @@ export class InlineScripts {
     if (!this.hasCalls(tree)) return new Script(file, tree);
     const pastes: Paste[] = [];
     this.host = file;
-    this.nodes.length = this.sources.length = this.open.length = this.given.top = 0;
-    this.depth = this.calls = this.unchecked = 0;
+    this.nodes.length = this.sources.length = this.open.length = 0;
+    this.depth = this.nesting = this.calls = this.statements = this.unchecked = 0;
+    this.given.clear();
+    this.allowance.renew();
     this.copy({ tree, source: file, bindings: undefined, place: undefined }, ROOT, pastes);
     const expanded = new Tree(this.nodes.cut(), tree.names, tree.problems);
     return new Script(file, expanded, pastes, this.sources.cut(), this.unchecked);
@@ -102,6 +112,7 @@ export class InlineScripts {
     let key = tree.keySpelling(node);
     let value = tree.valueSpelling(node);
     if (!pastes) {
+      if (++this.statements > MAX_STATEMENTS) throw new OverLimit(`make more than ${count(MAX_STATEMENTS)} statements`);
       key = this.given.substitute(key, frame.bindings);
       value = this.given.substitute(value, frame.bindings);
       if (key !== tree.keySpelling(node) && !(flags & Flag.KeyQuoted) && !this.isWord(key)) return false;
@@ -110,7 +121,9 @@ export class InlineScripts {
     }
     const at = this.add(flags, key, value, frame, node);
     if (!tree.hasBody(node)) return true;
+    if (!pastes && ++this.nesting > MAX_DEPTH) throw new OverLimit(`nest blocks more than ${MAX_DEPTH} deep`);
     const fits = this.copyChildren(frame, node, pastes);
+    if (!pastes) this.nesting--;
     this.nodes.items[at + Slot.After] = this.nodes.length;
     return fits;
   }
@@ -136,8 +149,8 @@ export class InlineScripts {
     for (let child = tree.first(parent), end = tree.after(parent); child < end; child = tree.after(child)) {
       if (tree.key(child) === this.call && tree.kind(child) <= Kind.Block) {
         const first = this.nodes.length;
-        if (pastes) this.problem = undefined;
-        this.paste(frame, child);
+        if (pastes) this.pasteWithinLimits(frame, child);
+        else this.paste(frame, child);
         pastes?.push({
           first,
           after: this.nodes.length,
@@ -148,15 +161,22 @@ export class InlineScripts {
         continue;
       }
       const fragment = pastes ? undefined : this.fragmentAt(frame, child);
-      if (
-        fragment
-          ? fragment.tree.problems.length > 0 || !this.copyChildren(fragment, ROOT)
-          : !this.copy(frame, child, pastes)
-      ) {
-        return false;
-      }
+      if (!(fragment ? this.copyFragment(fragment) : this.copy(frame, child, pastes))) return false;
     }
     return true;
+  }
+
+  private copyFragment(fragment: Frame): boolean {
+    this.enter(fragment.source);
+    const fits = fragment.tree.problems.length === 0 && this.copyChildren(fragment, ROOT);
+    this.depth--;
+    return fits;
+  }
+
+  private enter({ path }: SourceFile): void {
+    if (++this.depth > MAX_INLINE_DEPTH)
+      throw new OverLimit(`call each other more than ${count(MAX_INLINE_DEPTH)} deep, in ${path}`);
+    if (++this.calls > MAX_INLINE_CALLS) throw new OverLimit(`make more than ${count(MAX_INLINE_CALLS)} calls`);
   }
 
   /** For a lone `$code$` whose argument is statements. */
@@ -180,6 +200,29 @@ export class InlineScripts {
     return name !== NO_NAME && (!(traits & Trait.Structural) || (traits & Trait.Constant) !== 0);
   }
 
+  /** A call in the host file itself. One that outgrows a limit is taken back whole. */
+  private pasteWithinLimits(frame: Frame, call: Node): void {
+    const { unchecked } = this;
+    const size = this.sources.length;
+    this.problem = undefined;
+    try {
+      this.paste(frame, call);
+    } catch (error) {
+      if (!(error instanceof OverLimit)) throw error;
+      this.takeBack(size, `The inline scripts of this file ${error.message}; this call is not checked`, unchecked);
+      this.open.length = this.depth = this.nesting = 0;
+      this.given.clear();
+      this.add(UNEXPANDED, NO_NAME, NO_NAME, frame, call);
+    }
+  }
+
+  private takeBack(size: number, problem: string | undefined, unchecked: number): void {
+    this.sources.length = size;
+    this.nodes.length = size * Slot.Width;
+    this.problem = problem;
+    this.unchecked = unchecked;
+  }
+
   private paste(frame: Frame, call: Node): void {
     const { names, words } = this.project;
     const { given } = this;
@@ -189,17 +232,12 @@ export class InlineScripts {
     const name = words.is(this.name, Trait.HasAt) ? this.computed.of(this.name, this.host) : this.name;
     const isKnown = !words.is(name, Trait.Dynamic);
     const target = isKnown ? this.fileNamed(name) : undefined;
-    const isStopped =
-      this.depth >= MAX_INLINE_DEPTH ||
-      this.isOverLimit() ||
-      (from === given.top && this.open.includes(target as SourceFile));
-    if (target && !isStopped) this.run(target, from);
+    const isCyclic = from === given.top && this.open.includes(target as SourceFile);
+    if (target && !isCyclic) this.run(target, from);
     else {
       if (target || name === NO_NAME || (isKnown && this.project.plan.closedWorld))
         this.problem ??= this.refusal(names.text(name), target);
       else if (isKnown) this.unchecked++;
-      // One runaway call is enough to know. Its siblings would each run as deep.
-      if (target && this.depth >= MAX_INLINE_DEPTH) this.calls += MAX_INLINE_CALLS / 100;
       this.add(UNEXPANDED, NO_NAME, NO_NAME, frame, call);
     }
     given.top = from;
@@ -210,7 +248,10 @@ export class InlineScripts {
     for (let child = tree.first(parent), end = tree.after(parent); child < end; child = tree.after(child)) {
       if (tree.kind(child) !== Kind.Leaf) {
         const fragment = this.fragmentAt(frame, child);
-        if (fragment) this.readArguments(fragment, ROOT);
+        if (!fragment) continue;
+        this.enter(fragment.source);
+        this.readArguments(fragment, ROOT);
+        this.depth--;
         continue;
       }
       const key = this.project.names.fold(this.given.substitute(tree.keySpelling(child), frame.bindings));
@@ -240,43 +281,34 @@ export class InlineScripts {
   }
 
   private run(source: SourceFile, from: number): void {
-    const { project, nodes, sources, given, problem, unchecked } = this;
+    const { project, sources, given, problem, unchecked } = this;
     const to = given.top;
     const tree = project.tree(source);
     if (tree.after(ROOT) === tree.first(ROOT)) return;
     const size = sources.length;
-    this.calls++;
-    this.depth++;
+    this.enter(source);
     if (from === to) this.open.push(source);
     const isPlain = tree.problems.length === 0 && !tree.hasSections;
     if (
       !isPlain ||
       !this.copyChildren({ tree, source, bindings: { from, to, next: undefined }, place: undefined }, ROOT)
     ) {
-      sources.length = size;
-      nodes.length = size * Slot.Width;
-      this.problem = problem;
-      this.unchecked = unchecked;
+      this.takeBack(size, problem, unchecked);
       let template = this.templates.get(source);
       if (!template)
         this.templates.set(source, (template = new Template(project.workspace.content(source).bytes, project.names)));
-      const filled = template.fill(given.toMap(from, to));
+      const values = given.toMap(from, to);
+      this.allowance.spend(template.size(values));
+      const filled = template.fill(values);
       this.copyChildren({ tree: filled, source, bindings: undefined, place: undefined }, ROOT);
     }
     if (from === to) this.open.pop();
     this.depth--;
   }
 
-  private isOverLimit(): boolean {
-    return this.sources.length > MAX_EXPANDED_STATEMENTS || this.calls > MAX_INLINE_CALLS;
-  }
-
   private refusal(name: string, target: SourceFile | undefined): string {
     if (name === '') return 'This inline_script call names no script';
-    if (!target) return `There is no inline script "${name}" in ${this.folder}`;
-    if (this.depth >= MAX_INLINE_DEPTH)
-      return `Inline scripts call each other more than ${MAX_INLINE_DEPTH} deep, at "${name}"`;
-    if (this.isOverLimit()) return `The inline scripts of this file expand beyond the limit; "${name}" is not checked`;
-    return `The inline script "${name}" calls itself`;
+    if (!target) return `There is no inline script ${quote(name)} in ${this.folder}`;
+    return `The inline script ${quote(name)} calls itself`;
   }
 }

@@ -64,6 +64,13 @@ export class Template {
     this.placeholders = findPlaceholders(bytes, names, this.span);
   }
 
+  /** At least as many bytes as {@link fill} would make. */
+  size(given: Arguments): number {
+    let size = this.span.end - this.span.start;
+    for (const { parameter } of this.placeholders) size += this.names.length(given.get(parameter) ?? NO_NAME);
+    return size;
+  }
+
   /**
    * Substitution is textual, as in the game. The tree's offsets are those of the template's file, and statements
    * that hold an argument have {@link Flag.Substituted}. A parameter with no argument stays as it is.

@@ -39,7 +39,7 @@ function parseEntries(text: string, separator: Separator = 'spaces'): Log {
   let chunks: string[];
   if (/^## \w+/m.test(text)) chunks = text.split(/^(?=## )/m);
   else if (/^-{20}/m.test(text)) chunks = text.split(/^-{20,}/m);
-  else chunks = text.split(/^(?<=^Supported \w+:.*\n\s*)(?=\w+ - )/m);
+  else chunks = text.split(/^(?=\w+ - )(?<=^Supported \w+:.*\n\s*)/m);
   for (const chunk of chunks) parseEntry(chunk, log, separator);
   return log;
 }

@@ -1,6 +1,7 @@
 import { contentStart } from './encoding';
 import { firstHalf, HASH_SEED, secondHalf, NO_NAME, type Name, type Names } from './names';
 import { OPERATORS, type SyntaxProblem } from './tree';
+import { MAX_WORD_BYTES } from './words';
 
 export const enum Token {
   End,
@@ -50,7 +51,8 @@ for (const mark of '{}="#') CLASS[mark.charCodeAt(0)] = Class.Stop;
 for (const mark of '<>!?[];,') CLASS[mark.charCodeAt(0)] = Class.Special;
 
 const ASSIGN = OPERATORS.indexOf('=');
-const NUMBER = /^[-+]?\d*\.?\d+f?$/;
+const NUMBER = /^[-+]?(\d*\.)?\d+f?$/;
+const TOO_LONG = `This word is longer than ${MAX_WORD_BYTES} bytes, and is not checked`;
 const MAX_PROBLEMS = 100;
 /** Bounds the search for a closing bracket, which keeps lexing linear on files full of open ones. */
 const MAX_BRACKET_SPAN = 2000;
@@ -100,7 +102,8 @@ export class Lexer {
           second = secondHalf(second, next);
         } while (++i < length && CLASS[(next = bytes[i])] === Class.Word);
         this.start = start;
-        if (i < length && CLASS[next] === Class.Special) return this.unusualWord(start, i);
+        if ((i < length && CLASS[next] === Class.Special) || i - start > MAX_WORD_BYTES)
+          return this.unusualWord(start, i);
         this.end = i;
         this.name = this.names.internHashed(bytes, start, i, first, second);
         return (this.token = Token.Word);
@@ -205,7 +208,8 @@ export class Lexer {
     const trailing = last === Byte.Semicolon || last === Byte.Comma;
     if (trailing && NUMBER.test(bytes.toString('latin1', start, i - 1))) i--;
     this.end = i;
-    this.name = this.names.intern(bytes, start, i);
+    if (i - start > MAX_WORD_BYTES) this.report(start, start + MAX_WORD_BYTES, TOO_LONG);
+    this.name = this.names.intern(bytes, start, Math.min(i, start + MAX_WORD_BYTES + 1));
     return (this.token = Token.Word);
   }
 

@@ -3,6 +3,7 @@ import { contentStart } from './encoding';
 import { IntList } from './int-list';
 import { isLineEnd } from './lexer';
 import { NO_NAME, type Name, type Names } from './names';
+import { quote } from './quote';
 import type { Span, SyntaxProblem } from './tree';
 
 /** An entry of a {@link LocalisationTable}. */
@@ -47,6 +48,7 @@ export interface TableEdit extends ChangedLines {
 }
 
 const MAX_PROBLEMS = 1000;
+const MAX_LINE_BYTES = 64 * 1024;
 const rows = new IntList();
 
 /** The entries of a YML or CSV localisation file, numbered from 0. */
@@ -139,6 +141,12 @@ function indexOrEnd(bytes: Buffer, byte: number, from: number): number {
   return index < 0 ? bytes.length : index;
 }
 
+/** Such a line still defines its key, with no text. */
+function tooLong(start: number): LocalisationProblem {
+  const message = `This line is longer than ${MAX_LINE_BYTES / 1024} KB, and is not checked`;
+  return { kind: 'syntax', start, end: start + 1, message };
+}
+
 function addRow(key: Name, keyStart: number, textStart: number, textEnd: number): void {
   rows.push(key);
   rows.push(keyStart);
@@ -170,6 +178,8 @@ function readYmlLines(
   eachLine(bytes, from, (start, end) => {
     const mayBeHeader = isFirstLine;
     isFirstLine = false;
+    const isTooLong = end - start > MAX_LINE_BYTES;
+    if (isTooLong) problems.push(tooLong(start));
     let keyEnd = start;
     while (keyEnd < end && bytes[keyEnd] !== Byte.Colon && bytes[keyEnd] !== Byte.Quote) keyEnd++;
     if (keyEnd === end || keyEnd === start || bytes[keyEnd] !== Byte.Colon) {
@@ -182,22 +192,23 @@ function readYmlLines(
 
     if (i === end || bytes[i] === Byte.Hash) {
       const word = names.text(names.fold(key));
-      if (!word.startsWith('l_')) report('syntax', start, end, `"${names.text(key)}" has no text`);
+      if (!word.startsWith('l_')) report('syntax', start, end, `${quote(names.text(key))} has no text`);
       else if (mayBeHeader) header = { language: word.slice(2), start, end: keyEnd };
       return;
     }
+    if (isTooLong) return addRow(key, start, i, i);
     const opens = bytes[i] === Byte.Quote;
     let close = end - 1;
     while (close > i && bytes[close] !== Byte.Quote) close--;
     if (!opens || close === i) {
       const problem = opens ? 'has no closing quote' : 'does not start with a quote';
-      report('quotes', i, end, `The text of "${names.text(key)}" ${problem}`);
+      report('quotes', i, end, `The text of ${quote(names.text(key))} ${problem}`);
       return addRow(key, start, opens ? i + 1 : i, end);
     }
     let rest = close + 1;
     while (rest < end && bytes[rest] <= Byte.Space) rest++;
     if (rest < end && bytes[rest] !== Byte.Hash) {
-      report('quotes', rest, end, `There is more after the closing quote of "${names.text(key)}"`);
+      report('quotes', rest, end, `There is more after the closing quote of ${quote(names.text(key))}`);
     }
     addRow(key, start, i + 1, close);
   });
@@ -205,14 +216,18 @@ function readYmlLines(
 }
 
 export function parseCsv(bytes: Buffer, names: Names): LocalisationTable {
+  const problems: LocalisationProblem[] = [];
   rows.length = 0;
   eachLine(bytes, contentStart(bytes), (start, end) => {
+    const isTooLong = end - start > MAX_LINE_BYTES;
+    if (isTooLong) problems.push(tooLong(start));
     let keyEnd = start;
     while (keyEnd < end && bytes[keyEnd] !== Byte.Semicolon) keyEnd++;
     const key = names.intern(bytes, start, keyEnd);
-    if (key !== NO_NAME) addRow(key, start, Math.min(keyEnd + 1, end), end);
+    const textStart = Math.min(keyEnd + 1, end);
+    if (key !== NO_NAME) addRow(key, start, textStart, isTooLong ? textStart : end);
   });
-  return new LocalisationTable(rows.cut(), undefined, []);
+  return new LocalisationTable(rows.cut(), undefined, problems);
 }
 
 /** A cell of a CSV row, counted from the one after the key. A short row gives an empty span. */

@@ -2,9 +2,11 @@ import { findMissingBrace } from './brace-recovery';
 import { copyOfInts } from './int-list';
 import { isLineEnd, Lexer, Token, type Dialect } from './lexer';
 import { grown, NO_NAME, type Name, type Names } from './names';
+import { quote } from './quote';
 import { Flag, Kind, KIND_MASK, NO_NODE, OPERATOR_SHIFT, ROOT, Slot, Tree, type Node } from './tree';
 
 export const MAX_DEPTH = 256;
+export const MAX_STATEMENTS = 1_000_000;
 const MAX_BRACE_REPAIRS = 4;
 const COLOUR_TAGS = new Set(['rgb', 'hsv', 'hsv360', 'hex', 'cylindrical']);
 const NO_REPAIRS: readonly number[] = [];
@@ -44,7 +46,7 @@ class Parser {
   private readonly sections: Node[] = [];
   /** The statement before this one, when it is a bare word in the same block. */
   private bareWord: Node = NO_NODE;
-  private tooDeep = false;
+  private isOverLimit = false;
   /** The tree's size at the last surplus `}`, so that a run of them is one fault. */
   private strayBraceAt = -1;
 
@@ -61,7 +63,7 @@ class Parser {
     this.add(Kind.BareBlock, NO_NAME, NO_NAME, 0, 0, this.bytes.length);
     let repairs = 0;
     lexer.next();
-    while (lexer.token !== Token.End && !this.tooDeep) {
+    while (lexer.token !== Token.End && !this.isOverLimit) {
       if (repairs < closeAt.length && lexer.start >= closeAt[repairs]) {
         repairs++;
         if (open.length > 0) this.closeUnclosed(lexer.start);
@@ -123,7 +125,11 @@ class Parser {
       const operatorEnd = lexer.end;
       token = lexer.next();
       if (token === Token.Operator) {
-        lexer.report(lexer.start, lexer.end, `Expected a value for "${this.names.text(key)}", not a second operator`);
+        lexer.report(
+          lexer.start,
+          lexer.end,
+          `Expected a value for ${quote(this.names.text(key))}, not a second operator`,
+        );
         while ((token = lexer.next()) === Token.Operator);
       }
       if (token === Token.Open) return this.block(flags, key, NO_NAME, start);
@@ -143,6 +149,7 @@ class Parser {
       }
       // What looked like the value is the next statement's key.
       this.missingValue(flags, key, start, operatorEnd);
+      if (this.isOverLimit) return;
       key = value;
       start = valueStart;
       keyFlag = quoted ? Flag.KeyQuoted : 0;
@@ -162,7 +169,7 @@ class Parser {
   }
 
   private missingValue(flags: number, key: Name, start: number, end: number): void {
-    this.lexer.report(start, end, `"${this.names.text(key)}" has no value`);
+    this.lexer.report(start, end, `${quote(this.names.text(key))} has no value`);
     this.add(Kind.Leaf | flags | Flag.ValueMissing, key, NO_NAME, start, end, end);
     this.bareWord = NO_NODE;
   }
@@ -178,10 +185,14 @@ class Parser {
   }
 
   private openBlock(node: Node): void {
-    if (this.open.push(node) <= MAX_DEPTH) return;
-    this.tooDeep = true;
-    const message = `Blocks nest more than ${MAX_DEPTH} deep here; the rest of the file is not checked`;
-    this.lexer.report(this.lexer.start, this.lexer.end, message);
+    if (this.open.push(node) > MAX_DEPTH) this.stop(`Blocks nest more than ${MAX_DEPTH} deep here`);
+  }
+
+  /** This problem is listed however many came before it. */
+  private stop(reason: string): void {
+    const { start, end, problems } = this.lexer;
+    if (!this.isOverLimit) problems.push({ start, end, message: `${reason}; the rest of the file is not checked` });
+    this.isOverLimit = true;
   }
 
   private close(end: number): Node {
@@ -196,17 +207,19 @@ class Parser {
     if (end < this.bytes.length) while (this.bytes[end - 1] <= 0x20) end--;
     const node = this.close(end);
     this.bareWord = NO_NODE;
-    if (this.tooDeep) return;
+    if (this.isOverLimit) return;
     const { nodes } = this;
     nodes[node] |= Flag.Unclosed;
     const brace = nodes[node + Slot.ValueStart];
-    const owner = (nodes[node] & KIND_MASK) === Kind.Block ? ` of "${this.names.text(nodes[node + Slot.Key])}"` : '';
+    const owner =
+      (nodes[node] & KIND_MASK) === Kind.Block ? ` of ${quote(this.names.text(nodes[node + Slot.Key]))}` : '';
     this.lexer.report(brace, brace + 1, `The "{"${owner} is never closed: a "}" is missing`);
   }
 
   private add(flags: number, key: Name, value: Name, start: number, valueStart: number, end: number): Node {
     const node = this.size;
     this.size += Slot.Width;
+    if (node === MAX_STATEMENTS * Slot.Width) this.stop(`This is statement ${MAX_STATEMENTS.toLocaleString('en')}`);
     if (this.size > this.nodes.length) scratch = this.nodes = grown(this.nodes, this.size);
     const { nodes } = this;
     nodes[node + Slot.Flags] = this.sections.length > 0 ? flags | Flag.Conditional : flags;

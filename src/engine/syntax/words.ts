@@ -1,10 +1,13 @@
 import { grown, type Name, type Names } from './names';
 
+/** Anything longer is compared with nothing, since dividing a word into links or parts is not linear in its length. */
+export const MAX_WORD_BYTES = 2048;
+
 export const enum Trait {
   Number = 1,
   /** A number with no fraction, such as `4` or `4.0`. */
   Whole = 2,
-  /** Known only at run time: it holds a `$PARAMETER$` or a `[command]`. */
+  /** Known only at run time: it holds a `$PARAMETER$` or a `[command]`. An overlong word counts as one. */
   Dynamic = 4,
   /** `@name` or `@[ maths ]`. */
   Constant = 8,
@@ -77,7 +80,8 @@ export class Words {
     if (traits & Trait.Whole) return this.names.indexOf(name, Char.Dot) < 0 ? traits : traits | Trait.Chained;
     if (traits & Trait.Number) return traits | Trait.Chained;
     if (pool[start] === Char.At) traits |= Trait.Constant;
-    if (pool[start] === Char.OpenBracket || pool[start] === Char.CloseBracket) traits |= Trait.Dynamic;
+    if (end - start > MAX_WORD_BYTES || pool[start] === Char.OpenBracket || pool[start] === Char.CloseBracket)
+      traits |= Trait.Dynamic;
     let dollars = 0;
     let bracket = false;
     for (let i = start; i < end; i++) {

@@ -1,0 +1,6 @@
+/** For quoting a user's word in a message: one short line, with no control characters. */
+export function quote(text: string): string {
+  // eslint-disable-next-line no-control-regex
+  const line = text.replace(/[\x00-\x1f\x7f]+/g, ' ');
+  return `"${line.length > 80 ? `${line.slice(0, 77)}...` : line}"`;
+}
