@@ -112,13 +112,18 @@ function argumentUses(project: Project, file: SourceFile, uses: Use[]): Use[] {
   const { tree } = script;
   const calls = uses.filter(({ set, inValue }) => !inValue && project.rules.callables.some(({ id }) => id === set));
   const given = calls.flatMap(({ node }) => tree.children(node));
+  const offsets = given.map((node) => script.offsetOf(node, true));
+  const [first, last] = [
+    offsets.reduce((a, b) => Math.min(a, b), Infinity),
+    offsets.reduce((a, b) => Math.max(a, b), 0),
+  ];
   const { references } = file;
   const found: Use[] = [];
   for (let i = 0; given.length > 0 && i < references.length; i += Reference.Width) {
+    const offset = references[i + Reference.Offset];
+    if (offset < first || offset > last) continue;
     const name = references[i + Reference.Name];
-    const isIt = (node: Node): boolean =>
-      tree.valueSpelling(node) === name && script.offsetOf(node, true) === references[i + Reference.Offset];
-    const node = references[i + Reference.Offset] < script.offsetOf(given[0]) ? undefined : given.find(isIt);
+    const node = given.find((each, at) => offsets[at] === offset && tree.valueSpelling(each) === name);
     if (node !== undefined) found.push({ set: references[i + Reference.Set], name, node, inValue: true });
   }
   return found;
