@@ -160,6 +160,16 @@ describe('relaying', () => {
     await expect.poll(() => waiting.signals[0].aborted, { ...POLL, timeout: 10_000 }).toBe(true);
   });
 
+  test("with --read-only, never calls another extension's bridge", async () => {
+    const [mod, home] = [exampleMod(), tempHome()];
+    const { bridge } = await window(mod, home, storageOf('VSCodium'));
+    writeFiles(home, { 'theirs.json': JSON.stringify({ ...readJson(bridge.manifestPath), producer: undefined }) });
+    const args = ['--bridge-manifest', join(home, 'theirs.json')];
+    expect(await (await agent(home, mod, { args })).reaches()).toBe(mod);
+    const { tool } = await agent(home, mod, { args: [...args, '--read-only'] });
+    expect((await tool('scribble')).error.message).toContain('would ignore --read-only');
+  });
+
   test('a lone copy of the bundle in a storage folder relays real diagnostics to an SDK 1 client', async () => {
     const { mod, storage } = await served(exampleMod({ 'events/new.txt': TYPO_EVENT }));
     const copy = join(storage, 'bin', 'proxy.cjs');

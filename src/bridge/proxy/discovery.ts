@@ -6,6 +6,7 @@ import {
   type Manifest,
   MANIFEST_KIND,
   manifestsIn,
+  PRODUCER,
   PROTOCOL_VERSION,
   readJsonObject,
   SHARED_NAME,
@@ -19,6 +20,8 @@ export interface Search {
   folderIsExplicit: boolean;
   /** Use this manifest instead of searching. */
   manifest?: string;
+  /** Only our own bridge obeys a caller that gives up writing. */
+  readOnly?: boolean;
   /** Folders that may hold manifests. */
   places: string[];
   /** The root of the mod that the folder is in, or that it holds. */
@@ -37,12 +40,13 @@ export function isLoopbackUrl(text: unknown): boolean {
   return url?.protocol === 'http:' && isLoopback(url.host);
 }
 
-function whyUnusable(file: string, manifest: Partial<Manifest> | undefined): string | undefined {
+function whyUnusable(file: string, manifest: Partial<Manifest> | undefined, { readOnly }: Search): string | undefined {
   if (!manifest) return 'is missing or damaged';
   const { kind, protocolVersion, token, workspaceRoot, rpcUrl } = manifest;
   if (kind !== MANIFEST_KIND || protocolVersion !== PROTOCOL_VERSION) return 'is of another kind or version';
   if (typeof token !== 'string' || !/^[!-~]+$/.test(token) || typeof workspaceRoot !== 'string') return 'is damaged';
   if (!isLoopbackUrl(rpcUrl)) return 'names an address that is not loopback';
+  if (readOnly && manifest.producer !== PRODUCER) return 'is of another extension, which would ignore --read-only';
   // A pid from inside a Flatpak means nothing out here, so there the health check alone decides.
   return isAlive(manifest) || file.includes('/.var/app/') ? undefined : 'is of an editor that has closed';
 }
@@ -79,7 +83,7 @@ export function findBridges(search: Search): Found {
   const live = new Map<string, Manifest>();
   for (const file of filesToRead(search)) {
     const manifest = readJsonObject<Manifest>(file);
-    const problem = whyUnusable(file, manifest);
+    const problem = whyUnusable(file, manifest, search);
     if (problem) notes.push(`${file} ${problem}.`);
     else live.set(file, manifest as Manifest);
   }

@@ -12,13 +12,14 @@ import { type McpOptions, withMcpOptions } from '../bridge-options';
 import { exitAfter } from '../headless/session';
 import { runProgram } from '../program';
 
-function searchFor({ workspace, bridgeManifest, storage }: McpOptions): Search {
+function searchFor({ workspace, bridgeManifest, storage, readOnly }: McpOptions): Search {
   const { CLAUDE_PROJECT_DIR, CWTOOLS_MCP_WORKSPACE } = process.env;
   const folder = resolve(workspace || CWTOOLS_MCP_WORKSPACE || CLAUDE_PROJECT_DIR || '.');
   // A copy in an editor's storage finds that editor wherever it keeps its data.
   const storages = storage ? [storage] : [__dirname, join(__dirname, '..'), ...storageFolders(thisMachine())];
   return {
     folder,
+    readOnly,
     folderIsExplicit: Boolean(workspace || CWTOOLS_MCP_WORKSPACE),
     manifest: bridgeManifest ? resolve(bridgeManifest) : undefined,
     places: [...new Set([...storages.map(manifestFolder), __dirname])],
