@@ -1,4 +1,5 @@
 /** Checks a scripted effect or trigger again with the arguments of a call put in. */
+import type { Instance } from '../index/instances';
 import { Reference } from '../index/name-index';
 import { Script } from '../index/script';
 import { Template } from '../index/template';
@@ -36,6 +37,7 @@ const MAX_CALL_DEPTH = 4;
 const MAX_CALL_BYTES = 2 ** 20;
 const MAX_FILE_BYTES = 64 * 2 ** 20;
 const NOTHING: Outcome = { faults: [], references: [], cost: 0 };
+const templates = new WeakMap<Instance, Template>();
 const memories = new WeakMap<Matcher, Map<string, Remembered<Outcome>>>();
 
 /** `references` are those of the walk of `script`. Those that arguments make are added to the matcher's list. */
@@ -107,7 +109,8 @@ function expand(project: Project, set: NameSet, name: Name, given: Map<Name, Nam
   const { node } = definition.instance;
   const span = { start: original.start(node), end: original.end(node) };
   const { bytes } = project.workspace.content(file);
-  const template = new Template(bytes, project.names, span);
+  const template = templates.get(definition.instance) ?? new Template(bytes, project.names, span);
+  templates.set(definition.instance, template);
   const cost = template.size(given);
   if (template.placeholders.length === 0 || cost > MAX_CALL_BYTES) return NOTHING;
   const filled = template.fill(given);

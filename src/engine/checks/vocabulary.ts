@@ -15,6 +15,8 @@ export class Vocabulary {
   /** For each of those, once asked for: the letters that it has an odd number of. One edit changes at most two. */
   private readonly lettersByLength: Int32Array[] = [];
 
+  private readonly answers = new Map<number, Near | undefined>();
+
   constructor(
     private readonly names: Names,
     words: Iterable<Name>,
@@ -24,6 +26,14 @@ export class Vocabulary {
 
   /** The nearest word within so many edits of a folded name. Ties go to the first in the alphabet. */
   nearest(word: Name, edits: number, accepts?: Acceptance): Near | undefined {
+    if (accepts) return this.search(word, edits, accepts);
+    // One fault is often made many times.
+    const key = word * 8 + edits;
+    if (!this.answers.has(key)) this.answers.set(key, this.search(word, edits));
+    return this.answers.get(key);
+  }
+
+  private search(word: Name, edits: number, accepts?: Acceptance): Near | undefined {
     const { names } = this;
     const text = names.text(word);
     const letters = this.letters(word);

@@ -12,6 +12,7 @@ const MAX_CONSTANTS_READ = 1000;
 export class ComputedWords {
   private readonly numbers = new Map<number, Name>();
   private readonly at: Name;
+  private readonly constants = new Map<Name, number>();
   private file!: SourceFile;
   private depth = 0;
   private constantsRead = 0;
@@ -20,6 +21,11 @@ export class ComputedWords {
     this.at = project.names.id('@');
     // What cannot be worked out becomes a parameter, which every check leaves alone.
     this.numbers.set(NaN, project.names.id('$unknown$'));
+  }
+
+  /** Call it before each file, so that the file comes to depend on the constants that it uses. */
+  forget(): void {
+    this.constants.clear();
   }
 
   of(word: Name, file: SourceFile): Name {
@@ -51,11 +57,13 @@ export class ComputedWords {
 
   private readonly constant = (name: Name): number => {
     const { project } = this;
+    const known = this.depth === 0 ? this.constants.get(name) : undefined;
+    if (known !== undefined) return known;
     const found = project.constants.find(project.names.fold(project.names.join(this.at, name)), this.file);
     if (!found || this.depth >= MAX_CONSTANT_DEPTH || ++this.constantsRead > MAX_CONSTANTS_READ) return NaN;
     this.depth++;
     const value = this.valueOf(project.tree(found.file).valueSpelling(found.node), this.file);
-    this.depth--;
+    if (--this.depth === 0) this.constants.set(name, value);
     return value;
   };
 }

@@ -82,6 +82,7 @@ export class InlineScripts {
     if (!this.hasCalls(tree)) return new Script(file, tree);
     const pastes: Paste[] = [];
     this.host = file;
+    this.computed.forget();
     this.nodes.length = this.sources.length = this.open.length = 0;
     this.depth = this.nesting = this.calls = this.statements = this.unchecked = 0;
     this.given.clear();

@@ -39,6 +39,7 @@ export function findPlaceholders(bytes: Buffer, names: Names, { start, end }: Sp
   let inString = false;
   for (let i = start; i < end; i++) {
     const byte = bytes[i];
+    if (byte > DOLLAR && byte !== BACKSLASH) continue;
     if (byte === BACKSLASH && bytes[i + 1] === QUOTE) i++;
     else if (byte === QUOTE) inString = !inString;
     else if (byte === HASH && !inString) while (i + 1 < end && !isLineEnd(bytes[i + 1])) i++;

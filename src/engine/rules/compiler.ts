@@ -14,7 +14,7 @@ import {
 import { Block, Rule, RuleTable, type Section } from './rule';
 import type { ScopeList, ScopeTable } from './scopes';
 
-const BRACKETED = /^(\w+)\[(.*)\]$/;
+const NO_BRACKETS: [string, string] = ['', ''];
 /** Besides `ignore_field`: another tool's word for it, and what stands in rules that nobody has written yet. */
 const UNRESTRICTED = /^(ignore_field|\$any|replace_me\w*|TODO)$/;
 export const MAX_ALIAS_CHAIN = 16;
@@ -28,8 +28,8 @@ const COLOURS: Record<string, [component: string, most: number]> = {
 
 /** `alias[effect:x]` gives `['alias', 'effect:x']`, and a plain word gives two empty strings. */
 export function splitBrackets(text: string): [string, string] {
-  const match = text.endsWith(']') ? BRACKETED.exec(text) : null;
-  return match ? [match[1].toLowerCase(), match[2]] : ['', ''];
+  const open = text.endsWith(']') ? text.indexOf('[') : -1;
+  return open > 0 ? [text.slice(0, open).toLowerCase(), text.slice(open + 1, -1)] : NO_BRACKETS;
 }
 
 /** Turns statements of rule files into rules. */
@@ -38,6 +38,7 @@ export class Compiler {
   readonly singleAliases = new Map<string, RuleSource>();
   private readonly blocks = new Map<Tree, Map<Node, Block>>();
   private readonly groupBlocks = new Map<string, Block>();
+  private readonly texts = new Map<Name, string>();
   private readonly writingWords = new Map<Name, boolean>();
 
   constructor(
@@ -58,7 +59,7 @@ export class Compiler {
     const { tree } = source.file;
     const { node } = source;
     const keyed = tree.kind(node) === Kind.Leaf || tree.kind(node) === Kind.Block;
-    const written = keyText ?? tree.keyText(node);
+    const written = keyText ?? this.textOf(tree.keySpelling(node));
     const keyQuoted = keyText === undefined && tree.has(node, Flag.KeyQuoted);
     const bare = !keyed || splitBrackets(written)[0] === 'clause_single_alias';
     const key = bare ? NO_FIELD : this.fields.parse(written);
@@ -123,6 +124,13 @@ export class Compiler {
     return dumped && !options.has('scope') ? [...new Set([...dumped, ...(own ?? [])])] : own;
   }
 
+  /** Rules repeat a few thousand words, and the same string object is quick to look up again. */
+  private textOf(word: Name): string {
+    let text = this.texts.get(word);
+    if (text === undefined) this.texts.set(word, (text = this.names.text(word)));
+    return text;
+  }
+
   private writesUnderNoLiteral(source: RuleSource, depth: number): boolean {
     const right = depth < MAX_ALIAS_CHAIN && this.writesWithin(source) ? this.followAliases(source) : undefined;
     if (!right) return false;
@@ -143,7 +151,7 @@ export class Compiler {
     for (let step = 0; target && step < MAX_ALIAS_CHAIN; step++) {
       const { tree } = target.file;
       if (tree.hasBody(target.node)) return target;
-      const [head, name] = splitBrackets(tree.valueText(target.node));
+      const [head, name] = splitBrackets(this.textOf(tree.valueSpelling(target.node)));
       if (head !== 'single_alias_right') return target;
       target = this.singleAliases.get(name.toLowerCase());
     }
@@ -159,7 +167,7 @@ export class Compiler {
     const { tree } = right.file;
     if (tree.hasBody(right.node)) return [block(() => this.block(right))];
 
-    const text = tree.valueText(right.node);
+    const text = this.textOf(tree.valueSpelling(right.node));
     if (UNRESTRICTED.test(text)) return [leaf(NO_FIELD), block()];
     if (Object.hasOwn(COLOURS, text)) return [block(() => this.colour(...COLOURS[text]))];
     const quoted = tree.has(right.node, Flag.ValueQuoted);
@@ -199,7 +207,7 @@ export class Compiler {
       const isAfterLeaf = tree.kind(previous) === Kind.Leaf;
       const source = { file, node: child };
       const isBare = tree.kind(child) === Kind.BareValue;
-      const [head, argument] = splitBrackets(isBare ? tree.valueText(child) : tree.keyText(child));
+      const [head, argument] = splitBrackets(this.textOf(isBare ? tree.valueSpelling(child) : tree.keySpelling(child)));
       if (head === 'alias_name') groups.push(this.group(argument.toLowerCase()));
       else if (head === 'alias_params_field') rules.push(...this.anything());
       else if (head === 'subtype' && tree.hasBody(child)) {

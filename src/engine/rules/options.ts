@@ -36,6 +36,7 @@ const SEVERITIES: Record<string, Severity> = {
   hint: 'hint',
 };
 const parsed = new Map<string, Options>();
+const cardinalities = new Map<string, Cardinality>();
 
 /** From the last token before a statement up to that statement. */
 export function gapBefore({ file: { tree }, node }: RuleSource): [number, number] {
@@ -78,10 +79,14 @@ export function optionWords(value: string | undefined): string[] {
 }
 
 export function parseCardinality(value: string | undefined): Cardinality | undefined {
+  const known = value === undefined ? undefined : cardinalities.get(value);
+  if (known) return known;
   const match = /^(~?)(-?\d+)\.+(-?\d+|inf)/i.exec(value ?? '');
   if (!match) return undefined;
   const max = Number(match[3]);
-  return { min: Number(match[2]), max: max >= 0 ? max : Infinity, soft: match[1] === '~' };
+  const cardinality = { min: Number(match[2]), max: max >= 0 ? max : Infinity, soft: match[1] === '~' };
+  cardinalities.set(match[0], cardinality);
+  return cardinality;
 }
 
 export function parseSeverity(value: string | undefined): Severity | undefined {
