@@ -150,6 +150,19 @@ describe('blocks', () => {
     expect(codes(body, 'slot = economy trade_cost_factor = 1')).toEqual(['CW262']);
   });
 
+  test('a key that should be a name is told of which type', () => {
+    expect(check('<dock> = int', 'pier = 1').map(({ message }) => message)).toEqual([
+      '"pier" is not expected here, and is not the name of a dock',
+    ]);
+  });
+
+  test('an alias may take a list by name', () => {
+    const files = { 'rules/b.cwt': 'alias[paint:colour] = list <dock>' };
+    const run = (script: string) =>
+      codes('alias_name[paint] = alias_match_left[paint]', script, { game: 'vic3' }, files);
+    expect([run('colour = list "yard"'), run('colour = list "yard" "fort"')]).toEqual([[], ['CW264']]);
+  });
+
   test('a value that picks no overload is told about them all', () => {
     const body = 'a = { type = conquer }\na = { type = enum[hull] }';
     expect(check(body, 'a = { type = conqer }').map(({ message }) => message)).toEqual([

@@ -10,7 +10,7 @@ import { Kind, Slot, type Node, type Tree } from '../syntax/tree';
 import { Trait } from '../syntax/words';
 import { CATALOGUE, type Code } from './catalogue';
 import { Ending, type Step } from './chains';
-import { describeField } from './describe';
+import { describeField, describeFields } from './describe';
 import { findReferencedFile, referencedPath } from './file-references';
 import { anyOf, finding, gravity, quote, suggesting, type Finding, type Wording } from './finding';
 import { Match } from './match';
@@ -291,7 +291,7 @@ export class Complaints {
     const isVariable = sources.every(({ set }) => set?.kind === 'value');
     const word = (): Wording => {
       const name = text.slice(text.indexOf(':') + 1);
-      const expected = anyOf([...new Set(sources.map((field) => describeField(this.project, field)))]);
+      const expected = describeFields(this.project, sources);
       const nearest = this.matcher.suggestions.value(this.project.names.id(name), sources);
       const whole = at === 'key' ? this.tree.keyText(node) : this.tree.valueText(node);
       const meant = nearest && whole.replace(text, () => text.slice(0, -name.length) + nearest);
@@ -303,8 +303,7 @@ export class Complaints {
   private mismatch(node: Node, fields: readonly Field[]): Wording {
     const { tree } = this;
     const place = tree.kind(node) === Kind.Leaf ? `for ${quote(tree.keyText(node))}` : 'here';
-    const expected = [...new Set(fields.map((field) => describeField(this.project, field)))];
-    const list = anyOf(expected.length > 6 ? [...expected.slice(0, 5), `${expected.length - 5} more forms`] : expected);
+    const list = describeFields(this.project, fields);
     const message = `${quote(tree.valueText(node))} is not valid ${place}: expected ${list}`;
     return suggesting(message, this.matcher.suggestions.value(tree.value(node), fields));
   }
@@ -337,7 +336,9 @@ export class Complaints {
     const elsewhere = ['effect', 'trigger'].find((group) => this.project.rules.group(group).literals.has(key));
     if (here && elsewhere)
       return `${text} is ${elsewhere === 'effect' ? 'an' : 'a'} ${elsewhere}, but this block takes ${here}s`;
-    const message = here ? `${text} is not a known ${here}` : `${text} is not expected here`;
+    const named = block.own.patterns.flatMap((rule) => (rule.key.set?.kind === 'type' ? rule.key : []));
+    const norNamed = named.length > 0 ? `, and is not ${describeFields(this.project, named)}` : '';
+    const message = `${text} is not ${here ? `a known ${here}` : 'expected here'}${norNamed}`;
     return suggesting(message, matcher.suggestions.key(key, block));
   }
 

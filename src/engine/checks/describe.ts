@@ -4,8 +4,18 @@ import type { NameSet } from '../rules/name-sets';
 import { anyOf, quote } from './finding';
 
 const LISTED_MEMBERS = 8;
+const LISTED_LENGTH = 140;
 
 const withArticle = (noun: string): string => `${/^(?!uni)[aeiou]/i.test(noun) ? 'an' : 'a'} ${noun}`;
+
+/** Alternatives, as many as a line holds. */
+export function describeFields(project: Project, fields: readonly Field[]): string {
+  const forms = [...new Set(fields.map((field) => describeField(project, field)))];
+  let listed = forms.length;
+  while (listed > 1 && forms.slice(0, listed).join().length > LISTED_LENGTH) listed--;
+  const more = forms.length - listed;
+  return anyOf(more > 1 ? [...forms.slice(0, listed), `${more} more forms`] : forms);
+}
 
 /** What a field takes, in words for a message. */
 export function describeField({ names, rules }: Project, field: Field): string {

@@ -2,7 +2,7 @@ import type { Project } from '../project';
 import { FieldKind } from '../rules/field';
 import type { Block, Rule } from '../rules/rule';
 import type { ScopeContext } from '../rules/scopes';
-import { Flag, Kind, type Node, type Tree } from '../syntax/tree';
+import { Flag, Kind, Slot, type Node, type Tree } from '../syntax/tree';
 import { Trait } from '../syntax/words';
 import type { Complaints } from './complaints';
 import type { Leaves } from './leaves';
@@ -37,12 +37,20 @@ export class Strays {
 
   value(node: Node, block: Block, owner: Rule | undefined, context: ScopeContext): void {
     const { bareValues } = block;
+    if (this.namesList(node) && block.groups.length > 0) return;
     const isText = bareValues.every(
       ({ value }) => value.kind === FieldKind.Localisation || value.set?.kind === 'value',
     );
     const isDoubtful = isText || bareValues.some(({ value }) => this.complaints.mayBeRight(node, value));
     if (bareValues.length > 0 && isDoubtful) this.complaints.badValue(node, bareValues, context);
     else if (!(this.tree.has(node, Flag.Prefix) && this.takesPrefix(node, block))) this.unexpected(node, block, owner);
+  }
+
+  /** The last word of `color1 = list "metals"`, for which an alias can have no rule. */
+  private namesList(node: Node): boolean {
+    const { tree, project } = this;
+    const before = node - Slot.Width;
+    return project.dialect.jomini && tree.kind(before) === Kind.Leaf && tree.valueText(before) === 'list';
   }
 
   /** A key that has a rule only in a section for another subtype is reported, and then checked by that rule. */
