@@ -226,8 +226,9 @@ test('any split of a file into ranges of entries gives the same results', () => 
       expect(problems().join()).not.toContain('CW277');
       const file = project.workspace.find(`${root}/${ENGLISH}`)!;
       const [report, references] = [new Report(project, file), new IntList()];
-      checkEntries(project, file, 0, cut % entries.length, report, references);
-      checkEntries(project, file, cut % entries.length, entries.length, report, references);
+      const outcomes = new Int32Array(entries.length);
+      checkEntries(project, file, 0, cut % entries.length, report, references, outcomes);
+      checkEntries(project, file, cut % entries.length, entries.length, report, references, outcomes);
       expect([report.finish(), references.cut()]).toEqual([file.reported, file.references]);
     }),
     { seed: 1, numRuns: 300 },

@@ -43,7 +43,7 @@ describe.skipIf(!hasCorpus)('real mods', () => {
         expect((loaded().summary().errors / scriptLines(engine)) * 1000).toBeLessThanOrEqual(1);
       });
 
-      test.each(FAULTS)('97%% of a planted %s are reported on their line', (fault) => {
+      test.each(FAULTS)('a planted %s is reported on its line, 97 times in 100', (fault) => {
         const { planted, missed } = plant(loaded(), fault, 400);
         expect(planted).toBeGreaterThan(10);
         expect(missed.length / planted, missed.join('\n')).toBeLessThanOrEqual(0.03);

@@ -105,6 +105,8 @@ describe('blocks', () => {
     ['a = int', 'a = 1 b = { } c "d" { }', ['CW263', 'CW264', 'CW263']],
     ['a = int\na = bool', 'a = yes', []],
     ['a = { float float }', 'a = { b = { 1 2 } }', ['CW263']],
+    ['a = { }', 'a = { b = 1 }', ['CW262 info']],
+    ['a = { }\na = { b = int }', 'a = { b = x }', ['CW240']],
     ['a = { float float }', 'a = { 1 }', ['CW242 warning']],
     ['a = colour[rgb]', 'a = rgb { 0 300 0 }', ['CW264']],
     ['## cardinality = ~1..inf\na = int\n## cardinality = ~1..inf\nb = int', 'b = 1', []],

@@ -38,7 +38,10 @@ export const CATALOGUE = {
   CW238: row('error', 'Stellaris: an `else` or `else_if` does not follow an `if` or `else_if`.'),
   CW239: row('warning', 'Nothing refers to a definition that should be used.'),
   CW240: row('error', 'A value does not fit its field. A warning for a flag or variable that is never set.'),
-  CW242: row('warning', 'A key that the rules require is missing, or a key occurs too often.'),
+  CW242: row(
+    'warning',
+    'A key that the rules require is missing, or a key occurs too often. A key that most blocks of a file lack is reported once.',
+  ),
   CW243: row('error', 'A chain ends in a scope that the field does not take.'),
   CW244: row('error', 'A value is not a scope or a chain of links.'),
   CW245: row('error', 'A link is used from the wrong scope.'),

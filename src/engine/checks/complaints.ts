@@ -40,6 +40,11 @@ export class Complaints {
       return kind === Kind.BareValue ? this.strayValue(node, block) : this.strayKey(node, block);
     };
     const at = kind >= Kind.BareValue ? 'value' : 'key';
+    // Rule writers put `name = { }` for a block that they have yet to describe.
+    if (owner && block.general.isBlank) {
+      const unknown = (): Wording => 'This is not checked: the rules do not say what the block around it takes';
+      return void this.findings.push(finding(UNEXPECTED[kind], node, at, unknown, 'info', cost));
+    }
     this.findings.push(finding(UNEXPECTED[kind], node, at, word, owner?.severity ?? this.severity, cost));
   }
 

@@ -170,6 +170,10 @@ export class Block {
     this.holdsEffects = groups.some((group) => group.name === 'effect');
   }
 
+  get isBlank(): boolean {
+    return this.rules.length + this.groups.length + this.sections.length + this.uncounted.length === 0;
+  }
+
   /** Every rule with this literal key: the block's own first, then its groups'. */
   literal(key: Name): Overloads | null {
     if (this.onlyTable) return this.onlyTable.literals.get(key) ?? null;
