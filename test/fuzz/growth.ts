@@ -1,6 +1,7 @@
 /** Looks for worse-than-linear time: one piece is repeated, then repeated four times as often. CPU time is compared. */
-import assert from 'node:assert/strict';
 import { join } from 'node:path';
+import type { LiveEngine } from '../../src/engine/live-engine';
+import { Slot } from '../../src/engine/syntax/tree';
 import type { Dice, Language } from './inputs';
 import { askEverything, assertSound, open, PARSERS, type Subject } from './targets';
 
@@ -31,17 +32,53 @@ function compare(
   read: (text: string) => void,
 ) {
   const [lead, piece, tail] = [dice.pick(leads), dice.soup(language, 3), dice.soup(language, 2)];
-  const time = (bytes: number) => milliseconds(() => read(lead + piece.repeat(bytes / piece.length) + tail));
   const shape = JSON.stringify([name, lead, piece, tail]);
+  assertLinear(subject, shape, (bytes) => read(lead + piece.repeat(bytes / piece.length) + tail));
+}
+
+function assertLinear(subject: Subject, shape: string, work: (bytes: number) => void) {
+  const time = (bytes: number) => milliseconds(() => work(bytes));
   subject.trying(shape, Buffer.alloc(0));
   const isSteep = () => {
     const long = time(4 * BYTES);
     return long > NOISE_MS && long > MOST_GROWTH * time(BYTES);
   };
-  assert(!(isSteep() && isSteep()), `Worse than linear: ${shape}`);
+  if (isSteep() && isSteep()) throw new Error(`Worse than linear: ${shape}`);
+}
+
+/** Repeats one statement of a real file where it stands, with a word of it misspelt or numbered. */
+function statementGrowth(subject: Subject, dice: Dice) {
+  const engine = open(subject, { closedWorld: dice.below(2) === 0 });
+  const files = engine.project.workspace.files.filter(({ loaded, kind }) => loaded && kind === 'script');
+  return () => {
+    const file = dice.pick(files);
+    const tree = engine.project.tree(file);
+    const node = dice.below(tree.nodes.length / Slot.Width) * Slot.Width;
+    const lines = engine.project.lines(file);
+    const [before, statement] = [lines.text(0, tree.start(node)), lines.text(tree.start(node), tree.end(node))];
+    const after = lines.text(tree.end(node), lines.bytes.length);
+    if (statement.length === 0 || statement.length > 2000) return;
+    const words = statement.split(/(?<=\w)(?![\w.])/);
+    const [word, gap, isNumbered] = [dice.below(words.length + 1), dice.pick([' ', '\n']), dice.below(2) === 0];
+    const copy = (i: number) => words.map((text, at) => (at === word ? `${text}x${isNumbered ? i : ''}` : text)).join('');
+    const make = (bytes: number) => Array.from({ length: (2 * bytes) / statement.length }, (_, i) => copy(i)).join(gap);
+    const shape = JSON.stringify([file.path, tree.start(node), copy(1).slice(0, 200), gap]);
+    assertLinear(subject, shape, (bytes) => edit(engine, file.absolute, before + make(bytes) + after));
+  };
+}
+
+function edit(engine: LiveEngine, file: string, text: string) {
+  try {
+    engine.setBuffer(file, text, true);
+    assertSound(engine);
+    askEverything(engine, file, text, text.length >> 1);
+  } finally {
+    engine.closeBuffer(file);
+  }
 }
 
 export const GROWTH = {
+  'statement-growth': statementGrowth,
   'parser-growth': (subject: Subject, dice: Dice) => () => {
     const [name, [language, parse]] = dice.pick(Object.entries(PARSERS));
     const leads = ['', dice.soup(language, 3)];
@@ -53,16 +90,7 @@ export const GROWTH = {
     engine.setBuffer(join(subject.mod, 'common/scripted_effects/caller.txt'), caller, true);
     return () => {
       const place = dice.pick(PLACES);
-      const file = join(subject.mod, place[0]);
-      try {
-        compare(subject, dice, place, (text) => {
-          engine.setBuffer(file, text, true);
-          assertSound(engine);
-          askEverything(engine, file, text, text.length >> 1);
-        });
-      } finally {
-        engine.closeBuffer(file);
-      }
+      compare(subject, dice, place, (text) => edit(engine, join(subject.mod, place[0]), text));
     };
   },
 };

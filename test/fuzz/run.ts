@@ -25,7 +25,7 @@ const targets = { ...TARGETS, ...GROWTH };
 for (const name of positionals.length > 0 ? positionals : Object.keys(targets)) {
   if (!(name in targets)) throw new Error(`The targets are ${Object.keys(targets).join(', ')}`);
   const scratch = mkdtempSync(join(tmpdir(), 'cwtools-fuzz-'));
-  let last: [string, Buffer];
+  let last: [string, Buffer] = [name, Buffer.alloc(0)];
   const trying = (...input: typeof last) => (last = input);
   const subject = { game: values.game, mod: resolve(values.mod), rules: resolve(values.rules), scratch, trying };
   const attempt = targets[name](subject, new Dice(Number(values.seed)));

@@ -2,7 +2,7 @@ import type { Lines } from '../../../syntax/lines';
 
 /** What is around the cursor on its line. It is read from the text, since half-typed code has no dependable tree. */
 export interface Cursor {
-  /** From the start of the line, and up to its end. */
+  /** From the start of the line, and up to its end, within reach. */
   before: string;
   after: string;
   /** The part of the current word that lies before the cursor. */
@@ -19,7 +19,7 @@ const CLOSED_QUOTES = /"(?:[^"\\]|\\.)*"/g;
 
 export function cursorAt(lines: Lines, offset: number, angleEndsWord: boolean = true): Cursor {
   const line = lines.lineAt(offset);
-  const before = lines.text(lines.lineStart(line), offset);
+  const before = lines.text(Math.max(lines.lineStart(line), offset - REACH), offset);
   const after = lines.text(offset, Math.min(lines.lineEnd(line), offset + REACH));
   const opener = /["#]/.exec(before.replace(CLOSED_QUOTES, (text) => '_'.repeat(text.length)));
   const inQuotes = opener?.[0] === '"';
