@@ -285,6 +285,16 @@ describe('without the base game', () => {
     ['is_ai = yes', ['CW262']],
   ])('%s', (script, expected) => expect(codes(EFFECTS, script, { closedWorld: false })).toEqual(expected));
 
+  test('an overload that only guesses at a key does not hide a fault under that key', () => {
+    const body = 'a = { <dock> = scalar }\na = { armed = bool }';
+    const run = (script: string) => codes(body, script, { closedWorld: false });
+    expect([run('a = { armed = maybe }'), run('a = { armed = no }'), run('a = { pier = 1 }')]).toEqual([
+      ['CW240'],
+      [],
+      [],
+    ]);
+  });
+
   test('no game names a variable "yes"', () => {
     const run = (value: string) => codes('a = int\na = value[variable]', `a = ${value}`, { closedWorld: false });
     expect([run('yes'), run('home')]).toEqual([['CW240 warning'], []]);

@@ -1,6 +1,6 @@
 import type { Rule } from '../rules/rule';
 import type { ScopeContext } from '../rules/scopes';
-import type { Node } from '../syntax/tree';
+import { Kind, type Node } from '../syntax/tree';
 import type { Finding } from './finding';
 import { couldFit } from './plausibility';
 import type { Visit, Walk } from './walk';
@@ -95,7 +95,29 @@ export class OverloadChoice {
       const isPlausible = !body || couldFit(walk.project, walk.tree, node, body.for(walk.subtypes));
       if (isPlausible && walk.inScope(rules[i], context)) plausible.push(rules[i]);
     }
+    if (plausible.length > 1 && !walk.project.plan.closedWorld) {
+      for (let i = plausible.length - 1; i >= 0; i--) {
+        if (this.guessesAtField(node, plausible[i], plausible)) plausible.splice(i, 1);
+      }
+    }
     return plausible.length > 0 ? plausible : rules;
+  }
+
+  /** Whether an overload could take a key only as unchecked, while a rival has a field of that name. */
+  private guessesAtField(node: Node, rule: Rule, rivals: Rule[]): boolean {
+    const { tree, matcher, subtypes } = this.walk;
+    const body = rule.body?.for(subtypes);
+    if (!body || body.patternTables.length === 0) return false;
+    for (let child = tree.first(node), end = tree.after(node); child < end; child = tree.after(child)) {
+      const key = tree.key(child);
+      if (tree.kind(child) > Kind.Block || body.literal(key) !== null) continue;
+      let isField = false;
+      for (let i = 0; i < rivals.length; i++) isField ||= rivals[i].body?.own.literals.has(key) === true;
+      if (!isField) continue;
+      const { firm } = matcher.patterns(body, tree.keySpelling(child));
+      if (firm.leaves.length + firm.blocks.length === 0) return true;
+    }
+    return false;
   }
 
   private knownFailure(node: Node, rule: Rule, context: ScopeContext): Attempt | undefined {
