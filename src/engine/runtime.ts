@@ -18,7 +18,8 @@ export function tuneRuntime(): void {
   try {
     const lower = Math.min(getPriority() + LOWER_BY, LOWEST_PRIORITY);
     // On Linux each thread has its own id and priority.
-    for (const thread of readdirSync('/proc/self/task').map(Number)) if (thread !== process.pid) setPriority(thread, lower);
+    for (const thread of readdirSync('/proc/self/task').map(Number))
+      if (thread !== process.pid) setPriority(thread, lower);
   } catch {
     // A sandbox may hide the threads. The load is then a tenth slower.
   }

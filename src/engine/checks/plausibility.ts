@@ -30,10 +30,18 @@ export function couldFit({ words }: Project, tree: Tree, node: Node, block: Bloc
 /** `var:x = { }` may compare with a formula or change scope. A formula takes almost any word, so it must show an operation. */
 export function withoutUnlikelyFormulas(tree: Tree, node: Node, rules: Rule[]): Rule[] {
   const holdsScript = ({ body }: Rule): boolean => body !== undefined && (body.holdsTriggers || body.holdsEffects);
-  if (rules.length < 2 || rules.every(holdsScript) || !rules.some((rule) => rule.key.kind === FieldKind.Scope && holdsScript(rule))) return rules;
+  if (
+    rules.length < 2 ||
+    rules.every(holdsScript) ||
+    !rules.some((rule) => rule.key.kind === FieldKind.Scope && holdsScript(rule))
+  )
+    return rules;
   const leaves = tree.children(node).filter((child) => tree.kind(child) === Kind.Leaf);
-  const isFormula = ({ key, body }: Rule): boolean => (key.kind === FieldKind.Value || key.kind === FieldKind.Scope) && body?.groups.length === 1;
-  return rules.filter((rule) => holdsScript(rule) || !isFormula(rule) || leaves.some((leaf) => rule.body?.literal(tree.key(leaf))));
+  const isFormula = ({ key, body }: Rule): boolean =>
+    (key.kind === FieldKind.Value || key.kind === FieldKind.Scope) && body?.groups.length === 1;
+  return rules.filter(
+    (rule) => holdsScript(rule) || !isFormula(rule) || leaves.some((leaf) => rule.body?.literal(tree.key(leaf))),
+  );
 }
 
 export function holdsBlocks(tree: Tree, node: Node): boolean {

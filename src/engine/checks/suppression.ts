@@ -25,12 +25,16 @@ export class Suppression {
     if (ignoredFiles.length > 0 && this.isIgnored(file)) return true;
     if (comments.size === 0 || WHOLE_FILE.has(code)) return false;
     const line = this.project.lines(file).lineAt(offset);
-    return lists(comments.get(line - 1), code) || lists(comments.get(line), code) || lists(comments.get(line + 1), code);
+    return (
+      lists(comments.get(line - 1), code) || lists(comments.get(line), code) || lists(comments.get(line + 1), code)
+    );
   }
 
   private isIgnored(file: SourceFile): boolean {
     const name = file.key.slice(file.key.lastIndexOf('/') + 1);
-    return this.project.plan.settings.ignoredFiles.some((ignored) => ignored.length === name.length && ignored.toLowerCase() === name);
+    return this.project.plan.settings.ignoredFiles.some(
+      (ignored) => ignored.length === name.length && ignored.toLowerCase() === name,
+    );
   }
 
   private commentsOf(file: SourceFile): Map<number, string[]> {
