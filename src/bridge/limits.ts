@@ -1,4 +1,4 @@
-/** Every bound of the bridge. `docs/bridge-protocol.md` lists them. */
+/** Every bound of the bridge. `docs/limits.md` lists them. */
 export const LIMITS = {
   /** Several clients cut or divert longer tool results. */
   answerCharacters: 30_000,

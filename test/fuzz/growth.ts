@@ -60,7 +60,8 @@ function statementGrowth(subject: Subject, dice: Dice) {
     if (statement.length === 0 || statement.length > 2000) return;
     const words = statement.split(/(?<=\w)(?![\w.])/);
     const [word, gap, isNumbered] = [dice.below(words.length + 1), dice.pick([' ', '\n']), dice.below(2) === 0];
-    const copy = (i: number) => words.map((text, at) => (at === word ? `${text}x${isNumbered ? i : ''}` : text)).join('');
+    const copy = (i: number) =>
+      words.map((text, at) => (at === word ? `${text}x${isNumbered ? i : ''}` : text)).join('');
     const make = (bytes: number) => Array.from({ length: (2 * bytes) / statement.length }, (_, i) => copy(i)).join(gap);
     const shape = JSON.stringify([file.path, tree.start(node), copy(1).slice(0, 200), gap]);
     assertLinear(subject, shape, (bytes) => edit(engine, file.absolute, before + make(bytes) + after));

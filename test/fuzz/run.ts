@@ -1,4 +1,4 @@
-/** The fuzzer's command line, which `npm run fuzz` bundles and runs. See docs/limits.md. */
+/** The fuzzer's command line, which `npm run fuzz` bundles and runs. See docs/contributing.md. */
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';

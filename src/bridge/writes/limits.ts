@@ -1,6 +1,6 @@
 const MB = 1024 * 1024;
 
-/** Every bound on writes. `docs/writes.md` lists them. */
+/** Every bound on writes. `docs/limits.md` lists them. */
 export const WRITE_LIMITS = {
   textBytes: 16 * MB,
   assetBytes: 256 * MB,
