@@ -38,7 +38,7 @@ describe('descriptors', () => {
     const home = tempFolder({
       'a/.metadata/metadata.json': metadata({
         name: 'A',
-        relationships: [{ rel_type: 'dependency', id: 'z.id', display_name: 'An old name', resource_type: 'mod' }],
+        relationships: [{ rel_type: 'Dependency', id: 'z.id', display_name: 'An old name', resource_type: 'mod' }],
         game_custom_data: { replace_paths: ['common/laws'] },
       }),
       'z/.metadata/metadata.json': metadata({ name: 'Z', id: 'z.id' }),

@@ -31,6 +31,7 @@ export interface Descriptor {
 }
 
 const text = (value: unknown): string | undefined => (typeof value === 'string' && value !== '' ? value : undefined);
+const word = (value: unknown): string | undefined => text(value)?.trim().toLowerCase();
 const items = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
 const texts = (value: unknown): string[] => items(value).flatMap((item) => text(item) ?? []);
 const logicalPath = (path: string): string =>
@@ -77,7 +78,9 @@ export function readMetadata(folder: Folder): Descriptor | undefined {
     replacePaths: texts(isObject(json.game_custom_data) && json.game_custom_data.replace_paths).map(logicalPath),
     dependencies: items(json.relationships)
       .filter(isObject)
-      .filter((relation) => relation.rel_type === 'dependency' && (relation.resource_type ?? 'mod') === 'mod')
+      .filter(
+        (relation) => word(relation.rel_type) === 'dependency' && (word(relation.resource_type) ?? 'mod') === 'mod',
+      )
       .map((relation) => ({ name: text(relation.display_name) ?? String(relation.id), id: text(relation.id) })),
   };
 }
