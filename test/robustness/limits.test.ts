@@ -4,6 +4,7 @@ import { truncateSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { promisify } from 'node:util';
 import { expect, test } from 'vitest';
+import { askEverything, open } from '../fuzz/targets';
 import { CLI, homeEnv } from '../support/bridge';
 import { effect, exampleWithRules, TYPO } from '../support/example';
 import { BOM, tempFolder } from '../support/files';
@@ -146,4 +147,19 @@ test('rules that are cyclic, too large or UTF-16', async () => {
     'wide.cwt': saying('UTF-16'),
     'effects.log': saying('it has 100 MB, and the limit is 32 MB'),
   });
+});
+
+// At these sizes, quadratic work would time out.
+test('editor queries on a name that one call pastes 30,000 times, and on a line of escaped quotes', () => {
+  const mod = exampleWithRules({ [`${EFFECTS}/caller.txt`]: effect('caller', 'inline_script = many') });
+  const engine = open({ game: 'stellaris', mod, rules: join(mod, '../rules') });
+  const edit = (path: string, text: string, offset: number) => {
+    engine.setBuffer(join(mod, path), text, true);
+    askEverything(engine, join(mod, path), text, offset);
+    return join(mod, path);
+  };
+  const file = edit('common/inline_scripts/many.txt', 'set_country_flag = often\n'.repeat(30_000), 21);
+  const position = { line: 0, character: 21 };
+  expect(engine.query('references', { file, position, includeDeclaration: true })).toHaveLength(2000);
+  edit('localisation/english/quotes_l_english.yml', `l_english:\n${'[\\"#'.repeat(MB)}`, 4 * MB);
 });

@@ -75,7 +75,12 @@ function* placesOf(project: Project, symbol: SymbolId, files: readonly SourceFil
   else if (set === sets.named) yield* wordsLike(project, name, files);
   else if (fragment && project.isFragment(fragment)) yield* callsOf(project, fragment, files);
   else {
+    // All that one call pastes is recorded at that call, and one search finds it all.
+    const searched = new Set<string>();
     for (const { file, offset, spelling } of recordedReferences(project, symbol, files)) {
+      const site = `${file.id} ${offset} ${spelling}`;
+      if (searched.has(site)) continue;
+      searched.add(site);
       const written = occurrenceAt(project, file, offset, spelling);
       const pasted = written.indirect && set !== sets.file ? placesInPaste(project, file, offset, spelling) : [];
       yield* pasted.length > 0 ? pasted : [written];
