@@ -135,5 +135,3 @@ export async function startLsp(folder: string, options: LspOptions = {}) {
   if (options.wait !== false) await client.ready();
   return Object.assign(client, { capabilities, storage });
 }
-
-export type LspClient = Awaited<ReturnType<typeof startLsp>>;

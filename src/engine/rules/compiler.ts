@@ -1,18 +1,18 @@
 import type { Dialect } from '../games/dialects';
-import type { Name, Names } from '../syntax/names';
-import { Flag, Kind, Slot, type Node, type Tree } from '../syntax/tree';
-import { Field, FieldKind, type FieldParser } from './field';
+import type { Name,Names } from '../syntax/names';
+import { Flag,Kind,Slot,type Node,type Tree } from '../syntax/tree';
+import { Field,FieldKind,type FieldParser } from './field';
 import {
-  optionWords,
-  parseCardinality,
-  parseReplacement,
-  parseSeverity,
-  readOptions,
-  type Options,
-  type RuleSource,
+optionWords,
+parseCardinality,
+parseReplacement,
+parseSeverity,
+readOptions,
+type Options,
+type RuleSource,
 } from './options';
-import { Block, Rule, RuleTable, type Section } from './rule';
-import type { ScopeList, ScopeTable } from './scopes';
+import { Block,Rule,RuleTable,type Section } from './rule';
+import type { ScopeList,ScopeTable } from './scopes';
 
 const NO_BRACKETS: [string, string] = ['', ''];
 /** Besides `ignore_field`: another tool's word for it, and what stands in rules that nobody has written yet. */
@@ -60,7 +60,6 @@ export class Compiler {
     const { node } = source;
     const keyed = tree.kind(node) === Kind.Leaf || tree.kind(node) === Kind.Block;
     const written = keyText ?? this.textOf(tree.keySpelling(node));
-    const keyQuoted = keyText === undefined && tree.has(node, Flag.KeyQuoted);
     const bare = !keyed || splitBrackets(written)[0] === 'clause_single_alias';
     const key = bare ? NO_FIELD : this.fields.parse(written);
     const options = readOptions(source);
@@ -76,7 +75,6 @@ export class Compiler {
     for (const rule of rules) {
       rule.scopes = scopes;
       rule.comparison = comparison;
-      rule.keyQuoted = keyQuoted;
       rule.prefix = tree.prefix(node);
       rule.writes = writes;
       // Rules that stand for many words are nearly always meant to repeat, whether or not they say so.

@@ -17,7 +17,6 @@ export class Rule {
   errorIfOnlyMatch?: string = undefined;
   /** Written with `==`, so the trigger can be read as a number. */
   comparison = false;
-  keyQuoted = false;
   valueQuoted = false;
   /** The word that must precede the key. */
   prefix: Name = NO_NAME;

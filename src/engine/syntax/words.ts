@@ -37,7 +37,6 @@ export const enum Char {
   OpenBracket = 0x5b,
   Backslash = 0x5c,
   CloseBracket = 0x5d,
-  Caret = 0x5e,
   LowerF = 0x66,
   Bar = 0x7c,
 }
