@@ -1,18 +1,18 @@
 import type { Dialect } from '../games/dialects';
-import type { Name,Names } from '../syntax/names';
-import { Flag,Kind,Slot,type Node,type Tree } from '../syntax/tree';
-import { Field,FieldKind,type FieldParser } from './field';
+import type { Name, Names } from '../syntax/names';
+import { Flag, Kind, Slot, type Node, type Tree } from '../syntax/tree';
+import { Field, FieldKind, type FieldParser } from './field';
 import {
-optionWords,
-parseCardinality,
-parseReplacement,
-parseSeverity,
-readOptions,
-type Options,
-type RuleSource,
+  optionWords,
+  parseCardinality,
+  parseReplacement,
+  parseSeverity,
+  readOptions,
+  type Options,
+  type RuleSource,
 } from './options';
-import { Block,Rule,RuleTable,type Section } from './rule';
-import type { ScopeList,ScopeTable } from './scopes';
+import { Block, Rule, RuleTable, type Section } from './rule';
+import type { ScopeList, ScopeTable } from './scopes';
 
 const NO_BRACKETS: [string, string] = ['', ''];
 /** Besides `ignore_field`: another tool's word for it, and what stands in rules that nobody has written yet. */
