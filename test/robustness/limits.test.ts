@@ -135,8 +135,12 @@ test('rules that are cyclic, too large or UTF-16', async () => {
       single_alias[b] = single_alias_right[a]
       alias[effect:aliased] = single_alias_right[a]
       enums = { enum[a] = { enum[a] enum[b] x_enum[a] enum[a]enum[a] } enum[b] = { enum[a] } }
+      single_alias[fan] = { ${times(8, (i) => `int[0..${i}] = single_alias_right[fan] `)} k = value_set[x] }
+      alias[effect:fan] = single_alias_right[fan]
+      links = { self = { from_data = yes data_source = scope[any] output_scope = country } }
       alias[effect:listed] = enum[a]
       alias[effect:divided] = ${'<static_modifier>_'.repeat(14)}z`,
+    '../rules/many.cwt': times(150_000, (i) => `alias[other:a${i}] = int enums = { }\n`),
     '../rules/wide.cwt': Buffer.from(`${BOM}alias[effect:wide] = yes`, 'utf16le'),
     '../rules/triggers.log': `Supported Scopes: a\n${'\n'.repeat(4 * MB)}a - b\n`,
     '../rules/effects.log': '',

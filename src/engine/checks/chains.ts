@@ -42,6 +42,8 @@ export const enum Ending {
 
 const ANYWHERE: ScopeWord = () => ANY_SCOPE;
 const HERE: ScopeWord = (_, current) => current;
+/** A link's data may be a chain again, and in cyclic rules the same one. */
+const MAX_LINK_DEPTH = 16;
 const NO_LINKS: Link[] = [];
 const NO_SOURCES: Field[] = [];
 
@@ -53,6 +55,7 @@ export class Chains {
   step!: Step;
   /** THIS alone changes nothing, not even PREV. */
   staysHere = false;
+  private linkDepth = 0;
   private readonly parsed = new Map<Name, Remembered<Chain>>();
   private readonly words = new Map<Name, ScopeWord>();
   private readonly variables: NameSet;
@@ -242,9 +245,11 @@ export class Chains {
     const { matcher } = this;
     const mark = matcher.references.length;
     for (const link of links) {
-      if (!link.data) continue;
+      if (!link.data || this.linkDepth >= MAX_LINK_DEPTH) continue;
       const before = matcher.references.length;
+      this.linkDepth++;
       let fit = matcher.match(link.data, word, this.project.rules.anyContext);
+      this.linkDepth--;
       // The game itself saves scopes under names that no script sets.
       if (link.data.set === this.eventTargets && link.prefix !== '') fit = Match.Yes;
       if (fit === Match.Unchecked && link.prefix !== '') fit = Match.Likely;

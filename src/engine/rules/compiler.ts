@@ -71,7 +71,7 @@ export class Compiler {
       const other = Object.assign(new Field(FieldKind.Scope, 'scope_field'), { scopes });
       rules.push(new Rule(Kind.Leaf, key, other, source));
     }
-    const writes = key.kind === FieldKind.SetWrite || this.writesUnderNoLiteral(source, 0);
+    const writes = key.kind === FieldKind.SetWrite || this.writesUnderNoLiteral(source);
     for (const rule of rules) {
       rule.scopes = scopes;
       rule.comparison = comparison;
@@ -129,17 +129,17 @@ export class Compiler {
     return text;
   }
 
-  private writesUnderNoLiteral(source: RuleSource, depth: number): boolean {
-    const right = depth < MAX_ALIAS_CHAIN && this.writesWithin(source) ? this.followAliases(source) : undefined;
-    if (!right) return false;
+  /** `entered` holds the single aliases on the way, which may be cyclic. */
+  private writesUnderNoLiteral(source: RuleSource, entered?: Set<RuleSource>): boolean {
+    const right = this.writesWithin(source) ? this.followAliases(source) : undefined;
+    if (!right || entered?.has(right)) return false;
+    const seen = (entered ?? new Set()).add(right);
     const { file } = right;
     if (!file.tree.hasBody(right.node)) return true;
     return file.tree.children(right.node).some((node) => {
       const key = file.tree.keyText(node);
       const isLiteral = key !== '' && !key.includes('[') && this.fields.parse(key).kind === FieldKind.Literal;
-      return (
-        this.wordWrites(file.tree.key(node)) || (!isLiteral && this.writesUnderNoLiteral({ file, node }, depth + 1))
-      );
+      return this.wordWrites(file.tree.key(node)) || (!isLiteral && this.writesUnderNoLiteral({ file, node }, seen));
     });
   }
 

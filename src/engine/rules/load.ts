@@ -28,7 +28,7 @@ export function* loadRules(rules: RuleSet, folder: string): Generator<void> {
   const aliases: Alias[] = [];
   for (const path of attempt(rules, folder, findRuleFiles) ?? []) {
     if (!/\.cwt$/i.test(path)) rules.logFiles.set(basename(path).toLowerCase(), path);
-    else aliases.push(...readRuleFile(rules, path));
+    else for (const alias of readRuleFile(rules, path)) aliases.push(alias);
     yield;
   }
   declareScopes(rules);
@@ -93,7 +93,11 @@ function readRuleFile(rules: RuleSet, path: string): Alias[] {
     if (head === 'alias' && colon > 0) {
       aliases.push({ group: argument.slice(0, colon).toLowerCase(), key: argument.slice(colon + 1), source });
     } else if (head === 'single_alias') rules.compiler.singleAliases.set(argument.toLowerCase(), source);
-    else if (key !== '') rules.sections.set(key.toLowerCase(), [...rules.section(key.toLowerCase()), source]);
+    else if (key !== '') {
+      const section = rules.section(key.toLowerCase());
+      section.push(source);
+      rules.sections.set(key.toLowerCase(), section);
+    }
   }
   return aliases;
 }
