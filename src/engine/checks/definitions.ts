@@ -8,7 +8,7 @@ import type { TypeDefinition, TypeLocalisation } from '../rules/types';
 import { NO_NAME, type Name } from '../syntax/names';
 import { Char, Trait } from '../syntax/words';
 import { Phase } from '../workspace/source-file';
-import { missingText } from './complaints';
+import { missingText } from './value-complaints';
 import { finding, quote, type Finding } from './finding';
 import { Match } from './match';
 

@@ -85,7 +85,7 @@ export class Leaves {
         (fitting.length > 0 ? fitting : rules).flatMap((rule) => rule.scopes ?? []),
       );
     } else if (meant.some(unquoted)) complaints.unquoted(node);
-    else complaints.badValue(node, meant.length > 0 ? meant : allowed, context);
+    else complaints.values.badValue(node, meant.length > 0 ? meant : allowed, context);
     // What it names is still a reference: renaming and "who uses this" should not depend on the scope being right.
     this.walk.taken = fitting[0] ?? rules[0];
     this.valueFit(node, this.walk.taken, context);
@@ -100,8 +100,8 @@ export class Leaves {
     matcher.site = siteOf(node, false);
     const fit = matcher.match(rule.key, key, context);
     if (fit === Match.No) {
-      if (rule.key.kind === FieldKind.Localisation) complaints.missingText(node, 'key', key);
-      else complaints.brokenChain(node, matcher.chains.resolve(key, context, rule.key.kind === FieldKind.Value));
+      if (rule.key.kind === FieldKind.Localisation) complaints.values.missingText(node, 'key', key);
+      else complaints.values.brokenChain(node, matcher.chains.resolve(key, context, rule.key.kind === FieldKind.Value));
     } else if (fit !== Match.Yes) this.walk.unchecked++;
     else if (matcher.phase === Phase.Collect) return fit;
     else if (rule.generated) this.checkModifierType(node);

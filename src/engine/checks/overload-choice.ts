@@ -72,7 +72,7 @@ export class OverloadChoice {
     for (const wrong of findings) {
       if (wrong.code !== 'CW240' || wrong.severity !== 'error' || !tree.children(node).includes(wrong.node)) continue;
       const leaves = rules.flatMap(({ body }) => body?.for(subtypes).literal(tree.key(wrong.node))?.leaves ?? []);
-      complaints.widen(wrong, [...new Set(leaves.map(({ value }) => value))], context);
+      complaints.values.widen(wrong, [...new Set(leaves.map(({ value }) => value))], context);
     }
   }
 

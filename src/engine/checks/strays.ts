@@ -41,8 +41,8 @@ export class Strays {
     const isText = bareValues.every(
       ({ value }) => value.kind === FieldKind.Localisation || value.set?.kind === 'value',
     );
-    const isDoubtful = isText || bareValues.some(({ value }) => this.complaints.mayBeRight(node, value));
-    if (bareValues.length > 0 && isDoubtful) this.complaints.badValue(node, bareValues, context);
+    const isDoubtful = isText || bareValues.some(({ value }) => this.complaints.values.mayBeRight(node, value));
+    if (bareValues.length > 0 && isDoubtful) this.complaints.values.badValue(node, bareValues, context);
     else if (!(this.tree.has(node, Flag.Prefix) && this.takesPrefix(node, block))) this.unexpected(node, block, owner);
   }
 

@@ -6,7 +6,7 @@ import { Markup, MarkupScanner } from '../../syntax/markup';
 import type { Name } from '../../syntax/names';
 import { Char } from '../../syntax/words';
 import { Phase, type SourceFile } from '../../workspace/source-file';
-import { languageTitle } from '../complaints';
+import { languageTitle } from '../value-complaints';
 import { quote } from '../finding';
 import { Match } from '../match';
 import type { Report } from '../report';
