@@ -167,3 +167,13 @@ test('editor queries on a name that one call pastes 30,000 times, and on a line 
   expect(engine.query('references', { file, position, includeDeclaration: true })).toHaveLength(2000);
   edit('localisation/english/quotes_l_english.yml', `l_english:\n${'[\\"#'.repeat(MB)}`, 4 * MB);
 });
+
+test('100,000 copies of one definition', () => {
+  const mod = exampleWithRules({ 'events/copies.txt': 'country_event = { id = copy.1 }\n'.repeat(100_000) });
+  const engine = open({ game: 'stellaris', mod, rules: join(mod, '../rules') });
+  const file = join(mod, 'events/copies.txt');
+  expect(engine.diagnostics(file).map(({ code }) => code)).toContain('CW261');
+  expect(engine.query('rename', { file, position: { line: 0, character: 24 }, newName: 'copy.2' })).toEqual({
+    refused: expect.stringContaining('more than 1000 times'),
+  });
+});

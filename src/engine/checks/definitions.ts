@@ -12,13 +12,17 @@ import { missingText } from './value-complaints';
 import { finding, quote, type Finding } from './finding';
 import { Match } from './match';
 
+/** The last twin found for a name, so that a thousand copies of a definition are not each compared with all. */
+type Twins = Map<Name, { type: TypeDefinition; path: string }>;
+
 export function checkDefinitions(project: Project, script: Script, findings: Finding[]): void {
+  const twins: Twins = new Map();
   for (const instance of project.instances(script.file)) {
     const { type, name, node, nameNode, mode } = instance;
     if (name === NO_NAME || mode === 'inject' || project.words.is(name, Trait.Dynamic)) continue;
     const at = nameNode === node ? 'key' : 'value';
     const title = (): string => `The ${type.name} ${quote(project.names.text(name))}`;
-    const twin = type.unique && mode === 'define' ? findTwin(project, script, instance) : undefined;
+    const twin = type.unique && mode === 'define' ? findTwin(project, script, instance, twins) : undefined;
     if (twin) findings.push(finding('CW261', nameNode, at, () => `${title()} is also defined in ${twin}`));
     if (type.shouldBeUsed && project.plan.closedWorld && !isUsed(project, type.set, name)) {
       findings.push(finding('CW239', nameNode, at, () => `${title()} is never used`));
@@ -72,7 +76,9 @@ export function requireText(
 }
 
 /** The path of another definition in the same mod. Redefining a name of a lower layer is what mods are for. */
-function findTwin(project: Project, { file }: Script, { type, name }: Instance): string | undefined {
+function findTwin(project: Project, { file }: Script, { type, name }: Instance, twins: Twins): string | undefined {
+  const known = twins.get(name);
+  if (known?.type === type) return known.path;
   const folded = project.names.fold(name);
   if (project.has(project.sets.amended, folded)) return undefined;
   const definers = project.index
@@ -82,7 +88,9 @@ function findTwin(project: Project, { file }: Script, { type, name }: Instance):
     .filter((other) => other.layer === file.layer);
   if (definers.length < 2) return undefined;
   const others = definers.filter((other) => other !== file).map((other) => other.path);
-  return others.sort()[0] ?? 'this file';
+  const path = others.sort()[0] ?? 'this file';
+  twins.set(name, { type, path });
+  return path;
 }
 
 /** Whether a checked file refers to an instance. Ask only about types for which {@link tracksUses} holds. */

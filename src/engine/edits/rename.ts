@@ -11,6 +11,9 @@ import { toFileEdit } from './editor-edits';
 import { lookalikes } from './lookalikes';
 import { EditRefused } from './request';
 
+/** Each is searched for the texts that are named after it. */
+const MOST_DEFINITIONS = 1000;
+
 export type Refusal = { refused: string };
 
 export interface RenamePlan {
@@ -90,6 +93,9 @@ function whyNotOwned(project: Project, symbol: SymbolId): string | undefined {
   if (rules.sets.find(symbol.set)?.fixed.has(names.fold(symbol.name))) return 'it is built into the game';
   const definitions = definitionsOf(project, symbol);
   if (definitions.length === 0) return 'the mod does not define it';
+  if (definitions.length > MOST_DEFINITIONS && rules.typeOfSet.has(symbol.set)) {
+    return `it is defined more than ${MOST_DEFINITIONS} times`;
+  }
   const holdsName = (file: SourceFile): boolean =>
     placesOfName(project, { file, start: 0, end: workspace.content(file).bytes.length }, symbol.name).length > 0;
   for (const file of new Set(definitions.map((place) => place.file))) {
