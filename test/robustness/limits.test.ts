@@ -177,3 +177,11 @@ test('100,000 copies of one definition', () => {
     refused: expect.stringContaining('more than 1000 times'),
   });
 });
+
+test('200,000 wrong values in a block that has overloads', async () => {
+  const { 'wrong.txt': found } = await check({
+    '../rules/twice.cwt': 'alias[effect:twice] = { n = int }\nalias[effect:twice] = { n = bool }',
+    [`${EFFECTS}/wrong.txt`]: effect('wrong', `twice = { ${'n = x '.repeat(200_000)}}`),
+  });
+  expect(found).toHaveLength(301);
+});

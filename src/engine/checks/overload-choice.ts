@@ -69,8 +69,10 @@ export class OverloadChoice {
 
   private speakForAll(node: Node, rules: readonly Rule[], { findings, context }: Attempt): void {
     const { tree, subtypes, complaints } = this.walk;
+    let children: Set<Node> | undefined;
     for (const wrong of findings) {
-      if (wrong.code !== 'CW240' || wrong.severity !== 'error' || !tree.children(node).includes(wrong.node)) continue;
+      if (wrong.code !== 'CW240' || wrong.severity !== 'error') continue;
+      if (!(children ??= new Set(tree.children(node))).has(wrong.node)) continue;
       const leaves = rules.flatMap(({ body }) => body?.for(subtypes).literal(tree.key(wrong.node))?.leaves ?? []);
       complaints.values.widen(wrong, [...new Set(leaves.map(({ value }) => value))], context);
     }
