@@ -27,10 +27,21 @@ const hoi4 = (folder: string, descriptor = '') => ({
 
 describe('descriptors', () => {
   const text = 'Name="Café"\r\nREPLACE_PATH="history\\states/"\rreplace_path = tests\nsupported_version="1.*" # é';
-  test.each([Buffer.from(text), Buffer.from(BOM + text), Buffer.from(text, 'latin1')])('encoding %#', (bytes) => {
+  const eightBitComment = Buffer.concat([Buffer.from(text), Buffer.from([0xe9])]);
+  test.each([Buffer.from(text), Buffer.from(BOM + text), eightBitComment])('encoding %#', (bytes) => {
     const { plan, supportedVersion } = planIn(tempFolder({ 'm/descriptor.mod': bytes }), ['m']);
     expect(plan.layers).toMatchObject([{ name: 'Café', replacePaths: ['history/states', 'tests'] }]);
     expect(supportedVersion).toBe('1.*');
+  });
+
+  test('an 8-bit name still links a mod to its dependency', () => {
+    const home = tempFolder({
+      ...hoi4('a'),
+      ...hoi4('z'),
+      'a/descriptor.mod': Buffer.from('name = "A" dependencies = { "Zé" }', 'latin1'),
+      'z/descriptor.mod': Buffer.from('name = "Zé"', 'latin1'),
+    });
+    expect(planIn(home, ['a', 'z']).layers).toEqual(['workspace z', 'workspace a']);
   });
 
   test('metadata.json names dependencies by id', () => {

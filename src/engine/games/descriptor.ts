@@ -1,4 +1,3 @@
-import { isUtf8 } from 'node:buffer';
 import { relative } from 'node:path';
 import { Names } from '../syntax/names';
 import { parseScript } from '../syntax/parser';
@@ -43,8 +42,8 @@ const logicalPath = (path: string): string =>
 function readModFile(folder: Folder, file: string): Descriptor | undefined {
   const bytes = folder.read(file);
   if (!bytes) return undefined;
-  // Today's launcher writes UTF-8 for every game, and the older ones wrote 8-bit text.
-  const tree = parseScript(bytes, new Names(isUtf8(bytes) ? 'utf8' : 'windows-1252'));
+  // The launcher writes UTF-8, whatever the game's own encoding.
+  const tree = parseScript(bytes, new Names('utf8'));
   const values = (key: string): string[] =>
     tree
       .children(ROOT)
