@@ -9,19 +9,19 @@ import type { Matcher } from './matcher';
 
 /** False when a child has no rule at all, or picks another overload by its value, as in `type = conquer`. */
 export function couldFit({ words }: Project, tree: Tree, node: Node, block: Block): boolean {
-  const hasPatterns = block.patternTables.length > 0;
+  if (block.patternTables.length > 0) return true;
   for (let child = tree.first(node), end = tree.after(node); child < end; child = tree.after(child)) {
     const kind = tree.kind(child);
-    if (kind > Kind.Block || hasPatterns) continue;
+    if (kind > Kind.Block) continue;
     const literal = block.literal(tree.key(child));
     if (!literal) {
       if (!words.is(tree.key(child), Trait.Dynamic | Trait.Constant)) return false;
     } else if (kind === Kind.Leaf) {
       const value = tree.value(child);
-      let mayFit = false;
-      for (const { value: field } of literal.leaves)
-        mayFit ||= field.kind !== FieldKind.Literal || field.name === value;
-      if (!mayFit && !words.is(value, Trait.Dynamic)) return false;
+      const { leaves } = literal;
+      let i = 0;
+      while (i < leaves.length && leaves[i].value.kind === FieldKind.Literal && leaves[i].value.name !== value) i++;
+      if (i === leaves.length && !words.is(value, Trait.Dynamic)) return false;
     }
   }
   return true;

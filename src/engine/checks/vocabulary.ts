@@ -8,6 +8,8 @@ export interface Near {
 
 export type Acceptance = (word: string, near: Near) => boolean;
 
+const anyWord: Acceptance = () => true;
+
 /** Words among which to find the nearest. Length and letters rule out nearly all before any text is compared. */
 export class Vocabulary {
   /** By length: the names. */
@@ -15,7 +17,7 @@ export class Vocabulary {
   /** For each of those, once asked for: the letters that it has an odd number of. One edit changes at most two. */
   private readonly lettersByLength: Int32Array[] = [];
 
-  private readonly answers = new Map<number, Near | undefined>();
+  private readonly answers = new Map<Acceptance, Map<number, Near | undefined>>();
 
   constructor(
     private readonly names: Names,
@@ -25,15 +27,16 @@ export class Vocabulary {
   }
 
   /** The nearest word within so many edits of a folded name. Ties go to the first in the alphabet. */
-  nearest(word: Name, edits: number, accepts?: Acceptance): Near | undefined {
-    if (accepts) return this.search(word, edits, accepts);
+  nearest(word: Name, edits: number, accepts: Acceptance = anyWord): Near | undefined {
     // One fault is often made many times.
+    let answers = this.answers.get(accepts);
+    if (!answers) this.answers.set(accepts, (answers = new Map()));
     const key = word * 8 + edits;
-    if (!this.answers.has(key)) this.answers.set(key, this.search(word, edits));
-    return this.answers.get(key);
+    if (!answers.has(key)) answers.set(key, this.search(word, edits, accepts));
+    return answers.get(key);
   }
 
-  private search(word: Name, edits: number, accepts?: Acceptance): Near | undefined {
+  private search(word: Name, edits: number, accepts: Acceptance): Near | undefined {
     const { names } = this;
     const text = names.text(word);
     const letters = this.letters(word);
@@ -45,7 +48,7 @@ export class Vocabulary {
       for (let i = 0; i < others.length; i++) {
         if (bitCount(letters ^ others[i]) > 2 * edits) continue;
         const near = { text: names.text(words[i]), distance: distance(text, names.text(names.fold(words[i]))) };
-        if (near.distance > 0 && near.distance <= edits && accepts?.(text, near) !== false) best = nearer(best, near);
+        if (near.distance > 0 && near.distance <= edits && accepts(text, near)) best = nearer(best, near);
       }
     }
     return best;

@@ -37,8 +37,16 @@ export function findInstances(project: Project, file: SourceFile, tree: Tree): I
       const name = project.names.spelling(file.path.replace(/^.*\/|\.[^.]*$/g, ''));
       const key = project.names.fold(name);
       const nameNode = type.nameField === NO_NAME ? NO_NODE : tree.find(ROOT, type.nameField, Kind.Leaf);
-      const named = nameNode === NO_NODE ? { name, nameNode: ROOT } : { name: tree.valueSpelling(nameNode), nameNode };
-      instances.push({ type, node: ROOT, ...named, key, mode: 'define', validated, subtypes: undefined });
+      instances.push({
+        type,
+        node: ROOT,
+        name: nameNode === NO_NODE ? name : tree.valueSpelling(nameNode),
+        nameNode: nameNode === NO_NODE ? ROOT : nameNode,
+        key,
+        mode: 'define',
+        validated,
+        subtypes: undefined,
+      });
     }
   }
   return instances;

@@ -65,8 +65,6 @@ const CATEGORY_LABEL = ', Category: '.length;
 
 /** Lines of `- name, Category: A, B`. The file has tens of thousands, so no strings are made. */
 export function readModifierLog(bytes: Buffer, names: Names, add: (name: Name, categories: Name) => void): void {
-  let categories: Name = 0;
-  let previous = 0;
   for (let start = 0; start < bytes.length;) {
     let end = bytes.indexOf(LINE_FEED, start);
     if (end < 0) end = bytes.length;
@@ -74,12 +72,7 @@ export function readModifierLog(bytes: Buffer, names: Names, add: (name: Name, c
       let comma = start + 2;
       while (comma < end && bytes[comma] !== COMMA) comma++;
       if (comma + CATEGORY_LABEL < end) {
-        const from = comma + CATEGORY_LABEL;
-        const isAsBefore =
-          end - from === names.length(categories) &&
-          bytes.compare(bytes, previous, previous + end - from, from, end) === 0;
-        if (!isAsBefore) categories = names.intern(bytes, from, end);
-        previous = from;
+        const categories = names.intern(bytes, comma + CATEGORY_LABEL, end);
         add(names.fold(names.intern(bytes, start + 2, comma)), categories);
       }
     }

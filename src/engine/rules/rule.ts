@@ -8,7 +8,8 @@ import type { Scope, ScopeList, ScopeReplacement } from './scopes';
 /** One way to write a statement. A bare value's field is its `value`. */
 export class Rule {
   min = 1;
-  max = 1;
+  /** Starts as a float, since V8 would reshape every rule when the first one became unbounded. */
+  max = Infinity;
   soft = false;
   scopes: ScopeList = undefined;
   pushScope?: Scope = undefined;
@@ -33,7 +34,9 @@ export class Rule {
     readonly source: RuleSource | undefined,
     /** Undefined on a block rule means that anything goes inside. */
     private readonly compileBody?: () => Block,
-  ) {}
+  ) {
+    this.max = 1;
+  }
 
   /** Compiled on first use: a mod needs only a part of the rules. */
   get body(): Block | undefined {

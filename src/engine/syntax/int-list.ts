@@ -3,6 +3,8 @@ import { grown } from './names';
 export const NO_INTS: Int32Array = new Int32Array(0);
 
 const SLAB_INTS = 1 << 15;
+/** Up to here a loop copies faster than `set`. */
+const FEW_INTS = 64;
 let slab = new Int32Array(0);
 let slabUsed = 0;
 
@@ -14,7 +16,8 @@ export function copyOfInts(ints: Int32Array, start: number, end: number): Int32A
     slab = new Int32Array(SLAB_INTS);
     slabUsed = 0;
   }
-  for (let i = 0; i < length; i++) slab[slabUsed + i] = ints[start + i];
+  if (length > FEW_INTS) slab.set(ints.subarray(start, end), slabUsed);
+  else for (let i = 0; i < length; i++) slab[slabUsed + i] = ints[start + i];
   return slab.subarray(slabUsed, (slabUsed += length));
 }
 

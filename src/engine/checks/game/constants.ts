@@ -1,6 +1,6 @@
-import { Flag, ROOT, Slot, type Node } from '../../syntax/tree';
+import { Flag, ROOT, Slot, type Node, type Tree } from '../../syntax/tree';
 import type { Name } from '../../syntax/names';
-import { Char, Trait } from '../../syntax/words';
+import { Char, Trait, type Words } from '../../syntax/words';
 import { Phase } from '../../workspace/source-file';
 import { finding, quote, suggesting, type Finding } from '../finding';
 import type { Report } from '../report';
@@ -11,10 +11,7 @@ export function checkConstants({ project, tree }: GameScript, findings: Finding[
   const { names, words, sets } = project;
   const defined = new Set<Name>();
   const uses: Node[] = [];
-  for (let node = tree.first(ROOT), end = tree.after(ROOT); node < end; node += Slot.Width) {
-    if (words.is(tree.keySpelling(node), Trait.Constant)) defined.add(tree.key(node));
-    if (words.is(tree.valueSpelling(node), Trait.Constant)) uses.push(node);
-  }
+  findConstants(tree, words, defined, uses);
   for (const node of uses) {
     const name = tree.value(node);
     if (defined.has(name) || words.is(name, Trait.Dynamic) || tree.has(node, Flag.ValueQuoted)) continue;
@@ -25,5 +22,12 @@ export function checkConstants({ project, tree }: GameScript, findings: Finding[
       const nearest = (): string | undefined => project.matcher(Phase.Check).suggestions.member(sets.constant, name);
       findings.push(finding('CW101', node, 'value', () => suggesting(message, nearest())));
     }
+  }
+}
+
+function findConstants(tree: Tree, words: Words, defined: Set<Name>, uses: Node[]): void {
+  for (let node = tree.first(ROOT), end = tree.after(ROOT); node < end; node += Slot.Width) {
+    if (words.is(tree.keySpelling(node), Trait.Constant)) defined.add(tree.key(node));
+    if (words.is(tree.valueSpelling(node), Trait.Constant)) uses.push(node);
   }
 }
