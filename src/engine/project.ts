@@ -82,7 +82,7 @@ export class Project {
   /** The files that put a folded name in a set, in load order. */
   definers(set: Name, name: Name): SourceFile[] {
     this.trail.note(name);
-    const ids = new Set(this.index.about(name).flatMap((fact) => (fact.set === set ? [fact.file] : [])));
+    const ids = new Set(this.index.about(name, set).map(({ file }) => file));
     return Array.from(ids, (id) => this.workspace.files[id]).sort(inLoadOrder);
   }
 

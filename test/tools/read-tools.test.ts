@@ -634,3 +634,10 @@ describe('project', () => {
     expect(chain.unresolved).toEqual([{ id: 'nope', entityType: 'unknown' }]);
   });
 });
+
+test('thousands of definitions of one name are one node, and a bounded list of copies', async () => {
+  addFile('common/scripted_effects/many.txt', 'echo = { echo = yes }\n'.repeat(15_000));
+  expect(names((await data('explore_pdx_project', { query: 'echo', exact: true })).nodes, 'id')).toEqual(['echo']);
+  const copies = await data('compare_definition_with_vanilla', { entityType: 'scripted_effect', symbolId: 'echo' });
+  expect([copies.candidateCount, copies.candidates.length]).toEqual([15_000, 50]);
+});

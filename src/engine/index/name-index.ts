@@ -56,13 +56,14 @@ export class NameIndex {
     return false;
   }
 
-  /** Every fact about a folded name, in no particular order. */
-  about(name: Name): { set: Name; spelling: Name; file: number }[] {
+  /** Every fact about a folded name, or those of one set, in no particular order. */
+  about(name: Name, only?: Name): { set: Name; spelling: Name; file: number }[] {
     const { entries } = this;
     const found = [];
     for (let entry = this.head(name); entry !== 0; entry = entries[entry + Entry.Next]) {
-      const [set, spelling, file] = entries.subarray(entry, entry + Entry.Next);
-      found.push({ set, spelling, file });
+      const set = entries[entry + Entry.Set];
+      if (only === undefined || set === only)
+        found.push({ set, spelling: entries[entry + Entry.Spelling], file: entries[entry + Entry.File] });
     }
     return found;
   }

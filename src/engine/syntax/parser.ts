@@ -59,8 +59,22 @@ class Parser {
   ) {}
 
   parse(): Tree {
-    const { lexer, open, closeAt } = this;
+    const { lexer, open } = this;
     this.add(Kind.BareBlock, NO_NAME, NO_NAME, 0, 0, this.bytes.length);
+    this.statements();
+    while (open.length > 0) this.closeUnclosed(this.bytes.length);
+    for (const section of this.sections) {
+      const start = this.nodes[section + Slot.Start];
+      lexer.report(start, this.nodes[section + Slot.End], 'This section is never closed: a "]" is missing');
+    }
+    this.nodes[ROOT + Slot.After] = this.size;
+    lexer.problems.sort((a, b) => a.start - b.start);
+    return new Tree(copyOfInts(this.nodes, 0, this.size), this.names, lexer.problems);
+  }
+
+  /** Nothing follows this loop: V8 compiles it while it runs, and would fall back at its end in every file. */
+  private statements(): void {
+    const { lexer, open, closeAt } = this;
     let repairs = 0;
     lexer.next();
     while (lexer.token !== Token.End && !this.isOverLimit) {
@@ -70,14 +84,6 @@ class Parser {
       } else if (lexer.token === Token.Word || lexer.token === Token.Quoted) this.statement();
       else this.punctuation();
     }
-    while (open.length > 0) this.closeUnclosed(this.bytes.length);
-    for (const section of this.sections) {
-      const start = this.nodes[section + Slot.Start];
-      lexer.report(start, this.nodes[section + Slot.End], 'This section is never closed: a "]" is missing');
-    }
-    this.nodes[ROOT + Slot.After] = this.size;
-    lexer.problems.sort((a, b) => a.start - b.start);
-    return new Tree(copyOfInts(this.nodes, 0, this.size), this.names, lexer.problems);
   }
 
   private punctuation(): void {

@@ -49,6 +49,7 @@ export interface Comparison extends Difference {
   symbolId: string;
   workspace: { present: boolean; file?: string };
   vanilla: { present: boolean; file?: string };
+  candidateCount: number;
   candidates: Copy[];
   dependencies: Copy[];
   winner?: Copy;
@@ -58,6 +59,7 @@ export interface Comparison extends Difference {
   nearest?: string[];
 }
 
+const MOST_COPIES = 50;
 const RESOLUTIONS: Record<string, string | undefined> = {
   LIOS: 'last_in_only_served',
   FIOS: 'first_in_only_served',
@@ -110,8 +112,12 @@ export function compareWithVanilla(
     ambiguousReason: ambiguous
       ? `In this folder (${strategy}) a definition cannot be overridden alone. Replace its whole file.`
       : undefined,
-    candidates: all.map(copy),
-    dependencies: all.filter(({ file }) => originOf(file) === 'dependency').map(copy),
+    candidateCount: all.length,
+    candidates: all.slice(0, MOST_COPIES).map(copy),
+    dependencies: all
+      .filter(({ file }) => originOf(file) === 'dependency')
+      .slice(0, MOST_COPIES)
+      .map(copy),
     ...difference,
     nearest: all.length === 0 ? nearestMembers(project, request.symbolId, new Set([type.set.id])) : undefined,
   };

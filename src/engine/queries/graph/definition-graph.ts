@@ -4,7 +4,18 @@ import type { Project } from '../../project';
 import type { Name } from '../../syntax/names';
 import { Kind } from '../../syntax/tree';
 import { Trait } from '../../syntax/words';
-import { clip, isMiss, lineAt, miss, notInModel, originOf, siteAt, type Miss, type Site } from '../lookup/answer';
+import {
+  clip,
+  isMiss,
+  lineAt,
+  miss,
+  notInModel,
+  originOf,
+  siteAt,
+  type Miss,
+  type Site,
+  uniqueBy,
+} from '../lookup/answer';
 import { displayName } from '../lookup/entries';
 import {
   bestFirst,
@@ -94,6 +105,8 @@ export interface Graph {
 }
 
 const MOST_DETAILS = 8;
+/** References to one ring of the graph. A colour can have tens of thousands. */
+const MOST_FOLLOWED = 2000;
 
 export function definitionGraph(project: Project, request: GraphRequest): Graph | Miss {
   const grown = growGraph(project, request);
@@ -143,7 +156,7 @@ export class GraphBuilder {
     private readonly entries: Member[],
   ) {
     const { maxNodes, maxEntryPoints = maxNodes, depth } = request;
-    for (const entry of entries) {
+    for (const entry of uniqueBy(entries, (each) => symbolKey(project, each))) {
       if (this.vertices.size >= Math.min(maxNodes, maxEntryPoints)) break;
       const symbol = { set: project.rules.typeOfSet.get(entry.set)?.set.id ?? entry.set, name: entry.name };
       this.add(request.file ? definitionAt(project, entry) : definitionOf(project, symbol), 0);
@@ -209,10 +222,12 @@ export class GraphBuilder {
       else this.add(definitionOf(project, use), distance + 1);
     };
     uses.filter(({ set }) => leading.has(set)).forEach(follow);
-    for (const { file, start } of referencesTo(
+    const references = referencesTo(
       project,
       frontier.map(({ definition }) => definition.symbol),
-    )) {
+    );
+    this.unfollowed += Math.max(0, references.length - MOST_FOLLOWED);
+    for (const { file, start } of references.slice(0, MOST_FOLLOWED)) {
       const isInside = ({ definition }: Vertex): boolean =>
         definition.file === file && definition.start <= start && start <= definition.end;
       if (this.isFull) this.unfollowed += Number(![...vertices.values()].some(isInside));

@@ -59,21 +59,29 @@ export function definitionsIn(project: Project, file: SourceFile): Definition[] 
   return uniqueBy(judged, ({ node }) => node).map((instance) => asEnclosing(project, file, instance));
 }
 
+const namedNodesOfFiles = new WeakMap<Instance[], Set<Node>>();
+
+function namedNodes(instances: Instance[]): Set<Node> {
+  const nodes =
+    namedNodesOfFiles.get(instances) ??
+    new Set(instances.filter(({ name }) => name !== NO_NAME).map(({ node }) => node));
+  namedNodesOfFiles.set(instances, nodes);
+  return nodes;
+}
+
 /** Walks a definition of any layer, leaving out the definitions nested in it. Uses are in the order written. */
 export function read(project: Project, { file, instance }: Definition): Reading {
   const script = project.script(file);
   const { tree } = script;
   const end = tree.after(instance.node);
-  const nested = new Set<Node>();
-  for (const { node, name } of project.instances(file)) {
-    if (node > instance.node && node < end && name !== NO_NAME) nested.add(node);
-  }
+  const definitions = namedNodes(project.instances(file));
   const matcher = project.matcher(Phase.Check);
   matcher.references.length = 0;
   const isOwn = (node: Node): boolean => node >= instance.node && node < end;
   const holdsIt = (node: Node): boolean => node <= instance.node && tree.after(node) >= end;
   const isWalked = ({ validated, type }: Instance): boolean => validated && type.rules.length > 0;
-  const enters = (node: Node): boolean => (isOwn(node) ? !nested.has(node) : holdsIt(node));
+  const enters = (node: Node): boolean =>
+    isOwn(node) ? node === instance.node || !definitions.has(node) : holdsIt(node);
   const walker = new Walker(project, script, matcher, { record: true, enters });
   // A focus or a mission has no rules of its own: they are part of those of its tree.
   const host = isWalked(instance)

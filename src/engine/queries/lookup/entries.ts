@@ -29,8 +29,8 @@ export function entryText(project: Project, { file, start }: Member, language: s
 function shownText(project: Project, key: Name): string | undefined {
   const [language] = project.plan.settings.languages;
   const set = project.sets.localisation(language);
-  const entries = project.index.about(project.names.fold(key)).flatMap((fact): Member[] => {
-    if (fact.set !== set || fact.spelling !== key) return [];
+  const entries = project.index.about(project.names.fold(key), set).flatMap((fact): Member[] => {
+    if (fact.spelling !== key) return [];
     const file = project.workspace.files[fact.file];
     const facts = file.facts[Phase.Define];
     let at = facts.indexOf(key);

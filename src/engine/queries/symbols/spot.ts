@@ -199,12 +199,29 @@ export function asEnclosing(project: Project, file: SourceFile, instance: Instan
   return { file, start, end, instance, symbol: { set: type.set.id, name }, nameAt };
 }
 
+/** A file can hold 15,000 definitions, and one query asks about thousands of offsets in it. */
+const pagesOfFiles = new WeakMap<Instance[], Instance[][]>();
+const PAGE_BITS = 12;
+
+/** For each stretch of a file, the named definitions that reach into it. */
+function pagesOf(project: Project, file: SourceFile): Instance[][] {
+  const instances = project.instances(file);
+  let pages = pagesOfFiles.get(instances);
+  if (pages) return pages;
+  pagesOfFiles.set(instances, (pages = []));
+  for (const instance of instances.filter(({ name }) => name !== NO_NAME)) {
+    const { start, end } = spanOf(project, file, instance);
+    for (let page = start >> PAGE_BITS; page <= end >> PAGE_BITS; page++) (pages[page] ??= []).push(instance);
+  }
+  return pages;
+}
+
 /** The innermost named definition that holds an offset. */
 export function enclosingDefinition(project: Project, file: SourceFile, offset: number): Enclosing | undefined {
   let best: { instance: Instance; length: number } | undefined;
-  for (const instance of file.kind === 'script' ? project.instances(file) : []) {
+  for (const instance of file.kind === 'script' ? (pagesOf(project, file)[offset >> PAGE_BITS] ?? []) : []) {
     const { start, end } = spanOf(project, file, instance);
-    if (instance.name === NO_NAME || offset < start || offset > end) continue;
+    if (offset < start || offset > end) continue;
     const isBetter = !best || end - start < best.length || (end - start === best.length && !best.instance.validated);
     if (isBetter) best = { instance, length: end - start };
   }
