@@ -4,7 +4,7 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
-import { CLI, median, ms, percentile, timed } from './figures.mjs';
+import { CLI, filesOf, median, ms, percentile, repeat, timed } from './figures.mjs';
 import { eventsFile } from './language-server.mjs';
 
 export async function timeAgent({ mod, scratch, flags, row }) {
@@ -73,6 +73,31 @@ export async function timeAgent({ mod, scratch, flags, row }) {
     'Whole-project `get_diagnostics` after a write, 95th percentile',
     ms(percentile(await afterWrite(() => diagnostics({ code: 'CW001' })), 0.95)),
   );
+  writeFileSync(file, `${text}\n# step 0\n`, 'latin1');
+
+  async function write(name, input) {
+    const { isError, content } = await client.callTool({ name, arguments: input });
+    if (isError) throw new Error(content[0].text);
+  }
+  const timeWrites = async (once) => ms(median(await repeat(20, once)));
+  row(
+    '`edit_script` in that file, median',
+    await timeWrites((i) =>
+      write('edit_script', { filePath: file, oldString: `# step ${i}\n`, newString: `# step ${i + 1}\n` }),
+    ),
+  );
+  const [largest] = filesOf(mod, /_l_english\.yml$/).sort((a, b) => b.size - a.size);
+  if (largest) {
+    const input = (i) => ({
+      filePath: largest.path,
+      language: 'l_english',
+      entries: [{ key: `bench_${i}`, value: 'Text' }],
+    });
+    row(
+      '`write_localisation` in the largest file, median',
+      await timeWrites((i) => write('write_localisation', input(i))),
+    );
+  }
   writeFileSync(file, text, 'latin1');
   await client.close();
   child.kill();
