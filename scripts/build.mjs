@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { copyFileSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { copyFileSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { build } from 'esbuild';
 import { thirdPartyNotices } from './notices.mjs';
@@ -22,7 +22,7 @@ const BUNDLES = {
 };
 
 const root = resolve(import.meta.dirname, '..');
-const entries = Object.entries(BUNDLES).filter(([, source]) => existsSync(resolve(root, source)));
+const entries = Object.entries(BUNDLES);
 const bundleOf = new Map(entries.map(([name, source]) => [resolve(root, source), name]));
 
 const siblingBundles = {

@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { z } from 'zod';
 import { request } from '../backend';
@@ -17,6 +16,7 @@ import { conflictWarnings } from '../tools/diagnostics';
 import { validationStatus } from '../tools/status';
 import { parseFragment } from '../tools/syntax';
 import { type Command, command } from './command';
+import { sha256 } from '../writes/change';
 
 const MOST_REVALIDATED = 1000;
 
@@ -24,7 +24,6 @@ const shown = ({ file, diagnostic }: Finding): object => ({
   file: forwardSlashes(file),
   ...flatDiagnostic(diagnostic),
 });
-const sha256 = (text: string): string => createHash('sha256').update(text).digest('hex');
 
 /** The client reads null from the two diagnostics commands as "still loading". */
 function nullWhileLoading(error: unknown): null {

@@ -21,7 +21,7 @@ const KINDS: Record<string, FileKind | undefined> = {
 
 const IGNORES_CASE = process.platform === 'win32' || process.platform === 'darwin';
 const diskKey = (absolute: string): string => (IGNORES_CASE ? absolute.toLowerCase() : absolute);
-const isWithin = (path: string, folder: string): boolean => diskKey(path + sep).startsWith(diskKey(folder + sep));
+const liesIn = (path: string, folder: string): boolean => diskKey(path + sep).startsWith(diskKey(folder + sep));
 
 /** The files of all layers: which exist, which are overridden, and which text of each counts. */
 export class Workspace {
@@ -64,7 +64,7 @@ export class Workspace {
   /** Finds files that came or went in the layers that users edit, and in any that holds one of `paths`. */
   rescan(paths: readonly string[] = []): void {
     for (const { layer, root, folder } of this.layers) {
-      const isAsked = layer.origin === 'workspace' || paths.some((path) => isWithin(resolve(path), root));
+      const isAsked = layer.origin === 'workspace' || paths.some((path) => liesIn(resolve(path), root));
       if (isAsked) Array.from(folder.update());
     }
   }
@@ -78,7 +78,7 @@ export class Workspace {
     const absolute = resolve(path);
     const known = this.find(absolute);
     if (known) return known;
-    const holders = this.layers.filter(({ root }) => isWithin(absolute, root) && absolute.length > root.length);
+    const holders = this.layers.filter(({ root }) => liesIn(absolute, root) && absolute.length > root.length);
     const innermost = holders.sort((a, b) => b.root.length - a.root.length)[0];
     if (!innermost) return undefined;
     const logical = absolute.slice(innermost.root.length + 1).replaceAll(sep, '/');
@@ -88,7 +88,7 @@ export class Workspace {
   }
 
   within(folder: string): SourceFile[] {
-    return this.files.filter((file) => isWithin(file.absolute, resolve(folder)));
+    return this.files.filter((file) => liesIn(file.absolute, resolve(folder)));
   }
 
   /** The file that the game would read at a logical path, given in lower case. */

@@ -1,14 +1,14 @@
 /** Whatever comes from a mod or from rules goes through one of these, so that it shows as text. */
 import { pathToFileURL } from 'node:url';
+import { clip } from '../lookup/answer';
 
 const MOST_CHARACTERS = 3000;
 
-const cut = (text: string): string => (text.length > MOST_CHARACTERS ? `${text.slice(0, MOST_CHARACTERS)}…` : text);
 const fenceFor = (text: string, least: number): string =>
   '`'.repeat(Math.max(least, ...(text.match(/`+/g) ?? []).map((run) => run.length + 1)));
 
 export function prose(text: string): string {
-  return cut(text)
+  return clip(text, MOST_CHARACTERS)
     .replace(
       /[\\`*[\]<>~&|]|(?<![a-z\d])_|_(?![a-z\d])|^\s*[#=+-]/gim,
       (mark) => `${mark.slice(0, -1)}\\${mark.at(-1)}`,
@@ -25,14 +25,14 @@ export function documentation(text: string): string {
 }
 
 export function code(text: string): string {
-  const line = cut(text).replace(/[\r\n]+/g, ' ');
+  const line = clip(text, MOST_CHARACTERS).replace(/[\r\n]+/g, ' ');
   const fence = fenceFor(line, 1);
   return fence.length > 1 ? `${fence} ${line} ${fence}` : fence + line + fence;
 }
 
 export function codeBlock(text: string, language: string = 'paradox'): string {
-  const fence = fenceFor(cut(text), 3);
-  return `${fence}${language}\n${cut(text)}\n${fence}`;
+  const fence = fenceFor(clip(text, MOST_CHARACTERS), 3);
+  return `${fence}${language}\n${clip(text, MOST_CHARACTERS)}\n${fence}`;
 }
 
 /** `line` counts from 1. */
