@@ -17,7 +17,12 @@ const WORST_LIMIT = 100;
 const LARGEST = 3;
 const OTHERS = 12;
 const PLACES_PER_FILE = 12;
+const PROBLEMS_PER_FILE = 4;
 const SCREEN_LINES = 100;
+const GRAPH_TYPES = [
+  'event on_action scripted_effect special_project situation_type decision focus shared_focus mission',
+  'technology focus shared_focus invention mission',
+].map((types) => types.split(' '));
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -48,11 +53,13 @@ const now = () =>
 
 async function time(feature, where, params, method = `textDocument/${feature}`) {
   const start = now();
-  const answer = await connection.sendRequest(method, params).catch((error) => {
+  const reply = await connection.sendRequest(method, params).catch((error) => {
     if (error.code !== REFUSED) throw new Error(`${feature} failed at ${where}: ${error.message}`);
   });
   const ms = now() - start;
-  const isAnswered = Boolean(answer) && (answer.items ?? answer.data ?? answer).length !== 0;
+  const answer = method === 'cwtools/query' ? reply.value : reply;
+  const isAnswered =
+    Boolean(answer) && !answer.miss && (answer.items ?? answer.nodes ?? answer.data ?? answer).length !== 0;
   samples.set(feature, [...(samples.get(feature) ?? []), { ms, where, isAnswered }]);
   return answer;
 }
@@ -70,6 +77,38 @@ function chooseFiles() {
   return new Set([...evenly(script, OTHERS), ...largest]);
 }
 
+const timeQuery = (feature, where, name, params) =>
+  time(feature, where, { folder: mod, name, params }, 'cwtools/query');
+
+/** As the graph view asks: around a whole file, and then around one definition. */
+async function timeGraphs(file) {
+  for (const types of GRAPH_TYPES) {
+    const ask = (start) =>
+      timeQuery('graph', file, 'definitionGraph', { types, depth: 3, maxNodes: 500, maxEdges: 2000, ...start });
+    const [node] = (await ask({ file: join(mod, file) })).nodes ?? [];
+    if (node) await ask({ name: node.id, typeName: node.entityType, exact: true });
+  }
+}
+
+async function timeQuickFixes(file, textDocument) {
+  const { value } = await connection.sendRequest('cwtools/diagnostics', { folder: mod, file: join(mod, file) });
+  for (const { range, code } of evenly(value.files[0].diagnostics, PROBLEMS_PER_FILE))
+    await timeActions(`${file}:${range.start.line + 1} ${code}`, textDocument, range);
+}
+
+async function timeActions(where, textDocument, range) {
+  const actions = await time('codeAction', where, { textDocument, range, context: { diagnostics: [] } });
+  for (const action of actions.filter(({ data }) => data))
+    await time('codeAction/resolve', `${where}: ${action.title}`, action, 'codeAction/resolve');
+}
+
+/** It is likely to have the most references. */
+function commonest(words) {
+  const counts = new Map();
+  for (const { word } of words) counts.set(word, (counts.get(word) ?? 0) + 1);
+  return words.toSorted((a, b) => counts.get(b.word) - counts.get(a.word)).slice(0, 1);
+}
+
 async function timeFile(file) {
   const text = new TextDecoder().decode(readFileSync(join(mod, file)));
   const lines = text.split(/\r\n|\r|\n/);
@@ -80,16 +119,12 @@ async function timeFile(file) {
   await settled();
 
   const options = { tabSize: 4, insertSpaces: false };
-  for (const feature of [
-    'documentSymbol',
-    'foldingRange',
-    'documentColor',
-    'documentLink',
-    'semanticTokens/full',
-    'formatting',
-  ]) {
+  for (const feature of ['documentSymbol', 'foldingRange', 'documentLink', 'semanticTokens/full', 'formatting'])
     await time(feature, file, { textDocument, options });
-  }
+  const swatch = (await time('documentColor', file, { textDocument })).at(-1);
+  if (swatch) await time('colorPresentation', file, { textDocument, ...swatch });
+  await timeGraphs(file);
+  await timeQuickFixes(file, textDocument);
   const middle = Math.floor(lines.length / 2);
   const screen = { start: { line: middle, character: 0 }, end: { line: middle + SCREEN_LINES, character: 0 } };
   for (const feature of ['inlayHint', 'semanticTokens/range', 'rangeFormatting']) {
@@ -98,19 +133,18 @@ async function timeFile(file) {
   const words = lines.flatMap((content, line) =>
     Array.from(content.split(/["#]/)[0].matchAll(/[a-z_][\w.]{2,}/gi), ({ index, 0: word }) => ({ line, index, word })),
   );
+  const assigned = words.filter(({ line, index }) => /=\s*$/.test(lines[line].slice(0, index)));
   let version = 1;
-  for (const { line, index, word } of evenly(words, PLACES_PER_FILE)) {
+  for (const { line, index, word } of [...evenly(words, PLACES_PER_FILE), ...commonest(assigned)]) {
     const where = `${file}:${line + 1} ${word}`;
     const position = { line, character: index + 2 };
     const at = { textDocument, position };
     for (const feature of ['completion', 'hover', 'definition', 'documentHighlight']) await time(feature, where, at);
     await time('references', where, { ...at, context: { includeDeclaration: true } });
+    await time('prepareRename', where, at);
     await time('rename', where, { ...at, newName: 'renamed_for_timing' });
-    await time('codeAction', where, {
-      textDocument,
-      range: { start: position, end: position },
-      context: { diagnostics: [] },
-    });
+    await timeActions(where, textDocument, { start: position, end: position });
+    await timeQuery('compare with base game', where, 'overridden', { file: join(mod, file), position });
     await time('workspace/symbol', where, { query: word.slice(0, 6) }, 'workspace/symbol');
     const [item] = (await time('prepareCallHierarchy', where, at)) ?? [];
     for (const calls of item ? ['incomingCalls', 'outgoingCalls'] : [])
