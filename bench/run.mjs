@@ -8,11 +8,13 @@ import { timeAgent } from './parts/agent.mjs';
 import { timeCheck, timePeer, timeTenfold, yardstick } from './parts/command-line.mjs';
 import { timeActivation } from './parts/editor.mjs';
 import { timeEditing, weighEdits } from './parts/language-server.mjs';
+import { timeWrites } from './parts/writes.mjs';
 
 const PARTS = {
   check: timeCheck,
   lsp: timeEditing,
   mcp: timeAgent,
+  writes: timeWrites,
   edits: weighEdits,
   tenfold: timeTenfold,
   editor: timeActivation,

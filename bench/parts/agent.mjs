@@ -1,14 +1,15 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
-import { CLI, filesOf, median, ms, percentile, repeat, timed } from './figures.mjs';
+import { CLI, median, ms, percentile, timed } from './figures.mjs';
 import { eventsFile } from './language-server.mjs';
 
-export async function timeAgent({ mod, scratch, flags, row }) {
-  const storage = join(scratch, 'storage');
+/** Serves the mod, and connects an MCP client. */
+export async function connectAgent({ mod, scratch, flags }) {
+  const storage = mkdtempSync(join(scratch, 'storage-'));
   const child = spawn(process.execPath, [CLI, 'serve', mod, '--storage', storage, '--no-cache', ...flags], {
     stdio: 'ignore',
   });
@@ -27,19 +28,31 @@ export async function timeAgent({ mod, scratch, flags, row }) {
   };
   const client = new Client({ name: 'bench', version: '1' });
   await client.connect(new StreamableHTTPClientTransport(new URL(mcpUrl), { requestInit: { headers } }));
-  const diagnostics = async (input) =>
-    JSON.parse((await client.callTool({ name: 'get_diagnostics', arguments: input })).content[0].text);
+  return {
+    client,
+    command,
+    call: async (name, input) => JSON.parse((await client.callTool({ name, arguments: input })).content[0].text),
+    health: () => fetch(cwtoolsNativeHealthUrl, { headers }).then((reply) => reply.text()),
+    isReady: async () => (await command('getValidationStatus'))?.loading?.phase === 'ready',
+    async stop() {
+      await client.close();
+      child.kill();
+      await once(child, 'exit');
+    },
+  };
+}
 
-  const quick = [
-    () => fetch(cwtoolsNativeHealthUrl, { headers }).then((reply) => reply.text()),
-    () => command('getHostCapabilities'),
-    () => client.listTools(),
-  ];
+export async function timeAgent(bench) {
+  const { mod, row } = bench;
+  const { client, command, call, health, isReady, stop } = await connectAgent(bench);
+  const diagnostics = (input) => call('get_diagnostics', input);
+
+  const quick = [health, () => command('getHostCapabilities'), () => client.listTools()];
   const whileLoading = [];
   do {
     for (const ask of quick) whileLoading.push(await timed(ask));
     await pause(20);
-  } while ((await command('getValidationStatus'))?.loading?.phase !== 'ready');
+  } while (!(await isReady()));
   row('Health, handshake or `tools/list` while loading, worst', ms(Math.max(...whileLoading)));
   await pause(1000);
 
@@ -73,33 +86,6 @@ export async function timeAgent({ mod, scratch, flags, row }) {
     'Whole-project `get_diagnostics` after a write, 95th percentile',
     ms(percentile(await afterWrite(() => diagnostics({ code: 'CW001' })), 0.95)),
   );
-  writeFileSync(file, `${text}\n# step 0\n`, 'latin1');
-
-  async function write(name, input) {
-    const { isError, content } = await client.callTool({ name, arguments: input });
-    if (isError) throw new Error(content[0].text);
-  }
-  const timeWrites = async (once) => ms(median(await repeat(20, once)));
-  row(
-    '`edit_script` in that file, median',
-    await timeWrites((i) =>
-      write('edit_script', { filePath: file, oldString: `# step ${i}\n`, newString: `# step ${i + 1}\n` }),
-    ),
-  );
-  const [largest] = filesOf(mod, /_l_english\.yml$/).sort((a, b) => b.size - a.size);
-  if (largest) {
-    const input = (i) => ({
-      filePath: largest.path,
-      language: 'l_english',
-      entries: [{ key: `bench_${i}`, value: 'Text' }],
-    });
-    row(
-      '`write_localisation` in the largest file, median',
-      await timeWrites((i) => write('write_localisation', input(i))),
-    );
-  }
   writeFileSync(file, text, 'latin1');
-  await client.close();
-  child.kill();
-  await once(child, 'exit');
+  await stop();
 }
