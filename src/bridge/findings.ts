@@ -23,7 +23,7 @@ export async function judgeTexts(
     throw new ToolError('invalid_arguments', 'A file is named twice. Give each once, with its whole text.');
   }
   const { backend, host, signal } = context;
-  return readyValue(context, await request(backend, 'cwtools/judge', { folder: host.folder, changes }, signal));
+  return readyValue(context, (await request(backend, 'cwtools/judge', { folder: host.folder, changes }, signal))!);
 }
 
 /** The most severe first, and otherwise in the order of the files. */

@@ -1,3 +1,4 @@
+import type { EditOutcome, EditRequest } from './edits/request';
 import type {
   Diagnostic,
   EditVerdict,
@@ -26,8 +27,8 @@ export interface Engine {
   closeBuffer(file: string): void;
   /** The disk has changed under this file's unsaved buffer. Looks at the disk, and does no other work. */
   isInConflict(file: string): boolean;
-  /** Compares these files or folders, or else the whole workspace, with the disk. Needs no watcher. */
-  refresh(paths?: readonly string[]): void;
+  /** Compares these files or folders with the disk and, unless `alone`, the whole workspace. Needs no watcher. */
+  refresh(paths?: readonly string[], alone?: boolean): void;
 
   /** Current for this file: it first does whatever pending work the answer needs, a whole load included. */
   diagnostics(file: string): Diagnostic[];
@@ -39,6 +40,8 @@ export interface Engine {
   summary(): Summary;
   /** Files whose diagnostics may differ from when this was last called. */
   takeChangedFiles(): string[];
+  /** Works out an edit of the given bytes. It waits for no work, and changes nothing. */
+  planEdit(request: EditRequest): EditOutcome;
   /** Judges changes together, and leaves both the disk and the model as they were. */
   judge(changes: readonly FileChange[]): EditVerdict;
 

@@ -1,5 +1,7 @@
 import { ProjectCache, restore, type Snapshot } from './cache/snapshot';
 import { unreadableRules } from './checks/rule-files/unreadable';
+import { planEdit } from './edits/plan-edit';
+import type { EditOutcome, EditRequest } from './edits/request';
 import type { Engine } from './engine';
 import { GAMES } from './games/catalogue';
 import type {
@@ -100,12 +102,13 @@ export class LiveEngine implements Engine {
     return file.buffer.diskMoved;
   }
 
-  refresh(paths?: readonly string[]): void {
+  refresh(paths?: readonly string[], alone = false): void {
     const { workspace } = this.project;
     while (this.opening) this.step();
     workspace.rescan(paths);
     const asked = (paths ?? []).flatMap((path) => workspace.find(path) ?? workspace.within(path));
     for (const file of asked) workspace.refresh(file);
+    if (alone) return;
     for (const file of workspace.files) if (file.loaded && file.layer.origin === 'workspace') workspace.refresh(file);
   }
 
@@ -144,6 +147,10 @@ export class LiveEngine implements Engine {
 
   takeChangedFiles(): string[] {
     return this.results.takeChanged();
+  }
+
+  planEdit(request: EditRequest): EditOutcome {
+    return planEdit(request, this.project);
   }
 
   judge(changes: readonly FileChange[]): EditVerdict {

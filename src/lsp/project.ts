@@ -67,9 +67,9 @@ export class Project {
   }
 
   /** Compares these files, or everything, with the disk. */
-  refresh(files?: readonly string[]): void {
+  refresh(files?: readonly string[], alone = false): void {
     const located = files?.flatMap((file) => this.locate(file) ?? []);
-    if (located?.length !== 0) this.change((engine) => engine.refresh(located));
+    if (located?.length !== 0) this.change((engine) => engine.refresh(located, alone));
   }
 
   /** Works for about this long, and returns the files whose diagnostics may have changed. */

@@ -3,6 +3,7 @@ import type { Engine, FileChange } from '../engine/api';
 import { isObject } from '../engine/setup';
 import type { DiagnosticsReport, Requests, WhenReady } from './contract';
 import type { Project } from './project';
+import { receive } from './sent-bytes';
 import type { Workspace } from './workspace';
 
 type Handlers = {
@@ -66,23 +67,38 @@ export function answerRequests(connection: Connection, workspace: Workspace): vo
     },
     'cwtools/diagnostics': (about, token) =>
       whenReady(workspace, about, token, (engine, project) => report(workspace, engine, project, about.file)),
-    'cwtools/refresh'({ files }) {
+    'cwtools/refresh'({ files, alone }) {
       const baselineEpoch = workspace.epoch;
-      workspace.filesChanged(files?.length ? files : undefined);
+      workspace.filesChanged(files?.length ? files : undefined, alone);
       workspace.changed();
       return { baselineEpoch };
     },
-    'cwtools/judge': ({ folder, changes }, token) =>
-      whenReady(workspace, { folder }, token, (engine, project) => {
-        const toChange = ({ file, text, base64 }: (typeof changes)[number]): FileChange => ({
-          file: project.locate(file) ?? file,
-          content: text ?? (base64 === undefined ? null : Buffer.from(base64, 'base64')),
-        });
-        const verdict = engine.judge(changes.map(toChange));
+    'cwtools/planEdit'({ folder, file, game, edit, bytes: sent, savedBase64 }) {
+      const project = workspace.projectFor({ folder, file });
+      const status = workspace.status(folder, project);
+      if (project?.phase !== 'ready') return { ready: false, status };
+      const bytes = receive(file, sent);
+      if (!bytes) return null;
+      const saved = savedBase64 === undefined ? undefined : Buffer.from(savedBase64, 'base64');
+      const value = project.engine!.planEdit({ file: project.locate(file) ?? file, game, edit, bytes, saved });
+      return { ready: true, value, status };
+    },
+    'cwtools/judge'({ folder, changes }, token) {
+      const received: FileChange[] = [];
+      for (const { file, text, bytes } of changes) {
+        const content = text ?? (bytes ? receive(file, bytes) : null);
+        if (content === undefined) return null;
+        received.push({ file, content });
+      }
+      return whenReady(workspace, { folder }, token, (engine, project) => {
+        const verdict = engine.judge(
+          received.map(({ file, content }) => ({ file: project.locate(file) ?? file, content })),
+        );
         project.resume();
         workspace.scheduler.wake();
         return verdict;
-      }),
+      });
+    },
     'cwtools/query'({ folder, name, params }, token) {
       const { file } = (isObject(params) ? params : {}) as { file?: unknown };
       const about = { folder, file: typeof file === 'string' ? file : undefined };

@@ -131,7 +131,7 @@ describe('requests', () => {
   test('judge a change without making it', async () => {
     const mod = exampleWithRules({ [A]: GOOD });
     const lsp = await startLsp(mod);
-    const changes = [{ file: lsp.path(A), base64: Buffer.from(BAD).toString('base64') }];
+    const changes = [{ file: lsp.path(A), bytes: { base64: Buffer.from(BAD).toString('base64') } }];
     expect((await lsp.request('cwtools/judge', { folder: mod, changes })).value.added).toMatchObject([
       { file: lsp.path(A) },
     ]);

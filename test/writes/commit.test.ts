@@ -4,13 +4,14 @@ import fc from 'fast-check';
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import { afterEach, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { auditFile } from '../../src/bridge/writes/audit';
+import { sha256 } from '../../src/bridge/writes/change';
 import { commit } from '../../src/bridge/writes/commit';
 import { WRITE_LIMITS } from '../../src/bridge/writes/limits';
 import { recoverAtStart } from '../../src/bridge/writes/recovery';
 import { storeOf } from '../../src/bridge/writes/store';
-import { bufferEdits, diffOf } from '../../src/bridge/writes/text';
+import { bufferEdits, diffOf, textHash, textOf } from '../../src/bridge/writes/text';
 import { pastWrites, undo } from '../../src/bridge/writes/undo';
-import { applyPatch } from 'diff';
+import { applyPatch, parsePatch } from 'diff';
 import { tempFolder } from '../support/files';
 import { snapshot } from './snapshot';
 
@@ -302,19 +303,42 @@ it('keeps the audit log readable after a cut line, and bounded', async () => {
 describe('a change as text', () => {
   const texts = (lineEnd: string) =>
     fc.string({ unit: fc.constantFrom('a', 'b', '😀', lineEnd, lineEnd), maxLength: 40, size: 'max' });
-  const pairs = fc
+  const parts = fc
     .constantFrom('\n', '\r\n')
-    .chain((lineEnd) => fc.tuple(...Array.from({ length: 4 }, () => texts(lineEnd))))
-    .map(([head, old, now, tail]) => [head + old + tail, head + now + tail]);
-  const check = ([before, after]) => {
+    .chain((lineEnd) =>
+      fc.tuple(fc.constantFrom('', `é${lineEnd}`.repeat(150)), ...Array.from({ length: 4 }, () => texts(lineEnd))),
+    );
+  const check = ([margin, head, old, now, tail]) => {
+    const [before, after] = [old, now].map((middle) => margin + head + middle + tail + margin);
+    const start = Buffer.byteLength(margin + head);
+    const splice = { start, end: start + Buffer.byteLength(old), bytes: Buffer.from(now).toString('latin1') };
+    const { unified } = diffOf('a.txt', { place: 'disk' }, Buffer.from(before), [splice]);
     const edits = bufferEdits(before, after).map(({ range, text }) => ({ range, newText: text }));
     expect(TextDocument.applyEdits(TextDocument.create('', '', 0, before), edits)).toBe(after);
-    expect(applyPatch(before, diffOf('a.txt', before, after).unified, { autoConvertLineEndings: false })).toBe(after);
+    expect(applyPatch(before, unified, { autoConvertLineEndings: false })).toBe(after);
+    // Applying a patch forgives a wrong line number.
+    for (const { oldStart, lines } of unified ? parsePatch(unified)[0].hunks : []) {
+      const first = lines.find((line) => ' -'.includes(line[0]));
+      if (first) expect(before.split('\n')[oldStart - 1]).toBe(first.slice(1));
+    }
   };
 
   it('gives buffer edits and a unified diff that both lead to the new text', () => {
-    fc.assert(fc.property(pairs, check), { seed: 6, numRuns: 1000 });
-    check([`top\n${'a\n'.repeat(900)}end`, `top\n${'b\n'.repeat(900)}ended`]);
+    fc.assert(fc.property(parts, check), { seed: 6, numRuns: 1000 });
+    check(['', 'top\n', `${'a\n'.repeat(900)}end`, `${'b\n'.repeat(900)}ended`, '']);
+  });
+
+  it('has the hash of its text as UTF-8, whatever its bytes are', () => {
+    const pieces = fc.array(fc.constantFrom('a', '\xef\xbb\xbf', '\xc3\xa9', '\xe9'), { maxLength: 4 });
+    const form = fc.record({
+      place: fc.constantFrom('disk', 'buffer'),
+      encoding: fc.constantFrom('utf8', 'windows-1252'),
+    });
+    const agrees = (form, pieces) => {
+      const bytes = Buffer.from(pieces.join(''), 'latin1');
+      expect(textHash(form, bytes)).toBe(sha256(textOf(form, bytes)));
+    };
+    fc.assert(fc.property(form, pieces, agrees), { seed: 6, numRuns: 300 });
   });
 });
 

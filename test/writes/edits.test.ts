@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { spliced } from '../../src/bridge/writes/draft';
+import { spliced } from '../../src/lsp/contract/splices';
 import { planEdit } from '../../src/engine/edits/plan-edit';
 import { Names } from '../../src/engine/syntax/names';
 import { parseScript } from '../../src/engine/syntax/parser';
@@ -11,7 +11,7 @@ import { entry, path, value } from './operations';
 /** The file afterwards, or the code and message of the refusal. Text in gives text out; bytes give bytes. */
 function edited(content, edit, game = 'stellaris') {
   const bytes = Buffer.from(content);
-  const plan = planEdit(undefined, { game, edit, base64: bytes.toString('base64') });
+  const plan = planEdit({ file: 'a.txt', game, edit, bytes });
   if ('refused' in plan) return `${plan.refused.code}: ${plan.refused.message}`;
   const after = spliced(bytes, plan.splices);
   return typeof content === 'string' ? after.toString() : after;
@@ -182,11 +182,12 @@ describe('encodings', () => {
 
   it('holds a buffer to the encoding that it will be saved in', () => {
     const plan = (text) =>
-      planEdit(undefined, {
+      planEdit({
+        file: 'a.txt',
         game: 'eu4',
         edit: { kind: 'replace', oldString: 'ü', newString: text },
-        base64: Buffer.from('#ü').toString('base64'),
-        savedBase64: latin1('#\xfc').toString('base64'),
+        bytes: Buffer.from('#ü'),
+        saved: latin1('#\xfc'),
       });
     expect(spliced(Buffer.from('#ü'), plan('é').splices).toString()).toBe('#é');
     expect(plan('赤').refused.code).toBe('encoding_cannot_hold');

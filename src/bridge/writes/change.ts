@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { readFile, stat } from 'node:fs/promises';
+import type { Splice } from '../../lsp/contract';
 import type { Host } from '../host';
 import { displayPath } from '../paths';
 import { ToolError } from '../tools/tool';
@@ -24,11 +25,22 @@ export interface Change {
   after: Buffer | null;
   /** Of the file on disk. Left out for anything but text. */
   encoding?: TextEncoding;
+  /** The splices that lead from `before` to `after`: a round for each edit. */
+  rounds?: Splice[][];
   /** How many more faults the parser finds afterwards, whatever ignore lists and comments hide. */
   syntaxErrorsAdded?: number;
 }
 
-export const sha256 = (content: Buffer | string): string => createHash('sha256').update(content).digest('hex');
+/** A write needs the same hashes for the server, the journal and its answer. No content is changed in place. */
+const hashes = new WeakMap<Buffer, string>();
+
+export function sha256(content: Buffer | string): string {
+  const isText = typeof content === 'string';
+  const hash = (!isText && hashes.get(content)) || createHash('sha256').update(content).digest('hex');
+  if (!isText) hashes.set(content, hash);
+  return hash;
+}
+
 export const hashOf = (bytes: Buffer | null): string | null => bytes && sha256(bytes);
 export const sameBytes = (a: Buffer | null, b: Buffer | null): boolean => (a && b ? a.equals(b) : a === b);
 export const errorCode = (error: unknown): string | undefined => (error as NodeJS.ErrnoException | undefined)?.code;

@@ -32,7 +32,7 @@ export async function commit(context: ToolContext, intent: Intent, changes: read
   commits.emit(store);
   // Not awaited: later questions queue behind it, and a server that has died reads the disk when it starts again.
   const files = changes.map(({ file }) => file);
-  request(backend, 'cwtools/refresh', { folder: host.folder, files }).catch(() => {});
+  request(backend, 'cwtools/refresh', { folder: host.folder, files, alone: true }).catch(() => {});
   return record;
 }
 

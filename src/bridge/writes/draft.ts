@@ -1,10 +1,13 @@
-import type { Edit, EditPlan, Splice } from '../../lsp/contract';
+import type { Edit, EditPlan } from '../../lsp/contract';
+import { spliced } from '../../lsp/contract/splices';
+import { request } from '../backend';
+import type { Host } from '../host';
 import { displayPath, fileNotFound } from '../paths';
-import { query } from '../project';
 import { type ToolContext, ToolError } from '../tools/tool';
 import { type Change, conflict, currentContent, diskContent, sha256 } from './change';
 import { WRITE_LIMITS } from './limits';
-import { textOf } from './text';
+import { askAbout } from './send';
+import { textHash } from './text';
 
 /** One edit, worked out and not yet made. */
 export interface Draft {
@@ -21,12 +24,10 @@ export interface DraftOptions {
 }
 
 export async function draft(context: ToolContext, file: string, edit: Edit, options: DraftOptions): Promise<Draft> {
-  const { host } = context;
+  const { host, backend, signal } = context;
   const { staged, expectedHash } = options;
-  const { place, bytes: before } = staged
-    ? { place: staged.place, bytes: staged.before }
-    : await currentContent(host, file);
-  const base = staged ? staged.after : before;
+  const soFar = staged ?? (await unchanged(host, file));
+  const { place, before, after: base, rounds = [] } = soFar;
   if (!base && (edit.kind === 'typed' || edit.kind === 'replace')) throw fileNotFound(context, file);
   if (base && edit.kind === 'create') {
     const message = `${displayPath(context, file)} exists already. Change it with oldString and newString.`;
@@ -37,29 +38,31 @@ export async function draft(context: ToolContext, file: string, edit: Edit, opti
     throw new ToolError('file_oversized', message);
   }
 
-  const plan = await query(context, 'planEdit', {
-    file,
-    game: context.status?.detection.gameId ?? 'paradox',
-    edit,
-    base64: base?.toString('base64') ?? '',
-    savedBase64: place === 'buffer' ? ((await diskContent(host, file))?.toString('base64') ?? '') : undefined,
-  });
+  const game = context.status?.detection.gameId ?? 'paradox';
+  const savedBase64 = place === 'buffer' ? ((await diskContent(host, file))?.toString('base64') ?? '') : undefined;
+  const plan = await askAbout(context, (pack) =>
+    request(
+      backend,
+      'cwtools/planEdit',
+      { folder: host.folder, file, game, edit, bytes: pack(soFar), savedBase64 },
+      signal,
+    ),
+  );
   const { encoding } = plan;
   // A stale read explains most failed edits, so it is reported first.
-  const hashes = (): string[] => (base ? [sha256(textOf({ place, encoding }, base)), sha256(base)] : []);
+  const hashes = (): string[] => (base ? [textHash({ place, encoding }, base), sha256(base)] : []);
   if (expectedHash && !hashes().includes(expectedHash.toLowerCase())) throw conflict(host, file);
   if ('refused' in plan)
     throw new ToolError(plan.refused.code, `${displayPath(context, file)}: ${plan.refused.message}`);
 
   const after = spliced(base ?? Buffer.alloc(0), plan.splices);
-  const syntaxErrorsAdded = (staged?.syntaxErrorsAdded ?? 0) + (plan.syntaxErrorsAdded ?? 0);
-  return { change: { file, place, before, after, encoding, syntaxErrorsAdded }, base, plan };
+  const added = plan.syntaxErrorsAdded ?? 0;
+  const syntaxErrorsAdded = added === 'clean' ? 0 : (soFar.syntaxErrorsAdded ?? 0) + added;
+  const change = { file, place, before, after, encoding, rounds: [...rounds, plan.splices], syntaxErrorsAdded };
+  return { change, base, plan };
 }
 
-export function spliced(bytes: Buffer, splices: readonly Splice[]): Buffer {
-  const parts = splices.flatMap((splice, index) => [
-    bytes.subarray(splices[index - 1]?.end ?? 0, splice.start),
-    Buffer.from(splice.bytes, 'latin1'),
-  ]);
-  return Buffer.concat([...parts, bytes.subarray(splices.at(-1)?.end ?? 0)]);
+async function unchanged(host: Host, file: string): Promise<Change> {
+  const { place, bytes } = await currentContent(host, file);
+  return { file, place, before: bytes, after: bytes, rounds: [] };
 }

@@ -1,17 +1,15 @@
-import type { FileDiagnostics } from '../../lsp/contract';
+import type { FileDiagnostics, SentBytes } from '../../lsp/contract';
 import { request } from '../backend';
 import { findings, type FlatDiagnostic, flatDiagnostic } from '../findings';
 import { displayPath } from '../paths';
-import { readyValue } from '../project';
 import { type ToolContext, ToolError } from '../tools/tool';
 import { count } from '../tools/wording';
 import type { Change } from './change';
+import { askAbout, type Pack } from './send';
 import { textOf } from './text';
 
 const SYNTAX_ERROR = 'CW001';
 const MOST_SHOWN = 30;
-/** The engine looks no further into art and sound than their headers. */
-const ASSET_HEADER_BYTES = 4096;
 
 type Reported = { file: string } & Omit<FlatDiagnostic, 'endLine' | 'endColumn'>;
 
@@ -33,8 +31,10 @@ export async function judge(
   accept: string[] = [],
 ): Promise<Judgement> {
   const { backend, host, signal } = context;
-  const params = { folder: host.folder, changes: changes.map(proposal) };
-  const verdict = readyValue(context, await request(backend, 'cwtools/judge', params, signal));
+  const verdict = await askAbout(context, (pack) => {
+    const params = { folder: host.folder, changes: changes.map((change) => proposal(change, pack)) };
+    return request(backend, 'cwtools/judge', params, signal);
+  });
   const added = listed(context, verdict.added);
   for (const change of changes) {
     const file = displayPath(context, change.file);
@@ -54,11 +54,10 @@ export async function judge(
   };
 }
 
-function proposal(change: Change): { file: string; text?: string; base64?: string } {
-  const { file, after, place, encoding } = change;
+function proposal(change: Change, pack: Pack): { file: string; text?: string; bytes?: SentBytes } {
+  const { file, after, place } = change;
   if (!after) return { file };
-  if (place === 'buffer') return { file, text: textOf(change, after) };
-  return { file, base64: after.toString('base64', 0, encoding ? after.length : ASSET_HEADER_BYTES) };
+  return place === 'buffer' ? { file, text: textOf(change, after) } : { file, bytes: pack(change) };
 }
 
 function listed(context: ToolContext, files: FileDiagnostics[]): Reported[] {

@@ -1,16 +1,35 @@
 /** Changes as text: for hashes, previews and the editor. Bytes on disk never pass through here. */
+import { isAscii, isUtf8 } from 'node:buffer';
 import { FILE_HEADERS_ONLY, formatPatch, structuredPatch, type StructuredPatchHunk } from 'diff';
 import iconv from 'iconv-lite';
+import type { Splice } from '../../lsp/contract';
+import { spliced } from '../../lsp/contract/splices';
 import type { BufferEdit } from '../host';
-import type { Change, TextEncoding } from './change';
+import { type Change, sha256, type TextEncoding } from './change';
 
 const CONTEXT_LINES = 3;
 /** Past this many changed lines, finding the shortest diff costs more than it tells. */
 const MAX_EDIT_LENGTH = 1000;
+/** Around the splices of an edit. A diff may place a change further down, where lines repeat. */
+const MARGIN_LINES = 100;
+const LINE_FEED = 0x0a;
+
+type Form = Pick<Change, 'place' | 'encoding'>;
+
+const encodingOf = ({ place, encoding = 'utf8' }: Form): TextEncoding => (place === 'buffer' ? 'utf8' : encoding);
+export const hasBom = (bytes: Buffer): boolean => bytes.toString('hex', 0, 3) === 'efbbbf';
 
 /** Without a byte order mark. */
-export function textOf({ place, encoding }: Pick<Change, 'place' | 'encoding'>, bytes: Buffer | null): string {
-  return bytes ? iconv.decode(bytes, place === 'buffer' ? 'utf8' : (encoding ?? 'utf8')) : '';
+export function textOf(form: Form, bytes: Buffer | null): string {
+  return bytes ? iconv.decode(bytes, encodingOf(form)) : '';
+}
+
+export const textLength = (form: Form, bytes: Buffer): number => (isAscii(bytes) ? bytes : textOf(form, bytes)).length;
+
+/** Of {@link textOf} as UTF-8, which most files are already. */
+export function textHash(form: Form, bytes: Buffer): string {
+  if (!(encodingOf(form) === 'utf8' ? isUtf8(bytes) : isAscii(bytes))) return sha256(textOf(form, bytes));
+  return sha256(hasBom(bytes) ? bytes.subarray(3) : bytes);
 }
 
 /** The part of two texts that differs, widened to whole lines and some context. */
@@ -35,14 +54,14 @@ function changedPart(before: string, after: string): { line: number; start: numb
   return { line, start, tail };
 }
 
-function hunksOf(before: string, after: string, context: number): StructuredPatchHunk[] {
+function hunksOf(before: string, after: string, context: number, linesAbove: number = 0): StructuredPatchHunk[] {
   const { line, start, tail } = changedPart(before, after);
   const [old, now] = [before, after].map((text) => text.slice(start, text.length - tail));
   const patch = structuredPatch('', '', old, now, '', '', { context, maxEditLength: MAX_EDIT_LENGTH });
   return (patch?.hunks ?? [wholeHunk(old, now)]).map((hunk) => ({
     ...hunk,
-    oldStart: hunk.oldStart + line,
-    newStart: hunk.newStart + line,
+    oldStart: hunk.oldStart + linesAbove + line,
+    newStart: hunk.newStart + linesAbove + line,
   }));
 }
 
@@ -57,12 +76,24 @@ function wholeHunk(before: string, after: string): StructuredPatchHunk {
 
 const countLines = (lines: string[], mark: string): number => lines.filter((line) => line[0] === mark).length;
 
+/** Only the lines around the splices are decoded and compared. */
 export function diffOf(
   path: string,
-  before: string,
-  after: string,
+  form: Form,
+  bytes: Buffer,
+  splices: readonly Splice[],
 ): { added: number; removed: number; unified: string } {
-  const hunks = hunksOf(before, after, CONTEXT_LINES);
+  let start = splices[0]?.start ?? 0;
+  let end = splices.at(-1)?.end ?? 0;
+  for (let i = 0; i < MARGIN_LINES; i++) {
+    start = start < 2 ? 0 : bytes.lastIndexOf(LINE_FEED, start - 2) + 1;
+    end = bytes.indexOf(LINE_FEED, end) + 1 || bytes.length;
+  }
+  let linesAbove = 0;
+  for (let at = 0; at < start; at = bytes.indexOf(LINE_FEED, at) + 1) linesAbove++;
+  const part = bytes.subarray(start, end);
+  const moved = splices.map((splice) => ({ ...splice, start: splice.start - start, end: splice.end - start }));
+  const hunks = hunksOf(textOf(form, part), textOf(form, spliced(part, moved)), CONTEXT_LINES, linesAbove);
   const lines = hunks.flatMap((hunk) => hunk.lines);
   const names = { oldFileName: `a/${path}`, newFileName: `b/${path}`, oldHeader: undefined, newHeader: undefined };
   return {

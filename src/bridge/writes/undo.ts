@@ -6,7 +6,7 @@ import { damaged, Journal, type WriteRecord } from './journal';
 import { removeFolders } from './put';
 import { recordedFile } from './recovery';
 import { storeOf } from './store';
-import { savedBytes, textOf } from './text';
+import { hasBom, savedBytes, textOf } from './text';
 import { exclusively } from './write';
 
 export interface PastWrite {
@@ -73,9 +73,9 @@ async function reversal(context: ToolContext, journal: Journal, record: WriteRec
 
   // An edited buffer has been saved since. Its text must go back in the encoding that it was saved in.
   if (entry.place === 'buffer' && place === 'disk' && bytes) {
-    const hasBom = bytes.toString('hex', 0, 3) === 'efbbbf';
+    const isMarked = hasBom(bytes);
     const saved = (content: Buffer | null): Buffer | undefined =>
-      savedBytes(textOf(entry, content), hasBom ? 'utf8' : (entry.encoding ?? 'utf8'), hasBom);
+      savedBytes(textOf(entry, content), isMarked ? 'utf8' : (entry.encoding ?? 'utf8'), isMarked);
     const restored = saved(original);
     const written = saved(await journal.content(record, index, 'after'));
     if (restored && (written?.equals(bytes) || restored.equals(bytes))) return becomes(restored);

@@ -1,10 +1,11 @@
 /** The one way into a mod: take a turn, build the changes, judge them, commit them. */
 import { displayPath } from '../paths';
 import type { ToolContext } from '../tools/tool';
-import { type Change, sameBytes } from './change';
+import { type Change, hashOf, sameBytes } from './change';
 import { commit, type Intent, requireWritesOn } from './commit';
 import { judge, type Judgement, NOTHING_FOUND, report, requirePassed } from './judge';
 import { recover } from './recovery';
+import { meanwhile } from './send';
 import { inTurn } from './store';
 
 export interface Proposal extends Pick<Intent, 'tool' | 'summary'> {
@@ -36,7 +37,8 @@ export async function write(context: ToolContext, proposal: Proposal): Promise<W
   const { tool, summary, accept, unjudged } = proposal;
   const changes = proposal.changes.filter(({ before, after }) => !sameBytes(before, after));
   if (changes.length === 0) return { changes, judgement: NOTHING_FOUND };
-  const judgement = unjudged ? NOTHING_FOUND : await judge(context, changes, accept);
+  const hashForJournal = (): void => changes.forEach(({ after }) => hashOf(after));
+  const [judgement] = unjudged ? [NOTHING_FOUND] : await meanwhile(judge(context, changes, accept), hashForJournal);
   requirePassed(judgement);
   const accepted = judgement.accepted.length > 0 ? judgement.accepted : undefined;
   const { id } = await commit(context, { tool, summary, accepted }, changes);

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import type { Game } from '../games/game';
 import { csvCell, parseCsv, parseYml, type Entry, type LocalisationTable } from '../syntax/localisation';
-import { Names } from '../syntax/names';
+import type { Names } from '../syntax/names';
 import { EditRefused, type EditPlan, type LocalisationEdit, type LocalisationText, type Splice } from './request';
 import { BOM_BYTES, LINE_END, type Source } from './source';
 
@@ -17,7 +17,7 @@ interface Format {
 /** Replaces known keys where they stand, wherever they repeat, and adds new ones at the end. */
 export function localise(source: Source, edit: LocalisationEdit, game: Game): EditPlan {
   requireFitting(edit, game);
-  const names = new Names(source.style.encoding);
+  const { names } = source.parsed;
   const format =
     game.localisation.format === 'csv'
       ? csv(
@@ -66,15 +66,15 @@ function requireFitting({ path, languages }: LocalisationEdit, { title, localisa
 }
 
 function yml(source: Source, names: Names, { path, languages: [language] }: LocalisationEdit): Format {
-  const { raw, start } = source;
-  const table = parseYml(source.bytes, names);
+  const { bytes, start } = source;
+  const table = source.parsed.table ?? parseYml(bytes, names);
   if (table.header && table.header.language !== language) {
     throw new EditRefused(`The file is l_${table.header.language}, not l_${language}.`, 'language_mismatch');
   }
   if (!table.header && !posix.basename(path).toLowerCase().includes(`l_${language}`)) {
     throw new EditRefused(`The game reads this file only if its name ends in l_${language}.yml.`, 'language_mismatch');
   }
-  const bom = raw === '' && !source.style.isBuffer ? BOM_BYTES : '';
+  const bom = bytes.length === 0 && !source.style.isBuffer ? BOM_BYTES : '';
   const header = `${bom}l_${language}:${source.style.lineEnd}`;
   const indent = table.count > 0 ? source.indentAt(table.keyStart(table.count - 1)) : ' ';
   const quoted = (value: string): string => `"${oneLine(value).replace(/\\[^]|\\$|"/g, escapeUnlessEscaped)}"`;
@@ -82,10 +82,10 @@ function yml(source: Source, names: Names, { path, languages: [language] }: Loca
     table,
     opening: table.header ? [] : [{ start, end: start, bytes: header }],
     replace(entry, { value, number }) {
-      const colon = raw.indexOf(':', table.keyStart(entry)) + 1;
+      const colon = bytes.indexOf(':', table.keyStart(entry)) + 1;
       const textEnd = table.textEnd(entry);
-      const version = /^[\d \t]*/.exec(raw.slice(colon, textEnd))?.[0] ?? '';
-      const end = raw[textEnd] === '"' ? textEnd + 1 : textEnd;
+      const version = /^[\d \t]*/.exec(source.slice(colon, textEnd))?.[0] ?? '';
+      const end = source.slice(textEnd, textEnd + 1) === '"' ? textEnd + 1 : textEnd;
       return [source.splice(colon, end, (number === undefined ? version : `${number} `) + quoted(value))];
     },
     line: ({ key, value, number = 0, comment }) =>
@@ -96,7 +96,7 @@ function yml(source: Source, names: Names, { path, languages: [language] }: Loca
 const escapeUnlessEscaped = (match: string): string => (match.length === 2 ? match : `\\${match}`);
 
 function csv(source: Source, names: Names, columns: number[]): Format {
-  const table = parseCsv(source.bytes, names);
+  const table = source.parsed.table ?? parseCsv(source.bytes, names);
   const cells = (count: number, { key, value }: LocalisationText, from: number = 0): string => {
     if (value.includes(';'))
       throw new EditRefused(`The text of ${key} has a ";", which ends a CSV cell. Leave it out.`);
@@ -104,7 +104,7 @@ function csv(source: Source, names: Names, columns: number[]): Format {
       '',
     );
   };
-  const row = (entry: Entry): string => source.raw.slice(table.keyStart(entry), table.textEnd(entry));
+  const row = (entry: Entry): string => source.slice(table.keyStart(entry), table.textEnd(entry));
   const usualWidth = table.count > 0 ? row(table.count - 1).split(';').length - 2 : CSV_CELLS;
   const width = Math.max(...columns) + 1;
   return {

@@ -1,35 +1,48 @@
 import { GAMES } from '../games/catalogue';
 import type { Game } from '../games/game';
+import type { Project } from '../project';
 import { encodingOf, refuseUtf16 } from './file-encoding';
 import { localise } from './localise';
 import { replaceText } from './replace';
 import { EditRefused, type Edit, type EditOutcome, type EditPlan, type EditRequest, type Splice } from './request';
-import { BOM_BYTES, Source } from './source';
+import { BOM_BYTES, Source, type Parsed } from './source';
 import { describeTypedEdit, typedEdit } from './typed';
 
-/** Works out an agent's edit as splices of the given bytes. It reads no file and needs nothing from the project. */
-export function planEdit(_project: unknown, { game: id, edit, base64, savedBase64 }: EditRequest): EditOutcome {
+/** Works out an agent's edit as splices of the given bytes. The project only saves parsing them again. */
+export function planEdit({ file, game: id, edit, bytes, saved }: EditRequest, project?: Project): EditOutcome {
   const game = GAMES[id];
-  const bytes = Buffer.from(base64, 'base64');
-  const isBuffer = savedBase64 !== undefined;
-  const saved = isBuffer ? Buffer.from(savedBase64, 'base64') : bytes;
-  const savedAs = encodingOf(saved, edit.kind === 'localise' ? game.localisation.encoding : game.scriptEncoding);
+  const isBuffer = saved !== undefined;
+  const savedAs = encodingOf(
+    saved ?? bytes,
+    edit.kind === 'localise' ? game.localisation.encoding : game.scriptEncoding,
+  );
   const encoding = savedAs ?? 'utf8';
   try {
     refuseUtf16(bytes);
-    return {
-      encoding,
-      ...plan(new Source(bytes, { encoding: isBuffer ? 'utf8' : encoding, savedAs, isBuffer }), edit, game),
-    };
+    const style = { encoding: isBuffer ? 'utf8' : encoding, savedAs, isBuffer } as const;
+    // A name outside ASCII is found only in the encoding that it was parsed in. A localisation key is ASCII.
+    const isComparable = edit.kind === 'localise' || project?.names.encoding === style.encoding;
+    const parsed = project && isComparable ? parsedBy(project, file, bytes) : undefined;
+    return { encoding, ...plan(new Source(bytes, style, parsed), edit, game) };
   } catch (error) {
     if (!(error instanceof EditRefused)) throw error;
     return { encoding, refused: { code: error.code, message: error.message } };
   }
 }
 
+/** Undefined unless the project has these very bytes, and parses them anyway. */
+function parsedBy(project: Project, path: string, bytes: Buffer): Parsed | undefined {
+  const file = project.workspace.find(path);
+  if (!file?.loaded || !project.workspace.content(file).bytes.equals(bytes)) return undefined;
+  const { names } = project;
+  if (file.kind === 'script') return { names, tree: project.tree(file) };
+  return file.kind === 'localisation' ? { names, table: project.table(file) } : undefined;
+}
+
 function plan(source: Source, edit: Edit, game: Game): EditPlan {
   const rawText = (splice: Splice, summary: string): EditPlan => {
-    const syntaxErrorsAdded = source.edited(splice).tree.problems.length - source.tree.problems.length;
+    const faults = source.edited(splice).tree.problems.length;
+    const syntaxErrorsAdded = faults === 0 ? 'clean' : faults - source.tree.problems.length;
     return { splices: [splice], summary, syntaxErrorsAdded };
   };
   switch (edit.kind) {

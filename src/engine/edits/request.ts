@@ -73,14 +73,13 @@ export type Edit =
   | LocalisationEdit;
 
 export interface EditRequest {
-  /** Not read. Naming it spares the server a look at every other file. */
   file: string;
   game: GameId;
   edit: Edit;
-  /** The bytes to edit. For an unsaved buffer, its text as UTF-8. */
-  base64: string;
+  /** What to edit. For an unsaved buffer, its text as UTF-8. */
+  bytes: Buffer;
   /** For an unsaved buffer: the file on disk, whose encoding will have to hold the new text. */
-  savedBase64?: string;
+  saved?: Buffer;
 }
 
 /** Replaces a range of bytes. `bytes` has one character for each new byte. */
@@ -96,8 +95,8 @@ export interface EditPlan {
   summary: string;
   /** Localisation keys that were there already. */
   updated?: string[];
-  /** How many more faults the parser finds afterwards. Only raw text can add any. */
-  syntaxErrorsAdded?: number;
+  /** How many more faults the parser finds afterwards, or `clean` for none at all. Only raw text can add any. */
+  syntaxErrorsAdded?: number | 'clean';
 }
 
 /** `encoding` is that of the file on disk. */

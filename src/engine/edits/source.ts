@@ -1,5 +1,6 @@
 import { contentStart, encode, type Encoding } from '../syntax/encoding';
 import { isLineEnd } from '../syntax/lexer';
+import type { LocalisationTable } from '../syntax/localisation';
 import { Names } from '../syntax/names';
 import { parseScript } from '../syntax/parser';
 import type { Tree } from '../syntax/tree';
@@ -8,6 +9,9 @@ import type { Splice } from './request';
 
 export const BOM_BYTES = '\xEF\xBB\xBF';
 export const LINE_END = /\r\n|\r|\n/g;
+
+/** At a guess, so that a large file's table of names need not grow step by step. */
+const BYTES_PER_NAME = 32;
 
 interface Style {
   /** Of the bytes at hand. */
@@ -20,39 +24,70 @@ interface Style {
   indentUnit: string;
 }
 
+/** What is known of some bytes already. */
+export interface Parsed {
+  names: Names;
+  tree?: Tree;
+  table?: LocalisationTable;
+}
+
 /** A file's bytes, and the habits that new text in it has to follow. */
 export class Source {
-  /** One character for each byte, so that string offsets are byte offsets. */
-  readonly raw: string;
   readonly start: number;
   readonly style: Style;
-  private parsed?: Tree;
+  private known?: Parsed;
+  private whole?: string;
 
   constructor(
     readonly bytes: Buffer,
     style: Pick<Style, 'encoding' | 'savedAs'> & Partial<Style>,
+    parsed?: Parsed,
   ) {
-    this.raw = bytes.toString('latin1');
+    this.known = parsed;
     this.start = contentStart(bytes);
     this.style = {
       ...style,
-      lineEnd: style.lineEnd ?? usualLineEnd(this.raw),
-      indentUnit: style.indentUnit ?? usualIndentUnit(this.raw),
+      lineEnd: style.lineEnd ?? usualLineEnd(this.slice(0, SAMPLE)),
+      indentUnit: style.indentUnit ?? usualIndentUnit(this.slice(0, SAMPLE)),
     };
   }
 
+  /** One character for each byte, so that string offsets are byte offsets. */
+  get raw(): string {
+    return (this.whole ??= this.slice(0, this.bytes.length));
+  }
+
+  /** A part of {@link raw}, without the cost of the rest. */
+  slice(start: number, end: number): string {
+    return this.bytes.toString('latin1', start, end);
+  }
+
+  get parsed(): Parsed {
+    if (!this.known) {
+      this.known = { names: new Names(this.style.encoding) };
+      this.known.names.reserve(this.bytes.length / BYTES_PER_NAME);
+    }
+    return this.known;
+  }
+
   get tree(): Tree {
-    return (this.parsed ??= parseScript(this.bytes, new Names(this.style.encoding)));
+    return (this.parsed.tree ??= parseScript(this.bytes, this.parsed.names));
   }
 
   /** Other bytes with this file's habits. */
   fragment(raw: string): Source {
-    return new Source(Buffer.from(raw, 'latin1'), this.style);
+    return this.alike(Buffer.from(raw, 'latin1'));
   }
 
   /** The file as it would be afterwards. */
   edited({ start, end, bytes }: Splice): Source {
-    return this.fragment(this.raw.slice(0, start) + bytes + this.raw.slice(end));
+    return this.alike(
+      Buffer.concat([this.bytes.subarray(0, start), Buffer.from(bytes, 'latin1'), this.bytes.subarray(end)]),
+    );
+  }
+
+  private alike(bytes: Buffer): Source {
+    return new Source(bytes, this.style, { names: this.parsed.names });
   }
 
   /** Text as this file's bytes, its line ends untouched. */
@@ -71,7 +106,7 @@ export class Source {
 
   /** Adds whole lines after the last one. */
   appendLines(lines: string[]): Splice {
-    const end = this.raw.length;
+    const end = this.bytes.length;
     const opening = this.lineStart(end) === end ? '' : '\n';
     return this.splice(end, end, `${opening}${lines.join('\n')}\n`);
   }
@@ -89,7 +124,7 @@ export class Source {
 
   /** The white space that begins an offset's line. */
   indentAt(offset: number): string {
-    return /^[ \t]*/.exec(this.raw.slice(this.lineStart(offset), offset))?.[0] ?? '';
+    return /^[ \t]*/.exec(this.slice(this.lineStart(offset), offset))?.[0] ?? '';
   }
 
   beginsLine(offset: number): boolean {
@@ -101,7 +136,7 @@ export class Source {
 const SAMPLE = 32_768;
 
 function usualLineEnd(raw: string): string {
-  const ends = raw.slice(0, SAMPLE).match(LINE_END) ?? [];
+  const ends = raw.match(LINE_END) ?? [];
   const count = (wanted: string): number => ends.filter((end) => end === wanted).length;
   if (count('\r\n') > count('\n')) return '\r\n';
   return count('\n') === 0 && ends.length > 0 ? '\r' : '\n';
@@ -110,9 +145,7 @@ function usualLineEnd(raw: string): string {
 /** The commonest step from a line that opens a block to the statement below it. */
 function usualIndentUnit(raw: string): string {
   const steps = new Map<string, number>();
-  for (const [, outer, inner] of raw
-    .slice(0, SAMPLE)
-    .matchAll(/^([ \t]*)[^\s#][^\r\n#]*\{[ \t]*[\r\n]+(?=([ \t]+)\S)/gm)) {
+  for (const [, outer, inner] of raw.matchAll(/^([ \t]*)[^\s#][^\r\n#]*\{[ \t]*[\r\n]+(?=([ \t]+)\S)/gm)) {
     const step = inner.startsWith(outer) ? inner.slice(outer.length) : '';
     if (/^(\t| +)$/.test(step)) steps.set(step, (steps.get(step) ?? 0) + 1);
   }

@@ -1,4 +1,3 @@
-import { planEdit } from '../edits/plan-edit';
 import { AGENT_QUERIES } from './agent-queries';
 import { SHADER_QUERIES } from '../shaders/queries';
 import { EDITOR_QUERIES } from './editor/table';
@@ -7,7 +6,6 @@ import { parseFragment } from './parse-fragment';
 /** Every question that the engine answers. Each takes the project and plain JSON, and returns plain JSON. */
 export const QUERIES = {
   parseFragment,
-  planEdit,
   ...SHADER_QUERIES,
   ...EDITOR_QUERIES,
   ...AGENT_QUERIES,

@@ -153,7 +153,7 @@ export class Workspace {
 
   propose(file: SourceFile, content: string | Uint8Array | null | undefined): void {
     if (typeof content === 'string') file.proposal = this.bytesOf(file, content);
-    else file.proposal = content && Buffer.from(content);
+    else file.proposal = content && Buffer.from(content.buffer, content.byteOffset, content.length);
     this.reread(file);
   }
 

@@ -1,5 +1,7 @@
 /** What the language server and its clients say to each other beyond standard LSP. Files are absolute native paths. */
 import type {
+  EditOutcome,
+  EditRequest,
   EditVerdict,
   FileDiagnostics,
   FileState,
@@ -8,6 +10,7 @@ import type {
   QueryName,
   QueryParams,
   QueryResult,
+  Splice,
   Summary,
 } from '../../engine/api';
 import type { Detection, Notice, RulesInfo, SetupInput } from '../../engine/setup';
@@ -57,15 +60,30 @@ export interface DiagnosticsReport {
   conflicts: string[];
 }
 
+/**
+ * A file's bytes: whole, or as what the disk holds with each round of splices applied in turn.
+ * A request is answered with `null` when the disk does not hold bytes of that hash.
+ */
+export type SentBytes = { base64: string } | { sha256: string; rounds: Splice[][] };
+
 /** Each of these looks at the disk and at pending edits first, so the answer is current. */
 export interface Requests {
   'cwtools/status': { params: { folder: string }; result: ProjectStatus };
   'cwtools/diagnostics': { params: { folder: string; file?: string }; result: WhenReady<DiagnosticsReport> };
-  'cwtools/refresh': { params: { folder: string; files?: string[] }; result: { baselineEpoch: number } };
+  /** `alone`: look at these files and no others. */
+  'cwtools/refresh': {
+    params: { folder: string; files?: string[]; alone?: boolean };
+    result: { baselineEpoch: number };
+  };
+  /** Depends on the given bytes alone, so it looks at no other file. */
+  'cwtools/planEdit': {
+    params: Omit<EditRequest, 'bytes' | 'saved'> & { folder: string; bytes: SentBytes; savedBase64?: string };
+    result: WhenReady<EditOutcome> | null;
+  };
   'cwtools/judge': {
-    /** `text` for a buffer's content, `base64` for exact bytes, neither for a deletion. */
-    params: { folder: string; changes: { file: string; text?: string; base64?: string }[] };
-    result: WhenReady<EditVerdict>;
+    /** `text` for a buffer's content, `bytes` for a file's, neither for a deletion. */
+    params: { folder: string; changes: { file: string; text?: string; bytes?: SentBytes }[] };
+    result: WhenReady<EditVerdict> | null;
   };
   /** Typed by {@link QueryRequest}. */
   'cwtools/query': { params: QueryRequest<QueryName>; result: WhenReady<QueryResult<QueryName>> };

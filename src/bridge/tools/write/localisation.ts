@@ -4,7 +4,7 @@ import { displayPath } from '../../paths';
 import { logicalPath, writablePath } from '../../writes/confine';
 import { ToolError } from '../tool';
 import { plainText } from './operations';
-import { candidate, editArguments, runEdits } from './text-edit';
+import { editArguments, runEdits } from './text-edit';
 import { pathArgument, writeTool } from './write-tool';
 
 const language = z
@@ -64,11 +64,10 @@ export const writeLocalisation = writeTool({
       edits.push({ file, edit: { kind: 'localise', path: await logicalPath(context, file), languages, entries } });
     }
 
-    const { data, message, drafts, warnings } = await runEdits(context, 'write_localisation', edits, input);
+    const { data, message, drafts, candidates, warnings } = await runEdits(context, 'write_localisation', edits, input);
     const updated = drafts[0].plan.updated?.length ?? 0;
     const counts = { added: entries.length - updated, updated, keys: entries.map(({ key }) => key) };
-    const files = drafts.map((one) => candidate(context, one, false));
-    return { data: { ...data, message, filePath: relativePath, relativePath, ...counts, files }, warnings };
+    return { data: { ...data, message, filePath: relativePath, relativePath, ...counts, files: candidates }, warnings };
   },
 });
 

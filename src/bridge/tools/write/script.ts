@@ -1,10 +1,12 @@
 import { z } from 'zod';
 import type { Edit } from '../../../lsp/contract';
 import { SCRIPT_EXTENSIONS } from '../../writes/confine';
+import type { Draft } from '../../writes/draft';
 import { WRITE_LIMITS } from '../../writes/limits';
+import { textLength, textOf } from '../../writes/text';
 import { ToolError } from '../tool';
 import { operation } from './operations';
-import { candidate, editArguments, runEdits, scriptPath } from './text-edit';
+import { editArguments, runEdits, scriptPath } from './text-edit';
 import { pathArgument, writeTool } from './write-tool';
 
 export const typedPdxWrite = writeTool({
@@ -22,11 +24,23 @@ export const typedPdxWrite = writeTool({
   async run(input, context) {
     const file = await scriptPath(context, input.filePath, ['.txt']);
     const edit: Edit = { kind: 'typed', operation: input.operation };
-    const { data, message, drafts } = await runEdits(context, 'typed_pdx_write', [{ file, edit }], input);
-    const built = { ...candidate(context, drafts[0], true), operation: input.operation.operation };
+    const { data, message, drafts, candidates } = await runEdits(context, 'typed_pdx_write', [{ file, edit }], input);
+    const built = { ...candidates[0], ...placeAndContent(drafts[0]), operation: input.operation.operation };
     return { data: { ...data, message, candidate: built } };
   },
 });
+
+/** A longer file would crowd out the rest of the answer; its diff says the same. */
+const LONGEST_CONTENT = 8000;
+
+function placeAndContent({ change, base, plan }: Draft): Record<string, unknown> {
+  const [{ start, end }] = plan.splices;
+  const offset = (bytes: number): number => textLength(change, base!.subarray(0, bytes));
+  // A unit of a text's length takes three bytes at most, so these are enough to tell.
+  const text = textOf(change, change.after!.subarray(0, 4 * LONGEST_CONTENT));
+  const content = text.length > LONGEST_CONTENT ? { contentOmitted: true } : { content: text };
+  return { targetRange: { start: offset(start), end: offset(end) }, ...content };
+}
 
 const scriptText = z
   .string()
@@ -49,8 +63,8 @@ export const editScript = writeTool({
   async run(input, context) {
     const edit = textEdit(input);
     const file = await scriptPath(context, input.filePath, SCRIPT_EXTENSIONS);
-    const { data, message, drafts, warnings } = await runEdits(context, 'edit_script', [{ file, edit }], input);
-    return { data: { ...data, message, ...candidate(context, drafts[0], false) }, warnings };
+    const { data, message, candidates, warnings } = await runEdits(context, 'edit_script', [{ file, edit }], input);
+    return { data: { ...data, message, ...candidates[0] }, warnings };
   },
 });
 

@@ -3,11 +3,11 @@ import { extname } from 'node:path';
 import { z } from 'zod';
 import type { Edit } from '../../../lsp/contract';
 import { displayPath } from '../../paths';
-import { sha256 } from '../../writes/change';
 import { writablePath } from '../../writes/confine';
 import { draft, type Draft } from '../../writes/draft';
 import { judge, report } from '../../writes/judge';
-import { diffOf, textOf } from '../../writes/text';
+import { meanwhile } from '../../writes/send';
+import { diffOf, textHash } from '../../writes/text';
 import { openTransaction } from '../../writes/transactions';
 import { bufferWarnings, exclusively, outcome, write } from '../../writes/write';
 import { type ToolAnswer, type ToolContext, ToolError } from '../tool';
@@ -32,6 +32,8 @@ type EditOptions = z.output<z.ZodObject<typeof editArguments>>;
 export interface EditResult extends ToolAnswer {
   data: Record<string, unknown>;
   drafts: Draft[];
+  /** What the answer says about each draft. */
+  candidates: Record<string, unknown>[];
   /** Says what has happened, and what has not. */
   message: string;
 }
@@ -69,26 +71,25 @@ export function runEdits(
     const changes = drafts.map(({ change }) => change);
     const { summary } = drafts[0].plan;
     const answer = { drafts, message: MESSAGES[mode] };
+    const describe = (): EditResult['candidates'] => drafts.map((one) => candidate(context, one));
     const data = { success: true, mode, transactionId };
 
     if (mode === 'preview') {
       const others = [...(transaction?.changes.values() ?? [])].filter(
         ({ file }) => !edits.some((own) => own.file === file),
       );
-      const judgement = await judge(
-        context,
-        [...others, ...changes],
-        [...(transaction?.accept ?? []), ...(accept ?? [])],
-      );
-      return { ...answer, data: { ...data, ...report(judgement) } };
+      const accepted = [...(transaction?.accept ?? []), ...(accept ?? [])];
+      const [judgement, candidates] = await meanwhile(judge(context, [...others, ...changes], accepted), describe);
+      return { ...answer, candidates, data: { ...data, ...report(judgement) } };
     }
     if (transaction) {
       transaction.stage(changes, summary, accept);
-      return { ...answer, data };
+      return { ...answer, candidates: describe(), data };
     }
-    const written = await write(context, { tool, summary, changes, accept });
+    const [written, candidates] = await meanwhile(write(context, { tool, summary, changes, accept }), describe);
     return {
       drafts,
+      candidates,
       message: written.writeId ? MESSAGES.apply : 'It was like this already; nothing was written.',
       data: { ...data, ...outcome(context, written) },
       warnings: bufferWarnings(context, written.changes),
@@ -96,26 +97,13 @@ export function runEdits(
   });
 }
 
-/** A longer file would crowd out the rest of the answer; its diff says the same. */
-const LONGEST_CONTENT = 8000;
-
-export function candidate(
-  context: ToolContext,
-  { change, base, plan }: Draft,
-  withContent: boolean,
-): Record<string, unknown> {
+function candidate(context: ToolContext, { change, base, plan }: Draft): Record<string, unknown> {
   const filePath = displayPath(context, change.file);
-  const [before, after] = [base, change.after].map((bytes) => textOf(change, bytes));
-  const shown = {
+  return {
     filePath,
     summary: plan.summary,
-    beforeHash: base ? sha256(before) : null,
-    contentHash: sha256(after),
-    diff: diffOf(filePath, before, after),
+    beforeHash: base && textHash(change, base),
+    contentHash: textHash(change, change.after!),
+    diff: diffOf(filePath, change, base ?? Buffer.alloc(0), plan.splices),
   };
-  if (!withContent) return shown;
-  const [{ start, end }] = plan.splices;
-  const offset = (bytes: number): number => textOf(change, base?.subarray(0, bytes) ?? null).length;
-  const content = after.length > LONGEST_CONTENT ? { contentOmitted: true } : { content: after };
-  return { ...shown, targetRange: { start: offset(start), end: offset(end) }, ...content };
 }
