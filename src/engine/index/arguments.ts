@@ -54,6 +54,16 @@ export class ArgumentStack {
     return map;
   }
 
+  /** `head`, then each parameter and value from `from` on. Undefined when a fragment is yet to be filled in, which costs too much. */
+  spellOut(head: number, from: number): number[] | undefined {
+    for (let i = from; i < this.top; i++) {
+      if (this.pending[i] && this.words.is(this.values[i], Trait.HasSpace)) return undefined;
+    }
+    const list = [head];
+    for (let i = from; i < this.top; i++) list.push(this.parameters[i], this.valueAt(i));
+    return list;
+  }
+
   substitute(word: Name, bindings: Bindings | undefined): Name {
     for (let range = bindings; range && this.words.is(word, Trait.Dynamic); range = range.next) {
       let before = word;

@@ -1,4 +1,5 @@
 import type { Project } from '../project';
+import { IntList } from '../syntax/int-list';
 import { Maths } from '../syntax/maths';
 import { NO_NAME, type Name } from '../syntax/names';
 import { Char } from '../syntax/words';
@@ -7,13 +8,16 @@ import type { SourceFile } from '../workspace/source-file';
 const MAX_CONSTANT_DEPTH = 8;
 /** For one word. Constants that each name the next many times would take for ever. */
 const MAX_CONSTANTS_READ = 1000;
+const NO_CONSTANTS: ReadonlyMap<Name, number> = new Map();
 
 /** Works out the constants and maths in a word, as in `switch_@[ level - 1 ]`. */
 export class ComputedWords {
   private readonly numbers = new Map<number, Name>();
   private readonly at: Name;
   private readonly constants = new Map<Name, number>();
-  private file!: SourceFile;
+  /** The constants that this file's words have named, in order. */
+private readonly read = new IntList();
+private file!: SourceFile;
   private depth = 0;
   private constantsRead = 0;
 
@@ -25,7 +29,28 @@ export class ComputedWords {
 
   /** Call it before each file, so that the file comes to depend on the constants that it uses. */
   forget(): void {
-    this.constants.clear();
+    this.constants.clear(); this.read.length = 0; }
+
+  mark(): number { return this.read.length; }
+
+  /** The constants that words have named since a mark, with their values. */
+  since(mark: number): ReadonlyMap<Name, number> {
+    const { read } = this;
+    if (read.length === mark) return NO_CONSTANTS;
+    const values = new Map<Name, number>();
+    for (let i = mark; i < read.length; i++) values.set(read.items[i], this.constants.get(read.items[i]) ?? NaN);
+    read.length = mark;
+    for (const name of values.keys()) read.push(name);
+    return values;
+  }
+
+  readsTheSame(constants: ReadonlyMap<Name, number>, file: SourceFile): boolean {
+    this.file = file;
+    for (const [name, value] of constants) {
+      this.constantsRead = 0;
+      if (!Object.is(this.constant(name), value)) return false;
+    }
+    return true;
   }
 
   of(word: Name, file: SourceFile): Name {
@@ -57,7 +82,8 @@ export class ComputedWords {
 
   private readonly constant = (name: Name): number => {
     const { project } = this;
-    const known = this.depth === 0 ? this.constants.get(name) : undefined;
+    if (this.depth === 0) this.read.push(name);
+const known = this.depth === 0 ? this.constants.get(name) : undefined;
     if (known !== undefined) return known;
     const found = project.constants.find(project.names.fold(project.names.join(this.at, name)), this.file);
     if (!found || this.depth >= MAX_CONSTANT_DEPTH || ++this.constantsRead > MAX_CONSTANTS_READ) return NaN;

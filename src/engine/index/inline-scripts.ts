@@ -1,7 +1,6 @@
 import type { Project } from '../project';
-import { IntList } from '../syntax/int-list';
 import { NO_NAME, type Name } from '../syntax/names';
-import { MAX_DEPTH, MAX_STATEMENTS, parseScript } from '../syntax/parser';
+import { parseScript } from '../syntax/parser';
 import { quote } from '../syntax/quote';
 import { Flag, Kind, ROOT, Slot, Tree, type Node } from '../syntax/tree';
 import { Char, Trait } from '../syntax/words';
@@ -9,20 +8,15 @@ import type { SourceFile } from '../workspace/source-file';
 import { normalisePath } from '../workspace/workspace';
 import { Allowance, OverLimit } from './allowance';
 import { ArgumentStack, type Bindings } from './arguments';
+import { Assembly } from './assembly';
 import { ComputedWords } from './computed-words';
+import { PasteMemory, type KnownPaste } from './paste-memory';
 import { Script, type Paste } from './script';
 import { Template } from './template';
 import type { Remembered } from './trail';
 
-/** Mods count by recursion, a few calls to each step. A fragment that is handed in as an argument counts as a call. */
-export const MAX_INLINE_DEPTH = 1000;
-/** For one file. */
-export const MAX_INLINE_CALLS = 500_000;
-
 /** A call that cannot be expanded becomes a marker with this flag, so that its block is known to be incomplete. */
 const UNEXPANDED = Kind.SectionEnd | Flag.Substituted;
-
-const count = (number: number): string => number.toLocaleString('en');
 
 /** Statements being copied, with the arguments that apply to them. */
 interface Frame {
@@ -48,18 +42,14 @@ export class InlineScripts {
   private readonly computed: ComputedWords;
   private readonly call: Name;
   private readonly scriptKey: Name;
-  private readonly nodes = new IntList();
-  private readonly sources = new IntList();
+  private readonly output = new Assembly();
+private readonly memory = new PasteMemory();
   /** Scripts that were called with no arguments and have not ended, so calling them again can never end. */
   private readonly open: SourceFile[] = [];
   private host!: SourceFile;
   private name: Name = NO_NAME;
   private problem?: string = undefined;
-  private depth = 0;
-  private nesting = 0;
-  private calls = 0;
-  /** Those that were taken back count too. */
-  private statements = 0;
+  
   private unchecked = 0;
 
   constructor(
@@ -79,17 +69,19 @@ export class InlineScripts {
   }
 
   expand(file: SourceFile, tree: Tree): Script {
-    if (!this.hasCalls(tree)) return new Script(file, tree);
+    const calls = this.callsIn(tree);
+    if (calls.length === 0) return new Script(file, tree);
+    const { output } = this;
     const pastes: Paste[] = [];
     this.host = file;
     this.computed.forget();
-    this.nodes.length = this.sources.length = this.open.length = 0;
-    this.depth = this.nesting = this.calls = this.statements = this.unchecked = 0;
+    output.takeBack(ROOT);
+    this.open.length = this.unchecked = 0;
     this.given.clear();
     this.allowance.renew();
-    this.copy({ tree, source: file, bindings: undefined, place: undefined }, ROOT, pastes);
-    const expanded = new Tree(this.nodes.cut(), tree.names, tree.problems);
-    return new Script(file, expanded, pastes, this.sources.cut(), this.unchecked);
+    this.copyOwn({ tree, source: file, bindings: undefined, place: undefined }, ROOT, calls, pastes);
+    const expanded = new Tree(output.nodes.cut(), tree.names, tree.problems);
+    return new Script(file, expanded, pastes, output.sources.cut(), this.unchecked);
   }
 
   private find(name: Name): SourceFile | undefined {
@@ -99,85 +91,81 @@ export class InlineScripts {
     );
   }
 
-  private hasCalls(tree: Tree): boolean {
-    for (let node = tree.first(ROOT), end = tree.after(ROOT); node < end; node += Slot.Width) {
-      if (tree.key(node) === this.call) return true;
+  /** The outermost ones. */
+  private callsIn(tree: Tree): Node[] {
+    const calls: Node[] = [];
+    for (let node = tree.first(ROOT), end = tree.after(ROOT); node < end;) {
+      const isCall = this.isCall(tree, node);
+      if (isCall) calls.push(node);
+      node = isCall ? tree.after(node) : node + Slot.Width;
     }
-    return false;
+    return calls;
   }
 
-  /** False when an argument does not fit in a word. `pastes` is given only for the host file's own statements. */
-  private copy(frame: Frame, node: Node, pastes?: Paste[]): boolean {
-    const { tree, place } = frame;
-    let flags = tree.nodes[node];
-    let key = tree.keySpelling(node);
-    let value = tree.valueSpelling(node);
-    if (!pastes) {
-      if (++this.statements > MAX_STATEMENTS) throw new OverLimit(`make more than ${count(MAX_STATEMENTS)} statements`);
-      key = this.given.substitute(key, frame.bindings);
-      value = this.given.substitute(value, frame.bindings);
-      if (key !== tree.keySpelling(node) && !(flags & Flag.KeyQuoted) && !this.isWord(key)) return false;
-      if (value !== tree.valueSpelling(node) && !(flags & Flag.ValueQuoted) && !this.isWord(value)) return false;
-      if (place || key !== tree.keySpelling(node) || value !== tree.valueSpelling(node)) flags |= Flag.Substituted;
+  private isCall(tree: Tree, node: Node): boolean {
+    return tree.key(node) === this.call && tree.kind(node) <= Kind.Block;
+  }
+
+  /** A block of the host file that holds the next of its calls. Each call gives one paste. */
+  private copyOwn(frame: Frame, parent: Node, calls: readonly Node[], pastes: Paste[]): void {
+    const { tree, source } = frame;
+    const { output } = this;
+    const at = this.add(tree.nodes[parent], tree.keySpelling(parent), tree.valueSpelling(parent), frame, parent);
+    const end = tree.after(parent);
+    let copied = tree.first(parent);
+    for (let child = copied; child < end && pastes.length < calls.length; child = tree.after(child)) {
+      if (calls[pastes.length] >= tree.after(child)) continue;
+      output.addFrom(tree, copied, child, source.id);
+      copied = tree.after(child);
+      if (calls[pastes.length] === child) pastes.push(this.pasteWithinLimits(frame, child));
+      else this.copyOwn(frame, child, calls, pastes);
     }
+    output.addFrom(tree, copied, end, source.id);
+    output.close(at);
+  }
+
+  /** False when an argument does not fit in a word. */
+  private copy(frame: Frame, node: Node): boolean {
+    const { tree, place, bindings } = frame;
+    let flags = tree.nodes[node];
+    this.allowance.statement();
+    const writtenKey = tree.keySpelling(node);
+    const writtenValue = tree.valueSpelling(node);
+    const key = this.given.substitute(writtenKey, bindings);
+    const value = this.given.substitute(writtenValue, bindings);
+    if (key !== writtenKey && !(flags & Flag.KeyQuoted) && !this.isWord(key)) return false;
+    if (value !== writtenValue && !(flags & Flag.ValueQuoted) && !this.isWord(value)) return false;
+    if (place || key !== writtenKey || value !== writtenValue) flags |= Flag.Substituted;
     const at = this.add(flags, key, value, frame, node);
     if (!tree.hasBody(node)) return true;
-    if (!pastes && ++this.nesting > MAX_DEPTH) throw new OverLimit(`nest blocks more than ${MAX_DEPTH} deep`);
-    const fits = this.copyChildren(frame, node, pastes);
-    if (!pastes) this.nesting--;
-    this.nodes.items[at + Slot.After] = this.nodes.length;
+    this.allowance.enterBlock();
+    const fits = this.copyChildren(frame, node);
+    this.allowance.leaveBlock();
+    this.output.close(at);
     return fits;
   }
 
   private add(flags: number, key: Name, value: Name, { tree, place, source }: Frame, node: Node): Node {
-    const at = this.nodes.extend(Slot.Width);
-    const { items } = this.nodes;
-    const positions = place ? place.tree : tree;
-    const positioned = place ? place.node : node;
-    items[at + Slot.Flags] = flags;
-    items[at + Slot.Key] = key;
-    items[at + Slot.Value] = value;
-    items[at + Slot.Start] = positions.start(positioned);
-    items[at + Slot.ValueStart] = positions.valueStart(positioned);
-    items[at + Slot.End] = positions.end(positioned);
-    items[at + Slot.After] = at + Slot.Width;
-    this.sources.push(source.id);
-    return at;
+    return this.output.add(flags, key, value, place ? place.tree : tree, place ? place.node : node, source.id);
   }
 
-  private copyChildren(frame: Frame, parent: Node, pastes?: Paste[]): boolean {
+  private copyChildren(frame: Frame, parent: Node): boolean {
     const { tree } = frame;
     for (let child = tree.first(parent), end = tree.after(parent); child < end; child = tree.after(child)) {
-      if (tree.key(child) === this.call && tree.kind(child) <= Kind.Block) {
-        const first = this.nodes.length;
-        if (pastes) this.pasteWithinLimits(frame, child);
-        else this.paste(frame, child);
-        pastes?.push({
-          first,
-          after: this.nodes.length,
-          start: tree.start(child),
-          end: tree.end(child),
-          problem: this.problem,
-        });
-        continue;
+      if (this.isCall(tree, child)) this.paste(frame, child);
+      else {
+        const fragment = this.fragmentAt(frame, child);
+        if (!(fragment ? this.copyFragment(fragment) : this.copy(frame, child))) return false;
       }
-      const fragment = pastes ? undefined : this.fragmentAt(frame, child);
-      if (!(fragment ? this.copyFragment(fragment) : this.copy(frame, child, pastes))) return false;
     }
     return true;
   }
 
   private copyFragment(fragment: Frame): boolean {
-    this.enter(fragment.source);
+    this.allowance.enterCall(fragment.source.path);
     const fits = fragment.tree.problems.length === 0 && this.copyChildren(fragment, ROOT);
-    this.depth--;
+    this.allowance.leaveCall();
     return fits;
-  }
-
-  private enter({ path }: SourceFile): void {
-    if (++this.depth > MAX_INLINE_DEPTH)
-      throw new OverLimit(`call each other more than ${count(MAX_INLINE_DEPTH)} deep, in ${path}`);
-    if (++this.calls > MAX_INLINE_CALLS) throw new OverLimit(`make more than ${count(MAX_INLINE_CALLS)} calls`);
   }
 
   /** For a lone `$code$` whose argument is statements. */
@@ -202,24 +190,26 @@ export class InlineScripts {
   }
 
   /** A call in the host file itself. One that outgrows a limit is taken back whole. */
-  private pasteWithinLimits(frame: Frame, call: Node): void {
-    const { unchecked } = this;
-    const size = this.sources.length;
+  private pasteWithinLimits(frame: Frame, call: Node): Paste {
+    const { unchecked, output } = this;
+    const first = output.end;
     this.problem = undefined;
     try {
       this.paste(frame, call);
     } catch (error) {
       if (!(error instanceof OverLimit)) throw error;
-      this.takeBack(size, `The inline scripts of this file ${error.message}; this call is not checked`, unchecked);
-      this.open.length = this.depth = this.nesting = 0;
+      this.takeBack(first, `The inline scripts of this file ${error.message}; this call is not checked`, unchecked);
+      this.open.length = 0;
+      this.allowance.unwind();
       this.given.clear();
       this.add(UNEXPANDED, NO_NAME, NO_NAME, frame, call);
     }
+    const { tree } = frame;
+    return { first, after: output.end, start: tree.start(call), end: tree.end(call), problem: this.problem };
   }
 
-  private takeBack(size: number, problem: string | undefined, unchecked: number): void {
-    this.sources.length = size;
-    this.nodes.length = size * Slot.Width;
+  private takeBack(from: Node, problem: string | undefined, unchecked: number): void {
+    this.output.takeBack(from);
     this.problem = problem;
     this.unchecked = unchecked;
   }
@@ -234,7 +224,7 @@ export class InlineScripts {
     const isKnown = !words.is(name, Trait.Dynamic);
     const target = isKnown ? this.fileNamed(name) : undefined;
     const isCyclic = from === given.top && this.open.includes(target as SourceFile);
-    if (target && !isCyclic) this.run(target, from);
+    if (target && !isCyclic) this.runOnce(target, from);
     else {
       if (target || name === NO_NAME || (isKnown && this.project.plan.closedWorld))
         this.problem ??= this.refusal(names.text(name), target);
@@ -250,9 +240,7 @@ export class InlineScripts {
       if (tree.kind(child) !== Kind.Leaf) {
         const fragment = this.fragmentAt(frame, child);
         if (!fragment) continue;
-        this.enter(fragment.source);
-        this.readArguments(fragment, ROOT);
-        this.depth--;
+        this.allowance.enterCall(fragment.source.path); this.readArguments(fragment, ROOT); this.allowance.leaveCall();
         continue;
       }
       const key = this.project.names.fold(this.given.substitute(tree.keySpelling(child), frame.bindings));
@@ -281,20 +269,55 @@ export class InlineScripts {
     return plain;
   }
 
-  private run(source: SourceFile, from: number): void {
-    const { project, sources, given, problem, unchecked } = this;
-    const to = given.top;
+  /** Like {@link run}, but an earlier call with the same arguments serves again. */
+  private runOnce(source: SourceFile, from: number): void {
+    const { project, allowance, computed, output, memory, problem, unchecked } = this;
     const tree = project.tree(source);
     if (tree.after(ROOT) === tree.first(ROOT)) return;
-    const size = sources.length;
-    this.enter(source);
+    const call = this.given.spellOut(source.id, from);
+    if (!call) return this.run(source, tree, from);
+    const known = memory.find(call);
+    if (known && this.repeat(known)) return;
+
+    const first = output.end;
+    const spent = allowance.mark();
+    const read = computed.mark();
+    const lookups = project.trail.begin();
+    this.problem = undefined;
+    try {
+      this.run(source, tree, from);
+    } catch (error) {
+      project.trail.end(lookups, undefined);
+      throw error;
+    }
+    const found = { cost: allowance.since(spent), unchecked: this.unchecked - unchecked, constants: computed.since(read) };
+    const outcome = project.trail.end(lookups, found);
+    // A problem may be a cycle, which depends on the calls around this one.
+    if (this.problem === undefined) memory.keep(call, outcome, output, first);
+    this.problem = problem ?? this.problem;
+  }
+
+  private repeat({ outcome, first, after }: KnownPaste): boolean {
+    const { cost, constants, unchecked } = outcome.value;
+    if (!this.computed.readsTheSame(constants, this.host) || !this.allowance.spendAgain(cost)) return false;
+    this.project.trail.recall(outcome);
+    this.unchecked += unchecked;
+    this.output.addAgain(this.memory.statements, first, after);
+    return true;
+  }
+
+  private run(source: SourceFile, tree: Tree, from: number): void {
+    const { project, given, problem, unchecked } = this;
+    const to = given.top;
+    const first = this.output.end;
+    this.allowance.enterCall(source.path);
     if (from === to) this.open.push(source);
     const isPlain = tree.problems.length === 0 && !tree.hasSections;
     if (
       !isPlain ||
       !this.copyChildren({ tree, source, bindings: { from, to, next: undefined }, place: undefined }, ROOT)
     ) {
-      this.takeBack(size, problem, unchecked);
+      this.takeBack(first, problem, unchecked);
       let template = this.templates.get(source);
       if (!template)
         this.templates.set(source, (template = new Template(project.workspace.content(source).bytes, project.names)));
@@ -304,7 +327,7 @@ export class InlineScripts {
       this.copyChildren({ tree: filled, source, bindings: undefined, place: undefined }, ROOT);
     }
     if (from === to) this.open.pop();
-    this.depth--;
+    this.allowance.leaveCall();
   }
 
   private refusal(name: string, target: SourceFile | undefined): string {
