@@ -80,13 +80,22 @@ function chooseFiles() {
 const timeQuery = (feature, where, name, params) =>
   time(feature, where, { folder: mod, name, params }, 'cwtools/query');
 
-/** As the graph view asks: around a whole file, and then around one definition. */
+/** As the graph view asks: around a file, for the definition at the cursor, around that, and at the greatest depth. */
 async function timeGraphs(file) {
+  const whole = { file: join(mod, file) };
   for (const types of GRAPH_TYPES) {
-    const ask = (start) =>
-      timeQuery('graph', file, 'definitionGraph', { types, depth: 3, maxNodes: 500, maxEdges: 2000, ...start });
-    const [node] = (await ask({ file: join(mod, file) })).nodes ?? [];
-    if (node) await ask({ name: node.id, typeName: node.entityType, exact: true });
+    const ask = (request) =>
+      timeQuery('graph', `${file} depth ${request.depth}`, 'definitionGraph', {
+        types,
+        maxNodes: 500,
+        maxEdges: 2000,
+        ...request,
+      });
+    const [node] = (await ask({ ...whole, depth: 1 })).nodes ?? [];
+    if (!node) continue;
+    await ask({ ...whole, depth: 0, maxNodes: 10_000 });
+    await ask({ name: node.id, typeName: node.entityType, exact: true, depth: 3 });
+    await ask({ ...whole, depth: 8 });
   }
 }
 

@@ -25,6 +25,8 @@ export interface WalkOptions {
   record?: boolean;
   /** Enter only the blocks for which this holds. */
   enters?: (node: Node) => boolean;
+  /** Of the instance's own statements, which choose no overload, pass over those for which this does not hold. */
+  takes?: (node: Node) => boolean;
   /** Pass over statements that have no rule, as subtype tests do. */
   tolerant?: boolean;
 }

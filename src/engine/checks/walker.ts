@@ -27,10 +27,12 @@ export class Walker extends Walk {
   private readonly overloads: OverloadChoice;
   private readonly strays: Strays;
   private readonly enters?: (node: Node) => boolean;
+  private readonly takes?: (node: Node) => boolean;
 
   constructor(project: Project, script: Script, matcher: Matcher, options: WalkOptions = {}) {
     super(project, script, matcher, options);
     this.enters = options.enters;
+    this.takes = options.takes;
     this.cardinality = new Cardinality(this.tree, matcher, this.complaints);
     this.leaves = new Leaves(this);
     this.overloads = new OverloadChoice(this, this);
@@ -57,7 +59,7 @@ export class Walker extends Walk {
       this.visits?.push({ node, rule, context: anyContext, inner, body });
       // An empty file is how a mod takes one of the game's away.
       const isBlank = node === ROOT && tree.first(node) === tree.after(node);
-      this.contents(node, body, rule, inner, instance.mode !== 'inject' && !isBlank);
+      this.contents(node, body, rule, inner, instance.mode !== 'inject' && !isBlank, this.takes);
     }
   }
 
@@ -121,12 +123,20 @@ export class Walker extends Walk {
     this.taken = rule;
   }
 
-  private contents(parent: Node, block: Block, owner: Rule | undefined, context: ScopeContext, isWhole: boolean): void {
+  private contents(
+    parent: Node,
+    block: Block,
+    owner: Rule | undefined,
+    context: ScopeContext,
+    isWhole: boolean,
+    takes?: (node: Node) => boolean,
+  ): void {
     const { tree, cardinality, inTriggers, inEffects } = this;
     if (block.holdsTriggers && !inTriggers) this.inTriggers = this.markBlock(parent, this.project.sets.triggerBlock);
     if (block.holdsEffects && !inEffects) this.inEffects = this.markBlock(parent, this.project.sets.effectBlock);
     const counters = cardinality.open(block);
     for (let child = tree.first(parent), end = tree.after(parent); child < end; child = tree.after(child)) {
+      if (takes && !takes(child)) continue;
       const kind = tree.kind(child);
       let limit = -1;
       this.taken = undefined;

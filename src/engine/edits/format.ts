@@ -2,6 +2,7 @@ import type { Range, TextEdit } from '../model';
 import { isLocalisation, syntaxOfText, type PlainText } from '../queries/editor/plain-text';
 import { contentStart } from '../syntax/encoding';
 import { Lexer, Token } from '../syntax/lexer';
+import type { Lines } from '../syntax/lines';
 import type { Splice } from './request';
 
 export interface FormatOptions {
@@ -15,7 +16,7 @@ export interface FormatOptions {
 
 /** Beyond this, an editor is quicker with one large edit. */
 const MOST_EDITS = 1000;
-const LINE_BREAK = /(\r\n|\r|\n)/;
+const LINE_BREAK = /\r\n|\r|\n/;
 const BLANK = /^[ \t]*$/;
 
 /**
@@ -27,26 +28,49 @@ export function formatText(text: PlainText, options: FormatOptions): TextEdit[] 
   if (!syntax || syntax.kind === 'localisation' || syntax.tree.problems.length > 0) return [];
   const { lines, tree, kind } = syntax;
   const { bytes } = lines;
-  const { start, end } = options.range ?? { start: { line: 0 }, end: { line: Infinity, character: 1 } };
-  const from = lines.lineStart(start.line);
-  const to = lines.lineEnd(end.character === 0 && end.line > start.line ? end.line - 1 : end.line);
-  const raw = bytes.toString('latin1');
-  const spacer = new Spacer(raw, options, from, to);
+  const { start, end } = options.range ?? {};
+  const from = lines.lineStart(start?.line ?? 0);
+  const to =
+    start && end ? lines.lineEnd(end.line - Number(end.character === 0 && end.line > start.line)) : bytes.length;
+  const changes = new Changes(bytes);
+  const spacer = new Spacer(bytes.toString('latin1'), options, from, to, changes);
   spacer.run(new Lexer(bytes, tree.names, kind, true), contentStart(bytes));
-  const splices = spacer.splices.length > MOST_EDITS ? [merged(raw, spacer.splices)] : spacer.splices;
-  return splices.map((splice) => ({
-    range: lines.range(splice.start, splice.end),
-    text: Buffer.from(splice.bytes, 'latin1').toString(),
-  }));
+  return changes.toEdits(lines);
 }
 
-function merged(raw: string, splices: Splice[]): Splice {
-  const pieces = splices.map(({ start, bytes }, i) => (i === 0 ? '' : raw.slice(splices[i - 1].end, start)) + bytes);
-  return { start: splices[0].start, end: splices[splices.length - 1].end, bytes: pieces.join('') };
+/** Changes in the order of the text, both one by one and as a single large one. */
+class Changes {
+  private readonly first: Splice[] = [];
+  /** What replaces everything from the first change up to `end`. */
+  private merged = Buffer.allocUnsafe(1 << 12);
+  private length = 0;
+  private end = -1;
+
+  constructor(private readonly bytes: Buffer) {}
+
+  /** `text` is ASCII. */
+  add(start: number, end: number, text: string): void {
+    if (this.first.length <= MOST_EDITS) this.first.push({ start, end, bytes: text });
+    const kept = this.end < 0 ? start : this.end;
+    const needed = this.length + start - kept + text.length;
+    if (needed > this.merged.length) this.merged = Buffer.concat([this.merged], 2 * needed);
+    let { length } = this;
+    const { merged, bytes } = this;
+    for (let i = kept; i < start; i++) merged[length++] = bytes[i];
+    for (let i = 0; i < text.length; i++) merged[length++] = text.charCodeAt(i);
+    this.length = length;
+    this.end = end;
+  }
+
+  toEdits(lines: Lines): TextEdit[] {
+    const { first } = this;
+    if (first.length <= MOST_EDITS)
+      return first.map(({ start, end, bytes }) => ({ range: lines.range(start, end), text: bytes }));
+    return [{ range: lines.range(first[0].start, this.end), text: this.merged.toString('utf8', 0, this.length) }];
+  }
 }
 
 class Spacer {
-  readonly splices: Splice[] = [];
   private readonly unit: string;
   private readonly indents: string[] = [];
 
@@ -55,6 +79,7 @@ class Spacer {
     private readonly options: FormatOptions,
     private readonly from: number,
     private readonly to: number,
+    private readonly changes: Changes,
   ) {
     this.unit = options.insertSpaces ? ' '.repeat(Math.min(Math.max(options.tabSize, 1), 16)) : '\t';
   }
@@ -81,26 +106,37 @@ class Spacer {
     commentDepth: number,
     depth: number,
   ): void {
-    const text = this.raw.slice(start, end);
-    if (before !== undefined && after !== Token.End && (text === ' ' || BLANK.test(text))) {
+    if (before !== undefined && after !== Token.End && this.blankEnd(start) >= end) {
+      const text = this.raw.slice(start, end);
       // In a rule file, a space before it can make such a word an operator.
       const isFragile = text === '' && after === Token.Word && /^[<>]\W?$/.test(this.raw.slice(end, end + 2));
       return this.put(start, text, isFragile ? '' : spaceBetween(before, after, text));
     }
-    const parts = text.split(LINE_BREAK);
-    let at = start;
-    for (let i = 0; i < parts.length; at += parts[i].length + (parts[i + 1]?.length ?? 0), i += 2) {
-      const line = parts[i];
-      const lead = leadOf(line);
-      const holdsToken = i === parts.length - 1 && after !== Token.End;
-      if (after === Token.End && this.endsFile(at, end, i === 0 && before !== undefined)) return;
-      if (lead === line && !holdsToken) this.put(at, line, '');
-      else if (i > 0 || before === undefined) this.put(at, lead, this.indent(lead === line ? depth : commentDepth));
-      else if (line.startsWith('#')) this.put(at, '', ' ');
+    const { raw } = this;
+    for (let at = start; ;) {
+      const leadEnd = Math.min(this.blankEnd(at), end);
+      let lineEnd = leadEnd;
+      while (lineEnd < end && raw[lineEnd] !== '\n' && raw[lineEnd] !== '\r') lineEnd++;
+      const followsToken = at === start && before !== undefined;
+      const isBlank = leadEnd === lineEnd;
+      const isLast = lineEnd === end;
+      if (after === Token.End && this.endsFile(at, end, followsToken)) return;
+      if (isBlank && (!isLast || after === Token.End)) this.put(at, raw.slice(at, leadEnd), '');
+      else if (!followsToken) this.put(at, raw.slice(at, leadEnd), this.indent(isBlank ? depth : commentDepth));
+      else if (raw[at] === '#') this.put(at, '', ' ');
+      if (isLast) {
+        if (after === Token.End && this.options.insertFinalNewline && !isBlank) this.put(end, '', this.lineEnd);
+        return;
+      }
+      at = lineEnd + (raw.startsWith('\r\n', lineEnd) ? 2 : 1);
     }
-    if (after === Token.End && this.options.insertFinalNewline && !BLANK.test(parts[parts.length - 1])) {
-      this.put(end, '', this.lineEnd);
-    }
+  }
+
+  /** Where the spaces and tabs from an offset on end. */
+  private blankEnd(from: number): number {
+    let end = from;
+    while (end < this.raw.length && (this.raw[end] === ' ' || this.raw[end] === '\t')) end++;
+    return end;
   }
 
   /** Deals with all that is left of the file at once, where that is white space and the options speak of it. */
@@ -123,14 +159,8 @@ class Spacer {
 
   private put(start: number, present: string, wanted: string): void {
     const end = start + present.length;
-    if (present !== wanted && start >= this.from && end <= this.to) this.splices.push({ start, end, bytes: wanted });
+    if (present !== wanted && start >= this.from && end <= this.to) this.changes.add(start, end, wanted);
   }
-}
-
-function leadOf(line: string): string {
-  let length = 0;
-  while (line[length] === ' ' || line[length] === '\t') length++;
-  return line.slice(0, length);
 }
 
 /** The game pastes a `[[NAME] ]` section as text, so whether a space is at its edge can matter. */

@@ -4,9 +4,9 @@ import { definitionsOf } from '../queries/symbols/definitions';
 import { ownersOfKey } from '../queries/symbols/derived-keys';
 import { checkedFiles, placeKey, referencesOf } from '../queries/symbols/references';
 import { spotAt } from '../queries/symbols/spot';
-import type { Occurrence, SymbolId } from '../queries/symbols/symbol';
+import { bytesOfName, type Occurrence, type SymbolId } from '../queries/symbols/symbol';
+import type { Span } from '../syntax/tree';
 import { Trait } from '../syntax/words';
-import type { SourceFile } from '../workspace/source-file';
 
 /** Each costs a walk. Later ones are all taken for lookalikes. */
 const MOST_WEIGHED = 300;
@@ -16,13 +16,18 @@ const USUAL_SUFFIXES = ['', '_desc', '_DESC', '_adj', '_ADJ', '_DEF', '_plural',
 export function lookalikes(project: Project, symbol: SymbolId, sure: ReadonlyMap<number, unknown>): Occurrence[] {
   if (symbol.within || symbol.set === project.sets.constant) return [];
   const found = new Map(usualKeys(project, symbol).map((place) => [placeKey(place), place]));
-  const name = project.names.text(symbol.name);
+  const name = bytesOfName(project, symbol.name);
   let weighed = 0;
   for (const file of checkedFiles(project)) {
-    for (const { isArgument, ...place } of wholeWords(project, file, name)) {
-      if (sure.has(placeKey(place)) || found.size >= MOST_LOOKALIKES) continue;
-      const isScript = file.kind === 'script';
-      if (isArgument || (isScript && (weighed++ >= MOST_WEIGHED || isUnexplained(project, place))))
+    if (file.kind !== 'script' && file.kind !== 'localisation') continue;
+    const { bytes } = project.workspace.content(file);
+    for (let start = bytes.indexOf(name); start >= 0; start = bytes.indexOf(name, start + 1)) {
+      const place = { file, start, end: start + name.length };
+      if (found.size >= MOST_LOOKALIKES) break;
+      if (sure.has(placeKey(place))) continue;
+      const use = useAt(bytes, place);
+      const isInScript = use === 'word' && file.kind === 'script';
+      if (use === 'argument' || (isInScript && (weighed++ >= MOST_WEIGHED || isUnexplained(project, place))))
         found.set(placeKey(place), place);
     }
   }
@@ -42,19 +47,12 @@ function usualKeys(project: Project, { set, name }: SymbolId): Occurrence[] {
   });
 }
 
-/** `isArgument`: as in `[GetScriptedGui('name')]`. */
-function wholeWords(project: Project, file: SourceFile, name: string): (Occurrence & { isArgument: boolean })[] {
-  if (file.kind !== 'script' && file.kind !== 'localisation') return [];
-  const { bytes } = project.workspace.content(file);
-  const found = [];
-  for (let start = bytes.indexOf(name); start >= 0; start = bytes.indexOf(name, start + 1)) {
-    const end = start + Buffer.byteLength(name);
-    const before = bytes.toString('latin1', Math.max(0, start - 3), start);
-    const after = bytes.toString('latin1', end, end + 2);
-    if (/[\w\x80-\xff@$/-]$/.test(before) || /^([\w\x80-\xff/-]|\.\d)/.test(after)) continue;
-    found.push({ file, start, end, isArgument: /[(,[] ?'$/.test(before) && after.startsWith("'") });
-  }
-  return found;
+/** A `part` of a longer word, an `argument` as in `[GetScriptedGui('name')]`, or any other whole `word`. */
+function useAt(bytes: Buffer, { start, end }: Span): 'part' | 'argument' | 'word' {
+  const before = bytes.toString('latin1', Math.max(0, start - 3), start);
+  const after = bytes.toString('latin1', end, end + 2);
+  if (/[\w\x80-\xff@$/-]$/.test(before) || /^([\w\x80-\xff/-]|\.\d)/.test(after)) return 'part';
+  return /[(,[] ?'$/.test(before) && after.startsWith("'") ? 'argument' : 'word';
 }
 
 /** It is in script, and is neither prose, a built-in key nor a name of something else. */

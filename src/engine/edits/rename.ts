@@ -9,7 +9,7 @@ import type { Span } from '../syntax/tree';
 import type { SourceFile } from '../workspace/source-file';
 import { toFileEdit } from './editor-edits';
 import { lookalikes } from './lookalikes';
-import { EditRefused } from './request';
+import { EditRefused, type Splice } from './request';
 
 /** Each is searched for the texts that are named after it. */
 const MOST_DEFINITIONS = 1000;
@@ -26,6 +26,11 @@ interface Target extends Span {
   spot: Spot;
   symbols: SymbolId[];
 }
+
+type Change = Splice & { file: SourceFile };
+
+/** Spelt out, since spreading an object is slow and a name can have 15,000 uses. */
+const changeOf = ({ file, start, end }: Occurrence, bytes: string): Change => ({ file, start, end, bytes });
 
 function refusing<T>(work: () => T): T | Refusal {
   try {
@@ -55,15 +60,15 @@ export function rename(project: Project, at: FilePosition & { newName: string })
         .filter((key) => whyNotOwned(project, key.symbol) === undefined)
         .map(({ prefix, suffix, symbol: key }) => ({ symbol: key, name: prefix + name + suffix })),
     ]);
-    const sure = new Map<number, Occurrence & { text: string }>();
+    const sure = new Map<number, Change>();
     for (const { symbol, name: text } of renames) {
       requireFree(project, symbol, text);
       for (const place of [...definitionsOf(project, symbol), ...referencesOf(project, symbol)]) {
         requireWritten(project, symbol, place);
-        sure.set(placeKey(place), { ...place, text });
+        sure.set(placeKey(place), changeOf(place, text));
       }
     }
-    const doubtful = lookalikes(project, symbols[0], sure).map((place) => ({ ...place, text: name }));
+    const doubtful = lookalikes(project, symbols[0], sure).map((place) => changeOf(place, name));
     return { edits: byFile(project, [...sure.values()]), doubtful: byFile(project, doubtful) };
   });
 }
@@ -144,14 +149,14 @@ function requireWritten(project: Project, { name }: SymbolId, { file, start, ind
   throw new EditRefused(`"${project.names.text(name)}" cannot be renamed: ${reason}.`);
 }
 
-function byFile(project: Project, places: (Occurrence & { text: string })[]): FileEdit[] {
+function byFile(project: Project, places: Change[]): FileEdit[] {
   const grouped = new Map<SourceFile, typeof places>();
   for (const place of places) (grouped.get(place.file) ?? grouped.set(place.file, []).get(place.file))?.push(place);
   return Array.from(grouped, ([file, own]) =>
     toFileEdit(
       project,
       file,
-      own.sort((a, b) => a.start - b.start).map(({ start, end, text }) => ({ start, end, bytes: text })),
+      own.sort((a, b) => a.start - b.start),
     ),
   );
 }

@@ -1,3 +1,4 @@
+import { isAscii } from 'node:buffer';
 import { contentStart, decodePart, encode, type Encoding } from './encoding';
 import { grown } from './names';
 
@@ -82,7 +83,8 @@ export class Lines {
   }
 
   text(start: number, end: number): string {
-    return decodePart(this.bytes.subarray(start, end), this.encoding);
+    const part = this.bytes.subarray(start, end);
+    return isAscii(part) ? part.toString('latin1') : decodePart(part, this.encoding);
   }
 
   private column(start: number, end: number): number {

@@ -27,14 +27,15 @@ export function toWorkspaceEdit(
 ): WorkspaceEdit {
   const canAsk = doubtful.length > 0 && client.capabilities.workspace?.workspaceEdit?.changeAnnotationSupport;
   const changes = new Map<string, { version: number | null; edits: LspTextEdit[] }>();
-  const add = ({ file, edits }: FileEdit, more: object): void => {
+  const add = ({ file, edits }: FileEdit, annotationId?: string): void => {
     const open = workspace.documents.get(file)?.document;
     const uri = open?.uri ?? toUri(file);
-    const added = toTextEdits(edits, open?.getText()).map((edit) => ({ ...edit, ...more }));
+    const plain = toTextEdits(edits, open?.getText());
+    const added = annotationId ? plain.map(({ range, newText }) => ({ range, newText, annotationId })) : plain;
     changes.set(uri, { version: open?.version ?? null, edits: [...(changes.get(uri)?.edits ?? []), ...added] });
   };
-  for (const file of files) add(file, {});
-  for (const file of canAsk ? doubtful : []) add(file, { annotationId: 'doubtful' });
+  for (const file of files) add(file);
+  for (const file of canAsk ? doubtful : []) add(file, 'doubtful');
   const created = files.filter(({ isNew }) => isNew).map(({ file }) => ({ kind: 'create' as const, uri: toUri(file) }));
   if (!canAsk && created.length === 0)
     return { changes: Object.fromEntries(Array.from(changes, ([uri, { edits }]) => [uri, edits])) };

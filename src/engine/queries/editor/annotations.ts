@@ -6,7 +6,7 @@ import { ANY_SCOPE } from '../../rules/scopes';
 import { keyOf } from '../../syntax/reading';
 import { Kind, ROOT, Slot, type Node, type Span, type Tree } from '../../syntax/tree';
 import type { SourceFile } from '../../workspace/source-file';
-import { pastedFile, readableFile, wordsOfStatement } from '../symbols/spot';
+import { isProse, pastedFile, readableFile, wordsOfStatement } from '../symbols/spot';
 import { tokenAt, type SymbolId } from '../symbols/symbol';
 import { textsOf } from '../symbols/texts';
 import { walkSpan } from '../symbols/walk';
@@ -23,7 +23,7 @@ export function scriptSpan(
   { file: path, range }: FileRange,
 ): (Span & { file: SourceFile }) | undefined {
   const file = readableFile(project, path);
-  if (file?.kind !== 'script') return undefined;
+  if (file?.kind !== 'script' || isProse(project, file)) return undefined;
   const lines = project.lines(file);
   return {
     file,

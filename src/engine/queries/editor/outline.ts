@@ -6,7 +6,7 @@ import type { Lines } from '../../syntax/lines';
 import { NO_NAME, type Name } from '../../syntax/names';
 import { Kind, NO_NODE, ROOT, type Node, type Tree } from '../../syntax/tree';
 import { Char } from '../../syntax/words';
-import { readableFile } from '../symbols/spot';
+import { isProse, readableFile } from '../symbols/spot';
 import { syntaxOfFile, syntaxOfText, type PlainText, type Syntax } from './plain-text';
 
 export interface OutlineEntry {
@@ -27,6 +27,7 @@ const DETAIL_BYTES = 60;
 export function outline(project: Project, { file: path }: { file: string }): OutlineEntry[] | null {
   const file = readableFile(project, path);
   if (!file) return null;
+  if (isProse(project, file)) return [];
   const defined = new Map<number, Instance>();
   for (const instance of file.kind === 'script' ? project.instances(file) : []) {
     const script = project.script(file);

@@ -1,12 +1,14 @@
 import type { Visit } from '../../checks/walker';
 import type { Project } from '../../project';
 import { FieldKind, type Field } from '../../rules/field';
-import type { Name } from '../../syntax/names';
-import { Flag, Kind } from '../../syntax/tree';
+import type { Lines } from '../../syntax/lines';
+import { NO_NAME, type Name } from '../../syntax/names';
+import { Flag, Kind, ROOT, type Node, type Span, type Tree } from '../../syntax/tree';
 import { Trait } from '../../syntax/words';
+import type { SourceFile } from '../../workspace/source-file';
 import { groupOf } from '../symbols/documentation';
-import { wordsOfStatement, type Word } from '../symbols/spot';
-import { walkSpan } from '../symbols/walk';
+import { hasWordForValue } from '../symbols/spot';
+import { walkSpan, type Walk } from '../symbols/walk';
 import { nodesIn, scriptSpan, type FileRange } from './annotations';
 
 /** What a word is, by the rules. A token's meaning is an index into this. */
@@ -19,48 +21,84 @@ const CONTROL_WORDS =
 const OF_SETS = { type: 'definition', enum: 'member', value: 'variable' } as const;
 const OF_GROUPS: Record<string, Meaning | undefined> = { effect: 'effect', trigger: 'trigger', modifier: 'modifier' };
 const MOST_TOKENS = 50_000;
+/** What a walk records of this much dies young, which spares the collector most of its work. */
+const PART_BYTES = 65_536;
+const SPECIAL = Trait.Number | Trait.Dynamic | Trait.Constant | Trait.HasSpace;
 
 /** Five numbers each, as LSP packs them: line and column from the last token, length, meaning, and 1 for a definition's own name. */
 export function semanticTokens(project: Project, asked: FileRange): number[] {
   const span = scriptSpan(project, asked);
   if (!span) return [];
-  const { file } = span;
-  const { names, words } = project;
-  const tree = project.tree(file);
-  const lines = project.lines(file);
-  const walk = walkSpan(project, file, span);
-  const script = project.script(file);
-  const declared = new Set(
-    project
-      .instances(file)
-      .map(({ node, nameNode }) => (script.pasteOf(nameNode) ? -1 : script.offsetOf(nameNode, nameNode !== node))),
-  );
-  const control = new Set(CONTROL_WORDS.map((word) => names.id(word)));
-  const data: number[] = [];
-  let last = { line: 0, character: 0 };
-  for (const node of nodesIn(tree, span)) {
-    const visit = walk.visitOf(node);
-    for (const word of visit && tree.kind(node) <= Kind.BareValue ? wordsOfStatement(tree, node) : []) {
-      const isQuoted = tree.has(node, word.inValue ? Flag.ValueQuoted : Flag.KeyQuoted);
-      const isSpecial = words.is(word.spelling, Trait.Number | Trait.Dynamic | Trait.Constant | Trait.HasSpace);
-      if (isSpecial || word.start === word.end || (!word.inValue && control.has(names.fold(word.spelling)))) continue;
-      const declares = declared.has(word.start - Number(isQuoted));
-      const meaning = declares ? 'definition' : meaningOf(project, visit as Visit, word);
-      if (!meaning) continue;
-      const at = lines.position(word.start);
-      const column = at.line === last.line ? at.character - last.character : at.character;
-      data.push(
-        at.line - last.line,
-        column,
-        widthOf(project, word.spelling),
-        MEANINGS.indexOf(meaning),
-        Number(declares),
-      );
-      last = at;
-    }
-    if (data.length >= MOST_TOKENS * 5) break;
+  const tokens = new Tokens(project, span.file);
+  const tree = project.tree(span.file);
+  let { start } = span;
+  for (let node = tree.first(ROOT); node < tree.after(ROOT) && tree.start(node) <= span.end; node = tree.after(node)) {
+    if (tree.start(node) - start < PART_BYTES) continue;
+    tokens.addPart({ start, end: tree.start(node) - 1 });
+    start = tree.start(node);
   }
-  return data;
+  tokens.addPart({ start, end: span.end });
+  return tokens.data;
+}
+
+class Tokens {
+  readonly data: number[] = [];
+  private readonly tree: Tree;
+  private readonly lines: Lines;
+  private readonly control: Set<Name>;
+  /** Where the names of definitions start. */
+  private readonly declared = new Set<number>();
+  private last = { line: 0, character: 0 };
+
+  constructor(
+    private readonly project: Project,
+    private readonly file: SourceFile,
+  ) {
+    this.tree = project.tree(file);
+    this.lines = project.lines(file);
+    this.control = new Set(CONTROL_WORDS.map((word) => project.names.id(word)));
+    const script = project.script(file);
+    for (const { node, nameNode } of project.instances(file)) {
+      if (!script.pasteOf(nameNode)) this.declared.add(script.offsetOf(nameNode, nameNode !== node));
+    }
+  }
+
+  private get isFull(): boolean {
+    return this.data.length >= MOST_TOKENS * 5;
+  }
+
+  addPart(part: Span): void {
+    if (this.isFull) return;
+    const { tree } = this;
+    const walk = walkSpan(this.project, this.file, part);
+    for (const node of nodesIn(tree, part)) {
+      if (this.isFull) return;
+      if (tree.kind(node) <= Kind.Block) this.add(walk, node, false);
+      if (hasWordForValue(tree, node)) this.add(walk, node, true);
+    }
+  }
+
+  private add(walk: Walk, node: Node, inValue: boolean): void {
+    const { project, tree, last } = this;
+    const spelling = inValue ? tree.valueSpelling(node) : tree.keySpelling(node);
+    if (spelling === NO_NAME || project.words.is(spelling, SPECIAL)) return;
+    const visit = walk.visitOf(node);
+    if (!visit || (!inValue && this.control.has(tree.key(node)))) return;
+    const start = inValue ? tree.valueStart(node) : tree.start(node);
+    const declares = this.declared.has(start);
+    const meaning = declares ? 'definition' : meaningOf(project, visit, spelling, inValue);
+    if (!meaning) return;
+    const at = this.lines.position(start + Number(tree.has(node, inValue ? Flag.ValueQuoted : Flag.KeyQuoted)));
+    const column = at.line === last.line ? at.character - last.character : at.character;
+    this.data.push(
+      at.line - last.line,
+      column,
+      widthOf(project, spelling),
+      MEANINGS.indexOf(meaning),
+      Number(declares),
+    );
+    this.last = at;
+  }
 }
 
 function widthOf({ names }: Project, word: Name): number {
@@ -69,7 +107,7 @@ function widthOf({ names }: Project, word: Name): number {
   return names.length(word);
 }
 
-function meaningOf(project: Project, { rule, block }: Visit, { inValue, spelling }: Word): Meaning | undefined {
+function meaningOf(project: Project, { rule, block }: Visit, spelling: Name, inValue: boolean): Meaning | undefined {
   if (!rule || !block) return undefined;
   const field = inValue ? rule.value : rule.key;
   if (!inValue && field.kind === FieldKind.Literal)

@@ -9,6 +9,7 @@ const enum Fit {
   None,
 }
 const RANKS = 16;
+const NOT_CUT = 1 << 16;
 
 export interface Listed<T> {
   label: string;
@@ -21,6 +22,8 @@ export interface Listed<T> {
 export class Shortlist<T> {
   /** Some that fit were left out. */
   isCut = false;
+  /** The first bucket that has overflowed. Nothing more can get in there, or be taken from a later one. */
+  private cutAt = NOT_CUT;
   private readonly typed: Buffer;
   private readonly buckets: (Map<Name, { spelling: Name; value: T }> | undefined)[] = [];
 
@@ -34,24 +37,21 @@ export class Shortlist<T> {
   }
 
   /** `rank`, from 0 to 15, orders names that fit alike. Those that are `unfit` for the place follow all but chance matches. */
-  add(
-    spelling: Name,
-    rank: number,
-    value: T,
-    unfit: boolean = false,
-    identity: number = this.names.fold(spelling),
-  ): void {
-    const fit = this.fit(this.names.fold(spelling));
+  add(spelling: Name, rank: number, value: T, unfit: boolean = false, identity?: number): void {
+    const fit = this.fit(spelling, rank, unfit);
     if (fit === Fit.None) return;
-    const tier = fit === Fit.Scattered ? 2 * fit + Number(unfit) : fit + Number(unfit) * Fit.Scattered;
-    const bucket = (this.buckets[tier * RANKS + rank] ??= new Map());
+    const place = placeOf(fit, rank, unfit);
+    const bucket = (this.buckets[place] ??= new Map());
+    identity ??= this.names.fold(spelling);
     if (bucket.has(identity)) return;
-    if (bucket.size < this.limit) bucket.set(identity, { spelling, value });
-    else this.isCut = true;
+    if (bucket.size < this.limit) return void bucket.set(identity, { spelling, value });
+    this.isCut = true;
+    this.cutAt = Math.min(this.cutAt, place);
   }
 
-  fits(spelling: Name): boolean {
-    return this.fit(this.names.fold(spelling)) !== Fit.None;
+  /** Whether adding it could change the list. */
+  wants(spelling: Name, rank: number, unfit: boolean = false): boolean {
+    return this.fit(spelling, rank, unfit) !== Fit.None;
   }
 
   /** Each once, best first. */
@@ -74,22 +74,37 @@ export class Shortlist<T> {
     return [...taken.values()];
   }
 
-  private fit(name: Name): Fit {
-    const { typed, names } = this;
+  /** Also `None` where the list is full of better ones, which spares most names a search. */
+  private fit(spelling: Name, rank: number, unfit: boolean): Fit {
+    const { typed, names, cutAt } = this;
+    const { length } = typed;
+    if (placeOf(length === 0 ? Fit.Start : Fit.Equal, rank, unfit) >= cutAt) return Fit.None;
     const { pool } = names;
+    const name = names.fold(spelling);
     const start = names.start(name);
     const end = names.end(name);
-    const { length } = typed;
-    if (start === end) return Fit.None;
-    if (length === 0) return Fit.Start;
+    if (start === end || end - start < length) return Fit.None;
+    if (this.isAt(start)) return end - start === length ? Fit.Equal : Fit.Start;
+    if (placeOf(Fit.Inside, rank, unfit) >= cutAt) return Fit.None;
     let matched = 0;
-    for (let i = start; i < end && matched < length; i++) if (pool[i] === typed[matched]) matched++;
+    let i = start;
+    for (; i < end && matched < length; i++) if (pool[i] === typed[matched]) matched++;
     if (matched < length) return Fit.None;
-    for (let at = start; at + length <= end; at++) {
-      let i = 0;
-      while (i < length && pool[at + i] === typed[i]) i++;
-      if (i === length) return at > start ? Fit.Inside : end - start === length ? Fit.Equal : Fit.Start;
-    }
-    return Fit.Scattered;
+    for (let at = i - length; at + length <= end; at++) if (this.isAt(at)) return Fit.Inside;
+    return placeOf(Fit.Scattered, rank, unfit) < cutAt ? Fit.Scattered : Fit.None;
   }
+
+  private isAt(at: number): boolean {
+    const { typed } = this;
+    const { pool } = this.names;
+    let i = 0;
+    while (i < typed.length && pool[at + i] === typed[i]) i++;
+    return i === typed.length;
+  }
+}
+
+/** Which bucket a name goes to. */
+function placeOf(fit: Fit, rank: number, unfit: boolean): number {
+  const tier = fit === Fit.Scattered ? 2 * fit + Number(unfit) : fit + Number(unfit) * Fit.Scattered;
+  return tier * RANKS + rank;
 }

@@ -2,8 +2,9 @@
 import type { Origin } from '../../model';
 import type { Project } from '../../project';
 import type { Name } from '../../syntax/names';
-import { Kind } from '../../syntax/tree';
+import { Kind, type Span } from '../../syntax/tree';
 import { Trait } from '../../syntax/words';
+import type { SourceFile } from '../../workspace/source-file';
 import {
   clip,
   isMiss,
@@ -28,7 +29,7 @@ import {
   type Member,
 } from '../lookup/members';
 import { enclosingDefinition } from '../symbols/spot';
-import { kindOf } from '../symbols/symbol';
+import { kindOf, type SymbolId } from '../symbols/symbol';
 import {
   definitionAt,
   definitionOf,
@@ -143,11 +144,17 @@ interface Vertex {
   reading: Reading;
 }
 
+const symbolOf = ({ definition }: Vertex): SymbolId => definition.symbol;
+
 export class GraphBuilder {
   readonly vertices = new Map<number, Vertex>();
+  private readonly byFile = new Map<SourceFile, Span[]>();
   /** Symbols that would be nodes, were there room. */
   private readonly leftOut = new Set<number>();
+  /** With `types`, no other use can become an edge. */
+  private readonly kept?: ReadonlySet<Name>;
   private unfollowed = 0;
+  private references?: Member[];
 
   constructor(
     private readonly project: Project,
@@ -156,9 +163,10 @@ export class GraphBuilder {
     private readonly entries: Member[],
   ) {
     const { maxNodes, maxEntryPoints = maxNodes, depth } = request;
+    this.kept = request.types && new Set([...sets, ...entries.map(({ set }) => this.baseOf(set))]);
     for (const entry of uniqueBy(entries, (each) => symbolKey(project, each))) {
       if (this.vertices.size >= Math.min(maxNodes, maxEntryPoints)) break;
-      const symbol = { set: project.rules.typeOfSet.get(entry.set)?.set.id ?? entry.set, name: entry.name };
+      const symbol = { set: this.baseOf(entry.set), name: entry.name };
       this.add(request.file ? definitionAt(project, entry) : definitionOf(project, symbol), 0);
     }
     for (let distance = 0; distance < depth && this.grow(distance); distance++);
@@ -168,10 +176,7 @@ export class GraphBuilder {
     const { project, request, vertices } = this;
     const all = [...vertices.values()];
     const counts = new Map<number, number>();
-    for (const reference of referencesTo(
-      project,
-      all.map(({ definition }) => definition.symbol),
-    )) {
+    for (const reference of this.referencesToAll) {
       const key = symbolKey(project, reference);
       counts.set(key, (counts.get(key) ?? 0) + 1);
     }
@@ -192,18 +197,28 @@ export class GraphBuilder {
   }
 
   private has({ set, name }: Member): boolean {
-    const base = this.project.rules.typeOfSet.get(set)?.set.id ?? set;
-    return this.vertices.has(symbolKey(this.project, { set: base, name }));
+    return this.vertices.has(symbolKey(this.project, { set: this.baseOf(set), name }));
+  }
+
+  private baseOf(set: Name): Name {
+    return this.project.rules.typeOfSet.get(set)?.set.id ?? set;
   }
 
   private get isFull(): boolean {
     return this.vertices.size >= this.request.maxNodes;
   }
 
+  /** Only for when no more vertices can come. Each search is a pass over every reference of the mod. */
+  private get referencesToAll(): Member[] {
+    return (this.references ??= referencesTo(this.project, Array.from(this.vertices.values(), symbolOf)));
+  }
+
   private add(definition: Definition | undefined, distance: number): void {
     const key = definition && symbolKey(this.project, definition.symbol);
     if (key === undefined || !definition || this.vertices.has(key)) return;
-    this.vertices.set(key, { definition, distance, reading: read(this.project, definition) });
+    this.vertices.set(key, { definition, distance, reading: read(this.project, definition, this.kept) });
+    const { byFile } = this;
+    (byFile.get(definition.file) ?? byFile.set(definition.file, []).get(definition.file))?.push(definition);
   }
 
   /** Script that runs comes before pictures and sounds, so that a small budget goes to the chain itself. */
@@ -222,15 +237,13 @@ export class GraphBuilder {
       else this.add(definitionOf(project, use), distance + 1);
     };
     uses.filter(({ set }) => leading.has(set)).forEach(follow);
-    const references = referencesTo(
-      project,
-      frontier.map(({ definition }) => definition.symbol),
-    );
+    const references = this.isFull
+      ? this.referencesToAll.filter((each) => vertices.get(symbolKey(project, each))?.distance === distance)
+      : referencesTo(project, frontier.map(symbolOf));
     this.unfollowed += Math.max(0, references.length - MOST_FOLLOWED);
     for (const { file, start } of references.slice(0, MOST_FOLLOWED)) {
-      const isInside = ({ definition }: Vertex): boolean =>
-        definition.file === file && definition.start <= start && start <= definition.end;
-      if (this.isFull) this.unfollowed += Number(![...vertices.values()].some(isInside));
+      const isInside = (span: Span): boolean => span.start <= start && start <= span.end;
+      if (this.isFull) this.unfollowed += Number(!this.byFile.get(file)?.some(isInside));
       else {
         const user = enclosingDefinition(project, file, start);
         if (user && this.sets.has(user.symbol.set)) this.add(user, distance + 1);

@@ -4,8 +4,8 @@ import type { Instance } from '../../index/instances';
 import { Reference } from '../../index/name-index';
 import type { Project } from '../../project';
 import { FieldKind } from '../../rules/field';
-import { NO_NAME } from '../../syntax/names';
-import { Kind, type Node, type Tree } from '../../syntax/tree';
+import { NO_NAME, type Name, type Names } from '../../syntax/names';
+import { Kind, Slot, type Node, type Tree } from '../../syntax/tree';
 import { Trait } from '../../syntax/words';
 import { Phase, type SourceFile } from '../../workspace/source-file';
 import { uniqueBy } from '../lookup/answer';
@@ -69,8 +69,11 @@ function namedNodes(instances: Instance[]): Set<Node> {
   return nodes;
 }
 
-/** Walks a definition of any layer, leaving out the definitions nested in it. Uses are in the order written. */
-export function read(project: Project, { file, instance }: Definition): Reading {
+/**
+ * Walks a definition of any layer, leaving out the definitions nested in it. Uses are in the order written.
+ * With `among`, only the uses of those sets are kept.
+ */
+export function read(project: Project, { file, instance }: Definition, among?: ReadonlySet<Name>): Reading {
   const script = project.script(file);
   const { tree } = script;
   const end = tree.after(instance.node);
@@ -82,57 +85,78 @@ export function read(project: Project, { file, instance }: Definition): Reading 
   const isWalked = ({ validated, type }: Instance): boolean => validated && type.rules.length > 0;
   const enters = (node: Node): boolean =>
     isOwn(node) ? node === instance.node || !definitions.has(node) : holdsIt(node);
-  const walker = new Walker(project, script, matcher, { record: true, enters });
+  const takes = (node: Node): boolean => isOwn(node) || holdsIt(node);
+  const walker = new Walker(project, script, matcher, { record: true, enters, takes });
   // A focus or a mission has no rules of its own: they are part of those of its tree.
   const host = isWalked(instance)
     ? instance
     : project.instances(file).find((each) => holdsIt(each.node) && isWalked(each));
   if (host) walker.instance(host);
-  const visits = (walker.visits ?? []).filter(({ node }) => isOwn(node)).sort((a, b) => a.node - b.node);
-  const visitOf = new Map(visits.map((visit) => [visit.node, visit]));
+  // Arrays with a place for each of its statements, which are much quicker than maps here.
+  const placeOf = (node: Node): number => (node - instance.node) / Slot.Width;
+  const visitAt = new Array<Visit | undefined>(placeOf(end));
+  const isNamed = new Uint8Array(placeOf(end));
+  for (const visit of walker.visits ?? []) if (isOwn(visit.node)) visitAt[placeOf(visit.node)] = visit;
+  const visits = visitAt.filter((visit) => visit !== undefined);
   const found = matcher.references.cut();
   const uses: Use[] = [];
+  const calls: Node[] = [];
+  const callables = project.rules.callables.map(({ id }) => id);
+  const isKept = (set: Name): boolean => among === undefined || among.has(set);
   for (let i = 0; i < found.length; i += Reference.Width) {
-    const site = found[i + Reference.Offset];
-    const [set, name, node] = [found[i + Reference.Set], found[i + Reference.Name], site >> 1];
-    if (isOwn(node)) uses.push({ set, name, node, inValue: (site & 1) === 1, visit: visitOf.get(node) });
+    const node = found[i + Reference.Offset] >> 1;
+    if (!isOwn(node)) continue;
+    const inValue = (found[i + Reference.Offset] & 1) === 1;
+    const set = found[i + Reference.Set];
+    if (inValue) isNamed[placeOf(node)] = 1;
+    else if (callables.includes(set)) calls.push(node);
+    if (isKept(set)) uses.push({ set, name: found[i + Reference.Name], node, inValue, visit: visitAt[placeOf(node)] });
   }
-  const named = new Set(uses.flatMap(({ node, inValue }) => (inValue ? [node] : [])));
-  const unnamed = visits.filter(({ node }) => tree.kind(node) !== Kind.Block && !named.has(node));
-  uses.push(...unnamed.flatMap((visit) => brokenUse(project, tree, visit)), ...argumentUses(project, file, uses));
+  for (const visit of visits) {
+    const use =
+      tree.kind(visit.node) !== Kind.Block && !isNamed[placeOf(visit.node)] && brokenUse(project, tree, visit);
+    if (use && isKept(use.set)) uses.push(use);
+  }
+  for (const use of argumentUses(project, file, calls)) if (isKept(use.set)) uses.push(use);
   return { tree, visits, uses: uses.sort((a, b) => a.node - b.node) };
 }
 
 /** The walk records no reference to a name that is missing, or of the wrong subtype. A graph should show it. */
-function brokenUse({ words }: Project, tree: Tree, visit: Visit): Use[] {
+function brokenUse({ words }: Project, tree: Tree, visit: Visit): Use | undefined {
   const { node, rule } = visit;
   const set = rule?.value.kind === FieldKind.Member ? rule.value.set : undefined;
   const name = tree.valueSpelling(node);
-  if (set?.kind !== 'type' || !set.fromScript || name === NO_NAME) return [];
+  if (set?.kind !== 'type' || !set.fromScript || name === NO_NAME) return undefined;
   return words.is(name, Trait.Dynamic | Trait.Constant)
-    ? []
-    : [{ set: (set.base ?? set).id, name, node, inValue: true, visit }];
+    ? undefined
+    : { set: (set.base ?? set).id, name, node, inValue: true, visit };
 }
 
 /** What the arguments of calls turn out to name. Only the file's check knows that. */
-function argumentUses(project: Project, file: SourceFile, uses: Use[]): Use[] {
+function argumentUses(project: Project, file: SourceFile, calls: Node[]): Use[] {
   const script = project.script(file);
   const { tree } = script;
-  const calls = uses.filter(({ set, inValue }) => !inValue && project.rules.callables.some(({ id }) => id === set));
-  const given = calls.flatMap(({ node }) => tree.children(node));
-  const offsets = given.map((node) => script.offsetOf(node, true));
-  const [first, last] = [
-    offsets.reduce((a, b) => Math.min(a, b), Infinity),
-    offsets.reduce((a, b) => Math.max(a, b), 0),
-  ];
+  const given = new Map<Name, Node[]>();
+  let [first, last] = [Infinity, 0];
+  for (const node of calls.filter((call) => tree.hasBody(call)).flatMap((call) => tree.children(call))) {
+    const name = tree.valueSpelling(node);
+    (given.get(name) ?? given.set(name, []).get(name))?.push(node);
+    first = Math.min(first, script.offsetOf(node, true));
+    last = Math.max(last, script.offsetOf(node, true));
+  }
   const { references } = file;
-  const found: Use[] = [];
-  for (let i = 0; given.length > 0 && i < references.length; i += Reference.Width) {
-    const offset = references[i + Reference.Offset];
-    if (offset < first || offset > last) continue;
+  return (given.size > 0 ? referencesBetween(references, first, last) : []).flatMap((i) => {
     const name = references[i + Reference.Name];
-    const node = given.find((each, at) => offsets[at] === offset && tree.valueSpelling(each) === name);
-    if (node !== undefined) found.push({ set: references[i + Reference.Set], name, node, inValue: true });
+    const node = given.get(name)?.find((each) => script.offsetOf(each, true) === references[i + Reference.Offset]);
+    return node === undefined ? [] : [{ set: references[i + Reference.Set], name, node, inValue: true }];
+  });
+}
+
+function referencesBetween(references: Int32Array, first: number, last: number): number[] {
+  const found = [];
+  for (let i = 0; i < references.length; i += Reference.Width) {
+    const offset = references[i + Reference.Offset];
+    if (offset >= first && offset <= last) found.push(i);
   }
   return found;
 }
@@ -162,19 +186,29 @@ export function labelOf(tree: Tree, top: Node, { node, inValue }: Use): string {
 export function referencesTo(project: Project, symbols: readonly SymbolId[]): Member[] {
   const { names } = project;
   const keys = new Set(symbols.map((symbol) => symbolKey(project, symbol)));
-  const isNamed = new Uint8Array(names.count);
-  for (const { name } of symbols) isNamed[names.fold(name)] = 1;
-  const found: Member[] = [];
-  for (const file of checkedFiles(project)) {
-    const { references } = file;
-    for (let i = 0; i < references.length; i += Reference.Width) {
-      const name = references[i + Reference.Name];
-      if (!isNamed[names.fold(name)]) continue;
-      const member = { set: references[i + Reference.Set], name, file, start: references[i + Reference.Offset] };
-      if (keys.has(symbolKey(project, member))) found.push(member);
-    }
+  const marks = new Uint8Array(names.count);
+  for (const { set, name } of symbols) {
+    marks[set] |= Mark.Set;
+    marks[names.fold(name)] |= Mark.Name;
   }
-  return found;
+  const found: Member[] = [];
+  for (const file of checkedFiles(project)) addMarked(names, file, marks, found);
+  return found.filter((member) => keys.has(symbolKey(project, member)));
+}
+
+const enum Mark {
+  Set = 1,
+  Name = 2,
+}
+
+function addMarked(names: Names, file: SourceFile, marks: Uint8Array, found: Member[]): void {
+  const { references } = file;
+  for (let i = 0; i < references.length; i += Reference.Width) {
+    const set = references[i + Reference.Set];
+    if ((marks[set] & Mark.Set) === 0) continue;
+    const name = references[i + Reference.Name];
+    if (marks[names.fold(name)] & Mark.Name) found.push({ set, name, file, start: references[i + Reference.Offset] });
+  }
 }
 
 /** It sets a flag, variable or event target, and does not read one. */

@@ -6,6 +6,7 @@ import { csvCell, parseCsv, parseYml } from '../../syntax/localisation';
 import type { Name } from '../../syntax/names';
 import { Phase } from '../../workspace/source-file';
 import { plainWords, shownKeys } from '../editor/titles';
+import { factsOfNames } from '../symbols/definitions';
 import { winnerFirst } from '../symbols/overrides';
 import type { SymbolId } from '../symbols/symbol';
 import type { Member } from './members';
@@ -33,9 +34,8 @@ function shownText(project: Project, key: Name): string | undefined {
     if (fact.spelling !== key) return [];
     const file = project.workspace.files[fact.file];
     const facts = file.facts[Phase.Define];
-    let at = facts.indexOf(key);
-    while (at >= 0 && at % Fact.Width !== Fact.Name) at = facts.indexOf(key, at + 1);
-    return at < 0 ? [] : [{ set, name: key, file, start: facts[at - Fact.Name + Fact.Offset] }];
+    const [at] = factsOfNames(facts, [key]);
+    return at === undefined ? [] : [{ set, name: key, file, start: facts[at + Fact.Offset] }];
   });
   return entries.length > 0 ? entryText(project, winnerFirst(project, entries)[0], language) : undefined;
 }

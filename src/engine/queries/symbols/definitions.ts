@@ -22,14 +22,17 @@ export function definingFacts(project: Project, symbol: SymbolId): DefiningFact[
   const { names, index, sets, workspace } = project;
   const isIt = (set: Name): boolean =>
     set === symbol.set || (symbol.set === sets.localisationKey && symbolSet(project, set) === symbol.set);
-  const definers = index.about(names.fold(symbol.name)).filter(({ set }) => isIt(set));
+  const definers = index
+    .about(names.fold(symbol.name))
+    .filter(({ set, spelling }) => isIt(set) && isSameName(project, symbol, spelling));
+  const spellings = new Set(definers.map(({ spelling }) => spelling));
   const found: DefiningFact[] = [];
   for (const id of new Set(definers.map(({ file }) => file))) {
     const file = workspace.files[id];
     for (const facts of [file.facts[Phase.Define], file.facts[Phase.Collect]]) {
-      for (let i = 0; i < facts.length; i += Fact.Width) {
+      for (const i of factsOfNames(facts, spellings)) {
         const spelling = facts[i + Fact.Name];
-        if (!isSameName(project, symbol, spelling) || !isIt(facts[i + Fact.Set])) continue;
+        if (!isIt(facts[i + Fact.Set])) continue;
         const start = facts[i + Fact.Offset];
         // A CSV row is one fact for each language.
         if (found.at(-1)?.file !== file || found.at(-1)?.start !== start)
@@ -38,6 +41,16 @@ export function definingFacts(project: Project, symbol: SymbolId): DefiningFact[
     }
   }
   return winnerFirst(project, found);
+}
+
+/** In order. A native search, since a file can have tens of thousands of facts and one query ask hundreds of times. */
+export function factsOfNames(facts: Int32Array, spellings: Iterable<Name>): number[] {
+  const found = [];
+  for (const spelling of spellings) {
+    for (let at = facts.indexOf(spelling); at >= 0; at = facts.indexOf(spelling, at + 1))
+      if (at % Fact.Width === Fact.Name) found.push(at - Fact.Name);
+  }
+  return found.sort((a, b) => a - b);
 }
 
 /** Where a symbol's name is defined, in the order of {@link definingFacts}. */

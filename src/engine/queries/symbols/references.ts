@@ -7,7 +7,7 @@ import { argumentsFor } from './arguments';
 import { constantPlaces, parametersIn } from './locals';
 import { placesInPaste } from './pastes';
 import { pastedFile, wordsOfStatement } from './spot';
-import { occurrenceAt, type Occurrence, type SymbolId } from './symbol';
+import { bytesOfName, occurrenceAt, type Occurrence, type SymbolId } from './symbol';
 import { hostsOf } from './walk';
 
 export interface ReferenceSearch {
@@ -78,11 +78,15 @@ function* placesOf(project: Project, symbol: SymbolId, files: readonly SourceFil
     // All that one call pastes is recorded at that call, and one search finds it all.
     const searched = new Set<string>();
     for (const { file, offset, spelling } of recordedReferences(project, symbol, files)) {
+      const written = occurrenceAt(project, file, offset, spelling);
+      if (!written.indirect || set === sets.file) {
+        yield written;
+        continue;
+      }
       const site = `${file.id} ${offset} ${spelling}`;
       if (searched.has(site)) continue;
       searched.add(site);
-      const written = occurrenceAt(project, file, offset, spelling);
-      const pasted = written.indirect && set !== sets.file ? placesInPaste(project, file, offset, spelling) : [];
+      const pasted = placesInPaste(project, file, offset, spelling);
       yield* pasted.length > 0 ? pasted : [written];
     }
   }
@@ -102,9 +106,10 @@ function* constantUses(project: Project, symbol: SymbolId, files: readonly Sourc
 }
 
 /** The script files whose text holds a spelling. */
-function* scriptsWith({ names, workspace }: Project, name: Name, files: readonly SourceFile[]): Generator<SourceFile> {
-  const bytes = Buffer.from(names.pool.subarray(names.start(name), names.end(name)));
-  for (const file of files) if (file.kind === 'script' && workspace.content(file).bytes.includes(bytes)) yield file;
+function* scriptsWith(project: Project, name: Name, files: readonly SourceFile[]): Generator<SourceFile> {
+  const bytes = bytesOfName(project, name);
+  for (const file of files)
+    if (file.kind === 'script' && project.workspace.content(file).bytes.includes(bytes)) yield file;
 }
 
 /** Every key and value that is spelt so, whatever it means. */

@@ -7,6 +7,7 @@ import type { Position } from '../../model';
 import type { Project } from '../../project';
 import type { ScopeContext } from '../../rules/scopes';
 import { NO_NAME, type Name } from '../../syntax/names';
+import { parseScript } from '../../syntax/parser';
 import { Flag, Kind, ROOT, type Node, type Span, type Tree } from '../../syntax/tree';
 import { Trait } from '../../syntax/words';
 import { Phase, type SourceFile } from '../../workspace/source-file';
@@ -63,6 +64,16 @@ export function readableFile({ workspace }: Project, path: string): SourceFile |
   return file?.exists && READABLE.includes(file.kind) ? file : undefined;
 }
 
+/**
+ * Rows of data or prose, which no rule claims and which hold no statement. Such a file can have megabytes of words
+ * that occur nowhere else, so it is never parsed as a whole.
+ */
+export function isProse(project: Project, file: SourceFile): boolean {
+  if (file.kind !== 'script' || file.loaded || project.loads(file)) return false;
+  const { bytes } = project.workspace.content(file);
+  return ![...'={'].some((mark) => bytes.includes(mark));
+}
+
 export function spotAtPosition(project: Project, { file: path, position }: FilePosition): Spot | undefined {
   const file = readableFile(project, path);
   return file && spotAt(project, file, project.lines(file).offset(position));
@@ -75,6 +86,7 @@ export function spotAt(project: Project, file: SourceFile, offset: number): Spot
     const entry = project.table(file).entryAt(offset);
     return entry < 0 ? spot : { ...spot, mentions: textMentions(project, file, entry).filter(isHere) };
   }
+  if (isProse(project, file)) return { ...spot, mentions: guessesInLine(project, file, offset) };
   const tree = project.tree(file);
   const path = tree.pathAt(offset);
   const holdsOffset = (node: Node): boolean =>
@@ -108,6 +120,9 @@ export function symbolsAt(spot: Spot | undefined): SymbolId[] {
   return alike?.map(({ symbol }) => symbol) ?? [];
 }
 
+export const hasWordForValue = (tree: Tree, node: Node): boolean =>
+  (tree.kind(node) === Kind.Leaf || tree.kind(node) === Kind.BareValue) && !tree.has(node, Flag.ValueMissing);
+
 export function wordsOfStatement(tree: Tree, node: Node): Word[] {
   const kind = tree.kind(node);
   const word = (inValue: boolean, from: number, spelling: Name): Word => {
@@ -118,7 +133,7 @@ export function wordsOfStatement(tree: Tree, node: Node): Word[] {
   if (kind <= Kind.Block) words.push(word(false, tree.start(node), tree.keySpelling(node)));
   if (kind === Kind.SectionStart) {
     words.push(word(true, tree.end(node) - 1 - tree.names.length(tree.value(node)), tree.valueSpelling(node)));
-  } else if ((kind === Kind.Leaf || kind === Kind.BareValue) && !tree.has(node, Flag.ValueMissing)) {
+  } else if (hasWordForValue(tree, node)) {
     words.push(word(true, tree.valueStart(node), tree.valueSpelling(node)));
   }
   return words;
@@ -178,6 +193,19 @@ function guesses(project: Project, { spelling, start, end }: Word): Mention[] {
     .map((set) => ({ symbol: { set, name: spelling }, role: 'guess', start, end }));
 }
 
+function guessesInLine(project: Project, file: SourceFile, offset: number): Mention[] {
+  const lines = project.lines(file);
+  const line = lines.lineAt(offset);
+  const from = lines.lineStart(line);
+  const tree = parseScript(lines.bytes.subarray(from, lines.lineEnd(line)), project.names, 'script');
+  return tree
+    .pathAt(offset - from)
+    .flatMap((node) => wordsOfStatement(tree, node))
+    .map((word) => ({ ...word, start: from + word.start, end: from + word.end }))
+    .filter(({ start, end }) => start <= offset && offset <= end)
+    .flatMap((word) => guesses(project, word));
+}
+
 /** A definition as its file writes it. For one that an inline script pastes, the span is the call's. */
 export interface Enclosing extends Place {
   instance: Instance;
@@ -219,7 +247,9 @@ function pagesOf(project: Project, file: SourceFile): Instance[][] {
 /** The innermost named definition that holds an offset. */
 export function enclosingDefinition(project: Project, file: SourceFile, offset: number): Enclosing | undefined {
   let best: { instance: Instance; length: number } | undefined;
-  for (const instance of file.kind === 'script' ? (pagesOf(project, file)[offset >> PAGE_BITS] ?? []) : []) {
+  for (const instance of file.kind === 'script' && !isProse(project, file)
+    ? (pagesOf(project, file)[offset >> PAGE_BITS] ?? [])
+    : []) {
     const { start, end } = spanOf(project, file, instance);
     if (offset < start || offset > end) continue;
     const isBetter = !best || end - start < best.length || (end - start === best.length && !best.instance.validated);

@@ -47,6 +47,9 @@ export function isSameName(project: Project, { set, name }: SymbolId, spelling: 
   return set === sets.localisationKey ? spelling === name : names.fold(spelling) === names.fold(name);
 }
 
+export const bytesOfName = ({ names }: Project, name: Name): Buffer =>
+  Buffer.from(names.pool.subarray(names.start(name), names.end(name)));
+
 export function locationOf(project: Project, { file, start, end }: Place): Location {
   return { file: file.absolute, range: project.lines(file).range(start, end) };
 }
@@ -95,7 +98,7 @@ export function occurrenceAt(project: Project, file: SourceFile, offset: number,
     return placesOfName(project, whole, name)[0] ?? { ...whole, end: whole.end - names.indexOf(name, Char.Dot) - 1 };
   }
   const token = tokenAt(project, file, offset);
-  const reach = { ...token, end: Math.max(token.end, token.start + project.names.length(name)) };
+  const reach = { file, start: token.start, end: Math.max(token.end, token.start + project.names.length(name)) };
   // A name comes after its prefix, as in `event_target:target`.
   return placesOfName(project, reach, name).at(file.kind === 'localisation' ? 0 : -1) ?? { ...token, indirect: true };
 }

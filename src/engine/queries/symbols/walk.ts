@@ -2,7 +2,7 @@ import { siteOf, Walker, type Visit } from '../../checks/walker';
 import { Reference } from '../../index/name-index';
 import type { Script } from '../../index/script';
 import type { Project } from '../../project';
-import { ROOT, Slot, type Node, type Span } from '../../syntax/tree';
+import { ROOT, Slot, type Node, type Span, type Tree } from '../../syntax/tree';
 import { Phase, type SourceFile } from '../../workspace/source-file';
 import type { SymbolId } from './symbol';
 
@@ -12,16 +12,25 @@ const MOST_HOSTS_TRIED = 4;
 export class Walk {
   /** What holds at the top level, for a file that is one definition and for an inline script. */
   top?: Pick<Visit, 'body' | 'inner'>;
-  private readonly visits = new Map<number, Visit>();
-  private readonly references = new Map<number, SymbolId[]>();
+  private readonly visits: Visit[] = [];
+  /** For each byte of the span, 1 more than the index of the visit that starts there. */
+  private readonly starting: Int32Array;
+  /** The visits of the statements that reach into the span from before it, by how far before. */
+  private readonly earlier = new Map<number, Visit>();
+  private hasVisits = false;
+  private readonly tree: Tree;
+  private readonly found: Int32Array;
+  private references?: Map<number, SymbolId[]>;
 
   /** An inline script is read where a caller pastes it, so `script` may be another file's. */
   constructor(
-    private readonly project: Project,
-    private readonly file: SourceFile,
+    project: Project,
+    file: SourceFile,
     readonly script: Script,
-    span: Span,
+    private readonly span: Span,
   ) {
+    this.starting = new Int32Array(Math.max(0, span.end - span.start + 1));
+    this.tree = project.tree(file);
     const { tree } = script;
     const isPasted = script.file !== file;
     let anchor = tree.first(ROOT);
@@ -34,38 +43,55 @@ export class Walk {
         ? tree.start(node) <= span.end && tree.end(node) >= span.start
         : paste !== undefined && node < anchor && tree.after(node) > anchor;
 
+    const takes = (node: Node): boolean => node === anchor || enters(node);
+
     const matcher = project.matcher(Phase.Check);
     matcher.references.length = 0;
-    const walker = new Walker(project, script, matcher, { record: true, enters });
+    const walker = new Walker(project, script, matcher, { record: true, enters, takes });
     for (const instance of project.instances(script.file)) if (enters(instance.node)) walker.instance(instance);
     for (const visit of walker.visits ?? []) {
       if (!isOwn(visit.node)) continue;
       if (visit.node === ROOT) this.top ??= visit;
-      else if (!this.visits.has(tree.start(visit.node))) this.visits.set(tree.start(visit.node), visit);
+      else this.keep(visit, tree.start(visit.node) - span.start);
       if (isPasted && visit.node === anchor) this.top = { body: visit.block, inner: visit.context };
     }
-    const found = matcher.references.cut();
-    for (let i = 0; i < found.length; i += Reference.Width) {
-      const site = found[i + Reference.Offset];
-      const symbols = this.references.get(site) ?? [];
-      symbols.push({ set: found[i + Reference.Set], name: found[i + Reference.Name] });
-      this.references.set(site, symbols);
-    }
+    this.found = matcher.references.cut();
   }
 
   get isEmpty(): boolean {
-    return this.visits.size === 0 && !this.top;
+    return !this.hasVisits && !this.top;
   }
 
-  /** The visit's own `node` is one of `script.tree`. */
+  /** For a statement that touches the span. The visit's own `node` is one of `script.tree`. */
   visitOf(node: Node): Visit | undefined {
-    return this.visits.get(this.project.tree(this.file).start(node));
+    const at = this.tree.start(node) - this.span.start;
+    if (at < 0) return this.earlier.get(at);
+    return at < this.starting.length && this.starting[at] > 0 ? this.visits[this.starting[at] - 1] : undefined;
   }
 
   referencesOf(node: Node, inValue: boolean): SymbolId[] {
     const visit = this.visitOf(node);
-    return (visit && this.references.get(siteOf(visit.node, inValue))) ?? [];
+    return (visit && (this.references ??= bySite(this.found)).get(siteOf(visit.node, inValue))) ?? [];
   }
+
+  /** A statement's first visit counts. */
+  private keep(visit: Visit, at: number): void {
+    this.hasVisits = true;
+    if (at < 0) {
+      if (!this.earlier.has(at) && this.script.tree.end(visit.node) >= this.span.start) this.earlier.set(at, visit);
+    } else if (at < this.starting.length && this.starting[at] === 0) this.starting[at] = this.visits.push(visit);
+  }
+}
+
+function bySite(found: Int32Array): Map<number, SymbolId[]> {
+  const references = new Map<number, SymbolId[]>();
+  for (let i = 0; i < found.length; i += Reference.Width) {
+    const site = found[i + Reference.Offset];
+    const symbols = references.get(site) ?? [];
+    symbols.push({ set: found[i + Reference.Set], name: found[i + Reference.Name] });
+    references.set(site, symbols);
+  }
+  return references;
 }
 
 /** The files that paste an inline script, directly or through others. The mod's own come first. */

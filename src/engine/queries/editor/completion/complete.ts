@@ -1,6 +1,6 @@
 import type { Range } from '../../../model';
 import type { Project } from '../../../project';
-import { readableFile, spotAt, type FilePosition } from '../../symbols/spot';
+import { isProse, readableFile, spotAt, type FilePosition } from '../../symbols/spot';
 import { cursorAt } from './cursor';
 import { gatherInLocalisation } from './localisation';
 import type { Completion } from './offers';
@@ -17,7 +17,7 @@ export interface Completions {
 
 export function completion(project: Project, { file: path, position }: FilePosition): Completions | null {
   const file = readableFile(project, path);
-  if (!file) return null;
+  if (!file || isProse(project, file)) return null;
   const lines = project.lines(file);
   const offset = lines.offset(position);
   const cursor = cursorAt(lines, offset, file.kind !== 'rules');

@@ -163,19 +163,26 @@ export class Offers {
   }
 
   private addGuesses(): void {
-    const { workspace, index, words } = this.project;
-    const isWanted = new Uint8Array(Math.max(...this.guesses.keys()) + 1);
-    for (const set of this.guesses.keys()) isWanted[set] = 1;
-    for (const file of workspace.files) {
-      const { references } = file;
-      for (let i = 0; i < references.length; i += Reference.Width) {
-        const set = references[i + Reference.Set];
-        const name = references[i + Reference.Name];
-        if (set >= isWanted.length || isWanted[set] === 0 || !this.list.fits(name)) continue;
-        const guess = this.guesses.get(set) as Offer & { definedIn: Name };
-        if (index.hasSpelling(guess.definedIn, name) || words.is(name, Trait.Dynamic)) continue;
-        if (!this.isTyped(file, references[i + Reference.Offset], name)) this.name(name, guess);
-      }
+    const { workspace, names } = this.project;
+    // Each set has a number from 1, and a name is marked with that of the set in which it was last weighed.
+    const numbers = new Uint8Array(Math.max(...this.guesses.keys()) + 1);
+    [...this.guesses.keys()].forEach((set, i) => (numbers[set] = 1 + (i % 255)));
+    const weighed = new Uint8Array(names.count);
+    for (const file of workspace.files) if (file.references.length > 0) this.guessFrom(file, numbers, weighed);
+  }
+
+  private guessFrom(file: SourceFile, numbers: Uint8Array, weighed: Uint8Array): void {
+    const { index, words } = this.project;
+    const { references } = file;
+    for (let i = 0; i < references.length; i += Reference.Width) {
+      const set = references[i + Reference.Set];
+      if (set >= numbers.length || numbers[set] === 0) continue;
+      const name = references[i + Reference.Name];
+      if (weighed[name] === numbers[set] || this.isTyped(file, references[i + Reference.Offset], name)) continue;
+      weighed[name] = numbers[set];
+      const guess = this.guesses.get(set) as Offer & { definedIn: Name };
+      if (!this.list.wants(name, guess.rank, guess.unfit)) continue;
+      if (!index.hasSpelling(guess.definedIn, name) && !words.is(name, Trait.Dynamic)) this.name(name, guess);
     }
   }
 
