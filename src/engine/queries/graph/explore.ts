@@ -49,7 +49,7 @@ export function explore(
       factsOf(
         project,
         file,
-        entries.filter((entry) => entry.file === file),
+        entries.filter((entry) => entry.file === file).map(({ instance }) => instance),
         MOST_FACTS,
       ),
     ),

@@ -1,11 +1,12 @@
 /** What one file defines, refers to, sets and saves. */
+import type { Instance } from '../../index/instances';
 import type { Project } from '../../project';
 import type { SourceFile } from '../../workspace/source-file';
 import { lineAt, notInModel, uniqueBy, type Miss } from '../lookup/answer';
 import { scopeTitle } from '../rulebook/entries';
 import { kindOf } from '../symbols/symbol';
 import { isSure } from './definition-graph';
-import { definitionsIn, isWrite, read, symbolKey, type Definition } from './uses';
+import { isWrite, namedInstances, Reader, symbolKey, type Use } from './uses';
 
 export interface FileFacts {
   file: string;
@@ -27,20 +28,22 @@ export function entityInfo(
 ): FileFacts | Miss {
   const file = project.workspace.find(request.file);
   if (!file?.exists || file.kind !== 'script') return notInModel();
-  return factsOf(project, file, definitionsIn(project, file), request.limit, request.cursor);
+  return factsOf(project, file, namedInstances(project, file), request.limit, request.cursor);
 }
 
 export function factsOf(
   project: Project,
   file: SourceFile,
-  definitions: Definition[],
+  definitions: Instance[],
   limit: number,
   cursor: number = 0,
 ): FileFacts {
   const { names, rules, sets, index } = project;
   const script = project.script(file);
-  const uses = definitions.flatMap((definition) => read(project, definition).uses);
-  const once = (some: typeof uses): typeof uses => uniqueBy(some, (use) => symbolKey(project, use));
+  const reader = new Reader(project, file);
+  const uses: Use[] = [];
+  for (const instance of definitions) for (const use of reader.read(instance).uses) uses.push(use);
+  const once = (some: Use[]): Use[] => uniqueBy(some, (use) => symbolKey(project, use));
   const writes = uses.filter(isWrite);
   const isTarget = ({ set }: { set: number }): boolean => kindOf(project, set).endsWith('event_target');
   const totals: Record<string, number> = {};
@@ -57,10 +60,10 @@ export function factsOf(
   return {
     file: file.absolute,
     logicalPath: file.path,
-    definitions: page('definitions', definitions, ({ instance, start }) => ({
+    definitions: page('definitions', definitions, (instance) => ({
       name: names.text(instance.name),
       type: instance.type.name,
-      line: lineAt(project, file, start),
+      line: lineAt(project, file, script.offsetOf(instance.node)),
     })),
     referencedTypes: page(
       'referencedTypes',

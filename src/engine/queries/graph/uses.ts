@@ -5,10 +5,9 @@ import { Reference } from '../../index/name-index';
 import type { Project } from '../../project';
 import { FieldKind } from '../../rules/field';
 import { NO_NAME, type Name, type Names } from '../../syntax/names';
-import { Kind, Slot, type Node, type Tree } from '../../syntax/tree';
+import { Kind, ROOT, Slot, type Node, type Tree } from '../../syntax/tree';
 import { Trait } from '../../syntax/words';
 import { Phase, type SourceFile } from '../../workspace/source-file';
-import { uniqueBy } from '../lookup/answer';
 import type { Member } from '../lookup/members';
 import { definingFacts } from '../symbols/definitions';
 import { checkedFiles } from '../symbols/references';
@@ -53,10 +52,14 @@ export function definitionOf(project: Project, symbol: SymbolId): Definition | u
 }
 
 /** One for each named statement, though several types may claim it. */
-export function definitionsIn(project: Project, file: SourceFile): Definition[] {
+export function namedInstances(project: Project, file: SourceFile): Instance[] {
   const named = project.instances(file).filter(({ name }) => name !== NO_NAME);
   const judged = named.sort((a, b) => a.node - b.node || Number(b.validated) - Number(a.validated));
-  return uniqueBy(judged, ({ node }) => node).map((instance) => asEnclosing(project, file, instance));
+  return judged.filter(({ node }, i) => i === 0 || judged[i - 1].node !== node);
+}
+
+export function definitionsIn(project: Project, file: SourceFile): Definition[] {
+  return namedInstances(project, file).map((instance) => asEnclosing(project, file, instance));
 }
 
 const namedNodesOfFiles = new WeakMap<Instance[], Set<Node>>();
@@ -69,57 +72,102 @@ function namedNodes(instances: Instance[]): Set<Node> {
   return nodes;
 }
 
-/**
- * Walks a definition of any layer, leaving out the definitions nested in it. Uses are in the order written.
- * With `among`, only the uses of those sets are kept.
- */
 export function read(project: Project, { file, instance }: Definition, among?: ReadonlySet<Name>): Reading {
-  const script = project.script(file);
-  const { tree } = script;
-  const end = tree.after(instance.node);
-  const definitions = namedNodes(project.instances(file));
-  const matcher = project.matcher(Phase.Check);
-  matcher.references.length = 0;
-  const isOwn = (node: Node): boolean => node >= instance.node && node < end;
-  const holdsIt = (node: Node): boolean => node <= instance.node && tree.after(node) >= end;
-  const isWalked = ({ validated, type }: Instance): boolean => validated && type.rules.length > 0;
-  const enters = (node: Node): boolean =>
-    isOwn(node) ? node === instance.node || !definitions.has(node) : holdsIt(node);
-  const takes = (node: Node): boolean => isOwn(node) || holdsIt(node);
-  const walker = new Walker(project, script, matcher, { record: true, enters, takes });
-  // A focus or a mission has no rules of its own: they are part of those of its tree.
-  const host = isWalked(instance)
-    ? instance
-    : project.instances(file).find((each) => holdsIt(each.node) && isWalked(each));
-  if (host) walker.instance(host);
-  // Arrays with a place for each of its statements, which are much quicker than maps here.
-  const placeOf = (node: Node): number => (node - instance.node) / Slot.Width;
-  const visitAt = new Array<Visit | undefined>(placeOf(end));
-  const isNamed = new Uint8Array(placeOf(end));
-  for (const visit of walker.visits ?? []) if (isOwn(visit.node)) visitAt[placeOf(visit.node)] = visit;
-  const visits = visitAt.filter((visit) => visit !== undefined);
-  const found = matcher.references.cut();
-  const uses: Use[] = [];
-  const calls: Node[] = [];
-  const callables = project.rules.callables.map(({ id }) => id);
-  const isKept = (set: Name): boolean => among === undefined || among.has(set);
-  for (let i = 0; i < found.length; i += Reference.Width) {
-    const node = found[i + Reference.Offset] >> 1;
-    if (!isOwn(node)) continue;
-    const inValue = (found[i + Reference.Offset] & 1) === 1;
-    const set = found[i + Reference.Set];
-    if (inValue) isNamed[placeOf(node)] = 1;
-    else if (callables.includes(set)) calls.push(node);
-    if (isKept(set)) uses.push({ set, name: found[i + Reference.Name], node, inValue, visit: visitAt[placeOf(node)] });
-  }
-  for (const visit of visits) {
-    const use =
-      tree.kind(visit.node) !== Kind.Block && !isNamed[placeOf(visit.node)] && brokenUse(project, tree, visit);
-    if (use && isKept(use.set)) uses.push(use);
-  }
-  for (const use of argumentUses(project, file, calls)) if (isKept(use.set)) uses.push(use);
-  return { tree, visits, uses: uses.sort((a, b) => a.node - b.node) };
+  return new Reader(project, file, among).read(instance);
 }
+
+/** Reads the definitions of a file of any layer. With `among`, it keeps only the uses of those sets. */
+export class Reader {
+  private readonly tree: Tree;
+  private readonly walker: Walker;
+  private readonly callables: Name[];
+  /** The nodes of the definition that is being read. */
+  private first: Node = ROOT;
+  private after: Node = ROOT;
+
+  constructor(
+    private readonly project: Project,
+    private readonly file: SourceFile,
+    private readonly among?: ReadonlySet<Name>,
+  ) {
+    const script = project.script(file);
+    const definitions = namedNodes(project.instances(file));
+    this.tree = script.tree;
+    this.callables = project.rules.callables.map(({ id }) => id);
+    this.walker = new Walker(project, script, project.matcher(Phase.Check), {
+      record: true,
+      enters: (node) => (this.isOwn(node) ? node === this.first || !definitions.has(node) : this.holdsIt(node)),
+      takes: (node) => this.isOwn(node) || this.holdsIt(node),
+    });
+  }
+
+  /** Leaves out the definitions nested in it. Uses are in the order written. */
+  read(instance: Instance): Reading {
+    const { project, tree } = this;
+    this.first = instance.node;
+    this.after = tree.after(instance.node);
+    const visitAt = this.walk(instance);
+    const visits = visitAt.filter((visit) => visit !== undefined);
+    const { items: found, length } = this.walker.matcher.references;
+    const uses: Use[] = [];
+    const calls: Node[] = [];
+    const isNamed = new Array<boolean>(visitAt.length);
+    for (let i = 0; i < length; i += Reference.Width) {
+      const node = found[i + Reference.Offset] >> 1;
+      if (!this.isOwn(node)) continue;
+      const inValue = (found[i + Reference.Offset] & 1) === 1;
+      const set = found[i + Reference.Set];
+      if (inValue) isNamed[this.placeOf(node)] = true;
+      else if (tree.hasBody(node) && this.callables.includes(set)) calls.push(node);
+      if (this.keeps(set))
+        uses.push({ set, name: found[i + Reference.Name], node, inValue, visit: visitAt[this.placeOf(node)] });
+    }
+    this.walker.matcher.references.length = 0;
+    for (const visit of visits) {
+      const isUnnamed = tree.kind(visit.node) !== Kind.Block && !isNamed[this.placeOf(visit.node)];
+      const use = isUnnamed && brokenUse(project, tree, visit);
+      if (use && this.keeps(use.set)) uses.push(use);
+    }
+    if (calls.length > 0)
+      for (const use of argumentUses(project, this.file, calls)) if (this.keeps(use.set)) uses.push(use);
+    const isSorted = uses.every((use, i) => i === 0 || uses[i - 1].node <= use.node);
+    return { tree, visits, uses: isSorted ? uses : uses.sort((a, b) => a.node - b.node) };
+  }
+
+  /** Gives a place to each statement of the definition, which is much quicker here than a map. */
+  private walk(instance: Instance): (Visit | undefined)[] {
+    const { project, walker } = this;
+    const recorded = walker.visits as Visit[];
+    walker.matcher.references.length = 0;
+    walker.findings.length = 0;
+    // A focus or a mission has no rules of its own: they are part of those of its tree.
+    const host = isWalked(instance)
+      ? instance
+      : project.instances(this.file).find((each) => this.holdsIt(each.node) && isWalked(each));
+    if (host) walker.instance(host);
+    const visitAt = new Array<Visit | undefined>(this.placeOf(this.after));
+    for (const visit of recorded.splice(0)) if (this.isOwn(visit.node)) visitAt[this.placeOf(visit.node)] = visit;
+    return visitAt;
+  }
+
+  private isOwn(node: Node): boolean {
+    return node >= this.first && node < this.after;
+  }
+
+  private holdsIt(node: Node): boolean {
+    return node <= this.first && this.tree.after(node) >= this.after;
+  }
+
+  private placeOf(node: Node): number {
+    return (node - this.first) / Slot.Width;
+  }
+
+  private keeps(set: Name): boolean {
+    return this.among === undefined || this.among.has(set);
+  }
+}
+
+const isWalked = ({ validated, type }: Instance): boolean => validated && type.rules.length > 0;
 
 /** The walk records no reference to a name that is missing, or of the wrong subtype. A graph should show it. */
 function brokenUse({ words }: Project, tree: Tree, visit: Visit): Use | undefined {
@@ -138,7 +186,7 @@ function argumentUses(project: Project, file: SourceFile, calls: Node[]): Use[] 
   const { tree } = script;
   const given = new Map<Name, Node[]>();
   let [first, last] = [Infinity, 0];
-  for (const node of calls.filter((call) => tree.hasBody(call)).flatMap((call) => tree.children(call))) {
+  for (const node of calls.flatMap((call) => tree.children(call))) {
     const name = tree.valueSpelling(node);
     (given.get(name) ?? given.set(name, []).get(name))?.push(node);
     first = Math.min(first, script.offsetOf(node, true));
