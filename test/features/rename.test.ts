@@ -102,6 +102,35 @@ describe('rename', () => {
     expect(texts[FRENCH]).toBe(`l_french:\n pay_desc:0 "Pay"\n b:0 "[Run('pay')] lighthouse_pay_out"\n`);
   });
 
+  it("asks about the mod's sprites that are named after a definition", async () => {
+    const sprites = (...names: string[]) =>
+      `spriteTypes = { ${names.map((name) => `spriteType = { name = "${name}" }`).join(' ')} }`;
+    const files = {
+      '../rules/sprites.cwt': `
+        types = {
+          type[sprite] = { path = "game/interface" name_field = name skip_root_key = spriteTypes }
+        }
+        alias[effect:show_icon] = <sprite>`,
+      '../game/common/scripted_effects/game.txt': 'of_game = { }',
+      '../game/events/game.txt': '',
+      '../game/interface/game.gfx': sprites('GFX_text_lighthouse_beacon'),
+      'interface/own.gfx': sprites(
+        'GFX_lighthouse_beacon',
+        'GFX_idea_lighthouse_beacon_small',
+        'GFX_lighthouse_beacon_top',
+      ),
+      [SCRATCH]: 'a = { show_icon = GFX_lighthouse_beacon show_icon = GFX_text_lighthouse_beacon }',
+    };
+    const capabilities = { workspace: { workspaceEdit: { changeAnnotationSupport: {} } } };
+    const editor = await exampleEditor(files, { capabilities });
+    const edit = await editor.ask('rename', EFFECTS, '= lighthouse_b¦eacon', { newName: 'lamp' });
+    const texts = applied(editor, edit);
+    expect(texts['interface/own.gfx']).toBe(sprites('GFX_lamp', 'GFX_idea_lamp_small', 'GFX_lighthouse_beacon_top'));
+    expect(texts[SCRATCH]).toBe('a = { show_icon = GFX_lamp show_icon = GFX_text_lighthouse_beacon }');
+    const ofSprites = edit.documentChanges.find((change: any) => change.textDocument.uri.endsWith('own.gfx'));
+    expect(ofSprites.edits.map((each: any) => each.annotationId)).toEqual(['doubtful', 'doubtful']);
+  });
+
   it("counts columns in each closed file's own encoding, and sees a file that has just changed", async () => {
     const line = 'a = { set_country_flag = "café" set_country_flag = lighthouse_lit }';
     const other = 'common/scripted_effects/other.txt';

@@ -4,18 +4,23 @@ import { definitionsOf } from '../queries/symbols/definitions';
 import { ownersOfKey } from '../queries/symbols/derived-keys';
 import { checkedFiles, placeKey, referencesOf } from '../queries/symbols/references';
 import { spotAt } from '../queries/symbols/spot';
-import { bytesOfName, type Occurrence, type SymbolId } from '../queries/symbols/symbol';
+import { bytesOfName, symbolSet, type Occurrence, type SymbolId } from '../queries/symbols/symbol';
+import type { Name } from '../syntax/names';
 import type { Span } from '../syntax/tree';
 import { Trait } from '../syntax/words';
 
 /** Each costs a walk. Later ones are all taken for lookalikes. */
 const MOST_WEIGHED = 300;
 const MOST_LOOKALIKES = 2000;
-const USUAL_SUFFIXES = ['', '_desc', '_DESC', '_adj', '_ADJ', '_DEF', '_plural', '_tooltip', '_tt'];
+const KEY_SUFFIXES = ['', '_desc', '_DESC', '_adj', '_ADJ', '_DEF', '_plural', '_tooltip', '_tt'];
+const SPRITE_PREFIXES = ['GFX_', 'GFX_idea_', 'GFX_decision_', 'GFX_decision_category_', 'GFX_trait_', 'GFX_text_'];
+const SPRITE_SUFFIXES = ['', '_medium', '_small', '_shine', '_bg', '_btn'];
 
 export function lookalikes(project: Project, symbol: SymbolId, sure: ReadonlyMap<number, unknown>): Occurrence[] {
   if (symbol.within || symbol.set === project.sets.constant) return [];
-  const found = new Map(usualKeys(project, symbol).map((place) => [placeKey(place), place]));
+  const isDefinition = project.rules.typeOfSet.has(symbol.set);
+  const derived = isDefinition ? [...usualKeys(project, symbol.name), ...usualSprites(project, symbol.name)] : [];
+  const found = new Map(derived.map((place) => [placeKey(place), place]));
   const name = bytesOfName(project, symbol.name);
   let weighed = 0;
   for (const file of checkedFiles(project)) {
@@ -35,16 +40,35 @@ export function lookalikes(project: Project, symbol: SymbolId, sure: ReadonlyMap
 }
 
 /** The name's part of keys such as `name_desc`, which the games derive more often than the rules say. */
-function usualKeys(project: Project, { set, name }: SymbolId): Occurrence[] {
-  const { names, rules, sets } = project;
-  return (rules.typeOfSet.has(set) ? USUAL_SUFFIXES : []).flatMap((suffix) => {
+function usualKeys(project: Project, name: Name): Occurrence[] {
+  const { names, sets } = project;
+  return KEY_SUFFIXES.flatMap((suffix) => {
     const key = { set: sets.localisationKey, name: names.join(name, names.spelling(suffix)) };
-    const definitions = ownersOfKey(project, key.name).length > 0 ? [] : definitionsOf(project, key);
-    const places = definitions.length > 0 ? [...definitions, ...referencesOf(project, key)] : [];
-    return places.flatMap(({ file, start, indirect }) =>
-      indirect ? [] : [{ file, start, end: start + names.length(name) }],
-    );
+    return ownersOfKey(project, key.name).length > 0 ? [] : partOf(project, key, 0, name);
   });
+}
+
+/** The name's part of sprites such as `GFX_name`, by which the games find a definition's icon. */
+function usualSprites(project: Project, name: Name): Occurrence[] {
+  const { names, index, rules } = project;
+  return SPRITE_PREFIXES.flatMap((prefix) =>
+    SPRITE_SUFFIXES.flatMap((suffix) => {
+      const sprite = names.join(names.spelling(prefix), name, names.spelling(suffix));
+      const sets = new Set(index.about(names.fold(sprite)).map(({ set }) => symbolSet(project, set)));
+      return [...sets]
+        .filter((set) => rules.typeOfSet.has(set))
+        .flatMap((set) => partOf(project, { set, name: sprite }, prefix.length, name));
+    }),
+  );
+}
+
+/** Where a name stands, `at` bytes into another symbol's. Uses change only along with the mod's own definition. */
+function partOf(project: Project, whole: SymbolId, at: number, name: Name): Occurrence[] {
+  const definitions = definitionsOf(project, whole);
+  if (!definitions.some(({ file }) => file.layer.origin === 'workspace')) return [];
+  return [...definitions, ...referencesOf(project, whole)].flatMap(({ file, start, indirect }) =>
+    indirect ? [] : [{ file, start: start + at, end: start + at + project.names.length(name) }],
+  );
 }
 
 /** A `part` of a longer word, an `argument` as in `[GetScriptedGui('name')]`, or any other whole `word`. */
