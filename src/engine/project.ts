@@ -117,7 +117,7 @@ export class Project {
 
   lines(file: SourceFile): Lines {
     const content = this.workspace.content(file);
-    return (content.lines ??= new Lines(content.bytes, this.workspace.encodingOf(file)));
+    return (content.lines ??= new Lines(content.bytes, this.workspace.encodingInEditor(file, content.bytes)));
   }
 
   /** The file as written. */

@@ -10,11 +10,12 @@ const hints = async (editor: Editor, file: string) =>
 
 function tokens(editor: Editor, file: string, data: number[]) {
   const { tokenTypes } = editor.capabilities.semanticTokensProvider.legend;
+  const lines = editor.read(file).split('\n');
   const found = [];
   for (let i = 0, line = 0, character = 0; i < data.length; i += 5) {
     line += data[i];
     character = data[i + 1] + (data[i] === 0 ? character : 0);
-    const text = editor.textIn(file, { start: { line, character }, end: { line, character: character + data[i + 2] } });
+    const text = lines[line].slice(character, character + data[i + 2]);
     found.push(`${text} ${tokenTypes[data[i + 3]]}${data[i + 4] ? ' declared' : ''}`);
   }
   return found;
@@ -38,6 +39,15 @@ describe('semantic tokens', () => {
     const range = { start: { line: 2, character: 0 }, end: { line: 3, character: 0 } };
     const part = await editor.request('textDocument/semanticTokens/range', { ...editor.document(SCRATCH), range });
     expect(tokens(editor, SCRATCH, part.data)).toEqual(['add_resource function', 'food enumMember']);
+  });
+
+  it('colours each word of a large file once', async () => {
+    const names = Array.from({ length: 4000 }, (_, i) => `effect_${i}`);
+    const editor = await exampleEditor();
+    await editor.type(SCRATCH, names.map((name) => `${name} = { set_country_flag = a }`).join(''));
+    const { data } = await editor.request('textDocument/semanticTokens/full', editor.document(SCRATCH));
+    const expected = names.flatMap((name) => [`${name} class declared`, 'set_country_flag function', 'a variable']);
+    expect(tokens(editor, SCRATCH, data)).toEqual(expected);
   });
 });
 

@@ -48,6 +48,12 @@ function isSound(text: string, file = 'a.txt') {
 }
 
 describe('formatting', () => {
+  it('makes one edit of very many', () => {
+    const text = `# é\r\n${'a={\r\n  b="港" }#c\r\n'.repeat(400)}z = 1`;
+    expect(formatText({ file: 'a.txt', text }, TABS)).toHaveLength(1);
+    expect(format(text)).toBe(`# é\r\n${'a = {\r\n\tb = "港" } #c\r\n'.repeat(400)}z = 1`);
+  });
+
   it("follows the editor's indentation, and keeps literals and comments", async () => {
     const tabbed = 'fc_outer = {\n\tfc_inner = {\n\t\tfc_size = 1.50 # keep\n\t}\n}\n';
     const editor = await exampleEditor({ [SCRATCH]: tabbed });

@@ -1,3 +1,4 @@
+import iconv from 'iconv-lite';
 import { describe, expect, it } from 'vitest';
 import { tempFolder } from '../support/files';
 import { editorOn, EFFECTS, ENGLISH, EVENTS, exampleEditor, SCRATCH, submodEditor, yml, type Editor } from './support';
@@ -7,6 +8,44 @@ const definition = async (editor: Editor, file: string, marked: string) =>
 const references = async (editor: Editor, file: string, marked: string, includeDeclaration = false) =>
   editor.places(await editor.ask('references', file, marked, { context: { includeDeclaration } })).sort();
 const event = (id: string) => `country_event = { id = ${id} }\n`;
+
+describe('columns', () => {
+  const line = 'café = { set_country_flag = "été" set_country_flag = lighthouse_lit set_contry_flag = a }';
+  const other = 'common/scripted_effects/other.txt';
+  const columns = async (editor: Editor, file: string) => {
+    const found = await editor.ask('references', EFFECTS, 'lighthouse_l¦it', { context: { includeDeclaration: true } });
+    const { files } = await editor.diagnostics(file);
+    const use = found.find(({ uri }: any) => uri === editor.uri(file));
+    return [use.range.start.character, files[0].diagnostics.at(-1).range.start.character];
+  };
+  const columnsIn = (text: string) => [text.indexOf('lighthouse_lit'), text.indexOf('set_contry_flag')];
+
+  it("count in a closed file's own encoding, where the game's has 8 bits", async () => {
+    const files = { [SCRATCH]: line, [other]: iconv.encode(line, 'windows-1252') };
+    const editor = await exampleEditor(files, { args: ['--game', 'eu4'] });
+    for (const file of [SCRATCH, other]) expect(await columns(editor, file)).toEqual(columnsIn(line));
+    const { placeholder } = await editor.ask('prepareRename', SCRATCH, '= l¦ighthouse_lit');
+    expect(placeholder).toBe('lighthouse_lit');
+  });
+
+  it('follow an editor that opens a UTF-8 file as Windows-1252', async () => {
+    const editor = await exampleEditor({ [SCRATCH]: line }, { args: ['--game', 'eu4'] });
+    const misread = iconv.decode(Buffer.from(line), 'windows-1252');
+    await editor.type(SCRATCH, misread);
+    expect(await columns(editor, SCRATCH)).toEqual(columnsIn(misread));
+  });
+});
+
+describe('a file of rows that no rule claims', () => {
+  it('has no outline, and its words lead to what they name', async () => {
+    const editor = await exampleEditor({ 'map/rows.txt': '1;2;3\n4 lighthouse_pay_out # lighthouse_beacon\n' });
+    expect(await editor.request('textDocument/documentSymbol', editor.document('map/rows.txt'))).toEqual([]);
+    expect(await definition(editor, 'map/rows.txt', 'lighthouse_p¦ay')).toEqual(
+      await definition(editor, EFFECTS, 'lighthouse_p¦ay_out'),
+    );
+    expect(await definition(editor, 'map/rows.txt', 'lighthouse_b¦eacon')).toEqual([]);
+  });
+});
 
 describe('definition', () => {
   it('reaches events, effects, flags and texts from files that are not open', async () => {

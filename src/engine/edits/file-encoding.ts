@@ -1,16 +1,5 @@
-import { isAscii, isUtf8 } from 'node:buffer';
-import { contentStart, decode, encode, type Encoding } from '../syntax/encoding';
+import { decode, encode, type Encoding } from '../syntax/encoding';
 import { EditRefused } from './request';
-
-/**
- * The encoding that new text must have in a file. Mods mix encodings, so the game's counts only where the bytes
- * allow it. Undefined when they fit neither that nor UTF-8.
- */
-export function encodingOf(bytes: Buffer, ofGame: Encoding): Encoding | undefined {
-  if (isAscii(bytes)) return ofGame;
-  if (isUtf8(bytes)) return 'utf8';
-  return ofGame === 'utf8' || contentStart(bytes) > 0 ? undefined : ofGame;
-}
 
 export function refuseUtf16(bytes: Buffer): void {
   if (!['fffe', 'feff'].includes(bytes.toString('hex', 0, 2))) return;

@@ -1,7 +1,8 @@
 import { GAMES } from '../games/catalogue';
 import type { Game } from '../games/game';
 import type { Project } from '../project';
-import { encodingOf, refuseUtf16 } from './file-encoding';
+import { encodingOf } from '../syntax/encoding';
+import { refuseUtf16 } from './file-encoding';
 import { localise } from './localise';
 import { replaceText } from './replace';
 import { EditRefused, type Edit, type EditOutcome, type EditPlan, type EditRequest, type Splice } from './request';

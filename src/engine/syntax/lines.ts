@@ -28,7 +28,7 @@ export class Lines {
 
   constructor(
     readonly bytes: Buffer,
-    private readonly encoding: Encoding,
+    readonly encoding: Encoding,
   ) {
     this.starts[0] = this.scanned = contentStart(bytes);
   }
@@ -87,6 +87,12 @@ export class Lines {
     return isAscii(part) ? part.toString('latin1') : decodePart(part, this.encoding);
   }
 
+  /** In UTF-16 units. */
+  width(start: number, end: number): number {
+    for (let i = start; i < end; i++) if (this.bytes[i] > 0x7f) return this.text(start, end).length;
+    return Math.max(0, end - start);
+  }
+
   private column(start: number, end: number): number {
     if (end - start < 2 * STRETCH_BYTES) return this.width(start, end);
     const widths = (this.widths ??= new Map()).get(start) ?? [0];
@@ -102,11 +108,6 @@ export class Lines {
     let offset = from;
     while (offset < from + 3 && (this.bytes[offset] & 0xc0) === 0x80) offset++;
     return offset;
-  }
-
-  private width(start: number, end: number): number {
-    for (let i = start; i < end; i++) if (this.bytes[i] > 0x7f) return this.text(start, end).length;
-    return Math.max(0, end - start);
   }
 
   private scan(toOffset: number, toLine: number): void {

@@ -2,7 +2,7 @@ import { resolve, sep } from 'node:path';
 import picomatch from 'picomatch';
 import type { Game } from '../games/game';
 import type { Layer, ProjectPlan } from '../model';
-import { decode, type Encoding } from '../syntax/encoding';
+import { decode, encodingOf, type Encoding } from '../syntax/encoding';
 import { Folder } from './folder';
 import { bytesOfText, contentOf, hasByteOrderMark, MAX_TEXT_BYTES, readFromDisk, showsAs } from './reader';
 import { SourceFile, type Content, type FileKind } from './source-file';
@@ -112,6 +112,12 @@ export class Workspace {
     return file.kind === 'localisation' ? this.game.localisation.encoding : this.game.scriptEncoding;
   }
 
+  /** Mods mix encodings, and an editor opens each file in its own. Columns have to count as it does. */
+  encodingInEditor(file: SourceFile, bytes: Buffer): Encoding {
+    const ofGame = this.encodingOf(file);
+    return ofGame === 'utf8' || file.bufferCounts ? ofGame : (encodingOf(bytes, ofGame) ?? 'utf8');
+  }
+
   content(file: SourceFile): Content {
     if (!file.content) {
       const known = file.stamp;
@@ -189,7 +195,8 @@ export class Workspace {
     this.restack(file);
     if (!wasVisible || !file.visible || file.kind === 'asset') return;
     const now = before && this.read(file);
-    const isSame = now && now.problem === before.problem && now.bytes.equals(before.bytes);
+    const keepsColumns = now && (!before.lines || before.lines.encoding === this.encodingInEditor(file, now.bytes));
+    const isSame = keepsColumns && now.problem === before.problem && now.bytes.equals(before.bytes);
     if (now && !isSame) now.earlier = before.table ? before : before.earlier;
     file.content = isSame ? before : now;
     if (!isSame) this.onChange(file);

@@ -88,23 +88,18 @@ class Tokens {
     const declares = this.declared.has(start);
     const meaning = declares ? 'definition' : meaningOf(project, visit, spelling, inValue);
     if (!meaning) return;
-    const at = this.lines.position(start + Number(tree.has(node, inValue ? Flag.ValueQuoted : Flag.KeyQuoted)));
+    const from = start + Number(tree.has(node, inValue ? Flag.ValueQuoted : Flag.KeyQuoted));
+    const at = this.lines.position(from);
     const column = at.line === last.line ? at.character - last.character : at.character;
     this.data.push(
       at.line - last.line,
       column,
-      widthOf(project, spelling),
+      this.lines.width(from, from + project.names.length(spelling)),
       MEANINGS.indexOf(meaning),
       Number(declares),
     );
     this.last = at;
   }
-}
-
-function widthOf({ names }: Project, word: Name): number {
-  for (let i = names.start(word), end = names.end(word); i < end; i++)
-    if (names.pool[i] > 0x7f) return names.text(word).length;
-  return names.length(word);
 }
 
 function meaningOf(project: Project, { rule, block }: Visit, spelling: Name, inValue: boolean): Meaning | undefined {
