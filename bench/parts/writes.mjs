@@ -40,6 +40,8 @@ export async function timeWrites(bench) {
       await timeCall('new key', 'write_localisation', input(`bench_${i}`));
       await timeCall('changed key', 'write_localisation', input(keys[Math.floor((i * keys.length) / ROUNDS)]));
       await timeCall('undo', 'undo_last_write', {});
+      const farApart = [keys[i], `bench_last_${i}`].flatMap((key) => input(key).entries);
+      await timeCall('a key at each end', 'write_localisation', { ...input(''), entries: farApart });
     }
   }
 

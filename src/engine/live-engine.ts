@@ -108,6 +108,7 @@ export class LiveEngine implements Engine {
     workspace.rescan(paths);
     const asked = (paths ?? []).flatMap((path) => workspace.find(path) ?? workspace.within(path));
     for (const file of asked) workspace.refresh(file);
+    this.scheduler.keepJudged();
     if (alone) return;
     for (const file of workspace.files) if (file.loaded && file.layer.origin === 'workspace') workspace.refresh(file);
   }
@@ -160,6 +161,7 @@ export class LiveEngine implements Engine {
     try {
       files.forEach((file, i) => file && workspace.propose(file, changes[i].content));
       const after = this.allDiagnostics();
+      for (const file of files) if (file?.loaded && file.content) this.scheduler.judged.set(file, file.content);
       return {
         added: difference(after, before),
         removed: difference(before, after),

@@ -5,7 +5,7 @@ import { FactList } from './index/name-index';
 import type { Project } from './project';
 import { NO_INTS } from './syntax/int-list';
 import { grown, type Name } from './syntax/names';
-import { Phase, PHASES, type SourceFile } from './workspace/source-file';
+import { Phase, PHASES, type Content, type SourceFile } from './workspace/source-file';
 
 const STEPS = [define, collect, check];
 const START = { line: 0, character: 0 };
@@ -25,6 +25,8 @@ export class Scheduler {
   private onlyUsesChanged = true;
   private readonly cursors: (Iterator<SourceFile> | undefined)[] = [];
   private readonly facts = new FactList();
+  /** Judged content that the results still describe, because nothing has run since it was withdrawn. */
+  readonly judged = new Map<SourceFile, Content>();
 
   constructor(
     private readonly project: Project,
@@ -59,6 +61,17 @@ export class Scheduler {
     this.changed(project.names.id(`{${file.kind} files}`), Phase.Define);
     if (project.holdsConstants(file))
       this.changed(project.names.id(project.dialect.constantsFolder ?? ''), Phase.Define);
+  }
+
+  /** A judged file that now has that very content needs no new check. */
+  keepJudged(): void {
+    for (const [file, content] of this.judged) {
+      const now = file.visible && this.project.workspace.content(file);
+      if (!now || now.problem !== content.problem || !now.bytes.equals(content.bytes)) continue;
+      file.content = content;
+      this.pending[Phase.Define].delete(file);
+    }
+    this.judged.clear();
   }
 
   /** Runs one phase of one file. With `only`, it stops short of checking any other file. False when there is none. */
@@ -122,6 +135,7 @@ export class Scheduler {
   private run(phase: Phase, file: SourceFile): void {
     const { project, facts } = this;
     this.pending[phase].delete(file);
+    if (this.judged.size > 0) this.judged.clear();
     if (phase === Phase.Define) {
       if (file.content) file.content.script = file.content.instances = undefined;
       const wasLoaded = file.loaded;

@@ -83,7 +83,7 @@ export function answerRequests(connection: Connection, workspace: Workspace): vo
       const value = project.engine!.planEdit({ file: project.locate(file) ?? file, game, edit, bytes, saved });
       return { ready: true, value, status };
     },
-    'cwtools/judge'({ folder, changes }, token) {
+    'cwtools/judge'({ folder, changes, toBeWritten }, token) {
       const received: FileChange[] = [];
       for (const { file, text, bytes } of changes) {
         const content = text ?? (bytes ? receive(file, bytes) : null);
@@ -96,6 +96,8 @@ export function answerRequests(connection: Connection, workspace: Workspace): vo
         );
         project.resume();
         workspace.scheduler.wake();
+        // Checking the old text again would be wasted if the new one is about to replace it.
+        if (toBeWritten) workspace.scheduler.rest();
         return verdict;
       });
     },

@@ -3,6 +3,8 @@ import type { Project } from './project';
 const SLICE_MS = 4;
 /** A message crosses the event loop several times on its way in and out. It should not meet a slice each time. */
 const FREE_TURNS_BETWEEN_SLICES = 8;
+/** Longer than it takes to write a file that has been judged. */
+const REST_MS = 200;
 
 /** Drives every engine in short slices, so that messages are handled in between. */
 export class Scheduler {
@@ -28,6 +30,14 @@ export class Scheduler {
       }
       for (const resume of this.waiting.splice(0)) resume();
     });
+  }
+
+  /** Puts work off for a moment, or until anything wakes it. */
+  rest(): void {
+    if (this.waiting.length > 0) return;
+    clearImmediate(this.tick);
+    this.tick = undefined;
+    setTimeout(() => this.wake(), REST_MS).unref();
   }
 
   /** Gives a project a slice now, ahead of its turn. */

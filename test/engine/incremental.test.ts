@@ -63,12 +63,18 @@ const file = fc.oneof(
 );
 const change = fc.record({
   file,
-  how: fc.constantFrom('write', 'write', 'write', 'type', 'delete', 'rename', 'judge'),
+  how: fc.constantFrom('write', 'write', 'write', 'type', 'delete', 'rename', 'judge', 'commit', 'commit another'),
 });
 
 function apply(engine: Engine, root: string, { file: { path, other, text }, how }) {
   const absolute = join(root, path);
   if (how === 'judge') return void engine.judge([{ file: absolute, content: text }]);
+  if (how.startsWith('commit')) {
+    const judged = { [other]: text, [path]: text };
+    engine.judge(Object.keys(judged).map((each) => ({ file: join(root, each), content: Buffer.from(text) })));
+    writeFiles(root, how === 'commit' ? judged : { [other]: text, [path]: text.slice(0, text.length / 2) });
+    return engine.refresh([absolute, join(root, other)], true);
+  }
   if (how === 'delete') rmSync(absolute, { force: true });
   else if (how === 'rename') {
     writeFiles(root, { [other]: '' });

@@ -146,6 +146,20 @@ test('judging a change reports what it adds and removes anywhere, and leaves no 
   expect(problems()).toEqual(before);
 });
 
+test('a judged change that is then written is not checked again, unless other bytes are', () => {
+  const { engine, root, problems } = engineOn({ ...RULES, [DOCKS]: GOOD });
+  const file = join(root, DOCKS);
+  const soFarAfter = (judged, written) => {
+    engine.judge([{ file, content: judged }]);
+    writeFileSync(file, written);
+    engine.refresh([file], true);
+    return engine.diagnosticsSoFar(file);
+  };
+  expect(soFarAfter(BAD, BAD)).toMatchObject([{ code: 'CW240' }]);
+  expect(soFarAfter(GOOD, `\n${BAD}`)).toBeUndefined();
+  expect(problems()).toEqual([`${DOCKS}:2 CW240`]);
+});
+
 describe('a file that cannot be checked says so, and the rest is checked', () => {
   const others = { ...RULES, 'common/docks/z.txt': 'z = { open = maybe }' };
   const expectSkipped = ({ engine, root, problems }, reason: string) => {

@@ -138,6 +138,17 @@ describe('requests', () => {
     expect((await lsp.diagnostics()).files).toEqual([]);
   });
 
+  test('settle by themselves after a verdict on a write that never comes', async () => {
+    const mod = exampleWithRules({ [A]: GOOD });
+    const lsp = await startLsp(mod);
+    const changes = [{ file: lsp.path(A), text: BAD }];
+    expect((await lsp.request('cwtools/judge', { folder: mod, changes, toBeWritten: true })).status.busy).toBe(true);
+    await eventually(() => lsp.request('cwtools/status', { folder: mod })).toMatchObject({
+      busy: false,
+      summary: { errors: 0 },
+    });
+  });
+
   test('raise the epoch on a refresh, even with no change', async () => {
     const mod = exampleWithRules();
     const lsp = await startLsp(mod);

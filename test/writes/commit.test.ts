@@ -11,7 +11,8 @@ import { recoverAtStart } from '../../src/bridge/writes/recovery';
 import { storeOf } from '../../src/bridge/writes/store';
 import { bufferEdits, diffOf, textHash, textOf } from '../../src/bridge/writes/text';
 import { pastWrites, undo } from '../../src/bridge/writes/undo';
-import { applyPatch, parsePatch } from 'diff';
+import { spliced } from '../../src/lsp/contract/splices';
+import { applyPatch, parsePatch, structuredPatch } from 'diff';
 import { tempFolder } from '../support/files';
 import { snapshot } from './snapshot';
 
@@ -326,6 +327,27 @@ describe('a change as text', () => {
   it('gives buffer edits and a unified diff that both lead to the new text', () => {
     fc.assert(fc.property(parts, check), { seed: 6, numRuns: 1000 });
     check(['', 'top\n', `${'a\n'.repeat(900)}end`, `${'b\n'.repeat(900)}ended`, '']);
+  });
+
+  it('gives the same diff from splices, near or far apart, as from the whole texts', () => {
+    const lines = Array.from({ length: 900 }, (_, i) => `line ${String(i).padStart(4)}\n`);
+    const before = lines.join('');
+    const edits = fc.uniqueArray(fc.tuple(fc.nat(899), fc.nat(3)), {
+      selector: ([line]) => line,
+      minLength: 1,
+      maxLength: 6,
+    });
+    const agrees = (chosen) => {
+      const splices = chosen
+        .sort(([a], [b]) => a - b)
+        .map(([line, count]) => ({ start: line * 10, end: line * 10 + 10, bytes: `new ${line}\n`.repeat(count) }));
+      const after = spliced(Buffer.from(before), splices).toString();
+      const { unified } = diffOf('a.txt', { place: 'disk' }, Buffer.from(before), splices);
+      expect(parsePatch(unified)[0].hunks).toEqual(
+        structuredPatch('', '', before, after, '', '', { context: 3 }).hunks,
+      );
+    };
+    fc.assert(fc.property(edits, agrees), { seed: 6, numRuns: 200 });
   });
 
   it('has the hash of its text as UTF-8, whatever its bytes are', () => {

@@ -214,6 +214,20 @@ describe('replacing text', () => {
     expect(replace('a = {\n  x = 1\n}', 'x = 1', 'x = 1\n\ty = 1')).toBe('a = {\n  x = 1\n  y = 1\n}');
   });
 
+  it('finds the same match as a search of the whole file with its line ends made alike', () => {
+    const text = (maxLength) =>
+      fc.string({ unit: fc.constantFrom('a', 'b', 'cc', '\n', '\r\n', '\r'), minLength: 1, maxLength, size: 'max' });
+    const alike = (given) => given.replace(/\r\n?/g, '\n');
+    const agrees = (content, oldString) => {
+      const [whole, wanted] = [alike(content), alike(oldString)];
+      const result = edited(content, { kind: 'replace', oldString, newString: 'X' });
+      if (!whole.includes(wanted)) expect(result).toMatch(/^text_not_found/);
+      else if (whole.indexOf(wanted) < whole.lastIndexOf(wanted)) expect(result).toMatch(/^text_not_unique/);
+      else expect(alike(result)).toBe(whole.replace(wanted, 'X'));
+    };
+    fc.assert(fc.property(text(60), text(4), agrees), { seed: 6, numRuns: 2000 });
+  });
+
   it('needs exactly one match, and treats $ as text', () => {
     expect(replace('aaa', 'aa', 'b')).toMatch(/^text_not_unique/);
     expect(replace('aaa', 'c', 'b')).toMatch(/^text_not_found/);

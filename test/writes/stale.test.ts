@@ -1,5 +1,5 @@
 /** The bridge, the language server and the disk each have their own idea of a file. */
-import { appendFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { appendFileSync, chmodSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { loaded, openWindow, supervised } from '../bridge/in-process';
@@ -75,6 +75,22 @@ it('an edit finds its place in a file that has changed since the server parsed i
   const entries = [{ key: 'lighthouse_beacon', value: 'Old Beacon' }];
   await done('write_localisation', { filePath: ENGLISH, language: 'l_english', entries });
   expect(read(ENGLISH)).toBe(english.replace('Ancient', 'Old'));
+});
+
+it('a write that is refused or fails after its verdict leaves no trace in the diagnostics', async () => {
+  const { tool, done, refused, mod } = await agent();
+  const errors = async () => (await tool('get_diagnostics', {})).data.errorCount;
+  const wrong = inImmediate('set_contry_flag = x');
+  const { code } = (await refused('validation_failed', 'edit_script', wrong)).data.diagnostics[0];
+  expect(await errors()).toBe(0);
+  chmodSync(join(mod, EVENTS), 0o444);
+  await refused('file_read_only', 'edit_script', { ...wrong, acceptDiagnostics: [code] });
+  expect(await errors()).toBe(0);
+  chmodSync(join(mod, EVENTS), 0o644);
+  await done('edit_script', { ...wrong, acceptDiagnostics: [code] });
+  expect(await errors()).toBe(1);
+  await done('undo_last_write');
+  expect(await errors()).toBe(0);
 });
 
 it('a name outside ASCII is found in a file whose encoding is not that of the game', async () => {

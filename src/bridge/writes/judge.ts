@@ -29,10 +29,11 @@ export async function judge(
   context: ToolContext,
   changes: readonly Change[],
   accept: string[] = [],
+  toBeWritten: boolean = false,
 ): Promise<Judgement> {
   const { backend, host, signal } = context;
   const verdict = await askAbout(context, (pack) => {
-    const params = { folder: host.folder, changes: changes.map((change) => proposal(change, pack)) };
+    const params = { folder: host.folder, changes: changes.map((change) => proposal(change, pack)), toBeWritten };
     return request(backend, 'cwtools/judge', params, signal);
   });
   const added = listed(context, verdict.added);

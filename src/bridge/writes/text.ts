@@ -14,6 +14,7 @@ const MAX_EDIT_LENGTH = 1000;
 const MARGIN_LINES = 100;
 const LINE_FEED = 0x0a;
 
+type Surrounding = { start: number; end: number; splices: Splice[] };
 type Form = Pick<Change, 'place' | 'encoding'>;
 
 const encodingOf = ({ place, encoding = 'utf8' }: Form): TextEncoding => (place === 'buffer' ? 'utf8' : encoding);
@@ -54,14 +55,14 @@ function changedPart(before: string, after: string): { line: number; start: numb
   return { line, start, tail };
 }
 
-function hunksOf(before: string, after: string, context: number, linesAbove: number = 0): StructuredPatchHunk[] {
+function hunksOf(before: string, after: string, context: number): StructuredPatchHunk[] {
   const { line, start, tail } = changedPart(before, after);
   const [old, now] = [before, after].map((text) => text.slice(start, text.length - tail));
   const patch = structuredPatch('', '', old, now, '', '', { context, maxEditLength: MAX_EDIT_LENGTH });
   return (patch?.hunks ?? [wholeHunk(old, now)]).map((hunk) => ({
     ...hunk,
-    oldStart: hunk.oldStart + linesAbove + line,
-    newStart: hunk.newStart + linesAbove + line,
+    oldStart: hunk.oldStart + line,
+    newStart: hunk.newStart + line,
   }));
 }
 
@@ -76,6 +77,23 @@ function wholeHunk(before: string, after: string): StructuredPatchHunk {
 
 const countLines = (lines: string[], mark: string): number => lines.filter((line) => line[0] === mark).length;
 
+/** The runs of whole lines that surround the splices, each with its own splices counted from its start. */
+function surroundings(bytes: Buffer, splices: readonly Splice[]): Surrounding[] {
+  const found: Surrounding[] = [];
+  for (const splice of splices) {
+    let { start, end } = splice;
+    for (let i = 0; i < MARGIN_LINES; i++) {
+      start = start < 2 ? 0 : bytes.lastIndexOf(LINE_FEED, start - 2) + 1;
+      end = bytes.indexOf(LINE_FEED, end) + 1 || bytes.length;
+    }
+    if (start > (found.at(-1)?.end ?? -1)) found.push({ start, end, splices: [] });
+    const last = found[found.length - 1];
+    last.end = end;
+    last.splices.push({ ...splice, start: splice.start - last.start, end: splice.end - last.start });
+  }
+  return found;
+}
+
 /** Only the lines around the splices are decoded and compared. */
 export function diffOf(
   path: string,
@@ -83,17 +101,17 @@ export function diffOf(
   bytes: Buffer,
   splices: readonly Splice[],
 ): { added: number; removed: number; unified: string } {
-  let start = splices[0]?.start ?? 0;
-  let end = splices.at(-1)?.end ?? 0;
-  for (let i = 0; i < MARGIN_LINES; i++) {
-    start = start < 2 ? 0 : bytes.lastIndexOf(LINE_FEED, start - 2) + 1;
-    end = bytes.indexOf(LINE_FEED, end) + 1 || bytes.length;
+  const hunks: StructuredPatchHunk[] = [];
+  let [at, linesAbove, linesGained] = [0, 0, 0];
+  for (const { start, end, splices: own } of surroundings(bytes, splices)) {
+    for (; at < start; at = bytes.indexOf(LINE_FEED, at) + 1) linesAbove++;
+    const part = bytes.subarray(start, end);
+    for (const hunk of hunksOf(textOf(form, part), textOf(form, spliced(part, own)), CONTEXT_LINES)) {
+      const oldStart = hunk.oldStart + linesAbove;
+      hunks.push({ ...hunk, oldStart, newStart: oldStart + linesGained });
+      linesGained += hunk.newLines - hunk.oldLines;
+    }
   }
-  let linesAbove = 0;
-  for (let at = 0; at < start; at = bytes.indexOf(LINE_FEED, at) + 1) linesAbove++;
-  const part = bytes.subarray(start, end);
-  const moved = splices.map((splice) => ({ ...splice, start: splice.start - start, end: splice.end - start }));
-  const hunks = hunksOf(textOf(form, part), textOf(form, spliced(part, moved)), CONTEXT_LINES, linesAbove);
   const lines = hunks.flatMap((hunk) => hunk.lines);
   const names = { oldFileName: `a/${path}`, newFileName: `b/${path}`, oldHeader: undefined, newHeader: undefined };
   return {

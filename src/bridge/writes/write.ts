@@ -38,7 +38,9 @@ export async function write(context: ToolContext, proposal: Proposal): Promise<W
   const changes = proposal.changes.filter(({ before, after }) => !sameBytes(before, after));
   if (changes.length === 0) return { changes, judgement: NOTHING_FOUND };
   const hashForJournal = (): void => changes.forEach(({ after }) => hashOf(after));
-  const [judgement] = unjudged ? [NOTHING_FOUND] : await meanwhile(judge(context, changes, accept), hashForJournal);
+  const [judgement] = unjudged
+    ? [NOTHING_FOUND]
+    : await meanwhile(judge(context, changes, accept, true), hashForJournal);
   requirePassed(judgement);
   const accepted = judgement.accepted.length > 0 ? judgement.accepted : undefined;
   const { id } = await commit(context, { tool, summary, accepted }, changes);

@@ -42,8 +42,8 @@ function parsedBy(project: Project, path: string, bytes: Buffer): Parsed | undef
 
 function plan(source: Source, edit: Edit, game: Game): EditPlan {
   const rawText = (splice: Splice, summary: string): EditPlan => {
-    const faults = source.edited(splice).tree.problems.length;
-    const syntaxErrorsAdded = faults === 0 ? 'clean' : faults - source.tree.problems.length;
+    const faults = faultsIn(source.edited(splice));
+    const syntaxErrorsAdded = faults === 0 ? 'clean' : faults - faultsIn(source);
     return { splices: [splice], summary, syntaxErrorsAdded };
   };
   switch (edit.kind) {
@@ -59,6 +59,11 @@ function plan(source: Source, edit: Edit, game: Game): EditPlan {
       return rawText({ start: 0, end: 0, bytes: (hasBom ? BOM_BYTES : '') + source.encode(text) }, 'Create script');
     }
   }
+}
+
+/** The largest `.txt` files are tables of the map. Having none of script's marks, they have no syntax to break. */
+function faultsIn(source: Source): number {
+  return [...'{}=<>"['].some((mark) => source.bytes.includes(mark)) ? source.tree.problems.length : 0;
 }
 
 function excerpt(text: string): string {

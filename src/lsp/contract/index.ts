@@ -82,7 +82,7 @@ export interface Requests {
   };
   'cwtools/judge': {
     /** `text` for a buffer's content, `bytes` for a file's, neither for a deletion. */
-    params: { folder: string; changes: { file: string; text?: string; bytes?: SentBytes }[] };
+    params: { folder: string; changes: { file: string; text?: string; bytes?: SentBytes }[]; toBeWritten?: boolean };
     result: WhenReady<EditVerdict> | null;
   };
   /** Typed by {@link QueryRequest}. */
