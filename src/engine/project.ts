@@ -15,7 +15,7 @@ import type { NameSet } from './rules/name-sets';
 import type { Claim, Claims, PathFilter } from './rules/paths';
 import type { Subtypes } from './rules/rule';
 import { RuleSet } from './rules/rule-set';
-import { changedLines } from './syntax/changed-lines';
+import { changedRuns } from './syntax/changed-lines';
 import { Lines } from './syntax/lines';
 import { parseCsv, parseYml, type LocalisationTable } from './syntax/localisation';
 import type { Name, Names } from './syntax/names';
@@ -150,7 +150,7 @@ export class Project {
       if (this.game.localisation.format === 'csv') content.table = parseCsv(bytes, this.names);
       else
         content.table =
-          earlier?.table?.edited(bytes, changedLines(earlier.bytes, bytes), this.names) ?? parseYml(bytes, this.names);
+          earlier?.table?.edited(bytes, changedRuns(earlier.bytes, bytes), this.names) ?? parseYml(bytes, this.names);
       content.earlier = undefined;
     }
     return content.table;

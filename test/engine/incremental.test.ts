@@ -200,3 +200,29 @@ test('typing in a localisation file gives the same as reading it afresh', () => 
   );
   fc.assert(property, { seed: 5, numRuns: Number(process.env.PROPERTY_RUNS ?? 40), endOnFailure: true });
 });
+
+test('changes far apart in a large localisation file give the same as reading it afresh', () => {
+  const path = 'localisation/a_l_english.yml';
+  const line = (i) => (i % 97 === 0 ? 'odd line' : ` key_${i}: "$key_${(i * 7) % 1520}$ ${'text '.repeat(40)}"`);
+  const piece = fc.constantFrom('', '\n', '"', ' new: "$gone$"\n', '\r\n odd\r\n');
+  const splice = fc.record({ at: fc.nat(999), removed: fc.constantFrom(0, 3, 700), piece });
+  const writes = fc.array(fc.array(splice, { minLength: 2, maxLength: 24, size: 'max' }), {
+    minLength: 2,
+    maxLength: 2,
+  });
+  const property = fc.property(fc.boolean(), writes, (closedWorld, all) => {
+    let text = `l_english:\n${Array.from({ length: 1500 }, (_, i) => line(i)).join('\n')}`;
+    const { engine, root } = engineOn({ 'rules/a.cwt': DOCK_RULES, [path]: BOM + text }, { closedWorld });
+    for (const splices of all) {
+      engine.summary();
+      for (const { at, removed, piece } of splices) {
+        const offset = Math.ceil(((at + 1) / 1000) * text.length);
+        text = text.slice(0, offset) + piece + text.slice(offset + removed);
+      }
+      writeFiles(root, { [path]: BOM + text });
+      engine.refresh();
+      expect(stateOf(engine)).toEqual(stateOf(openEngine(engine.plan)));
+    }
+  });
+  fc.assert(property, { seed: 5, numRuns: Number(process.env.PROPERTY_RUNS ?? 12), endOnFailure: true });
+});

@@ -41,7 +41,6 @@ export interface LocalisationProblem extends SyntaxProblem {
 
 /** How a table came from an earlier one: its entries from `first` up to `oldAfter` became those up to `newAfter`. */
 export interface TableEdit extends ChangedLines {
-  of: WeakRef<LocalisationTable>;
   first: Entry;
   oldAfter: Entry;
   newAfter: Entry;
@@ -59,7 +58,7 @@ export class LocalisationTable {
     private readonly rows: Int32Array,
     readonly header: LocalisationHeader | undefined,
     readonly problems: readonly LocalisationProblem[],
-    readonly edit?: TableEdit,
+    readonly edit?: { of: WeakRef<LocalisationTable>; steps: readonly TableEdit[] },
   ) {
     this.count = rows.length / Slot.Width;
   }
@@ -93,8 +92,13 @@ export class LocalisationTable {
     return low;
   }
 
-  /** The table of a YML file after a change below its header, reading only the lines that changed. */
-  edited(bytes: Buffer, lines: ChangedLines, names: Names): LocalisationTable | undefined {
+  /** The table of a YML file after changes below its header, reading only the lines that changed. */
+  edited(bytes: Buffer, runs: readonly ChangedLines[], names: Names): LocalisationTable | undefined {
+    const unedited = new LocalisationTable(this.rows, this.header, this.problems, { of: new WeakRef(this), steps: [] });
+    return runs.reduce<LocalisationTable | undefined>((table, lines) => table?.withRun(bytes, lines, names), unedited);
+  }
+
+  private withRun(bytes: Buffer, lines: ChangedLines, names: Names): LocalisationTable | undefined {
     const { start, oldEnd, newEnd } = lines;
     if (!this.header || start <= this.header.end || this.problems.length >= MAX_PROBLEMS) return undefined;
     const shift = newEnd - oldEnd;
@@ -113,7 +117,8 @@ export class LocalisationTable {
     for (const problem of this.problems.filter((each) => each.start >= oldEnd)) {
       problems.push({ ...problem, start: problem.start + shift, end: problem.end + shift });
     }
-    const edit = { ...lines, of: new WeakRef(this), first, oldAfter, newAfter: moved / Slot.Width };
+    const step = { ...lines, first, oldAfter, newAfter: moved / Slot.Width };
+    const edit = this.edit && { of: this.edit.of, steps: [...this.edit.steps, step] };
     return new LocalisationTable(rows.cut(), this.header, problems.slice(0, MAX_PROBLEMS), edit);
   }
 }

@@ -44,22 +44,28 @@ function checkEdited(
   outcomes: Int32Array,
   report: Report,
 ): void {
-  const table = project.table(file);
-  const { first, oldAfter, newAfter, start, oldEnd, newEnd } = table.edit as NonNullable<LocalisationTable['edit']>;
+  const { steps } = project.table(file).edit as NonNullable<LocalisationTable['edit']>;
   for (const name of known.lookups) project.trail.note(name);
-  outcomes.set(known.outcomes.subarray(0, first));
-  outcomes.set(known.outcomes.subarray(oldAfter), newAfter);
+  steps.reduce((before, { first, oldAfter, newAfter }, i) => {
+    const after = i === steps.length - 1 ? outcomes : new Int32Array(before.length + newAfter - oldAfter);
+    after.set(before.subarray(0, first));
+    after.set(before.subarray(oldAfter), newAfter);
+    return after;
+  }, known.outcomes);
   for (let entry: Entry = 0; entry < outcomes.length; entry++) {
     if (outcomes[entry] !== REPORTED) report.unchecked += outcomes[entry];
     else checkEntries(project, file, entry, entry + 1, report, references, outcomes);
   }
   references.length = 0;
-  references.pushAll(known.references.subarray(0, firstFrom(known.references, start)));
-  checkEntries(project, file, first, newAfter, report, references, outcomes);
-  const moved = references.length;
-  references.pushAll(known.references.subarray(firstFrom(known.references, oldEnd)));
-  const { items, length } = references;
-  for (let i = moved + Reference.Offset; i < length; i += Reference.Width) items[i] += newEnd - oldEnd;
+  for (const [step, { first, newAfter, start, oldEnd, newEnd }] of steps.entries()) {
+    const before = step === 0 ? known.references : references.cut();
+    references.pushAll(before.subarray(0, firstFrom(before, start)));
+    checkEntries(project, file, first, newAfter, report, references, outcomes);
+    const moved = references.length;
+    references.pushAll(before.subarray(firstFrom(before, oldEnd)));
+    const { items, length } = references;
+    for (let i = moved + Reference.Offset; i < length; i += Reference.Width) items[i] += newEnd - oldEnd;
+  }
 }
 
 /** References are in the order of their lines. */
