@@ -10,7 +10,7 @@ export interface OpenFile {
   dirty: boolean;
   /** When the editor last changed or saved it, in milliseconds since 1970. */
   touchedAt: number;
-  /** An engine that has since been replaced saw the disk change under the unsaved text. */
+  /** The editor, or an engine that has since been replaced, saw the disk change under the unsaved text. */
   inConflict?: boolean;
 }
 
@@ -40,7 +40,7 @@ export class Documents {
     const touch = (open: OpenFile, presumedDirty: boolean): void => {
       const state = this.announced.get(fileKey(open.file));
       open.dirty = state?.version === open.document.version ? state.dirty : presumedDirty;
-      open.inConflict &&= open.dirty;
+      open.inConflict = open.dirty && (open.inConflict || state?.inConflict);
       open.touchedAt = Date.now();
       events.bufferChanged(open);
     };
@@ -77,7 +77,10 @@ export class Documents {
       if (!file) return;
       this.announced.set(fileKey(file), state);
       const open = this.get(file);
-      if (open?.document.version === state.version && open.dirty !== state.dirty) touch(open, state.dirty);
+      if (open?.document.version !== state.version || open.dirty === state.dirty) return;
+      // An engine takes word of a conflict only with a buffer that is new to it.
+      if (state.inConflict) events.bufferClosed(open.file);
+      touch(open, state.dirty);
     });
   }
 }

@@ -115,6 +115,22 @@ describe('requests', () => {
     expect(await lsp.diagnostics()).toEqual({ files: [], conflicts: [] });
   });
 
+  test.each(['before', 'after'])(
+    "take the editor's word on a conflict from an earlier server's time, %s the text",
+    async (when) => {
+      const mod = exampleWithRules({ [A]: GOOD });
+      const lsp = await startLsp(mod);
+      const textDocument = { uri: lsp.uri(A), languageId: 'paradox', version: 7, text: BAD };
+      const tell = () =>
+        lsp.notify('cwtools/bufferState', { uri: lsp.uri(A), version: 7, dirty: true, inConflict: true });
+      if (when === 'before') await tell();
+      await lsp.notify('textDocument/didOpen', { textDocument });
+      if (when === 'after') await tell();
+      const report = await lsp.diagnostics();
+      expect([faultyLines(report), report.conflicts]).toEqual([[1], [lsp.path(A)]]);
+    },
+  );
+
   test('say that the project is loading, with progress, and never give an empty success', async () => {
     const mod = exampleWithRules(manyFiles(3000, TYPO));
     const lsp = await startLsp(mod, { wait: false, capabilities: { window: { workDoneProgress: true } } });

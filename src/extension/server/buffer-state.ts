@@ -1,3 +1,4 @@
+import { statSync } from 'node:fs';
 import { type Disposable, type TextDocument, commands, workspace } from 'vscode';
 import type { LanguageClient, Middleware } from 'vscode-languageclient/node';
 import type { Notifications } from '../../lsp/contract';
@@ -8,16 +9,35 @@ export interface BufferStates extends Disposable {
   told(): Promise<unknown>;
 }
 
+/** When each unsaved buffer's file was last written, as of its first edit. This outlives any one server. */
+const writtenAt = new WeakMap<TextDocument, number | undefined>();
+
+function lastWritten({ uri }: TextDocument): number | undefined {
+  try {
+    return statSync(uri.fsPath).mtimeMs;
+  } catch {
+    return undefined;
+  }
+}
+
+function noteState(document: TextDocument): void {
+  if (!document.isDirty) writtenAt.delete(document);
+  else if (!writtenAt.has(document)) writtenAt.set(document, lastWritten(document));
+}
+
+workspace.onDidChangeTextDocument(({ document }) => document.uri.scheme === 'file' && noteState(document));
+
 /** Tells the server which buffers have unsaved changes, right behind each message that opens or changes one. */
 export function reportBufferState(client: () => LanguageClient): BufferStates {
   const synced = new Set<TextDocument>();
   let pending: Promise<unknown> = Promise.resolve();
-  const report = async (document: TextDocument): Promise<void> => {
+  const report = async (document: TextDocument, inConflict?: boolean): Promise<void> => {
     if (!synced.has(document)) return;
     const state: Notifications['cwtools/bufferState'] = {
       uri: document.uri.toString(),
       version: document.version,
       dirty: document.isDirty,
+      inConflict,
     };
     // A server that has just gone is told everything again when it is back.
     await client()
@@ -39,7 +59,9 @@ export function reportBufferState(client: () => LanguageClient): BufferStates {
     middleware: {
       async didOpen(document, next) {
         synced.add(document);
-        await Promise.all([next(document), report(document)]);
+        noteState(document);
+        const inConflict = document.isDirty && writtenAt.get(document) !== lastWritten(document);
+        await Promise.all([next(document), report(document, inConflict)]);
       },
       // Until it hears otherwise, the server takes a change for an unsaved one.
       didChange(event, next) {

@@ -100,5 +100,11 @@ export interface Notifications {
   /** To the client: one entry per opened folder, whenever any changes. */
   'cwtools/statusChanged': ProjectStatus[];
   /** To the server: LSP cannot say whether a buffer has unsaved changes. Without this, a change counts as unsaved. */
-  'cwtools/bufferState': { uri: string; version: number; dirty: boolean };
+  'cwtools/bufferState': {
+    uri: string;
+    version: number;
+    dirty: boolean;
+    /** On opening: the disk changed under the unsaved text before this server started. */
+    inConflict?: boolean;
+  };
 }

@@ -90,6 +90,22 @@ describe('agent writes', () => {
     assert.equal(document.getText(), `# mine\n${onDisk()}`);
   });
 
+  it('are warned of a conflict between buffer and disk, also after a restart of the server', async () => {
+    const isWarned = async () =>
+      JSON.stringify(await callTool('get_diagnostics', { file: EVENTS })).includes('Conflict:');
+    const restart = async () => {
+      await vscode.commands.executeCommand('cwtoolsBridge.restart');
+      await ready();
+    };
+    await typeIn('# mine\n');
+    await restart();
+    assert.ok(!(await isWarned()));
+    appendFileSync(join(root, EVENTS), '# theirs\n');
+    await until(isWarned);
+    await restart();
+    await until(isWarned);
+  });
+
   it("stop at once with the status item's switch, whatever the workspace's settings say", async () => {
     const commit = await staged(longer);
     await (await statusItem()).click();
