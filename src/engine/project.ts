@@ -6,7 +6,7 @@ import type { Game } from './games/game';
 import { Constants } from './index/constants';
 import { EngineSets } from './index/engine-sets';
 import { InlineScripts } from './index/inline-scripts';
-import { findInstances, type Instance } from './index/instances';
+import { findInstances, instancesNamed, type Instance } from './index/instances';
 import { NameIndex } from './index/name-index';
 import { Script } from './index/script';
 import { Trail } from './index/trail';
@@ -44,7 +44,7 @@ export class Project {
   readonly index: NameIndex;
   readonly trail = new Trail();
   readonly constants = new Constants(this);
-  private expander?: InlineScripts;
+  private expander?: InlineScripts = undefined;
   private readonly matchers: (Matcher | undefined)[] = [];
 
   constructor(
@@ -89,8 +89,8 @@ export class Project {
   /** The last loaded instance of a type with a folded name. Only `tracksContent` types notice changes inside it. */
   definition(set: NameSet, name: Name): { script: Script; instance: Instance } | undefined {
     const file = this.definers(set.id, name).at(-1);
-    const isIt = (instance: Instance): boolean => instance.type.set === set && this.names.fold(instance.name) === name;
-    const instance = file && this.instances(file).findLast(isIt);
+    const instance =
+      file && instancesNamed(this.instances(file), this.names, name).findLast(({ type }) => type.set === set);
     return instance && { script: this.script(file), instance };
   }
 

@@ -4,8 +4,10 @@ import type { Field } from '../rules/field';
 import type { Link } from '../rules/links';
 import type { NameSet } from '../rules/name-sets';
 import { ANY_SCOPE, type Scope, type ScopeContext } from '../rules/scopes';
+import { NameMap } from '../syntax/name-map';
 import { NO_NAME, type Name } from '../syntax/names';
-import { Trait } from '../syntax/words';
+import { objectList } from '../syntax/object-list';
+import { Char, Trait } from '../syntax/words';
 import { Match } from './match';
 import type { Matcher } from './matcher';
 
@@ -44,7 +46,7 @@ const ANYWHERE: ScopeWord = () => ANY_SCOPE;
 const HERE: ScopeWord = (_, current) => current;
 /** A link's data may be a chain again, and in cyclic rules the same one. */
 const MAX_LINK_DEPTH = 16;
-const NO_LINKS: Link[] = [];
+const NO_LINKS = objectList<Link>();
 const NO_SOURCES: Field[] = [];
 
 /** Resolves words such as `owner.capital_scope`. The outcome of the last call is in the public fields. */
@@ -52,11 +54,11 @@ export class Chains {
   scope: Scope = ANY_SCOPE;
   certainty: Match = Match.Yes;
   /** The segment at which it ended. For a wrong scope, `scope` is the one that the segment was used from. */
-  step!: Step;
+  step: Step = anywhere(NO_NAME);
   /** THIS alone changes nothing, not even PREV. */
   staysHere = false;
   private linkDepth = 0;
-  private readonly parsed = new Map<Name, Remembered<Chain>>();
+  private readonly parsed = new NameMap<Remembered<Chain>>();
   private readonly words = new Map<Name, ScopeWord>();
   private readonly variables: NameSet;
   private readonly eventTargets: NameSet;
@@ -85,8 +87,9 @@ export class Chains {
   }
 
   resolve(spelling: Name, context: ScopeContext, wantsValue: boolean): Ending {
-    const known = this.parsed.get(spelling);
-    const { steps, marked, references } = known ? this.project.trail.recall(known) : this.remember(spelling);
+    const { steps, marked, references } = this.project.trail.recall(
+      this.parsed.get(spelling) ?? this.remember(spelling),
+    );
     this.matcher.referAgain(references);
     this.scope = context.current;
     this.certainty = Match.Yes;
@@ -109,7 +112,8 @@ export class Chains {
     let reached: Scope | undefined;
     let refused = false;
     let otherKind = false;
-    for (const link of step.links) {
+    for (let i = 0; i < step.links.length; i++) {
+      const link = step.links[i];
       if (!(wantsValue ? link.isValue : link.isScope)) otherKind = true;
       else if (step.linked === Match.Unchecked) reached = ANY_SCOPE;
       else if (!rules.scopes.satisfies(this.scope, link.inputs)) refused = true;
@@ -136,8 +140,12 @@ export class Chains {
     return ending;
   }
 
-  private remember(spelling: Name): Chain {
+  private remember(spelling: Name): Remembered<Chain> {
     const { names, words, trail } = this.project;
+    // One script value is called with many arguments, which say nothing about where the chain leads.
+    const bar = words.is(spelling, Trait.Chained) ? names.indexOf(spelling, Char.Bar) : -1;
+    const head = bar > 0 ? names.slice(spelling, 0, bar) : NO_NAME;
+    if (words.is(head, Trait.Chained)) return this.parsed.set(spelling, this.parsed.get(head) ?? this.remember(head));
     const { references } = this.matcher;
     const mark = references.length;
     const memo = trail.begin();
@@ -145,8 +153,7 @@ export class Chains {
       ? this.parse(names.text(spelling))
       : { steps: [this.plainStep(spelling, true)], marked: false };
     const chain = { steps, marked, references: references.cutArray(mark) };
-    this.parsed.set(spelling, trail.end(memo, chain));
-    return chain;
+    return this.parsed.set(spelling, trail.end(memo, chain));
   }
 
   private parse(written: string): Omit<Chain, 'references'> {

@@ -6,11 +6,13 @@ import { FieldKind } from '../rules/field';
 import type { NameSet } from '../rules/name-sets';
 import type { Block, Overloads, Rule, Subtypes } from '../rules/rule';
 import { NO_NAME, type Name } from '../syntax/names';
+import { objectList } from '../syntax/object-list';
 import { Kind, ROOT, Slot, type Node, type Tree } from '../syntax/tree';
 import { Char, Trait } from '../syntax/words';
 import { Phase, type SourceFile } from '../workspace/source-file';
 import { collectNamespaces } from './namespaces';
 import { gatherGameFacts } from './game/check';
+import { Match } from './match';
 import type { Matcher } from './matcher';
 import { couldFit } from './plausibility';
 
@@ -41,7 +43,7 @@ class Collector {
   /** The nodes whose key is one of the rules' `writingKeys`, in order, and then the end of the file. */
   private readonly marked: Node[] = [];
   private readonly added = new Map<Name, Set<Name>>();
-  private readonly bodies: Block[] = [];
+  private readonly bodies = objectList<Block>();
   private readonly matcher: Matcher;
   private subtypes: Subtypes;
 
@@ -113,9 +115,11 @@ class Collector {
       if (kind === Kind.BareValue || kind === Kind.BareBlock)
         this.follow(node, kind === Kind.BareValue ? block.bareValues : block.bareBlocks, inner);
       else if (kind <= Kind.Block && !this.followShape(node, block.literal(tree.key(node)), inner)) {
-        const { firm, unchecked } = this.matcher.patterns(block, tree.keySpelling(node));
-        this.followShape(node, firm, inner);
-        this.followShape(node, unchecked, inner);
+        if (kind === Kind.Block) {
+          const { firm, unchecked } = this.matcher.patterns(block, tree.keySpelling(node));
+          this.followShape(node, firm, inner);
+          this.followShape(node, unchecked, inner);
+        } else if (block.writes) this.leafByPattern(node, block);
       }
     }
     if (bodies.length > inner + 1) {
@@ -127,6 +131,17 @@ class Collector {
     if (bodies.length > inner) this.contents(node, inner);
   }
 
+  /** Of the patterns that a leaf may fit, only the few that write matter. */
+  private leafByPattern(node: Node, { patternTables }: Block): void {
+    const key = this.tree.keySpelling(node);
+    for (let table = 0; table < patternTables.length; table++) {
+      const rules = patternTables[table].writingLeaves;
+      for (let i = 0; i < rules.length; i++) {
+        if (this.matcher.matchKey(rules[i].key, key) !== Match.No) this.writeBy(rules[i], node);
+      }
+    }
+  }
+
   private followShape(node: Node, overloads: Overloads | null, inner: number): boolean {
     return (
       overloads !== null &&
@@ -136,13 +151,16 @@ class Collector {
 
   private follow(node: Node, rules: readonly Rule[], inner: number): boolean {
     for (let i = 0; i < rules.length; i++) {
-      const { key, value, body } = rules[i];
-      if (key.kind === FieldKind.SetWrite) this.write(key.set as NameSet, node, false);
-      if (value.kind === FieldKind.SetWrite) this.write(value.set as NameSet, node, true);
-      const variant = body?.for(this.subtypes);
+      this.writeBy(rules[i], node);
+      const variant = rules[i].body?.for(this.subtypes);
       if (variant && !this.bodies.includes(variant, inner)) this.bodies.push(variant);
     }
     return rules.length > 0;
+  }
+
+  private writeBy({ key, value }: Rule, node: Node): void {
+    if (key.kind === FieldKind.SetWrite) this.write(key.set as NameSet, node, false);
+    if (value.kind === FieldKind.SetWrite) this.write(value.set as NameSet, node, true);
   }
 
   private write(set: NameSet, node: Node, inValue: boolean): void {

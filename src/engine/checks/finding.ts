@@ -27,7 +27,7 @@ export function finding(
   severity: Severity = CATALOGUE[code].severity,
   cost: number = 1,
 ): Finding {
-  return { code, severity, node, at, cost, word };
+  return { code, severity, node, at, cost, word, lacks: undefined };
 }
 
 /** Adds a finding that says more than "this value does not fit", and takes that one back. */

@@ -6,6 +6,7 @@ import type { NameSet } from '../rules/name-sets';
 import { Overloads, type Block, type RuleTable } from '../rules/rule';
 import type { ScopeContext } from '../rules/scopes';
 import { IntList } from '../syntax/int-list';
+import { NameMap } from '../syntax/name-map';
 import { NO_NAME, type Name, type Names } from '../syntax/names';
 import { Char, Trait, type Words } from '../syntax/words';
 import { Phase, type SourceFile } from '../workspace/source-file';
@@ -45,7 +46,7 @@ export class Matcher {
   private readonly yes: Name;
   private readonly no: Name;
   private readonly staticValues: NameSet;
-  private readonly byPatterns = new Map<RuleTable | Block, Map<Name, Remembered<PatternMatches>>>();
+  private readonly byPatterns = new Map<RuleTable | Block, NameMap<Remembered<PatternMatches>>>();
 
   constructor(
     private readonly project: Project,
@@ -151,12 +152,12 @@ export class Matcher {
     if (tables.length === 0) return NO_PATTERNS;
     const owner = tables.length === 1 ? tables[0] : block;
     let memory = this.byPatterns.get(owner);
-    if (!memory) this.byPatterns.set(owner, (memory = new Map()));
+    if (!memory) this.byPatterns.set(owner, (memory = new NameMap()));
     const known = memory.get(key);
     return known ? this.project.trail.recall(known) : this.findPatterns(memory, tables, key);
   }
 
-  private findPatterns(memory: Map<Name, Remembered<PatternMatches>>, tables: RuleTable[], key: Name): PatternMatches {
+  private findPatterns(memory: NameMap<Remembered<PatternMatches>>, tables: RuleTable[], key: Name): PatternMatches {
     const { trail } = this.project;
     const memo = trail.begin();
     const mark = this.references.length;

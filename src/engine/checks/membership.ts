@@ -90,7 +90,8 @@ export class Membership {
   private byShape(shape: IdShape, spelling: Name): Match {
     const { names, words } = this.project;
     if (shape === 'integer') return words.is(spelling, Trait.Whole) ? Match.Likely : Match.No;
-    const text = names.length(spelling) === 3 ? names.text(spelling) : '';
+    if (names.length(spelling) !== 3) return Match.No;
+    const text = names.text(spelling);
     if (!TAG.test(text) || this.neverNames.includes(names.fold(spelling))) return Match.No;
     return text === text.toUpperCase() ? Match.Likely : Match.Unchecked;
   }

@@ -2,7 +2,7 @@ import type { FactList } from '../index/name-index';
 import type { Script } from '../index/script';
 import type { Project } from '../project';
 import type { Name } from '../syntax/names';
-import { Kind, Slot } from '../syntax/tree';
+import { Kind, Slot, type Node, type Tree } from '../syntax/tree';
 import { Char } from '../syntax/words';
 
 const TEXT_KEYS = ['title', 'desc', 'name', 'text'];
@@ -14,7 +14,7 @@ export function collectNamespaces(project: Project, { file, tree }: Script, fact
   const { names, sets } = project;
   const events = project.instances(file).filter(({ type }) => type.name === 'event');
   if (events.length === 0) return;
-  const textKeys = TEXT_KEYS.map((key) => names.id(key));
+  const textKeys = Int32Array.from(TEXT_KEYS, (key) => names.id(key));
   const languages = project.plan.settings.languages.map((language) => sets.localisation(language));
   const tallies = new Map<Name, { found: number; missing: number }>();
   for (const { name, node } of events) {
@@ -22,17 +22,25 @@ export function collectNamespaces(project: Project, { file, tree }: Script, fact
     if (namespace === undefined) continue;
     const tally = tallies.get(namespace) ?? { found: 0, missing: 0 };
     tallies.set(namespace, tally);
-    for (let inner = tree.first(node), end = tree.after(node); inner < end; inner += Slot.Width) {
-      if (tree.kind(inner) !== Kind.Leaf || !textKeys.includes(tree.key(inner))) continue;
-      const key = tree.value(inner);
-      if (names.startsWith(key, namespace))
-        tally[languages.some((set) => project.has(set, key)) ? 'found' : 'missing']++;
-    }
+    for (const key of textsIn(tree, node, textKeys, namespace))
+      tally[languages.some((set) => project.has(set, key)) ? 'found' : 'missing']++;
   }
   for (const [namespace, { found, missing }] of tallies) {
     const isOwn = found > missing && missing <= Math.max(1, found * MOST_MISSING);
     if (found + missing > 0) facts.add(isOwn ? sets.ownNamespace : sets.borrowedNamespace, namespace, 0);
   }
+}
+
+function textsIn(tree: Tree, event: Node, textKeys: Int32Array, namespace: Name): Name[] {
+  const texts: Name[] = [];
+  for (let node = tree.first(event), end = tree.after(event); node < end; node += Slot.Width) {
+    const key = tree.key(node);
+    let i = 0;
+    while (i < textKeys.length && textKeys[i] !== key) i++;
+    if (i < textKeys.length && tree.kind(node) === Kind.Leaf && tree.names.startsWith(tree.value(node), namespace))
+      texts.push(tree.value(node));
+  }
+  return texts;
 }
 
 /** Whether the missing game cannot have this folded name, because its namespace is evidently the mod's. */

@@ -3,6 +3,7 @@ import type { Project } from '../project';
 import { FieldKind, type Field } from '../rules/field';
 import type { NameSet } from '../rules/name-sets';
 import type { Block, RuleTable } from '../rules/rule';
+import { NameMap } from '../syntax/name-map';
 import type { Name } from '../syntax/names';
 import { Trait } from '../syntax/words';
 import { nearer, Vocabulary, type Acceptance, type Near } from './vocabulary';
@@ -13,26 +14,33 @@ const ofRules = new WeakMap<object, Vocabulary>();
 /** Finds what a wrong word was probably meant to be. */
 export class Suggestions {
   private readonly ofSets = new Map<Name, Remembered<Vocabulary>>();
-  private readonly typos = new Map<RuleTable, Map<Name, string | undefined>>();
+  private readonly typos = new Map<RuleTable, NameMap<string | null>>();
+  private readonly keys = new Map<Block, Map<Name, Remembered<string | undefined>>>();
 
   constructor(private readonly project: Project) {}
 
   /** The built-in key that an unchecked key is a slip of the fingers away from. */
   typoOf(key: Name, block: Block): string | undefined {
     let typo = this.typoIn(block.own, key);
-    for (const group of block.groups) typo ??= this.typoIn(group, key);
+    for (let i = 0; i < block.groups.length; i++) typo ??= this.typoIn(block.groups[i], key);
     return typo;
   }
 
   typoIn(table: RuleTable, key: Name): string | undefined {
     if (table.literals.size === 0) return undefined;
     let known = this.typos.get(table);
-    if (!known) this.typos.set(table, (known = new Map()));
-    if (!known.has(key)) known.set(key, this.findTypo(key, table));
-    return known.get(key);
+    if (!known) this.typos.set(table, (known = new NameMap()));
+    const typo = known.get(key);
+    return (typo === undefined ? known.set(key, this.findTypo(key, table) ?? null) : typo) ?? undefined;
   }
 
   key(key: Name, block: Block): string | undefined {
+    let known = this.keys.get(block);
+    if (!known) this.keys.set(block, (known = new Map()));
+    return this.project.trail.memo(known, key, () => this.findKey(key, block));
+  }
+
+  private findKey(key: Name, block: Block): string | undefined {
     const edits = this.reach(key);
     const tables = [block.own, ...block.groups];
     const builtIn = tables.map((table) => this.builtIn(key, table, edits, resembles)).reduce(nearer);

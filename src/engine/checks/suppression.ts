@@ -42,7 +42,9 @@ export class Suppression {
     if (!comments) {
       this.comments.set(file, (comments = new Map()));
       const lines = this.project.lines(file);
-      for (const { index } of lines.bytes.toString('latin1').matchAll(MARK)) {
+      // Few files have even this much of the mark, and bytes are searched far faster than they become text.
+      const mayHaveMark = lines.bytes.includes('-i') || lines.bytes.includes('-I');
+      for (const { index } of mayHaveMark ? lines.bytes.toString('latin1').matchAll(MARK) : []) {
         const line = lines.lineAt(index);
         if (comments.has(line)) continue;
         const codes = (file.kind === 'localisation' ? TEXT_COMMENT : COMMENT).exec(

@@ -2,6 +2,7 @@ import type { Script } from '../index/script';
 import type { Project } from '../project';
 import type { Block, Rule, Subtypes } from '../rules/rule';
 import type { ScopeContext } from '../rules/scopes';
+import { objectList } from '../syntax/object-list';
 import { Slot, type Node, type Tree } from '../syntax/tree';
 import { Complaints } from './complaints';
 import type { Finding } from './finding';
@@ -41,7 +42,7 @@ export const siteOf = (node: Node, inValue: boolean): number => node * 2 + (inVa
 /** The state of one walk over one script, which the walker's parts share. */
 export class Walk {
   readonly tree: Tree;
-  readonly findings: Finding[] = [];
+  readonly findings = objectList<Finding>();
   readonly visits?: Visit[];
   readonly complaints: Complaints;
   readonly tolerant: boolean;

@@ -5,6 +5,7 @@ import { FieldKind } from '../rules/field';
 import type { Block, Overloads, Rule } from '../rules/rule';
 import { ANY_SCOPE, type ScopeContext } from '../rules/scopes';
 import type { Name } from '../syntax/names';
+import { objectList } from '../syntax/object-list';
 import { Flag, Kind, ROOT, type Node } from '../syntax/tree';
 import { Trait } from '../syntax/words';
 import { Cardinality } from './cardinality';
@@ -18,7 +19,7 @@ import { siteOf, Walk, type Visit, type WalkOptions } from './walk';
 
 export { siteOf, type Visit };
 
-const NO_RULES: readonly Rule[] = [];
+const NO_RULES: readonly Rule[] = objectList();
 
 /** The one walk that pairs script with rules and tracks scope. Diagnostics and every query are its clients. */
 export class Walker extends Walk {

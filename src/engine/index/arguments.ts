@@ -1,4 +1,5 @@
 import { IntList } from '../syntax/int-list';
+import { NameMap } from '../syntax/name-map';
 import { NO_NAME, type Name, type Names } from '../syntax/names';
 import { Char, Trait, type Words } from '../syntax/words';
 import type { Allowance } from './allowance';
@@ -26,7 +27,7 @@ export class ArgumentStack {
   private readonly parameters: Name[] = [];
   private readonly values: Name[] = [];
   private readonly pending: (Bindings | undefined)[] = [];
-  private readonly parts = new Map<Name, Parts>();
+  private readonly parts = new NameMap<Parts>();
   private readonly pieces = new IntList();
   /** After a substitution: the first argument that follows one that was used. */
   private later = 0;
@@ -155,8 +156,7 @@ export class ArgumentStack {
       i = copied - 1;
     }
     parts.push(isPadding(pool, copied, end) ? NO_NAME : names.intern(pool, copied, end));
-    this.parts.set(word, parts);
-    return parts;
+    return this.parts.set(word, parts);
   }
 }
 

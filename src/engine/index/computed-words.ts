@@ -13,11 +13,12 @@ const NO_CONSTANTS: ReadonlyMap<Name, number> = new Map();
 /** Works out the constants and maths in a word, as in `switch_@[ level - 1 ]`. */
 export class ComputedWords {
   private readonly numbers = new Map<number, Name>();
+  private readonly known = new Map<Name, { result: Name; constants: ReadonlyMap<Name, number> }>();
   private readonly at: Name;
   private readonly constants = new Map<Name, number>();
   /** The constants that this file's words have named, in order. */
-private readonly read = new IntList();
-private file!: SourceFile;
+  private readonly read = new IntList();
+  private file!: SourceFile;
   private depth = 0;
   private constantsRead = 0;
 
@@ -29,9 +30,13 @@ private file!: SourceFile;
 
   /** Call it before each file, so that the file comes to depend on the constants that it uses. */
   forget(): void {
-    this.constants.clear(); this.read.length = 0; }
+    this.constants.clear();
+    this.read.length = 0;
+  }
 
-  mark(): number { return this.read.length; }
+  mark(): number {
+    return this.read.length;
+  }
 
   /** The constants that words have named since a mark, with their values. */
   since(mark: number): ReadonlyMap<Name, number> {
@@ -54,6 +59,15 @@ private file!: SourceFile;
   }
 
   of(word: Name, file: SourceFile): Name {
+    const known = this.known.get(word);
+    if (known && this.readsTheSame(known.constants, file)) return known.result;
+    const mark = this.mark();
+    const result = this.workOut(word, file);
+    this.known.set(word, { result, constants: this.since(mark) });
+    return result;
+  }
+
+  private workOut(word: Name, file: SourceFile): Name {
     const { names } = this.project;
     const start = names.indexOf(word, Char.At);
     const maths = this.mathsIn(word, file);
@@ -83,7 +97,7 @@ private file!: SourceFile;
   private readonly constant = (name: Name): number => {
     const { project } = this;
     if (this.depth === 0) this.read.push(name);
-const known = this.depth === 0 ? this.constants.get(name) : undefined;
+    const known = this.depth === 0 ? this.constants.get(name) : undefined;
     if (known !== undefined) return known;
     const found = project.constants.find(project.names.fold(project.names.join(this.at, name)), this.file);
     if (!found || this.depth >= MAX_CONSTANT_DEPTH || ++this.constantsRead > MAX_CONSTANTS_READ) return NaN;

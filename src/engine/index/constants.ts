@@ -12,7 +12,7 @@ export interface Constant {
 
 /** `@name = value`: a file's own, and those that the game makes visible everywhere. */
 export class Constants {
-  private shared?: Map<Name, Constant>;
+  private shared?: Map<Name, Constant> = undefined;
   private readonly local = new WeakMap<Tree, Map<Name, Constant>>();
 
   constructor(private readonly project: Project) {}

@@ -1,5 +1,6 @@
 import type { Project } from '../project';
 import { NO_NAME, type Name } from '../syntax/names';
+import { objectList } from '../syntax/object-list';
 import { parseScript } from '../syntax/parser';
 import { quote } from '../syntax/quote';
 import { Flag, Kind, ROOT, Slot, Tree, type Node } from '../syntax/tree';
@@ -43,13 +44,13 @@ export class InlineScripts {
   private readonly call: Name;
   private readonly scriptKey: Name;
   private readonly output = new Assembly();
-private readonly memory = new PasteMemory();
+  private readonly memory = new PasteMemory();
   /** Scripts that were called with no arguments and have not ended, so calling them again can never end. */
   private readonly open: SourceFile[] = [];
   private host!: SourceFile;
   private name: Name = NO_NAME;
   private problem?: string = undefined;
-  
+
   private unchecked = 0;
 
   constructor(
@@ -72,7 +73,7 @@ private readonly memory = new PasteMemory();
     const calls = this.callsIn(tree);
     if (calls.length === 0) return new Script(file, tree);
     const { output } = this;
-    const pastes: Paste[] = [];
+    const pastes = objectList<Paste>();
     this.host = file;
     this.computed.forget();
     output.takeBack(ROOT);
@@ -240,7 +241,9 @@ private readonly memory = new PasteMemory();
       if (tree.kind(child) !== Kind.Leaf) {
         const fragment = this.fragmentAt(frame, child);
         if (!fragment) continue;
-        this.allowance.enterCall(fragment.source.path); this.readArguments(fragment, ROOT); this.allowance.leaveCall();
+        this.allowance.enterCall(fragment.source.path);
+        this.readArguments(fragment, ROOT);
+        this.allowance.leaveCall();
         continue;
       }
       const key = this.project.names.fold(this.given.substitute(tree.keySpelling(child), frame.bindings));
@@ -290,7 +293,11 @@ private readonly memory = new PasteMemory();
       project.trail.end(lookups, undefined);
       throw error;
     }
-    const found = { cost: allowance.since(spent), unchecked: this.unchecked - unchecked, constants: computed.since(read) };
+    const found = {
+      cost: allowance.since(spent),
+      unchecked: this.unchecked - unchecked,
+      constants: computed.since(read),
+    };
     const outcome = project.trail.end(lookups, found);
     // A problem may be a cycle, which depends on the calls around this one.
     if (this.problem === undefined) memory.keep(call, outcome, output, first);

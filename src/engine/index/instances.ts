@@ -1,7 +1,8 @@
 import type { Project } from '../project';
 import type { Subtypes } from '../rules/rule';
 import { passes, type TypeDefinition } from '../rules/types';
-import { NO_NAME, type Name } from '../syntax/names';
+import { NO_NAME, type Name, type Names } from '../syntax/names';
+import { objectList } from '../syntax/object-list';
 import { Flag, Kind, NO_NODE, ROOT, type Node, type Tree } from '../syntax/tree';
 import { Char, Trait } from '../syntax/words';
 import type { SourceFile } from '../workspace/source-file';
@@ -25,8 +26,10 @@ export interface Instance {
 
 const ENTRY_MODE = /^(?:TRY_)?(INJECT|REPLACE)(?:_OR_CREATE)?:/;
 
+const indexes = new WeakMap<readonly Instance[], Map<Name, Instance[]>>();
+
 export function findInstances(project: Project, file: SourceFile, tree: Tree): Instance[] {
-  const instances: Instance[] = [];
+  const instances = objectList<Instance>();
   const claims = project.claims(project.rules.typeClaims, file);
   const deepest = Math.max(...claims.map(({ owner, depth }) => (owner.rules.length > 0 ? depth : 0)));
   for (const { owner: type, depth } of claims) {
@@ -50,6 +53,17 @@ export function findInstances(project: Project, file: SourceFile, tree: Tree): I
     }
   }
   return instances;
+}
+
+/** By folded name. Calls look up thousands of names in files that define thousands. */
+export function instancesNamed(instances: readonly Instance[], names: Names, name: Name): readonly Instance[] {
+  let byName = indexes.get(instances);
+  if (!byName) {
+    indexes.set(instances, (byName = new Map()));
+    for (const each of instances)
+      if (!byName.get(names.fold(each.name))?.push(each)) byName.set(names.fold(each.name), [each]);
+  }
+  return byName.get(name) ?? [];
 }
 
 function eachCandidate(

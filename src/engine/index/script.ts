@@ -1,3 +1,4 @@
+import { objectList } from '../syntax/object-list';
 import { Slot, type Node, type Span, type Tree } from '../syntax/tree';
 import type { SourceFile } from '../workspace/source-file';
 
@@ -9,12 +10,14 @@ export interface Paste extends Span {
   problem?: string;
 }
 
+const NO_PASTES = objectList<Paste>();
+
 /** A file's statements as the game sees them: with every inline script pasted in. */
 export class Script {
   constructor(
     readonly file: SourceFile,
     readonly tree: Tree,
-    readonly pastes: readonly Paste[] = [],
+    readonly pastes: readonly Paste[] = NO_PASTES,
     /** For each node, the id of the file that its offsets refer to. */
     private readonly sources?: Int32Array,
     /** Calls of scripts that only the missing game could have. */

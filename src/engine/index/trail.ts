@@ -9,6 +9,12 @@ export interface Remembered<T> {
   run: number;
 }
 
+function dropRepeats(names: Name[]): void {
+  let kept = 0;
+  for (const name of new Set(names)) names[kept++] = name;
+  names.length = kept;
+}
+
 /** Records the names that work on one file looks up. When the index changes for one of them, that work is redone. */
 export class Trail {
   private readonly list = new IntList();
@@ -46,10 +52,10 @@ export class Trail {
 
   end<T>(mark: number, value: T): Remembered<T> {
     const { captured } = this;
-    let lookups: Name[] = [];
+    const lookups: Name[] = [];
     for (let i = mark; i < captured.length; i++)
       if (i === mark || captured.items[i] !== captured.items[i - 1]) lookups.push(captured.items[i]);
-    if (lookups.length > 16) lookups = [...new Set(lookups)];
+    if (lookups.length > 16) dropRepeats(lookups);
     captured.length = mark;
     if (--this.openMemos > 0) for (let i = 0; i < lookups.length; i++) captured.push(lookups[i]);
     return { value, lookups, run: this.run };

@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
 import type { Name } from '../syntax/names';
+import { objectList } from '../syntax/object-list';
 import { parseScript } from '../syntax/parser';
 import { Kind, NO_NODE, ROOT, Slot } from '../syntax/tree';
 import { readRulesInput } from '../workspace/reader';
@@ -164,7 +165,7 @@ function declareTypes(rules: RuleSet): void {
   const reader = new TypeReader(rules.names, rules.sets, rules.scopes, rules.compiler);
   for (const [name, source] of entries(rules, 'types', 'type')) {
     const type = reader.read(name, source);
-    type.rules = rules.section(name).flatMap((body) => rules.compiler.rules(body, 'scalar'));
+    type.rules = objectList(rules.section(name).flatMap((body) => rules.compiler.rules(body, 'scalar')));
     for (const { replaceScope } of type.rules) if (replaceScope) replaceScope.root ??= replaceScope.current;
     for (const rule of type.rules.filter(({ pushScope }) => pushScope !== undefined)) {
       rule.replaceScope = { current: rule.pushScope, root: rule.pushScope, froms: [], previous: [] };

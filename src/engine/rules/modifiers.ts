@@ -84,8 +84,7 @@ export class Modifiers {
     }
     const known = this.group.literals.get(name);
     if (known === overloads) return;
-    const all = known && [...known.all, ...overloads.all];
-    this.group.literals.set(name, all ? all.reduce((merged, rule) => merged.add(rule), new Overloads()) : overloads);
+    this.group.literals.set(name, known ? known.and(overloads) : overloads);
     this.set.fixed.add(name);
   }
 

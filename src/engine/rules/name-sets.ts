@@ -17,7 +17,7 @@ export class NameSet {
   declared = false;
   /** Other checks read its members' definitions, so a change inside one counts as a change of the name. */
   tracksContent = false;
-  source?: RuleSource;
+  source?: RuleSource = undefined;
 
   constructor(
     /** The label as a name: how facts, references and the cache know the set. */

@@ -49,7 +49,7 @@ export class RuleSet {
   readonly modifiers: Modifiers;
   /** Types whose instances are called with arguments. */
   readonly callables: NameSet[];
-  private readings?: Rule[];
+  private readings?: Rule[] = undefined;
 
   constructor(
     readonly names: Names,

@@ -1,5 +1,7 @@
 import type { Severity } from '../model';
+import { NameMap } from '../syntax/name-map';
 import { NO_NAME, type Name } from '../syntax/names';
+import { objectList } from '../syntax/object-list';
 import { Kind } from '../syntax/tree';
 import { FieldKind, type Field } from './field';
 import type { RuleSource } from './options';
@@ -46,11 +48,14 @@ export class Rule {
 
 /** The rules for one literal key. */
 export class Overloads {
-  readonly leaves: Rule[] = [];
-  readonly blocks: Rule[] = [];
+  readonly leaves = objectList<Rule>();
+  readonly blocks = objectList<Rule>();
   /** An index into the enclosing block's `limits`, or -1. */
   limit = -1;
   private extended?: Map<Rule, Overloads> = undefined;
+  /** The answer that `with` gave last, which is nearly always the next too. */
+  private lastRule?: Rule = undefined;
+  private lastExtended: Overloads = this;
 
   add(rule: Rule): this {
     (rule.shape === Kind.Leaf ? this.leaves : this.blocks).push(rule);
@@ -59,10 +64,15 @@ export class Overloads {
 
   /** These and one more. Thousands of keys fit the same patterns, and so share one list. */
   with(rule: Rule): Overloads {
+    if (rule === this.lastRule) return this.lastExtended;
     let larger = (this.extended ??= new Map()).get(rule);
-    if (!larger)
-      this.extended.set(rule, (larger = [...this.all, rule].reduce((list, each) => list.add(each), new Overloads())));
-    return larger;
+    if (!larger) this.extended.set(rule, (larger = this.and(new Overloads().add(rule))));
+    this.lastRule = rule;
+    return (this.lastExtended = larger);
+  }
+
+  and(other: Overloads): Overloads {
+    return [...this.all, ...other.all].reduce((list, rule) => list.add(rule), new Overloads());
   }
 
   get all(): Rule[] {
@@ -74,9 +84,11 @@ export class Overloads {
 export class RuleTable {
   readonly literals = new Map<Name, Overloads>();
   /** Keyed by anything but a literal. */
-  readonly patterns: Rule[] = [];
-  readonly bareValues: Rule[] = [];
-  readonly bareBlocks: Rule[] = [];
+  readonly patterns = objectList<Rule>();
+  readonly bareValues = objectList<Rule>();
+  readonly bareBlocks = objectList<Rule>();
+  /** The patterns for leaves that add to a value set. */
+  readonly writingLeaves = objectList<Rule>();
   /** Some rule without a literal key adds to a value set. */
   writes = false;
 
@@ -92,6 +104,7 @@ export class RuleTable {
     }
     (keyed ? this.patterns : rule.shape === Kind.BareValue ? this.bareValues : this.bareBlocks).push(rule);
     this.writes ||= rule.writes;
+    if (rule.writes && rule.shape === Kind.Leaf) this.writingLeaves.push(rule);
   }
 }
 
@@ -134,42 +147,47 @@ export class Subtypes {
 /** What may stand between a pair of braces. Alias groups are referred to, never copied in. */
 export class Block {
   readonly own = new RuleTable();
-  readonly limits: Limit[] = [];
+  readonly limits = objectList<Limit>();
   /** The own table and then the groups, for those that have patterns. */
-  readonly patternTables: RuleTable[];
-  readonly bareValues: Rule[];
-  readonly bareBlocks: Rule[];
-  readonly writes: boolean;
-  readonly holdsTriggers: boolean;
-  readonly holdsEffects: boolean;
+  readonly patternTables = objectList<RuleTable>();
+  readonly bareValues = objectList<Rule>();
+  readonly bareBlocks = objectList<Rule>();
+  readonly writes: boolean = false;
+  readonly holdsTriggers: boolean = false;
+  readonly holdsEffects: boolean = false;
   /** The block that this is a variant of, with every section. */
   general: Block = this;
-  private readonly onlyTable?: RuleTable;
-  private readonly merged = new Map<Name, Overloads | null>();
-  private readonly limitOfPattern = new Map<Rule, number>();
+  readonly groups: readonly RuleTable[];
+  readonly sections: readonly Section[];
+  /** The keys that were asked about. */
+  private readonly merged = new NameMap<Overloads | null>();
+  private limitOfPattern?: Map<Rule, number> = undefined;
   private variants?: Map<Subtypes, Block> = undefined;
   /** Of a variant: the sections that apply. */
   private active: readonly Block[] = [];
 
   constructor(
     readonly rules: readonly Rule[],
-    readonly groups: readonly RuleTable[],
-    readonly sections: readonly Section[] = [],
+    groups: readonly RuleTable[],
+    sections: readonly Section[] = [],
     /** From subtype sections. The real rules were never held to those counts, so they have none. */
     readonly uncounted: readonly Rule[] = [],
   ) {
-    for (const rule of rules) this.own.add(rule);
-    for (const rule of uncounted) this.own.add(rule);
+    const { own } = this;
+    for (let i = 0; i < rules.length; i++) own.add(rules[i]);
+    for (let i = 0; i < uncounted.length; i++) own.add(uncounted[i]);
+    this.groups = objectList(groups);
+    this.sections = objectList(sections);
     this.collectLimits();
-    const tables = [this.own, ...groups];
-    if (groups.length === 0) this.onlyTable = this.own;
-    else if (groups.length === 1 && this.own.literals.size === 0) this.onlyTable = groups[0];
-    this.patternTables = tables.filter((table) => table.patterns.length > 0);
-    this.bareValues = tables.flatMap((table) => table.bareValues);
-    this.bareBlocks = tables.flatMap((table) => table.bareBlocks);
-    this.writes = tables.some((table) => table.writes);
-    this.holdsTriggers = groups.some((group) => group.name === 'trigger');
-    this.holdsEffects = groups.some((group) => group.name === 'effect');
+    for (let i = -1; i < groups.length; i++) {
+      const table = i < 0 ? own : groups[i];
+      if (table.patterns.length > 0) this.patternTables.push(table);
+      this.bareValues.push(...table.bareValues);
+      this.bareBlocks.push(...table.bareBlocks);
+      this.writes ||= table.writes;
+      this.holdsTriggers ||= table.name === 'trigger';
+      this.holdsEffects ||= table.name === 'effect';
+    }
   }
 
   get isBlank(): boolean {
@@ -178,15 +196,13 @@ export class Block {
 
   /** Every rule with this literal key: the block's own first, then its groups'. */
   literal(key: Name): Overloads | null {
-    if (this.onlyTable) return this.onlyTable.literals.get(key) ?? null;
-    let overloads = this.merged.get(key);
-    if (overloads === undefined) this.merged.set(key, (overloads = this.merge(key)));
-    return overloads;
+    const overloads = this.merged.get(key);
+    return overloads === undefined ? this.merged.set(key, this.merge(key)) : overloads;
   }
 
   /** The index into `limits` for a rule without a literal key, or -1. */
   limitOf(rule: Rule): number {
-    return this.limitOfPattern.get(rule) ?? -1;
+    return this.limitOfPattern?.get(rule) ?? -1;
   }
 
   /** This block with the sections that apply to an instance. */
@@ -220,47 +236,54 @@ export class Block {
 
   private merge(key: Name): Overloads | null {
     const own = this.own.literals.get(key);
-    const found = own ? [own] : [];
+    let found = own;
     for (let i = 0; i < this.groups.length; i++) {
       const inGroup = this.groups[i].literals.get(key);
-      if (inGroup) found.push(inGroup);
+      if (inGroup) found = found ? found.and(inGroup) : inGroup;
     }
-    if (found.length <= 1) return found[0] ?? null;
-    const overloads = new Overloads();
-    for (const rule of found.flatMap((each) => each.all)) overloads.add(rule);
-    if (own && own.limit >= 0) {
+    if (own && found && found !== own && own.limit >= 0) {
       // The key may also be here as an alias, any number of times.
-      overloads.limit = own.limit;
+      found.limit = own.limit;
       this.limits[own.limit].max = Infinity;
     }
-    return overloads;
+    return found ?? null;
   }
 
   private collectLimits(): void {
-    const uncounted = new Set(this.uncounted);
-    const add = (rules: Rule[]): number => {
-      const min = Math.min(...rules.map((rule) => (uncounted.has(rule) || rule.errorIfOnlyMatch ? 0 : rule.min)));
-      const max = Math.max(...rules.map((rule) => (uncounted.has(rule) ? Infinity : rule.max)));
-      return min <= 0 && max === Infinity ? -1 : this.limits.push({ rule: rules[0], min, max }) - 1;
+    const { literals, patterns, bareValues, bareBlocks } = this.own;
+    const uncounted = this.uncounted.length > 0 ? new Set(this.uncounted) : undefined;
+    for (const overloads of literals.values()) {
+      const { leaves, blocks } = overloads;
+      overloads.limit = this.addLimit(
+        blocks.length === 0 ? leaves : leaves.length === 0 ? blocks : overloads.all,
+        uncounted,
+      );
+    }
+    if (patterns.length + bareValues.length + bareBlocks.length === 0) return;
+    const limitOf = (this.limitOfPattern = new Map<Rule, number>());
+    const share = (rules: Rule[]): number => {
+      const limit = this.addLimit(rules, uncounted);
+      for (const rule of rules) limitOf.set(rule, limit);
+      return limit;
     };
-    for (const overloads of this.own.literals.values()) overloads.limit = add(overloads.all);
-    const { patterns, bareValues, bareBlocks } = this.own;
-    const sameKey = (a: Rule, b: Rule): boolean => a.key === b.key;
-    for (const rule of patterns) {
-      if (this.limitOfPattern.has(rule)) continue;
-      const overloads = patterns.filter((other) => sameKey(rule, other));
-      const limit = add(overloads);
-      for (const overload of overloads) this.limitOfPattern.set(overload, limit);
-    }
+    for (const rule of patterns) if (!limitOf.has(rule)) share(patterns.filter(({ key }) => key === rule.key));
     for (const rule of bareValues) {
-      if (this.limitOfPattern.has(rule)) continue;
+      if (limitOf.has(rule)) continue;
       // `{ float float }` asks for two.
-      const repeats = bareValues.filter((other) => other.value === rule.value);
-      const limit = add(repeats);
+      const repeats = bareValues.filter(({ value }) => value === rule.value);
+      const limit = share(repeats);
       if (limit >= 0) this.limits[limit].min *= repeats.length;
-      for (const repeat of repeats) this.limitOfPattern.set(repeat, limit);
     }
-    const blockLimit = bareBlocks.length > 0 ? add(bareBlocks) : -1;
-    for (const rule of bareBlocks) this.limitOfPattern.set(rule, blockLimit);
+    if (bareBlocks.length > 0) share(bareBlocks);
+  }
+
+  private addLimit(rules: readonly Rule[], uncounted: ReadonlySet<Rule> | undefined): number {
+    let { min, max } = rules[0];
+    for (let i = 0; i < rules.length; i++) {
+      const isUncounted = uncounted !== undefined && uncounted.has(rules[i]);
+      min = Math.min(min, isUncounted || rules[i].errorIfOnlyMatch ? 0 : rules[i].min);
+      max = Math.max(max, isUncounted ? Infinity : rules[i].max);
+    }
+    return min <= 0 && max === Infinity ? -1 : this.limits.push({ rule: rules[0], min, max }) - 1;
   }
 }

@@ -86,7 +86,7 @@ export class ScopeTable {
 /** ROOT, the FROMs and the stack under THIS. Equal paths give the same object, so walking allocates nothing. */
 export class ScopeContext {
   private readonly pushed: (ScopeContext | undefined)[] = [];
-  private replaced?: Map<ScopeReplacement, ScopeContext>;
+  private replaced?: Map<ScopeReplacement, ScopeContext> = undefined;
 
   constructor(
     readonly current: Scope = ANY_SCOPE,

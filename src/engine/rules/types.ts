@@ -1,5 +1,6 @@
 import type { Severity } from '../model';
 import { NO_NAME, type Name, type Names } from '../syntax/names';
+import { objectList } from '../syntax/object-list';
 import { Kind, type Node } from '../syntax/tree';
 import { splitBrackets, type Compiler } from './compiler';
 import type { NameSet, NameSets } from './name-sets';
@@ -100,8 +101,8 @@ export class TypeReader {
       unique: word('unique') === 'yes',
       shouldBeUsed: word('should_be_used') === 'yes',
       severity: parseSeverity(word('severity')),
-      subtypes: [],
-      localisation: [],
+      subtypes: objectList(),
+      localisation: objectList(),
       modifiers: [],
       rules: [],
       source,

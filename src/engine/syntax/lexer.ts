@@ -1,5 +1,6 @@
 import { contentStart } from './encoding';
 import { firstHalf, HASH_SEED, secondHalf, NO_NAME, type Name, type Names } from './names';
+import { objectList } from './object-list';
 import { OPERATORS, type SyntaxProblem } from './tree';
 import { MAX_WORD_BYTES } from './words';
 
@@ -69,7 +70,7 @@ export class Lexer {
   operator = 0;
   openSections = 0;
   sawMultilineString = false;
-  readonly problems: SyntaxProblem[] = [];
+  readonly problems = objectList<SyntaxProblem>();
 
   constructor(
     private readonly bytes: Buffer,

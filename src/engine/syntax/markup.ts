@@ -1,4 +1,5 @@
 /** The markup in a localisation text that names something else. */
+import { holdsEither } from './four-bytes';
 import { firstHalf, HASH_SEED, secondHalf } from './names';
 import type { Span } from './tree';
 import { Char } from './words';
@@ -25,13 +26,6 @@ const SYMBOL_LEAD = 0xc2;
 const IN_KEY = Uint8Array.from({ length: 256 }, (_, byte) =>
   Number(byte > 0x7f ? byte !== SYMBOL_LEAD : /[\w.:'-]/.test(String.fromCharCode(byte))),
 );
-
-/** Whether one of four bytes is `$` or `[`: subtracting 1 borrows only from a byte that the XOR made zero. */
-function mayOpen(four: number): boolean {
-  const dollars = four ^ 0x24242424;
-  const brackets = four ^ 0x5b5b5b5b;
-  return ((((dollars - 0x01010101) & ~dollars) | ((brackets - 0x01010101) & ~brackets)) & 0x80808080) !== 0;
-}
 
 /**
  * Steps through one text at a time without allocating. Markup inside a command or a concept's text comes right after
@@ -63,7 +57,7 @@ export class MarkupScanner implements Span {
   next(): Markup {
     const { bytes, view, limit } = this;
     for (let i = this.at; i < limit; i++) {
-      while (i + 4 < limit && !mayOpen(view.getInt32(i, true))) i += 4;
+      while (i + 4 < limit && !holdsEither(view.getInt32(i, true), Char.Dollar, Char.OpenBracket)) i += 4;
       const byte = bytes[i];
       if (byte !== Char.Dollar && byte !== Char.OpenBracket) continue;
       if (byte === Char.OpenBracket && bytes[i + 1] === Char.OpenBracket) i++;

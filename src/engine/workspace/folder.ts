@@ -11,7 +11,7 @@ export interface FolderListener {
 
 /** A folder as last seen on disk. It is listed again only when its stamp says that an entry came or went. */
 export class Folder {
-  private stamp?: Stamp;
+  private stamp?: Stamp = undefined;
   private files: readonly string[] = [];
   private readonly folders = new Map<string, Folder>();
 

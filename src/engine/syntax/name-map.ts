@@ -1,0 +1,46 @@
+import type { Name } from './names';
+
+const FREE = -1;
+/** 2^32 divided by the golden ratio, which spreads neighbouring names evenly. */
+const SPREAD = 0x9e3779b1 | 0;
+const FIRST_BITS = 3;
+
+const emptyTable = <T>(bits: number): (Name | T | undefined)[] => {
+  const table: (Name | T | undefined)[] = [FREE, undefined];
+  while (table.length < 2 << bits) table.push(FREE, undefined);
+  return table;
+};
+
+/** A map for the look-ups that are made for every statement. V8 inlines it, while a `Map` costs a call each time. */
+export class NameMap<T> {
+  /** Each key is followed by its value. Open addressing, at most half full. */
+  private table = emptyTable<T>(FIRST_BITS);
+  private bits = FIRST_BITS;
+  private size = 0;
+
+  get(key: Name): T | undefined {
+    const { table } = this;
+    let slot = (Math.imul(key, SPREAD) >>> (32 - this.bits)) << 1;
+    while (table[slot] !== key && table[slot] !== FREE) slot = (slot + 2) & (table.length - 1);
+    return table[slot + 1] as T | undefined;
+  }
+
+  /** Returns the value. */
+  set(key: Name, value: T): T {
+    if (this.size === 1 << (this.bits - 1)) this.grow();
+    const { table } = this;
+    let slot = (Math.imul(key, SPREAD) >>> (32 - this.bits)) << 1;
+    while (table[slot] !== key && table[slot] !== FREE) slot = (slot + 2) & (table.length - 1);
+    if (table[slot] === FREE) this.size++;
+    table[slot] = key;
+    table[slot + 1] = value;
+    return value;
+  }
+
+  private grow(): void {
+    const old = this.table;
+    this.table = emptyTable((this.bits += 2));
+    this.size = 0;
+    for (let i = 0; i < old.length; i += 2) if (old[i] !== FREE) this.set(old[i] as Name, old[i + 1] as T);
+  }
+}

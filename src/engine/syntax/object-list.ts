@@ -1,0 +1,10 @@
+/**
+ * An array that V8 stores as one of objects, even while it is empty. `[]`, `map` and `flatMap` each give another kind,
+ * and optimised code that meets a new kind is thrown away. For the lists that the walk reads.
+ */
+export function objectList<T extends object>(items: readonly T[] = []): T[] {
+  const list = [items] as unknown as T[];
+  list.pop();
+  for (let i = 0; i < items.length; i++) list.push(items[i]);
+  return list;
+}
