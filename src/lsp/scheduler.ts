@@ -23,8 +23,9 @@ export class Scheduler {
       this.tick = undefined;
       if (this.freeTurns-- > 0) return this.wake();
       const busy = this.projects().filter((project) => project.busy);
+      // Also before the first slice: a keystroke comes with requests, which need less than the whole check.
+      this.freeTurns = FREE_TURNS_BETWEEN_SLICES;
       if (busy.length > 0) {
-        this.freeTurns = FREE_TURNS_BETWEEN_SLICES;
         this.wake();
         this.slice(busy[this.turn++ % busy.length]);
       }

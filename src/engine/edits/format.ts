@@ -107,10 +107,10 @@ class Spacer {
     depth: number,
   ): void {
     if (before !== undefined && after !== Token.End && this.blankEnd(start) >= end) {
-      const text = this.raw.slice(start, end);
+      const isEmpty = start === end;
       // In a rule file, a space before it can make such a word an operator.
-      const isFragile = text === '' && after === Token.Word && /^[<>]\W?$/.test(this.raw.slice(end, end + 2));
-      return this.put(start, text, isFragile ? '' : spaceBetween(before, after, text));
+      const isFragile = isEmpty && after === Token.Word && /^[<>]\W?$/.test(this.raw.slice(end, end + 2));
+      return this.put(start, end, !isEmpty || (!isFragile && wantsSpace(before, after)) ? ' ' : '');
     }
     const { raw } = this;
     for (let at = start; ;) {
@@ -121,11 +121,11 @@ class Spacer {
       const isBlank = leadEnd === lineEnd;
       const isLast = lineEnd === end;
       if (after === Token.End && this.endsFile(at, end, followsToken)) return;
-      if (isBlank && (!isLast || after === Token.End)) this.put(at, raw.slice(at, leadEnd), '');
-      else if (!followsToken) this.put(at, raw.slice(at, leadEnd), this.indent(isBlank ? depth : commentDepth));
-      else if (raw[at] === '#') this.put(at, '', ' ');
+      if (isBlank && (!isLast || after === Token.End)) this.put(at, leadEnd, '');
+      else if (!followsToken) this.put(at, leadEnd, this.indent(isBlank ? depth : commentDepth));
+      else if (raw[at] === '#') this.put(at, at, ' ');
       if (isLast) {
-        if (after === Token.End && this.options.insertFinalNewline && !isBlank) this.put(end, '', this.lineEnd);
+        if (after === Token.End && this.options.insertFinalNewline && !isBlank) this.put(end, end, this.lineEnd);
         return;
       }
       at = lineEnd + (raw.startsWith('\r\n', lineEnd) ? 2 : 1);
@@ -145,7 +145,7 @@ class Spacer {
     const wanted = followsToken ? insertFinalNewline : trimFinalNewlines;
     const rest = wanted ? this.raw.slice(at, end) : '';
     if (!wanted || !(followsToken ? BLANK : /^[ \t\r\n]*$/).test(rest)) return false;
-    this.put(at, rest, followsToken ? this.lineEnd : '');
+    this.put(at, end, followsToken ? this.lineEnd : '');
     return true;
   }
 
@@ -157,17 +157,16 @@ class Spacer {
     return (this.indents[depth] ??= this.unit.repeat(Math.max(0, depth)));
   }
 
-  private put(start: number, present: string, wanted: string): void {
-    const end = start + present.length;
-    if (present !== wanted && start >= this.from && end <= this.to) this.changes.add(start, end, wanted);
+  private put(start: number, end: number, wanted: string): void {
+    const isThere = end - start === wanted.length && this.raw.startsWith(wanted, start);
+    if (!isThere && start >= this.from && end <= this.to) this.changes.add(start, end, wanted);
   }
 }
 
-/** The game pastes a `[[NAME] ]` section as text, so whether a space is at its edge can matter. */
-function spaceBetween(before: Token, after: Token, present: string): string {
-  if (present !== '') return ' ';
+/** Where there is none. The game pastes a `[[NAME] ]` section as text, so whether a space is at its edge can matter. */
+function wantsSpace(before: Token, after: Token): boolean {
   const isSection = (token: Token): boolean => token === Token.SectionStart || token === Token.SectionEnd;
   const isWord = (token: Token): boolean => token === Token.Word || token === Token.Quoted;
   const isEmptyBlock = before === Token.Open && after === Token.Close;
-  return isSection(before) || isSection(after) || isEmptyBlock || (isWord(before) && isWord(after)) ? '' : ' ';
+  return !(isSection(before) || isSection(after) || isEmptyBlock || (isWord(before) && isWord(after)));
 }

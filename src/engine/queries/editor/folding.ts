@@ -14,7 +14,7 @@ const COMMENT_LINE = /^[ \t]*#[ \t]*((?:end)?region\b)?/gm;
 
 /** The line that closes a block stays visible. Over the limit, the shortest folds are left out. */
 export function foldsOfText(text: PlainText): Fold[] {
-  const syntax = isLocalisation(text) ? undefined : syntaxOfText(text);
+  const syntax = isLocalisation(text) || !/[{[]/.test(text.text) ? undefined : syntaxOfText(text);
   const lines = syntax?.lines ?? new Lines(Buffer.from(text.text), 'utf8');
   const folds: Fold[] = [];
   const add = (startLine: number, endLine: number, kind?: Fold['kind']): void => {

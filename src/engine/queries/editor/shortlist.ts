@@ -54,6 +54,11 @@ export class Shortlist<T> {
     return this.fit(spelling, rank, unfit) !== Fit.None;
   }
 
+  /** Whether the letters typed are in these parts, in order. It spares joining most names to a prefix or suffix. */
+  mayFit(prefix: Name, spelling: Name, suffix: Name): boolean {
+    return this.matchIn(suffix, this.matchIn(spelling, this.matchIn(prefix, 0))) === this.typed.length;
+  }
+
   /** Each once, best first. */
   take(): Listed<T>[] {
     const taken = new Map<number, Listed<T>>();
@@ -86,12 +91,24 @@ export class Shortlist<T> {
     if (start === end || end - start < length) return Fit.None;
     if (this.isAt(start)) return end - start === length ? Fit.Equal : Fit.Start;
     if (placeOf(Fit.Inside, rank, unfit) >= cutAt) return Fit.None;
-    let matched = 0;
-    let i = start;
-    for (; i < end && matched < length; i++) if (pool[i] === typed[matched]) matched++;
-    if (matched < length) return Fit.None;
-    for (let at = i - length; at + length <= end; at++) if (this.isAt(at)) return Fit.Inside;
+    if (this.matchIn(name, 0) < length) return Fit.None;
+    for (let at = start + 1; at + length <= end; at++) if (pool[at] === typed[0] && this.isAt(at)) return Fit.Inside;
     return placeOf(Fit.Scattered, rank, unfit) < cutAt ? Fit.Scattered : Fit.None;
+  }
+
+  /** How many of the typed letters have been found after this name too. */
+  private matchIn(spelling: Name, from: number): number {
+    const { typed, names } = this;
+    const { pool } = names;
+    const name = names.fold(spelling);
+    const end = names.end(name);
+    let matched = from;
+    for (let i = names.start(name); matched < typed.length; matched++) {
+      const wanted = typed[matched];
+      while (i < end && pool[i] !== wanted) i++;
+      if (i++ >= end) break;
+    }
+    return matched;
   }
 
   private isAt(at: number): boolean {

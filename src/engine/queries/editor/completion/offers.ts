@@ -109,8 +109,7 @@ export class Offers {
   }
 
   members(set: NameSet, offer: Offer, prefix: Name = NO_NAME, suffix: Name = NO_NAME): void {
-    for (const name of spelledMembers(this.project, set))
-      this.name(this.project.names.join(prefix, name, suffix), offer);
+    for (const name of spelledMembers(this.project, set)) this.name(this.joined(prefix, name, suffix), offer);
     if (set.fromScript) this.indexed(set.id, offer, prefix, suffix);
     if (prefix !== NO_NAME || suffix !== NO_NAME) return;
     for (const field of set.templates) this.template(field, offer);
@@ -186,13 +185,18 @@ export class Offers {
     }
   }
 
+  /** `NO_NAME`, which is never listed, for one that would not fit. */
+  private joined(prefix: Name, name: Name, suffix: Name): Name {
+    if (prefix === NO_NAME && suffix === NO_NAME) return name;
+    return this.list.mayFit(prefix, name, suffix) ? this.project.names.join(prefix, name, suffix) : NO_NAME;
+  }
+
   private isTyped(file: SourceFile, start: number, name: Name): boolean {
     const { at } = this;
     return file === at.file && start <= at.offset && at.offset <= start + this.project.names.length(name) + 1;
   }
 
   private grant(file: SourceFile, facts: Int32Array): void {
-    const { names } = this.project;
     const isLower = Number(file.layer.origin !== 'workspace');
     let set = -1;
     let wishes: Wish[] | undefined;
@@ -200,7 +204,8 @@ export class Offers {
       if (facts[i + Fact.Set] !== set) wishes = this.wishes.get((set = facts[i + Fact.Set]));
       if (!wishes || this.isTyped(file, facts[i + Fact.Offset], facts[i + Fact.Name])) continue;
       for (const { prefix, suffix, rank, describe, unfit } of wishes) {
-        this.list.add(names.join(prefix, facts[i + Fact.Name], suffix), rank + isLower, describe, unfit);
+        const name = this.joined(prefix, facts[i + Fact.Name], suffix);
+        this.list.add(name, rank + isLower, describe, unfit);
       }
     }
   }
