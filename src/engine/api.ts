@@ -1,6 +1,7 @@
 /** The engine's facade. Detection, settings and rule downloads, which need no model, are in `setup`. */
-export type { Engine } from './engine';
+export type { Checker, Engine } from './engine';
 export { openEngine } from './live-engine';
+export { openChecker } from './project-checker';
 export { tuneRuntime } from './runtime';
 export type * from './edits/request';
 export type * from './model';

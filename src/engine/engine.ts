@@ -11,14 +11,22 @@ import type {
 } from './model';
 import type { QueryName, QueryParams, QueryResult } from './queries/table';
 
-/** One project's live model. Changes only mark work; {@link Engine.work} does it, in steps that the caller drives. */
-export interface Engine {
+/** Checks one project, in steps that the caller drives. */
+export interface Checker {
   readonly plan: ProjectPlan;
   /** What the first load is doing; undefined once it has ended. */
   readonly loading: Progress | undefined;
   /** Works for about this long. Returns true when nothing is left to do. Open files come first. */
   work(milliseconds: number): boolean;
+  /** Every file that has diagnostics, sorted by path. Finishes pending work first, as does {@link Checker.summary}. */
+  allDiagnostics(): FileDiagnostics[];
+  summary(): Summary;
+  /** Writes the disk cache, if the plan has one and anything changed. Never throws. */
+  saveCache(): void;
+}
 
+/** One project's live model. Changes only mark work, and {@link Checker.work} does it. */
+export interface Engine extends Checker {
   /**
    * An editor's text for a file. It beats the disk, unless it is clean and the disk changes afterwards.
    * `inConflict` hands on what an earlier engine knew: that the disk has changed under the unsaved text.
@@ -35,9 +43,6 @@ export interface Engine {
   /** Does no work. Undefined until this file's own check has run; other files' checks may still add to it. */
   diagnosticsSoFar(file: string): Diagnostic[] | undefined;
   fileState(file: string): FileState;
-  /** Every file that has diagnostics, sorted by path. Finishes pending work first, as does {@link Engine.summary}. */
-  allDiagnostics(): FileDiagnostics[];
-  summary(): Summary;
   /** Files whose diagnostics may differ from when this was last called. */
   takeChangedFiles(): string[];
   /** Works out an edit of the given bytes. It waits for no work, and changes nothing. */
@@ -46,6 +51,4 @@ export interface Engine {
   judge(changes: readonly FileChange[]): EditVerdict;
 
   query<Q extends QueryName>(name: Q, params: QueryParams<Q>): QueryResult<Q>;
-  /** Writes the disk cache, if the plan has one and anything changed. Never throws. */
-  saveCache(): void;
 }

@@ -1,4 +1,4 @@
-import type { Engine } from '../../engine/api';
+import type { Checker } from '../../engine/api';
 
 const FRAME_MS = 80;
 const WIDTH = 24;
@@ -9,7 +9,7 @@ export function showActivity(text: string): void {
   if (process.stderr.isTTY) process.stderr.write(CLEAR_LINE + text);
 }
 
-export function loadWithProgress(engine: Engine): void {
+export function loadWithProgress(engine: Checker): void {
   while (!engine.work(FRAME_MS) && engine.loading) {
     const { step = 'checking', done = 0, total = 0 } = engine.loading ?? {};
     const filled = '#'.repeat(total > 0 ? Math.round((WIDTH * done) / total) : 0);

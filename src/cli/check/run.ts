@@ -1,5 +1,5 @@
 import { relative, sep } from 'node:path';
-import { openEngine, tuneRuntime, type FileDiagnostics, type Severity, type Summary } from '../../engine/api';
+import { openChecker, tuneRuntime, type FileDiagnostics, type Severity, type Summary } from '../../engine/api';
 import {
   isDownloadDue,
   planWorkspace,
@@ -78,7 +78,7 @@ export async function check(folder: string, overrides: Overrides, options: Check
   const { reason, matchedAt: root = folder } = detections.get(folder)!;
   if (projects.length === 0) throw new Error(`${reason} To check ${folder} anyway, name its game with --game.`);
 
-  const engines = projects.map(({ plan }) => openEngine(plan));
+  const engines = projects.map(({ plan }) => openChecker(plan));
   engines.forEach(loadWithProgress);
   const all = engines.flatMap((engine) => engine.allDiagnostics()).flatMap((file) => toFindings(root, file));
   const wanted = SEVERITIES.slice(0, SEVERITIES.indexOf(options.minSeverity) + 1);

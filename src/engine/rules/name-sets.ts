@@ -1,5 +1,6 @@
 import type { IdShape } from '../games/dialects';
 import type { Name, Names } from '../syntax/names';
+import { objectList } from '../syntax/object-list';
 import type { Field } from './field';
 import type { RuleSource } from './options';
 
@@ -10,7 +11,7 @@ export class NameSet {
   /** Members that the rules list, folded. */
   readonly fixed = new Set<Name>();
   /** Members that the rules describe, such as `cost_<resource>`. */
-  readonly templates: Field[] = [];
+  readonly templates = objectList<Field>();
   /** Script defines members, so the index holds them and a missing game may have more. */
   fromScript = false;
   /** The rules declare it, or the engine supplies it. */

@@ -9,8 +9,8 @@ import type { Scope, ScopeList, ScopeReplacement } from './scopes';
 
 /** One way to write a statement. A bare value's field is its `value`. */
 export class Rule {
-  min = 1;
-  /** Starts as a float, since V8 would reshape every rule when the first one became unbounded. */
+  /** Both start as floats, since V8 would reshape every rule when the first one took a float. */
+  min = Infinity;
   max = Infinity;
   soft = false;
   scopes: ScopeList = undefined;
@@ -37,7 +37,7 @@ export class Rule {
     /** Undefined on a block rule means that anything goes inside. */
     private readonly compileBody?: () => Block,
   ) {
-    this.max = 1;
+    this.min = this.max = 1;
   }
 
   /** Compiled on first use: a mod needs only a part of the rules. */

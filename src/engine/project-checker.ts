@@ -1,0 +1,140 @@
+import { ProjectCache, restore, type Snapshot } from './cache/snapshot';
+import { unreadableRules } from './checks/rule-files/unreadable';
+import type { Checker } from './engine';
+import { GAMES } from './games/catalogue';
+import type { FileDiagnostics, Progress, ProjectPlan, Summary } from './model';
+import { Project } from './project';
+import { Results } from './results';
+import { loadRules } from './rules/load';
+import { Scheduler } from './scheduler';
+import { NO_INTS } from './syntax/int-list';
+import { Names } from './syntax/names';
+import { Phase, type SourceFile } from './workspace/source-file';
+
+/** Rough counts, for sizing the table of names. */
+const NAMES_PER_FILE = 60;
+const NAMES_IN_RULES = 60_000;
+const MOST_EXPECTED_NAMES = 2_000_000;
+
+/** For a single report. It leaves out the queries and edits, which are a third of the engine's code. */
+export function openChecker(plan: ProjectPlan): Checker {
+  return new ProjectChecker(plan);
+}
+
+/** Loads a project, from the cache where it can, and does the work that changes call for. */
+export class ProjectChecker implements Checker {
+  readonly project: Project;
+  protected readonly scheduler: Scheduler;
+  protected readonly results: Results;
+  protected readonly openFiles = new Set<SourceFile>();
+  private readonly cache?: ProjectCache;
+  /** Finding the files and what the cache knows of them. Enough to report on a project that has not changed. */
+  protected opening?: Generator<void>;
+  /** Reading the rules and indexing the cached facts, which any new work needs. */
+  private preparation?: Generator<void>;
+  private isLoaded = false;
+  private total = 0;
+  private freshNameCount?: number;
+  private hasUnsavedResults = false;
+
+  constructor(readonly plan: ProjectPlan) {
+    this.cache = plan.cacheFolder === undefined ? undefined : new ProjectCache(plan, plan.cacheFolder);
+    const snapshot = this.cache?.read();
+    const names = new Names(GAMES[plan.game].scriptEncoding, snapshot?.names);
+    this.project = new Project(plan, names, (file) => {
+      this.hasUnsavedResults = true;
+      if (!snapshot || !this.opening) this.scheduler.touch(file);
+    });
+    this.results = new Results(this.project.workspace);
+    this.scheduler = new Scheduler(this.project, (file, isAfter) => this.results.update(file, isAfter));
+    this.freshNameCount = snapshot?.freshNameCount;
+    this.opening = this.open(snapshot);
+    this.preparation = this.prepare();
+  }
+
+  get loading(): Progress | undefined {
+    if (this.isLoaded) return undefined;
+    if (this.opening) return { step: 'scanning', done: 0, total: 0 };
+    const [defining, collecting, checking] = [Phase.Define, Phase.Collect, Phase.Check].map((phase) =>
+      this.scheduler.remaining(phase),
+    );
+    const total = Math.max(this.total, defining + collecting + checking);
+    if (defining + collecting === 0) return { step: 'checking', done: total - checking, total };
+    return { step: 'indexing', done: Math.floor(total - defining - collecting / 2), total };
+  }
+
+  work(milliseconds: number): boolean {
+    const deadline = performance.now() + milliseconds;
+    const wasLoaded = this.isLoaded;
+    // After a load from the cache, the caller hears of that first. Only one who goes on pays for the rules.
+    while (this.step() || (wasLoaded && this.prepareStep())) {
+      if (performance.now() >= deadline && (this.opening || this.preparation || !this.scheduler.isIdle)) return false;
+    }
+    return !this.preparation;
+  }
+
+  allDiagnostics(): FileDiagnostics[] {
+    while (this.step());
+    return this.results.all();
+  }
+
+  summary(): Summary {
+    const { project } = this;
+    while (this.step());
+    return this.results.summary(project.workspace.files.filter((file) => file.loaded && project.isReported(file)));
+  }
+
+  saveCache(): void {
+    if (!this.cache || !this.hasUnsavedResults || this.opening || !this.scheduler.isIdle) return;
+    // A warm start would answer from these results without saying what they lack.
+    if (this.project.rules.unreadable.length > 0) return;
+    this.hasUnsavedResults = false;
+    this.cache.write(this.project, (this.freshNameCount ??= this.project.names.count));
+  }
+
+  private *open(snapshot: Snapshot | undefined): Generator<void> {
+    const { project, scheduler } = this;
+    yield* project.workspace.scan();
+    if (snapshot) {
+      const changed = yield* restore(project, snapshot);
+      for (const file of project.workspace.files) if (file.reported.length > 0) this.results.update(file, true);
+      scheduler.adopt();
+      for (const file of [...changed, ...this.openFiles]) scheduler.touch(file);
+      this.hasUnsavedResults = changed.size > 0;
+    }
+    this.total = scheduler.remaining(Phase.Define);
+    if (!snapshot && this.total > 0)
+      project.names.reserve(
+        Math.min(MOST_EXPECTED_NAMES, this.total * NAMES_PER_FILE + (this.plan.rulesFolder ? NAMES_IN_RULES : 0)),
+      );
+  }
+
+  private *prepare(): Generator<void> {
+    const { rules, workspace, index } = this.project;
+    if (this.plan.rulesFolder !== undefined) yield* loadRules(rules, this.plan.rulesFolder);
+    this.results.setOutside(unreadableRules(this.project));
+    for (const file of workspace.files) {
+      if (!file.loaded) continue;
+      for (const facts of file.facts) index.update(file.id, NO_INTS, facts);
+      if (file.id % 512 === 0) yield;
+    }
+  }
+
+  protected prepareStep(): boolean {
+    if (!this.preparation) return false;
+    if (this.preparation.next().done) this.preparation = undefined;
+    return true;
+  }
+
+  /** False when there was nothing to do. */
+  protected step(only?: SourceFile): boolean {
+    if (this.opening) {
+      if (this.opening.next().done) this.opening = undefined;
+      return true;
+    }
+    if (!this.scheduler.isIdle && (this.prepareStep() || this.scheduler.step(only ? [only] : this.openFiles, only)))
+      return true;
+    this.isLoaded ||= this.scheduler.isIdle;
+    return false;
+  }
+}
