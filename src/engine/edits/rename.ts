@@ -2,7 +2,7 @@ import type { FileEdit, Range } from '../model';
 import type { Project } from '../project';
 import { definitionsOf } from '../queries/symbols/definitions';
 import { derivedKeys, ownersOfKey } from '../queries/symbols/derived-keys';
-import { placeKey, referencesOf } from '../queries/symbols/references';
+import { placeKey, usesOf } from '../queries/symbols/references';
 import { spotAtPosition, symbolsAt, type FilePosition, type Spot } from '../queries/symbols/spot';
 import { kindOf, placesOfName, type Occurrence, type SymbolId } from '../queries/symbols/symbol';
 import type { Span } from '../syntax/tree';
@@ -63,7 +63,7 @@ export function rename(project: Project, at: FilePosition & { newName: string })
     const sure = new Map<number, Change>();
     for (const { symbol, name: text } of renames) {
       requireFree(project, symbol, text);
-      for (const place of [...definitionsOf(project, symbol), ...referencesOf(project, symbol)]) {
+      for (const place of [...definitionsOf(project, symbol), ...usesOf(project, symbol)]) {
         requireWritten(project, symbol, place);
         sure.set(placeKey(place), changeOf(place, text));
       }

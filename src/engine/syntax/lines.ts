@@ -18,11 +18,14 @@ const LINE_FEED = 0x0a;
 const RETURN = 0x0d;
 const ANY_LINE = 2 ** 30 - 1;
 const STRETCH_BYTES = 256;
+const NEAR_LINES = 4;
 
 /** Converts between byte offsets and editor positions. Lines are found only as far as they are asked for. */
 export class Lines {
   private starts: Int32Array = new Int32Array(16);
   private found = 1;
+  /** The line that was found last. */
+  private recent = 0;
   private scanned: number;
   /** By the start of a long line: its width up to each stretch, so that many places on it cost no more than one. */
   private widths?: Map<number, number[]> = undefined;
@@ -41,13 +44,16 @@ export class Lines {
 
   lineAt(offset: number): number {
     this.scan(offset, ANY_LINE);
-    let low = 0;
-    for (let high = this.found - 1; low < high;) {
+    const { starts, recent } = this;
+    // Most callers go through a file in order.
+    let low = starts[recent] <= offset ? recent : 0;
+    const near = low + NEAR_LINES;
+    for (let high = near < this.found && starts[near] > offset ? near - 1 : this.found - 1; low < high;) {
       const middle = (low + high + 1) >> 1;
-      if (this.starts[middle] <= offset) low = middle;
+      if (starts[middle] <= offset) low = middle;
       else high = middle - 1;
     }
-    return low;
+    return (this.recent = low);
   }
 
   position(offset: number): Position {

@@ -53,7 +53,7 @@ function recordedIn({ names, sets }: Project, file: SourceFile, set: Name, name:
 export function referencesOf(project: Project, symbol: SymbolId, search: ReferenceSearch = {}): Occurrence[] {
   const { files = checkedFiles(project), limit = Infinity } = search;
   const found = new Map<number, Occurrence>();
-  for (const place of placesOf(project, symbol, files)) {
+  for (const place of usesOf(project, symbol, files)) {
     if (found.set(placeKey(place), place).size >= limit) break;
   }
   return [...found.values()];
@@ -62,7 +62,12 @@ export function referencesOf(project: Project, symbol: SymbolId, search: Referen
 /** Equal for equal starts. */
 export const placeKey = ({ file, start }: Occurrence): number => file.id * 2 ** 31 + start;
 
-function* placesOf(project: Project, symbol: SymbolId, files: readonly SourceFile[]): Generator<Occurrence> {
+/** Like {@link referencesOf}, but a place may come more than once. */
+export function* usesOf(
+  project: Project,
+  symbol: SymbolId,
+  files: readonly SourceFile[] = checkedFiles(project),
+): Generator<Occurrence> {
   const { sets, names, workspace } = project;
   const { set, name, within } = symbol;
   const fragment = set === sets.file ? workspace.at(names.text(name)) : undefined;
