@@ -22,7 +22,7 @@ import type { Name, Names } from './syntax/names';
 import { parseScript } from './syntax/parser';
 import type { Tree } from './syntax/tree';
 import { Words } from './syntax/words';
-import type { FileKind, Phase, SourceFile } from './workspace/source-file';
+import { PHASES, type FileKind, type Phase, type SourceFile } from './workspace/source-file';
 import { Workspace } from './workspace/workspace';
 
 /** Everything in these is script, whether or not the rules know it. Elsewhere a `.txt` may be prose or a table. */
@@ -45,7 +45,7 @@ export class Project {
   readonly trail = new Trail();
   readonly constants = new Constants(this);
   private expander?: InlineScripts = undefined;
-  private readonly matchers: (Matcher | undefined)[] = [];
+  private readonly matchers = PHASES.map((): Matcher | undefined => undefined);
 
   constructor(
     readonly plan: ProjectPlan,

@@ -26,6 +26,7 @@ export class Results {
 
   /** Counts a file's `reported` in, or out again. */
   update(reporter: SourceFile, isIn: boolean): void {
+    if (reporter.reported.length === 0) return;
     for (const path of new Set(reporter.reported.map((diagnostic) => diagnostic.in))) {
       const target = path === undefined ? reporter : this.workspace.find(path);
       if (!target) continue;

@@ -23,7 +23,7 @@ export class Scheduler {
   /** Whether some file has look-ups on record for a phase. Until then, no change can affect it. */
   private readonly hasRun = PHASES.map(() => false);
   private onlyUsesChanged = true;
-  private readonly cursors: (Iterator<SourceFile> | undefined)[] = [];
+  private readonly cursors = this.pending.map((files): Iterator<SourceFile> => files.values());
   private readonly facts = new FactList();
   /** Judged content that the results still describe, because nothing has run since it was withdrawn. */
   readonly judged = new Map<SourceFile, Content>();
@@ -39,7 +39,11 @@ export class Scheduler {
   }
 
   get isIdle(): boolean {
-    return this.changedNames.size === 0 && this.pending.every((files) => files.size === 0);
+    const { pending } = this;
+    return (
+      this.changedNames.size + pending[Phase.Define].size + pending[Phase.Collect].size + pending[Phase.Check].size ===
+      0
+    );
   }
 
   isDue(file: SourceFile): boolean {
@@ -76,7 +80,7 @@ export class Scheduler {
 
   /** Runs one phase of one file. With `only`, it stops short of checking any other file. False when there is none. */
   step(urgent: Iterable<SourceFile>, only?: SourceFile): boolean {
-    for (const phase of PHASES) {
+    for (let phase = Phase.Define; phase <= Phase.Check; phase++) {
       if (this.changedNames.size > 0 && this.changedFrom <= phase && (phase < Phase.Check || this.isTimeToSpread())) {
         this.spread();
       }
@@ -98,8 +102,8 @@ export class Scheduler {
 
   /** A kept iterator, since a new one would step over every deleted entry again. */
   private first(phase: Phase): SourceFile {
-    const next = this.cursors[phase]?.next();
-    if (next && !next.done) return next.value;
+    const next = this.cursors[phase].next();
+    if (!next.done) return next.value;
     return (this.cursors[phase] = this.pending[phase].values()).next().value as SourceFile;
   }
 

@@ -20,29 +20,40 @@ export function callScopes(project: Project, set: NameSet, name: Name, depth: nu
   let memory = memories.get(matcher);
   if (!memory) memories.set(matcher, (memory = new Map()));
   const key = (name * 2 + project.rules.callables.indexOf(set)) * (MAX_CALL_DEPTH + 1) + depth;
+  const known = memory.get(key);
+  if (known) return project.trail.recall(known);
   return project.trail.memo(memory, key, () => {
     const definition = project.definition(set, name);
     if (!definition) return undefined;
-    const scopes = demands(project, set, definition.script.tree, definition.instance.node, depth).reduce(
-      intersect,
-      undefined,
-    );
+    const scopes = demands(project, set, definition.script.tree, definition.instance.node, depth);
     return scopes?.length === 0 ? undefined : scopes;
   });
 }
 
-function demands(project: Project, set: NameSet, tree: Tree, block: Node, depth: number): ScopeList[] {
-  const { rules, names } = project;
-  const group = rules.group(set.name.replace('scripted_', ''));
-  return tree.children(block).flatMap((child): ScopeList[] => {
+function demands(project: Project, set: NameSet, tree: Tree, block: Node, depth: number): ScopeList {
+  let scopes: ScopeList;
+  for (let child = tree.first(block), end = tree.after(block); child < end; child = tree.after(child)) {
+    if (tree.kind(child) > Kind.Block || tree.has(child, Flag.Conditional)) continue;
     const key = tree.key(child);
-    if (tree.kind(child) > Kind.Block || tree.has(child, Flag.Conditional)) return [];
-    if (tree.hasBody(child) && TRANSPARENT.includes(names.text(key))) return demands(project, set, tree, child, depth);
-    const options =
-      group.literals.get(key)?.all.map((rule) => rule.scopes) ?? rules.links.named.get(key)?.map((link) => link.inputs);
-    if (!options) return project.has(set.id, key) ? [callScopes(project, set, key, depth + 1)] : [];
-    return [options.includes(undefined) ? undefined : options.flatMap((scopes) => scopes ?? [])];
-  });
+    const isTransparent = tree.hasBody(child) && TRANSPARENT.some((word) => project.names.id(word) === key);
+    scopes = intersect(
+      scopes,
+      isTransparent ? demands(project, set, tree, child, depth) : demandOf(project, set, key, depth),
+    );
+  }
+  return scopes;
+}
+
+function demandOf(project: Project, set: NameSet, key: Name, depth: number): ScopeList {
+  const { rules } = project;
+  const overloads = rules.group(set === rules.callables[0] ? 'effect' : 'trigger').literals.get(key);
+  const options = overloads?.all.map((rule) => rule.scopes) ?? rules.links.named.get(key)?.map((link) => link.inputs);
+  if (!options) return project.has(set.id, key) ? callScopes(project, set, key, depth + 1) : undefined;
+  return options.includes(undefined)
+    ? undefined
+    : options.length === 1
+      ? options[0]
+      : options.flatMap((scopes) => scopes ?? []);
 }
 
 function intersect(a: ScopeList, b: ScopeList): ScopeList {

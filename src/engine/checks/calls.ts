@@ -13,17 +13,22 @@ import { Phase } from '../workspace/source-file';
 import type { Finding } from './finding';
 import type { Matcher } from './matcher';
 import { placeOf, type Place, type Report } from './report';
-import { Walker } from './walker';
+import { siteOf, Walker } from './walker';
 
 interface Fault {
   place: Place;
   finding: Finding;
 }
 
+interface Referred {
+  set: Name;
+  name: Name;
+}
+
 interface Outcome {
   faults: Fault[];
   /** What the arguments turn out to refer to. */
-  references: [set: Name, name: Name][];
+  references: Referred[];
   /** The bytes of script that were read for it, whether just now or for an earlier call. */
   cost: number;
 }
@@ -55,12 +60,7 @@ export function checkCalls(project: Project, script: Script, references: Int32Ar
     const outcome = outcomeOf(project, tree, call, 0);
     if (!counted.has(outcome)) cost += outcome.cost;
     counted.add(outcome);
-    for (const [set, name] of outcome.references) {
-      const argument = tree.children(call.node).find((child) => tree.valueSpelling(child) === name);
-      if (argument === undefined) continue;
-      matcher.site = argument * 2 + 1;
-      matcher.refer(set, name);
-    }
+    referThroughArguments(matcher, tree, call.node, outcome.references);
     if (outcome.faults.length === 0) continue;
     const start = script.offsetOf(call.node);
     const span = {
@@ -71,6 +71,18 @@ export function checkCalls(project: Project, script: Script, references: Int32Ar
     for (const { place, finding } of outcome.faults) {
       if (project.isReported(place.file)) report.addElsewhere(place, finding, span, 'With the arguments of this call');
     }
+  }
+}
+
+function referThroughArguments(matcher: Matcher, tree: Tree, call: Node, references: readonly Referred[]): void {
+  const end = tree.after(call);
+  for (let i = 0; i < references.length; i++) {
+    const { set, name } = references[i];
+    let argument = tree.first(call);
+    while (argument < end && tree.valueSpelling(argument) !== name) argument = tree.after(argument);
+    if (argument === end) continue;
+    matcher.site = siteOf(argument, true);
+    matcher.refer(set, name);
   }
 }
 
@@ -89,17 +101,26 @@ function callsIn({ rules }: Project, tree: Tree, references: Int32Array): Call[]
 function outcomeOf(project: Project, tree: Tree, { set, node }: Call, depth: number): Outcome {
   const name = tree.key(node);
   if (!project.has(set.id, name)) return NOTHING;
-  const given = new Map<Name, Name>();
-  for (const child of tree.children(node)) {
-    if (tree.kind(child) === Kind.Leaf) given.set(tree.key(child), tree.valueSpelling(child));
+  let key = `${set.id} ${name} ${depth}`;
+  let knowsAny = false;
+  for (let child = tree.first(node), end = tree.after(node); child < end; child = tree.after(child)) {
+    if (tree.kind(child) !== Kind.Leaf) continue;
+    key += ` ${tree.key(child)}=${tree.valueSpelling(child)}`;
+    knowsAny ||= !project.words.is(tree.valueSpelling(child), Trait.Dynamic);
   }
-  const isKnown = (value: Name): boolean => !project.words.is(value, Trait.Dynamic);
-  if (![...given.values()].some(isKnown)) return NOTHING;
+  if (!knowsAny) return NOTHING;
   const matcher = project.matcher(Phase.Check);
   let memory = memories.get(matcher);
   if (!memory) memories.set(matcher, (memory = new Map()));
-  const key = `${set.id} ${name} ${depth} ${[...given].join()}`;
-  return project.trail.memo(memory, key, () => expand(project, set, name, given, depth));
+  return project.trail.memo(memory, key, () => expand(project, set, name, argumentsOf(tree, node), depth));
+}
+
+function argumentsOf(tree: Tree, call: Node): Map<Name, Name> {
+  const given = new Map<Name, Name>();
+  for (let child = tree.first(call), end = tree.after(call); child < end; child = tree.after(child)) {
+    if (tree.kind(child) === Kind.Leaf) given.set(tree.key(child), tree.valueSpelling(child));
+  }
+  return given;
 }
 
 function expand(project: Project, set: NameSet, name: Name, given: Map<Name, Name>, depth: number): Outcome {
@@ -137,7 +158,7 @@ function expand(project: Project, set: NameSet, name: Name, given: Map<Name, Nam
   };
   for (let i = 0; i < references.length; i += Reference.Width) {
     if (filled.has(references[i + Reference.Offset] >> 1, Flag.Substituted)) {
-      outcome.references.push([references[i + Reference.Set], references[i + Reference.Name]]);
+      outcome.references.push({ set: references[i + Reference.Set], name: references[i + Reference.Name] });
     }
   }
   for (const call of depth < MAX_CALL_DEPTH ? callsIn(project, filled, references) : []) {

@@ -1,4 +1,5 @@
 /** The second phase: each instance's subtypes, and what the file adds to value sets. */
+import type { Instance } from '../index/instances';
 import type { FactList } from '../index/name-index';
 import type { Script } from '../index/script';
 import type { Project } from '../project';
@@ -20,15 +21,14 @@ export function collect(project: Project, file: SourceFile, facts: FactList): vo
   if (file.kind !== 'script' || project.isFragment(file)) return;
   const script = project.script(file);
   let collector: Collector | undefined;
-  for (const instance of project.instances(file)) {
-    const { type, name, node, nameNode } = instance;
+  const instances = project.instances(file);
+  for (let i = 0; i < instances.length; i++) {
+    const instance = instances[i];
+    const { type, name, node } = instance;
     instance.subtypes = undefined;
     const subtypes = project.subtypes(script, instance);
-    for (const subtype of name === NO_NAME || subtypes.names.length === 0 ? [] : type.subtypes) {
-      if (subtypes.names.includes(subtype.name))
-        facts.add(subtype.set.id, name, script.offsetOf(nameNode, nameNode !== node));
-    }
-    const body = type.rules[0]?.body;
+    if (name !== NO_NAME && subtypes.names.length > 0) addSubtypes(script, instance, subtypes, facts);
+    const body = type.rules.length > 0 ? type.rules[0].body : undefined;
     if (body && script.tree.hasBody(node))
       (collector ??= new Collector(project, script, facts)).instance(node, body, subtypes);
   }
@@ -37,11 +37,23 @@ export function collect(project: Project, file: SourceFile, facts: FactList): vo
   gatherGameFacts(project, script, 'collect', facts);
 }
 
+function addSubtypes(
+  script: Script,
+  { type, name, node, nameNode }: Instance,
+  { names }: Subtypes,
+  facts: FactList,
+): void {
+  const offset = script.offsetOf(nameNode, nameNode !== node);
+  for (let i = 0; i < type.subtypes.length; i++) {
+    if (names.includes(type.subtypes[i].name)) facts.add(type.subtypes[i].set.id, name, offset);
+  }
+}
+
 /** Follows every rule whose key fits, valid or not, but only into blocks that hold a key which writes. */
 class Collector {
   private readonly tree: Tree;
   /** The nodes whose key is one of the rules' `writingKeys`, in order, and then the end of the file. */
-  private readonly marked: Node[] = [];
+  private readonly marked: Node[];
   private readonly added = new Map<Name, Set<Name>>();
   private readonly bodies = objectList<Block>();
   private readonly matcher: Matcher;
@@ -53,13 +65,10 @@ class Collector {
     private readonly facts: FactList,
   ) {
     const tree = (this.tree = script.tree);
-    const { writingKeys } = project.rules;
+
     this.matcher = project.matcher(Phase.Collect);
     this.subtypes = project.rules.noSubtypes;
-    for (let node = tree.first(ROOT), end = tree.after(ROOT); node < end; node += Slot.Width) {
-      const key = tree.key(node);
-      if (key < writingKeys.length && writingKeys[key]) this.marked.push(node);
-    }
+    this.marked = tree.nodesKeyedIn(project.rules.writingKeys);
     this.marked.push(tree.after(ROOT));
   }
 

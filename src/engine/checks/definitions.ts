@@ -8,6 +8,7 @@ import type { TypeDefinition, TypeLocalisation } from '../rules/types';
 import { NO_NAME, type Name } from '../syntax/names';
 import { Char, Trait } from '../syntax/words';
 import { Phase } from '../workspace/source-file';
+import type { Code } from './catalogue';
 import { missingText } from './value-complaints';
 import { finding, quote, type Finding } from './finding';
 import { Match } from './match';
@@ -17,24 +18,30 @@ type Twins = Map<Name, { type: TypeDefinition; path: string }>;
 
 export function checkDefinitions(project: Project, script: Script, findings: Finding[]): void {
   const twins: Twins = new Map();
-  for (const instance of project.instances(script.file)) {
+  const instances = project.instances(script.file);
+  for (let i = 0; i < instances.length; i++) {
+    const instance = instances[i];
     const { type, name, node, nameNode, mode } = instance;
     if (name === NO_NAME || mode === 'inject' || project.words.is(name, Trait.Dynamic)) continue;
-    const at = nameNode === node ? 'key' : 'value';
-    const title = (): string => `The ${type.name} ${quote(project.names.text(name))}`;
     const twin = type.unique && mode === 'define' ? findTwin(project, script, instance, twins) : undefined;
-    if (twin) findings.push(finding('CW261', nameNode, at, () => `${title()} is also defined in ${twin}`));
+    if (twin) findings.push(about(project, instance, 'CW261', `is also defined in ${twin}`));
     if (type.shouldBeUsed && project.plan.closedWorld && !isUsed(project, type.set, name)) {
-      findings.push(finding('CW239', nameNode, at, () => `${title()} is never used`));
+      findings.push(about(project, instance, 'CW239', 'is never used'));
     }
-    if (!instance.validated || project.names.indexOf(name, Char.Dot) >= 0) continue;
-    for (const entry of type.localisation) {
+    if (!instance.validated || type.localisation.length === 0 || project.names.indexOf(name, Char.Dot) >= 0) continue;
+    for (let j = 0; j < type.localisation.length; j++) {
+      const entry = type.localisation[j];
       const applies =
         entry.need === 'required' &&
         (!entry.subtype || project.subtypes(script, instance).names.includes(entry.subtype));
-      if (applies) requireText(project, entry, name, nameNode, at, findings);
+      if (applies) requireText(project, entry, name, nameNode, nameNode === node ? 'key' : 'value', findings);
     }
   }
+}
+
+function about({ names }: Project, { type, name, node, nameNode }: Instance, code: Code, what: string): Finding {
+  const word = (): string => `The ${type.name} ${quote(names.text(name))} ${what}`;
+  return finding(code, nameNode, nameNode === node ? 'key' : 'value', word);
 }
 
 /** The texts that the game shows only where a definition is used are asked for there. */
@@ -80,7 +87,7 @@ function findTwin(project: Project, { file }: Script, { type, name }: Instance, 
   const known = twins.get(name);
   if (known?.type === type) return known.path;
   const folded = project.names.fold(name);
-  if (project.has(project.sets.amended, folded)) return undefined;
+  if (project.has(project.sets.amended, folded) || project.index.count(type.set.id, folded) < 2) return undefined;
   const definers = project.index
     .about(folded)
     .filter(({ set, spelling }) => set === type.set.id && spelling === name)

@@ -1,5 +1,6 @@
 import type { Rule } from '../rules/rule';
 import type { ScopeContext } from '../rules/scopes';
+import { objectList } from '../syntax/object-list';
 import { Kind, type Node } from '../syntax/tree';
 import type { Finding } from './finding';
 import { couldFit } from './plausibility';
@@ -91,7 +92,7 @@ export class OverloadChoice {
   /** Most overloads can be ruled out by their scope, or by a glance at the block's own keys. */
   private shortlist(node: Node, rules: readonly Rule[], context: ScopeContext): readonly Rule[] {
     const { walk } = this;
-    const plausible: Rule[] = [];
+    const plausible = objectList<Rule>();
     for (let i = 0; i < rules.length; i++) {
       const { body } = rules[i];
       const isPlausible = !body || couldFit(walk.project, walk.tree, node, body.for(walk.subtypes));
@@ -123,8 +124,9 @@ export class OverloadChoice {
   }
 
   private knownFailure(node: Node, rule: Rule, context: ScopeContext): Attempt | undefined {
-    for (const attempt of this.failures?.get(node) ?? [])
-      if (attempt.rule === rule && attempt.context === context) return attempt;
+    const known = this.failures?.get(node);
+    for (let i = 0; known && i < known.length; i++)
+      if (known[i].rule === rule && known[i].context === context) return known[i];
     return undefined;
   }
 

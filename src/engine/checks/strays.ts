@@ -50,7 +50,11 @@ export class Strays {
   private namesList(node: Node): boolean {
     const { tree, project } = this;
     const before = node - Slot.Width;
-    return project.dialect.jomini && tree.kind(before) === Kind.Leaf && tree.valueText(before) === 'list';
+    return (
+      project.dialect.jomini &&
+      tree.kind(before) === Kind.Leaf &&
+      tree.valueSpelling(before) === project.names.id('list')
+    );
   }
 
   /** A key that has a rule only in a section for another subtype is reported, and then checked by that rule. */

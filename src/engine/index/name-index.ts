@@ -48,6 +48,16 @@ export class NameIndex {
     return false;
   }
 
+  /** How many facts put a folded name in a set. */
+  count(set: Name, name: Name): number {
+    const { entries } = this;
+    let count = 0;
+    for (let entry = this.head(name); entry !== 0; entry = entries[entry + Entry.Next]) {
+      if (entries[entry + Entry.Set] === set) count++;
+    }
+    return count;
+  }
+
   hasSpelling(set: Name, spelling: Name): boolean {
     const { entries } = this;
     for (let entry = this.head(this.names.fold(spelling)); entry !== 0; entry = entries[entry + Entry.Next]) {
@@ -71,8 +81,8 @@ export class NameIndex {
   /** Visits every fact of a set. A name that several files define comes several times. */
   eachMember(set: Name, visit: (spelling: Name, file: number) => void): void {
     const { entries } = this;
-    for (let entry: number = Entry.Width; entry < this.size; entry += Entry.Width) {
-      if (entries[entry + Entry.Set] === set) visit(entries[entry + Entry.Spelling], entries[entry + Entry.File]);
+    for (let entry = this.nextOf(set, 0); entry < this.size; entry = this.nextOf(set, entry)) {
+      visit(entries[entry + Entry.Spelling], entries[entry + Entry.File]);
     }
   }
 
@@ -113,6 +123,13 @@ export class NameIndex {
         changed(facts[i + Fact.Set]);
       }
     }
+  }
+
+  private nextOf(set: Name, after: number): number {
+    const { entries, size } = this;
+    let entry = after + Entry.Width;
+    while (entry < size && entries[entry + Entry.Set] !== set) entry += Entry.Width;
+    return entry;
   }
 
   private head(name: Name): number {

@@ -9,11 +9,9 @@ export interface Remembered<T> {
   run: number;
 }
 
-function dropRepeats(names: Name[]): void {
-  let kept = 0;
-  for (const name of new Set(names)) names[kept++] = name;
-  names.length = kept;
-}
+const NO_LOOKUPS: readonly Name[] = [];
+/** Up to here, repeats cost less than finding them. */
+const FEW_LOOKUPS = 24;
 
 /** Records the names that work on one file looks up. When the index changes for one of them, that work is redone. */
 export class Trail {
@@ -52,12 +50,17 @@ export class Trail {
 
   end<T>(mark: number, value: T): Remembered<T> {
     const { captured } = this;
-    const lookups: Name[] = [];
-    for (let i = mark; i < captured.length; i++)
-      if (i === mark || captured.items[i] !== captured.items[i - 1]) lookups.push(captured.items[i]);
-    if (lookups.length > 16) dropRepeats(lookups);
-    captured.length = mark;
-    if (--this.openMemos > 0) for (let i = 0; i < lookups.length; i++) captured.push(lookups[i]);
+    const { items, length } = captured;
+    let kept = mark;
+    for (let i = mark; i < length; i++) if (i === mark || items[i] !== items[kept - 1]) items[kept++] = items[i];
+    if (kept - mark > FEW_LOOKUPS) {
+      const distinct = new Set(items.subarray(mark, kept));
+      kept = mark;
+      for (const name of distinct) items[kept++] = name;
+    }
+    const lookups = kept === mark ? NO_LOOKUPS : [items[mark]];
+    for (let i = mark + 1; i < kept; i++) (lookups as Name[]).push(items[i]);
+    captured.length = --this.openMemos > 0 ? kept : mark;
     return { value, lookups, run: this.run };
   }
 

@@ -65,19 +65,25 @@ const CATEGORY_LABEL = ', Category: '.length;
 
 /** Lines of `- name, Category: A, B`. The file has tens of thousands, so no strings are made. */
 export function readModifierLog(bytes: Buffer, names: Names, add: (name: Name, categories: Name) => void): void {
-  for (let start = 0; start < bytes.length;) {
-    let end = bytes.indexOf(LINE_FEED, start);
-    if (end < 0) end = bytes.length;
-    if (bytes[start] === DASH && bytes[start + 1] === SPACE) {
-      let comma = start + 2;
-      while (comma < end && bytes[comma] !== COMMA) comma++;
-      if (comma + CATEGORY_LABEL < end) {
-        const categories = names.intern(bytes, comma + CATEGORY_LABEL, end);
-        add(names.fold(names.intern(bytes, start + 2, comma)), categories);
-      }
-    }
-    start = end + 1;
+  for (let start = 0; start < bytes.length;) start = readModifierLine(bytes, start, names, add) + 1;
+}
+
+/** Returns where the line ends. */
+function readModifierLine(
+  bytes: Buffer,
+  start: number,
+  names: Names,
+  add: (name: Name, categories: Name) => void,
+): number {
+  let comma = start;
+  while (comma < bytes.length && bytes[comma] !== COMMA && bytes[comma] !== LINE_FEED) comma++;
+  let end = comma;
+  while (end < bytes.length && bytes[end] !== LINE_FEED) end++;
+  if (comma + CATEGORY_LABEL < end && bytes[start] === DASH && bytes[start + 1] === SPACE) {
+    const categories = names.intern(bytes, comma + CATEGORY_LABEL, end);
+    add(names.fold(names.intern(bytes, start + 2, comma)), categories);
   }
+  return end;
 }
 
 /** Lines of `Tag: name`, in old Stellaris's `setup.log` and in some Jomini dumps. */

@@ -43,7 +43,9 @@ export class Claims<T extends { paths: PathFilter }> {
   inFolder(folder: string): Claim<T>[] {
     let claims = this.byFolder.get(folder);
     if (!claims) {
-      claims = this.matching((path, strict) => path === folder || (!strict && folder.startsWith(`${path}/`)));
+      claims = this.matching(
+        (path, strict) => path === folder || (!strict && folder[path.length] === '/' && folder.startsWith(path)),
+      );
       // Some rules reach their folder only because the original engine compares paths as plain prefixes.
       if (claims.every(({ depth }) => depth <= folder.indexOf('/'))) {
         claims = this.matching((path, strict) => path === folder || (!strict && folder.startsWith(path)));
@@ -56,8 +58,10 @@ export class Claims<T extends { paths: PathFilter }> {
   private matching(fits: (path: string, strict: boolean) => boolean): Claim<T>[] {
     const claims: Claim<T>[] = [];
     for (const owner of this.owners) {
-      const path = owner.paths.folders.find((each) => fits(each, owner.paths.strict));
-      if (path !== undefined) claims.push({ owner, depth: path.length });
+      const { folders, strict } = owner.paths;
+      let i = 0;
+      while (i < folders.length && !fits(folders[i], strict)) i++;
+      if (i < folders.length) claims.push({ owner, depth: folders[i].length });
     }
     return claims;
   }

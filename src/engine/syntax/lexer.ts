@@ -30,6 +30,7 @@ const enum Class {
 const enum Byte {
   LineFeed = 0x0a,
   Return = 0x0d,
+  Space = 0x20,
   Bang = 0x21,
   Quote = 0x22,
   Hash = 0x23,
@@ -126,6 +127,23 @@ export class Lexer {
     }
     this.start = this.end = length;
     return (this.token = Token.End);
+  }
+
+  /** Passes over ` = `, which follows most keys, without the cost of a token. False when something else follows. */
+  skipsAssignment(): boolean {
+    const { bytes, end } = this;
+    if (
+      end + 2 >= bytes.length ||
+      bytes[end + 1] !== Byte.Equals ||
+      bytes[end] !== Byte.Space ||
+      bytes[end + 2] !== Byte.Space
+    )
+      return false;
+    this.operator = ASSIGN;
+    this.token = Token.Operator;
+    this.start = end + 1;
+    this.end = end + 2;
+    return true;
   }
 
   private at(index: number): number {

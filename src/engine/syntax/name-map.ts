@@ -5,11 +5,12 @@ const FREE = -1;
 const SPREAD = 0x9e3779b1 | 0;
 const FIRST_BITS = 3;
 
-const emptyTable = <T>(bits: number): (Name | T | undefined)[] => {
-  const table: (Name | T | undefined)[] = [FREE, undefined];
-  while (table.length < 2 << bits) table.push(FREE, undefined);
-  return table;
-};
+function emptyTable<T>(bits: number): (Name | T)[] {
+  const table = new Array(2 << bits);
+  // So that V8 stores it as an array of objects from the start.
+  table[0] = null;
+  return table.fill(FREE);
+}
 
 /** A map for the look-ups that are made for every statement. V8 inlines it, while a `Map` costs a call each time. */
 export class NameMap<T> {
@@ -21,8 +22,8 @@ export class NameMap<T> {
   get(key: Name): T | undefined {
     const { table } = this;
     let slot = (Math.imul(key, SPREAD) >>> (32 - this.bits)) << 1;
-    while (table[slot] !== key && table[slot] !== FREE) slot = (slot + 2) & (table.length - 1);
-    return table[slot + 1] as T | undefined;
+    for (; table[slot] !== key; slot = (slot + 2) & (table.length - 1)) if (table[slot] === FREE) return undefined;
+    return table[slot + 1] as T;
   }
 
   /** Returns the value. */
@@ -39,7 +40,7 @@ export class NameMap<T> {
 
   private grow(): void {
     const old = this.table;
-    this.table = emptyTable((this.bits += 2));
+    this.table = emptyTable((this.bits += this.bits < 9 ? 2 : 1));
     this.size = 0;
     for (let i = 0; i < old.length; i += 2) if (old[i] !== FREE) this.set(old[i] as Name, old[i + 1] as T);
   }

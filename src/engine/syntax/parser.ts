@@ -117,7 +117,7 @@ class Parser {
     let { name: key, start } = lexer;
     const keyEnd = lexer.end;
     let keyFlag = lexer.token === Token.Quoted ? Flag.KeyQuoted : 0;
-    let token = lexer.next();
+    let token = lexer.skipsAssignment() ? Token.Operator : lexer.next();
     if (token !== Token.Operator) {
       if (token === Token.Open) this.block(keyFlag, key, NO_NAME, start);
       else {

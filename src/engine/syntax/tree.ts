@@ -174,6 +174,16 @@ export class Tree {
     return NO_NODE;
   }
 
+  /** The nodes, at any depth, whose folded key has a mark in a table. */
+  nodesKeyedIn(table: Uint8Array, within: Node = ROOT): Node[] {
+    const found: Node[] = [];
+    for (let node = this.first(within), end = this.after(within); node < end; node += Slot.Width) {
+      const key = this.key(node);
+      if (key < table.length && table[key] !== 0) found.push(node);
+    }
+    return found;
+  }
+
   /** The statements that contain an offset, outermost first. An offset at a statement's end counts as inside it. */
   pathAt(offset: number): Node[] {
     const path: Node[] = [];
