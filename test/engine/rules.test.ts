@@ -422,6 +422,37 @@ describe('inline scripts', () => {
     ]);
   });
 
+  test("the same call gives each file what that file's constants say", () => {
+    const caller = (constant: string) => `${constant}\n${call('script = outer')}`;
+    const { problems } = engineOn(
+      {
+        'rules/a.cwt': `${FRAME} thing = { ${EFFECTS} }`,
+        'common/scripted_variables/a.txt': '@level = 0',
+        'common/inline_scripts/outer.txt': 'inline_script = step_@level',
+        'common/inline_scripts/step_0.txt': 'set_ai = yes',
+        'common/inline_scripts/step_1.txt': 'set_ai = maybe',
+        'common/things/a.txt': caller(''),
+        'common/things/b.txt': caller('@level = 1'),
+        'common/things/c.txt': caller(''),
+        'common/things/d.txt': caller('@level = 1'),
+      },
+      { closedWorld: true },
+    );
+    expect(problems().filter((problem) => problem.startsWith('common/things'))).toEqual([
+      'common/things/b.txt:3 CW274',
+      'common/things/d.txt:3 CW274',
+    ]);
+  });
+
+  test('a call that fits at the top is still refused where its blocks would nest too deep', () => {
+    const nested = (depth: number, inside: string) => 'every_hub = { '.repeat(depth) + inside + ' }'.repeat(depth);
+    const scripts = { inner: nested(200, 'set_ai = yes'), outer: nested(100, 'inline_script = inner') };
+    const calls = 'it = {\ninline_script = inner\ninline_script = outer\ninline_script = inner\n}';
+    expect(run(calls, scripts).filter((problem) => /things.*:[234] CW274/.test(problem))).toEqual([
+      'common/things/a.txt:3 CW274',
+    ]);
+  });
+
   test('a call at file level makes definitions', () => {
     const { problems } = engineOn(
       {

@@ -1,0 +1,44 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { InlineScripts } from '../../src/engine/index/inline-scripts';
+import type { LiveEngine } from '../../src/engine/live-engine';
+import { engineOn } from '../support/engine';
+
+const SCRIPTS = ['s_0', 's_1', 's_2', 'empty'];
+const script = fc.constantFrom(...SCRIPTS, 's_@n', 's_$X$', 'absent');
+const argument = fc.constantFrom('', 'X = 1', 'X = 2', 'X = $X$', 'X = @[ n + 1 ]', 'code = "a = $X$" X = 0');
+const call = fc.tuple(script, argument).map(([name, given]) => `inline_script = { script = ${name} ${given} }`);
+const statement = fc.oneof(
+  call,
+  call.map((inner) => `block = { before = 1 ${inner} after = 1 }`),
+  fc.constantFrom('a = $X$', 'b_$X|none$ = { c = 1 }', '$code$'),
+);
+const body = (most: number) => fc.array(statement, { maxLength: most }).map((statements) => statements.join('\n'));
+const host = fc.tuple(fc.constantFrom('', '@n = 1', '@n = 2'), body(4)).map((parts) => parts.join('\n'));
+
+test('what a file pastes does not depend on the files that were expanded before it', () => {
+  const property = fc.property(
+    fc.tuple(body(2), body(2), body(2)),
+    fc.array(host, { minLength: 4 }),
+    (scripts, hosts) => {
+      const { engine } = engineOn({
+        'common/scripted_variables/a.txt': '@n = 0',
+        ...Object.fromEntries(SCRIPTS.map((name, i) => [`common/inline_scripts/${name}.txt`, scripts[i] ?? ''])),
+        ...Object.fromEntries(hosts.map((text, i) => [`events/${i}.txt`, text])),
+      });
+      engine.summary();
+      const { project } = engine as LiveEngine;
+      const shape = ({ tree, pastes, uncheckedCalls, sources }) => [
+        tree.nodes.join(),
+        sources?.join(),
+        pastes,
+        uncheckedCalls,
+      ];
+      for (const file of project.workspace.files.filter(({ key }) => key.startsWith('events/'))) {
+        const alone = new InlineScripts(project, 'common/inline_scripts').expand(file, project.tree(file));
+        expect(shape(project.script(file))).toEqual(shape(alone));
+      }
+    },
+  );
+  fc.assert(property, { seed: 11, numRuns: Number(process.env.PROPERTY_RUNS ?? 40) });
+});
