@@ -26,7 +26,7 @@ const BLANK = /^[ \t]*$/;
 export function formatText(text: PlainText, options: FormatOptions): TextEdit[] {
   const syntax = isLocalisation(text) ? undefined : syntaxOfText(text);
   if (!syntax || syntax.kind === 'localisation' || syntax.tree.problems.length > 0) return [];
-  const { lines, tree, kind } = syntax;
+  const { lines, kind } = syntax;
   const { bytes } = lines;
   const { start, end } = options.range ?? {};
   const from = lines.lineStart(start?.line ?? 0);
@@ -34,7 +34,7 @@ export function formatText(text: PlainText, options: FormatOptions): TextEdit[] 
     start && end ? lines.lineEnd(end.line - Number(end.character === 0 && end.line > start.line)) : bytes.length;
   const changes = new Changes(bytes);
   const spacer = new Spacer(bytes.toString('latin1'), options, from, to, changes);
-  spacer.run(new Lexer(bytes, tree.names, kind, true), contentStart(bytes));
+  spacer.run(new Lexer(bytes, undefined, kind, true), contentStart(bytes));
   return changes.toEdits(lines);
 }
 

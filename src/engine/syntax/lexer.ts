@@ -75,7 +75,8 @@ export class Lexer {
 
   constructor(
     private readonly bytes: Buffer,
-    private readonly names: Names,
+    /** Without it, words have only their place. */
+    private readonly names: Names | undefined,
     private readonly dialect: Dialect,
     private readonly stringsSpanLines: boolean,
   ) {
@@ -107,7 +108,7 @@ export class Lexer {
         if ((i < length && CLASS[next] === Class.Special) || i - start > MAX_WORD_BYTES)
           return this.unusualWord(start, i);
         this.end = i;
-        this.name = this.names.internHashed(bytes, start, i, first, second);
+        this.name = this.names?.internHashed(bytes, start, i, first, second) ?? NO_NAME;
         return (this.token = Token.Word);
       }
       if (byte === Byte.Hash) {
@@ -190,7 +191,7 @@ export class Lexer {
     let i = from;
     while (CLASS[this.at(i)] === Class.Word) i++;
     if (i === from || this.at(i) !== Byte.CloseBracket) return false;
-    this.name = this.names.intern(this.bytes, from, i);
+    this.name = this.names?.intern(this.bytes, from, i) ?? NO_NAME;
     this.operator = negated ? 1 : 0;
     this.end = i + 1;
     this.openSections++;
@@ -228,7 +229,7 @@ export class Lexer {
     if (trailing && NUMBER.test(bytes.toString('latin1', start, i - 1))) i--;
     this.end = i;
     if (i - start > MAX_WORD_BYTES) this.report(start, start + MAX_WORD_BYTES, TOO_LONG);
-    this.name = this.names.intern(bytes, start, Math.min(i, start + MAX_WORD_BYTES + 1));
+    this.name = this.names?.intern(bytes, start, Math.min(i, start + MAX_WORD_BYTES + 1)) ?? NO_NAME;
     return (this.token = Token.Word);
   }
 
@@ -267,7 +268,7 @@ export class Lexer {
       while (i > start + 1 && (CLASS[bytes[i - 1]] === Class.Space || bytes[i - 1] === Byte.CloseBrace)) i--;
       this.report(start, i, 'This string is never closed: a closing quote is missing');
     }
-    this.name = this.names.intern(bytes, start + 1, i);
+    this.name = this.names?.intern(bytes, start + 1, i) ?? NO_NAME;
     this.end = closed ? i + 1 : i;
     return (this.token = Token.Quoted);
   }

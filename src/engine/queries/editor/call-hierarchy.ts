@@ -9,6 +9,7 @@ import { definingFacts } from '../symbols/definitions';
 import { recordedReferences } from '../symbols/references';
 import {
   enclosingDefinition,
+  nameOf,
   readableFile,
   spotAtPosition,
   symbolsAt,
@@ -37,7 +38,8 @@ const CALLED_TYPES = /^(\w+_)?event$|^on_action$|^scripted_(effect|trigger|modif
 const MOST_CALLS = 500;
 
 function toCallable(project: Project, definition: Enclosing): Callable {
-  const { symbol, nameAt, file, start, end } = definition;
+  const { symbol, file, start, end } = definition;
+  const nameAt = nameOf(project, definition);
   const isInside = nameAt.start >= start && nameAt.end <= end;
   return {
     name: project.names.text(symbol.name),

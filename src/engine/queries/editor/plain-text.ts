@@ -20,6 +20,9 @@ export type Syntax = { lines: Lines } & (
 
 export const isLocalisation = ({ file }: PlainText): boolean => /\.(yml|csv)$/i.test(file);
 
+/** Enough room for a text in which every line is a new word. */
+const BYTES_PER_NAME = 32;
+
 /** After each edit an editor asks several things about one text. */
 let last: WeakRef<PlainText & { syntax: Syntax }> | undefined;
 
@@ -34,6 +37,7 @@ export function syntaxOfText({ file, text }: PlainText): Syntax {
 function parse(file: string, text: string): Syntax {
   const bytes = Buffer.from(text);
   const names = new Names('utf8');
+  names.reserve(Math.ceil(bytes.length / BYTES_PER_NAME));
   const lines = new Lines(bytes, 'utf8');
   const extension = file.slice(-4).toLowerCase();
   if (extension === '.yml' || extension === '.csv') {

@@ -10,7 +10,6 @@ import { Trait } from '../../syntax/words';
 import { Phase, type SourceFile } from '../../workspace/source-file';
 import type { Member } from '../lookup/members';
 import { definingFacts } from '../symbols/definitions';
-import { checkedFiles } from '../symbols/references';
 import { asEnclosing, type Enclosing } from '../symbols/spot';
 import type { SymbolId } from '../symbols/symbol';
 
@@ -240,7 +239,7 @@ export function referencesTo(project: Project, symbols: readonly SymbolId[]): Me
     marks[names.fold(name)] |= Mark.Name;
   }
   const found: Member[] = [];
-  for (const file of checkedFiles(project)) addMarked(names, file, marks, found);
+  for (const file of project.workspace.files) if (file.references.length > 0) addMarked(names, file, marks, found);
   return found.filter((member) => keys.has(symbolKey(project, member)));
 }
 

@@ -210,8 +210,6 @@ function guessesInLine(project: Project, file: SourceFile, offset: number): Ment
 export interface Enclosing extends Place {
   instance: Instance;
   symbol: SymbolId;
-  /** Where its name is. */
-  nameAt: Place;
 }
 
 function spanOf(project: Project, file: SourceFile, { node }: Instance): Span {
@@ -220,11 +218,14 @@ function spanOf(project: Project, file: SourceFile, { node }: Instance): Span {
 }
 
 export function asEnclosing(project: Project, file: SourceFile, instance: Instance): Enclosing {
-  const { type, name, node, nameNode } = instance;
   const { start, end } = spanOf(project, file, instance);
+  return { file, start, end, instance, symbol: { set: instance.type.set.id, name: instance.name } };
+}
+
+/** Where a definition's name is. */
+export function nameOf(project: Project, { file, instance: { name, node, nameNode } }: Enclosing): Place {
   const offset = project.script(file).offsetOf(nameNode, nameNode !== node);
-  const nameAt = nameNode === ROOT ? { file, start: 0, end: 0 } : occurrenceAt(project, file, offset, name);
-  return { file, start, end, instance, symbol: { set: type.set.id, name }, nameAt };
+  return nameNode === ROOT ? { file, start: 0, end: 0 } : occurrenceAt(project, file, offset, name);
 }
 
 /** A file can hold 15,000 definitions, and one query asks about thousands of offsets in it. */
