@@ -168,6 +168,15 @@ describe('a commit of three files', () => {
     expect(snapshot(mod.folder)).toEqual({ ...mod.old, [join('events', 'b.txt')]: 'mine' });
   });
 
+  it('is a conflict when one byte of a large file has changed, wherever it is', async () => {
+    const { folder, change, put } = setUp();
+    const read = 'a'.repeat(600_000);
+    for (const at of [0, 262_143, 262_144, 599_999]) {
+      writeFileSync(join(folder, 'events/a.txt'), `${read.slice(0, at)}b${read.slice(at + 1)}`);
+      await expect(put(change('events/a.txt', read, 'new'))).rejects.toMatchObject({ code: 'conflict' });
+    }
+  });
+
   it('takes back the disk when the editor refuses the edit of a buffer', async () => {
     const mod = setUp();
     const editor = {

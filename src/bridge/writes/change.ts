@@ -1,10 +1,12 @@
 import { createHash } from 'node:crypto';
-import { readFile, stat } from 'node:fs/promises';
+import { type FileHandle, open, readFile, stat } from 'node:fs/promises';
 import type { Splice } from '../../lsp/contract';
 import type { Host } from '../host';
 import { displayPath } from '../paths';
 import { ToolError } from '../tools/tool';
 import { WRITE_LIMITS } from './limits';
+
+const PIECE_BYTES = 256 * 1024;
 
 export type TextEncoding = 'utf8' | 'windows-1252';
 
@@ -74,8 +76,31 @@ export function conflict(host: Host, file: string): ToolError {
   return new ToolError('conflict', message);
 }
 
-export async function requireUnchanged(host: Host, change: Change): Promise<Content> {
-  const now = await currentContent(host, change.file);
-  if (now.place !== change.place || !sameBytes(now.bytes, change.before)) throw conflict(host, change.file);
-  return now;
+/** Gives the version of the buffer, when that is what counts. */
+export async function requireUnchanged(host: Host, change: Change): Promise<number | undefined> {
+  const { file, place, before } = change;
+  if (place === 'disk' && before && (await diskHolds(file, before)) && !host.editor?.buffer(file)?.dirty) return;
+  const now = await currentContent(host, file);
+  if (now.place !== place || !sameBytes(now.bytes, before)) throw conflict(host, file);
+  return now.version;
+}
+
+/** Compares piece by piece, since another copy of a large file costs more than reading it. False on any failure. */
+async function diskHolds(file: string, bytes: Buffer): Promise<boolean> {
+  const piece = Buffer.allocUnsafe(PIECE_BYTES);
+  let handle: FileHandle | undefined;
+  try {
+    const stats = await stat(file);
+    if (!stats.isFile() || stats.size !== bytes.length) return false;
+    handle = await open(file);
+    for (let at = 0; ;) {
+      const { bytesRead } = await handle.read(piece, 0, piece.length, at);
+      if (bytesRead === 0) return at === bytes.length;
+      if (!piece.subarray(0, bytesRead).equals(bytes.subarray(at, (at += bytesRead)))) return false;
+    }
+  } catch {
+    return false;
+  } finally {
+    await handle?.close();
+  }
 }

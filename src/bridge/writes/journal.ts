@@ -64,9 +64,14 @@ export class Journal {
     const folder = join(this.folder, record.id);
     await mkdir(folder, { recursive: true });
     for (const [index, { before, after, encoding }] of changes.entries()) {
-      if (before) await writeFile(join(folder, `${index}.before`), before, { flush: true });
-      // Needed only to show a diff, and to recognise a buffer that has been saved since.
-      if (after && encoding) await writeFile(join(folder, `${index}.after`), after);
+      const writes = [
+        before && writeFile(join(folder, `${index}.before`), before, { flush: true }),
+        // Needed only to show a diff, and to recognise a buffer that has been saved since.
+        after && encoding && writeFile(join(folder, `${index}.after`), after),
+      ];
+      // Neither may still be running when a failure is cleared up.
+      await Promise.allSettled(writes);
+      await Promise.all(writes);
     }
     await writeFile(join(folder, 'draft.json'), JSON.stringify(record), { flush: true });
     await whenReleased(() => rename(join(folder, 'draft.json'), this.description(record.id, 'pending')));

@@ -40,7 +40,7 @@ export async function prepare(host: Host, change: Change, temp: string): Promise
 export async function swap(host: Host, change: Change, temp: string): Promise<void> {
   try {
     await whenReleased(async () => {
-      const { version } = await requireUnchanged(host, change);
+      const version = await requireUnchanged(host, change);
       if (version !== undefined) return editBuffer(host, change, version);
       return change.after ? rename(temp, change.file) : rm(change.file);
     });
