@@ -25,14 +25,14 @@ const BLANK = /^[ \t]*$/;
  */
 export function formatText(text: PlainText, options: FormatOptions): TextEdit[] {
   const syntax = isLocalisation(text) ? undefined : syntaxOfText(text);
-  if (!syntax || syntax.kind === 'localisation' || syntax.tree.problems.length > 0) return [];
+  if (!syntax || syntax.kind === 'localisation') return [];
   const { lines, kind } = syntax;
   const { bytes } = lines;
   const { start, end } = options.range ?? {};
   const from = lines.lineStart(start?.line ?? 0);
   const to =
     start && end ? lines.lineEnd(end.line - Number(end.character === 0 && end.line > start.line)) : bytes.length;
-  const changes = new Changes(bytes);
+  const changes = new Changes(bytes, () => syntax.tree.problems.length === 0);
   const spacer = new Spacer(bytes.toString('latin1'), options, from, to, changes);
   spacer.run(new Lexer(bytes, undefined, kind, true), contentStart(bytes));
   return changes.toEdits(lines);
@@ -40,16 +40,22 @@ export function formatText(text: PlainText, options: FormatOptions): TextEdit[] 
 
 /** Changes in the order of the text, both one by one and as a single large one. */
 class Changes {
+  /** Unknown until the first change, so that a text which needs none is never parsed. */
+  isAllowed?: boolean = undefined;
   private readonly first: Splice[] = [];
   /** What replaces everything from the first change up to `end`. */
   private merged = Buffer.allocUnsafe(1 << 12);
   private length = 0;
   private end = -1;
 
-  constructor(private readonly bytes: Buffer) {}
+  constructor(
+    private readonly bytes: Buffer,
+    private readonly isSound: () => boolean,
+  ) {}
 
   /** `text` is ASCII. */
   add(start: number, end: number, text: string): void {
+    if (!(this.isAllowed ??= this.isSound())) return;
     if (this.first.length <= MOST_EDITS) this.first.push({ start, end, bytes: text });
     const kept = this.end < 0 ? start : this.end;
     const needed = this.length + start - kept + text.length;
@@ -88,6 +94,7 @@ class Spacer {
     let depth = 0;
     let previous: Token | undefined;
     for (let gap = start; previous !== Token.End && gap <= this.to; gap = lexer.end) {
+      if (this.changes.isAllowed === false) return;
       const token = lexer.next();
       const inner = depth;
       if (token === Token.Close || token === Token.SectionEnd) depth--;

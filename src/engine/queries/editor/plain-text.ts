@@ -37,14 +37,21 @@ export function syntaxOfText({ file, text }: PlainText): Syntax {
 function parse(file: string, text: string): Syntax {
   const bytes = Buffer.from(text);
   const names = new Names('utf8');
-  names.reserve(Math.ceil(bytes.length / BYTES_PER_NAME));
   const lines = new Lines(bytes, 'utf8');
   const extension = file.slice(-4).toLowerCase();
   if (extension === '.yml' || extension === '.csv') {
     return { kind: 'localisation', lines, names, table: (extension === '.yml' ? parseYml : parseCsv)(bytes, names) };
   }
   const kind = extension === '.cwt' ? 'rules' : 'script';
-  return { kind, lines, tree: parseScript(bytes, names, kind) };
+  let tree: Tree | undefined;
+  return {
+    kind,
+    lines,
+    get tree(): Tree {
+      names.reserve(Math.ceil(bytes.length / BYTES_PER_NAME));
+      return (tree ??= parseScript(bytes, names, kind));
+    },
+  };
 }
 
 export function syntaxOfFile(project: Project, file: SourceFile): Syntax {
