@@ -4,16 +4,25 @@ import { setFlagsFromString } from 'node:v8';
 
 /** V8 compiles and collects on four threads of its own, however few cores there are. */
 const V8_THREADS = 4;
-const LOWER_BY = 6;
+const LOWER_BY = 12;
 const LOWEST_PRIORITY = 19;
+
+const FLAGS = [
+  '--max-inlined-bytecode-size-cumulative=200',
+  '--max-inlined-bytecode-size=120',
+  '--no-turbo-loop-peeling',
+  '--no-turbo-inline-array-builtins',
+  // Each of its decisions throws optimised code away.
+  '--no-allocation-site-pretenuring',
+  '--semi-space-growth-factor=8',
+];
 
 /**
  * For a process that is the engine's alone. A load is over in a second or two, so it gains more from optimised code
  * that comes soon than from the best code, and from not losing its core to the compiler.
  */
 export function tuneRuntime(): void {
-  setFlagsFromString('--max-inlined-bytecode-size-cumulative=200');
-  setFlagsFromString('--semi-space-growth-factor=8');
+  for (const flag of FLAGS) setFlagsFromString(flag);
   if (process.platform !== 'linux' || availableParallelism() > V8_THREADS) return;
   try {
     const lower = Math.min(getPriority() + LOWER_BY, LOWEST_PRIORITY);

@@ -70,7 +70,7 @@ function totals(summaries: Summary[], shown: Finding[]): Summary {
   };
 }
 
-/** Checks the project in a folder and prints the report. Resolves to the exit code; rejects when it cannot run. */
+/** Checks the project in a folder and prints the report. Resolves to the exit code once all is written; rejects when it cannot run. */
 export async function check(folder: string, overrides: Overrides, options: CheckOptions): Promise<number> {
   tuneRuntime();
   const baseline = options.baseline === undefined ? [] : readBaseline(options.baseline);
@@ -105,7 +105,9 @@ export async function check(folder: string, overrides: Overrides, options: Check
   process.stdout.on('error', (error: NodeJS.ErrnoException) => {
     if (error.code !== 'EPIPE') throw error;
   });
-  process.stdout.write(`${WRITERS[options.format]({ root, diagnostics, summary })}\n`);
+  const report = `${WRITERS[options.format]({ root, diagnostics, summary })}\n`;
+  const written = new Promise((resolve) => process.stdout.write(report, resolve));
   for (const engine of engines) engine.saveCache();
+  await written;
   return summary.errors > 0 ? 1 : 0;
 }

@@ -21,7 +21,7 @@ export interface Attempt {
 /** Chooses among the rules that a block could be: the first that is clean, or else the closest. */
 export class OverloadChoice {
   /** Without these, overloads nested in overloads would take exponential time. */
-  private failures?: Map<Node, Attempt[]> = undefined;
+  private failures?: Map<ScopeContext, Map<Node, Attempt[]>> = undefined;
 
   constructor(
     private readonly walk: Walk,
@@ -124,16 +124,15 @@ export class OverloadChoice {
   }
 
   private knownFailure(node: Node, rule: Rule, context: ScopeContext): Attempt | undefined {
-    const known = this.failures?.get(node);
-    for (let i = 0; known && i < known.length; i++)
-      if (known[i].rule === rule && known[i].context === context) return known[i];
+    const known = this.failures?.get(context)?.get(node);
+    for (let i = 0; known && i < known.length; i++) if (known[i].rule === rule) return known[i];
     return undefined;
   }
 
   private rememberFailure(node: Node, attempt: Attempt): void {
-    const known = (this.failures ??= new Map()).get(node);
-    if (known) known.push(attempt);
-    else this.failures.set(node, [attempt]);
+    let byNode = (this.failures ??= new Map()).get(attempt.context);
+    if (!byNode) this.failures.set(attempt.context, (byNode = new Map()));
+    if (!byNode.get(node)?.push(attempt)) byNode.set(node, [attempt]);
   }
 }
 
