@@ -5,7 +5,7 @@ import type { Project } from '../project';
 import type { ComplexEnum } from '../rules/rule-set';
 import { defineSelections } from '../shaders/selections';
 import { csvCell, parseCsv } from '../syntax/localisation';
-import { HASH_PRIME, NO_NAME, type Name } from '../syntax/names';
+import { Hash, NO_NAME, type Name } from '../syntax/names';
 import { Kind, NO_NODE, ROOT, Slot, type Node, type Tree } from '../syntax/tree';
 
 import type { SourceFile } from '../workspace/source-file';
@@ -79,10 +79,10 @@ function defineByShape({ names, sets }: Project, script: Script, facts: FactList
 function hashOf(tree: Tree, node: Node): number {
   let hash = 1;
   for (let inner = node, end = tree.after(node); inner < end; inner += Slot.Width) {
-    hash = Math.imul(hash ^ tree.nodes[inner + Slot.Flags], HASH_PRIME);
-    hash = Math.imul(hash ^ tree.keySpelling(inner), HASH_PRIME);
-    hash = Math.imul(hash ^ tree.valueSpelling(inner), HASH_PRIME);
-    hash = Math.imul(hash ^ (tree.after(inner) - inner), HASH_PRIME);
+    hash = Math.imul(hash ^ tree.nodes[inner + Slot.Flags], Hash.Prime);
+    hash = Math.imul(hash ^ tree.keySpelling(inner), Hash.Prime);
+    hash = Math.imul(hash ^ tree.valueSpelling(inner), Hash.Prime);
+    hash = Math.imul(hash ^ (tree.after(inner) - inner), Hash.Prime);
     hash ^= hash >>> 15;
   }
   return hash;

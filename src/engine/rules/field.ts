@@ -133,12 +133,14 @@ export class FieldParser {
   }
 
   private keyword(text: string): Field | undefined {
+    if (text === 'ir_country_tag_field') return this.parse('enum[country_tags]');
+    if (!text.includes('[') && !text.startsWith('$') && !Object.hasOwn(KINDS, text)) return undefined;
     const [, word, closed, unclosed] = CALL.exec(text) ?? [];
     const argument = closed ?? unclosed;
     if (word === undefined) return undefined;
     // `$name` fields belong to other tools' dialects of the rule language; what they accept is not ours to judge.
     if (word.startsWith('$')) return new Field(FieldKind.Scalar, text);
-    if (word === 'ir_country_tag_field') return this.parse('enum[country_tags]');
+
     const simple = Object.hasOwn(KINDS, word) ? KINDS[word] : undefined;
     if (argument === undefined) return simple && make(simple[0], text, simple[1]);
     switch (word) {

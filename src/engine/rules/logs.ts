@@ -1,5 +1,6 @@
 /** The games' own documentation dumps. They are patched by hand, so each entry is read on its own. */
 import { decode } from '../syntax/encoding';
+import { findEither, findLineEnd, viewOf } from '../syntax/four-bytes';
 import type { Name, Names } from '../syntax/names';
 
 export interface LogEntry {
@@ -65,25 +66,17 @@ const CATEGORY_LABEL = ', Category: '.length;
 
 /** Lines of `- name, Category: A, B`. The file has tens of thousands, so no strings are made. */
 export function readModifierLog(bytes: Buffer, names: Names, add: (name: Name, categories: Name) => void): void {
-  for (let start = 0; start < bytes.length;) start = readModifierLine(bytes, start, names, add) + 1;
-}
-
-/** Returns where the line ends. */
-function readModifierLine(
-  bytes: Buffer,
-  start: number,
-  names: Names,
-  add: (name: Name, categories: Name) => void,
-): number {
-  let comma = start;
-  while (comma < bytes.length && bytes[comma] !== COMMA && bytes[comma] !== LINE_FEED) comma++;
-  let end = comma;
-  while (end < bytes.length && bytes[end] !== LINE_FEED) end++;
-  if (comma + CATEGORY_LABEL < end && bytes[start] === DASH && bytes[start + 1] === SPACE) {
-    const categories = names.intern(bytes, comma + CATEGORY_LABEL, end);
-    add(names.fold(names.intern(bytes, start + 2, comma)), categories);
-  }
-  return end;
+  const view = viewOf(bytes);
+  const readLine = (start: number): number => {
+    const comma = findEither(view, COMMA, LINE_FEED, start, bytes.length);
+    const end = findLineEnd(view, comma, bytes.length);
+    if (comma + CATEGORY_LABEL < end && bytes[start] === DASH && bytes[start + 1] === SPACE) {
+      const categories = names.intern(bytes, comma + CATEGORY_LABEL, end);
+      add(names.fold(names.intern(bytes, start + 2, comma)), categories);
+    }
+    return end;
+  };
+  for (let start = 0; start < bytes.length;) start = readLine(start) + 1;
 }
 
 /** Lines of `Tag: name`, in old Stellaris's `setup.log` and in some Jomini dumps. */

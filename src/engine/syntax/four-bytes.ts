@@ -1,8 +1,32 @@
-const ONES = 0x01010101;
+/** Searches that test four bytes at a time. For short distances they beat `indexOf`, which is a call into C++. */
 
-/** Whether one of four bytes is `a` or `b`: subtracting 1 borrows only from a byte that the XOR made zero. */
-export function holdsEither(four: number, a: number, b: number): boolean {
-  const first = four ^ (a * ONES);
-  const second = four ^ (b * ONES);
-  return ((((first - ONES) & ~first) | ((second - ONES) & ~second)) & 0x80808080) !== 0;
+const enum Every {
+  LowBit = 0x01010101,
+  HighBit = 0x80808080 | 0,
+}
+
+export function viewOf(bytes: Uint8Array): DataView {
+  return new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+}
+
+/** The first offset from `from` on that holds `a` or `b`, or else `end`. */
+export function findEither(view: DataView, a: number, b: number, from: number, end: number): number {
+  const allA = Math.imul(a, Every.LowBit);
+  const allB = Math.imul(b, Every.LowBit);
+  let i = from;
+  for (; i + 4 <= end; i += 4) {
+    const four = view.getInt32(i, true);
+    const first = four ^ allA;
+    const second = four ^ allB;
+    // Subtracting 1 borrows only from a byte that the XOR made zero, and from none before the first such byte.
+    const hits = (((first - Every.LowBit) & ~first) | ((second - Every.LowBit) & ~second)) & Every.HighBit;
+    if (hits !== 0) return i + ((31 - Math.clz32(hits & (~hits + 1))) >> 3);
+  }
+  while (i < end && view.getUint8(i) !== a && view.getUint8(i) !== b) i++;
+  return i;
+}
+
+/** Where the line that holds `from` ends. */
+export function findLineEnd(view: DataView, from: number, end: number): number {
+  return findEither(view, 0x0a, 0x0d, from, end);
 }

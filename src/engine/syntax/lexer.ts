@@ -1,5 +1,5 @@
 import { contentStart } from './encoding';
-import { firstHalf, HASH_SEED, secondHalf, NO_NAME, type Name, type Names } from './names';
+import { firstHalf, Hash, secondHalf, NO_NAME, type Name, type Names } from './names';
 import { objectList } from './object-list';
 import { OPERATORS, type SyntaxProblem } from './tree';
 import { MAX_WORD_BYTES } from './words';
@@ -59,7 +59,9 @@ const MAX_PROBLEMS = 100;
 /** Bounds the search for a closing bracket, which keeps lexing linear on files full of open ones. */
 const MAX_BRACKET_SPAN = 2000;
 
-export const isLineEnd = (byte: number): boolean => byte === Byte.LineFeed || byte === Byte.Return;
+export function isLineEnd(byte: number): boolean {
+  return byte === Byte.LineFeed || byte === Byte.Return;
+}
 
 /** Cuts script into tokens, one at a time. The current token is in the public fields. */
 export class Lexer {
@@ -90,20 +92,20 @@ export class Lexer {
   next(): Token {
     const { bytes } = this;
     const length = bytes.length;
+    const classes = CLASS;
     let i = this.end;
     for (; i < length; i++) {
       const byte = bytes[i];
-      const type = CLASS[byte];
-      if (type === Class.Space) continue;
-      if (type === Class.Word) {
-        let first = HASH_SEED;
-        let second = HASH_SEED;
+      if (byte <= Byte.Space) continue;
+      if (classes[byte] === Class.Word) {
+        let first: number = Hash.Seed;
+        let second: number = Hash.Seed;
         const start = i;
         let next = byte;
         do {
           first = firstHalf(first, next);
           second = secondHalf(second, next);
-        } while (++i < length && CLASS[(next = bytes[i])] === Class.Word);
+        } while (++i < length && classes[(next = bytes[i])] === Class.Word);
         this.start = start;
         if ((i < length && CLASS[next] === Class.Special) || i - start > MAX_WORD_BYTES)
           return this.unusualWord(start, i);

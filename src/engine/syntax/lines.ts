@@ -1,6 +1,6 @@
 import { isAscii } from 'node:buffer';
 import { contentStart, decodePart, encode, type Encoding } from './encoding';
-import { holdsEither } from './four-bytes';
+import { findLineEnd, viewOf } from './four-bytes';
 import { grown } from './names';
 
 /** As in LSP: both count from 0, and `character` counts UTF-16 units. */
@@ -122,12 +122,10 @@ export class Lines {
     let { starts, found, scanned: i } = this;
     const end = Math.min(toOffset, bytes.length);
     if (i >= end || found > toLine) return;
-    const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+    const view = viewOf(bytes);
     while (i < end && found <= toLine) {
-      while (i + 4 < end && !holdsEither(view.getInt32(i, true), LINE_FEED, RETURN)) i += 4;
-      while (i < end - 1 && bytes[i] !== LINE_FEED && bytes[i] !== RETURN) i++;
-      const byte = bytes[i++];
-      if (byte !== LINE_FEED && (byte !== RETURN || (i < bytes.length && bytes[i] === LINE_FEED))) continue;
+      if ((i = findLineEnd(view, i, end)) === end) break;
+      if (bytes[i++] === RETURN && i < bytes.length && bytes[i] === LINE_FEED) i++;
       if (found === starts.length) starts = grown(starts, Math.max(found, bytes.length >> 5));
       starts[found++] = i;
     }

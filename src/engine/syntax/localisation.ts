@@ -1,5 +1,6 @@
 import type { ChangedLines } from './changed-lines';
 import { contentStart } from './encoding';
+import { findEither, findLineEnd, viewOf } from './four-bytes';
 import { IntList } from './int-list';
 import { isLineEnd } from './lexer';
 import { NO_NAME, type Name, type Names } from './names';
@@ -18,8 +19,6 @@ const enum Slot {
 }
 
 const enum Byte {
-  LineFeed = 0x0a,
-  Return = 0x0d,
   Space = 0x20,
   Quote = 0x22,
   Hash = 0x23,
@@ -126,24 +125,16 @@ export class LocalisationTable {
 /** Calls `visit` with each line that is neither blank nor a comment, less the white space around it. */
 function eachLine(bytes: Buffer, from: number, visit: (start: number, end: number) => void): void {
   const { length } = bytes;
-  let feed = -1;
-  let carriage = -1;
+  const view = viewOf(bytes);
   for (let i = from; i < length;) {
     while (i < length && bytes[i] <= Byte.Space) i++;
     if (i === length) return;
-    if (feed < i) feed = indexOrEnd(bytes, Byte.LineFeed, i);
-    if (carriage < i) carriage = indexOrEnd(bytes, Byte.Return, i);
-    const next = Math.min(feed, carriage);
+    const next = findLineEnd(view, i, length);
     let end = next;
     while (bytes[end - 1] <= Byte.Space) end--;
     if (bytes[i] !== Byte.Hash) visit(i, end);
     i = next;
   }
-}
-
-function indexOrEnd(bytes: Buffer, byte: number, from: number): number {
-  const index = bytes.indexOf(byte, from);
-  return index < 0 ? bytes.length : index;
 }
 
 /** Such a line still defines its key, with no text. */
@@ -179,14 +170,14 @@ function readYmlLines(
   };
   let header: LocalisationHeader | undefined;
   let isFirstLine = true;
+  const view = viewOf(bytes);
 
   eachLine(bytes, from, (start, end) => {
     const mayBeHeader = isFirstLine;
     isFirstLine = false;
     const isTooLong = end - start > MAX_LINE_BYTES;
     if (isTooLong) problems.push(tooLong(start));
-    let keyEnd = start;
-    while (keyEnd < end && bytes[keyEnd] !== Byte.Colon && bytes[keyEnd] !== Byte.Quote) keyEnd++;
+    let keyEnd = findEither(view, Byte.Colon, Byte.Quote, start, end);
     if (keyEnd === end || keyEnd === start || bytes[keyEnd] !== Byte.Colon) {
       return report('syntax', start, end, 'Expected an entry, written as key:0 "text"');
     }

@@ -1,6 +1,6 @@
 /** The markup in a localisation text that names something else. */
-import { holdsEither } from './four-bytes';
-import { firstHalf, HASH_SEED, secondHalf } from './names';
+import { findEither, viewOf } from './four-bytes';
+import { firstHalf, Hash, secondHalf } from './names';
 import type { Span } from './tree';
 import { Char } from './words';
 
@@ -45,7 +45,7 @@ export class MarkupScanner implements Span {
   private readonly view: DataView;
 
   constructor(private readonly bytes: Uint8Array) {
-    this.view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+    this.view = viewOf(bytes);
   }
 
   open(start: number, end: number): this {
@@ -57,9 +57,8 @@ export class MarkupScanner implements Span {
   next(): Markup {
     const { bytes, view, limit } = this;
     for (let i = this.at; i < limit; i++) {
-      while (i + 4 < limit && !holdsEither(view.getInt32(i, true), Char.Dollar, Char.OpenBracket)) i += 4;
+      if ((i = findEither(view, Char.Dollar, Char.OpenBracket, i, limit)) === limit) break;
       const byte = bytes[i];
-      if (byte !== Char.Dollar && byte !== Char.OpenBracket) continue;
       if (byte === Char.OpenBracket && bytes[i + 1] === Char.OpenBracket) i++;
       else {
         const markup = byte === Char.Dollar ? this.reference(i) : this.bracket(i);
@@ -74,8 +73,8 @@ export class MarkupScanner implements Span {
     const { bytes, limit } = this;
     const isConstant = bytes[start + 1] === Char.At;
     let i = isConstant ? start + 2 : start + 1;
-    let first = isConstant ? firstHalf(HASH_SEED, Char.At) : HASH_SEED;
-    let second = isConstant ? secondHalf(HASH_SEED, Char.At) : HASH_SEED;
+    let first = isConstant ? firstHalf(Hash.Seed, Char.At) : Hash.Seed;
+    let second = isConstant ? secondHalf(Hash.Seed, Char.At) : Hash.Seed;
     for (let byte; i < limit && IN_KEY[(byte = bytes[i])] === 1; i++) {
       first = firstHalf(first, byte);
       second = secondHalf(second, byte);

@@ -5,16 +5,25 @@ export type Name = number;
 /** The empty word, which also stands for "none". */
 export const NO_NAME: Name = 0;
 
-export const HASH_SEED = 0x811c9dc5 | 0;
-export const HASH_PRIME = 0x01000193;
+/** As an enum, since the bundler then writes the numbers into the loops that use them. */
+export const enum Hash {
+  Seed = 0x811c9dc5 | 0,
+  Prime = 0x01000193,
+  /** 2^32 divided by the golden ratio, which spreads neighbouring numbers evenly. */
+  Spread = 0x9e3779b1 | 0,
+}
 
 /**
  * A word is known by its hash alone, in two halves: the first finds its place in the table and gives 8 more bits, and
  * the second is kept whole. That is nearly 60 bits, so two words collide in one of a few million large mods.
  */
-export const firstHalf = (hash: number, byte: number): number => Math.imul(hash ^ byte, HASH_PRIME);
-export const secondHalf = (hash: number, byte: number): number =>
-  Math.imul(((hash << 5) | (hash >>> 27)) ^ byte, 0x9e3779b1);
+export function firstHalf(hash: number, byte: number): number {
+  return Math.imul(hash ^ byte, Hash.Prime);
+}
+
+export function secondHalf(hash: number, byte: number): number {
+  return Math.imul(((hash << 5) | (hash >>> 27)) ^ byte, Hash.Spread);
+}
 
 const enum Slot {
   Second,
@@ -68,8 +77,8 @@ export class Names {
 
   /** The name of these bytes, as spelt. */
   intern(bytes: Buffer, start: number, end: number): Name {
-    let first = HASH_SEED;
-    let second = HASH_SEED;
+    let first: number = Hash.Seed;
+    let second: number = Hash.Seed;
     for (let i = start; i < end; i++) {
       first = firstHalf(first, bytes[i]);
       second = secondHalf(second, bytes[i]);
@@ -103,7 +112,7 @@ export class Names {
     for (let i = 0; i < old.length; i += Slot.Width) {
       const name = old[i + Slot.Name] & NAME_MASK;
       if (name === NO_NAME) continue;
-      let first = HASH_SEED;
+      let first: number = Hash.Seed;
       for (let at = ends[name]; at < ends[name + 1]; at++) first = firstHalf(first, pool[at]);
       let slot = (first >>> 7) & mask;
       while (slots[slot + Slot.Name] !== 0) slot = (slot + Slot.Width) & mask;

@@ -1,5 +1,6 @@
 /** Characters that a key or a text should not hold. */
 import type { Encoding } from '../../syntax/encoding';
+import { viewOf } from '../../syntax/four-bytes';
 import type { Span } from '../../syntax/tree';
 
 export interface OddCharacter extends Span {
@@ -48,7 +49,7 @@ export class Characters {
     private readonly encoding: Encoding,
     private readonly takesEscapes: boolean,
   ) {
-    this.view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+    this.view = viewOf(bytes);
   }
 
   /** The offset of the first byte that does not belong in a key, or -1. */
