@@ -5,7 +5,7 @@ import type { Project } from '../project';
 import type { ComplexEnum } from '../rules/rule-set';
 import { defineSelections } from '../shaders/selections';
 import { csvCell, parseCsv } from '../syntax/localisation';
-import { Hash, NO_NAME, type Name } from '../syntax/names';
+import { Spread, NO_NAME, type Name } from '../syntax/names';
 import { Kind, NO_NODE, ROOT, Slot, type Node, type Tree } from '../syntax/tree';
 
 import type { SourceFile } from '../workspace/source-file';
@@ -35,6 +35,7 @@ function defineScript(project: Project, script: Script, facts: FactList): void {
     if (mode !== 'define') facts.add(sets.amended, name, 0);
     facts.add(type.set.id, name, script.offsetOf(nameNode, nameNode !== node), detail);
   }
+  if (tree.isEmpty && !project.workspace.content(file).problem) return;
   if (rules.types.length === 0) defineByShape(project, script, facts);
   for (const { owner } of project.claims(rules.enumClaims, file)) harvest(owner, script, facts);
   gatherGameFacts(project, script, 'define', facts);
@@ -79,10 +80,10 @@ function defineByShape({ names, sets }: Project, script: Script, facts: FactList
 function hashOf(tree: Tree, node: Node): number {
   let hash = 1;
   for (let inner = node, end = tree.after(node); inner < end; inner += Slot.Width) {
-    hash = Math.imul(hash ^ tree.nodes[inner + Slot.Flags], Hash.Prime);
-    hash = Math.imul(hash ^ tree.keySpelling(inner), Hash.Prime);
-    hash = Math.imul(hash ^ tree.valueSpelling(inner), Hash.Prime);
-    hash = Math.imul(hash ^ (tree.after(inner) - inner), Hash.Prime);
+    hash = Math.imul(hash ^ tree.nodes[inner + Slot.Flags], Spread.Golden);
+    hash = Math.imul(hash ^ tree.keySpelling(inner), Spread.Golden);
+    hash = Math.imul(hash ^ tree.valueSpelling(inner), Spread.Golden);
+    hash = Math.imul(hash ^ (tree.after(inner) - inner), Spread.Golden);
     hash ^= hash >>> 15;
   }
   return hash;

@@ -1,4 +1,4 @@
-import { Hash, type Name } from '../syntax/names';
+import { Spread, type Name } from '../syntax/names';
 import { Slot, type Node } from '../syntax/tree';
 import type { Cost } from './allowance';
 import { Assembly } from './assembly';
@@ -25,7 +25,7 @@ const MAX_KEPT_STATEMENTS = 500_000;
 
 function hashOf(call: readonly number[]): number {
   let hash = 0;
-  for (let i = 0; i < call.length; i++) hash = Math.imul(hash ^ (hash >>> 15) ^ call[i], Hash.Prime);
+  for (let i = 0; i < call.length; i++) hash = Math.imul(hash ^ (hash >>> 15) ^ call[i], Spread.Golden);
   // Small integers make the quickest keys.
   return hash >> 2;
 }

@@ -1,4 +1,4 @@
-/** Searches that test four bytes at a time. For short distances they beat `indexOf`, which is a call into C++. */
+/** Work on four bytes at a time. For short distances a search of this kind beats `indexOf`, which is a call into C++. */
 
 const enum Every {
   LowBit = 0x01010101,
@@ -7,6 +7,14 @@ const enum Every {
 
 export function viewOf(bytes: Uint8Array): DataView {
   return new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+}
+
+/** Turns the ASCII capitals among four bytes into small letters. */
+export function lowerCase(four: number): number {
+  const low = four & ~Every.HighBit;
+  // A sum reaches a byte's high bit from `A` on, and again after `Z`.
+  const capitals = (low + 0x3f3f3f3f) & ~(low + 0x25252525) & ~four & Every.HighBit;
+  return four | (capitals >>> 2);
 }
 
 /** The first offset from `from` on that holds `a` or `b`, or else `end`. */

@@ -1,5 +1,6 @@
 import { contentStart } from './encoding';
-import { firstHalf, Hash, secondHalf, NO_NAME, type Name, type Names } from './names';
+import { findLineEnd, viewOf } from './four-bytes';
+import { NO_NAME, type Name, type Names } from './names';
 import { objectList } from './object-list';
 import { OPERATORS, type SyntaxProblem } from './tree';
 import { MAX_WORD_BYTES } from './words';
@@ -73,6 +74,7 @@ export class Lexer {
   operator = 0;
   openSections = 0;
   sawMultilineString = false;
+  private readonly view: DataView;
   readonly problems = objectList<SyntaxProblem>();
 
   constructor(
@@ -83,6 +85,7 @@ export class Lexer {
     private readonly stringsSpanLines: boolean,
   ) {
     this.end = contentStart(bytes);
+    this.view = viewOf(bytes);
   }
 
   report(start: number, end: number, message: string): void {
@@ -98,23 +101,18 @@ export class Lexer {
       const byte = bytes[i];
       if (byte <= Byte.Space) continue;
       if (classes[byte] === Class.Word) {
-        let first: number = Hash.Seed;
-        let second: number = Hash.Seed;
         const start = i;
         let next = byte;
-        do {
-          first = firstHalf(first, next);
-          second = secondHalf(second, next);
-        } while (++i < length && classes[(next = bytes[i])] === Class.Word);
+        while (++i < length && classes[(next = bytes[i])] === Class.Word);
         this.start = start;
         if ((i < length && CLASS[next] === Class.Special) || i - start > MAX_WORD_BYTES)
           return this.unusualWord(start, i);
         this.end = i;
-        this.name = this.names?.internHashed(bytes, start, i, first, second) ?? NO_NAME;
+        this.name = this.names?.intern(bytes, start, i) ?? NO_NAME;
         return (this.token = Token.Word);
       }
       if (byte === Byte.Hash) {
-        while (++i < length && !isLineEnd(bytes[i]));
+        i = findLineEnd(this.view, i, length);
         continue;
       }
       if (byte === Byte.Semicolon || byte === Byte.Comma) continue;

@@ -1,6 +1,6 @@
 /** The markup in a localisation text that names something else. */
 import { findEither, viewOf } from './four-bytes';
-import { firstHalf, Hash, secondHalf } from './names';
+
 import type { Span } from './tree';
 import { Char } from './words';
 
@@ -37,9 +37,6 @@ export class MarkupScanner implements Span {
   end = 0;
   nameStart = 0;
   nameEnd = 0;
-  /** Of the name of a reference or constant, as `Names.internHashed` takes them. */
-  firstHash = 0;
-  secondHash = 0;
   private at = 0;
   private limit = 0;
   private readonly view: DataView;
@@ -73,14 +70,7 @@ export class MarkupScanner implements Span {
     const { bytes, limit } = this;
     const isConstant = bytes[start + 1] === Char.At;
     let i = isConstant ? start + 2 : start + 1;
-    let first = isConstant ? firstHalf(Hash.Seed, Char.At) : Hash.Seed;
-    let second = isConstant ? secondHalf(Hash.Seed, Char.At) : Hash.Seed;
-    for (let byte; i < limit && IN_KEY[(byte = bytes[i])] === 1; i++) {
-      first = firstHalf(first, byte);
-      second = secondHalf(second, byte);
-    }
-    this.firstHash = first;
-    this.secondHash = second;
+    while (i < limit && IN_KEY[bytes[i]] === 1) i++;
     const nameEnd = i;
     if (bytes[i] === Char.Bar) while (i < limit && bytes[i] !== Char.Dollar && bytes[i] !== Char.Space) i++;
     if (i >= limit || bytes[i] !== Char.Dollar || nameEnd === start + 1) return Markup.None;

@@ -1,4 +1,4 @@
-import { Hash, type Name } from './names';
+import { Spread, type Name } from './names';
 
 const FREE = -1;
 
@@ -20,7 +20,7 @@ export class NameMap<T> {
 
   get(key: Name): T | undefined {
     const { table } = this;
-    let slot = (Math.imul(key, Hash.Spread) >>> (32 - this.bits)) << 1;
+    let slot = (Math.imul(key, Spread.Golden) >>> (32 - this.bits)) << 1;
     for (; table[slot] !== key; slot = (slot + 2) & (table.length - 1)) if (table[slot] === FREE) return undefined;
     return table[slot + 1] as T;
   }
@@ -29,7 +29,7 @@ export class NameMap<T> {
   set(key: Name, value: T): T {
     if (this.size === 1 << (this.bits - 1)) this.grow();
     const { table } = this;
-    let slot = (Math.imul(key, Hash.Spread) >>> (32 - this.bits)) << 1;
+    let slot = (Math.imul(key, Spread.Golden) >>> (32 - this.bits)) << 1;
     while (table[slot] !== key && table[slot] !== FREE) slot = (slot + 2) & (table.length - 1);
     if (table[slot] === FREE) this.size++;
     table[slot] = key;

@@ -1,28 +1,15 @@
 import { decode, encode, type Encoding } from './encoding';
+import { lowerCase, viewOf } from './four-bytes';
 
 /** An interned word. Equal bytes give the same number, so comparing and indexing never touch text. */
 export type Name = number;
 /** The empty word, which also stands for "none". */
 export const NO_NAME: Name = 0;
 
-/** As an enum, since the bundler then writes the numbers into the loops that use them. */
-export const enum Hash {
-  Seed = 0x811c9dc5 | 0,
-  Prime = 0x01000193,
-  /** 2^32 divided by the golden ratio, which spreads neighbouring numbers evenly. */
-  Spread = 0x9e3779b1 | 0,
-}
-
-/**
- * A word is known by its hash alone, in two halves: the first finds its place in the table and gives 8 more bits, and
- * the second is kept whole. That is nearly 60 bits, so two words collide in one of a few million large mods.
- */
-export function firstHalf(hash: number, byte: number): number {
-  return Math.imul(hash ^ byte, Hash.Prime);
-}
-
-export function secondHalf(hash: number, byte: number): number {
-  return Math.imul(((hash << 5) | (hash >>> 27)) ^ byte, Hash.Spread);
+/** Multipliers that spread neighbouring numbers evenly. As an enum, the bundler writes them into the loops. */
+export const enum Spread {
+  Golden = 0x9e3779b1 | 0,
+  Other = 0x85ebca6b | 0,
 }
 
 const enum Slot {
@@ -43,6 +30,7 @@ export interface NamesSnapshot {
   pool: Uint8Array;
   ends: Int32Array;
   folded: Int32Array;
+  firstHalves: Int32Array;
   slots: Int32Array;
 }
 
@@ -61,9 +49,16 @@ export class Names {
   /** `ends[n + 1]` is where word `n` ends. */
   private ends: Int32Array = new Int32Array(1 << 12);
   private folded: Int32Array = new Int32Array(1 << 12);
+  /** With these, a larger table can be filled without hashing again. */
+  private firstHalves: Int32Array = new Int32Array(1 << 12);
   /** Open addressing, laid out as {@link Slot}. */
   private slots: Int32Array = new Int32Array(1 << 14);
   private scratch: Buffer = Buffer.allocUnsafeSlow(1 << 10);
+  private poolView = viewOf(this.pool);
+  private scratchView = viewOf(this.scratch);
+  /** The last bytes of someone else's that were read. */
+  private source: Buffer = this.scratch;
+  private sourceView = this.scratchView;
   private readonly byText = new Map<string, Name>();
 
   constructor(
@@ -71,40 +66,29 @@ export class Names {
     snapshot?: NamesSnapshot,
   ) {
     if (!snapshot) return;
-    ({ count: this.count, ends: this.ends, folded: this.folded, slots: this.slots } = snapshot);
+    ({
+      count: this.count,
+      ends: this.ends,
+      folded: this.folded,
+      firstHalves: this.firstHalves,
+      slots: this.slots,
+    } = snapshot);
     this.pool = Buffer.from(snapshot.pool.buffer, snapshot.pool.byteOffset, snapshot.pool.length);
+    this.poolView = viewOf(this.pool);
   }
 
   /** The name of these bytes, as spelt. */
   intern(bytes: Buffer, start: number, end: number): Name {
-    let first: number = Hash.Seed;
-    let second: number = Hash.Seed;
-    for (let i = start; i < end; i++) {
-      first = firstHalf(first, bytes[i]);
-      second = secondHalf(second, bytes[i]);
+    if (bytes !== this.source) {
+      this.source = bytes;
+      this.sourceView = bytes === this.pool ? this.poolView : viewOf(bytes);
     }
-    return start === end ? NO_NAME : this.internHashed(bytes, start, end, first, second);
-  }
-
-  /** For a lexer, which hashes while it looks for the end of a word. */
-  internHashed(bytes: Buffer, start: number, end: number, first: number, second: number): Name {
-    const { slots } = this;
-    const mask = slots.length - Slot.Width;
-    const mark = first << 24;
-    for (let slot = (first >>> 7) & mask; ; slot = (slot + Slot.Width) & mask) {
-      const entry = slots[slot + Slot.Name];
-      if (entry === 0) {
-        slots[slot + Slot.Second] = second;
-        slots[slot + Slot.Name] = mark | this.count;
-        return this.add(bytes, start, end);
-      }
-      if (slots[slot + Slot.Second] === second && (entry & ~NAME_MASK) === mark) return entry & NAME_MASK;
-    }
+    return this.internFrom(this.sourceView, start, end);
   }
 
   /** Makes room for this many names at once, which is cheaper than growing step by step. */
   reserve(count: number): void {
-    const { slots: old, pool, ends } = this;
+    const { slots: old, firstHalves } = this;
     const length = 2 ** Math.ceil(Math.log2(count * Slot.Width * 1.5));
     if (length <= old.length) return;
     const slots = new Int32Array(length);
@@ -112,17 +96,13 @@ export class Names {
     for (let i = 0; i < old.length; i += Slot.Width) {
       const name = old[i + Slot.Name] & NAME_MASK;
       if (name === NO_NAME) continue;
-      let first: number = Hash.Seed;
-      for (let at = ends[name]; at < ends[name + 1]; at++) first = firstHalf(first, pool[at]);
-      let slot = (first >>> 7) & mask;
+      let slot = (firstHalves[name] >>> 7) & mask;
       while (slots[slot + Slot.Name] !== 0) slot = (slot + Slot.Width) & mask;
       slots[slot + Slot.Second] = old[i + Slot.Second];
       slots[slot + Slot.Name] = old[i + Slot.Name];
     }
     this.slots = slots;
-    if (pool.length >= count * USUAL_LENGTH) return;
-    this.pool = Buffer.allocUnsafeSlow(count * USUAL_LENGTH);
-    pool.copy(this.pool, 0, 0, ends[this.count]);
+    this.makeRoom(count, count * USUAL_LENGTH);
   }
 
   /** The name of this text, as spelt. */
@@ -191,33 +171,46 @@ export class Names {
   }
 
   slice(name: Name, from: number, to: number = this.length(name)): Name {
-    return this.intern(this.pool, this.ends[name] + from, this.ends[name] + to);
+    return this.internFrom(this.poolView, this.ends[name] + from, this.ends[name] + to);
   }
 
   join(first: Name, second: Name, third: Name = NO_NAME): Name {
     if (first === NO_NAME && third === NO_NAME) return second;
     const length = this.copy(third, this.copy(second, this.copy(first, 0)));
-    return this.intern(this.scratch, 0, length);
+    return this.internFrom(this.scratchView, 0, length);
   }
 
   joinAll(parts: Int32Array, from: number, to: number): Name {
     let length = 0;
     for (let i = from; i < to; i++) length = this.copy(parts[i], length);
-    return this.intern(this.scratch, 0, length);
+    return this.internFrom(this.scratchView, 0, length);
   }
 
   snapshot(): NamesSnapshot {
     const { count, slots } = this;
     const pool = this.pool.subarray(0, this.ends[count]);
-    return { count, pool, ends: this.ends.subarray(0, count + 1), folded: this.folded.subarray(0, count), slots };
+    return {
+      count,
+      pool,
+      ends: this.ends.subarray(0, count + 1),
+      folded: this.folded.subarray(0, count),
+      firstHalves: this.firstHalves.subarray(0, count),
+      slots,
+    };
   }
 
   private copy(name: Name, at: number): number {
-    const end = this.ends[name + 1];
-    if (at + this.length(name) > this.scratch.length)
-      this.scratch = Buffer.concat([this.scratch], 2 * (at + this.length(name)));
-    for (let i = this.ends[name]; i < end; i++) this.scratch[at++] = this.pool[i];
-    return at;
+    const start = this.ends[name];
+    const length = this.ends[name + 1] - start;
+    if (at + length > this.scratch.length) {
+      this.scratch = Buffer.concat([this.scratch], 2 * (at + length));
+      this.scratchView = viewOf(this.scratch);
+    }
+    const { poolView, scratchView } = this;
+    let i = 0;
+    for (; i + 4 <= length; i += 4) scratchView.setInt32(at + i, poolView.getInt32(start + i, true), true);
+    for (; i < length; i++) scratchView.setUint8(at + i, poolView.getUint8(start + i));
+    return at + length;
   }
 
   private internAll(bytes: Buffer): Name {
@@ -231,42 +224,94 @@ export class Names {
       if (code > 0x7f) return undefined;
       this.scratch[i] = code;
     }
-    return this.intern(this.scratch, 0, text.length);
+    return this.internFrom(this.scratchView, 0, text.length);
   }
 
-  private add(bytes: Buffer, start: number, end: number): Name {
-    const name = this.count++;
-    if (name === NAME_MASK) throw new RangeError('The project has too many different words');
+  /**
+   * A word is known by its hash alone, in two halves: the first finds its place in the table and gives 8 more bits, and
+   * the second is kept whole. That is nearly 60 bits, so two words collide in one of a few million large mods.
+   */
+  private internFrom(view: DataView, start: number, end: number): Name {
+    if (start >= end) return NO_NAME;
+    let first = end - start;
+    let second = first;
+    // Four bytes at a time. The last four may overlap those before them.
+    for (let i = start, last = end - 4; i < end; i += 4) {
+      const four = last >= start ? view.getInt32(i < last ? i : last, true) : fewBytes(view, start, end);
+      first = Math.imul((first << 13) ^ (first >>> 19) ^ four, Spread.Golden);
+      second = Math.imul((second + four) ^ (first >>> 16), Spread.Other);
+      second ^= second >>> 15;
+    }
+    first = Math.imul(first ^ (first >>> 15), Spread.Other);
+    first ^= first >>> 16;
+
+    const { slots } = this;
+    const mask = slots.length - Slot.Width;
+    const mark = first << 24;
+    for (let slot = (first >>> 7) & mask; ; slot = (slot + Slot.Width) & mask) {
+      const entry = slots[slot + Slot.Name];
+      if (entry === 0) {
+        slots[slot + Slot.Second] = second;
+        slots[slot + Slot.Name] = mark | this.count;
+        return this.add(view, start, end, first);
+      }
+      if (slots[slot + Slot.Second] === second && (entry & ~NAME_MASK) === mark) return entry & NAME_MASK;
+    }
+  }
+
+  private add(view: DataView, start: number, end: number, firstHalf: number): Name {
+    const name = this.count;
     const length = end - start;
-    if (name + 1 >= this.ends.length) this.ends = grown(this.ends, name + 1);
-    if (name >= this.folded.length) this.folded = grown(this.folded, name);
     const from = this.ends[name];
     // Twice the length, since the lower-case twin is built in the space after the word.
-    if (from + 2 * length > this.pool.length) {
-      const larger = Buffer.allocUnsafeSlow(2 * (from + 2 * length));
-      this.pool.copy(larger, 0, 0, from);
-      this.pool = larger;
-    }
-    const { pool } = this;
-    let hasCapitals = false;
-    for (let i = 0; i < length; i++) {
-      const byte = (pool[from + i] = bytes[start + i]);
-      if (byte >= 0x41 && byte <= 0x5a) hasCapitals = true;
-    }
+    this.makeRoom(name + 2, from + 2 * length);
+    this.count++;
+    this.firstHalves[name] = firstHalf;
     this.ends[name + 1] = from + length;
-
-    if (this.count * Slot.Width * 1.5 > this.slots.length) this.reserve(this.count * 2);
-    const twin = hasCapitals && length <= MAX_FOLDED_LENGTH ? this.lowerCase(from, length) : name;
+    const { poolView } = this;
+    const hasCapitals = copyWithTwin(view, start, length, poolView, from);
+    const twin =
+      hasCapitals && length <= MAX_FOLDED_LENGTH ? this.internFrom(poolView, from + length, from + 2 * length) : name;
     this.folded[name] = twin;
+    if (this.count * Slot.Width * 1.5 > this.slots.length) this.reserve(this.count * 2);
     return name;
   }
 
-  private lowerCase(from: number, length: number): Name {
-    const { pool } = this;
-    for (let i = from; i < from + length; i++) {
-      const byte = pool[i];
-      pool[i + length] = byte >= 0x41 && byte <= 0x5a ? byte + 0x20 : byte;
+  private makeRoom(names: number, bytes: number): void {
+    if (this.count === NAME_MASK) throw new RangeError('The project has too many different words');
+    if (names > this.folded.length) {
+      this.ends = grown(this.ends, names);
+      this.folded = grown(this.folded, names - 1);
+      this.firstHalves = grown(this.firstHalves, names - 1);
     }
-    return this.intern(pool, from + length, from + 2 * length);
+    if (bytes <= this.pool.length) return;
+    const larger = Buffer.allocUnsafeSlow(Math.max(bytes, 2 * this.pool.length));
+    this.pool.copy(larger, 0, 0, this.ends[this.count]);
+    this.pool = larger;
+    this.poolView = viewOf(larger);
   }
+}
+
+/** Writes a word at `to`, and its lower-case form right after it. Returns whether the two differ. */
+function copyWithTwin(source: DataView, start: number, length: number, pool: DataView, to: number): boolean {
+  let changes = 0;
+  let i = 0;
+  for (; i + 4 <= length; i += 4) {
+    const four = source.getInt32(start + i, true);
+    pool.setInt32(to + i, four, true);
+    pool.setInt32(to + length + i, lowerCase(four), true);
+    changes |= four ^ lowerCase(four);
+  }
+  for (; i < length; i++) {
+    const byte = source.getUint8(start + i);
+    pool.setUint8(to + i, byte);
+    pool.setUint8(to + length + i, lowerCase(byte));
+    changes |= byte ^ lowerCase(byte);
+  }
+  return changes !== 0;
+}
+
+/** One to three bytes. The middle one is the first or the last when there are fewer. */
+function fewBytes(view: DataView, start: number, end: number): number {
+  return (view.getUint8(start) << 8) | (view.getUint8((start + end) >> 1) << 16) | (view.getUint8(end - 1) << 24);
 }

@@ -78,6 +78,10 @@ export class Tree {
     readonly problems: readonly SyntaxProblem[],
   ) {}
 
+  get isEmpty(): boolean {
+    return this.nodes.length === Slot.Width;
+  }
+
   /** Whether it has a `[[NAME] ]` anywhere. */
   get hasSections(): boolean {
     return this.has(ROOT, Flag.Conditional);

@@ -151,8 +151,7 @@ class EntryChecker {
   }
 
   private name(): Name {
-    const { nameStart, nameEnd, firstHash, secondHash } = this.scanner;
-    return this.project.names.internHashed(this.bytes, nameStart, nameEnd, firstHash, secondHash);
+    return this.project.names.intern(this.bytes, this.scanner.nameStart, this.scanner.nameEnd);
   }
 
   private hasLowerCase(): boolean {
