@@ -18,7 +18,8 @@ const MOST_EXPECTED_NAMES = 2_000_000;
 
 /** For a single report. It leaves out the queries and edits, which are a third of the engine's code. */
 export function openChecker(plan: ProjectPlan): Checker {
-  return new ProjectChecker(plan);
+  // In a closed world, a check learns from other checks which definitions are used.
+  return new ProjectChecker(plan, plan.cacheFolder === undefined && !plan.closedWorld);
 }
 
 /** Loads a project, from the cache where it can, and does the work that changes call for. */
@@ -37,14 +38,22 @@ export class ProjectChecker implements Checker {
   private freshNameCount?: number;
   private hasUnsavedResults = false;
 
-  constructor(readonly plan: ProjectPlan) {
+  constructor(
+    readonly plan: ProjectPlan,
+    isPassing: boolean = false,
+  ) {
     this.cache = plan.cacheFolder === undefined ? undefined : new ProjectCache(plan, plan.cacheFolder);
     const snapshot = this.cache?.read();
     const names = new Names(GAMES[plan.game].scriptEncoding, snapshot?.names);
-    this.project = new Project(plan, names, (file) => {
-      this.hasUnsavedResults = true;
-      if (!snapshot || !this.opening) this.scheduler.touch(file);
-    });
+    this.project = new Project(
+      plan,
+      names,
+      (file) => {
+        this.hasUnsavedResults = true;
+        if (!snapshot || !this.opening) this.scheduler.touch(file);
+      },
+      isPassing,
+    );
     this.results = new Results(this.project.workspace);
     this.scheduler = new Scheduler(this.project, (file, isAfter) => this.results.update(file, isAfter));
     this.freshNameCount = snapshot?.freshNameCount;

@@ -42,7 +42,7 @@ export class Project {
   readonly rules: RuleSet;
   readonly workspace: Workspace;
   readonly index: NameIndex;
-  readonly trail = new Trail();
+  readonly trail: Trail;
   readonly constants = new Constants(this);
   private expander?: InlineScripts = undefined;
   private readonly matchers = PHASES.map((): Matcher | undefined => undefined);
@@ -51,7 +51,10 @@ export class Project {
     readonly plan: ProjectPlan,
     readonly names: Names,
     onChange: (file: SourceFile) => void,
+    /** It is checked once and then dropped, so look-ups and references need not be kept. */
+    readonly isPassing: boolean = false,
   ) {
+    this.trail = new Trail(!isPassing);
     this.game = GAMES[plan.game];
     this.dialect = DIALECTS[plan.game];
     this.words = new Words(names);

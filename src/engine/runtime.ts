@@ -22,6 +22,8 @@ const FLAGS = [
  * that comes soon than from the best code, and from not losing its core to the compiler.
  */
 export function tuneRuntime(): void {
+  // Node's own modules lose their compiled code once a flag changes, and this one is loaded on first use.
+  performance.now();
   for (const flag of FLAGS) setFlagsFromString(flag);
   if (process.platform !== 'linux' || availableParallelism() > V8_THREADS) return;
   try {

@@ -2,7 +2,7 @@ import { existsSync, readdirSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { openEngine, type Engine } from '../../src/engine/api';
+import { openChecker, openEngine, type Engine } from '../../src/engine/api';
 import type { LiveEngine } from '../../src/engine/live-engine';
 import { engineOn } from '../support/engine';
 import { BOM, writeFiles } from '../support/files';
@@ -121,6 +121,8 @@ describe.each([
         apply(engine, root, each);
         expect(stateOf(engine)).toEqual(stateOf(openEngine(engine.plan)));
       }
+      const once = openChecker(engine.plan);
+      expect([once.allDiagnostics(), once.summary()]).toEqual([engine.allDiagnostics(), engine.summary()]);
     });
     fc.assert(property, { seed: 7, numRuns, endOnFailure: true });
   });

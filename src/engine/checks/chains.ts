@@ -46,6 +46,7 @@ const ANYWHERE: ScopeWord = () => ANY_SCOPE;
 const HERE: ScopeWord = (_, current) => current;
 /** A link's data may be a chain again, and in cyclic rules the same one. */
 const MAX_LINK_DEPTH = 16;
+const DECORATED = /^hidden:|[|?^]/i;
 const NO_LINKS = objectList<Link>();
 const NO_SOURCES: Field[] = [];
 
@@ -159,10 +160,12 @@ export class Chains {
   private parse(written: string): Omit<Chain, 'references'> {
     const { dialect } = this.project;
     // Arguments, a default and an index say nothing about where the chain leads. `owner?` is `owner`, if there is one.
-    let text = written
-      .replace(/^hidden:/i, '')
-      .replace(/\?(?=\.[a-z])/gi, '')
-      .replace(/[|?^].*/s, '');
+    let text = !DECORATED.test(written)
+      ? written
+      : written
+          .replace(/^hidden:/i, '')
+          .replace(/\?(?=\.[a-z])/gi, '')
+          .replace(/[|?^].*/s, '');
     const lower = text.toLowerCase();
     // What a function such as `opinion(scope:rival)` gives is in no rules.
     if (dialect.jomini && lower.endsWith(')'))

@@ -1,6 +1,6 @@
 /** The last phase: everything that is reported about one file. */
 import { Reference, type FactList } from '../index/name-index';
-import type { Script } from '../index/script';
+import type { Paste, Script } from '../index/script';
 import type { Project } from '../project';
 import { checkShader } from '../shaders/check';
 import { NO_INTS } from '../syntax/int-list';
@@ -31,16 +31,15 @@ export function check(project: Project, file: SourceFile, facts: FactList): void
 
 function checkScript(project: Project, script: Script, report: Report): void {
   const { file, tree, pastes } = script;
-  for (const problem of tree.problems) report.add('CW001', problem, () => problem.message);
-  for (const { start, problem } of pastes) {
-    if (problem) report.add('CW274', { start, end: start + 'inline_script'.length }, () => problem);
-  }
+  tree.problems.forEach((problem) => report.add('CW001', problem, () => problem.message));
+  for (let i = 0; i < pastes.length; i++) if (pastes[i].problem) reportPaste(pastes[i], report);
   const instances = project.instances(file);
-  if (project.isFragment(file)) return;
+  // Large mods take thousands of the game's files away with empty ones.
+  if (project.isFragment(file) || (tree.isEmpty && instances.length === 0)) return;
   const matcher = project.matcher(Phase.Check);
   matcher.references.length = 0;
   const walker = new Walker(project, script, matcher);
-  for (const instance of instances) walker.instance(instance);
+  for (let i = 0; i < instances.length; i++) walker.instance(instances[i]);
   if (walker.budget < 0) {
     report.add(
       'CW277',
@@ -58,9 +57,18 @@ function checkScript(project: Project, script: Script, report: Report): void {
 
   matcher.references.pushAll(direct);
   if (project.dialect.checksCalls) checkCalls(project, script, direct, report);
-  const references = matcher.references.cut();
+  if (project.isPassing) return;
+  file.references = withOffsets(script, matcher.references.cut());
+}
+
+function reportPaste({ start, problem = '' }: Paste, report: Report): void {
+  report.add('CW274', { start, end: start + 'inline_script'.length }, () => problem);
+}
+
+/** Turns the sites of the walk's references into offsets. */
+function withOffsets(script: Script, references: Int32Array): Int32Array {
   for (let i: number = Reference.Offset; i < references.length; i += Reference.Width) {
     references[i] = script.offsetOf(references[i] >> 1, (references[i] & 1) === 1);
   }
-  file.references = references;
+  return references;
 }

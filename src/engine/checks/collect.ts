@@ -22,6 +22,7 @@ export function collect(project: Project, file: SourceFile, facts: FactList): vo
   const script = project.script(file);
   let collector: Collector | undefined;
   const instances = project.instances(file);
+  if (script.tree.isEmpty && instances.length === 0) return;
   for (let i = 0; i < instances.length; i++) {
     const instance = instances[i];
     const { type, name, node } = instance;

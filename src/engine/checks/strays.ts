@@ -1,7 +1,8 @@
 import type { Project } from '../project';
 import { FieldKind } from '../rules/field';
-import type { Block, Rule } from '../rules/rule';
+import type { Block, Rule, Section } from '../rules/rule';
 import type { ScopeContext } from '../rules/scopes';
+import type { Name } from '../syntax/names';
 import { Flag, Kind, Slot, type Node, type Tree } from '../syntax/tree';
 import { Trait } from '../syntax/words';
 import type { Complaints } from './complaints';
@@ -63,11 +64,15 @@ export class Strays {
     if (general === block || this.walk.tolerant) return false;
     const key = this.tree.key(node);
     const everySection = general.for(this.project.rules.unknownSubtypes);
-    const section = general.sections.find((each) => each.block.for(this.project.rules.unknownSubtypes).literal(key));
+    const section = everySection.literal(key) && this.sectionWith(key, general);
     if (!section || block.literal(key)) return false;
     this.complaints.otherSubtype(node, section);
     this.walker.keyed(node, everySection.literal(key), everySection, owner, context);
     return true;
+  }
+
+  private sectionWith(key: Name, { sections }: Block): Section | undefined {
+    return sections.find(({ block }) => block.for(this.project.rules.unknownSubtypes).literal(key));
   }
 
   /** `word { }` has no operator, and where rules take blocks without keys, it is one of those. */

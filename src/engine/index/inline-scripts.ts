@@ -276,7 +276,7 @@ export class InlineScripts {
   private runOnce(source: SourceFile, from: number): void {
     const { project, allowance, computed, output, memory, problem, unchecked } = this;
     const tree = project.tree(source);
-    if (tree.after(ROOT) === tree.first(ROOT)) return;
+    if (tree.isEmpty) return;
     const call = this.given.spellOut(source.id, from);
     if (!call) return this.run(source, tree, from);
     const known = memory.find(call);

@@ -31,8 +31,11 @@ const indexes = new WeakMap<readonly Instance[], Map<Name, Instance[]>>();
 export function findInstances(project: Project, file: SourceFile, tree: Tree): Instance[] {
   const instances = objectList<Instance>();
   const claims = project.claims(project.rules.typeClaims, file);
-  const deepest = Math.max(...claims.map(({ owner, depth }) => (owner.rules.length > 0 ? depth : 0)));
-  for (const { owner: type, depth } of claims) {
+  let deepest = 0;
+  for (let i = 0; i < claims.length; i++)
+    if (claims[i].owner.rules.length > 0) deepest = Math.max(deepest, claims[i].depth);
+  for (let i = 0; i < claims.length; i++) {
+    const { owner: type, depth } = claims[i];
     const validated = depth >= deepest;
     if (!type.perFile)
       eachCandidate(tree, ROOT, type, 0, (node) => addInstance(project, tree, type, node, validated, instances));

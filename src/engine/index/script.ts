@@ -14,6 +14,11 @@ const NO_PASTES = objectList<Paste>();
 
 /** A file's statements as the game sees them: with every inline script pasted in. */
 export class Script {
+  /** What {@link pasteOf} gives for the nodes from `from` up to `to`. */
+  private last?: Paste = undefined;
+  private from = 0;
+  private to = 0;
+
   constructor(
     readonly file: SourceFile,
     readonly tree: Tree,
@@ -26,13 +31,19 @@ export class Script {
 
   pasteOf(node: Node): Paste | undefined {
     const { pastes } = this;
-    for (let low = 0, high = pastes.length - 1; low <= high;) {
+    // Nodes are mostly asked about in order.
+    if (node >= this.from && node < this.to) return this.last;
+    let low = 0;
+    for (let high = pastes.length - 1; low <= high;) {
       const middle = (low + high) >> 1;
       if (node < pastes[middle].first) high = middle - 1;
       else if (node >= pastes[middle].after) low = middle + 1;
-      else return pastes[middle];
+      else return this.found(pastes[middle].first, pastes[middle].after, pastes[middle]);
     }
-    return undefined;
+    return this.found(
+      low > 0 ? pastes[low - 1].after : 0,
+      low < pastes.length ? pastes[low].first : this.tree.nodes.length,
+    );
   }
 
   sourceOf(node: Node): number {
@@ -43,5 +54,11 @@ export class Script {
   offsetOf(node: Node, ofValue: boolean = false): number {
     const paste = this.sources && this.pasteOf(node);
     return paste ? paste.start : ofValue ? this.tree.valueStart(node) : this.tree.start(node);
+  }
+
+  private found(from: Node, to: Node, paste?: Paste): Paste | undefined {
+    this.from = from;
+    this.to = to;
+    return (this.last = paste);
   }
 }

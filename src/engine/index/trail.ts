@@ -22,6 +22,8 @@ export class Trail {
   private readonly captured = new IntList();
   private openMemos = 0;
 
+  constructor(private readonly isOn: boolean) {}
+
   /** Ends a run, and returns its look-ups. */
   take(): Int32Array {
     this.run++;
@@ -35,6 +37,7 @@ export class Trail {
 
   /** Takes a folded name: of a word, of a set whose members were listed, or of a file or folder that was read. */
   note(name: Name): void {
+    if (!this.isOn) return;
     if (this.openMemos > 0) this.captured.push(name);
     if (name >= this.lastRun.length) this.lastRun = grown(this.lastRun, name);
     if (this.lastRun[name] === this.run) return;

@@ -34,10 +34,10 @@ export class Claims<T extends { paths: PathFilter }> {
 
   of(path: string): Claim<T>[] {
     const slash = path.lastIndexOf('/');
-    const name = path.slice(slash + 1);
-    return this.inFolder(path.slice(0, Math.max(slash, 0))).filter(
-      ({ owner: { paths } }) => (paths.file ?? name) === name && name.endsWith(paths.extension ?? ''),
-    );
+    const claims = this.inFolder(path.slice(0, Math.max(slash, 0)));
+    const takesFile = ({ owner: { paths } }: Claim<T>): boolean =>
+      (paths.file === undefined || paths.file === path.slice(slash + 1)) && path.endsWith(paths.extension ?? '');
+    return claims.every(takesFile) ? claims : claims.filter(takesFile);
   }
 
   inFolder(folder: string): Claim<T>[] {

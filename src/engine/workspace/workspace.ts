@@ -103,6 +103,7 @@ export class Workspace {
 
   /** The logical path in lower case, less a content root such as `in_game/`. */
   contentKey(file: SourceFile): string {
+    if (this.game.contentRoots.length === 0) return file.key;
     const root = this.game.contentRoots.find((folder) => file.key.startsWith(`${folder}/`));
     return root ? file.key.slice(root.length + 1) : file.key;
   }

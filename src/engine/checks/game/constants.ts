@@ -7,8 +7,9 @@ import type { Report } from '../report';
 import type { GameScript } from './game-script';
 
 /** Goes by the tree with inline scripts pasted in, since those may both define and use constants. */
-export function checkConstants({ project, tree }: GameScript, findings: Finding[], report: Report): void {
+export function checkConstants({ project, script, tree }: GameScript, findings: Finding[], report: Report): void {
   const { names, words, sets } = project;
+  if (script.pastes.length === 0 && !project.workspace.content(script.file).bytes.includes(Char.At)) return;
   const defined = new Set<Name>();
   const uses: Node[] = [];
   findConstants(tree, words, defined, uses);

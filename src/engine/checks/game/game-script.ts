@@ -19,7 +19,7 @@ export class GameScript {
   }
 
   isIn(folder: string): boolean {
-    return this.folder.startsWith(`${folder}/`);
+    return this.folder[folder.length] === '/' && this.folder.startsWith(folder);
   }
 
   /** The top-level blocks. */

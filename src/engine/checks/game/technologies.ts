@@ -51,8 +51,9 @@ function checkTexts(game: GameScript, technology: Node, findings: Finding[]): vo
 
 function isPointless(game: GameScript, technology: Node): boolean {
   const { project, tree, script } = game;
+  if (!project.plan.closedWorld) return false;
   const { set, rules } = project.rules.types.find((type) => type.name === 'technology') ?? {};
-  if (!set || !rules?.length || !project.plan.closedWorld) return false;
+  if (!set || !rules?.length) return false;
   if (OWN_EFFECTS.some((key) => game.all(technology, key).length > 0)) return false;
   const isZero = (leaf: Node): boolean => game.word(leaf) !== NO_NAME && Number(tree.valueText(leaf)) === 0;
   if (isZero(game.leaf(technology, 'weight'))) return false;

@@ -17,8 +17,10 @@ export function requireTexts(
   const name = node === NO_NODE ? NO_NAME : at === 'key' ? tree.keySpelling(node) : tree.valueSpelling(node);
   if (name === NO_NAME || project.words.is(name, Trait.Dynamic | Trait.Constant | Trait.HasSpace)) return;
   for (const pattern of patterns) {
-    const [prefix, suffix] = pattern.split('*').map((part) => project.names.spelling(part));
-    requireText(project, { prefix, suffix }, name, node, at, findings);
+    const star = pattern.indexOf('*');
+    const prefix = project.names.spelling(pattern.slice(0, star));
+    const suffix = project.names.spelling(pattern.slice(star + 1));
+    requireText(project, { prefix, suffix, field: undefined }, name, node, at, findings);
   }
 }
 
