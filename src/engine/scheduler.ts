@@ -69,9 +69,9 @@ export class Scheduler {
 
   /** A judged file that now has that very content needs no new check. */
   keepJudged(): void {
+    const { workspace } = this.project;
     for (const [file, content] of this.judged) {
-      const now = file.visible && this.project.workspace.content(file);
-      if (!now || now.problem !== content.problem || !now.bytes.equals(content.bytes)) continue;
+      if (!file.visible || !workspace.readsAlike(file, content, workspace.content(file))) continue;
       file.content = content;
       this.pending[Phase.Define].delete(file);
     }

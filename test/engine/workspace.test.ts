@@ -160,6 +160,17 @@ test('a judged change that is then written is not checked again, unless other by
   expect(problems()).toEqual([`${DOCKS}:2 CW240`]);
 });
 
+test('a write that outdates an open buffer has its columns counted as the disk is encoded', () => {
+  const { engine, root } = engineOn({ ...RULES, [DOCKS]: GOOD }, { game: 'eu4' });
+  const file = join(root, DOCKS);
+  const text = 'ééé = { open = maybe }';
+  engine.setBuffer(file, GOOD, false);
+  engine.judge([{ file, content: Buffer.from(text) }]);
+  writeFileSync(file, text);
+  engine.refresh([file], true);
+  expect(engine.diagnostics(file).map(({ range }) => range.start.character)).toEqual([text.indexOf('maybe')]);
+});
+
 describe('a file that cannot be checked says so, and the rest is checked', () => {
   const others = { ...RULES, 'common/docks/z.txt': 'z = { open = maybe }' };
   const expectSkipped = ({ engine, root, problems }, reason: string) => {

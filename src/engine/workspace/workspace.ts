@@ -129,6 +129,12 @@ export class Workspace {
     return file.content;
   }
 
+  /** Whether all that was worked out from `known`, columns too, holds for what the file has now. */
+  readsAlike(file: SourceFile, known: Content, now: Content): boolean {
+    if (now.problem !== known.problem || !now.bytes.equals(known.bytes)) return false;
+    return !known.lines || known.lines.encoding === this.encodingInEditor(file, now.bytes);
+  }
+
   /** Compares one file with the disk. */
   refresh(file: SourceFile): void {
     if (file.kind === 'asset' || !file.onDisk) return;
@@ -196,8 +202,7 @@ export class Workspace {
     this.restack(file);
     if (!wasVisible || !file.visible || file.kind === 'asset') return;
     const now = before && this.read(file);
-    const keepsColumns = now && (!before.lines || before.lines.encoding === this.encodingInEditor(file, now.bytes));
-    const isSame = keepsColumns && now.problem === before.problem && now.bytes.equals(before.bytes);
+    const isSame = now && this.readsAlike(file, before, now);
     if (now && !isSame) now.earlier = before.table ? before : before.earlier;
     file.content = isSame ? before : now;
     if (!isSame) this.onChange(file);
