@@ -118,14 +118,18 @@ describe('rename', () => {
         'GFX_lighthouse_beacon',
         'GFX_idea_lighthouse_beacon_small',
         'GFX_lighthouse_beacon_top',
+        'GFX_lighthouse_beacon_medium',
       ),
+      'common/static_modifiers/longer.txt': 'lighthouse_beacon_medium = { }',
       [SCRATCH]: 'a = { show_icon = GFX_lighthouse_beacon show_icon = GFX_text_lighthouse_beacon }',
     };
     const capabilities = { workspace: { workspaceEdit: { changeAnnotationSupport: {} } } };
     const editor = await exampleEditor(files, { capabilities });
     const edit = await editor.ask('rename', EFFECTS, '= lighthouse_b¦eacon', { newName: 'lamp' });
     const texts = applied(editor, edit);
-    expect(texts['interface/own.gfx']).toBe(sprites('GFX_lamp', 'GFX_idea_lamp_small', 'GFX_lighthouse_beacon_top'));
+    expect(texts['interface/own.gfx']).toBe(
+      sprites('GFX_lamp', 'GFX_idea_lamp_small', 'GFX_lighthouse_beacon_top', 'GFX_lighthouse_beacon_medium'),
+    );
     expect(texts[SCRATCH]).toBe('a = { show_icon = GFX_lamp show_icon = GFX_text_lighthouse_beacon }');
     const ofSprites = edit.documentChanges.find((change: any) => change.textDocument.uri.endsWith('own.gfx'));
     expect(ofSprites.edits.map((each: any) => each.annotationId)).toEqual(['doubtful', 'doubtful']);

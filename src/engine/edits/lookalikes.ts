@@ -19,7 +19,7 @@ const SPRITE_SUFFIXES = ['', '_medium', '_small', '_shine', '_bg', '_btn'];
 export function lookalikes(project: Project, symbol: SymbolId, sure: ReadonlyMap<number, unknown>): Occurrence[] {
   if (symbol.within || symbol.set === project.sets.constant) return [];
   const isDefinition = project.rules.typeOfSet.has(symbol.set);
-  const derived = isDefinition ? [...usualKeys(project, symbol.name), ...usualSprites(project, symbol.name)] : [];
+  const derived = isDefinition ? [...usualKeys(project, symbol.name), ...usualSprites(project, symbol)] : [];
   const found = new Map(derived.map((place) => [placeKey(place), place]));
   const name = bytesOfName(project, symbol.name);
   let weighed = 0;
@@ -49,14 +49,21 @@ function usualKeys(project: Project, name: Name): Occurrence[] {
 }
 
 /** The name's part of sprites such as `GFX_name`, by which the games find a definition's icon. */
-function usualSprites(project: Project, name: Name): Occurrence[] {
+function usualSprites(project: Project, { set: own, name }: SymbolId): Occurrence[] {
   const { names, index, rules } = project;
+  // Where `name_small` is a definition too, `GFX_name_small` is its icon.
+  const isAnothers = (sprite: Name): boolean =>
+    SPRITE_PREFIXES.some((prefix) => {
+      if (!names.startsWith(sprite, names.spelling(prefix))) return false;
+      const rest = names.fold(names.slice(sprite, prefix.length));
+      return rest !== names.fold(name) && index.has(own, rest);
+    });
   return SPRITE_PREFIXES.flatMap((prefix) =>
     SPRITE_SUFFIXES.flatMap((suffix) => {
       const sprite = names.join(names.spelling(prefix), name, names.spelling(suffix));
       const sets = new Set(index.about(names.fold(sprite)).map(({ set }) => symbolSet(project, set)));
       return [...sets]
-        .filter((set) => rules.typeOfSet.has(set))
+        .filter((set) => rules.typeOfSet.has(set) && !isAnothers(sprite))
         .flatMap((set) => partOf(project, { set, name: sprite }, prefix.length, name));
     }),
   );
