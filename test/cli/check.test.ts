@@ -1,5 +1,5 @@
-import { execFile } from 'node:child_process';
-import { rmSync } from 'node:fs';
+import { execFile, spawnSync } from 'node:child_process';
+import { closeSync, existsSync, openSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import sarifSchema from '@microsoft/jest-sarif/lib/schemas/sarif-2.1.0-rtm.5.json';
 import Ajv from 'ajv-draft-04';
@@ -35,6 +35,25 @@ test.each([[[]], [['--closed-world']]])('the example is clean, offline, with the
   expect([code, err]).toEqual([0, '']);
   expect(out).toMatch(/^Stellaris mod.*\nRules: .*rules \(\d{4}-\d\d-\d\d\)\. The mod is for Stellaris v4\.\*/);
   expect(out).toMatch(/ files checked: 0 errors, 0 warnings\.\n$/);
+});
+
+test('a report that is larger than a pipe holds arrives whole', async () => {
+  const files = Array.from({ length: 12 }, (_, file) => [
+    `common/scripted_effects/many_${file}.txt`,
+    Array.from({ length: 250 }, (_, i) => effect(`faulty_${file}_${i}`, TYPO)).join('\n'),
+  ]);
+  const { diagnostics } = await report(exampleWithRules(Object.fromEntries(files)));
+  expect(diagnostics).toHaveLength(12 * 250);
+});
+
+test.skipIf(!existsSync('/dev/full'))('a report that cannot be written is a failure to run', () => {
+  const full = openSync('/dev/full', 'w');
+  const { status, stderr } = spawnSync(process.execPath, [CLI, 'check', exampleWithRules()], {
+    env: homeEnv(tempFolder()),
+    stdio: ['ignore', full, 'pipe'],
+  });
+  closeSync(full);
+  expect([status, String(stderr)]).toEqual([2, expect.stringMatching(/^error: The report could not be written.*\n$/)]);
 });
 
 test('text names the place, and says how to check what needs the game', async () => {

@@ -70,7 +70,19 @@ function totals(summaries: Summary[], shown: Finding[]): Summary {
   };
 }
 
-/** Checks the project in a folder and prints the report. Resolves to the exit code once all is written; rejects when it cannot run. */
+function print(report: string): Promise<void> {
+  // The callback hears of the same error.
+  process.stdout.on('error', () => {});
+  return new Promise((resolve, reject) =>
+    process.stdout.write(report, (error?: NodeJS.ErrnoException | null) => {
+      // A reader such as `head` may leave early.
+      if (!error || error.code === 'EPIPE') resolve();
+      else reject(new Error(`The report could not be written (${error.message}).`));
+    }),
+  );
+}
+
+/** Checks a project and prints the report. Resolves to the exit code once all is written; rejects when it cannot run. */
 export async function check(folder: string, overrides: Overrides, options: CheckOptions): Promise<number> {
   tuneRuntime();
   const baseline = options.baseline === undefined ? [] : readBaseline(options.baseline);
@@ -101,12 +113,7 @@ export async function check(folder: string, overrides: Overrides, options: Check
       notices,
     })),
   };
-  // A reader such as `head` may leave early.
-  process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-    if (error.code !== 'EPIPE') throw error;
-  });
-  const report = `${WRITERS[options.format]({ root, diagnostics, summary })}\n`;
-  const written = new Promise((resolve) => process.stdout.write(report, resolve));
+  const written = print(`${WRITERS[options.format]({ root, diagnostics, summary })}\n`);
   for (const engine of engines) engine.saveCache();
   await written;
   return summary.errors > 0 ? 1 : 0;
