@@ -10,9 +10,6 @@ import type { Splice } from './request';
 export const BOM_BYTES = '\xEF\xBB\xBF';
 export const LINE_END = /\r\n|\r|\n/g;
 
-/** At a guess, so that a large file's table of names need not grow step by step. */
-const BYTES_PER_NAME = 32;
-
 interface Style {
   /** Of the bytes at hand. */
   encoding: Encoding;
@@ -65,7 +62,7 @@ export class Source {
   get parsed(): Parsed {
     if (!this.known) {
       this.known = { names: new Names(this.style.encoding) };
-      this.known.names.reserve(this.bytes.length / BYTES_PER_NAME);
+      this.known.names.reserveForText(this.bytes.length);
     }
     return this.known;
   }

@@ -24,6 +24,7 @@ const NAME_MASK = (1 << 24) - 1;
 const MAX_FOLDED_LENGTH = 300;
 const MAX_REMEMBERED_LENGTH = 24;
 const USUAL_LENGTH = 40;
+const BYTES_PER_LINE = 32;
 
 export interface NamesSnapshot {
   count: number;
@@ -103,6 +104,11 @@ export class Names {
     }
     this.slots = slots;
     this.makeRoom(count, count * USUAL_LENGTH);
+  }
+
+  /** Makes room for a text of this size in which every line is a new word. */
+  reserveForText(bytes: number): void {
+    this.reserve(Math.ceil(bytes / BYTES_PER_LINE));
   }
 
   /** The name of this text, as spelt. */

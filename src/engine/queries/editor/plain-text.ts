@@ -20,9 +20,6 @@ export type Syntax = { lines: Lines } & (
 
 export const isLocalisation = ({ file }: PlainText): boolean => /\.(yml|csv)$/i.test(file);
 
-/** Enough room for a text in which every line is a new word. */
-const BYTES_PER_NAME = 32;
-
 /** After each edit an editor asks several things about one text. */
 let last: WeakRef<PlainText & { syntax: Syntax }> | undefined;
 
@@ -48,7 +45,7 @@ function parse(file: string, text: string): Syntax {
     kind,
     lines,
     get tree(): Tree {
-      names.reserve(Math.ceil(bytes.length / BYTES_PER_NAME));
+      names.reserveForText(bytes.length);
       return (tree ??= parseScript(bytes, names, kind));
     },
   };
