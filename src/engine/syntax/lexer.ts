@@ -1,6 +1,6 @@
 import { contentStart } from './encoding';
 import { findLineEnd, viewOf } from './four-bytes';
-import { NO_NAME, type Name, type Names } from './names';
+import { firstHalf, NO_NAME, secondHalf, Spread, type Name, type Names } from './names';
 import { objectList } from './object-list';
 import { OPERATORS, type SyntaxProblem } from './tree';
 import { MAX_WORD_BYTES } from './words';
@@ -95,22 +95,12 @@ export class Lexer {
   next(): Token {
     const { bytes } = this;
     const length = bytes.length;
-    const classes = CLASS;
+
     let i = this.end;
     for (; i < length; i++) {
       const byte = bytes[i];
       if (byte <= Byte.Space) continue;
-      if (classes[byte] === Class.Word) {
-        const start = i;
-        let next = byte;
-        while (++i < length && classes[(next = bytes[i])] === Class.Word);
-        this.start = start;
-        if ((i < length && CLASS[next] === Class.Special) || i - start > MAX_WORD_BYTES)
-          return this.unusualWord(start, i);
-        this.end = i;
-        this.name = this.names?.intern(bytes, start, i) ?? NO_NAME;
-        return (this.token = Token.Word);
-      }
+      if (CLASS[byte] === Class.Word) return this.word(i);
       if (byte === Byte.Hash) {
         i = findLineEnd(this.view, i, length);
         continue;
@@ -145,6 +135,33 @@ export class Lexer {
     this.start = end + 1;
     this.end = end + 2;
     return true;
+  }
+
+  /** Reads four bytes at a time. */
+  private word(start: number): Token {
+    const { view } = this;
+    const classes = CLASS;
+    let first: number = Spread.Other;
+    let second = 0;
+    this.start = start;
+    for (let i = start, last = Math.min(this.bytes.length, start + MAX_WORD_BYTES) - 4; i <= last; i += 4) {
+      const four = view.getInt32(i, true);
+      const stops =
+        classes[four & 255] |
+        (classes[(four >> 8) & 255] << 8) |
+        (classes[(four >> 16) & 255] << 16) |
+        (classes[four >>> 24] << 24);
+      if (stops === 0) {
+        second = secondHalf(second, (first = firstHalf(first, four)), four);
+        continue;
+      }
+      const bits = (31 - Math.clz32(stops & (~stops + 1))) & 24;
+      if (((stops >> bits) & 255) === Class.Special) break;
+      this.end = i + (bits >> 3);
+      this.name = this.names?.internHashed(view, start, this.end, first, second, four & ((1 << bits) - 1)) ?? NO_NAME;
+      return (this.token = Token.Word);
+    }
+    return this.unusualWord(start, start);
   }
 
   private at(index: number): number {

@@ -12,6 +12,18 @@ export const enum Spread {
   Other = 0x85ebca6b | 0,
 }
 
+/**
+ * A word is known by its hash alone, in two halves: the first finds its place in the table and gives 8 more bits, and
+ * the second is kept whole. That is nearly 60 bits, so two words collide in one of a few million large mods.
+ */
+export function firstHalf(first: number, four: number): number {
+  return Math.imul((first << 13) ^ (first >>> 19) ^ four, Spread.Golden);
+}
+
+export function secondHalf(second: number, first: number, four: number): number {
+  return Math.imul(((second ^ (second >>> 15)) + four) ^ (first >>> 16), Spread.Other);
+}
+
 const enum Slot {
   Second,
   /** With 8 bits of the first half above it. */
@@ -233,21 +245,32 @@ export class Names {
     return this.internFrom(this.scratchView, 0, text.length);
   }
 
-  /**
-   * A word is known by its hash alone, in two halves: the first finds its place in the table and gives 8 more bits, and
-   * the second is kept whole. That is nearly 60 bits, so two words collide in one of a few million large mods.
-   */
   private internFrom(view: DataView, start: number, end: number): Name {
     if (start >= end) return NO_NAME;
-    let first = end - start;
-    let second = first;
-    // Four bytes at a time. The last four may overlap those before them.
-    for (let i = start, last = end - 4; i < end; i += 4) {
-      const four = last >= start ? view.getInt32(i < last ? i : last, true) : fewBytes(view, start, end);
-      first = Math.imul((first << 13) ^ (first >>> 19) ^ four, Spread.Golden);
-      second = Math.imul((second + four) ^ (first >>> 16), Spread.Other);
-      second ^= second >>> 15;
+    let first: number = Spread.Other;
+    let second = 0;
+    let i = start;
+    for (; i + 4 <= end; i += 4) {
+      const four = view.getInt32(i, true);
+      second = secondHalf(second, (first = firstHalf(first, four)), four);
     }
+    let rest = 0;
+    for (let at = end - 1; at >= i; at--) rest = (rest << 8) | view.getUint8(at);
+    return this.internHashed(view, start, end, first, second, rest);
+  }
+
+  /** For a lexer, which hashes while it looks for the end of a word. `rest` holds the bytes after the last whole four. */
+  internHashed(
+    view: DataView,
+    start: number,
+    end: number,
+    firstSoFar: number,
+    secondSoFar: number,
+    rest: number,
+  ): Name {
+    const last = rest | ((end - start) << 24);
+    let first = firstHalf(firstSoFar, last);
+    const second = secondHalf(secondSoFar, first, last);
     first = Math.imul(first ^ (first >>> 15), Spread.Other);
     first ^= first >>> 16;
 
@@ -315,9 +338,4 @@ function copyWithTwin(source: DataView, start: number, length: number, pool: Dat
     changes |= byte ^ lowerCase(byte);
   }
   return changes !== 0;
-}
-
-/** One to three bytes. The middle one is the first or the last when there are fewer. */
-function fewBytes(view: DataView, start: number, end: number): number {
-  return (view.getUint8(start) << 8) | (view.getUint8((start + end) >> 1) << 16) | (view.getUint8(end - 1) << 24);
 }
