@@ -5,8 +5,9 @@ import type { Project } from '../project';
 import { findRuleFiles } from '../rules/rule-files';
 import { NO_INTS } from '../syntax/int-list';
 import type { NamesSnapshot } from '../syntax/names';
-import type { Reported, SourceFile } from '../workspace/source-file';
+import type { SourceFile } from '../workspace/source-file';
 import { stampOf, type Stamp } from '../workspace/stamp';
+import { packReports, unpackReports, type PackedReports } from './reported';
 import { cachePath, readCache, writeCache } from './store';
 
 export interface Snapshot {
@@ -20,8 +21,8 @@ export interface Snapshot {
   rows: Float64Array;
   /** Every loaded file's lists, end to end. */
   lists: Int32Array;
-  /** JSON: pairs of a row and its file's `reported`. */
-  reported: string;
+  /** A list for each row. */
+  reported: PackedReports;
 }
 
 const LISTS = 7;
@@ -88,9 +89,7 @@ export class ProjectCache {
         length += list.length;
       }
     });
-    const reported = JSON.stringify(
-      files.flatMap((file, index) => (file.reported.length > 0 ? [[index, file.reported]] : [])),
-    );
+    const reported = packReports(files.map((file) => file.reported));
     const paths = files.map((file) => file.absolute).join('\n');
     const snapshot: Snapshot = { identity, freshNameCount, names: names.snapshot(), paths, rows, lists, reported };
     writeCache(this.path, snapshot);
@@ -112,7 +111,7 @@ function stampsOfRules(folder: string | undefined): unknown[] | undefined {
  */
 export function* restore({ workspace }: Project, snapshot: Snapshot): Generator<void, Set<SourceFile>> {
   const { rows, lists } = snapshot;
-  const reported = new Map(JSON.parse(snapshot.reported) as [number, Reported[]][]);
+  const reported = unpackReports(snapshot.reported);
   const known = new Uint8Array(workspace.files.length);
   const changed = new Set<SourceFile>();
   let cursor = 0;

@@ -16,6 +16,8 @@ const lists = (codes: readonly string[] | undefined, code: string): boolean =>
 export class Suppression {
   private readonly comments = new Map<SourceFile, Map<number, string[]>>();
 
+  private readonly ignored = new Map<string, boolean>();
+
   constructor(private readonly project: Project) {}
 
   hides(file: SourceFile, code: string, offset: number): boolean {
@@ -30,11 +32,16 @@ export class Suppression {
     );
   }
 
-  private isIgnored(file: SourceFile): boolean {
-    const name = file.key.slice(file.key.lastIndexOf('/') + 1);
-    return this.project.plan.settings.ignoredFiles.some(
-      (ignored) => ignored.length === name.length && ignored.toLowerCase() === name,
-    );
+  private isIgnored({ key }: SourceFile): boolean {
+    let isIgnored = this.ignored.get(key);
+    if (isIgnored === undefined) {
+      const name = key.slice(key.lastIndexOf('/') + 1);
+      this.ignored.set(
+        key,
+        (isIgnored = this.project.plan.settings.ignoredFiles.some((ignored) => ignored.toLowerCase() === name)),
+      );
+    }
+    return isIgnored;
   }
 
   private commentsOf(file: SourceFile): Map<number, string[]> {

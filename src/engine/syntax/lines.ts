@@ -27,6 +27,7 @@ export class Lines {
   /** The line that was found last. */
   private recent = 0;
   private scanned: number;
+  private readonly view: DataView;
   /** By the start of a long line: its width up to each stretch, so that many places on it cost no more than one. */
   private widths?: Map<number, number[]> = undefined;
 
@@ -35,6 +36,7 @@ export class Lines {
     readonly encoding: Encoding,
   ) {
     this.starts[0] = this.scanned = contentStart(bytes);
+    this.view = viewOf(bytes);
   }
 
   get count(): number {
@@ -118,11 +120,11 @@ export class Lines {
   }
 
   private scan(toOffset: number, toLine: number): void {
-    const { bytes } = this;
+    const { bytes, view } = this;
     let { starts, found, scanned: i } = this;
     const end = Math.min(toOffset, bytes.length);
     if (i >= end || found > toLine) return;
-    const view = viewOf(bytes);
+
     while (i < end && found <= toLine) {
       if ((i = findLineEnd(view, i, end)) === end) break;
       if (bytes[i++] === RETURN && i < bytes.length && bytes[i] === LINE_FEED) i++;
