@@ -1,4 +1,5 @@
 import { Matcher } from './checks/matcher';
+import { Misspellings } from './checks/misspellings';
 import { subtypesOf } from './checks/subtypes';
 import { GAMES } from './games/catalogue';
 import { DIALECTS, type Dialect } from './games/dialects';
@@ -43,6 +44,7 @@ export class Project {
   readonly workspace: Workspace;
   readonly index: NameIndex;
   readonly trail: Trail;
+  readonly misspellings: Misspellings;
   readonly constants = new Constants(this);
   private expander?: InlineScripts = undefined;
   private readonly matchers = PHASES.map((): Matcher | undefined => undefined);
@@ -58,6 +60,7 @@ export class Project {
     this.game = GAMES[plan.game];
     this.dialect = DIALECTS[plan.game];
     this.words = new Words(names);
+    this.misspellings = new Misspellings(names);
     this.sets = new EngineSets(names);
     this.rules = new RuleSet(names, this.dialect);
     this.workspace = new Workspace(plan, this.game, onChange);

@@ -63,7 +63,8 @@ export class Scheduler {
     project.forgetFile(file);
     this.changed(project.names.id(file.key), Phase.Define);
     this.changed(project.names.id(`{${file.kind} files}`), Phase.Define);
-    if (project.holdsConstants(file))
+    // Later, its facts tell which constants changed.
+    if (project.holdsConstants(file) && !this.hasRun[Phase.Collect])
       this.changed(project.names.id(project.dialect.constantsFolder ?? ''), Phase.Define);
   }
 
@@ -115,6 +116,7 @@ export class Scheduler {
 
   private spread(): void {
     const { project, changedNames, changedFrom } = this;
+    if (!this.onlyUsesChanged) for (const marker of project.misspellings.near(changedNames)) changedNames.add(marker);
     if (project.names.count > this.marks.length) this.marks = grown(this.marks, project.names.count);
     const { marks } = this;
     for (const name of changedNames) marks[name] = 1;
@@ -176,7 +178,9 @@ export class Scheduler {
     file.facts[phase] = facts;
     if (before.length === 0 && facts.length === 0) return;
     const readFrom = Math.min(phase + 1, Phase.Check);
-    const changed = (name: Name): void => this.changed(name, readFrom, phase === Phase.Check);
+    // The paths of inline scripts are worked out from constants.
+    const affects = phase === Phase.Define && this.project.holdsConstants(file) ? Phase.Define : readFrom;
+    const changed = (name: Name): void => this.changed(name, affects, phase === Phase.Check);
     this.project.index.update(file.id, before, facts, this.hasRun[readFrom] ? changed : undefined);
   }
 

@@ -34,6 +34,9 @@ const effects = lines(
     'inline_script = { script = % X = & }',
     'inline_script = step_@[ % ]',
     'set_flga = %',
+    'build = %s',
+    'do_%s = maybe',
+    'inline_script = step_@%',
     'moor = @%',
     '# cwtools-ignore CW240',
     '',
@@ -227,4 +230,49 @@ test('changes far apart in a large localisation file give the same as reading it
     }
   });
   fc.assert(property, { seed: 5, numRuns: Number(process.env.PROPERTY_RUNS ?? 12), endOnFailure: true });
+});
+
+describe('an edit checks again only the files that it can affect', () => {
+  const rechecked = (engine: Engine, root: string, path: string, text: string) => {
+    engine.summary();
+    const { files } = (engine as LiveEngine).project.workspace;
+    const before = files.map(({ reported }) => reported);
+    engine.setBuffer(join(root, path), text, true);
+    engine.summary();
+    return files
+      .filter((file, i) => file.loaded && file.reported !== before[i])
+      .map((file) => file.path)
+      .sort();
+  };
+
+  test('a new name matters to a wrong word only when it could be suggested for it', () => {
+    const docks = 'common/docks/a.txt';
+    const { engine, root } = engineOn(
+      { 'rules/a.cwt': DOCK_RULES, [docks]: '', 'events/a.txt': 'event = { id = a home = { build = harbuor } }' },
+      { closedWorld: true },
+    );
+    const message = () => engine.diagnostics(join(root, 'events/a.txt')).find(({ code }) => code === 'CW240')!.message;
+    expect(rechecked(engine, root, docks, 'lighthouse = { }')).toEqual([docks]);
+    expect(rechecked(engine, root, docks, 'Harbour = { }')).toEqual([docks, 'events/a.txt']);
+    expect(message()).toContain('Did you mean "Harbour"?');
+    expect(rechecked(engine, root, docks, 'lighthouse = { }')).toEqual([docks, 'events/a.txt']);
+    expect(message()).not.toContain('Did you mean');
+  });
+
+  test('a constant matters to the inline scripts whose path is worked out from it', () => {
+    const constants = 'common/scripted_variables/a.txt';
+    const { engine, root, problems } = engineOn(
+      {
+        'rules/a.cwt': DOCK_RULES,
+        [constants]: '@level = @base @base = 0',
+        'common/inline_scripts/step_0.txt': '',
+        'events/a.txt': 'event = { id = a is_triggered_only = yes inline_script = step_@level }',
+      },
+      { closedWorld: true },
+    );
+    expect(rechecked(engine, root, constants, '@level = @base @base = 0 @other = 1')).toEqual([constants]);
+    expect(problems()).toEqual([]);
+    expect(rechecked(engine, root, constants, '@level = @base @base = 1')).toEqual([constants, 'events/a.txt']);
+    expect(problems()).toEqual(['events/a.txt:1 CW274']);
+  });
 });

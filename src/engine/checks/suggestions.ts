@@ -6,6 +6,7 @@ import type { Block, RuleTable } from '../rules/rule';
 import { NameMap } from '../syntax/name-map';
 import type { Name } from '../syntax/names';
 import { Trait } from '../syntax/words';
+import { MOST_EDITS } from './misspellings';
 import { nearer, Vocabulary, type Acceptance, type Near } from './vocabulary';
 
 /** Those that come from the rules alone outlive every change to the index. */
@@ -13,7 +14,7 @@ const ofRules = new WeakMap<object, Vocabulary>();
 
 /** Finds what a wrong word was probably meant to be. */
 export class Suggestions {
-  private readonly ofSets = new Map<Name, Remembered<Vocabulary>>();
+  private readonly ofSets = new Map<Name, Vocabulary>();
   private readonly typos = new Map<RuleTable, NameMap<string | null>>();
   private readonly keys = new Map<Block, Map<Name, Remembered<string | undefined>>>();
 
@@ -55,7 +56,7 @@ export class Suggestions {
 
   /** Among the names that the index has in a set. */
   member(set: Name, word: Name): string | undefined {
-    return this.indexed(set).nearest(word, this.reach(word), resembles)?.text;
+    return this.indexed(set, word).nearest(word, this.reach(word), resembles)?.text;
   }
 
   link(word: Name): string | undefined {
@@ -69,7 +70,7 @@ export class Suggestions {
   }
 
   private reach(word: Name): number {
-    return Math.min(3, Math.ceil(this.project.names.length(word) / 3));
+    return Math.min(MOST_EDITS, Math.ceil(this.project.names.length(word) / 3));
   }
 
   private builtIn(key: Name, table: RuleTable, edits: number, accepts?: Acceptance): Near | undefined {
@@ -83,24 +84,27 @@ export class Suggestions {
     const vocabularies = [...new Set(fields)].flatMap((field): Vocabulary[] => {
       if (field.kind === FieldKind.Literal) return [this.fromRules(field, () => [field.name])];
       if (field.kind === FieldKind.Bool) return [this.fromRules(field, () => [names.id('yes'), names.id('no')])];
-      return field.kind === FieldKind.Member && field.set ? this.members(field.set) : [];
+      return field.kind === FieldKind.Member && field.set ? this.members(field.set, word) : [];
     });
     return vocabularies.map((each) => each.nearest(word, this.reach(word), resembles)).reduce(nearer, undefined);
   }
 
-  private members(set: NameSet): Vocabulary[] {
+  private members(set: NameSet, word: Name): Vocabulary[] {
     const fixed = this.fromRules(set, () => set.fixed);
-    return set.fromScript ? [fixed, this.indexed(set.id)] : [fixed];
+    return set.fromScript ? [fixed, this.indexed(set.id, word)] : [fixed];
   }
 
-  private indexed(set: Name): Vocabulary {
-    const { names, index, trail } = this.project;
-    return trail.memo(this.ofSets, set, () => {
+  /** For a search for `word` alone. */
+  private indexed(set: Name, word: Name): Vocabulary {
+    const { names, index, trail, misspellings } = this.project;
+    trail.note(misspellings.markerOf(word));
+    let vocabulary = this.ofSets.get(set);
+    if (!vocabulary) {
       const members = new Set<Name>();
-      trail.note(set);
       index.eachMember(set, (spelling) => members.add(spelling));
-      return new Vocabulary(names, members);
-    });
+      this.ofSets.set(set, (vocabulary = new Vocabulary(names, members)));
+    }
+    return vocabulary;
   }
 
   private links(): Vocabulary {

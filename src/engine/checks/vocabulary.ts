@@ -14,7 +14,7 @@ const anyWord: Acceptance = () => true;
 export class Vocabulary {
   /** By length: the names. */
   private readonly byLength: Name[][] = [];
-  /** For each of those, once asked for: the letters that it has an odd number of. One edit changes at most two. */
+  /** For each of those, once asked for: its {@link lettersOf}. */
   private readonly lettersByLength: Int32Array[] = [];
 
   private readonly answers = new Map<Acceptance, Map<number, Near | undefined>>();
@@ -39,7 +39,7 @@ export class Vocabulary {
   private search(word: Name, edits: number, accepts: Acceptance): Near | undefined {
     const { names } = this;
     const text = names.text(word);
-    const letters = this.letters(word);
+    const letters = lettersOf(names, word);
     let best: Near | undefined;
     for (let length = Math.max(1, names.length(word) - edits); length <= names.length(word) + edits; length++) {
       const words = this.byLength[length];
@@ -56,19 +56,20 @@ export class Vocabulary {
 
   private lettersOfAll(words: Name[]): Int32Array {
     const all = new Int32Array(words.length);
-    for (let i = 0; i < words.length; i++) all[i] = this.letters(words[i]);
+    for (let i = 0; i < words.length; i++) all[i] = lettersOf(this.names, words[i]);
     return all;
-  }
-
-  private letters(word: Name): number {
-    const { pool } = this.names;
-    let letters = 0;
-    for (let i = this.names.start(word), end = this.names.end(word); i < end; i++) letters ^= 1 << (pool[i] & 31);
-    return letters;
   }
 }
 
-function bitCount(bits: number): number {
+/** A bit for each letter that a word has an odd number of. One edit changes at most two. */
+export function lettersOf(names: Names, word: Name): number {
+  const { pool } = names;
+  let letters = 0;
+  for (let i = names.start(word), end = names.end(word); i < end; i++) letters ^= 1 << (pool[i] & 31);
+  return letters;
+}
+
+export function bitCount(bits: number): number {
   const pairs = bits - ((bits >>> 1) & 0x55555555);
   const nibbles = (pairs & 0x33333333) + ((pairs >>> 2) & 0x33333333);
   return Math.imul((nibbles + (nibbles >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;

@@ -32,7 +32,7 @@ export class Constants {
     return constants;
   }
 
-  /** Whoever calls this depends on every file of the folder. For mere existence, ask the index for `constant`. */
+  /** The caller must note on the trail the names that it reads. For mere existence, ask the index for `constant`. */
   global(): ReadonlyMap<Name, Constant> {
     const { project } = this;
     const folder = project.dialect.constantsFolder;
@@ -46,7 +46,10 @@ export class Constants {
   }
 
   find(name: Name, file: SourceFile): Constant | undefined {
-    return this.of(file).get(name) ?? this.global().get(name);
+    const own = this.of(file).get(name);
+    if (own) return own;
+    this.project.trail.note(name);
+    return this.global().get(name);
   }
 
   valueOf(name: string, file: SourceFile): string | undefined {

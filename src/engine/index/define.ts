@@ -35,7 +35,7 @@ function defineScript(project: Project, script: Script, facts: FactList): void {
     if (mode !== 'define') facts.add(sets.amended, name, 0);
     facts.add(type.set.id, name, script.offsetOf(nameNode, nameNode !== node), detail);
   }
-  if (tree.isEmpty && !project.workspace.content(file).problem) return;
+  if (tree.isEmpty && script.pastes.length === 0 && !project.workspace.content(file).problem) return;
   if (rules.types.length === 0) defineByShape(project, script, facts);
   for (const { owner } of project.claims(rules.enumClaims, file)) harvest(owner, script, facts);
   gatherGameFacts(project, script, 'define', facts);
@@ -45,7 +45,7 @@ function defineScript(project: Project, script: Script, facts: FactList): void {
   if (project.holdsConstants(file)) {
     const own = project.tree(file);
     for (const { node } of project.constants.of(file).values()) {
-      facts.add(sets.constant, own.keySpelling(node), own.start(node));
+      facts.add(sets.constant, own.keySpelling(node), own.start(node), own.valueSpelling(node));
     }
   } else if (SCRIPTED_LOCALISATION.test(path)) {
     for (const block of tree.children(ROOT).filter((node) => tree.kind(node) === Kind.Block)) {
