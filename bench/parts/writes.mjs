@@ -74,7 +74,11 @@ export async function timeWrites(bench) {
     while (!(await isReady())) await pause(20);
     await pause(1000);
     const texts = largest(/_l_english\.yml$/);
-    const scripts = [largest(/(^|\/)(common|events)\/.*\.txt$/), largest(/\/.*\.txt$/)];
+    const scripts = [
+      largest(/(^|\/)(common|events)\/.*\.txt$/),
+      largest(/(^|\/)common\/scripted_triggers\/.*\.txt$/),
+      largest(/\/.*\.txt$/),
+    ].filter(Boolean);
     if (texts) await inFile('`write_localisation`', texts, '', localise);
     for (const file of new Set([eventsFile(mod), ...scripts]))
       await inFile('`edit_script`', file, '\n# step 0\n', replace);

@@ -259,6 +259,19 @@ describe('an edit checks again only the files that it can affect', () => {
     expect(message()).not.toContain('Did you mean');
   });
 
+  test('an edit of a scripted effect matters to its callers when it changes the scopes that it needs', () => {
+    const effects = 'common/scripted_effects/a.txt';
+    const { engine, root, problems } = engineOn({
+      'rules/a.cwt': DOCK_RULES,
+      [effects]: 'mark = { set_flag = a }',
+      'events/a.txt': 'event = { id = a is_triggered_only = yes mark = yes }',
+    });
+    expect(rechecked(engine, root, effects, 'mark = { set_flag = b set_flag = c }')).toEqual([effects]);
+    expect(problems()).toEqual([]);
+    expect(rechecked(engine, root, effects, 'mark = { build = pier }')).toEqual([effects, 'events/a.txt']);
+    expect(problems()).toEqual(['events/a.txt:1 CW247']);
+  });
+
   test('a constant matters to the inline scripts whose path is worked out from it', () => {
     const constants = 'common/scripted_variables/a.txt';
     const { engine, root, problems } = engineOn(

@@ -1,8 +1,8 @@
 import type { Remembered } from '../index/trail';
 import type { Project } from '../project';
 import type { NameSet } from '../rules/name-sets';
-import type { ScopeList } from '../rules/scopes';
-import type { Name } from '../syntax/names';
+import type { Scope, ScopeList } from '../rules/scopes';
+import { mix, type Name } from '../syntax/names';
 import { Flag, Kind, type Node, type Tree } from '../syntax/tree';
 import { Phase } from '../workspace/source-file';
 import type { Matcher } from './matcher';
@@ -10,6 +10,9 @@ import type { Matcher } from './matcher';
 /** Their contents run in the caller's scope, every time. A branch or an `OR` may be there to serve several scopes. */
 const TRANSPARENT = ['and', 'hidden_effect', 'hidden_trigger'];
 const MAX_CALL_DEPTH = 8;
+
+/** The scopes that a built-in statement accepts, or the key of another, which may be a call. */
+type Demand = readonly Scope[] | Name;
 
 const memories = new WeakMap<Matcher, Map<number, Remembered<ScopeList>>>();
 
@@ -25,35 +28,41 @@ export function callScopes(project: Project, set: NameSet, name: Name, depth: nu
   return project.trail.memo(memory, key, () => {
     const definition = project.definition(set, name);
     if (!definition) return undefined;
-    const scopes = demands(project, set, definition.script.tree, definition.instance.node, depth);
+    let scopes: ScopeList;
+    for (const demand of demandsIn(project, set, definition.script.tree, definition.instance.node)) {
+      if (typeof demand !== 'number') scopes = intersect(scopes, demand);
+      else if (project.has(set.id, demand)) scopes = intersect(scopes, callScopes(project, set, demand, depth + 1));
+    }
     return scopes?.length === 0 ? undefined : scopes;
   });
 }
 
-function demands(project: Project, set: NameSet, tree: Tree, block: Node, depth: number): ScopeList {
-  let scopes: ScopeList;
+/** A hash of all that {@link callScopes} reads in a definition. Most edits leave it as it is. */
+export function hashOfDemands(project: Project, set: NameSet, tree: Tree, definition: Node): number {
+  const hashes = demandsIn(project, set, tree, definition).map((demand) =>
+    typeof demand === 'number' ? demand : demand.reduce(mix, -1),
+  );
+  return [...new Set(hashes)].reduce(mix, 1);
+}
+
+function demandsIn(project: Project, set: NameSet, tree: Tree, block: Node, found: Demand[] = []): Demand[] {
   for (let child = tree.first(block), end = tree.after(block); child < end; child = tree.after(child)) {
     if (tree.kind(child) > Kind.Block || tree.has(child, Flag.Conditional)) continue;
     const key = tree.key(child);
     const isTransparent = tree.hasBody(child) && TRANSPARENT.some((word) => project.names.id(word) === key);
-    scopes = intersect(
-      scopes,
-      isTransparent ? demands(project, set, tree, child, depth) : demandOf(project, set, key, depth),
-    );
+    const demand = isTransparent ? undefined : demandOf(project, set, key);
+    if (isTransparent) demandsIn(project, set, tree, child, found);
+    else if (demand !== undefined) found.push(demand);
   }
-  return scopes;
+  return found;
 }
 
-function demandOf(project: Project, set: NameSet, key: Name, depth: number): ScopeList {
-  const { rules } = project;
+function demandOf({ rules }: Project, set: NameSet, key: Name): Demand | undefined {
   const overloads = rules.group(set === rules.callables[0] ? 'effect' : 'trigger').literals.get(key);
   const options = overloads?.all.map((rule) => rule.scopes) ?? rules.links.named.get(key)?.map((link) => link.inputs);
-  if (!options) return project.has(set.id, key) ? callScopes(project, set, key, depth + 1) : undefined;
-  return options.includes(undefined)
-    ? undefined
-    : options.length === 1
-      ? options[0]
-      : options.flatMap((scopes) => scopes ?? []);
+  if (!options) return key;
+  if (options.includes(undefined)) return undefined;
+  return options.length === 1 ? options[0] : options.flatMap((scopes) => scopes ?? []);
 }
 
 function intersect(a: ScopeList, b: ScopeList): ScopeList {

@@ -1,12 +1,14 @@
 /** The first phase: what a file defines, found without looking at any other file's definitions. */
+import { hashOfDemands } from '../checks/call-scopes';
 import { gatherGameFacts } from '../checks/game/check';
 import { defineRules } from '../checks/rule-files/declarations';
 import type { Project } from '../project';
 import type { ComplexEnum } from '../rules/rule-set';
 import { defineSelections } from '../shaders/selections';
 import { csvCell, parseCsv } from '../syntax/localisation';
-import { Spread, NO_NAME, type Name } from '../syntax/names';
+import { mix, NO_NAME, type Name } from '../syntax/names';
 import { Kind, NO_NODE, ROOT, Slot, type Node, type Tree } from '../syntax/tree';
+import { Char } from '../syntax/words';
 
 import type { SourceFile } from '../workspace/source-file';
 import type { Instance } from './instances';
@@ -29,9 +31,10 @@ function defineScript(project: Project, script: Script, facts: FactList): void {
   const { names, sets, rules } = project;
   const { file, tree } = script;
 
-  for (const { type, name, node, nameNode, mode } of project.instances(file)) {
+  for (const instance of project.instances(file)) {
+    const { type, name, node, nameNode, mode } = instance;
     if (name === NO_NAME) continue;
-    const detail = type.set.tracksContent ? hashOf(tree, node) : 0;
+    const detail = type.set.tracksContent ? detailOf(project, script, instance) : 0;
     if (mode !== 'define') facts.add(sets.amended, name, 0);
     facts.add(type.set.id, name, script.offsetOf(nameNode, nameNode !== node), detail);
   }
@@ -76,15 +79,24 @@ function defineByShape({ names, sets }: Project, script: Script, facts: FactList
   }
 }
 
+/** A hash of what other files read in a definition. Of a callable without parameters, that is only its scopes. */
+function detailOf(project: Project, script: Script, { type, node }: Instance): number {
+  const { tree, file } = script;
+  const isCallable = project.rules.callables.includes(type.set) && type.subtypes.length === 0 && !script.pasteOf(node);
+  if (
+    !isCallable ||
+    project.workspace.content(file).bytes.subarray(tree.start(node), tree.end(node)).includes(Char.Dollar)
+  )
+    return hashOf(tree, node);
+  return project.dialect.infersCallScopes ? hashOfDemands(project, type.set, tree, node) : 0;
+}
+
 /** Of the words in a definition, so that white space and comments do not count as a change. */
 function hashOf(tree: Tree, node: Node): number {
   let hash = 1;
   for (let inner = node, end = tree.after(node); inner < end; inner += Slot.Width) {
-    hash = Math.imul(hash ^ tree.nodes[inner + Slot.Flags], Spread.Golden);
-    hash = Math.imul(hash ^ tree.keySpelling(inner), Spread.Golden);
-    hash = Math.imul(hash ^ tree.valueSpelling(inner), Spread.Golden);
-    hash = Math.imul(hash ^ (tree.after(inner) - inner), Spread.Golden);
-    hash ^= hash >>> 15;
+    hash = mix(mix(hash, tree.nodes[inner + Slot.Flags]), tree.after(inner) - inner);
+    hash = mix(mix(hash, tree.keySpelling(inner)), tree.valueSpelling(inner));
   }
   return hash;
 }

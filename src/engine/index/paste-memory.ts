@@ -1,4 +1,4 @@
-import { Spread, type Name } from '../syntax/names';
+import { mix, type Name } from '../syntax/names';
 import { Slot, type Node } from '../syntax/tree';
 import type { Cost } from './allowance';
 import { Assembly } from './assembly';
@@ -24,8 +24,8 @@ export interface KnownPaste {
 const MAX_KEPT_STATEMENTS = 500_000;
 
 function hashOf(call: readonly number[]): number {
-  let hash = 0;
-  for (let i = 0; i < call.length; i++) hash = Math.imul(hash ^ (hash >>> 15) ^ call[i], Spread.Golden);
+  let hash = 1;
+  for (let i = 0; i < call.length; i++) hash = mix(hash, call[i]);
   // Small integers make the quickest keys.
   return hash >> 2;
 }

@@ -24,6 +24,11 @@ export function secondHalf(second: number, first: number, four: number): number 
   return Math.imul(((second ^ (second >>> 15)) + four) ^ (first >>> 16), Spread.Other);
 }
 
+/** One step of a hash over numbers. */
+export function mix(hash: number, part: number): number {
+  return Math.imul(hash ^ (hash >>> 15) ^ part, Spread.Golden);
+}
+
 const enum Slot {
   Second,
   /** With 8 bits of the first half above it. */
