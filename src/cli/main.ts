@@ -23,8 +23,7 @@ withProjectOptions(program.command('check'))
   .option('--baseline <file>', 'leave out the faults that this file lists')
   .addOption(new Option('--write-baseline <file>', "list today's faults in this file").conflicts('baseline'))
   .action(async (mod: string, options: CheckOptions & ProjectOptions) => {
-    // At once, rather than after V8 has taken its heap apart.
-    process.exit(await (await import('./check/run')).check(mod, toOverrides(options), options));
+    process.exitCode = await (await import('./check/run')).check(mod, toOverrides(options), options);
   });
 
 withProjectOptions(program.command('lsp'))
