@@ -1,5 +1,5 @@
-import { IntList } from '../syntax/int-list';
-import { grown, type Name, type Names } from '../syntax/names';
+import { IntList, NO_INTS } from '../syntax/int-list';
+import { grown, mix, NO_NAME, type Name, type Names } from '../syntax/names';
 
 /** The layout of a fact: one file's claim that a name is in a set. */
 export const enum Fact {
@@ -37,6 +37,8 @@ export class NameIndex {
   /** Entry 0 ends a chain. */
   private size: number = Entry.Width;
   private free = 0;
+  /** By spelling, for {@link reportDifference}, which leaves it all zero. */
+  private balance: Int32Array = NO_INTS;
 
   constructor(private readonly names: Names) {}
 
@@ -106,23 +108,26 @@ export class NameIndex {
   }
 
   private reportDifference(before: Int32Array, after: Int32Array, changed: (name: Name) => void): void {
+    const { names } = this;
+    if (this.balance.length < names.count) this.balance = grown(this.balance, names.count);
+    const { balance } = this;
     // A fact that only moved within its file cancels out.
-    const balance = new Map<Name, number>();
     const weigh = (facts: Int32Array, sign: number): void => {
       for (let i = 0; i < facts.length; i += Fact.Width) {
-        const weight = (Math.imul(facts[i + Fact.Set], 0x9e3779b1) ^ facts[i + Fact.Detail]) >>> 0;
-        balance.set(facts[i + Fact.Name], (balance.get(facts[i + Fact.Name]) ?? 0) + sign * (weight + 1));
+        balance[facts[i + Fact.Name]] += sign * (mix(mix(1, facts[i + Fact.Set]), facts[i + Fact.Detail]) || 1);
       }
     };
     weigh(before, -1);
     weigh(after, 1);
     for (const facts of [before, after]) {
-      for (let i = 0; i < facts.length; i += Fact.Width) {
-        if (balance.get(facts[i + Fact.Name]) === 0) continue;
-        changed(this.names.fold(facts[i + Fact.Name]));
-        changed(facts[i + Fact.Set]);
+      for (let i = 0, set = NO_NAME; i < facts.length; i += Fact.Width) {
+        if (balance[facts[i + Fact.Name]] === 0) continue;
+        changed(names.fold(facts[i + Fact.Name]));
+        if (facts[i + Fact.Set] !== set) changed((set = facts[i + Fact.Set]));
       }
     }
+    weigh(before, 1);
+    weigh(after, -1);
   }
 
   private nextOf(set: Name, after: number): number {
