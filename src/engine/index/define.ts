@@ -6,7 +6,8 @@ import type { Project } from '../project';
 import type { ComplexEnum } from '../rules/rule-set';
 import { defineSelections } from '../shaders/selections';
 import { csvCell, parseCsv } from '../syntax/localisation';
-import { mix, NO_NAME, type Name } from '../syntax/names';
+import { mix } from '../syntax/hash';
+import { NO_NAME, type Name } from '../syntax/names';
 import { Kind, NO_NODE, ROOT, Slot, type Node, type Tree } from '../syntax/tree';
 import { Char } from '../syntax/words';
 

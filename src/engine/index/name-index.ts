@@ -1,5 +1,6 @@
 import { IntList, NO_INTS } from '../syntax/int-list';
-import { grown, mix, NO_NAME, type Name, type Names } from '../syntax/names';
+import { mix } from '../syntax/hash';
+import { grown, NO_NAME, type Name, type Names } from '../syntax/names';
 
 /** The layout of a fact: one file's claim that a name is in a set. */
 export const enum Fact {

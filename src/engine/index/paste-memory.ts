@@ -1,4 +1,5 @@
-import { mix, type Name } from '../syntax/names';
+import { mix } from '../syntax/hash';
+import type { Name } from '../syntax/names';
 import { Slot, type Node } from '../syntax/tree';
 import type { Cost } from './allowance';
 import { Assembly } from './assembly';

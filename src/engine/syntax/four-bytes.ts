@@ -10,11 +10,30 @@ export function viewOf(bytes: Uint8Array): DataView {
 }
 
 /** Turns the ASCII capitals among four bytes into small letters. */
-export function lowerCase(four: number): number {
+function lowerCase(four: number): number {
   const low = four & ~Every.HighBit;
   // A sum reaches a byte's high bit from `A` on, and again after `Z`.
   const capitals = (low + 0x3f3f3f3f) & ~(low + 0x25252525) & ~four & Every.HighBit;
   return four | (capitals >>> 2);
+}
+
+/** Writes a word at `to`, and its lower-case form right after it. Returns whether the two differ. */
+export function copyWithTwin(source: DataView, start: number, length: number, pool: DataView, to: number): boolean {
+  let changes = 0;
+  let i = 0;
+  for (; i + 4 <= length; i += 4) {
+    const four = source.getInt32(start + i, true);
+    pool.setInt32(to + i, four, true);
+    pool.setInt32(to + length + i, lowerCase(four), true);
+    changes |= four ^ lowerCase(four);
+  }
+  for (; i < length; i++) {
+    const byte = source.getUint8(start + i);
+    pool.setUint8(to + i, byte);
+    pool.setUint8(to + length + i, lowerCase(byte));
+    changes |= byte ^ lowerCase(byte);
+  }
+  return changes !== 0;
 }
 
 /** The first offset from `from` on that holds `a` or `b`, or else `end`. */

@@ -1,6 +1,7 @@
 import { contentStart } from './encoding';
 import { findLineEnd, viewOf } from './four-bytes';
-import { firstHalf, NO_NAME, secondHalf, Spread, type Name, type Names } from './names';
+import { firstHalf, secondHalf, Spread } from './hash';
+import { NO_NAME, type Name, type Names } from './names';
 import { objectList } from './object-list';
 import { OPERATORS, type SyntaxProblem } from './tree';
 import { MAX_WORD_BYTES } from './words';

@@ -1,4 +1,5 @@
-import { Spread, type Name } from './names';
+import { Spread } from './hash';
+import type { Name } from './names';
 
 const FREE = -1;
 

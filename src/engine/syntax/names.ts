@@ -1,33 +1,11 @@
 import { decode, encode, type Encoding } from './encoding';
-import { lowerCase, viewOf } from './four-bytes';
+import { copyWithTwin, viewOf } from './four-bytes';
+import { firstHalf, secondHalf, Spread } from './hash';
 
 /** An interned word. Equal bytes give the same number, so comparing and indexing never touch text. */
 export type Name = number;
 /** The empty word, which also stands for "none". */
 export const NO_NAME: Name = 0;
-
-/** Multipliers that spread neighbouring numbers evenly. As an enum, the bundler writes them into the loops. */
-export const enum Spread {
-  Golden = 0x9e3779b1 | 0,
-  Other = 0x85ebca6b | 0,
-}
-
-/**
- * A word is known by its hash alone, in two halves: the first finds its place in the table and gives 8 more bits, and
- * the second is kept whole. That is nearly 60 bits, so two words collide in one of a few million large mods.
- */
-export function firstHalf(first: number, four: number): number {
-  return Math.imul((first << 13) ^ (first >>> 19) ^ four, Spread.Golden);
-}
-
-export function secondHalf(second: number, first: number, four: number): number {
-  return Math.imul(((second ^ (second >>> 15)) + four) ^ (first >>> 16), Spread.Other);
-}
-
-/** One step of a hash over numbers. */
-export function mix(hash: number, part: number): number {
-  return Math.imul(hash ^ (hash >>> 15) ^ part, Spread.Golden);
-}
 
 const enum Slot {
   Second,
@@ -293,14 +271,14 @@ export class Names {
     }
   }
 
-  private add(view: DataView, start: number, end: number, firstHalf: number): Name {
+  private add(view: DataView, start: number, end: number, first: number): Name {
     const name = this.count;
     const length = end - start;
     const from = this.ends[name];
     // Twice the length, since the lower-case twin is built in the space after the word.
     this.makeRoom(name + 2, from + 2 * length);
     this.count++;
-    this.firstHalves[name] = firstHalf;
+    this.firstHalves[name] = first;
     this.ends[name + 1] = from + length;
     const { poolView } = this;
     const hasCapitals = copyWithTwin(view, start, length, poolView, from);
@@ -324,23 +302,4 @@ export class Names {
     this.pool = larger;
     this.poolView = viewOf(larger);
   }
-}
-
-/** Writes a word at `to`, and its lower-case form right after it. Returns whether the two differ. */
-function copyWithTwin(source: DataView, start: number, length: number, pool: DataView, to: number): boolean {
-  let changes = 0;
-  let i = 0;
-  for (; i + 4 <= length; i += 4) {
-    const four = source.getInt32(start + i, true);
-    pool.setInt32(to + i, four, true);
-    pool.setInt32(to + length + i, lowerCase(four), true);
-    changes |= four ^ lowerCase(four);
-  }
-  for (; i < length; i++) {
-    const byte = source.getUint8(start + i);
-    pool.setUint8(to + i, byte);
-    pool.setUint8(to + length + i, lowerCase(byte));
-    changes |= byte ^ lowerCase(byte);
-  }
-  return changes !== 0;
 }
