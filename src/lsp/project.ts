@@ -4,6 +4,9 @@ import type { ProjectStatus } from './contract';
 import type { OpenFile } from './documents';
 import { under } from './paths';
 
+/** The clock that stamps files moves in ticks, so a write can seem to come before what it followed. */
+const FILE_CLOCK_LAG_MS = 50;
+
 /** One plan's engine, and how far it has got. A failure of the engine ends this project and no other. */
 export class Project {
   /** Absent while the rules download, and after a failure. */
@@ -30,7 +33,7 @@ export class Project {
     this.resume();
     // A new engine cannot know that the disk overtook a clean buffer earlier.
     const counts = ({ file, dirty, touchedAt }: OpenFile): boolean =>
-      dirty || Math.floor(statOf(file)?.ctimeMs ?? Infinity) <= touchedAt;
+      dirty || (statOf(file)?.ctimeMs ?? Infinity) + FILE_CLOCK_LAG_MS <= touchedAt;
     for (const open of buffers.filter(counts)) this.setBuffer(open);
   }
 
