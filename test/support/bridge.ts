@@ -102,10 +102,13 @@ export async function startServe(mod: string, options: ServeOptions = {}) {
     const manifestPath = /Manifest: (.*\.json)/.exec(output)?.[1];
     if (!manifestPath) throw new Error(`serve did not start: ${output}`);
     const bridge = routes(readJson(manifestPath));
-    while (
-      options.ready !== false &&
-      (await bridge.tool('get_lsp_status', { timeoutMs: 20_000 })).status === 'loading'
-    );
+    const isLoading = async () => {
+      const status = await bridge.tool('get_lsp_status', { timeoutMs: 20_000 });
+      // A workspace of rule files does not offer that tool.
+      const isRefused = status.error?.code === 'tool_not_available_in_cwt_only';
+      return (isRefused ? await bridge.tool('get_diagnostics', {}) : status).status === 'loading';
+    };
+    while (options.ready !== false && (await isLoading()));
     return { ...bridge, mod, storage, manifestPath, child, stop, output: () => output };
   } catch (error) {
     await stop();

@@ -29,7 +29,8 @@ export function success(answer: ToolAnswer, wrote: boolean): Envelope {
 
 export function failure(error: unknown): Envelope {
   if (error instanceof StillLoading) {
-    const nextSteps = ['get_lsp_status with timeoutMs waits until the project has loaded.'];
+    const canWait = error.status.detection.kind !== 'cwt-only';
+    const nextSteps = canWait ? ['get_lsp_status with timeoutMs waits until the project has loaded.'] : undefined;
     return { ok: true, status: 'loading', source: SOURCE, warnings: [error.message], nextSteps };
   }
   const { code, message, status, data } =
