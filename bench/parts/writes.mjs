@@ -34,13 +34,15 @@ export async function timeWrites(bench) {
 
   async function localise(filePath, text) {
     const keys = Array.from(text.matchAll(/^ *([\w.]+):\d* *"/gm), ([, key]) => key);
+    // A small file has fewer keys than there are rounds.
+    const keyAt = (index) => keys[index] ?? 'bench_0';
     for (let i = 0; i < ROUNDS; i++) {
       const input = (key) => ({ filePath, language: 'l_english', entries: [{ key, value: `Text ${i}` }] });
       await timeCall('preview', 'write_localisation', { ...input(`bench_${i}`), mode: 'preview' });
       await timeCall('new key', 'write_localisation', input(`bench_${i}`));
-      await timeCall('changed key', 'write_localisation', input(keys[Math.floor((i * keys.length) / ROUNDS)]));
+      await timeCall('changed key', 'write_localisation', input(keyAt(Math.floor((i * keys.length) / ROUNDS))));
       await timeCall('undo', 'undo_last_write', {});
-      const farApart = [keys[i], `bench_last_${i}`].flatMap((key) => input(key).entries);
+      const farApart = [keyAt(i), `bench_last_${i}`].flatMap((key) => input(key).entries);
       await timeCall('a key at each end', 'write_localisation', { ...input(''), entries: farApart });
     }
   }
