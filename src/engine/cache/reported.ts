@@ -1,4 +1,5 @@
 /** Diagnostics in the cache. A mod can have tens of thousands, most of which differ only in their place. */
+import { addTo } from '../syntax/add-to';
 import { IntList } from '../syntax/int-list';
 import type { Reported } from '../workspace/source-file';
 
@@ -43,7 +44,7 @@ export function unpackReports({ rows, kinds: text }: PackedReports): Map<number,
     const start = { line: rows[row + Column.StartLine], character: rows[row + Column.StartCharacter] };
     const end = { line: rows[row + Column.EndLine], character: rows[row + Column.EndCharacter] };
     const reported = { range: { start, end }, ...kinds[rows[row + Column.Kind]] };
-    if (!lists.get(rows[row + Column.List])?.push(reported)) lists.set(rows[row + Column.List], [reported]);
+    addTo(lists, rows[row + Column.List], reported);
   }
   return lists;
 }

@@ -24,8 +24,6 @@ export function callScopes(project: Project, set: NameSet, name: Name, depth: nu
   let memory = memories.get(matcher);
   if (!memory) memories.set(matcher, (memory = new Map()));
   const key = (name * 2 + project.rules.callables.indexOf(set)) * (MAX_CALL_DEPTH + 1) + depth;
-  const known = memory.get(key);
-  if (known) return project.trail.recall(known);
   return project.trail.memo(memory, key, () => {
     const definition = project.definition(set, name);
     if (!definition) return undefined;
@@ -50,10 +48,12 @@ function demandsIn(project: Project, set: NameSet, tree: Tree, block: Node, foun
   for (let child = tree.first(block), end = tree.after(block); child < end; child = tree.after(child)) {
     if (tree.kind(child) > Kind.Block || tree.has(child, Flag.Conditional)) continue;
     const key = tree.key(child);
-    const isTransparent = tree.hasBody(child) && TRANSPARENT.some((word) => project.names.id(word) === key);
-    const demand = isTransparent ? undefined : demandOf(project, set, key);
-    if (isTransparent) demandsIn(project, set, tree, child, found);
-    else if (demand !== undefined) found.push(demand);
+    if (tree.hasBody(child) && TRANSPARENT.some((word) => project.names.id(word) === key)) {
+      demandsIn(project, set, tree, child, found);
+      continue;
+    }
+    const demand = demandOf(project, set, key);
+    if (demand !== undefined) found.push(demand);
   }
   return found;
 }

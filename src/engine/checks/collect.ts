@@ -66,7 +66,6 @@ class Collector {
     private readonly facts: FactList,
   ) {
     const tree = (this.tree = script.tree);
-
     this.matcher = project.matcher(Phase.Collect);
     this.subtypes = project.rules.noSubtypes;
     this.marked = tree.nodesKeyedIn(project.rules.writingKeys);

@@ -1,4 +1,5 @@
 import type { Rule } from '../rules/rule';
+import { addTo } from '../syntax/add-to';
 import { ROOT, Slot, type Tree } from '../syntax/tree';
 import type { Finding, Wording } from './finding';
 
@@ -13,7 +14,7 @@ export function foldOmissions(tree: Tree, findings: Finding[]): Finding[] {
   if (findings.length < HABIT) return findings;
   const omissions = new Map<Rule, Finding[]>();
   for (const each of findings) {
-    if (each.lacks && !omissions.get(each.lacks)?.push(each)) omissions.set(each.lacks, [each]);
+    if (each.lacks) addTo(omissions, each.lacks, each);
   }
   const folded = new Set<Finding>();
   for (const [{ key }, all] of omissions) {

@@ -1,5 +1,6 @@
 import type { Rule } from '../rules/rule';
 import type { ScopeContext } from '../rules/scopes';
+import { addTo } from '../syntax/add-to';
 import { objectList } from '../syntax/object-list';
 import { Kind, type Node } from '../syntax/tree';
 import type { Finding } from './finding';
@@ -132,7 +133,7 @@ export class OverloadChoice {
   private rememberFailure(node: Node, attempt: Attempt): void {
     let byNode = (this.failures ??= new Map()).get(attempt.context);
     if (!byNode) this.failures.set(attempt.context, (byNode = new Map()));
-    if (!byNode.get(node)?.push(attempt)) byNode.set(node, [attempt]);
+    addTo(byNode, node, attempt);
   }
 }
 

@@ -5,6 +5,7 @@ import { derivedKeys, ownersOfKey } from '../queries/symbols/derived-keys';
 import { placeKey, usesOf } from '../queries/symbols/references';
 import { spotAtPosition, symbolsAt, type FilePosition, type Spot } from '../queries/symbols/spot';
 import { kindOf, placesOfName, type Occurrence, type SymbolId } from '../queries/symbols/symbol';
+import { addTo } from '../syntax/add-to';
 import type { Span } from '../syntax/tree';
 import type { SourceFile } from '../workspace/source-file';
 import { toFileEdit } from './editor-edits';
@@ -151,7 +152,7 @@ function requireWritten(project: Project, { name }: SymbolId, { file, start, ind
 
 function byFile(project: Project, places: Change[]): FileEdit[] {
   const grouped = new Map<SourceFile, typeof places>();
-  for (const place of places) (grouped.get(place.file) ?? grouped.set(place.file, []).get(place.file))?.push(place);
+  for (const place of places) addTo(grouped, place.file, place);
   return Array.from(grouped, ([file, own]) =>
     toFileEdit(
       project,

@@ -1,6 +1,7 @@
 import type { Project } from '../project';
 import type { Subtypes } from '../rules/rule';
 import { passes, type TypeDefinition } from '../rules/types';
+import { addTo } from '../syntax/add-to';
 import { NO_NAME, type Name, type Names } from '../syntax/names';
 import { objectList } from '../syntax/object-list';
 import { Flag, Kind, NO_NODE, ROOT, type Node, type Tree } from '../syntax/tree';
@@ -63,8 +64,7 @@ export function instancesNamed(instances: readonly Instance[], names: Names, nam
   let byName = indexes.get(instances);
   if (!byName) {
     indexes.set(instances, (byName = new Map()));
-    for (const each of instances)
-      if (!byName.get(names.fold(each.name))?.push(each)) byName.set(names.fold(each.name), [each]);
+    for (const each of instances) addTo(byName, names.fold(each.name), each);
   }
   return byName.get(name) ?? [];
 }

@@ -179,9 +179,9 @@ export class Tree {
   }
 
   /** The nodes, at any depth, whose folded key has a mark in a table. */
-  nodesKeyedIn(table: Uint8Array, within: Node = ROOT): Node[] {
+  nodesKeyedIn(table: Uint8Array): Node[] {
     const found: Node[] = [];
-    for (let node = this.first(within), end = this.after(within); node < end; node += Slot.Width) {
+    for (let node = this.first(ROOT), end = this.after(ROOT); node < end; node += Slot.Width) {
       const key = this.key(node);
       if (key < table.length && table[key] !== 0) found.push(node);
     }

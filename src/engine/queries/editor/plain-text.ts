@@ -45,8 +45,9 @@ function parse(file: string, text: string): Syntax {
     kind,
     lines,
     get tree(): Tree {
+      if (tree) return tree;
       names.reserveForText(bytes.length);
-      return (tree ??= parseScript(bytes, names, kind));
+      return (tree = parseScript(bytes, names, kind));
     },
   };
 }

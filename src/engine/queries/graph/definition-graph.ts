@@ -1,6 +1,7 @@
 /** Definitions and the typed references between them: what event chains, tech trees and focus trees are drawn from. */
 import type { Origin } from '../../model';
 import type { Project } from '../../project';
+import { addTo } from '../../syntax/add-to';
 import type { Name } from '../../syntax/names';
 import { Kind, type Span } from '../../syntax/tree';
 import { Trait } from '../../syntax/words';
@@ -217,8 +218,7 @@ export class GraphBuilder {
     const key = definition && symbolKey(this.project, definition.symbol);
     if (key === undefined || !definition || this.vertices.has(key)) return;
     this.vertices.set(key, { definition, distance, reading: read(this.project, definition, this.kept) });
-    const { byFile } = this;
-    (byFile.get(definition.file) ?? byFile.set(definition.file, []).get(definition.file))?.push(definition);
+    addTo(this.byFile, definition.file, definition);
   }
 
   /** Script that runs comes before pictures and sounds, so that a small budget goes to the chain itself. */

@@ -4,6 +4,7 @@ import type { Instance } from '../../index/instances';
 import { Reference } from '../../index/name-index';
 import type { Project } from '../../project';
 import { FieldKind } from '../../rules/field';
+import { addTo } from '../../syntax/add-to';
 import { NO_NAME, type Name, type Names } from '../../syntax/names';
 import { Kind, ROOT, Slot, type Node, type Tree } from '../../syntax/tree';
 import { Trait } from '../../syntax/words';
@@ -186,8 +187,7 @@ function argumentUses(project: Project, file: SourceFile, calls: Node[]): Use[] 
   const given = new Map<Name, Node[]>();
   let [first, last] = [Infinity, 0];
   for (const node of calls.flatMap((call) => tree.children(call))) {
-    const name = tree.valueSpelling(node);
-    (given.get(name) ?? given.set(name, []).get(name))?.push(node);
+    addTo(given, tree.valueSpelling(node), node);
     first = Math.min(first, script.offsetOf(node, true));
     last = Math.max(last, script.offsetOf(node, true));
   }

@@ -1,4 +1,5 @@
 /** The parts that answers to agents share: places, pages and misses. */
+import { addTo } from '../../syntax/add-to';
 import { distance } from 'fastest-levenshtein';
 import type { Origin } from '../../model';
 import type { Project } from '../../project';
@@ -91,9 +92,6 @@ export function tally<T>(items: Iterable<T>, labelOf: (item: T) => string): [str
 
 export function groupBy<T, Key>(items: readonly T[], keyOf: (item: T) => Key): Map<Key, T[]> {
   const groups = new Map<Key, T[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
-  }
+  for (const item of items) addTo(groups, keyOf(item), item);
   return groups;
 }

@@ -2,6 +2,7 @@ import { siteOf, Walker, type Visit } from '../../checks/walker';
 import { Reference } from '../../index/name-index';
 import type { Script } from '../../index/script';
 import type { Project } from '../../project';
+import { addTo } from '../../syntax/add-to';
 import { ROOT, Slot, type Node, type Span, type Tree } from '../../syntax/tree';
 import { Phase, type SourceFile } from '../../workspace/source-file';
 import type { SymbolId } from './symbol';
@@ -86,10 +87,7 @@ export class Walk {
 function bySite(found: Int32Array): Map<number, SymbolId[]> {
   const references = new Map<number, SymbolId[]>();
   for (let i = 0; i < found.length; i += Reference.Width) {
-    const site = found[i + Reference.Offset];
-    const symbols = references.get(site) ?? [];
-    symbols.push({ set: found[i + Reference.Set], name: found[i + Reference.Name] });
-    references.set(site, symbols);
+    addTo(references, found[i + Reference.Offset], { set: found[i + Reference.Set], name: found[i + Reference.Name] });
   }
   return references;
 }
