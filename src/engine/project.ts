@@ -75,7 +75,7 @@ export class Project {
 
   /** The visible file at a logical path, given in lower case. */
   fileAt(key: string): SourceFile | undefined {
-    this.trail.note(this.names.id(key));
+    if (!this.isPassing) this.trail.note(this.names.id(key));
     return this.workspace.at(key);
   }
 
@@ -88,8 +88,8 @@ export class Project {
   /** The files that put a folded name in a set, in load order. */
   definers(set: Name, name: Name): SourceFile[] {
     this.trail.note(name);
-    const ids = new Set(this.index.about(name, set).map(({ file }) => file));
-    return Array.from(ids, (id) => this.workspace.files[id]).sort(inLoadOrder);
+    const files = this.index.about(name, set).map(({ file }) => this.workspace.files[file]);
+    return files.length < 2 ? files : [...new Set(files)].sort(inLoadOrder);
   }
 
   /** The last loaded instance of a type with a folded name. Only `tracksContent` types notice changes inside it. */

@@ -10,6 +10,7 @@ const LOWEST_PRIORITY = 19;
 const FLAGS = [
   '--max-inlined-bytecode-size-cumulative=200',
   '--max-inlined-bytecode-size=120',
+  '--max-inlined-bytecode-size-small=90',
   '--no-turbo-loop-peeling',
   '--no-turbo-inline-array-builtins',
   // Each of its decisions throws optimised code away.

@@ -10,7 +10,7 @@ export function showActivity(text: string): void {
 }
 
 export function loadWithProgress(engine: Checker): void {
-  while (!engine.work(FRAME_MS) && engine.loading) {
+  while (process.stderr.isTTY && !engine.work(FRAME_MS) && engine.loading) {
     const { step = 'checking', done = 0, total = 0 } = engine.loading ?? {};
     const filled = '#'.repeat(total > 0 ? Math.round((WIDTH * done) / total) : 0);
     showActivity(`[${filled.padEnd(WIDTH, '-')}] ${step} ${total > 0 ? `${done}/${total}` : ''}`);

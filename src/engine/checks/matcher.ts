@@ -3,7 +3,7 @@ import type { Remembered } from '../index/trail';
 import type { Project } from '../project';
 import { FieldKind, type Field } from '../rules/field';
 import type { NameSet } from '../rules/name-sets';
-import { Overloads, type Block, type RuleTable } from '../rules/rule';
+import { Overloads, type Block, type PatternMatches, type RuleTable } from '../rules/rule';
 import type { ScopeContext } from '../rules/scopes';
 import { IntList } from '../syntax/int-list';
 import { NameMap } from '../syntax/name-map';
@@ -15,12 +15,6 @@ import { findReferencedFile } from './file-references';
 import { Match } from './match';
 import { Membership } from './membership';
 import { Suggestions } from './suggestions';
-
-/** The rules of a table whose key is a pattern that accepts some key, by how sure that is. */
-export interface PatternMatches {
-  firm: Overloads;
-  unchecked: Overloads;
-}
 
 /** Ways to divide one word among the parts of templates. Cyclic rules, or many parts, would make them endless. */
 const MAX_DIVISIONS = 4096;
@@ -134,10 +128,7 @@ export class Matcher {
   }
 
   refer(set: Name, spelling: Name): void {
-    if (this.phase !== Phase.Check) return;
-    this.references.push(set);
-    this.references.push(spelling);
-    this.references.push(this.site);
+    if (this.phase === Phase.Check) this.references.pushThree(set, spelling, this.site);
   }
 
   referAgain(references: readonly number[]): void {
@@ -172,7 +163,7 @@ export class Matcher {
       }
     }
     this.references.length = mark;
-    const found = { firm, unchecked };
+    const found = firm.besides(unchecked);
     memory.set(key, trail.end(memo, found));
     return found;
   }

@@ -11,6 +11,7 @@ import { isInOwnNamespace } from './namespaces';
 
 const PARAMETER = /\$[^$]*\$|\[[^\]]*\]/;
 const TAG = /^[A-Za-z][A-Za-z0-9]{2}$/;
+const CAPITAL_TAG = /^[A-Z0-9]+$/;
 const MAX_SUBTYPE_DEPTH = 8;
 
 /** Decides whether a name is in a set, and what a miss means while the game is missing. */
@@ -91,9 +92,9 @@ export class Membership {
     const { names, words } = this.project;
     if (shape === 'integer') return words.is(spelling, Trait.Whole) ? Match.Likely : Match.No;
     if (names.length(spelling) !== 3) return Match.No;
-    const text = names.text(spelling);
+    const text = String.fromCharCode(names.byteAt(spelling, 0), names.byteAt(spelling, 1), names.byteAt(spelling, 2));
     if (!TAG.test(text) || this.neverNames.includes(names.fold(spelling))) return Match.No;
-    return text === text.toUpperCase() ? Match.Likely : Match.Unchecked;
+    return CAPITAL_TAG.test(text) ? Match.Likely : Match.Unchecked;
   }
 
   /** Subtypes are not in the index yet. Only a test on another instance needs the real answer. */

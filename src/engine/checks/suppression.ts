@@ -1,20 +1,23 @@
 import type { Project } from '../project';
+import { Byte } from '../syntax/byte-classes';
+import type { Lines } from '../syntax/lines';
 import type { SourceFile } from '../workspace/source-file';
 
 /** The original engine and its Rust port use these two the other way round, so ignoring one ignores both. */
 const TWINS: Record<string, string | undefined> = { CW262: 'CW263', CW263: 'CW262' };
 /** About the file as a whole, so no line's comment speaks for them. */
 export const WHOLE_FILE = new Set(['CW254', 'CW255', 'CW256', 'CW257', 'CW277']);
-const MARK = /cwtools-ignore/gi;
+const MARK = /cwtools-ignore/i;
+const NO_CODES: readonly string[] = [];
 const COMMENT = /^(?:[^"#]|"(?:[^"\\]|\\.)*")*#[#\s]*cwtools-ignore\s([^#]*)/i;
 const TEXT_COMMENT = /^(?:[^"#]*|.*"\s*)#[#\s]*cwtools-ignore\s([^#"]*)(?:#[^"]*)?$/i;
 
-const lists = (codes: readonly string[] | undefined, code: string): boolean =>
-  codes !== undefined && codes.length > 0 && (codes.includes(code) || codes.includes(TWINS[code] ?? code));
+const lists = (codes: readonly string[], code: string): boolean =>
+  codes.length > 0 && (codes.includes(code) || codes.includes(TWINS[code] ?? code));
 
 /** What the user has chosen not to see: by setting, or by `# cwtools-ignore CODE` on or beside a line. */
 export class Suppression {
-  private readonly comments = new Map<SourceFile, Map<number, string[]>>();
+  private readonly comments = new Map<SourceFile, Map<number, readonly string[]>>();
 
   private readonly ignored = new Map<string, boolean>();
 
@@ -23,13 +26,13 @@ export class Suppression {
   hides(file: SourceFile, code: string, offset: number): boolean {
     const { ignoredCodes, ignoredFiles } = this.project.plan.settings;
     if (lists(ignoredCodes, code)) return true;
-    const comments = this.commentsOf(file);
+
     if (ignoredFiles.length > 0 && this.isIgnored(file)) return true;
-    if (comments.size === 0 || WHOLE_FILE.has(code)) return false;
+    if (WHOLE_FILE.has(code)) return false;
     const line = this.project.lines(file).lineAt(offset);
-    return (
-      lists(comments.get(line - 1), code) || lists(comments.get(line), code) || lists(comments.get(line + 1), code)
-    );
+    for (let near = Math.max(0, line - 1); near <= line + 1; near++)
+      if (lists(this.codesOn(file, near), code)) return true;
+    return false;
   }
 
   private isIgnored({ key }: SourceFile): boolean {
@@ -44,22 +47,24 @@ export class Suppression {
     return isIgnored;
   }
 
-  private commentsOf(file: SourceFile): Map<number, string[]> {
-    let comments = this.comments.get(file);
-    if (!comments) {
-      this.comments.set(file, (comments = new Map()));
-      const lines = this.project.lines(file);
-      // Few files have even this much of the mark, and bytes are searched far faster than they become text.
-      const mayHaveMark = lines.bytes.includes('-i') || lines.bytes.includes('-I');
-      for (const { index } of mayHaveMark ? lines.bytes.toString('latin1').matchAll(MARK) : []) {
-        const line = lines.lineAt(index);
-        if (comments.has(line)) continue;
-        const codes = (file.kind === 'localisation' ? TEXT_COMMENT : COMMENT).exec(
-          lines.lineText(line).slice(0, 10_000),
-        )?.[1];
-        comments.set(line, codes?.toUpperCase().split(/[\s,]+/) ?? []);
-      }
-    }
-    return comments;
+  /** The codes that a comment on a line names. */
+  private codesOn(file: SourceFile, line: number): readonly string[] {
+    let known = this.comments.get(file);
+    if (!known) this.comments.set(file, (known = new Map()));
+    let codes = known.get(line);
+    if (!codes) known.set(line, (codes = readComment(this.project.lines(file), line, file)));
+    return codes;
   }
+}
+
+function readComment(lines: Lines, line: number, { kind }: SourceFile): readonly string[] {
+  if (!lines.holds(line, Byte.Hash)) return NO_CODES;
+  const text = lines.lineText(line).slice(0, 10_000);
+  if (!MARK.test(text)) return NO_CODES;
+  return (
+    (kind === 'localisation' ? TEXT_COMMENT : COMMENT)
+      .exec(text)?.[1]
+      .toUpperCase()
+      .split(/[\s,]+/) ?? NO_CODES
+  );
 }

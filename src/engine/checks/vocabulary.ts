@@ -38,17 +38,21 @@ export class Vocabulary {
 
   private search(word: Name, edits: number, accepts: Acceptance): Near | undefined {
     const { names } = this;
-    const text = names.text(word);
+    let text: string | undefined;
     const letters = lettersOf(names, word);
     let best: Near | undefined;
     for (let length = Math.max(1, names.length(word) - edits); length <= names.length(word) + edits; length++) {
       const words = this.byLength[length];
       if (!words) continue;
       const others = (this.lettersByLength[length] ??= this.lettersOfAll(words));
-      for (let i = 0; i < others.length; i++) {
-        if (bitCount(letters ^ others[i]) > 2 * edits) continue;
-        const near = { text: names.text(words[i]), distance: distance(text, names.text(names.fold(words[i]))) };
-        if (near.distance > 0 && near.distance <= edits && accepts(text, near)) best = nearer(best, near);
+      for (let i = 0; (i = nextAlike(others, i, letters, 2 * edits)) < others.length; i++) {
+        const folded = names.fold(words[i]);
+
+        const near = {
+          text: names.text(words[i]),
+          distance: distance((text ??= names.text(word)), names.text(folded)),
+        };
+        if (near.distance <= edits && near.distance > 0 && accepts(text, near)) best = nearer(best, near);
       }
     }
     return best;
@@ -59,6 +63,12 @@ export class Vocabulary {
     for (let i = 0; i < words.length; i++) all[i] = lettersOf(this.names, words[i]);
     return all;
   }
+}
+
+function nextAlike(all: Int32Array, from: number, letters: number, most: number): number {
+  let i = from;
+  while (i < all.length && bitCount(letters ^ all[i]) > most) i++;
+  return i;
 }
 
 /** A bit for each letter that a word has an odd number of. One edit changes at most two. */

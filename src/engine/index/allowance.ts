@@ -1,4 +1,4 @@
-import { MAX_DEPTH, MAX_STATEMENTS } from '../syntax/parser';
+import { MAX_DEPTH, MAX_STATEMENTS } from '../syntax/tree';
 
 const MB = 2 ** 20;
 const MAX_PIECE_BYTES = 4 * MB;

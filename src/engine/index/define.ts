@@ -29,16 +29,11 @@ export function define(project: Project, file: SourceFile, facts: FactList): voi
 }
 
 function defineScript(project: Project, script: Script, facts: FactList): void {
-  const { names, sets, rules } = project;
+  const { rules } = project;
   const { file, tree } = script;
 
-  for (const instance of project.instances(file)) {
-    const { type, name, node, nameNode, mode } = instance;
-    if (name === NO_NAME) continue;
-    const detail = type.set.tracksContent ? detailOf(project, script, instance) : 0;
-    if (mode !== 'define') facts.add(sets.amended, name, 0);
-    facts.add(type.set.id, name, script.offsetOf(nameNode, nameNode !== node), detail);
-  }
+  const instances = project.instances(file);
+  for (let i = 0; i < instances.length; i++) defineInstance(project, script, instances[i], facts);
   if (tree.isEmpty && script.pastes.length === 0 && !project.workspace.content(file).problem) return;
   if (rules.types.length === 0) defineByShape(project, script, facts);
   for (const { owner } of project.claims(rules.enumClaims, file)) harvest(owner, script, facts);
@@ -46,20 +41,34 @@ function defineScript(project: Project, script: Script, facts: FactList): void {
   defineSelections(project, file, facts);
 
   const path = project.workspace.contentKey(file);
-  if (project.holdsConstants(file)) {
-    const own = project.tree(file);
-    for (const { node } of project.constants.of(file).values()) {
-      facts.add(sets.constant, own.keySpelling(node), own.start(node), own.valueSpelling(node));
-    }
-  } else if (SCRIPTED_LOCALISATION.test(path)) {
-    for (const block of tree.children(ROOT).filter((node) => tree.kind(node) === Kind.Block)) {
-      const leaf = tree.find(block, names.id('name'), Kind.Leaf);
-      if (leaf === NO_NODE) facts.add(sets.scriptedLocalisation, tree.keySpelling(block), script.offsetOf(block));
-      else facts.add(sets.scriptedLocalisation, tree.valueSpelling(leaf), script.offsetOf(leaf, true));
-    }
-  } else if (CALLABLE.test(path) || project.instances(file).some(isLocalCallable)) {
-    defineParameters(project, script, facts);
-  } else if (path.startsWith('setup/characters/')) defineCharacterIds(project, script, facts);
+  if (project.holdsConstants(file)) defineConstants(project, file, facts);
+  else if (SCRIPTED_LOCALISATION.test(path)) defineScriptedTexts(project, script, facts);
+  else if (CALLABLE.test(path) || instances.some(isLocalCallable)) defineParameters(project, script, facts);
+  else if (path.startsWith('setup/characters/')) defineCharacterIds(project, script, facts);
+}
+
+function defineInstance(project: Project, script: Script, instance: Instance, facts: FactList): void {
+  const { type, name, node, nameNode, mode } = instance;
+  if (name === NO_NAME) return;
+  const detail = type.set.tracksContent && !project.isPassing ? detailOf(project, script, instance) : 0;
+  if (mode !== 'define') facts.add(project.sets.amended, name, 0);
+  facts.add(type.set.id, name, script.offsetOf(nameNode, nameNode !== node), detail);
+}
+
+function defineConstants(project: Project, file: SourceFile, facts: FactList): void {
+  const tree = project.tree(file);
+  for (const { node } of project.constants.of(file).values()) {
+    facts.add(project.sets.constant, tree.keySpelling(node), tree.start(node), tree.valueSpelling(node));
+  }
+}
+
+function defineScriptedTexts({ names, sets }: Project, script: Script, facts: FactList): void {
+  const { tree } = script;
+  for (const block of tree.children(ROOT).filter((node) => tree.kind(node) === Kind.Block)) {
+    const leaf = tree.find(block, names.id('name'), Kind.Leaf);
+    if (leaf === NO_NODE) facts.add(sets.scriptedLocalisation, tree.keySpelling(block), script.offsetOf(block));
+    else facts.add(sets.scriptedLocalisation, tree.valueSpelling(leaf), script.offsetOf(leaf, true));
+  }
 }
 
 /** `scripted_effect name = { }` among events. */
@@ -135,17 +144,15 @@ function defineParameters(project: Project, { file, tree }: Script, facts: FactL
   for (const { parameter, start } of findPlaceholders(bytes, names, { start: 0, end: bytes.length })) {
     if (!parameters.has(parameter)) parameters.set(parameter, start);
   }
-  for (let node = tree.first(ROOT); node < tree.after(ROOT); node += Slot.Width) {
+  for (let node = tree.first(ROOT); tree.hasSections && node < tree.after(ROOT); node += Slot.Width) {
     if (tree.kind(node) === Kind.SectionStart && !parameters.has(tree.value(node))) parameters.set(tree.value(node), 0);
   }
   const dollar = names.id('$');
+  const plain = rules.sets.get('enum', 'scripted_effect_params').id;
+  const marked = rules.sets.get('enum', 'scripted_effect_params_dollar').id;
   for (const [parameter, offset] of parameters) {
-    facts.add(rules.sets.get('enum', 'scripted_effect_params').id, parameter, offset);
-    facts.add(
-      rules.sets.get('enum', 'scripted_effect_params_dollar').id,
-      names.join(dollar, parameter, dollar),
-      offset,
-    );
+    facts.add(plain, parameter, offset);
+    facts.add(marked, names.join(dollar, parameter, dollar), offset);
   }
 }
 

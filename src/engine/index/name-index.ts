@@ -182,9 +182,7 @@ export class NameIndex {
 
 export class FactList extends IntList {
   add(set: Name, spelling: Name, offset: number, detail: number = 0): void {
-    this.push(set);
-    this.push(spelling);
-    this.push(offset);
+    this.pushThree(set, spelling, offset);
     this.push(detail);
   }
 }

@@ -1,4 +1,6 @@
 import type { Dialect } from '../games/dialects';
+import { DenseNameMap } from '../syntax/dense-names';
+import { NameMap } from '../syntax/name-map';
 import type { Name, Names } from '../syntax/names';
 import { Flag, Kind, Slot, type Node, type Tree } from '../syntax/tree';
 import { Field, FieldKind, type FieldParser } from './field';
@@ -32,13 +34,28 @@ export function splitBrackets(text: string): [string, string] {
   return open > 0 ? [text.slice(0, open).toLowerCase(), text.slice(open + 1, -1)] : NO_BRACKETS;
 }
 
+/** A word of the rules. They repeat a few thousand. */
+interface Word {
+  text: string;
+  /** As {@link splitBrackets} gives them. */
+  head: string;
+  argument: string;
+  /** Once it has been read as the value of an ordinary leaf. */
+  field: Field | undefined;
+}
+
+function toWord(text: string): Word {
+  const parts = splitBrackets(text);
+  return { text, head: parts[0], argument: parts[1], field: undefined };
+}
+
 /** Turns statements of rule files into rules. */
 export class Compiler {
   readonly groups = new Map<string, RuleTable>();
   readonly singleAliases = new Map<string, RuleSource>();
   private readonly blocks = new Map<Tree, Map<Node, Block>>();
   private readonly groupBlocks = new Map<string, Block>();
-  private readonly texts = new Map<Name, string>();
+  private readonly words = new NameMap<Word>();
   private readonly writingWords = new Map<Name, boolean>();
 
   constructor(
@@ -50,7 +67,8 @@ export class Compiler {
 
   group(name: string): RuleTable {
     let group = this.groups.get(name);
-    if (!group) this.groups.set(name, (group = new RuleTable(name)));
+    if (!group)
+      this.groups.set(name, (group = new RuleTable(name, name === 'modifier' ? new DenseNameMap() : undefined)));
     return group;
   }
 
@@ -59,9 +77,9 @@ export class Compiler {
     const { tree } = source.file;
     const { node } = source;
     const keyed = tree.kind(node) === Kind.Leaf || tree.kind(node) === Kind.Block;
-    const written = keyText ?? this.textOf(tree.keySpelling(node));
-    const bare = !keyed || splitBrackets(written)[0] === 'clause_single_alias';
-    const key = bare ? NO_FIELD : this.fields.parse(written);
+    const written = keyText === undefined ? this.word(tree.keySpelling(node)) : toWord(keyText);
+    const bare = !keyed || written.head === 'clause_single_alias';
+    const key = bare ? NO_FIELD : this.fields.parse(written.text);
     const options = readOptions(source);
     const comparison = tree.operator(node) === '==';
     const scopes = this.scopesOf(options, defaultScopes);
@@ -72,7 +90,8 @@ export class Compiler {
       rules.push(new Rule(Kind.Leaf, key, other, source));
     }
     const writes = key.kind === FieldKind.SetWrite || this.writesUnderNoLiteral(source);
-    for (const rule of rules) {
+    for (let i = 0; i < rules.length; i++) {
+      const rule = rules[i];
       rule.scopes = scopes;
       rule.comparison = comparison;
       rule.prefix = tree.prefix(node);
@@ -122,11 +141,8 @@ export class Compiler {
     return dumped && !options.has('scope') ? [...new Set([...dumped, ...(own ?? [])])] : own;
   }
 
-  /** Rules repeat a few thousand words, and the same string object is quick to look up again. */
-  private textOf(word: Name): string {
-    let text = this.texts.get(word);
-    if (text === undefined) this.texts.set(word, (text = this.names.text(word)));
-    return text;
+  private word(spelling: Name): Word {
+    return this.words.get(spelling) ?? this.words.set(spelling, toWord(this.names.text(spelling)));
   }
 
   /** `entered` holds the single aliases on the way, which may be cyclic. */
@@ -149,9 +165,9 @@ export class Compiler {
     for (let step = 0; target && step < MAX_ALIAS_CHAIN; step++) {
       const { tree } = target.file;
       if (tree.hasBody(target.node)) return target;
-      const [head, name] = splitBrackets(this.textOf(tree.valueSpelling(target.node)));
+      const { head, argument } = this.word(tree.valueSpelling(target.node));
       if (head !== 'single_alias_right') return target;
-      target = this.singleAliases.get(name.toLowerCase());
+      target = this.singleAliases.get(argument.toLowerCase());
     }
     return undefined;
   }
@@ -165,11 +181,12 @@ export class Compiler {
     const { tree } = right.file;
     if (tree.hasBody(right.node)) return [block(() => this.block(right))];
 
-    const text = this.textOf(tree.valueSpelling(right.node));
-    if (UNRESTRICTED.test(text)) return [leaf(NO_FIELD), block()];
-    if (Object.hasOwn(COLOURS, text)) return [block(() => this.colour(...COLOURS[text]))];
+    const word = this.word(tree.valueSpelling(right.node));
+    const { text } = word;
+    if (!word.field && UNRESTRICTED.test(text)) return [leaf(NO_FIELD), block()];
+    if (!word.field && Object.hasOwn(COLOURS, text)) return [block(() => this.colour(...COLOURS[text]))];
     const quoted = tree.has(right.node, Flag.ValueQuoted);
-    const rule = leaf(this.fields.parse(text));
+    const rule = leaf((word.field ??= this.fields.parse(text)));
     rule.valueQuoted = quoted;
     if (text === 'math_expr') return [rule, block()];
     if (rule.value.kind !== FieldKind.Value || !this.dialect.jomini || bare) return [rule];
@@ -200,12 +217,12 @@ export class Compiler {
     const groups: RuleTable[] = [];
     const sections: Section[] = [];
     let previous = node;
-    for (const child of tree.children(node)) {
+    for (let child = tree.first(node), end = tree.after(node); child < end; child = tree.after(child)) {
       if (tree.has(child, Flag.Prefix)) continue;
       const isAfterLeaf = tree.kind(previous) === Kind.Leaf;
       const source = { file, node: child };
       const isBare = tree.kind(child) === Kind.BareValue;
-      const [head, argument] = splitBrackets(this.textOf(isBare ? tree.valueSpelling(child) : tree.keySpelling(child)));
+      const { head, argument } = this.word(isBare ? tree.valueSpelling(child) : tree.keySpelling(child));
       if (head === 'alias_name') groups.push(this.group(argument.toLowerCase()));
       else if (head === 'alias_params_field') rules.push(...this.anything());
       else if (head === 'subtype' && tree.hasBody(child)) {

@@ -1,4 +1,6 @@
 import type { Dialect } from '../games/dialects';
+import { DenseNameSet } from '../syntax/dense-names';
+import { NameMap } from '../syntax/name-map';
 import type { Name, Names } from '../syntax/names';
 import { Kind, type Node, type Tree } from '../syntax/tree';
 import { Field, FieldKind, type FieldParser } from './field';
@@ -17,7 +19,7 @@ export class Modifiers {
   private readonly categories = new Map<string, string[]>();
   private readonly categoryOfId = new Map<string, string>();
   /** All modifiers of one category list share their rules. */
-  private readonly shared = new Map<Name, Overloads>();
+  private readonly shared = new NameMap<Overloads>();
   private readonly categoriesOfRule = new Map<Rule, string[]>();
 
   constructor(
@@ -28,7 +30,9 @@ export class Modifiers {
     readonly group: RuleTable,
     /** Lists every modifier by name or by template. */
     readonly set: NameSet,
-  ) {}
+  ) {
+    set.fixed = new DenseNameSet();
+  }
 
   declareCategories(tree: Tree, block: Node): void {
     for (const entry of tree.children(block)) {
@@ -77,15 +81,16 @@ export class Modifiers {
   }
 
   private add(name: Name, categories: Name): void {
-    let overloads = this.shared.get(categories);
-    if (!overloads) {
-      const rule = this.rule(new Field(FieldKind.Literal, 'modifier'), this.names.text(categories), undefined);
-      this.shared.set(categories, (overloads = new Overloads().add(rule)));
-    }
+    const overloads = this.shared.get(categories) ?? this.share(categories);
     const known = this.group.literals.get(name);
     if (known === overloads) return;
     this.group.literals.set(name, known ? known.and(overloads) : overloads);
     this.set.fixed.add(name);
+  }
+
+  private share(categories: Name): Overloads {
+    const rule = this.rule(new Field(FieldKind.Literal, 'modifier'), this.names.text(categories), undefined);
+    return this.shared.set(categories, new Overloads().add(rule));
   }
 
   private rule(key: Field, categoryList: string, source: RuleSource | undefined): Rule {

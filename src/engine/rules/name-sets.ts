@@ -1,4 +1,5 @@
 import type { IdShape } from '../games/dialects';
+import type { NameCollection } from '../syntax/dense-names';
 import type { Name, Names } from '../syntax/names';
 import { objectList } from '../syntax/object-list';
 import type { Field } from './field';
@@ -9,7 +10,7 @@ export type SetKind = 'type' | 'enum' | 'value';
 /** The names that `<type>`, `enum[x]` or `value[x]` stands for. */
 export class NameSet {
   /** Members that the rules list, folded. */
-  readonly fixed = new Set<Name>();
+  fixed: NameCollection = new Set();
   /** Members that the rules describe, such as `cost_<resource>`. */
   readonly templates = objectList<Field>();
   /** Script defines members, so the index holds them and a missing game may have more. */

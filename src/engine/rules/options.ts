@@ -1,5 +1,6 @@
 import type { Severity } from '../model';
 import { Slot, type Node, type Tree } from '../syntax/tree';
+import { Byte } from '../syntax/byte-classes';
 import { decode } from '../syntax/encoding';
 import { ANY_SCOPE, type ScopeReplacement, type ScopeTable } from './scopes';
 
@@ -27,6 +28,7 @@ export type Options = ReadonlyMap<string, string>;
 
 const NO_OPTIONS: Options = new Map();
 const OPTION = /^[^#\r\n]*##(?!#)[ \t]*(\w+)[ \t]*(?:=[ \t]*)?([^#\r\n]*)/gm;
+const CLOSER = /^[^#\r\n]*\}/gm;
 const DOCUMENTATION = /^\s*###+[ \t]*(.*)/gm;
 const SEVERITIES: Record<string, Severity> = {
   error: 'error',
@@ -39,32 +41,48 @@ const parsed = new Map<string, Options>();
 const cardinalities = new Map<string, Cardinality>();
 
 /** From the last token before a statement up to that statement. */
-export function gapBefore({ file: { tree }, node }: RuleSource): [number, number] {
+export function gapBefore(source: RuleSource): [number, number] {
+  return [gapStart(source), source.file.tree.start(source.node)];
+}
+
+function gapStart({ file: { tree }, node }: RuleSource): number {
   const previous = node - Slot.Width;
-  const start = tree.start(node);
-  if (previous <= 0) return [0, start];
+  if (previous <= 0) return 0;
   const isParent = tree.hasBody(previous) && tree.after(previous) > node;
-  return [isParent ? tree.valueStart(previous) : tree.end(previous), start];
+  return isParent ? tree.valueStart(previous) : tree.end(previous);
+}
+
+/** Whether there is a run of exactly two `#`. Most gaps have none, and need not become text. */
+function holdsOption(bytes: Buffer, start: number, end: number): boolean {
+  let run = 0;
+  for (let i = start; i < end; i++) {
+    if (bytes[i] === Byte.Hash) run++;
+    else if (run === 2) return true;
+    else run = 0;
+  }
+  return false;
 }
 
 /** Comments inside blocks that closed in the gap belong to no statement. */
 function commentsBefore(source: RuleSource, text: string): string {
   if (!text.includes('}') || source.node === Slot.Width) return text;
-  const closers = [...text.matchAll(/^[^#\r\n]*\}/gm)];
-  const last = closers.at(-1);
-  return last ? text.slice(last.index + last[0].length) : text;
+  let from = 0;
+  while (CLOSER.test(text)) from = CLOSER.lastIndex;
+  return text.slice(from);
 }
 
 export function readOptions(source: RuleSource): Options {
-  const gap = source.file.bytes.toString('latin1', ...gapBefore(source));
-  if (!gap.includes('##')) return NO_OPTIONS;
+  const { bytes, tree } = source.file;
+  const start = gapStart(source);
+  const end = tree.start(source.node);
+  if (!holdsOption(bytes, start, end)) return NO_OPTIONS;
+  const gap = bytes.toString('latin1', start, end);
   // Most gaps are one of a few cardinality lines.
   const known = parsed.get(gap);
   if (known) return known;
   const options = new Map<string, string>();
-  for (const [, name, value] of commentsBefore(source, gap).matchAll(OPTION)) {
-    options.set(name.toLowerCase(), value.trim());
-  }
+  const comments = commentsBefore(source, gap);
+  for (let match; (match = OPTION.exec(comments));) options.set(match[1].toLowerCase(), match[2].trim());
   if (gap.length < 60) parsed.set(gap, options);
   return options;
 }

@@ -1,4 +1,5 @@
 import type { Severity } from '../model';
+import type { ByName } from '../syntax/dense-names';
 import { NameMap } from '../syntax/name-map';
 import { NO_NAME, type Name } from '../syntax/names';
 import { objectList } from '../syntax/object-list';
@@ -46,6 +47,12 @@ export class Rule {
   }
 }
 
+/** The rules of a table whose key is a pattern that accepts some key, by how sure that is. */
+export interface PatternMatches {
+  firm: Overloads;
+  unchecked: Overloads;
+}
+
 /** The rules for one literal key. */
 export class Overloads {
   readonly leaves = objectList<Rule>();
@@ -56,6 +63,7 @@ export class Overloads {
   /** The answer that `with` gave last, which is nearly always the next too. */
   private lastRule?: Rule = undefined;
   private lastExtended: Overloads = this;
+  private lastMatches?: PatternMatches = undefined;
 
   add(rule: Rule): this {
     (rule.shape === Kind.Leaf ? this.leaves : this.blocks).push(rule);
@@ -71,6 +79,12 @@ export class Overloads {
     return (this.lastExtended = larger);
   }
 
+  /** These as the firm ones. */
+  besides(unchecked: Overloads): PatternMatches {
+    if (this.lastMatches?.unchecked !== unchecked) this.lastMatches = { firm: this, unchecked };
+    return this.lastMatches;
+  }
+
   and(other: Overloads): Overloads {
     return [...this.all, ...other.all].reduce((list, rule) => list.add(rule), new Overloads());
   }
@@ -82,7 +96,6 @@ export class Overloads {
 
 /** Rules indexed by key: an alias group, or a block's own. */
 export class RuleTable {
-  readonly literals = new Map<Name, Overloads>();
   /** Keyed by anything but a literal. */
   readonly patterns = objectList<Rule>();
   readonly bareValues = objectList<Rule>();
@@ -92,7 +105,10 @@ export class RuleTable {
   /** Some rule without a literal key adds to a value set. */
   writes = false;
 
-  constructor(readonly name: string = '') {}
+  constructor(
+    readonly name: string = '',
+    readonly literals: ByName<Overloads> = new Map(),
+  ) {}
 
   add(rule: Rule): void {
     const keyed = rule.shape === Kind.Leaf || rule.shape === Kind.Block;
@@ -182,8 +198,8 @@ export class Block {
     for (let i = -1; i < groups.length; i++) {
       const table = i < 0 ? own : groups[i];
       if (table.patterns.length > 0) this.patternTables.push(table);
-      this.bareValues.push(...table.bareValues);
-      this.bareBlocks.push(...table.bareBlocks);
+      if (table.bareValues.length > 0) this.bareValues.push(...table.bareValues);
+      if (table.bareBlocks.length > 0) this.bareBlocks.push(...table.bareBlocks);
       this.writes ||= table.writes;
       this.holdsTriggers ||= table.name === 'trigger';
       this.holdsEffects ||= table.name === 'effect';

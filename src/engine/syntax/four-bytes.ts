@@ -9,6 +9,16 @@ export function viewOf(bytes: Uint8Array): DataView {
   return new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
 }
 
+/** Marks the bytes above a space. */
+export function nonSpaces(four: number): number {
+  return (((four & ~Every.HighBit) + 0x5f5f5f5f) | four) & Every.HighBit;
+}
+
+/** How many bits lie below the first of four bytes that has a mark. */
+export function firstMarked(marks: number): number {
+  return (31 - Math.clz32(marks & (~marks + 1))) & 24;
+}
+
 /** Turns the ASCII capitals among four bytes into small letters. */
 function lowerCase(four: number): number {
   const low = four & ~Every.HighBit;
@@ -36,18 +46,18 @@ export function copyWithTwin(source: DataView, start: number, length: number, po
   return changes !== 0;
 }
 
-/** The first offset from `from` on that holds `a` or `b`, or else `end`. */
+/** The first offset from `from` on that holds `a` or `b`, or else `end`. Both are ASCII. */
 export function findEither(view: DataView, a: number, b: number, from: number, end: number): number {
   const allA = Math.imul(a, Every.LowBit);
   const allB = Math.imul(b, Every.LowBit);
   let i = from;
-  for (; i + 4 <= end; i += 4) {
-    const four = view.getInt32(i, true);
-    const first = four ^ allA;
-    const second = four ^ allB;
+  for (const last = end - 8; i <= last; i += 8) {
+    const low = view.getInt32(i, true);
+    const high = view.getInt32(i + 4, true);
     // Subtracting 1 borrows only from a byte that the XOR made zero, and from none before the first such byte.
-    const hits = (((first - Every.LowBit) & ~first) | ((second - Every.LowBit) & ~second)) & Every.HighBit;
-    if (hits !== 0) return i + ((31 - Math.clz32(hits & (~hits + 1))) >> 3);
+    const inLow = (((low ^ allA) - Every.LowBit) | ((low ^ allB) - Every.LowBit)) & ~low & Every.HighBit;
+    const inHigh = (((high ^ allA) - Every.LowBit) | ((high ^ allB) - Every.LowBit)) & ~high & Every.HighBit;
+    if ((inLow | inHigh) !== 0) return i + (inLow !== 0 ? firstMarked(inLow) >> 3 : 4 + (firstMarked(inHigh) >> 3));
   }
   while (i < end && view.getUint8(i) !== a && view.getUint8(i) !== b) i++;
   return i;

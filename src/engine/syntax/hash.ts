@@ -16,6 +16,17 @@ export function secondHalf(second: number, first: number, four: number): number 
   return Math.imul(((second ^ (second >>> 15)) + four) ^ (first >>> 16), Spread.Other);
 }
 
+/** What is hashed last: the bytes that follow a word's last whole four, and its length. */
+export function lastFour(rest: number, length: number): number {
+  return rest | (length << 24);
+}
+
+/** Ends the first half. */
+export function stirred(first: number): number {
+  const product = Math.imul(first ^ (first >>> 15), Spread.Other);
+  return product ^ (product >>> 16);
+}
+
 /** One step of a hash over numbers. */
 export function mix(hash: number, part: number): number {
   return Math.imul(hash ^ (hash >>> 15) ^ part, Spread.Golden);

@@ -31,6 +31,14 @@ export class IntList {
     this.items[this.length++] = value;
   }
 
+  pushThree(first: number, second: number, third: number): void {
+    const at = this.extend(3);
+    const { items } = this;
+    items[at] = first;
+    items[at + 1] = second;
+    items[at + 2] = third;
+  }
+
   /** Makes room for more values, and returns where they go. */
   extend(count: number): number {
     this.length += count;

@@ -1,9 +1,10 @@
+import { Byte, Class, CLASS } from './byte-classes';
 import { contentStart } from './encoding';
 import { findLineEnd, viewOf } from './four-bytes';
-import { firstHalf, secondHalf, Spread } from './hash';
+
 import { NO_NAME, type Name, type Names } from './names';
 import { objectList } from './object-list';
-import { OPERATORS, type SyntaxProblem } from './tree';
+import { ASSIGN, OPERATORS, type SyntaxProblem } from './tree';
 import { MAX_WORD_BYTES } from './words';
 
 export const enum Token {
@@ -20,41 +21,6 @@ export const enum Token {
 /** Rule files keep `<` and `>` inside words, for `<type>`; game script ends a word there, for `age>=30`. */
 export type Dialect = 'script' | 'rules';
 
-const enum Class {
-  Word,
-  Space,
-  /** Ends a word. */
-  Stop,
-  /** Its meaning depends on what is around it. */
-  Special,
-}
-
-const enum Byte {
-  LineFeed = 0x0a,
-  Return = 0x0d,
-  Space = 0x20,
-  Bang = 0x21,
-  Quote = 0x22,
-  Hash = 0x23,
-  Comma = 0x2c,
-  Semicolon = 0x3b,
-  Less = 0x3c,
-  Equals = 0x3d,
-  Greater = 0x3e,
-  Question = 0x3f,
-  At = 0x40,
-  OpenBracket = 0x5b,
-  Backslash = 0x5c,
-  CloseBracket = 0x5d,
-  OpenBrace = 0x7b,
-  CloseBrace = 0x7d,
-}
-
-const CLASS = new Uint8Array(256).fill(Class.Space, 0, 0x21);
-for (const mark of '{}="#') CLASS[mark.charCodeAt(0)] = Class.Stop;
-for (const mark of '<>!?[];,') CLASS[mark.charCodeAt(0)] = Class.Special;
-
-const ASSIGN = OPERATORS.indexOf('=');
 const NUMBER = /^[-+]?(\d*\.)?\d+f?$/;
 const TOO_LONG = `This word is longer than ${MAX_WORD_BYTES} bytes, and is not checked`;
 const MAX_PROBLEMS = 100;
@@ -75,7 +41,7 @@ export class Lexer {
   operator = 0;
   openSections = 0;
   sawMultilineString = false;
-  private readonly view: DataView;
+  readonly view: DataView;
   readonly problems = objectList<SyntaxProblem>();
 
   constructor(
@@ -121,50 +87,6 @@ export class Lexer {
     return (this.token = Token.End);
   }
 
-  /** Passes over ` = `, which follows most keys, without the cost of a token. False when something else follows. */
-  skipsAssignment(): boolean {
-    const { bytes, end } = this;
-    if (
-      end + 2 >= bytes.length ||
-      bytes[end + 1] !== Byte.Equals ||
-      bytes[end] !== Byte.Space ||
-      bytes[end + 2] !== Byte.Space
-    )
-      return false;
-    this.operator = ASSIGN;
-    this.token = Token.Operator;
-    this.start = end + 1;
-    this.end = end + 2;
-    return true;
-  }
-
-  /** Reads four bytes at a time. */
-  private word(start: number): Token {
-    const { view } = this;
-    const classes = CLASS;
-    let first: number = Spread.Other;
-    let second = 0;
-    this.start = start;
-    for (let i = start, last = Math.min(this.bytes.length, start + MAX_WORD_BYTES) - 4; i <= last; i += 4) {
-      const four = view.getInt32(i, true);
-      const stops =
-        classes[four & 255] |
-        (classes[(four >> 8) & 255] << 8) |
-        (classes[(four >> 16) & 255] << 16) |
-        (classes[four >>> 24] << 24);
-      if (stops === 0) {
-        second = secondHalf(second, (first = firstHalf(first, four)), four);
-        continue;
-      }
-      const bits = (31 - Math.clz32(stops & (~stops + 1))) & 24;
-      if (((stops >> bits) & 255) === Class.Special) break;
-      this.end = i + (bits >> 3);
-      this.name = this.names?.internHashed(view, start, this.end, first, second, four & ((1 << bits) - 1)) ?? NO_NAME;
-      return (this.token = Token.Word);
-    }
-    return this.unusualWord(start, start);
-  }
-
   private at(index: number): number {
     return index < this.bytes.length ? this.bytes[index] : 0;
   }
@@ -185,7 +107,7 @@ export class Lexer {
     if (opensSection && this.token !== Token.Operator && this.sectionStart(start)) {
       return (this.token = Token.SectionStart);
     }
-    return this.unusualWord(start, start);
+    return this.word(start);
   }
 
   /** Where the operator at `start` ends, or `start` when there is none. */
@@ -216,10 +138,10 @@ export class Lexer {
     return true;
   }
 
-  /** A word with brackets, maths or other punctuation in it. `from` is where its plain beginning ends. */
-  private unusualWord(start: number, from: number): Token {
+  /** It may have brackets, maths or other punctuation in it. */
+  private word(start: number): Token {
     const { bytes } = this;
-    let i = from;
+    let i = (this.start = start);
     let brackets = 0;
     for (; i < bytes.length; i++) {
       const byte = bytes[i];

@@ -1,6 +1,6 @@
 import { isAscii } from 'node:buffer';
 import { contentStart, decodePart, encode, type Encoding } from './encoding';
-import { findLineEnd, viewOf } from './four-bytes';
+import { findEither, findLineEnd, viewOf } from './four-bytes';
 import { grown } from './names';
 
 /** As in LSP: both count from 0, and `character` counts UTF-16 units. */
@@ -81,10 +81,13 @@ export class Lines {
 
   /** Before the line break. */
   lineEnd(line: number): number {
-    const { bytes } = this;
-    let end = this.lineStart(line);
-    while (end < bytes.length && bytes[end] !== LINE_FEED && bytes[end] !== RETURN) end++;
-    return end;
+    return findLineEnd(this.view, this.lineStart(line), this.bytes.length);
+  }
+
+  /** For an ASCII byte. */
+  holds(line: number, byte: number): boolean {
+    const end = this.lineEnd(line);
+    return findEither(this.view, byte, byte, this.lineStart(line), end) < end;
   }
 
   lineText(line: number): string {

@@ -145,9 +145,7 @@ function tooLong(start: number): LocalisationProblem {
 
 function addRow(key: Name, keyStart: number, textStart: number, textEnd: number): void {
   rows.push(key);
-  rows.push(keyStart);
-  rows.push(textStart);
-  rows.push(textEnd);
+  rows.pushThree(keyStart, textStart, textEnd);
 }
 
 /** Not YAML: an entry is one line, and its text runs from the first quote to the last. */

@@ -1,6 +1,6 @@
 import { decode, encode, type Encoding } from './encoding';
 import { copyWithTwin, viewOf } from './four-bytes';
-import { firstHalf, secondHalf, Spread } from './hash';
+import { firstHalf, lastFour, secondHalf, Spread, stirred } from './hash';
 
 /** An interned word. Equal bytes give the same number, so comparing and indexing never touch text. */
 export type Name = number;
@@ -49,6 +49,7 @@ export class Names {
   private firstHalves: Int32Array = new Int32Array(1 << 12);
   /** Open addressing, laid out as {@link Slot}. */
   private slots: Int32Array = new Int32Array(1 << 14);
+  private mask = this.slots.length - Slot.Width;
   private scratch: Buffer = Buffer.allocUnsafeSlow(1 << 10);
   private poolView = viewOf(this.pool);
   private scratchView = viewOf(this.scratch);
@@ -69,6 +70,7 @@ export class Names {
       firstHalves: this.firstHalves,
       slots: this.slots,
     } = snapshot);
+    this.mask = this.slots.length - Slot.Width;
     this.pool = Buffer.from(snapshot.pool.buffer, snapshot.pool.byteOffset, snapshot.pool.length);
     this.poolView = viewOf(this.pool);
   }
@@ -87,17 +89,12 @@ export class Names {
     const { slots: old, firstHalves } = this;
     const length = 2 ** Math.ceil(Math.log2(count * Slot.Width * 1.5));
     if (length <= old.length) return;
-    const slots = new Int32Array(length);
-    const mask = length - Slot.Width;
+    this.slots = new Int32Array(length);
+    this.mask = length - Slot.Width;
     for (let i = 0; i < old.length; i += Slot.Width) {
       const name = old[i + Slot.Name] & NAME_MASK;
-      if (name === NO_NAME) continue;
-      let slot = (firstHalves[name] >>> 7) & mask;
-      while (slots[slot + Slot.Name] !== 0) slot = (slot + Slot.Width) & mask;
-      slots[slot + Slot.Second] = old[i + Slot.Second];
-      slots[slot + Slot.Name] = old[i + Slot.Name];
+      if (name !== NO_NAME) this.place(firstHalves[name], old[i + Slot.Second], name);
     }
-    this.slots = slots;
     this.makeRoom(count, count * USUAL_LENGTH);
   }
 
@@ -239,41 +236,27 @@ export class Names {
     }
     let rest = 0;
     for (let at = end - 1; at >= i; at--) rest = (rest << 8) | view.getUint8(at);
-    return this.internHashed(view, start, end, first, second, rest);
+    const last = lastFour(rest, end - start);
+    second = secondHalf(second, (first = firstHalf(first, last)), last);
+    first = stirred(first);
+    return this.find(first, second) || this.add(view, start, end, first, second);
   }
 
-  /** For a lexer, which hashes while it looks for the end of a word. `rest` holds the bytes after the last whole four. */
-  internHashed(
-    view: DataView,
-    start: number,
-    end: number,
-    firstSoFar: number,
-    secondSoFar: number,
-    rest: number,
-  ): Name {
-    const last = rest | ((end - start) << 24);
-    let first = firstHalf(firstSoFar, last);
-    const second = secondHalf(secondSoFar, first, last);
-    first = Math.imul(first ^ (first >>> 15), Spread.Other);
-    first ^= first >>> 16;
-
+  /** By the halves of its hash, for a reader that hashes while it looks for the end of a word. */
+  find(first: number, second: number): Name {
     const { slots } = this;
-    const mask = slots.length - Slot.Width;
-    const mark = first << 24;
-    for (let slot = (first >>> 7) & mask; ; slot = (slot + Slot.Width) & mask) {
-      const entry = slots[slot + Slot.Name];
-      if (entry === 0) {
-        slots[slot + Slot.Second] = second;
-        slots[slot + Slot.Name] = mark | this.count;
-        return this.add(view, start, end, first);
-      }
-      if (slots[slot + Slot.Second] === second && (entry & ~NAME_MASK) === mark) return entry & NAME_MASK;
+    for (let slot = first >>> 7; ; slot += Slot.Width) {
+      const entry = slots[(slot &= this.mask) + Slot.Name];
+      if (entry === 0 || (slots[slot] === second && entry >> 24 === (first << 24) >> 24)) return entry & NAME_MASK;
     }
   }
 
-  private add(view: DataView, start: number, end: number, first: number): Name {
+  /** A word that {@link find} did not find. */
+  add(view: DataView, start: number, end: number, first: number, second: number): Name {
     const name = this.count;
     const length = end - start;
+    if (length === 0) return NO_NAME;
+    this.place(first, second, name);
     const from = this.ends[name];
     // Twice the length, since the lower-case twin is built in the space after the word.
     this.makeRoom(name + 2, from + 2 * length);
@@ -287,6 +270,14 @@ export class Names {
     this.folded[name] = twin;
     if (this.count * Slot.Width * 1.5 > this.slots.length) this.reserve(this.count * 2);
     return name;
+  }
+
+  private place(first: number, second: number, name: Name): void {
+    const { slots, mask } = this;
+    let slot = (first >>> 7) & mask;
+    while (slots[slot + Slot.Name] !== 0) slot = (slot + Slot.Width) & mask;
+    slots[slot + Slot.Second] = second;
+    slots[slot + Slot.Name] = (first << 24) | name;
   }
 
   private makeRoom(names: number, bytes: number): void {

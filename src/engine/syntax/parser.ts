@@ -3,16 +3,28 @@ import { copyOfInts } from './int-list';
 import { isLineEnd, Lexer, Token, type Dialect } from './lexer';
 import { grown, NO_NAME, type Name, type Names } from './names';
 import { quote } from './quote';
-import { Flag, Kind, KIND_MASK, NO_NODE, OPERATOR_SHIFT, ROOT, Slot, Tree, type Node } from './tree';
+import {
+  Flag,
+  Kind,
+  KIND_MASK,
+  MAX_DEPTH,
+  MAX_STATEMENTS,
+  NO_NODE,
+  OPERATOR_SHIFT,
+  ROOT,
+  Slot,
+  Tree,
+  type Node,
+} from './tree';
+import { readUsualStatements, type Draft } from './usual-statements';
 
-export const MAX_DEPTH = 256;
-export const MAX_STATEMENTS = 1_000_000;
 const MAX_BRACE_REPAIRS = 4;
 const COLOUR_TAGS = new Set(['rgb', 'hsv', 'hsv360', 'hex', 'cylindrical']);
 const NO_REPAIRS: readonly number[] = [];
 
 /** Every parse builds here and keeps a copy of the exact size. */
-let scratch = new Int32Array(1 << 16);
+let scratch = new Int32Array(1 << 8);
+const openBlocks = new Int32Array(MAX_DEPTH + 1);
 
 /** Always returns a tree. A fault gives one problem, and the rest of the file still counts. */
 export function parseScript(bytes: Buffer, names: Names, dialect: Dialect = 'script'): Tree {
@@ -39,13 +51,13 @@ export function parseScript(bytes: Buffer, names: Names, dialect: Dialect = 'scr
   return tree;
 }
 
-class Parser {
-  private nodes = scratch;
-  private size = 0;
-  private readonly open: Node[] = [];
+class Parser implements Draft {
+  nodes = scratch;
+  size = 0;
+  readonly open = openBlocks;
+  depth = 0;
   private readonly sections: Node[] = [];
-  /** The statement before this one, when it is a bare word in the same block. */
-  private bareWord: Node = NO_NODE;
+  bareWord: Node = NO_NODE;
   private isOverLimit = false;
   /** The tree's size at the last surplus `}`, so that a run of them is one fault. */
   private strayBraceAt = -1;
@@ -59,10 +71,10 @@ class Parser {
   ) {}
 
   parse(): Tree {
-    const { lexer, open } = this;
+    const { lexer } = this;
     this.add(Kind.BareBlock, NO_NAME, NO_NAME, 0, 0, this.bytes.length);
     this.statements();
-    while (open.length > 0) this.closeUnclosed(this.bytes.length);
+    while (this.depth > 0) this.closeUnclosed(this.bytes.length);
     for (const section of this.sections) {
       const start = this.nodes[section + Slot.Start];
       lexer.report(start, this.nodes[section + Slot.End], 'This section is never closed: a "]" is missing');
@@ -74,16 +86,27 @@ class Parser {
 
   /** Nothing follows this loop: V8 compiles it while it runs, and would fall back at its end in every file. */
   private statements(): void {
-    const { lexer, open, closeAt } = this;
+    const { lexer, closeAt } = this;
     let repairs = 0;
     lexer.next();
     while (lexer.token !== Token.End && !this.isOverLimit) {
+      if (closeAt.length + this.sections.length === 0) this.usualStatements();
+      if ((lexer.token as Token) === Token.End) return;
       if (repairs < closeAt.length && lexer.start >= closeAt[repairs]) {
         repairs++;
-        if (open.length > 0) this.closeUnclosed(lexer.start);
+        if (this.depth > 0) this.closeUnclosed(lexer.start);
       } else if (lexer.token === Token.Word || lexer.token === Token.Quoted) this.statement();
       else this.punctuation();
     }
+  }
+
+  private usualStatements(): void {
+    const { lexer } = this;
+    const end = readUsualStatements(lexer.view, lexer.start, this.bytes.length, this.names, this);
+    if (end === lexer.start) return;
+    lexer.end = end;
+    lexer.token = Token.Close;
+    lexer.next();
   }
 
   private punctuation(): void {
@@ -91,7 +114,7 @@ class Parser {
     const { start, end } = lexer;
     this.bareWord = NO_NODE;
     if (lexer.token === Token.Close) {
-      const wasOutside = this.open.length === 0;
+      const wasOutside = this.depth === 0;
       if (!wasOutside) this.close(end);
       else if (this.strayBraceAt !== this.size) lexer.report(start, end, 'This "}" closes nothing');
       if (wasOutside) this.strayBraceAt = this.size;
@@ -117,7 +140,7 @@ class Parser {
     let { name: key, start } = lexer;
     const keyEnd = lexer.end;
     let keyFlag = lexer.token === Token.Quoted ? Flag.KeyQuoted : 0;
-    let token = lexer.skipsAssignment() ? Token.Operator : lexer.next();
+    let token = lexer.next();
     if (token !== Token.Operator) {
       if (token === Token.Open) this.block(keyFlag, key, NO_NAME, start);
       else {
@@ -191,7 +214,8 @@ class Parser {
   }
 
   private openBlock(node: Node): void {
-    if (this.open.push(node) > MAX_DEPTH) this.stop(`Blocks nest more than ${MAX_DEPTH} deep here`);
+    this.open[this.depth++] = node;
+    if (this.depth > MAX_DEPTH) this.stop(`Blocks nest more than ${MAX_DEPTH} deep here`);
   }
 
   /** This problem is listed however many came before it. */
@@ -202,7 +226,7 @@ class Parser {
   }
 
   private close(end: number): Node {
-    const node = this.open.pop() as Node;
+    const node = this.open[--this.depth];
     this.nodes[node + Slot.End] = end;
     this.nodes[node + Slot.After] = this.size;
     return node;

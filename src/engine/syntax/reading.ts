@@ -5,14 +5,21 @@ import { Kind, NO_NODE, type Node, type Tree } from './tree';
 export function wordsOf(tree: Tree, node: Node): string[] {
   if (node === NO_NODE) return [];
   if (!tree.hasBody(node)) return [tree.valueText(node)];
-  const values = tree.children(node).filter((child) => tree.kind(child) === Kind.BareValue);
-  return values.map((child) => tree.valueText(child));
+  const words: string[] = [];
+  for (let child = tree.first(node), end = tree.after(node); child < end; child = tree.after(child)) {
+    if (tree.kind(child) === Kind.BareValue) words.push(tree.valueText(child));
+  }
+  return words;
 }
 
 /** The words given for a key in a block, however often and in whichever form it is written. */
 export function wordsAt(tree: Tree, block: Node, key: string): string[] {
   const name = tree.names.id(key);
-  return tree.children(block).flatMap((child) => (tree.key(child) === name ? wordsOf(tree, child) : []));
+  let words: string[] = [];
+  for (let child = tree.first(block), end = tree.after(block); child < end; child = tree.after(child)) {
+    if (tree.key(child) === name) words = words.concat(wordsOf(tree, child));
+  }
+  return words;
 }
 
 /** In lower case. */

@@ -6,6 +6,9 @@ export type Node = number;
 export const ROOT: Node = 0;
 export const NO_NODE: Node = -1;
 
+export const MAX_DEPTH = 256;
+export const MAX_STATEMENTS = 1_000_000;
+
 export const enum Kind {
   /** `key = value` */
   Leaf,
@@ -41,6 +44,7 @@ export const enum Flag {
 }
 
 export const OPERATORS = ['', '=', '==', '!=', '<', '<=', '>', '>=', '?='] as const;
+export const ASSIGN = OPERATORS.indexOf('=');
 export type Operator = (typeof OPERATORS)[number];
 
 /** The layout of a node in the array. Only the code that builds trees needs it. */

@@ -49,7 +49,7 @@ TRAITS_OF_BYTE[Char.Backslash] = Trait.HasBackslash;
 
 /** What kind of word a name is. Each is classified once, when first asked about. */
 export class Words {
-  private known: Uint16Array = new Uint16Array(1 << 16);
+  private known: Uint16Array = new Uint16Array(1 << 8);
   private readonly values = new Map<Name, number>();
 
   constructor(private readonly names: Names) {}

@@ -142,7 +142,10 @@ class EntryChecker {
     const { nameStart, nameEnd } = this.scanner;
     this.commands ??= Commands.of(this.project);
     const { steps, references, unchecked, fault } = this.commands.at(this.bytes, nameStart, nameEnd);
-    for (const { step, set } of references) this.refer(set, steps[step].name, nameStart + steps[step].start);
+    for (let i = 0; i < references.length; i++) {
+      const { name, start } = steps[references[i].step];
+      this.refer(references[i].set, name, nameStart + start);
+    }
     if (language.keys === undefined) return;
     if (unchecked) this.report.unchecked++;
     if (!fault) return;
@@ -161,9 +164,7 @@ class EntryChecker {
   }
 
   private refer(set: Name, spelling: Name, offset: number): void {
-    this.references.push(set);
-    this.references.push(spelling);
-    this.references.push(offset);
+    if (!this.project.isPassing) this.references.pushThree(set, spelling, offset);
   }
 
   // Closures cost an allocation on every call of the function that holds them, so the reports stand apart.
