@@ -24,6 +24,8 @@ withProjectOptions(program.command('check'))
   .addOption(new Option('--write-baseline <file>', "list today's faults in this file").conflicts('baseline'))
   .action(async (mod: string, options: CheckOptions & ProjectOptions) => {
     process.exitCode = await (await import('./check/run')).check(mod, toOverrides(options), options);
+    // This spares the clean-up of a large heap. On Windows, Node can abort when it exits soon after a download.
+    if (process.platform !== 'win32') process.exit();
   });
 
 withProjectOptions(program.command('lsp'))

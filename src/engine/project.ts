@@ -182,6 +182,11 @@ export class Project {
     return isIn(file, this.dialect.inlineScriptsFolder);
   }
 
+  /** Once it is defined: whether the later phases would find nothing. Large mods empty thousands of the game's files. */
+  isBlank({ content, failure }: SourceFile): boolean {
+    return content?.bytes.length === 0 && content.instances?.length === 0 && !content.problem && !failure;
+  }
+
   holdsConstants(file: SourceFile): boolean {
     return file.kind === 'script' && isIn(file, this.dialect.constantsFolder);
   }

@@ -26,7 +26,12 @@ export function tuneRuntime(): void {
   // Node's own modules lose their compiled code once a flag changes, and this one is loaded on first use.
   performance.now();
   for (const flag of FLAGS) setFlagsFromString(flag);
-  if (process.platform !== 'linux' || availableParallelism() > V8_THREADS) return;
+  const cores = availableParallelism();
+  if (cores > V8_THREADS) return;
+  // Node 22's. The one before lacks this flag, and those after gain nothing from it.
+  if (process.versions.v8.startsWith('12.4.'))
+    setFlagsFromString(`--concurrent-turbofan-max-threads=${Math.max(1, cores - 1)}`);
+  if (process.platform !== 'linux') return;
   try {
     const lower = Math.min(getPriority() + LOWER_BY, LOWEST_PRIORITY);
     // On Linux each thread has its own id and priority.

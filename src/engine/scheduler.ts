@@ -142,12 +142,13 @@ export class Scheduler {
     const { project, facts } = this;
     this.pending[phase].delete(file);
     if (this.judged.size > 0) this.judged.clear();
+    const isNew = phase === Phase.Define && !file.loaded;
     if (phase === Phase.Define) {
       if (file.content) file.content.script = file.content.instances = undefined;
-      const wasLoaded = file.loaded;
+
       file.loaded = file.visible && project.loads(file);
       if (!file.loaded) file.entryResults = undefined;
-      if (!wasLoaded && !file.loaded) return;
+      if (isNew && !file.loaded) return;
     }
     if (phase === Phase.Check) this.onResults(file, false);
     const isDue = file.loaded && (phase !== Phase.Check || project.isReported(file));
@@ -169,7 +170,7 @@ export class Scheduler {
     this.hasRun[phase] = true;
     this.replaceFacts(phase, file, facts.cut());
     if (phase === Phase.Check) this.onResults(file, true);
-    else this.pending[phase + 1].add(file);
+    else if (!(isNew && project.isBlank(file))) this.pending[phase + 1].add(file);
     if (!project.isReported(file) && phase === Phase.Collect && !file.buffer) file.content = undefined;
   }
 

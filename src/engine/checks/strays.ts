@@ -14,6 +14,8 @@ import { holdsBlocks, isBuiltInElsewhere, readsAsScript, takesBlocks } from './p
 import type { Walk } from './walk';
 import type { Walker } from './walker';
 
+const changesScope = ({ shape, key }: Rule): boolean => shape === Kind.Block && key.kind === FieldKind.Scope;
+
 /** What the walk makes of statements that no rule firmly fits: unchecked, a slip, or wrong. */
 export class Strays {
   private readonly project: Project;
@@ -137,10 +139,10 @@ export class Strays {
       if (!isLeaf) this.walker.keyed(node, null, block, owner, context);
       return !isLeaf || block.patternTables.length === 0;
     }
-    const scopeChange = block.patternTables
-      .flatMap((table) => table.patterns)
-      .find(({ shape, key }) => shape === Kind.Block && key.kind === FieldKind.Scope);
-    if (!isLeaf && scopeChange?.body && readsAsScript(project, this.matcher, tree, node, scopeChange.body)) {
+    let scopeChange: Rule | undefined;
+    for (let i = 0; !isLeaf && i < block.patternTables.length; i++)
+      scopeChange ??= block.patternTables[i].patterns.find(changesScope);
+    if (scopeChange?.body && readsAsScript(project, this.matcher, tree, node, scopeChange.body)) {
       this.walker.enter(node, scopeChange, context);
     }
     return false;

@@ -47,6 +47,7 @@ export class Vocabulary {
       const others = (this.lettersByLength[length] ??= this.lettersOfAll(words));
       for (let i = 0; (i = nextAlike(others, i, letters, 2 * edits)) < others.length; i++) {
         const folded = names.fold(words[i]);
+        if (fewestEdits(names, word, folded) > edits) continue;
 
         const near = {
           text: names.text(words[i]),
@@ -69,6 +70,26 @@ function nextAlike(all: Int32Array, from: number, letters: number, most: number)
   let i = from;
   while (i < all.length && bitCount(letters ^ all[i]) > most) i++;
   return i;
+}
+
+/** A bound, from the letters that only one of two words has in the part where they differ. */
+function fewestEdits(names: Names, a: Name, b: Name): number {
+  const { pool } = names;
+  let startA = names.start(a);
+  let startB = names.start(b);
+  let endA = names.end(a);
+  let endB = names.end(b);
+  for (; startA < endA && startB < endB && pool[startA] === pool[startB]; startB++) startA++;
+  for (; startA < endA && startB < endB && pool[endA - 1] === pool[endB - 1]; endB--) endA--;
+  const inA = asciiLetters(pool, startA, endA);
+  const inB = asciiLetters(pool, startB, endB);
+  return Math.max(bitCount(inA & ~inB), bitCount(inB & ~inA));
+}
+
+function asciiLetters(pool: Buffer, start: number, end: number): number {
+  let letters = 0;
+  for (let i = start; i < end; i++) letters |= Number(pool[i] < 0x80) << (pool[i] & 31);
+  return letters;
 }
 
 /** A bit for each letter that a word has an odd number of. One edit changes at most two. */

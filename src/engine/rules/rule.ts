@@ -178,6 +178,9 @@ export class Block {
   /** The keys that were asked about. */
   private readonly merged = new NameMap<Overloads | null>();
   private limitOfPattern?: Map<Rule, number> = undefined;
+  /** A list repeats one rule thousands of times. */
+  private lastRule?: Rule = undefined;
+  private lastLimit = -1;
   private variants?: Map<Subtypes, Block> = undefined;
   /** Of a variant: the sections that apply. */
   private active: readonly Block[] = [];
@@ -218,7 +221,8 @@ export class Block {
 
   /** The index into `limits` for a rule without a literal key, or -1. */
   limitOf(rule: Rule): number {
-    return this.limitOfPattern?.get(rule) ?? -1;
+    if (rule !== this.lastRule) this.lastLimit = this.limitOfPattern?.get((this.lastRule = rule)) ?? -1;
+    return this.lastLimit;
   }
 
   /** This block with the sections that apply to an instance. */

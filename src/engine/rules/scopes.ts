@@ -63,14 +63,18 @@ export class ScopeTable {
   }
 
   satisfies(scope: Scope, accepted: ScopeList): boolean {
-    if (accepted === undefined || scope === ANY_SCOPE || accepted.includes(scope)) return true;
-    const { isUnion, parents } = this.all[scope];
-    for (let i = 0; i < parents.length; i++) if (accepted.includes(parents[i])) return true;
-    return isUnion === true;
+    if (accepted === undefined || scope === ANY_SCOPE) return true;
+    for (let i = 0; i < accepted.length; i++) if (accepted[i] === scope) return true;
+    return this.standsIn(scope, accepted);
   }
 
   name(scope: Scope): string {
     return this.all[scope].aliases[0] ?? this.all[scope].title;
+  }
+
+  private standsIn(scope: Scope, accepted: readonly Scope[]): boolean {
+    const { isUnion, parents } = this.all[scope];
+    return isUnion === true || parents.some((parent) => accepted.includes(parent));
   }
 
   private add(title: string, aliases: string[]): ScopeInfo {

@@ -1,9 +1,10 @@
 import { resolve, sep } from 'node:path';
-import picomatch from 'picomatch';
+
 import type { Game } from '../games/game';
 import type { Layer, ProjectPlan } from '../model';
 import { decode, encodingOf, type Encoding } from '../syntax/encoding';
 import { Folder } from './folder';
+import { matchesAny } from './patterns';
 import { bytesOfText, contentOf, hasByteOrderMark, MAX_TEXT_BYTES, readFromDisk, showsAs } from './reader';
 import { SourceFile, type Content, type FileKind } from './source-file';
 import { isUnchanged, stampOf } from './stamp';
@@ -22,6 +23,8 @@ const KINDS: Record<string, FileKind | undefined> = {
 const IGNORES_CASE = process.platform === 'win32' || process.platform === 'darwin';
 const diskKey = (absolute: string): string => (IGNORES_CASE ? absolute.toLowerCase() : absolute);
 const liesIn = (path: string, folder: string): boolean => diskKey(path + sep).startsWith(diskKey(folder + sep));
+
+const isVisible = (file: SourceFile): boolean => file.visible;
 
 /** The files of all layers: which exist, which are overridden, and which text of each counts. */
 export class Workspace {
@@ -51,10 +54,7 @@ export class Workspace {
         vanished: (absolute) => this.setOnDisk(this.byAbsolute.get(diskKey(absolute)), false),
       }),
     }));
-    const patterns = plan.settings.ignorePatterns.map((pattern) => pattern.replaceAll('\\', '/'));
-    const matches = picomatch(patterns, { dot: true, nocase: true });
-    this.isIgnored = (absolute) =>
-      patterns.length > 0 && matches(sep === '/' ? absolute : absolute.replaceAll(sep, '/'));
+    this.isIgnored = matchesAny(plan.settings.ignorePatterns);
   }
 
   *scan(): Generator<void> {
@@ -93,7 +93,7 @@ export class Workspace {
 
   /** The file that the game would read at a logical path, given in lower case. */
   at(key: string): SourceFile | undefined {
-    return this.byKey.get(key)?.find((file) => file.visible);
+    return this.byKey.get(key)?.find(isVisible);
   }
 
   /** Every layer's file at a logical path, overridden ones too, lowest first. */
@@ -244,8 +244,9 @@ export class Workspace {
   private restack({ key }: SourceFile): void {
     const stack = this.byKey.get(key) as SourceFile[];
     let top = -1;
-    for (const file of stack) if (file.exists && file.rank > top) top = file.rank;
-    for (const file of stack) {
+    for (let i = 0; i < stack.length; i++) if (stack[i].exists && stack[i].rank > top) top = stack[i].rank;
+    for (let i = 0; i < stack.length; i++) {
+      const file = stack[i];
       const visible = file.exists && file.rank === top && !this.isReplaced(file);
       if (visible === file.visible) continue;
       file.visible = visible;

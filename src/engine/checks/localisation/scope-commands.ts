@@ -79,7 +79,9 @@ export class ScopeCommands {
     const saved = sets.find((set) => this.matcher.membership.test(set, spelling) === Match.Yes);
     if (saved || isLast) return saved?.id;
     const facts = project.index.about(project.names.fold(spelling));
-    return project.rules.types.find((type) => facts.some(({ set }) => set === type.set.id))?.set.id;
+    return facts.length === 0
+      ? undefined
+      : project.rules.types.find((type) => facts.some(({ set }) => set === type.set.id))?.set.id;
   }
 
   /** A country's tag, or the number of a state or province. */

@@ -1,0 +1,16 @@
+import { sep } from 'node:path';
+import picomatch from 'picomatch';
+
+const IN_ANY_FOLDER = /^\*\*\/([\w*?. -]+)$/;
+const OPTIONS = { dot: true, nocase: true };
+
+/** A test of absolute paths against globs. */
+export function matchesAny(globs: readonly string[]): (absolute: string) => boolean {
+  const patterns = globs.map((glob) => glob.replaceAll('\\', '/'));
+  // The usual kind needs only a file's name, which is many times quicker to match.
+  const forNames = patterns.flatMap((pattern) => IN_ANY_FOLDER.exec(pattern)?.[1] ?? []);
+  const areForNames = forNames.length === patterns.length;
+  const matches = picomatch(areForNames ? forNames : patterns, OPTIONS);
+  return (absolute) =>
+    matches(areForNames ? absolute.slice(absolute.lastIndexOf(sep) + 1) : absolute.replaceAll(sep, '/'));
+}
