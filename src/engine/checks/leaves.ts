@@ -55,10 +55,10 @@ export class Leaves {
   private accept(node: Node, rule: Rule, fit: Match, context: ScopeContext): Match {
     this.walk.taken = rule;
     if (fit !== Match.Yes) this.walk.unchecked++;
-    if (rule.key.kind > FieldKind.Scalar) this.patternKey(node, rule, context);
+    if (rule.hasPatternKey) this.patternKey(node, rule, context);
     if (
-      rule.value.argument === 'inline' &&
       this.tree.has(node, Flag.ValueQuoted) &&
+      rule.value.argument === 'inline' &&
       this.matcher.phase === Phase.Check
     ) {
       if (this.matcher.membership.localised(this.tree.valueSpelling(node)) === Match.Yes)
@@ -89,8 +89,7 @@ export class Leaves {
     // What it names is still a reference: renaming and "who uses this" should not depend on the scope being right.
     this.walk.taken = fitting[0] ?? rules[0];
     this.valueFit(node, this.walk.taken, context);
-    if (this.walk.taken.key.kind > FieldKind.Scalar)
-      this.patternKey(node, this.walk.taken, this.project.rules.anyContext);
+    if (this.walk.taken.hasPatternKey) this.patternKey(node, this.walk.taken, this.project.rules.anyContext);
   }
 
   /** Matches a key that is no literal once more, now in its context, to note what it refers to and what is amiss. */

@@ -27,15 +27,15 @@ export function couldFit({ words }: Project, tree: Tree, node: Node, block: Bloc
   return true;
 }
 
+const holdsScript = ({ body }: Rule): boolean => body !== undefined && (body.holdsTriggers || body.holdsEffects);
+const changesScope = (rule: Rule): boolean => rule.key.kind === FieldKind.Scope && holdsScript(rule);
+
 /** `var:x = { }` may compare with a formula or change scope. A formula takes almost any word, so it must show an operation. */
-export function withoutUnlikelyFormulas(tree: Tree, node: Node, rules: Rule[]): Rule[] {
-  const holdsScript = ({ body }: Rule): boolean => body !== undefined && (body.holdsTriggers || body.holdsEffects);
-  if (
-    rules.length < 2 ||
-    rules.every(holdsScript) ||
-    !rules.some((rule) => rule.key.kind === FieldKind.Scope && holdsScript(rule))
-  )
-    return rules;
+export function withoutUnlikelyFormulas(tree: Tree, node: Node, rules: readonly Rule[]): readonly Rule[] {
+  return rules.every(holdsScript) || !rules.some(changesScope) ? rules : withShownFormulas(tree, node, rules);
+}
+
+function withShownFormulas(tree: Tree, node: Node, rules: readonly Rule[]): Rule[] {
   const leaves = tree.children(node).filter((child) => tree.kind(child) === Kind.Leaf);
   const isFormula = ({ key, body }: Rule): boolean =>
     (key.kind === FieldKind.Value || key.kind === FieldKind.Scope) && body?.groups.length === 1;

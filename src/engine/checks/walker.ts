@@ -2,10 +2,10 @@ import type { Instance } from '../index/instances';
 import type { Script } from '../index/script';
 import type { Project } from '../project';
 import { FieldKind } from '../rules/field';
-import type { Block, Overloads, Rule } from '../rules/rule';
+import { NO_RULES, type Block, type Overloads, type Rule } from '../rules/rule';
 import { ANY_SCOPE, type ScopeContext } from '../rules/scopes';
 import type { Name } from '../syntax/names';
-import { objectList } from '../syntax/object-list';
+
 import { Flag, Kind, ROOT, type Node } from '../syntax/tree';
 import { Trait } from '../syntax/words';
 import { Cardinality } from './cardinality';
@@ -18,8 +18,6 @@ import { Strays } from './strays';
 import { siteOf, Walk, type Visit, type WalkOptions } from './walk';
 
 export { siteOf, type Visit };
-
-const NO_RULES: readonly Rule[] = objectList();
 
 /** The one walk that pairs script with rules and tracks scope. Diagnostics and every query are its clients. */
 export class Walker extends Walk {
@@ -105,14 +103,14 @@ export class Walker extends Walk {
   /** Takes a block for one rule, and walks what is inside. */
   enter(node: Node, rule: Rule, context: ScopeContext): void {
     this.budget--;
-    const fit = rule.key.kind > FieldKind.Scalar ? this.leaves.patternKey(node, rule, context) : Match.Yes;
+    const fit = rule.hasPatternKey ? this.leaves.patternKey(node, rule, context) : Match.Yes;
     // A rule that a key only might match lends it neither its scope limit nor its target.
     const isSure = fit !== Match.Unchecked;
     if (isSure && !this.inScope(rule, context)) this.complaints.wrongScope(node, context.current, rule.scopes);
     let inner = context;
     if (rule.pushScope !== undefined) inner = context.push(isSure ? rule.pushScope : ANY_SCOPE);
     else if (rule.replaceScope) inner = context.replace(rule.replaceScope);
-    else if (rule.key.kind === FieldKind.Scope) {
+    else if (rule.hasPatternKey && rule.key.kind === FieldKind.Scope) {
       const { chains } = this.matcher;
       const isResolved =
         fit > Match.Unchecked && !this.project.words.is(this.tree.key(node), Trait.Dynamic | Trait.Constant);

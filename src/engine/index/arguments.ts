@@ -60,8 +60,12 @@ export class ArgumentStack {
     for (let i = from; i < this.top; i++) {
       if (this.pending[i] && this.words.is(this.values[i], Trait.HasSpace)) return undefined;
     }
-    const list = [head];
-    for (let i = from; i < this.top; i++) list.push(this.parameters[i], this.valueAt(i));
+    const list = new Array<number>(1 + 2 * (this.top - from));
+    list[0] = head;
+    for (let i = from, at = 1; i < this.top; i++) {
+      list[at++] = this.parameters[i];
+      list[at++] = this.valueAt(i);
+    }
     return list;
   }
 

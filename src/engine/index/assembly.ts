@@ -2,11 +2,16 @@ import { IntList } from '../syntax/int-list';
 import type { Name } from '../syntax/names';
 import { Slot, type Node, type Tree } from '../syntax/tree';
 
+export interface Statements {
+  nodes: Int32Array;
+  /** For each node, the id of the file that its offsets refer to. */
+  sources: Int32Array;
+}
+
 /** A tree that is being put together from the statements of several files. */
 export class Assembly {
-  readonly nodes = new IntList();
-  /** For each node, the id of the file that its offsets refer to. */
-  readonly sources = new IntList();
+  private readonly nodes = new IntList();
+  private readonly sources = new IntList();
 
   /** Where the next node goes. */
   get end(): Node {
@@ -40,10 +45,11 @@ export class Assembly {
     for (let i = at; i < length; i++) items[i] = source;
   }
 
-  addAgain(other: Assembly, first: Node, after: Node): void {
-    const at = this.copy(other.nodes.items, first, after);
+  /** Whole statements of an earlier tree, or else of this one. */
+  addAgain(earlier: Statements | undefined, first: Node, after: Node): void {
+    const sources = earlier ? earlier.sources : this.sources.items;
+    const at = this.copy(earlier ? earlier.nodes : this.nodes.items, first, after);
     const { items, length } = this.sources;
-    const sources = other.sources.items;
     for (let i = at, from = (first / Slot.Width) | 0; i < length; i++) items[i] = sources[from++];
   }
 
@@ -52,14 +58,16 @@ export class Assembly {
     this.sources.length = (from / Slot.Width) | 0;
   }
 
+  finish(): Statements {
+    return { nodes: this.nodes.cut(), sources: this.sources.cut() };
+  }
+
   /** Returns where their sources go. */
   private copy(nodes: Int32Array, first: Node, after: Node): number {
-    const shift = this.nodes.extend(after - first) - first;
-    const { items } = this.nodes;
-    for (let node = first; node < after; node += Slot.Width) {
-      for (let slot = node; slot < node + Slot.After; slot++) items[slot + shift] = nodes[slot];
-      items[node + shift + Slot.After] = nodes[node + Slot.After] + shift;
-    }
+    const at = this.nodes.length;
+    this.nodes.pushPart(nodes, first, after);
+    const { items, length } = this.nodes;
+    for (let node = at; node < length; node += Slot.Width) items[node + Slot.After] += at - first;
     return this.sources.extend(((after - first) / Slot.Width) | 0);
   }
 }

@@ -72,17 +72,18 @@ export class InlineScripts {
   expand(file: SourceFile, tree: Tree): Script {
     const calls = this.callsIn(tree);
     if (calls.length === 0) return new Script(file, tree);
-    const { output } = this;
     const pastes = objectList<Paste>();
     this.host = file;
     this.computed.forget();
-    output.takeBack(ROOT);
-    this.open.length = this.unchecked = 0;
+    this.takeBack(ROOT, undefined, 0);
+    this.open.length = 0;
     this.given.clear();
     this.allowance.renew();
     this.copyOwn({ tree, source: file, bindings: undefined, place: undefined }, ROOT, calls, pastes);
-    const expanded = new Tree(output.nodes.cut(), tree.names, tree.problems);
-    return new Script(file, expanded, pastes, output.sources.cut(), this.unchecked);
+    const statements = this.output.finish();
+    this.memory.settle(statements);
+    const expanded = new Tree(statements.nodes, tree.names, tree.problems);
+    return new Script(file, expanded, pastes, statements.sources, this.unchecked);
   }
 
   private find(name: Name): SourceFile | undefined {
@@ -211,6 +212,7 @@ export class InlineScripts {
 
   private takeBack(from: Node, problem: string | undefined, unchecked: number): void {
     this.output.takeBack(from);
+    this.memory.takeBack(from);
     this.problem = problem;
     this.unchecked = unchecked;
   }
@@ -300,16 +302,16 @@ export class InlineScripts {
     };
     const outcome = project.trail.end(lookups, found);
     // A problem may be a cycle, which depends on the calls around this one.
-    if (this.problem === undefined) memory.keep(call, outcome, output, first);
+    if (this.problem === undefined) memory.keep(call, outcome, first, output.end);
     this.problem = problem ?? this.problem;
   }
 
-  private repeat({ outcome, first, after }: KnownPaste): boolean {
+  private repeat({ outcome, in: statements, first, after }: KnownPaste): boolean {
     const { cost, constants, unchecked } = outcome.value;
     if (!this.computed.readsTheSame(constants, this.host) || !this.allowance.spendAgain(cost)) return false;
     this.project.trail.recall(outcome);
     this.unchecked += unchecked;
-    this.output.addAgain(this.memory.statements, first, after);
+    this.output.addAgain(statements, first, after);
     return true;
   }
 

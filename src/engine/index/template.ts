@@ -19,6 +19,9 @@ const QUOTE = 0x22;
 const BACKSLASH = 0x5c;
 const NAME_BYTES = new Uint8Array(256).map((_, byte) => Number(/\w/.test(String.fromCharCode(byte))));
 
+const IS_MARK = new Uint8Array(256);
+for (const byte of [DOLLAR, HASH, QUOTE, BACKSLASH]) IS_MARK[byte] = 1;
+
 let scratch = Buffer.allocUnsafeSlow(1 << 16);
 
 /** The placeholder that starts at a `$`, if there is one. */
@@ -37,9 +40,8 @@ export function findPlaceholders(bytes: Buffer, names: Names, { start, end }: Sp
   const found: Placeholder[] = [];
   if (!bytes.subarray(start, end).includes(DOLLAR)) return found;
   let inString = false;
-  for (let i = start; i < end; i++) {
+  for (let i = start; (i = nextMark(bytes, i, end)) < end; i++) {
     const byte = bytes[i];
-    if (byte > DOLLAR && byte !== BACKSLASH) continue;
     if (byte === BACKSLASH && bytes[i + 1] === QUOTE) i++;
     else if (byte === QUOTE) inString = !inString;
     else if (byte === HASH && !inString) while (i + 1 < end && !isLineEnd(bytes[i + 1])) i++;
@@ -49,6 +51,13 @@ export function findPlaceholders(bytes: Buffer, names: Names, { start, end }: Sp
     }
   }
   return found;
+}
+
+function nextMark(bytes: Buffer, from: number, end: number): number {
+  const isMark = IS_MARK;
+  let i = from;
+  while (i < end && isMark[bytes[i]] === 0) i++;
+  return i;
 }
 
 /** Script with parameters: an inline script, or the definition of a scripted effect or trigger. */
@@ -100,12 +109,6 @@ export class Template {
   private mapBack(nodes: Int32Array, pieces: number[]): void {
     const shift = this.span.start;
     let next = 0;
-    const original = (offset: number, isEnd: boolean): number => {
-      let piece = next;
-      while (piece < pieces.length && pieces[piece + 1] <= offset) piece += 4;
-      if (piece < pieces.length && pieces[piece] <= offset - Number(isEnd)) return pieces[piece + (isEnd ? 3 : 2)];
-      return piece === 0 ? offset + shift : offset - pieces[piece - 3] + pieces[piece - 1];
-    };
     for (let node: Node = Slot.Width; node < nodes.length; node += Slot.Width) {
       const start = nodes[node + Slot.Start];
       const valueStart = nodes[node + Slot.ValueStart];
@@ -113,9 +116,9 @@ export class Template {
       while (next < pieces.length && pieces[next + 1] < start) next += 4;
       const isBlock = nodes[node + Slot.After] > node + Slot.Width;
       if (next < pieces.length && pieces[next] <= (isBlock ? valueStart : end)) nodes[node] |= Flag.Substituted;
-      nodes[node + Slot.Start] = original(start, false);
-      nodes[node + Slot.ValueStart] = original(valueStart, false);
-      nodes[node + Slot.End] = original(end, true);
+      nodes[node + Slot.Start] = originalOffset(pieces, next, shift, start, start);
+      nodes[node + Slot.ValueStart] = originalOffset(pieces, next, shift, valueStart, valueStart);
+      nodes[node + Slot.End] = originalOffset(pieces, next, shift, end, end - 1);
     }
   }
 
@@ -138,13 +141,22 @@ export class Template {
   }
 }
 
+/** `inside` is the byte that the offset belongs to: for an end, the one before it. */
+function originalOffset(pieces: number[], from: number, shift: number, offset: number, inside: number): number {
+  let piece = from;
+  while (piece < pieces.length && pieces[piece + 1] <= offset) piece += 4;
+  if (piece < pieces.length && pieces[piece] <= inside) return pieces[piece + 2 + offset - inside];
+  return piece === 0 ? offset + shift : offset - pieces[piece - 3] + pieces[piece - 1];
+}
+
 function append(length: number, source: Buffer, start: number, end: number): number {
   if (length + end - start > scratch.length) {
     const larger = Buffer.allocUnsafeSlow(2 * (length + end - start));
     scratch.copy(larger, 0, 0, length);
     scratch = larger;
   }
-  if (end - start > 64) return length + source.copy(scratch, length, start, end);
-  for (let i = start; i < end; i++) scratch[length++] = source[i];
+  const target = scratch;
+  if (end - start > 64) return length + source.copy(target, length, start, end);
+  for (let i = start; i < end; i++) target[length++] = source[i];
   return length;
 }

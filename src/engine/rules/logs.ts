@@ -4,8 +4,8 @@ import { findEither, findLineEnd, viewOf } from '../syntax/four-bytes';
 import type { Name, Names } from '../syntax/names';
 
 export interface LogEntry {
-  /** Description and usage. */
-  text: string;
+  /** All that follows its name. See {@link describedIn}. */
+  body: string;
   scopes: string[];
   targets: string[];
   comparable: boolean;
@@ -20,18 +20,31 @@ const LABELLED = /^\**(Traits|Supported Scopes|Supported Targets)\**:(.*)$/gim;
 const SCOPE_NAME = { spaces: /\w+/g, commas: /\w+(?: \w+)*/g };
 type Separator = keyof typeof SCOPE_NAME;
 
+function scopeNames(list: string, separator: Separator): string[] {
+  const names = list.match(SCOPE_NAME[separator]) ?? [];
+  return separator === 'spaces' ? names : names.map((name) => name.replaceAll(' ', '_'));
+}
+
+/** Description and usage. */
+export function describedIn({ body }: LogEntry): string {
+  return body.replace(LABELLED, '').trim();
+}
+
 function parseEntry(chunk: string, log: Log, separator: Separator): void {
   const start = ENTRY_START.exec(chunk);
   if (!start) return;
-  const entry: LogEntry = { text: '', scopes: [], targets: [], comparable: false };
-  const body = chunk.slice(start.index + start[0].length).replace(LABELLED, (_, label: string, rest: string) => {
-    const words = (rest.match(SCOPE_NAME[separator]) ?? []).map((name) => name.replaceAll(' ', '_'));
-    if (/^traits/i.test(label)) entry.comparable = rest.includes('<=');
-    else if (/scopes$/i.test(label)) entry.scopes = words;
-    else entry.targets = words;
-    return '';
-  });
-  entry.text = body.trim();
+  const entry: LogEntry = {
+    body: chunk.slice(start.index + start[0].length),
+    scopes: [],
+    targets: [],
+    comparable: false,
+  };
+  for (let line; (line = LABELLED.exec(entry.body));) {
+    const label = line[1].toLowerCase();
+    if (label === 'traits') entry.comparable = line[2].includes('<=');
+    else if (label === 'supported scopes') entry.scopes = scopeNames(line[2], separator);
+    else entry.targets = scopeNames(line[2], separator);
+  }
   log.set((start[1] ?? start[2]).toLowerCase(), entry);
 }
 

@@ -2,14 +2,18 @@ import type { Severity } from '../model';
 import type { ByName } from '../syntax/dense-names';
 import { NameMap } from '../syntax/name-map';
 import { NO_NAME, type Name } from '../syntax/names';
-import { objectList } from '../syntax/object-list';
+import { appended, objectList } from '../syntax/object-list';
 import { Kind } from '../syntax/tree';
 import { FieldKind, type Field } from './field';
 import type { RuleSource } from './options';
 import type { Scope, ScopeList, ScopeReplacement } from './scopes';
 
+export const NO_RULES: readonly Rule[] = objectList();
+
 /** One way to write a statement. A bare value's field is its `value`. */
 export class Rule {
+  /** Its key takes some words and not others. */
+  readonly hasPatternKey: boolean;
   /** Both start as floats, since V8 would reshape every rule when the first one took a float. */
   min = Infinity;
   max = Infinity;
@@ -39,6 +43,7 @@ export class Rule {
     private readonly compileBody?: () => Block,
   ) {
     this.min = this.max = 1;
+    this.hasPatternKey = key.kind > FieldKind.Scalar;
   }
 
   /** Compiled on first use: a mod needs only a part of the rules. */
@@ -55,8 +60,8 @@ export interface PatternMatches {
 
 /** The rules for one literal key. */
 export class Overloads {
-  readonly leaves = objectList<Rule>();
-  readonly blocks = objectList<Rule>();
+  leaves: readonly Rule[] = NO_RULES;
+  blocks: readonly Rule[] = NO_RULES;
   /** An index into the enclosing block's `limits`, or -1. */
   limit = -1;
   private extended?: Map<Rule, Overloads> = undefined;
@@ -66,7 +71,8 @@ export class Overloads {
   private lastMatches?: PatternMatches = undefined;
 
   add(rule: Rule): this {
-    (rule.shape === Kind.Leaf ? this.leaves : this.blocks).push(rule);
+    if (rule.shape === Kind.Leaf) this.leaves = appended(this.leaves, rule);
+    else this.blocks = appended(this.blocks, rule);
     return this;
   }
 

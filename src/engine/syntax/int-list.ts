@@ -8,6 +8,11 @@ const FEW_INTS = 64;
 let slab = new Int32Array(0);
 let slabUsed = 0;
 
+function copyInts(ints: Int32Array, start: number, end: number, target: Int32Array, at: number): void {
+  if (end - start > FEW_INTS) target.set(ints.subarray(start, end), at);
+  else for (let i = start; i < end; i++) target[at++] = ints[i];
+}
+
 /** Like `slice`. Small copies share a buffer, since making one each for thousands of files is slow. */
 export function copyOfInts(ints: Int32Array, start: number, end: number): Int32Array {
   const length = end - start;
@@ -16,8 +21,7 @@ export function copyOfInts(ints: Int32Array, start: number, end: number): Int32A
     slab = new Int32Array(SLAB_INTS);
     slabUsed = 0;
   }
-  if (length > FEW_INTS) slab.set(ints.subarray(start, end), slabUsed);
-  else for (let i = 0; i < length; i++) slab[slabUsed + i] = ints[start + i];
+  copyInts(ints, start, end, slab, slabUsed);
   return slab.subarray(slabUsed, (slabUsed += length));
 }
 
@@ -49,6 +53,11 @@ export class IntList {
   pushAll(values: Int32Array): void {
     const at = this.extend(values.length);
     this.items.set(values, at);
+  }
+
+  pushPart(values: Int32Array, start: number, end: number): void {
+    const at = this.extend(end - start);
+    copyInts(values, start, end, this.items, at);
   }
 
   remove(from: number, to: number): void {

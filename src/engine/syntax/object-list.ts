@@ -8,3 +8,10 @@ export function objectList<T extends object>(items: readonly T[] = []): T[] {
   for (let i = 0; i < items.length; i++) list.push(items[i]);
   return list;
 }
+
+/** A list with one more. Most hold a single item, for which `push` would make room for seventeen. */
+export function appended<T extends object>(list: readonly T[], item: T): readonly T[] {
+  if (list.length === 0) return [item];
+  (list as T[]).push(item);
+  return list;
+}

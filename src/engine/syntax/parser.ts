@@ -1,4 +1,5 @@
 import { findMissingBrace } from './brace-recovery';
+import { CLASS, classesForRules } from './byte-classes';
 import { copyOfInts } from './int-list';
 import { isLineEnd, Lexer, Token, type Dialect } from './lexer';
 import { grown, NO_NAME, type Name, type Names } from './names';
@@ -29,8 +30,9 @@ const openBlocks = new Int32Array(MAX_DEPTH + 1);
 /** Always returns a tree. A fault gives one problem, and the rest of the file still counts. */
 export function parseScript(bytes: Buffer, names: Names, dialect: Dialect = 'script'): Tree {
   let stringsSpanLines = true;
+  const classes = dialect === 'rules' ? classesForRules(bytes) : CLASS;
   const read = (closeAt: readonly number[]): Parser =>
-    new Parser(bytes, names, new Lexer(bytes, names, dialect, stringsSpanLines), closeAt);
+    new Parser(bytes, names, new Lexer(bytes, names, dialect, stringsSpanLines), classes, closeAt);
 
   const first = read(NO_REPAIRS);
   let tree = first.parse();
@@ -66,6 +68,7 @@ class Parser implements Draft {
     private readonly bytes: Buffer,
     private readonly names: Names,
     readonly lexer: Lexer,
+    private readonly classes: Uint8Array,
     /** Offsets, ascending, before which a missing `}` is assumed. */
     private readonly closeAt: readonly number[],
   ) {}
@@ -102,7 +105,7 @@ class Parser implements Draft {
 
   private usualStatements(): void {
     const { lexer } = this;
-    const end = readUsualStatements(lexer.view, lexer.start, this.bytes.length, this.names, this);
+    const end = readUsualStatements(lexer.view, lexer.start, this.bytes.length, this.classes, this.names, this);
     if (end === lexer.start) return;
     lexer.end = end;
     lexer.token = Token.Close;

@@ -1,4 +1,4 @@
-import { Byte, Class, CLASS, CLASS_IN_STRING } from './byte-classes';
+import { Byte, Class, CLASS_IN_STRING } from './byte-classes';
 import { findLineEnd, firstMarked, nonSpaces } from './four-bytes';
 import { firstHalf, lastFour, secondHalf, Spread, stirred } from './hash';
 import { NO_NAME, type Names } from './names';
@@ -28,7 +28,14 @@ const enum Seen {
  * Nearly all script is `key = value`, `key = {`, `value` and `}`. This adds those to a draft, four bytes at a time
  * and with no tokens, which is twice as fast. Returns where the first statement starts that it leaves to the parser.
  */
-export function readUsualStatements(view: DataView, from: number, end: number, names: Names, draft: Draft): number {
+export function readUsualStatements(
+  view: DataView,
+  from: number,
+  end: number,
+  outside: Uint8Array,
+  names: Names,
+  draft: Draft,
+): number {
   const { nodes, open } = draft;
   let { size, depth, bareWord } = draft;
   const last = end - 4;
@@ -47,9 +54,9 @@ export function readUsualStatements(view: DataView, from: number, end: number, n
     start += firstMarked(marks) >> 3;
     let node = size - Slot.Width;
 
-    if (CLASS[byte] === Class.Word || byte === Byte.Quote) {
+    if (outside[byte] === Class.Word || byte === Byte.Quote) {
       const quotes = byte === Byte.Quote ? 1 : 0;
-      const classes = quotes ? CLASS_IN_STRING : CLASS;
+      const classes = quotes ? CLASS_IN_STRING : outside;
       let first: number = Spread.Other;
       let second = 0;
       let stops = 0;

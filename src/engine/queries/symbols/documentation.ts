@@ -1,6 +1,7 @@
 import type { Project } from '../../project';
 import { FieldKind } from '../../rules/field';
 import type { Link } from '../../rules/links';
+import { describedIn } from '../../rules/logs';
 import { readDocumentation } from '../../rules/options';
 import type { Block, Rule } from '../../rules/rule';
 import type { ScopeList } from '../../rules/scopes';
@@ -26,7 +27,8 @@ export function ruleDocumentation(rules: readonly Rule[]): string {
 /** What the game's own dump says of a trigger or effect: a sentence, and often its usage below that. */
 export function loggedDocumentation({ rules }: Project, group: string | undefined, key: string): string {
   const log = group === 'trigger' || group === 'effect' ? rules.documentation[group] : undefined;
-  return log?.get(key.toLowerCase())?.text ?? '';
+  const entry = log?.get(key.toLowerCase());
+  return entry ? describedIn(entry) : '';
 }
 
 export function linkDocumentation({ source }: Link): string {

@@ -67,7 +67,7 @@ function bodiesAt(project: Project, { inside, blocks, walk, file }: Spot): Block
   return inside?.body ? [inside.body, ...open] : [];
 }
 
-function leafRules(project: Project, body: Block, key: string): Rule[] {
+function leafRules(project: Project, body: Block, key: string): readonly Rule[] {
   const named = body.literal(project.names.id(key))?.leaves;
   if (named?.length) return named.filter(({ errorIfOnlyMatch }) => errorIfOnlyMatch === undefined);
   const { firm, unchecked } = project.matcher(Phase.Check).patterns(body, project.names.spelling(key));
