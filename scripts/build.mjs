@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { copyFileSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { build } from 'esbuild';
+import { writeBytecode } from './bytecode.mjs';
 import { thirdPartyNotices } from './notices.mjs';
 import { buildSingleFile } from './single-file.mjs';
 
@@ -76,6 +77,7 @@ const { metafile } = await build({
   logLevel: 'warning',
   metafile: true,
 });
+writeBytecode(resolve(root, 'dist/check.cjs'));
 copyFileSync(resolve(root, 'node_modules/sql.js/dist/sql-wasm.wasm'), resolve(root, 'dist/sql-wasm.wasm'));
 const graphPage = await build({
   absWorkingDir: root,

@@ -3,7 +3,8 @@ import { Command, Option } from 'commander';
 import { version } from '../../package.json';
 import { type BridgeOptions, type McpOptions, withBridgeOptions, withMcpOptions } from './bridge-options';
 import { FORMATS, SEVERITIES } from './check/report';
-import type { CheckOptions } from './check/run';
+import type * as CheckBundle from './check/run';
+import { loadCompiled } from './compiled';
 import { existingFolder, toOverrides, withProjectOptions, type ProjectOptions } from './options';
 import { runProgram } from './program';
 
@@ -13,7 +14,7 @@ const program = new Command('cwtools-bridge')
   .showHelpAfterError('(add --help for usage)')
   .exitOverride();
 
-// Each command loads its body with import(), so that none pays for another's libraries.
+// Each command loads its body when it runs, so that none pays for another's libraries.
 
 withProjectOptions(program.command('check'))
   .description('validate a mod; exits with 0 for no errors, 1 for errors, 2 when it could not run')
@@ -22,8 +23,8 @@ withProjectOptions(program.command('check'))
   .addOption(new Option('--min-severity <level>', 'leave out what is less severe').choices(SEVERITIES).default('hint'))
   .option('--baseline <file>', 'leave out the faults that this file lists')
   .addOption(new Option('--write-baseline <file>', "list today's faults in this file").conflicts('baseline'))
-  .action(async (mod: string, options: CheckOptions & ProjectOptions) => {
-    process.exitCode = await (await import('./check/run')).check(mod, toOverrides(options), options);
+  .action(async (mod: string, options: CheckBundle.CheckOptions & ProjectOptions) => {
+    process.exitCode = await loadCompiled<typeof CheckBundle>('check').check(mod, toOverrides(options), options);
     // This spares the clean-up of a large heap. On Windows, Node can abort when it exits soon after a download.
     if (process.platform !== 'win32') process.exit();
   });
