@@ -68,7 +68,7 @@ class Collector {
     const tree = (this.tree = script.tree);
     this.matcher = project.matcher(Phase.Collect);
     this.subtypes = project.rules.noSubtypes;
-    this.marked = tree.nodesKeyedIn(project.rules.writingKeys);
+    this.marked = tree.nodesKeyedIn(project.rules.writingKeys, ROOT);
     this.marked.push(tree.after(ROOT));
   }
 

@@ -1,20 +1,22 @@
 import type { FactList } from '../index/name-index';
 import type { Script } from '../index/script';
 import type { Project } from '../project';
-import type { Name } from '../syntax/names';
-import { Kind, Slot, type Node, type Tree } from '../syntax/tree';
+import type { Name, Names } from '../syntax/names';
+import { keyTable, Kind } from '../syntax/tree';
 import { Char } from '../syntax/words';
 
 const TEXT_KEYS = ['title', 'desc', 'name', 'text'];
 /** A mod's own events have nearly all their texts in the mod. Events copied from the game have few or none. */
 const MOST_MISSING = 0.1;
+const textKeysOf = new WeakMap<Names, Uint8Array>();
 
 /** Notes, for each event namespace in a workspace file, whether its events look like the mod's own. */
 export function collectNamespaces(project: Project, { file, tree }: Script, facts: FactList): void {
   const { names, sets } = project;
   const events = project.instances(file).filter(({ type }) => type.name === 'event');
   if (events.length === 0) return;
-  const textKeys = Int32Array.from(TEXT_KEYS, (key) => names.id(key));
+  const textKeys = textKeysOf.get(names) ?? keyTable(TEXT_KEYS.map((key) => names.id(key)));
+  textKeysOf.set(names, textKeys);
   const languages = project.plan.settings.languages.map((language) => sets.localisation(language));
   const tallies = new Map<Name, { found: number; missing: number }>();
   for (const { name, node } of events) {
@@ -22,8 +24,11 @@ export function collectNamespaces(project: Project, { file, tree }: Script, fact
     if (namespace === undefined) continue;
     const tally = tallies.get(namespace) ?? { found: 0, missing: 0 };
     tallies.set(namespace, tally);
-    for (const key of textsIn(tree, node, textKeys, namespace))
-      tally[languages.some((set) => project.has(set, key)) ? 'found' : 'missing']++;
+    for (const leaf of tree.nodesKeyedIn(textKeys, node)) {
+      if (tree.kind(leaf) !== Kind.Leaf || !names.startsWith(tree.value(leaf), namespace)) continue;
+      if (hasText(project, languages, tree.value(leaf))) tally.found++;
+      else tally.missing++;
+    }
   }
   for (const [namespace, { found, missing }] of tallies) {
     const isOwn = found > missing && missing <= Math.max(1, found * MOST_MISSING);
@@ -31,16 +36,9 @@ export function collectNamespaces(project: Project, { file, tree }: Script, fact
   }
 }
 
-function textsIn(tree: Tree, event: Node, textKeys: Int32Array, namespace: Name): Name[] {
-  const texts: Name[] = [];
-  for (let node = tree.first(event), end = tree.after(event); node < end; node += Slot.Width) {
-    const key = tree.key(node);
-    let i = 0;
-    while (i < textKeys.length && textKeys[i] !== key) i++;
-    if (i < textKeys.length && tree.kind(node) === Kind.Leaf && tree.names.startsWith(tree.value(node), namespace))
-      texts.push(tree.value(node));
-  }
-  return texts;
+function hasText(project: Project, languages: readonly Name[], key: Name): boolean {
+  for (let i = 0; i < languages.length; i++) if (project.has(languages[i], key)) return true;
+  return false;
 }
 
 /** Whether the missing game cannot have this folded name, because its namespace is evidently the mod's. */

@@ -1,6 +1,7 @@
 import type { Project } from '../project';
-import { Byte } from '../syntax/byte-classes';
+
 import type { Lines } from '../syntax/lines';
+import { Char } from '../syntax/words';
 import type { SourceFile } from '../workspace/source-file';
 
 /** The original engine and its Rust port use these two the other way round, so ignoring one ignores both. */
@@ -8,6 +9,7 @@ const TWINS: Record<string, string | undefined> = { CW262: 'CW263', CW263: 'CW26
 /** About the file as a whole, so no line's comment speaks for them. */
 export const WHOLE_FILE = new Set(['CW254', 'CW255', 'CW256', 'CW257', 'CW277']);
 const MARK = /cwtools-ignore/i;
+const LONG_BYTES = 2048;
 const NO_CODES: readonly string[] = [];
 const COMMENT = /^(?:[^"#]|"(?:[^"\\]|\\.)*")*#[#\s]*cwtools-ignore\s([^#]*)/i;
 const TEXT_COMMENT = /^(?:[^"#]*|.*"\s*)#[#\s]*cwtools-ignore\s([^#"]*)(?:#[^"]*)?$/i;
@@ -29,7 +31,12 @@ export class Suppression {
 
     if (ignoredFiles.length > 0 && this.isIgnored(file)) return true;
     if (WHOLE_FILE.has(code)) return false;
-    const line = this.project.lines(file).lineAt(offset);
+    const lines = this.project.lines(file);
+    const line = lines.lineAt(offset);
+    const start = lines.lineStart(Math.max(0, line - 1));
+    const end = lines.lineStart(line + 2);
+    // Few lines have even the hyphen of the mark. Long ones are read once, and remembered.
+    if (end - start < LONG_BYTES && !lines.holds(Char.Minus, start, end)) return false;
     for (let near = Math.max(0, line - 1); near <= line + 1; near++)
       if (lists(this.codesOn(file, near), code)) return true;
     return false;
@@ -58,7 +65,6 @@ export class Suppression {
 }
 
 function readComment(lines: Lines, line: number, { kind }: SourceFile): readonly string[] {
-  if (!lines.holds(line, Byte.Hash)) return NO_CODES;
   const text = lines.lineText(line).slice(0, 10_000);
   if (!MARK.test(text)) return NO_CODES;
   return (

@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import type { Name } from '../syntax/names';
 import { objectList } from '../syntax/object-list';
 import { parseScript } from '../syntax/parser';
-import { Kind, NO_NODE, ROOT, Slot } from '../syntax/tree';
+import { keyTable, Kind, NO_NODE, ROOT, Slot } from '../syntax/tree';
 import { readRulesInput } from '../workspace/reader';
 import { splitBrackets } from './compiler';
 import { FieldKind } from './field';
@@ -266,6 +266,5 @@ function findWritingKeys(rules: RuleSet, aliases: Alias[]): void {
   for (const { key, source } of aliases) if (compiler.writesWithin(source)) visit(source, literal(key));
   const bodies = [...compiler.singleAliases.values(), ...rules.types.flatMap((type) => rules.section(type.name))];
   for (const source of bodies) if (compiler.writesWithin(source)) visit(source, undefined);
-  rules.writingKeys = new Uint8Array(Math.max(0, ...writingKeys) + 1);
-  for (const key of writingKeys) rules.writingKeys[key] = 1;
+  rules.writingKeys = keyTable(writingKeys);
 }

@@ -1,6 +1,6 @@
 import type { Dialect } from '../games/dialects';
 import type { Name, Names } from '../syntax/names';
-import { Kind } from '../syntax/tree';
+import { keyTable, Kind } from '../syntax/tree';
 import { Compiler } from './compiler';
 import { FieldParser } from './field';
 import { Links } from './links';
@@ -36,7 +36,7 @@ export class RuleSet {
   readonly typeOfSet = new Map<Name, TypeDefinition>();
   readonly documentation: Record<'trigger' | 'effect', Log> = { trigger: new Map(), effect: new Map() };
   /** 1 for each key under which something is added to a value set. Collecting skips every block that has none of them. */
-  writingKeys = new Uint8Array(0);
+  writingKeys = keyTable([]);
   readonly scopes = new ScopeTable();
   readonly anyContext = new ScopeContext();
   readonly noRules = new Overloads();

@@ -85,9 +85,8 @@ export class Lines {
   }
 
   /** For an ASCII byte. */
-  holds(line: number, byte: number): boolean {
-    const end = this.lineEnd(line);
-    return findEither(this.view, byte, byte, this.lineStart(line), end) < end;
+  holds(byte: number, start: number, end: number): boolean {
+    return findEither(this.view, byte, byte, start, end) < end;
   }
 
   lineText(line: number): string {

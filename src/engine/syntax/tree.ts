@@ -61,6 +61,13 @@ export const enum Slot {
 export const KIND_MASK = 7;
 export const OPERATOR_SHIFT = 16;
 
+/** For {@link Tree.nodesKeyedIn}. */
+export function keyTable(keys: Iterable<Name>): Uint8Array {
+  const table = new Uint8Array(Math.max(0, ...keys) + 1);
+  for (const key of keys) table[key] = 1;
+  return table;
+}
+
 /** Byte offsets into a file. */
 export interface Span {
   start: number;
@@ -182,10 +189,10 @@ export class Tree {
     return NO_NODE;
   }
 
-  /** The nodes, at any depth, whose folded key has a mark in a table. */
-  nodesKeyedIn(table: Uint8Array): Node[] {
+  /** The nodes at any depth of a block whose folded key has a mark in a table. */
+  nodesKeyedIn(table: Uint8Array, parent: Node): Node[] {
     const found: Node[] = [];
-    for (let node = this.first(ROOT), end = this.after(ROOT); node < end; node += Slot.Width) {
+    for (let node = this.first(parent), end = this.after(parent); node < end; node += Slot.Width) {
       const key = this.key(node);
       if (key < table.length && table[key] !== 0) found.push(node);
     }
