@@ -103,3 +103,18 @@ test('only so many projects are kept', () => {
   later(() => checkOnce({ ...plan, cacheFolder }));
   expect(readdirSync(cacheFolder)).toHaveLength(MAX_CACHED_PROJECTS);
 });
+
+test('a value set that the rules name only inside a block is known after a start from the cache', () => {
+  const text = (name: string) => `\uFEFFl_english:\n ${name}:0 "$my_score$"\n`;
+  const { engine, root, folder } = engineOn({
+    'rules/a.cwt': 'types = { type[dock] = { path = common/docks } }\ndock = { score = { name = value_set[score] } }',
+    'game/common/docks/none.txt': '',
+    'common/docks/a.txt': 'first = { score = { name = my_score } }',
+    'localisation/a_l_english.yml': text('before'),
+  });
+  const problems = () =>
+    problemsOf(later(() => checkOnce({ ...engine.plan, cacheFolder: join(folder, 'cache') })).engine, root);
+  expect(problems()).toEqual([]);
+  writeFiles(root, { 'localisation/a_l_english.yml': text('after') });
+  expect(problems()).toEqual([]);
+});

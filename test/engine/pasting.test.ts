@@ -6,7 +6,15 @@ import { engineOn } from '../support/engine';
 
 const SCRIPTS = ['s_0', 's_1', 's_2', 'empty'];
 const script = fc.constantFrom(...SCRIPTS, 's_@n', 's_$X$', 'absent');
-const argument = fc.constantFrom('', 'X = 1', 'X = 2', 'X = $X$', 'X = @[ n + 1 ]', 'code = "a = $X$" X = 0');
+const argument = fc.constantFrom(
+  '',
+  'X = 1',
+  'X = 2',
+  'X = $X$',
+  'X = @[ n + 1 ]',
+  'code = "a = $X$" X = 0',
+  'X = "1 more = 2"',
+);
 const call = fc.tuple(script, argument).map(([name, given]) => `inline_script = { script = ${name} ${given} }`);
 const statement = fc.oneof(
   call,

@@ -1,7 +1,7 @@
 /** Cache files on disk. A cache is disposable, so every failure here means only "there is none". */
 import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, utimesSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { deserialize, serialize } from 'node:v8';
+import { DefaultSerializer, deserialize } from 'node:v8';
 import { crc32 } from 'node:zlib';
 import writeFileAtomic from 'write-file-atomic';
 
@@ -38,11 +38,14 @@ function touch(path: string): void {
 /** Replaces the file in one step, so another window reads either the old cache or the new one. */
 export function writeCache(path: string, value: unknown): void {
   try {
-    const body = serialize(value);
-    const checksum = Buffer.alloc(CHECKSUM_BYTES);
-    checksum.writeUInt32LE(crc32(body));
+    const serializer = new DefaultSerializer();
+    serializer.writeHeader();
+    serializer.writeValue(value);
+    serializer.writeRawBytes(Buffer.alloc(CHECKSUM_BYTES));
+    const bytes = serializer.releaseBuffer();
+    bytes.writeUInt32LE(crc32(bytes.subarray(0, -CHECKSUM_BYTES)), bytes.length - CHECKSUM_BYTES);
     mkdirSync(dirname(path), { recursive: true });
-    writeFileAtomic.sync(path, Buffer.concat([body, checksum]), { fsync: false });
+    writeFileAtomic.sync(path, bytes, { fsync: false });
     evict(dirname(path));
   } catch {
     // Storage that is full or read-only costs only speed.

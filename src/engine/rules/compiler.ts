@@ -127,8 +127,8 @@ export class Compiler {
       const [head, argument] = splitBrackets(this.names.text(word));
       const alias = head === 'single_alias_right' ? this.singleAliases.get(argument) : undefined;
       this.writingWords.set(word, false);
-      // Facts from the cache name sets whose rules have yet to be compiled.
-      if (head === 'value_set') this.fields.parse(this.names.text(word));
+      // This declares the set: results from the cache name it before any rule with it has been compiled.
+      if (head === 'value_set' || head === 'value') this.fields.parse(this.names.text(word));
       writes = head === 'value_set' || (alias !== undefined && this.writesWithin(alias));
       this.writingWords.set(word, writes);
     }

@@ -1,0 +1,98 @@
+/** Each quick way gives what the plain way gives. */
+import { resolve, sep } from 'node:path';
+import fc from 'fast-check';
+import { distance } from 'fastest-levenshtein';
+import picomatch from 'picomatch';
+import { expect, test } from 'vitest';
+import { Vocabulary } from '../../src/engine/checks/vocabulary';
+import { DenseNameMap } from '../../src/engine/syntax/dense-names';
+import { Names } from '../../src/engine/syntax/names';
+import { parseScript } from '../../src/engine/syntax/parser';
+import { Flag, ROOT, Slot } from '../../src/engine/syntax/tree';
+import { matchesAny } from '../../src/engine/workspace/patterns';
+
+const textOf = (pieces: string[], maxLength: number, minLength = 0) =>
+  fc.array(fc.constantFrom(...pieces), { minLength, maxLength, size: 'max' }).map((parts) => parts.join(''));
+
+test('statements are read alike outside a section and inside one, where every token goes through the lexer', () => {
+  const word = fc.constantFrom(
+    'a',
+    'Key',
+    'four',
+    'a_longer_word',
+    '-1.5',
+    '"x # y"',
+    '""',
+    '"\\""',
+    'é',
+    'e[x]',
+    '<t>',
+  );
+  const gap = fc.constantFrom(' ', '\t', '\n', '\r\n\t\t\t\t\t', ' # = { \n', ' ; ');
+  const operator = fc.constantFrom('=', ' = ', ' =\n', ' == ', ' >= ', ' ?= ');
+  const joined = (...parts: fc.Arbitrary<string>[]) => fc.tuple(...parts).map((all) => all.join(''));
+  const { statements } = fc.letrec<{ statements: string; statement: string }>((tie) => ({
+    statements: fc.array(joined(tie('statement'), gap), { maxLength: 5 }).map((all) => all.join('')),
+    statement: fc.oneof(
+      { maxDepth: 3 },
+      joined(word, operator, word),
+      word,
+      joined(word, fc.constantFrom(' = {', '={', ' = rgb {', ' {'), tie('statements'), fc.constant('}')),
+    ),
+  }));
+  const property = fc.property(statements, fc.constantFrom('script', 'rules'), (text, dialect) => {
+    const names = new Names('utf8');
+    const plain = parseScript(Buffer.from(`     ${text}\n `), names, dialect);
+    const inSection = parseScript(Buffer.from(`[[A] ${text}\n]`), names, dialect);
+    const rows = (nodes: Int32Array, shift: number) =>
+      Array.from(nodes, (number, i) =>
+        i % Slot.Width === Slot.Flags
+          ? number & ~Flag.Conditional
+          : i % Slot.Width === Slot.After
+            ? number - shift
+            : number,
+      );
+    expect(plain.problems).toEqual(inSection.problems);
+    expect(rows(plain.nodes.slice(plain.first(ROOT)), 0)).toEqual(
+      rows(inSection.nodes.slice(2 * Slot.Width, -Slot.Width), Slot.Width),
+    );
+  });
+  fc.assert(property, { seed: 11, numRuns: 1000 });
+});
+
+test('a DenseNameMap answers as a Map does, and in the same order', () => {
+  const property = fc.property(fc.array(fc.tuple(fc.nat(300), fc.nat())), fc.nat(1000), (entries, name) => {
+    const dense = new DenseNameMap<number>();
+    for (const [key, value] of entries) dense.set(key, value);
+    const facts = (map) => [[...map], [...map.keys()], [...map.values()], map.size, map.has(name), map.get(name)];
+    expect(facts(dense)).toEqual(facts(new Map(entries)));
+  });
+  fc.assert(property, { seed: 12 });
+});
+
+test('the nearest word is the one that comparing with all of them finds', () => {
+  const word = textOf(['a', 'b', 'c', 'add', '_', '1', 'q'], 6, 1);
+  const property = fc.property(fc.array(word, { size: 'large' }), word, fc.nat(3), (words, wrong, edits) => {
+    const names = new Names('utf8');
+    const vocabulary = new Vocabulary(
+      names,
+      words.map((each) => names.id(each)),
+    );
+    const [nearest] = words
+      .map((text) => ({ text, distance: distance(wrong, text) }))
+      .filter((near) => near.distance > 0 && near.distance <= edits)
+      .sort((a, b) => a.distance - b.distance || (a.text < b.text ? -1 : 1));
+    expect(vocabulary.nearest(names.id(wrong), edits)).toEqual(nearest);
+  });
+  fc.assert(property, { seed: 13, numRuns: 300 });
+});
+
+test('a pattern for any folder matches a name just when it matches the whole path', () => {
+  const glob = textOf(['a', 'B', '*', '**', '?', '.txt', ' '], 4, 1).map((name) => `**/${name}`);
+  const path = textOf(['a', 'b', 'A', '/a', '/.b', '.txt', ' '], 6).map((rest) => resolve(`/mod/a${rest}`));
+  const property = fc.property(fc.array(glob, { minLength: 1, maxLength: 2 }), path, (globs, absolute) => {
+    const plainly = picomatch(globs, { dot: true, nocase: true })(absolute.replaceAll(sep, '/'));
+    expect(matchesAny(globs)(absolute)).toBe(plainly);
+  });
+  fc.assert(property, { seed: 14, numRuns: 3000 });
+});
