@@ -12,6 +12,8 @@ const FLAGS = [
   '--max-inlined-bytecode-size=120',
   '--max-inlined-bytecode-size-small=90',
   '--no-turbo-loop-peeling',
+  '--no-turbo-store-elimination',
+  '--no-turbo-move-optimization',
   '--no-turbo-inline-array-builtins',
   // Each of its decisions throws optimised code away.
   '--no-allocation-site-pretenuring',

@@ -9,6 +9,7 @@ import { DenseNameMap } from '../../src/engine/syntax/dense-names';
 import { Names } from '../../src/engine/syntax/names';
 import { parseScript } from '../../src/engine/syntax/parser';
 import { Flag, ROOT, Slot } from '../../src/engine/syntax/tree';
+import { Trait, Words } from '../../src/engine/syntax/words';
 import { matchesAny } from '../../src/engine/workspace/patterns';
 
 const textOf = (pieces: string[], maxLength: number, minLength = 0) =>
@@ -95,4 +96,12 @@ test('a pattern for any folder matches a name just when it matches the whole pat
     expect(matchesAny(globs)(absolute)).toBe(plainly);
   });
   fc.assert(property, { seed: 14, numRuns: 3000 });
+});
+
+test('a word is dynamic when it has two dollars or a pair of brackets, or starts with a bracket', () => {
+  const property = fc.property(textOf(['a', '$', '[', ']', '@', '.', '1'], 6, 1), (text) => {
+    const names = new Names('utf8');
+    expect(new Words(names).is(names.id(text), Trait.Dynamic)).toBe(/\$.*\$|\[.*\]|^[[\]]/.test(text));
+  });
+  fc.assert(property, { seed: 15, numRuns: 300 });
 });

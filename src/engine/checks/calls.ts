@@ -1,5 +1,5 @@
 /** Checks a scripted effect or trigger again with the arguments of a call put in. */
-import type { Instance } from '../index/instances';
+import { copyOfInstance, type Instance } from '../index/instances';
 import { Reference } from '../index/name-index';
 import { Script } from '../index/script';
 import { Template } from '../index/template';
@@ -141,7 +141,7 @@ function expand(project: Project, set: NameSet, name: Name, given: Map<Name, Nam
   const matcher = project.matcher(Phase.Check);
   const mark = matcher.references.length;
   const walker = new Walker(project, script, matcher);
-  walker.instance({ ...definition.instance, node: filled.first(ROOT), subtypes: project.rules.noSubtypes });
+  walker.instance(copyOfInstance(definition.instance, filled.first(ROOT), project.rules.noSubtypes));
   const references = matcher.references.cut(mark);
   const inlineCall = project.names.id('inline_script');
   // An unknown key that the definition itself spells out is its own fault, whatever value it is given.

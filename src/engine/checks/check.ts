@@ -32,7 +32,7 @@ export function check(project: Project, file: SourceFile, facts: FactList): void
 function checkScript(project: Project, script: Script, report: Report): void {
   const { file, tree, pastes } = script;
   tree.problems.forEach((problem) => report.add('CW001', problem, () => problem.message));
-  for (let i = 0; i < pastes.length; i++) if (pastes[i].problem) reportPaste(pastes[i], report);
+  pastes.forEach((paste) => reportPaste(paste, report));
   const instances = project.instances(file);
   // Large mods take thousands of the game's files away with empty ones.
   if (project.isFragment(file) || (tree.isEmpty && instances.length === 0)) return;
@@ -61,8 +61,8 @@ function checkScript(project: Project, script: Script, report: Report): void {
   file.references = withOffsets(script, matcher.references.cut());
 }
 
-function reportPaste({ start, problem = '' }: Paste, report: Report): void {
-  report.add('CW274', { start, end: start + 'inline_script'.length }, () => problem);
+function reportPaste({ start, problem }: Paste, report: Report): void {
+  if (problem) report.add('CW274', { start, end: start + 'inline_script'.length }, () => problem);
 }
 
 /** Turns the sites of the walk's references into offsets. */

@@ -25,14 +25,15 @@ export class Leaves {
   take(node: Node, rules: readonly Rule[], context: ScopeContext, firmOnly: boolean = false): Match {
     const { matcher } = this;
     const mark = matcher.references.length;
+    const enough = rules.length === 1 ? Match.Unchecked : Match.Yes;
     let best = Match.No;
     let bestRule: Rule | undefined;
     for (let i = 0; i < rules.length; i++) {
       const rule = rules[i];
       if (rule.errorIfOnlyMatch !== undefined || !this.walk.inScope(rule, context)) continue;
       let fit = this.valueFit(node, rule, context);
-      if (firmOnly && fit === Match.Unchecked) fit = Match.No;
-      if (fit === Match.Yes || (fit > best && rules.length === 1)) return this.accept(node, rule, fit, context);
+      if (fit === Match.Unchecked && firmOnly) fit = Match.No;
+      if (fit >= enough) return this.accept(node, rule, fit, context);
       matcher.references.length = mark;
       if (fit > best) {
         best = fit;
@@ -46,7 +47,7 @@ export class Leaves {
     const { tree, matcher } = this;
     if (tree.has(node, Flag.ValueMissing)) return Match.Yes;
     const isQuoted = tree.has(node, Flag.ValueQuoted);
-    if (isQuoted && rule.value.argument === 'inline') return Match.Yes;
+    if (rule.value.isInline && isQuoted) return Match.Yes;
     if (rule.valueQuoted && !isQuoted && rule.value.kind !== FieldKind.Literal) return Match.No;
     matcher.site = siteOf(node, true);
     return matcher.match(rule.value, tree.valueSpelling(node), context);
@@ -56,11 +57,7 @@ export class Leaves {
     this.walk.taken = rule;
     if (fit !== Match.Yes) this.walk.unchecked++;
     if (rule.hasPatternKey) this.patternKey(node, rule, context);
-    if (
-      this.tree.has(node, Flag.ValueQuoted) &&
-      rule.value.argument === 'inline' &&
-      this.matcher.phase === Phase.Check
-    ) {
+    if (rule.value.isInline && this.tree.has(node, Flag.ValueQuoted) && this.matcher.phase === Phase.Check) {
       if (this.matcher.membership.localised(this.tree.valueSpelling(node)) === Match.Yes)
         this.complaints.quotedKey(node);
     }

@@ -1,4 +1,5 @@
 import type { IdShape } from '../games/dialects';
+import { copyOfInstance } from '../index/instances';
 import type { Remembered } from '../index/trail';
 import type { Project } from '../project';
 import type { NameSet } from '../rules/name-sets';
@@ -109,7 +110,8 @@ export class Membership {
       this.subtypeDepth++;
       // A copy, so that the test runs again and this file comes to depend on what it looks up.
       const subtypes =
-        definition && project.subtypes(definition.script, { ...definition.instance, subtypes: undefined });
+        definition &&
+        project.subtypes(definition.script, copyOfInstance(definition.instance, definition.instance.node));
       this.subtypeDepth--;
       return subtypes?.names ?? [];
     });

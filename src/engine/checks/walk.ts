@@ -71,6 +71,6 @@ export class Walk {
   }
 
   inScope(rule: Rule, context: ScopeContext): boolean {
-    return rule.scopes === undefined || this.project.rules.scopes.satisfies(context.current, rule.scopes);
+    return this.project.rules.scopes.satisfies(context.current, rule.scopes);
   }
 }

@@ -18,7 +18,7 @@ export class ComputedWords {
   private readonly constants = new Map<Name, number>();
   /** The constants that this file's words have named, in order. */
   private readonly read = new IntList();
-  private file!: SourceFile;
+  private file: SourceFile = undefined!;
   private depth = 0;
   private constantsRead = 0;
 

@@ -47,7 +47,7 @@ export class InlineScripts {
   private readonly memory = new PasteMemory();
   /** Scripts that were called with no arguments and have not ended, so calling them again can never end. */
   private readonly open: SourceFile[] = [];
-  private host!: SourceFile;
+  private host: SourceFile = undefined!;
   private name: Name = NO_NAME;
   private problem?: string = undefined;
 

@@ -59,6 +59,15 @@ export function findInstances(project: Project, file: SourceFile, tree: Tree): I
   return instances;
 }
 
+/** Unlike a spread, this gives the shape that V8 knows from all other instances. */
+export function copyOfInstance(
+  { type, name, nameNode, key, mode, validated }: Instance,
+  node: Node,
+  subtypes?: Subtypes,
+): Instance {
+  return { type, node, name, nameNode, key, mode, validated, subtypes };
+}
+
 /** By folded name. Calls look up thousands of names in files that define thousands. */
 export function instancesNamed(instances: readonly Instance[], names: Names, name: Name): readonly Instance[] {
   let byName = indexes.get(instances);

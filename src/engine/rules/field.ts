@@ -1,5 +1,5 @@
 import { NO_NAME, type Name, type Names } from '../syntax/names';
-import type { NameSet, NameSets, SetKind } from './name-sets';
+import type { NameSet, NameSets } from './name-sets';
 import type { ScopeList, ScopeTable } from './scopes';
 
 export const enum FieldKind {
@@ -39,6 +39,8 @@ export class Field {
   min = -Infinity;
   max = Infinity;
   whole = false;
+  /** A localisation key, or in quotes the text itself. */
+  isInline = false;
   /** The group of an alias key, the variant of a localisation, date or variable field, or the folder of a file. */
   argument = '';
   extension = '';
@@ -77,7 +79,7 @@ const KINDS: Record<string, [FieldKind, Partial<Field>?]> = {
   int_value_field: [FieldKind.Value],
   math_expr: [FieldKind.Variable],
   localisation: [FieldKind.Localisation],
-  localisation_inline: [FieldKind.Localisation, { argument: 'inline' }],
+  localisation_inline: [FieldKind.Localisation, { isInline: true }],
   localisation_synced: [FieldKind.Localisation, { argument: 'synced' }],
   filepath: [FieldKind.File],
   ignore_field: [FieldKind.Scalar],
@@ -117,7 +119,7 @@ export class FieldParser {
     let end = 0;
     for (const match of text.matchAll(PLACEHOLDER)) {
       if (match.index > end) parts.push(this.literal(text.slice(end, match.index)));
-      const set = this.sets.get((match[2] ?? 'type') as SetKind, match[1] ?? match[3]);
+      const set = this.sets.get(match[2] === 'enum' ? 'enum' : match[2] ? 'value' : 'type', match[1] ?? match[3]);
       parts.push(make(FieldKind.Member, match[0], { set }));
       end = match.index + match[0].length;
     }

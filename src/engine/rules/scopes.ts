@@ -63,7 +63,7 @@ export class ScopeTable {
   }
 
   satisfies(scope: Scope, accepted: ScopeList): boolean {
-    if (accepted === undefined || scope === ANY_SCOPE) return true;
+    if (scope === ANY_SCOPE || accepted === undefined) return true;
     for (let i = 0; i < accepted.length; i++) if (accepted[i] === scope) return true;
     return this.standsIn(scope, accepted);
   }

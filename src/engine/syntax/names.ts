@@ -245,8 +245,8 @@ export class Names {
   /** By the halves of its hash, for a reader that hashes while it looks for the end of a word. */
   find(first: number, second: number): Name {
     const { slots } = this;
-    for (let slot = first >>> 7; ; slot += Slot.Width) {
-      const entry = slots[(slot &= this.mask) + Slot.Name];
+    for (let slot = (first >>> 7) - Slot.Width; ;) {
+      const entry = slots[(slot = (slot + Slot.Width) & this.mask) + Slot.Name];
       if (entry === 0 || (slots[slot] === second && entry >> 24 === (first << 24) >> 24)) return entry & NAME_MASK;
     }
   }

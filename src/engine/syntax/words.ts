@@ -41,11 +41,27 @@ export const enum Char {
   Bar = 0x7c,
 }
 
+/** Beside the traits of a byte: what makes a word dynamic when it comes in pairs. A closer is its opener, shifted. */
+const enum Pair {
+  Dollar = 1 << 10,
+  Bracket = 1 << 11,
+  Openers = Dollar | Bracket,
+  Shift = 2,
+  Closers = Openers << Shift,
+}
+
 const TRAITS_OF_BYTE = new Uint16Array(256).fill(Trait.HasSpace | Trait.Structural, 0, Char.Space + 1);
 for (const mark of '{}=<>"#') TRAITS_OF_BYTE[mark.charCodeAt(0)] = Trait.Structural;
 for (const mark of '.:?^|)') TRAITS_OF_BYTE[mark.charCodeAt(0)] = Trait.Chained;
 TRAITS_OF_BYTE[Char.At] = Trait.HasAt | Trait.Chained;
 TRAITS_OF_BYTE[Char.Backslash] = Trait.HasBackslash;
+TRAITS_OF_BYTE[Char.Dollar] = Pair.Dollar | (Pair.Dollar << Pair.Shift);
+TRAITS_OF_BYTE[Char.OpenBracket] = Pair.Bracket;
+TRAITS_OF_BYTE[Char.CloseBracket] = Pair.Bracket << Pair.Shift;
+
+const TRAITS_OF_FIRST_BYTE = new Uint16Array(256);
+TRAITS_OF_FIRST_BYTE[Char.At] = Trait.Constant;
+TRAITS_OF_FIRST_BYTE[Char.OpenBracket] = TRAITS_OF_FIRST_BYTE[Char.CloseBracket] = Trait.Dynamic;
 
 /** What kind of word a name is. Each is classified once, when first asked about. */
 export class Words {
@@ -75,22 +91,17 @@ export class Words {
     const start = this.names.start(name);
     const end = this.names.end(name);
     if (start === end) return Trait.Classified;
-    let traits = Trait.Classified | numberTraits(pool, start, end);
-    if (traits & Trait.Whole) return this.names.indexOf(name, Char.Dot) < 0 ? traits : traits | Trait.Chained;
-    if (traits & Trait.Number) return traits | Trait.Chained;
-    if (pool[start] === Char.At) traits |= Trait.Constant;
-    if (end - start > MAX_WORD_BYTES || pool[start] === Char.OpenBracket || pool[start] === Char.CloseBracket)
-      traits |= Trait.Dynamic;
-    let dollars = 0;
-    let bracket = false;
+    const number = numberTraits(pool, start, end);
+    if (number !== 0) return Trait.Classified | number;
+    let traits = Trait.Classified | TRAITS_OF_FIRST_BYTE[pool[start]];
+    let closed = 0;
     for (let i = start; i < end; i++) {
-      const byte = pool[i];
-      traits |= TRAITS_OF_BYTE[byte];
-      if (byte === Char.Dollar && ++dollars === 2) traits |= Trait.Dynamic;
-      else if (byte === Char.OpenBracket) bracket = true;
-      else if (byte === Char.CloseBracket && bracket) traits |= Trait.Dynamic;
+      const own = TRAITS_OF_BYTE[pool[i]];
+      closed |= traits & (own >> Pair.Shift);
+      traits |= own & ~Pair.Closers;
     }
-    return traits;
+    const isDynamic = (closed & Pair.Openers) !== 0 || end - start > MAX_WORD_BYTES;
+    return (traits & ~Pair.Openers) | (isDynamic ? Trait.Dynamic : 0);
   }
 }
 
@@ -107,5 +118,5 @@ function numberTraits(pool: Buffer, start: number, end: number): number {
     // Graphics files write floats as C does.
     else if (byte !== Char.LowerF || i !== end - 1 || !point) return 0;
   }
-  return digits === 0 ? 0 : Trait.Number | (whole ? Trait.Whole : 0);
+  return digits === 0 ? 0 : Trait.Number | (whole ? Trait.Whole : 0) | (point ? Trait.Chained : 0);
 }
