@@ -145,7 +145,6 @@ export class Scheduler {
     const isNew = phase === Phase.Define && !file.loaded;
     if (phase === Phase.Define) {
       if (file.content) file.content.script = file.content.instances = undefined;
-
       file.loaded = file.visible && project.loads(file);
       if (!file.loaded) file.entryResults = undefined;
       if (isNew && !file.loaded) return;

@@ -222,7 +222,8 @@ describe("the checker's bytecode", () => {
 
   test.each([
     ['missing', (path: string) => rmSync(path)],
-    ['from another Node', (path: string) => writeFileSync(path, readFileSync(path).fill(7, 4, 8))],
+    ['damaged', (path: string) => writeFileSync(path, readFileSync(path).fill(0, 8192, 12288))],
+    ['cut short', (path: string) => writeFileSync(path, '')],
   ])('makes no difference when it is %s', async (_, spoil) => {
     const copy = tempFolder();
     for (const name of ['cli.cjs', 'check.cjs', 'check.bytecode']) cpSync(join(dirname(CLI), name), join(copy, name));

@@ -50,3 +50,29 @@ test('what a file pastes does not depend on the files that were expanded before 
   );
   fc.assert(property, { seed: 11, numRuns: Number(process.env.PROPERTY_RUNS ?? 40) });
 });
+
+test.each(['inline_script = section', 'inline_script = { script = code code = "[[FLAG] add = 1 ]" }'])(
+  'a section that is pasted by %s names a parameter',
+  (call) => {
+    const { problems } = engineOn({
+      'rules/a.cwt': `types = { type[scripted_effect] = { path = common/scripted_effects } type[thing] = { path = common/things } }
+        thing = { <scripted_effect> = { enum[scripted_effect_params] = scalar } }`,
+      'game/common/things/none.txt': '',
+      'common/inline_scripts/section.txt': '[[FLAG] add = 1 ]',
+      'common/inline_scripts/code.txt': '$code$',
+      'common/scripted_effects/a.txt': `effect = { ${call} }`,
+      'common/things/a.txt': 'right = { effect = { FLAG = yes } }\nwrong = { effect = { OTHER = yes } }',
+    });
+    expect(problems()).toEqual(['common/things/a.txt:2 CW262']);
+  },
+);
+
+test('what is remembered of pastes does not grow with the edits of a file', () => {
+  const text = (n: number) => `a = { inline_script = { script = s X = 0 } inline_script = { script = s X = ${n} } }`;
+  const { engine, root } = engineOn({ 'common/inline_scripts/s.txt': 'b = $X$', 'events/a.txt': text(1) });
+  for (let n = 2; n < 20; n++) {
+    engine.setBuffer(`${root}/events/a.txt`, text(n), true);
+    engine.summary();
+  }
+  expect((engine as any).project.inlineScripts.memory.known.size).toBe(2);
+});

@@ -34,7 +34,7 @@ function checkScript(project: Project, script: Script, report: Report): void {
   tree.problems.forEach((problem) => report.add('CW001', problem, () => problem.message));
   pastes.forEach((paste) => reportPaste(paste, report));
   const instances = project.instances(file);
-  // Large mods take thousands of the game's files away with empty ones.
+  // Large mods take many of the game's files away with a lone comment.
   if (project.isFragment(file) || (tree.isEmpty && instances.length === 0)) return;
   const matcher = project.matcher(Phase.Check);
   matcher.references.length = 0;

@@ -28,11 +28,11 @@ export function couldFit({ words }: Project, tree: Tree, node: Node, block: Bloc
 }
 
 const holdsScript = ({ body }: Rule): boolean => body !== undefined && (body.holdsTriggers || body.holdsEffects);
-const changesScope = (rule: Rule): boolean => rule.key.kind === FieldKind.Scope && holdsScript(rule);
+const scopesScript = (rule: Rule): boolean => rule.key.kind === FieldKind.Scope && holdsScript(rule);
 
 /** `var:x = { }` may compare with a formula or change scope. A formula takes almost any word, so it must show an operation. */
 export function withoutUnlikelyFormulas(tree: Tree, node: Node, rules: readonly Rule[]): readonly Rule[] {
-  return rules.every(holdsScript) || !rules.some(changesScope) ? rules : withShownFormulas(tree, node, rules);
+  return rules.every(holdsScript) || !rules.some(scopesScript) ? rules : withShownFormulas(tree, node, rules);
 }
 
 function withShownFormulas(tree: Tree, node: Node, rules: readonly Rule[]): Rule[] {

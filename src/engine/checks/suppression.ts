@@ -1,5 +1,4 @@
 import type { Project } from '../project';
-
 import type { Lines } from '../syntax/lines';
 import { Char } from '../syntax/words';
 import type { SourceFile } from '../workspace/source-file';
@@ -28,7 +27,6 @@ export class Suppression {
   hides(file: SourceFile, code: string, offset: number): boolean {
     const { ignoredCodes, ignoredFiles } = this.project.plan.settings;
     if (lists(ignoredCodes, code)) return true;
-
     if (ignoredFiles.length > 0 && this.isIgnored(file)) return true;
     if (WHOLE_FILE.has(code)) return false;
     const lines = this.project.lines(file);

@@ -48,7 +48,6 @@ export class Vocabulary {
       for (let i = 0; (i = nextAlike(others, i, letters, 2 * edits)) < others.length; i++) {
         const folded = names.fold(words[i]);
         if (fewestEdits(names, word, folded) > edits) continue;
-
         const near = {
           text: names.text(words[i]),
           distance: distance((text ??= names.text(word)), names.text(folded)),

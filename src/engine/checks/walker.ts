@@ -5,7 +5,6 @@ import { FieldKind } from '../rules/field';
 import { NO_RULES, type Block, type Overloads, type Rule } from '../rules/rule';
 import { ANY_SCOPE, type ScopeContext } from '../rules/scopes';
 import type { Name } from '../syntax/names';
-
 import { Flag, Kind, ROOT, type Node } from '../syntax/tree';
 import { Trait } from '../syntax/words';
 import { Cardinality } from './cardinality';

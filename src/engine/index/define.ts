@@ -10,7 +10,6 @@ import { mix } from '../syntax/hash';
 import { NO_NAME, type Name } from '../syntax/names';
 import { Kind, NO_NODE, ROOT, Slot, type Node, type Tree } from '../syntax/tree';
 import { Char } from '../syntax/words';
-
 import type { SourceFile } from '../workspace/source-file';
 import type { Instance } from './instances';
 import type { FactList } from './name-index';
@@ -144,7 +143,7 @@ function defineParameters(project: Project, { file, tree }: Script, facts: FactL
   for (const { parameter, start } of findPlaceholders(bytes, names, { start: 0, end: bytes.length })) {
     if (!parameters.has(parameter)) parameters.set(parameter, start);
   }
-  for (let node = tree.first(ROOT); tree.hasSections && node < tree.after(ROOT); node += Slot.Width) {
+  for (let node = tree.first(ROOT); node < tree.after(ROOT); node += Slot.Width) {
     if (tree.kind(node) === Kind.SectionStart && !parameters.has(tree.value(node))) parameters.set(tree.value(node), 0);
   }
   const dollar = names.id('$');

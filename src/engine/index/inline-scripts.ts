@@ -81,7 +81,7 @@ export class InlineScripts {
     this.allowance.renew();
     this.copyOwn({ tree, source: file, bindings: undefined, place: undefined }, ROOT, calls, pastes);
     const statements = this.output.finish();
-    this.memory.settle(statements);
+    this.memory.settle(file, statements);
     const expanded = new Tree(statements.nodes, tree.names, tree.problems);
     return new Script(file, expanded, pastes, statements.sources, this.unchecked);
   }
@@ -302,16 +302,20 @@ export class InlineScripts {
     };
     const outcome = project.trail.end(lookups, found);
     // A problem may be a cycle, which depends on the calls around this one.
-    if (this.problem === undefined) memory.keep(call, outcome, first, output.end);
+    if (this.problem === undefined) memory.keep(call, outcome, this.host, first, output.end);
     this.problem = problem ?? this.problem;
   }
 
-  private repeat({ outcome, in: statements, first, after }: KnownPaste): boolean {
+  private repeat({ call, outcome, host, in: statements, first, after }: KnownPaste): boolean {
     const { cost, constants, unchecked } = outcome.value;
     if (!this.computed.readsTheSame(constants, this.host) || !this.allowance.spendAgain(cost)) return false;
     this.project.trail.recall(outcome);
     this.unchecked += unchecked;
-    this.output.addAgain(statements, first, after);
+    const { output } = this;
+    const at = output.end;
+    output.addAgain(statements, first, after);
+    // The tree that it came from is about to be replaced.
+    if (statements && host === this.host) this.memory.keep(call, outcome, host, at, output.end);
     return true;
   }
 

@@ -2,6 +2,7 @@ import { mix } from '../syntax/hash';
 import type { Name } from '../syntax/names';
 import { objectList } from '../syntax/object-list';
 import type { Node } from '../syntax/tree';
+import type { SourceFile } from '../workspace/source-file';
 import type { Cost } from './allowance';
 import type { Statements } from './assembly';
 import type { Remembered } from './trail';
@@ -18,13 +19,14 @@ export interface KnownPaste {
   /** The id of the script, and then each parameter and its value. */
   call: readonly number[];
   outcome: Remembered<Outcome>;
-  /** The tree that has its statements. Undefined while that is being put together. */
+  host: SourceFile;
+  /** The host's tree, which has its statements. Undefined while that is being put together. */
   in: Statements | undefined;
   first: Node;
   after: Node;
 }
 
-/** Of the trees that are held on to. Their files may have been dropped or edited since. */
+/** Of the trees that are held on to. The game's files have no other use for theirs. */
 const MAX_KEPT_STATEMENTS = 1_000_000;
 
 function hashOf(call: readonly number[]): number {
@@ -38,7 +40,8 @@ function hashOf(call: readonly number[]): number {
 export class PasteMemory {
   private readonly known = new Map<number, KnownPaste>();
   /** Those in the tree that is being put together, in the order of their ends. */
-  private readonly unsettled = objectList<KnownPaste>();
+  private unsettled = objectList<KnownPaste>();
+  private readonly byHost = new Map<SourceFile, KnownPaste[]>();
   private keptStatements = 0;
 
   find(call: readonly number[]): KnownPaste | undefined {
@@ -48,8 +51,8 @@ export class PasteMemory {
     return known;
   }
 
-  keep(call: readonly number[], outcome: Remembered<Outcome>, first: Node, after: Node): void {
-    const paste = { call, outcome, in: undefined, first, after };
+  keep(call: readonly number[], outcome: Remembered<Outcome>, host: SourceFile, first: Node, after: Node): void {
+    const paste = { call, outcome, host, in: undefined, first, after };
     this.unsettled.push(paste);
     this.known.set(hashOf(call), paste);
   }
@@ -58,19 +61,31 @@ export class PasteMemory {
   takeBack(from: Node): void {
     const { unsettled } = this;
     while (unsettled.length > 0 && unsettled[unsettled.length - 1].after > from) {
-      this.known.delete(hashOf((unsettled.pop() as KnownPaste).call));
+      this.forget(unsettled.pop() as KnownPaste);
     }
   }
 
-  /** That tree is complete. */
-  settle(statements: Statements): void {
-    const { unsettled } = this;
+  /** That tree is complete, and takes the place of its file's earlier one. */
+  settle(host: SourceFile, statements: Statements): void {
+    const { unsettled, byHost } = this;
+    const earlier = byHost.get(host);
+    if (earlier) {
+      for (const paste of earlier) this.forget(paste);
+      this.keptStatements -= (earlier[0].in as Statements).sources.length;
+      byHost.delete(host);
+    }
     if (unsettled.length === 0) return;
     for (let i = 0; i < unsettled.length; i++) unsettled[i].in = statements;
-    unsettled.length = 0;
+    byHost.set(host, unsettled);
+    this.unsettled = objectList();
     this.keptStatements += statements.sources.length;
     if (this.keptStatements <= MAX_KEPT_STATEMENTS) return;
     this.known.clear();
+    byHost.clear();
     this.keptStatements = 0;
+  }
+
+  private forget(paste: KnownPaste): void {
+    if (this.known.get(hashOf(paste.call)) === paste) this.known.delete(hashOf(paste.call));
   }
 }

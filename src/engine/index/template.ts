@@ -1,8 +1,10 @@
+import { Byte } from '../syntax/byte-classes';
 import { contentStart } from '../syntax/encoding';
 import { isLineEnd } from '../syntax/lexer';
 import { NO_NAME, type Name, type Names } from '../syntax/names';
 import { parseScript } from '../syntax/parser';
 import { Flag, Kind, ROOT, Slot, type Node, type Span, type Tree } from '../syntax/tree';
+import { Char } from '../syntax/words';
 
 /** The value of each parameter as it was written, by folded name. */
 export type Arguments = ReadonlyMap<Name, Name>;
@@ -12,15 +14,10 @@ interface Placeholder extends Span {
   fallback?: Name;
 }
 
-const DOLLAR = 0x24;
-const BAR = 0x7c;
-const HASH = 0x23;
-const QUOTE = 0x22;
-const BACKSLASH = 0x5c;
 const NAME_BYTES = new Uint8Array(256).map((_, byte) => Number(/\w/.test(String.fromCharCode(byte))));
 
 const IS_MARK = new Uint8Array(256);
-for (const byte of [DOLLAR, HASH, QUOTE, BACKSLASH]) IS_MARK[byte] = 1;
+for (const byte of [Char.Dollar, Byte.Hash, Byte.Quote, Byte.Backslash]) IS_MARK[byte] = 1;
 
 let scratch = Buffer.allocUnsafeSlow(1 << 16);
 
@@ -29,8 +26,9 @@ export function placeholderAt(bytes: Buffer, names: Names, start: number, limit:
   let nameEnd = start + 1;
   while (nameEnd < limit && NAME_BYTES[bytes[nameEnd]]) nameEnd++;
   let close = nameEnd;
-  if (bytes[nameEnd] === BAR) while (close < limit && bytes[close] !== DOLLAR && !isLineEnd(bytes[close])) close++;
-  if (nameEnd === start + 1 || close === limit || bytes[close] !== DOLLAR) return undefined;
+  if (bytes[nameEnd] === Char.Bar)
+    while (close < limit && bytes[close] !== Char.Dollar && !isLineEnd(bytes[close])) close++;
+  if (nameEnd === start + 1 || close === limit || bytes[close] !== Char.Dollar) return undefined;
   const fallback = close > nameEnd ? names.intern(bytes, nameEnd + 1, close) : undefined;
   return { start, end: close + 1, parameter: names.fold(names.intern(bytes, start + 1, nameEnd)), fallback };
 }
@@ -38,14 +36,14 @@ export function placeholderAt(bytes: Buffer, names: Names, start: number, limit:
 /** The `$NAME$` and `$NAME|fallback$` in a part of a file, outside comments. */
 export function findPlaceholders(bytes: Buffer, names: Names, { start, end }: Span): Placeholder[] {
   const found: Placeholder[] = [];
-  if (!bytes.subarray(start, end).includes(DOLLAR)) return found;
+  if (!bytes.subarray(start, end).includes(Char.Dollar)) return found;
   let inString = false;
   for (let i = start; (i = nextMark(bytes, i, end)) < end; i++) {
     const byte = bytes[i];
-    if (byte === BACKSLASH && bytes[i + 1] === QUOTE) i++;
-    else if (byte === QUOTE) inString = !inString;
-    else if (byte === HASH && !inString) while (i + 1 < end && !isLineEnd(bytes[i + 1])) i++;
-    else if (byte === DOLLAR) {
+    if (byte === Byte.Backslash && bytes[i + 1] === Byte.Quote) i++;
+    else if (byte === Byte.Quote) inString = !inString;
+    else if (byte === Byte.Hash && !inString) while (i + 1 < end && !isLineEnd(bytes[i + 1])) i++;
+    else if (byte === Char.Dollar) {
       const placeholder = placeholderAt(bytes, names, i, end);
       if (placeholder) i = found[found.push(placeholder) - 1].end - 1;
     }

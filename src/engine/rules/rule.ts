@@ -227,7 +227,8 @@ export class Block {
 
   /** The index into `limits` for a rule without a literal key, or -1. */
   limitOf(rule: Rule): number {
-    if (rule !== this.lastRule) this.lastLimit = this.limitOfPattern?.get((this.lastRule = rule)) ?? -1;
+    if (rule !== this.lastRule) this.lastLimit = this.limitOfPattern?.get(rule) ?? -1;
+    this.lastRule = rule;
     return this.lastLimit;
   }
 

@@ -1,7 +1,6 @@
 import { Byte, Class, CLASS } from './byte-classes';
 import { contentStart } from './encoding';
 import { findLineEnd, viewOf } from './four-bytes';
-
 import { NO_NAME, type Name, type Names } from './names';
 import { objectList } from './object-list';
 import { ASSIGN, OPERATORS, type SyntaxProblem } from './tree';

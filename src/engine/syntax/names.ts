@@ -247,7 +247,8 @@ export class Names {
     const { slots } = this;
     for (let slot = (first >>> 7) - Slot.Width; ;) {
       const entry = slots[(slot = (slot + Slot.Width) & this.mask) + Slot.Name];
-      if (entry === 0 || (slots[slot] === second && entry >> 24 === (first << 24) >> 24)) return entry & NAME_MASK;
+      if (entry === 0 || (slots[slot + Slot.Second] === second && entry >> 24 === (first << 24) >> 24))
+        return entry & NAME_MASK;
     }
   }
 

@@ -9,7 +9,7 @@ import { MAX_WORD_BYTES } from './words';
 export interface Draft {
   nodes: Int32Array;
   size: number;
-  /** The blocks that have not been closed are the first `depth`.  */
+  /** The blocks that have not been closed are the first `depth`. */
   open: Int32Array;
   depth: number;
   /** The statement before the next, when it is a bare word in the same block. */

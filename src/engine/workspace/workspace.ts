@@ -1,5 +1,4 @@
 import { resolve, sep } from 'node:path';
-
 import type { Game } from '../games/game';
 import type { Layer, ProjectPlan } from '../model';
 import { decode, encodingOf, type Encoding } from '../syntax/encoding';
