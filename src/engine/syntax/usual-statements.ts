@@ -26,7 +26,7 @@ const enum Seen {
 
 /**
  * Nearly all script is `key = value`, `key = {`, `value` and `}`. This adds those to a draft, four bytes at a time
- * and with no tokens, which is twice as fast. Returns where the first statement starts that it leaves to the parser.
+ * and with no tokens. Returns where the first statement starts that it leaves to the parser.
  */
 export function readUsualStatements(
   view: DataView,
