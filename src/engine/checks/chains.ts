@@ -4,10 +4,11 @@ import type { Field } from '../rules/field';
 import type { Link } from '../rules/links';
 import type { NameSet } from '../rules/name-sets';
 import { ANY_SCOPE, type Scope, type ScopeContext } from '../rules/scopes';
+import { Byte } from '../syntax/byte';
 import { NameMap } from '../syntax/name-map';
 import { NO_NAME, type Name } from '../syntax/names';
 import { objectList } from '../syntax/object-list';
-import { Char, Trait } from '../syntax/words';
+import { Trait } from '../syntax/words';
 import { Match } from './match';
 import type { Matcher } from './matcher';
 
@@ -144,7 +145,7 @@ export class Chains {
   private remember(spelling: Name): Remembered<Chain> {
     const { names, words, trail } = this.project;
     // One script value is called with many arguments, which say nothing about where the chain leads.
-    const bar = words.is(spelling, Trait.Chained) ? names.indexOf(spelling, Char.Bar) : -1;
+    const bar = words.is(spelling, Trait.Chained) ? names.indexOf(spelling, Byte.Bar) : -1;
     const head = bar > 0 ? names.slice(spelling, 0, bar) : NO_NAME;
     if (words.is(head, Trait.Chained)) return this.parsed.set(spelling, this.parsed.get(head) ?? this.remember(head));
     const { references } = this.matcher;

@@ -6,10 +6,11 @@ import type { Project } from '../project';
 import { FieldKind } from '../rules/field';
 import type { NameSet } from '../rules/name-sets';
 import type { Block, Overloads, Rule, Subtypes } from '../rules/rule';
+import { Byte } from '../syntax/byte';
 import { NO_NAME, type Name } from '../syntax/names';
 import { objectList } from '../syntax/object-list';
 import { Kind, ROOT, Slot, type Node, type Tree } from '../syntax/tree';
-import { Char, Trait } from '../syntax/words';
+import { Trait } from '../syntax/words';
 import { Phase, type SourceFile } from '../workspace/source-file';
 import { collectNamespaces } from './namespaces';
 import { gatherGameFacts } from './game/check';
@@ -180,7 +181,7 @@ class Collector {
     const name = this.matcher.membership.writtenName(set, word);
     this.add(words.is(name, Trait.Dynamic) ? sets.wildcards(id) : id, name, node, inValue);
     // `met_@ROOT` is read back as `met_GER`.
-    if (names.indexOf(word, Char.At) > 0)
+    if (names.indexOf(word, Byte.At) > 0)
       this.add(sets.wildcards(id), names.join(name, names.id('$target$')), node, inValue);
   }
 

@@ -5,8 +5,9 @@ import type { Script } from '../index/script';
 import type { Project } from '../project';
 import type { NameSet } from '../rules/name-sets';
 import type { TypeDefinition, TypeLocalisation } from '../rules/types';
+import { Byte } from '../syntax/byte';
 import { NO_NAME, type Name } from '../syntax/names';
-import { Char, Trait } from '../syntax/words';
+import { Trait } from '../syntax/words';
 import { Phase } from '../workspace/source-file';
 import type { Code } from './catalogue';
 import { missingText } from './value-complaints';
@@ -28,7 +29,7 @@ export function checkDefinitions(project: Project, script: Script, findings: Fin
     if (type.shouldBeUsed && project.plan.closedWorld && !isUsed(project, type.set, name)) {
       findings.push(about(project, instance, 'CW239', 'is never used'));
     }
-    if (!instance.validated || type.localisation.length === 0 || project.names.indexOf(name, Char.Dot) >= 0) continue;
+    if (!instance.validated || type.localisation.length === 0 || project.names.indexOf(name, Byte.Dot) >= 0) continue;
     for (let j = 0; j < type.localisation.length; j++) {
       const entry = type.localisation[j];
       const applies =

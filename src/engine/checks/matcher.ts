@@ -5,10 +5,11 @@ import { FieldKind, type Field } from '../rules/field';
 import type { NameSet } from '../rules/name-sets';
 import { Overloads, type Block, type PatternMatches, type RuleTable } from '../rules/rule';
 import type { ScopeContext } from '../rules/scopes';
+import { Byte } from '../syntax/byte';
 import { IntList } from '../syntax/int-list';
 import { NameMap } from '../syntax/name-map';
 import { NO_NAME, type Name, type Names } from '../syntax/names';
-import { Char, Trait, type Words } from '../syntax/words';
+import { Trait, type Words } from '../syntax/words';
 import { Phase, type SourceFile } from '../workspace/source-file';
 import { Chains, Ending } from './chains';
 import { findReferencedFile } from './file-references';
@@ -225,9 +226,9 @@ export class Matcher {
       case FieldKind.File:
         return spelling === NO_NAME ? Match.Yes : this.fileNamed(field, spelling);
       case FieldKind.Percentage:
-        return yesIf(names.byteAt(spelling, names.length(spelling) - 1) === Char.Percent);
+        return yesIf(names.byteAt(spelling, names.length(spelling) - 1) === Byte.Percent);
       case FieldKind.Date:
-        return yesIf(names.indexOf(spelling, Char.Dot) > 0 && DATE.test(names.text(spelling)));
+        return yesIf(names.indexOf(spelling, Byte.Dot) > 0 && DATE.test(names.text(spelling)));
       case FieldKind.AliasKey: {
         const { literals, patterns } = this.project.rules.group(field.argument);
         if (literals.has(names.fold(spelling))) return Match.Yes;
@@ -239,7 +240,7 @@ export class Matcher {
         return Math.min(Match.Yes, ...parts.map((part) => this.member(field.set as NameSet, part)));
       }
       case FieldKind.Prefixed: {
-        const rest = names.slice(spelling, names.indexOf(spelling, Char.Colon) + 1);
+        const rest = names.slice(spelling, names.indexOf(spelling, Byte.Colon) + 1);
         return this.match((field.parts as Field[])[0], rest, context);
       }
       default:

@@ -3,8 +3,9 @@ import { copyOfInstance } from '../index/instances';
 import type { Remembered } from '../index/trail';
 import type { Project } from '../project';
 import type { NameSet } from '../rules/name-sets';
+import { Byte } from '../syntax/byte';
 import { NO_NAME, type Name } from '../syntax/names';
-import { Char, Trait } from '../syntax/words';
+import { Trait } from '../syntax/words';
 import { Phase } from '../workspace/source-file';
 import { Match } from './match';
 import type { Matcher } from './matcher';
@@ -78,7 +79,7 @@ export class Membership {
   writtenName(set: NameSet, spelling: Name): Name {
     const { names } = this.project;
     if (!this.project.words.is(spelling, Trait.Chained)) return spelling;
-    const at = names.indexOf(spelling, Char.At);
+    const at = names.indexOf(spelling, Byte.At);
     const name = at > 0 ? names.slice(spelling, 0, at) : spelling;
     if (set !== this.variables) return name;
     const text = names.text(name);
@@ -123,8 +124,8 @@ export class Membership {
     const { project } = this;
     const plain = this.writtenName(set, name);
     if (plain !== name && (set.fixed.has(plain) || project.has(set.id, plain))) return true;
-    const dot = set.templates.length > 0 ? project.names.indexOf(name, Char.Dot) : -1;
-    const isPath = dot > 0 && project.names.indexOf(name, Char.Colon) > 0;
+    const dot = set.templates.length > 0 ? project.names.indexOf(name, Byte.Dot) : -1;
+    const isPath = dot > 0 && project.names.indexOf(name, Byte.Colon) > 0;
     if (isPath && this.matcher.isListed(set, project.names.slice(name, 0, dot))) return true;
     if (this.isOpen) return false;
     const text = project.names.text(plain);

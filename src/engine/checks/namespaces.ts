@@ -1,9 +1,9 @@
 import type { FactList } from '../index/name-index';
 import type { Script } from '../index/script';
 import type { Project } from '../project';
+import { Byte } from '../syntax/byte';
 import type { Name, Names } from '../syntax/names';
 import { keyTable, Kind } from '../syntax/tree';
-import { Char } from '../syntax/words';
 
 const TEXT_KEYS = ['title', 'desc', 'name', 'text'];
 /** A mod's own events have nearly all their texts in the mod. Events copied from the game have few or none. */
@@ -49,6 +49,6 @@ export function isInOwnNamespace(project: Project, name: Name): boolean {
 }
 
 function namespaceOf({ names }: Project, name: Name): Name | undefined {
-  const dot = names.indexOf(name, Char.Dot);
+  const dot = names.indexOf(name, Byte.Dot);
   return dot > 0 ? names.slice(name, 0, dot) : undefined;
 }

@@ -2,9 +2,10 @@
 import type { Project } from '../project';
 import { FieldKind } from '../rules/field';
 import type { Block, Rule } from '../rules/rule';
+import { Byte } from '../syntax/byte';
 import type { Name } from '../syntax/names';
 import { Kind, type Node, type Tree } from '../syntax/tree';
-import { Char, Trait } from '../syntax/words';
+import { Trait } from '../syntax/words';
 import type { Matcher } from './matcher';
 
 /** False when a child has no rule at all, or picks another overload by its value, as in `type = conquer`. */
@@ -71,7 +72,7 @@ export function readsAsScript(project: Project, matcher: Matcher, tree: Tree, no
     const key = tree.key(child);
     const isLowerCase = key === tree.keySpelling(child);
     const isBuiltIn = block.literal(key) !== null || matcher.suggestions.typoOf(key, block) !== undefined;
-    if (tree.kind(child) === Kind.Block && (isBuiltIn || names.indexOf(key, Char.Colon) > 0)) return true;
+    if (tree.kind(child) === Kind.Block && (isBuiltIn || names.indexOf(key, Byte.Colon) > 0)) return true;
     if (isBuiltIn && isLowerCase && names.text(key).includes('_')) scriptLike++;
     else if (!isBuiltIn || !isLowerCase) others++;
   }

@@ -1,6 +1,6 @@
 import type { Project } from '../project';
+import { Byte } from '../syntax/byte';
 import type { Lines } from '../syntax/lines';
-import { Char } from '../syntax/words';
 import type { SourceFile } from '../workspace/source-file';
 
 /** The original engine and its Rust port use these two the other way round, so ignoring one ignores both. */
@@ -34,7 +34,7 @@ export class Suppression {
     const start = lines.lineStart(Math.max(0, line - 1));
     const end = lines.lineStart(line + 2);
     // Few lines have even the hyphen of the mark. Long ones are read once, and remembered.
-    if (end - start < LONG_BYTES && !lines.holds(Char.Minus, start, end)) return false;
+    if (end - start < LONG_BYTES && !lines.holds(Byte.Minus, start, end)) return false;
     for (let near = Math.max(0, line - 1); near <= line + 1; near++)
       if (lists(this.codesOn(file, near), code)) return true;
     return false;

@@ -1,7 +1,8 @@
+import { Byte } from '../syntax/byte';
 import { IntList } from '../syntax/int-list';
 import { NameMap } from '../syntax/name-map';
 import { NO_NAME, type Name, type Names } from '../syntax/names';
-import { Char, Trait, type Words } from '../syntax/words';
+import { Trait, type Words } from '../syntax/words';
 import type { Allowance } from './allowance';
 import { placeholderAt } from './template';
 
@@ -152,7 +153,7 @@ export class ArgumentStack {
     const parts: Parts = [];
     let copied = start;
     for (let i = start; i < end; i++) {
-      const found = pool[i] === Char.Dollar ? placeholderAt(pool, names, i, end) : undefined;
+      const found = pool[i] === Byte.Dollar ? placeholderAt(pool, names, i, end) : undefined;
       if (!found) continue;
       const text = copied === start && isPadding(pool, start, i) ? NO_NAME : names.intern(pool, copied, i);
       parts.push(text, found.parameter, found.fallback ?? ABSENT, names.intern(pool, i, found.end));
@@ -166,8 +167,8 @@ export class ArgumentStack {
 
 /** A fragment that is only handed on is often set between line breaks. */
 function isPadding(bytes: Buffer, start: number, end: number): boolean {
-  for (let i = start; i < end; i++) if (bytes[i] > Char.Space) return false;
-  return bytes[start] <= Char.Return;
+  for (let i = start; i < end; i++) if (bytes[i] > Byte.Space) return false;
+  return bytes[start] <= Byte.Return;
 }
 
 function followedBy(first: Bindings | undefined, then: Bindings | undefined): Bindings | undefined {

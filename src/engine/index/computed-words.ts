@@ -1,8 +1,8 @@
 import type { Project } from '../project';
+import { Byte } from '../syntax/byte';
 import { IntList } from '../syntax/int-list';
 import { Maths } from '../syntax/maths';
 import { NO_NAME, type Name } from '../syntax/names';
-import { Char } from '../syntax/words';
 import type { SourceFile } from '../workspace/source-file';
 
 const MAX_CONSTANT_DEPTH = 8;
@@ -69,7 +69,7 @@ export class ComputedWords {
 
   private workOut(word: Name, file: SourceFile): Name {
     const { names } = this.project;
-    const start = names.indexOf(word, Char.At);
+    const start = names.indexOf(word, Byte.At);
     const maths = this.mathsIn(word, file);
     const value = maths.valueAt(start);
     let number = this.numbers.get(value);

@@ -5,11 +5,11 @@ import { defineRules } from '../checks/rule-files/declarations';
 import type { Project } from '../project';
 import type { ComplexEnum } from '../rules/rule-set';
 import { defineSelections } from '../shaders/selections';
+import { Byte } from '../syntax/byte';
 import { csvCell, parseCsv } from '../syntax/localisation';
 import { mix } from '../syntax/hash';
 import { NO_NAME, type Name } from '../syntax/names';
 import { Kind, NO_NODE, ROOT, Slot, type Node, type Tree } from '../syntax/tree';
-import { Char } from '../syntax/words';
 import type { SourceFile } from '../workspace/source-file';
 import type { Instance } from './instances';
 import type { FactList } from './name-index';
@@ -94,7 +94,7 @@ function detailOf(project: Project, script: Script, { type, node }: Instance): n
   const isCallable = project.rules.callables.includes(type.set) && type.subtypes.length === 0 && !script.pasteOf(node);
   if (
     !isCallable ||
-    project.workspace.content(file).bytes.subarray(tree.start(node), tree.end(node)).includes(Char.Dollar)
+    project.workspace.content(file).bytes.subarray(tree.start(node), tree.end(node)).includes(Byte.Dollar)
   )
     return hashOf(tree, node);
   return project.dialect.infersCallScopes ? hashOfDemands(project, type.set, tree, node) : 0;

@@ -1,10 +1,11 @@
 import type { Project } from '../project';
+import { Byte } from '../syntax/byte';
 import { NO_NAME, type Name } from '../syntax/names';
 import { objectList } from '../syntax/object-list';
 import { parseScript } from '../syntax/parser';
 import { quote } from '../syntax/quote';
 import { Flag, Kind, ROOT, Slot, Tree, type Node } from '../syntax/tree';
-import { Char, Trait } from '../syntax/words';
+import { Trait } from '../syntax/words';
 import type { SourceFile } from '../workspace/source-file';
 import { normalisePath } from '../workspace/workspace';
 import { Allowance, OverLimit } from './allowance';
@@ -260,7 +261,7 @@ export class InlineScripts {
     const text = given.defer(word, frame.bindings);
     const bindings = given.deferred;
     const traits = words.traits(text);
-    if (traits & Trait.Constant && traits & Trait.Dynamic && names.byteAt(text, 1) === Char.OpenBracket) {
+    if (traits & Trait.Constant && traits & Trait.Dynamic && names.byteAt(text, 1) === Byte.OpenBracket) {
       given.push(parameter, this.computed.of(given.substitute(text, bindings), this.host), undefined);
     } else given.push(parameter, isQuoted && traits & Trait.HasBackslash ? this.unescape(text) : text, bindings);
   }

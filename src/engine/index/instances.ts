@@ -2,10 +2,11 @@ import type { Project } from '../project';
 import type { Subtypes } from '../rules/rule';
 import { passes, type TypeDefinition } from '../rules/types';
 import { addTo } from '../syntax/add-to';
+import { Byte } from '../syntax/byte';
 import { NO_NAME, type Name, type Names } from '../syntax/names';
 import { objectList } from '../syntax/object-list';
 import { Flag, Kind, NO_NODE, ROOT, type Node, type Tree } from '../syntax/tree';
-import { Char, Trait } from '../syntax/words';
+import { Trait } from '../syntax/words';
 import type { SourceFile } from '../workspace/source-file';
 
 /** One definition: a statement of a file's script, taken as an instance of one type. */
@@ -109,7 +110,7 @@ function addInstance(
   if (project.words.is(name, Trait.Constant)) return;
 
   let mode: Instance['mode'] = 'define';
-  const marker = project.dialect.jomini && names.indexOf(name, Char.Colon) > 0 && ENTRY_MODE.exec(names.text(name));
+  const marker = project.dialect.jomini && names.indexOf(name, Byte.Colon) > 0 && ENTRY_MODE.exec(names.text(name));
   if (marker) {
     mode = marker[1] === 'INJECT' ? 'inject' : 'replace';
     name = names.slice(name, marker[0].length);

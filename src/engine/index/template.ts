@@ -1,10 +1,9 @@
-import { Byte } from '../syntax/byte-classes';
+import { Byte } from '../syntax/byte';
 import { contentStart } from '../syntax/encoding';
 import { isLineEnd } from '../syntax/lexer';
 import { NO_NAME, type Name, type Names } from '../syntax/names';
 import { parseScript } from '../syntax/parser';
 import { Flag, Kind, ROOT, Slot, type Node, type Span, type Tree } from '../syntax/tree';
-import { Char } from '../syntax/words';
 
 /** The value of each parameter as it was written, by folded name. */
 export type Arguments = ReadonlyMap<Name, Name>;
@@ -17,7 +16,7 @@ interface Placeholder extends Span {
 const NAME_BYTES = new Uint8Array(256).map((_, byte) => Number(/\w/.test(String.fromCharCode(byte))));
 
 const IS_MARK = new Uint8Array(256);
-for (const byte of [Char.Dollar, Byte.Hash, Byte.Quote, Byte.Backslash]) IS_MARK[byte] = 1;
+for (const byte of [Byte.Dollar, Byte.Hash, Byte.Quote, Byte.Backslash]) IS_MARK[byte] = 1;
 
 let scratch = Buffer.allocUnsafeSlow(1 << 16);
 
@@ -26,9 +25,9 @@ export function placeholderAt(bytes: Buffer, names: Names, start: number, limit:
   let nameEnd = start + 1;
   while (nameEnd < limit && NAME_BYTES[bytes[nameEnd]]) nameEnd++;
   let close = nameEnd;
-  if (bytes[nameEnd] === Char.Bar)
-    while (close < limit && bytes[close] !== Char.Dollar && !isLineEnd(bytes[close])) close++;
-  if (nameEnd === start + 1 || close === limit || bytes[close] !== Char.Dollar) return undefined;
+  if (bytes[nameEnd] === Byte.Bar)
+    while (close < limit && bytes[close] !== Byte.Dollar && !isLineEnd(bytes[close])) close++;
+  if (nameEnd === start + 1 || close === limit || bytes[close] !== Byte.Dollar) return undefined;
   const fallback = close > nameEnd ? names.intern(bytes, nameEnd + 1, close) : undefined;
   return { start, end: close + 1, parameter: names.fold(names.intern(bytes, start + 1, nameEnd)), fallback };
 }
@@ -36,14 +35,14 @@ export function placeholderAt(bytes: Buffer, names: Names, start: number, limit:
 /** The `$NAME$` and `$NAME|fallback$` in a part of a file, outside comments. */
 export function findPlaceholders(bytes: Buffer, names: Names, { start, end }: Span): Placeholder[] {
   const found: Placeholder[] = [];
-  if (!bytes.subarray(start, end).includes(Char.Dollar)) return found;
+  if (!bytes.subarray(start, end).includes(Byte.Dollar)) return found;
   let inString = false;
   for (let i = start; (i = nextMark(bytes, i, end)) < end; i++) {
     const byte = bytes[i];
     if (byte === Byte.Backslash && bytes[i + 1] === Byte.Quote) i++;
     else if (byte === Byte.Quote) inString = !inString;
     else if (byte === Byte.Hash && !inString) while (i + 1 < end && !isLineEnd(bytes[i + 1])) i++;
-    else if (byte === Char.Dollar) {
+    else if (byte === Byte.Dollar) {
       const placeholder = placeholderAt(bytes, names, i, end);
       if (placeholder) i = found[found.push(placeholder) - 1].end - 1;
     }

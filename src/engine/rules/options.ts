@@ -1,6 +1,6 @@
 import type { Severity } from '../model';
+import { Byte } from '../syntax/byte';
 import { Slot, type Node, type Tree } from '../syntax/tree';
-import { Byte } from '../syntax/byte-classes';
 import { decode } from '../syntax/encoding';
 import { ANY_SCOPE, type ScopeReplacement, type ScopeTable } from './scopes';
 

@@ -1,23 +1,4 @@
-export const enum Byte {
-  LineFeed = 0x0a,
-  Return = 0x0d,
-  Space = 0x20,
-  Bang = 0x21,
-  Quote = 0x22,
-  Hash = 0x23,
-  Comma = 0x2c,
-  Semicolon = 0x3b,
-  Less = 0x3c,
-  Equals = 0x3d,
-  Greater = 0x3e,
-  Question = 0x3f,
-  At = 0x40,
-  OpenBracket = 0x5b,
-  Backslash = 0x5c,
-  CloseBracket = 0x5d,
-  OpenBrace = 0x7b,
-  CloseBrace = 0x7d,
-}
+import { Byte } from './byte';
 
 /** What a byte means in script. */
 export const enum Class {

@@ -9,7 +9,7 @@ export type ByName<T> = Pick<
   'size' | 'has' | 'get' | 'set' | 'keys' | 'values' | typeof Symbol.iterator
 >;
 
-/** For the tens of thousands of modifiers in a game's log, which a `Set` takes ten times as long to take in. */
+/** For the tens of thousands of modifiers in a game's log, which are slow to fill a `Set` with. */
 export class DenseNameSet {
   /** By name: one more than its index. */
   private places = NO_INTS;

@@ -1,4 +1,5 @@
-import { Byte, Class, CLASS } from './byte-classes';
+import { Byte } from './byte';
+import { Class, CLASS } from './byte-classes';
 import { contentStart } from './encoding';
 import { findLineEnd, viewOf } from './four-bytes';
 import { NO_NAME, type Name, type Names } from './names';

@@ -1,3 +1,4 @@
+import { Byte } from './byte';
 import type { ChangedLines } from './changed-lines';
 import { contentStart } from './encoding';
 import { findEither, findLineEnd, viewOf } from './four-bytes';
@@ -16,16 +17,6 @@ const enum Slot {
   TextStart,
   TextEnd,
   Width,
-}
-
-const enum Byte {
-  Space = 0x20,
-  Quote = 0x22,
-  Hash = 0x23,
-  Zero = 0x30,
-  Nine = 0x39,
-  Colon = 0x3a,
-  Semicolon = 0x3b,
 }
 
 export interface LocalisationHeader extends Span {

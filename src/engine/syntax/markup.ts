@@ -1,8 +1,8 @@
 /** The markup in a localisation text that names something else. */
+import { Byte } from './byte';
 import { findEither, viewOf } from './four-bytes';
 
 import type { Span } from './tree';
-import { Char } from './words';
 
 export const enum Markup {
   /** The text has no more. */
@@ -54,11 +54,11 @@ export class MarkupScanner implements Span {
   next(): Markup {
     const { bytes, view, limit } = this;
     for (let i = this.at; i < limit; i++) {
-      if ((i = findEither(view, Char.Dollar, Char.OpenBracket, i, limit)) === limit) break;
+      if ((i = findEither(view, Byte.Dollar, Byte.OpenBracket, i, limit)) === limit) break;
       const byte = bytes[i];
-      if (byte === Char.OpenBracket && bytes[i + 1] === Char.OpenBracket) i++;
+      if (byte === Byte.OpenBracket && bytes[i + 1] === Byte.OpenBracket) i++;
       else {
-        const markup = byte === Char.Dollar ? this.reference(i) : this.bracket(i);
+        const markup = byte === Byte.Dollar ? this.reference(i) : this.bracket(i);
         if (markup !== Markup.None) return markup;
       }
     }
@@ -68,12 +68,12 @@ export class MarkupScanner implements Span {
 
   private reference(start: number): Markup {
     const { bytes, limit } = this;
-    const isConstant = bytes[start + 1] === Char.At;
+    const isConstant = bytes[start + 1] === Byte.At;
     let i = isConstant ? start + 2 : start + 1;
     while (i < limit && IN_KEY[bytes[i]] === 1) i++;
     const nameEnd = i;
-    if (bytes[i] === Char.Bar) while (i < limit && bytes[i] !== Char.Dollar && bytes[i] !== Char.Space) i++;
-    if (i >= limit || bytes[i] !== Char.Dollar || nameEnd === start + 1) return Markup.None;
+    if (bytes[i] === Byte.Bar) while (i < limit && bytes[i] !== Byte.Dollar && bytes[i] !== Byte.Space) i++;
+    if (i >= limit || bytes[i] !== Byte.Dollar || nameEnd === start + 1) return Markup.None;
     this.found(start, start + 1, nameEnd, i + 1, i + 1);
     return isConstant ? Markup.Constant : Markup.Reference;
   }
@@ -90,9 +90,9 @@ export class MarkupScanner implements Span {
       else if (isQuoted) continue;
       else if (byte === OPEN_PARENTHESIS) depth++;
       else if (byte === CLOSE_PARENTHESIS) depth--;
-      else if (byte === Char.Bar && format < 0 && depth <= 0) format = i;
-      else if (byte === Char.OpenBracket) break;
-      else if (byte === Char.CloseBracket) {
+      else if (byte === Byte.Bar && format < 0 && depth <= 0) format = i;
+      else if (byte === Byte.OpenBracket) break;
+      else if (byte === Byte.CloseBracket) {
         if (i === start + 1) break;
         this.found(start, start + 1, format < 0 ? i : format, i + 1, start + 1);
         return Markup.Command;
@@ -106,7 +106,7 @@ export class MarkupScanner implements Span {
     let i = start + 2;
     while (i < limit && bytes[i] !== APOSTROPHE) i++;
     if (i >= limit) return Markup.None;
-    this.found(start, start + 2, i, bytes[i + 1] === Char.CloseBracket ? i + 2 : i + 1, start + 2);
+    this.found(start, start + 2, i, bytes[i + 1] === Byte.CloseBracket ? i + 2 : i + 1, start + 2);
     return Markup.Concept;
   }
 
@@ -122,13 +122,13 @@ export class MarkupScanner implements Span {
 /** The steps of a command's name, such as `Ruler`, `Custom` in `Ruler.Custom('Oath')`: without `?` and arguments. */
 export function commandSteps(bytes: Uint8Array, start: number, end: number): Span[] {
   const steps: Span[] = [];
-  let from = bytes[start] === Char.Question ? start + 1 : start;
+  let from = bytes[start] === Byte.Question ? start + 1 : start;
   let wordEnd = -1;
   let depth = 0;
   let isQuoted = false;
   for (let i = from; i <= end; i++) {
     const byte = bytes[i];
-    if (i === end || (byte === Char.Dot && depth <= 0)) {
+    if (i === end || (byte === Byte.Dot && depth <= 0)) {
       steps.push({ start: from, end: wordEnd < 0 ? i : wordEnd });
       from = i + 1;
       wordEnd = -1;

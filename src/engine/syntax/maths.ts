@@ -1,5 +1,5 @@
+import { Byte } from './byte';
 import type { Name, Names } from './names';
-import { Char } from './words';
 
 /** The games compute in fixed point, where dividing by zero gives the largest value. Mods use that to branch. */
 const DIVISION_BY_ZERO = 2 ** 31 - 1;
@@ -12,7 +12,7 @@ const enum Sign {
   Divide = 0x2f,
 }
 
-const isDigit = (byte: number): boolean => byte >= Char.Zero && byte <= Char.Nine;
+const isDigit = (byte: number): boolean => byte >= Byte.Zero && byte <= Byte.Nine;
 const isLetter = (byte: number): boolean => ((byte | 0x20) >= 0x61 && (byte | 0x20) <= 0x7a) || byte === 0x5f;
 
 /** Evaluates `@[ ... ]` and `@name`. Inline scripts make tens of thousands of these, so it works on the bytes. */
@@ -48,7 +48,7 @@ export class Maths {
   }
 
   private take(byte: number): boolean {
-    while (this.at < this.limit && this.pool[this.at] <= Char.Space) this.at++;
+    while (this.at < this.limit && this.pool[this.at] <= Byte.Space) this.at++;
     if (this.peek() !== byte) return false;
     this.at++;
     return true;
@@ -60,13 +60,13 @@ export class Maths {
   }
 
   private operand(): number {
-    if (this.take(Char.Minus)) return -this.operand();
-    if (this.take(Char.Plus)) return this.operand();
+    if (this.take(Byte.Minus)) return -this.operand();
+    if (this.take(Byte.Plus)) return this.operand();
     if (this.take(Sign.OpenParenthesis)) return this.enclosed(Sign.CloseParenthesis);
-    if (this.take(Char.Bar)) return Math.abs(this.enclosed(Char.Bar));
-    if (this.take(Char.At)) {
-      this.take(Char.Backslash);
-      if (this.take(Char.OpenBracket)) return this.enclosed(Char.CloseBracket);
+    if (this.take(Byte.Bar)) return Math.abs(this.enclosed(Byte.Bar));
+    if (this.take(Byte.At)) {
+      this.take(Byte.Backslash);
+      if (this.take(Byte.OpenBracket)) return this.enclosed(Byte.CloseBracket);
     }
     const from = this.at;
     if (!isLetter(this.peek())) return this.number();
@@ -78,9 +78,9 @@ export class Maths {
     const from = this.at;
     let value = 0;
     let scale = 1;
-    for (; isDigit(this.peek()); this.at++) value = value * 10 + this.peek() - Char.Zero;
-    if (this.peek() === Char.Dot) {
-      for (this.at++; isDigit(this.peek()); this.at++, scale *= 10) value = value * 10 + this.peek() - Char.Zero;
+    for (; isDigit(this.peek()); this.at++) value = value * 10 + this.peek() - Byte.Zero;
+    if (this.peek() === Byte.Dot) {
+      for (this.at++; isDigit(this.peek()); this.at++, scale *= 10) value = value * 10 + this.peek() - Byte.Zero;
     }
     return this.at === from ? NaN : value / scale;
   }
@@ -88,7 +88,7 @@ export class Maths {
   private product(): number {
     for (let value = this.operand(); ;) {
       if (this.take(Sign.Times)) value *= this.operand();
-      else if (this.take(Char.Percent)) value %= this.operand();
+      else if (this.take(Byte.Percent)) value %= this.operand();
       else if (this.take(Sign.Divide)) {
         const divisor = this.operand();
         value = divisor === 0 && !Number.isNaN(value) ? DIVISION_BY_ZERO : value / divisor;
@@ -98,8 +98,8 @@ export class Maths {
 
   private sum(): number {
     for (let value = this.product(); ;) {
-      if (this.take(Char.Plus)) value += this.product();
-      else if (this.take(Char.Minus)) value -= this.product();
+      if (this.take(Byte.Plus)) value += this.product();
+      else if (this.take(Byte.Minus)) value -= this.product();
       else return value;
     }
   }

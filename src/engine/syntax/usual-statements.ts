@@ -1,4 +1,5 @@
-import { Byte, Class, CLASS_IN_STRING } from './byte-classes';
+import { Byte } from './byte';
+import { Class, CLASS_IN_STRING } from './byte-classes';
 import { findLineEnd, firstMarked, nonSpaces } from './four-bytes';
 import { firstHalf, lastFour, secondHalf, Spread, stirred } from './hash';
 import { NO_NAME, type Names } from './names';

@@ -1,3 +1,4 @@
+import { Byte } from './byte';
 import { grown, type Name, type Names } from './names';
 
 /** Anything longer is compared with nothing, since dividing a word into links or parts is not linear in its length. */
@@ -21,26 +22,6 @@ export const enum Trait {
   Classified = 512,
 }
 
-export const enum Char {
-  Return = 0x0d,
-  Space = 0x20,
-  Dollar = 0x24,
-  Percent = 0x25,
-  Plus = 0x2b,
-  Minus = 0x2d,
-  Dot = 0x2e,
-  Zero = 0x30,
-  Nine = 0x39,
-  Colon = 0x3a,
-  Question = 0x3f,
-  At = 0x40,
-  OpenBracket = 0x5b,
-  Backslash = 0x5c,
-  CloseBracket = 0x5d,
-  LowerF = 0x66,
-  Bar = 0x7c,
-}
-
 /** Beside the traits of a byte: what makes a word dynamic when it comes in pairs. A closer is its opener, shifted. */
 const enum Pair {
   Dollar = 1 << 10,
@@ -50,18 +31,18 @@ const enum Pair {
   Closers = Openers << Shift,
 }
 
-const TRAITS_OF_BYTE = new Uint16Array(256).fill(Trait.HasSpace | Trait.Structural, 0, Char.Space + 1);
+const TRAITS_OF_BYTE = new Uint16Array(256).fill(Trait.HasSpace | Trait.Structural, 0, Byte.Space + 1);
 for (const mark of '{}=<>"#') TRAITS_OF_BYTE[mark.charCodeAt(0)] = Trait.Structural;
 for (const mark of '.:?^|)') TRAITS_OF_BYTE[mark.charCodeAt(0)] = Trait.Chained;
-TRAITS_OF_BYTE[Char.At] = Trait.HasAt | Trait.Chained;
-TRAITS_OF_BYTE[Char.Backslash] = Trait.HasBackslash;
-TRAITS_OF_BYTE[Char.Dollar] = Pair.Dollar | (Pair.Dollar << Pair.Shift);
-TRAITS_OF_BYTE[Char.OpenBracket] = Pair.Bracket;
-TRAITS_OF_BYTE[Char.CloseBracket] = Pair.Bracket << Pair.Shift;
+TRAITS_OF_BYTE[Byte.At] = Trait.HasAt | Trait.Chained;
+TRAITS_OF_BYTE[Byte.Backslash] = Trait.HasBackslash;
+TRAITS_OF_BYTE[Byte.Dollar] = Pair.Dollar | (Pair.Dollar << Pair.Shift);
+TRAITS_OF_BYTE[Byte.OpenBracket] = Pair.Bracket;
+TRAITS_OF_BYTE[Byte.CloseBracket] = Pair.Bracket << Pair.Shift;
 
 const TRAITS_OF_FIRST_BYTE = new Uint16Array(256);
-TRAITS_OF_FIRST_BYTE[Char.At] = Trait.Constant;
-TRAITS_OF_FIRST_BYTE[Char.OpenBracket] = TRAITS_OF_FIRST_BYTE[Char.CloseBracket] = Trait.Dynamic;
+TRAITS_OF_FIRST_BYTE[Byte.At] = Trait.Constant;
+TRAITS_OF_FIRST_BYTE[Byte.OpenBracket] = TRAITS_OF_FIRST_BYTE[Byte.CloseBracket] = Trait.Dynamic;
 
 /** What kind of word a name is. Each is classified once, when first asked about. */
 export class Words {
@@ -109,14 +90,14 @@ function numberTraits(pool: Buffer, start: number, end: number): number {
   let digits = 0;
   let point = false;
   let whole = true;
-  for (let i = pool[start] === Char.Minus || pool[start] === Char.Plus ? start + 1 : start; i < end; i++) {
+  for (let i = pool[start] === Byte.Minus || pool[start] === Byte.Plus ? start + 1 : start; i < end; i++) {
     const byte = pool[i];
-    if (byte >= Char.Zero && byte <= Char.Nine) {
+    if (byte >= Byte.Zero && byte <= Byte.Nine) {
       digits++;
-      if (point && byte !== Char.Zero) whole = false;
-    } else if (byte === Char.Dot && !point) point = true;
+      if (point && byte !== Byte.Zero) whole = false;
+    } else if (byte === Byte.Dot && !point) point = true;
     // Graphics files write floats as C does.
-    else if (byte !== Char.LowerF || i !== end - 1 || !point) return 0;
+    else if (byte !== Byte.LowerF || i !== end - 1 || !point) return 0;
   }
   return digits === 0 ? 0 : Trait.Number | (whole ? Trait.Whole : 0) | (point ? Trait.Chained : 0);
 }

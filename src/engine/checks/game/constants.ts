@@ -1,6 +1,7 @@
+import { Byte } from '../../syntax/byte';
 import { Flag, ROOT, Slot, type Node, type Tree } from '../../syntax/tree';
 import type { Name } from '../../syntax/names';
-import { Char, Trait, type Words } from '../../syntax/words';
+import { Trait, type Words } from '../../syntax/words';
 import { Phase } from '../../workspace/source-file';
 import { finding, quote, suggesting, type Finding } from '../finding';
 import type { Report } from '../report';
@@ -9,14 +10,14 @@ import type { GameScript } from './game-script';
 /** Goes by the tree with inline scripts pasted in, since those may both define and use constants. */
 export function checkConstants({ project, script, tree }: GameScript, findings: Finding[], report: Report): void {
   const { names, words, sets } = project;
-  if (script.pastes.length === 0 && !project.workspace.content(script.file).bytes.includes(Char.At)) return;
+  if (script.pastes.length === 0 && !project.workspace.content(script.file).bytes.includes(Byte.At)) return;
   const defined = new Set<Name>();
   const uses: Node[] = [];
   findConstants(tree, words, defined, uses);
   for (const node of uses) {
     const name = tree.value(node);
     if (defined.has(name) || words.is(name, Trait.Dynamic) || tree.has(node, Flag.ValueQuoted)) continue;
-    if (names.indexOf(name, Char.OpenBracket) >= 0 || project.has(sets.constant, name)) continue;
+    if (names.indexOf(name, Byte.OpenBracket) >= 0 || project.has(sets.constant, name)) continue;
     if (!project.plan.closedWorld) report.unchecked++;
     else {
       const message = `${quote(tree.valueText(node))} is defined neither in this file nor in ${project.dialect.constantsFolder}`;

@@ -1,10 +1,10 @@
 import type { Remembered } from '../../index/trail';
 import type { Project } from '../../project';
 import type { RuleSet } from '../../rules/rule-set';
+import { Byte } from '../../syntax/byte';
 import { commandSteps } from '../../syntax/markup';
 import type { Name } from '../../syntax/names';
 import type { Span } from '../../syntax/tree';
-import { Char } from '../../syntax/words';
 import { Phase } from '../../workspace/source-file';
 import type { Matcher } from '../matcher';
 import { CommandWords } from './command-words';
@@ -59,7 +59,7 @@ export class Commands {
       }));
       const words = steps.map(({ name }) => name);
       if (!words.every((word) => STEP.test(names.text(word)))) return UNJUDGED;
-      return { ...judge(words, bytes[start] === Char.Question), steps };
+      return { ...judge(words, bytes[start] === Byte.Question), steps };
     });
   }
 }

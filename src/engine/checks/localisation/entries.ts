@@ -1,10 +1,10 @@
 /** The checks on single entries. None depends on another entry, so any range of a file can be checked alone. */
 import type { Project } from '../../project';
+import { Byte } from '../../syntax/byte';
 import type { IntList } from '../../syntax/int-list';
 import { csvCell, type Entry, type LocalisationTable } from '../../syntax/localisation';
 import { Markup, MarkupScanner } from '../../syntax/markup';
 import type { Name } from '../../syntax/names';
-import { Char } from '../../syntax/words';
 import { Phase, type SourceFile } from '../../workspace/source-file';
 import { languageTitle } from '../value-complaints';
 import { quote } from '../finding';
@@ -119,7 +119,7 @@ class EntryChecker {
     const { names, plan } = this.project;
     const isReported = plan.closedWorld
       ? !this.isFilledIn(spelling)
-      : names.indexOf(spelling, Char.Dot) > 0 &&
+      : names.indexOf(spelling, Byte.Dot) > 0 &&
         this.project.matcher(Phase.Check).membership.localised(spelling) === Match.No;
     if (isReported) this.reportMissing(spelling, language.name);
     else if (!plan.closedWorld) this.report.unchecked++;

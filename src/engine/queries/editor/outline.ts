@@ -2,10 +2,10 @@ import type { Instance } from '../../index/instances';
 import type { Range } from '../../model';
 import type { Project } from '../../project';
 import { shaderOutline } from '../../shaders/outline';
+import { Byte } from '../../syntax/byte';
 import type { Lines } from '../../syntax/lines';
 import { NO_NAME, type Name } from '../../syntax/names';
 import { Kind, NO_NODE, ROOT, type Node, type Tree } from '../../syntax/tree';
-import { Char } from '../../syntax/words';
 import { isProse, readableFile } from '../symbols/spot';
 import { syntaxOfFile, syntaxOfText, type PlainText, type Syntax } from './plain-text';
 
@@ -84,7 +84,7 @@ function blocksOf(tree: Tree, lines: Lines, defined: Map<number, Instance>, isRu
 }
 
 const isConstant = (tree: Tree, node: Node): boolean =>
-  tree.kind(node) === Kind.Leaf && tree.names.byteAt(tree.key(node), 0) === Char.At;
+  tree.kind(node) === Kind.Leaf && tree.names.byteAt(tree.key(node), 0) === Byte.At;
 
 function entryFor(tree: Tree, lines: Lines, node: Node, instance: Instance | undefined, fields: Name[]): OutlineEntry {
   const leaves = fields.map((field) => (field === NO_NAME ? NO_NODE : tree.find(node, field, Kind.Leaf)));

@@ -1,8 +1,8 @@
 /** Localisation keys that are made from a definition's name. */
 import { Reference } from '../../index/name-index';
 import type { Project } from '../../project';
+import { Byte } from '../../syntax/byte';
 import { NO_NAME, type Name } from '../../syntax/names';
-import { Char } from '../../syntax/words';
 import { definingFacts } from './definitions';
 import { enclosingDefinition } from './spot';
 import type { SymbolId } from './symbol';
@@ -35,7 +35,7 @@ export function derivedKeys(project: Project, symbol: SymbolId): DerivedKey[] {
       const key = references[i + Reference.Name];
       const offset = references[i + Reference.Offset];
       if (references[i + Reference.Set] !== sets.localisationKey || offset < span.start || offset > span.end) continue;
-      const isNamedAfterIt = names.startsWith(key, spelling) && names.byteAt(key, names.length(spelling)) === Char.Dot;
+      const isNamedAfterIt = names.startsWith(key, spelling) && names.byteAt(key, names.length(spelling)) === Byte.Dot;
       if (isNamedAfterIt) add(key, NO_NAME, names.slice(key, names.length(spelling)));
     }
   }

@@ -2,9 +2,9 @@
 import type { Place } from '../../checks/report';
 import { findPlaceholders } from '../../index/template';
 import type { Project } from '../../project';
+import { Byte } from '../../syntax/byte';
 import type { Name } from '../../syntax/names';
 import { Kind, ROOT, Slot, type Span } from '../../syntax/tree';
-import { Char } from '../../syntax/words';
 import type { SourceFile } from '../../workspace/source-file';
 import { wordsOfStatement, type Mention, type Word } from './spot';
 import type { SymbolId } from './symbol';
@@ -15,7 +15,7 @@ interface Named extends Span {
 
 /** The constants in a word. Inside `@[ maths ]` they have no `@`, so no span includes it. */
 export function constantsIn({ names }: Project, { spelling, start }: Word): Named[] {
-  if (names.byteAt(spelling, 0) !== Char.At) return [];
+  if (names.byteAt(spelling, 0) !== Byte.At) return [];
   const bytes = names.pool.toString('latin1', names.start(spelling), names.end(spelling));
   const pattern = bytes.includes('[') ? /(?<![\w$.|])[a-z_]\w*(?![\w$|])/gi : /(?<=^@)[^$]+$/g;
   return Array.from(bytes.matchAll(pattern), ({ index, 0: { length } }) => ({
@@ -61,7 +61,7 @@ export function localMention(project: Project, file: SourceFile, word: Word, off
   const { names, sets, constants } = project;
   const isHere = ({ start, end }: Span): boolean => start - 1 <= offset && offset <= end;
   const mayHoldParameter =
-    names.indexOf(word.spelling, Char.Dollar) >= 0 || project.tree(file).kind(word.node) === Kind.SectionStart;
+    names.indexOf(word.spelling, Byte.Dollar) >= 0 || project.tree(file).kind(word.node) === Kind.SectionStart;
   if (mayHoldParameter) {
     const within = parameterScope(project, file, offset);
     const parameter = parametersIn(project, within).find(isHere);
@@ -90,7 +90,7 @@ export function constantPlaces(
   const tree = project.tree(file);
   const found = [];
   for (let node = tree.first(ROOT), end = tree.after(ROOT); node < end; node += Slot.Width) {
-    if (names.byteAt(tree.key(node), 0) !== Char.At && names.byteAt(tree.value(node), 0) !== Char.At) continue;
+    if (names.byteAt(tree.key(node), 0) !== Byte.At && names.byteAt(tree.value(node), 0) !== Byte.At) continue;
     for (const word of wordsOfStatement(tree, node)) {
       const defines = !word.inValue && tree.kind(node) === Kind.Leaf;
       for (const each of constantsIn(project, word)) {

@@ -1,8 +1,8 @@
 import type { Place } from '../../checks/report';
 import type { Location } from '../../model';
 import type { Project } from '../../project';
+import { Byte } from '../../syntax/byte';
 import type { Name } from '../../syntax/names';
-import { Char } from '../../syntax/words';
 import type { SourceFile } from '../../workspace/source-file';
 
 /** Something that files define and refer to: a name in a set of the index, or one of the engine's own sets. */
@@ -95,7 +95,7 @@ export function occurrenceAt(project: Project, file: SourceFile, offset: number,
     // Of `type.subtype`, only the last part is at the offset.
     const { names } = project;
     const whole = { file, start: offset, end: offset + names.length(name) };
-    return placesOfName(project, whole, name)[0] ?? { ...whole, end: whole.end - names.indexOf(name, Char.Dot) - 1 };
+    return placesOfName(project, whole, name)[0] ?? { ...whole, end: whole.end - names.indexOf(name, Byte.Dot) - 1 };
   }
   const token = tokenAt(project, file, offset);
   const reach = { file, start: token.start, end: Math.max(token.end, token.start + project.names.length(name)) };

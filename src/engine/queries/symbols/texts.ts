@@ -1,10 +1,10 @@
 /** What localisation files say and mention. */
 import type { Project } from '../../project';
+import { Byte } from '../../syntax/byte';
 import { csvCell, type Entry } from '../../syntax/localisation';
 import { commandSteps, Markup, MarkupScanner } from '../../syntax/markup';
 import type { Name } from '../../syntax/names';
 import type { Span } from '../../syntax/tree';
-import { Char } from '../../syntax/words';
 import type { SourceFile } from '../../workspace/source-file';
 import { definingFacts } from './definitions';
 import type { Mention } from './spot';
@@ -42,7 +42,7 @@ export function textMentions(project: Project, file: SourceFile, entry: Entry): 
     else if (markup === Markup.Concept) addKnown([rules.sets.get('type', 'game_concept').id], { start, end });
     else {
       for (const step of commandSteps(bytes, start, end)) {
-        const colon = bytes.subarray(step.start, step.end).lastIndexOf(Char.Colon);
+        const colon = bytes.subarray(step.start, step.end).lastIndexOf(Byte.Colon);
         addKnown(setsInCommands(project), { start: step.start + colon + 1, end: step.end });
       }
     }
