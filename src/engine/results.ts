@@ -1,4 +1,5 @@
 import type { Diagnostic, FileDiagnostics, Summary } from './model';
+import { addTo } from './syntax/add-to';
 import type { Reported, SourceFile } from './workspace/source-file';
 import type { Workspace } from './workspace/workspace';
 
@@ -124,7 +125,7 @@ export function difference(these: FileDiagnostics[], those: FileDiagnostics[]): 
     const says = ({ code, severity, message }: Diagnostic): string =>
       `${code} ${severity} ${message.replace(/\. Did you mean .*/, '')}`;
     const spare = new Map<string, number[]>();
-    for (const each of other) spare.set(says(each), [...(spare.get(says(each)) ?? []), each.range.start.line]);
+    for (const each of other) addTo(spare, says(each), each.range.start.line);
     const takeIf = (each: Diagnostic, onItsLine: boolean): boolean => {
       const lines = spare.get(says(each)) ?? [];
       const index = onItsLine ? lines.indexOf(each.range.start.line) : lines.length - 1;
