@@ -64,9 +64,7 @@ export class Misspellings {
     for (; this.scanned < names.count; this.scanned++) {
       if (!names.startsWith(this.scanned, prefix)) continue;
       const word = names.slice(this.scanned, names.length(prefix));
-      rows.push(this.scanned);
-      rows.push(word);
-      rows.push(lettersOf(names, word));
+      rows.pushThree(this.scanned, word, lettersOf(names, word));
     }
   }
 }

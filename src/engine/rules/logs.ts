@@ -1,4 +1,5 @@
 /** The games' own documentation dumps. They are patched by hand, so each entry is read on its own. */
+import { Byte } from '../syntax/byte';
 import { decode } from '../syntax/encoding';
 import { findEither, findLineEnd, viewOf } from '../syntax/four-bytes';
 import type { Name, Names } from '../syntax/names';
@@ -71,19 +72,15 @@ export function parseCombinedLog(bytes: Buffer): [triggers: Log, effects: Log] {
   return [parseEntries(triggers), parseEntries(effects)];
 }
 
-const LINE_FEED = 0x0a;
-const COMMA = 0x2c;
-const DASH = 0x2d;
-const SPACE = 0x20;
 const CATEGORY_LABEL = ', Category: '.length;
 
 /** Lines of `- name, Category: A, B`. The file has tens of thousands, so no strings are made. */
 export function readModifierLog(bytes: Buffer, names: Names, add: (name: Name, categories: Name) => void): void {
   const view = viewOf(bytes);
   const readLine = (start: number): number => {
-    const comma = findEither(view, COMMA, LINE_FEED, start, bytes.length);
+    const comma = findEither(view, Byte.Comma, Byte.LineFeed, start, bytes.length);
     const end = findLineEnd(view, comma, bytes.length);
-    if (comma + CATEGORY_LABEL < end && bytes[start] === DASH && bytes[start + 1] === SPACE) {
+    if (comma + CATEGORY_LABEL < end && bytes[start] === Byte.Minus && bytes[start + 1] === Byte.Space) {
       const categories = names.intern(bytes, comma + CATEGORY_LABEL, end);
       add(names.fold(names.intern(bytes, start + 2, comma)), categories);
     }

@@ -1,4 +1,5 @@
 import type { Dialect } from '../games/dialects';
+import { Byte } from '../syntax/byte';
 import { DenseNameSet } from '../syntax/dense-names';
 import { NameMap } from '../syntax/name-map';
 import type { Name, Names } from '../syntax/names';
@@ -10,9 +11,6 @@ import type { RuleSource } from './options';
 import { Overloads, Rule, type RuleTable } from './rule';
 import { keyOf, wordsAt } from '../syntax/reading';
 import { type ScopeList, type ScopeTable } from './scopes';
-
-const LESS_THAN = 0x3c;
-const OPEN_BRACKET = 0x5b;
 
 /** Makes each known modifier a rule of the `modifier` group and a member of the sets that list modifiers. */
 export class Modifiers {
@@ -47,7 +45,7 @@ export class Modifiers {
     for (let entry = tree.first(node), end = tree.after(node); entry < end; entry = tree.after(entry)) {
       if (tree.kind(entry) !== Kind.Leaf) continue;
       const name = tree.key(entry);
-      const isTemplate = names.indexOf(name, LESS_THAN) >= 0 || names.indexOf(name, OPEN_BRACKET) >= 0;
+      const isTemplate = names.indexOf(name, Byte.Less) >= 0 || names.indexOf(name, Byte.OpenBracket) >= 0;
       if (isTemplate) this.addTemplate(tree.keyText(entry), tree.valueText(entry), { file, node: entry });
       else this.add(name, tree.valueSpelling(entry));
     }

@@ -1,9 +1,9 @@
+import { Byte } from './byte';
 import { contentStart } from './encoding';
 import { isLineEnd } from './lexer';
 import { Flag, ROOT, type Node, type Tree } from './tree';
 
 const TAB = 0x09;
-const SPACE = 0x20;
 const NOT_FIRST = -1;
 
 /**
@@ -45,7 +45,7 @@ function indentBefore(bytes: Buffer, offset: number): number {
   let width = 0;
   for (let i = offset - 1, first = contentStart(bytes); i >= first && !isLineEnd(bytes[i]); i--) {
     if (bytes[i] === TAB) width += 4;
-    else if (bytes[i] === SPACE) width++;
+    else if (bytes[i] === Byte.Space) width++;
     else return NOT_FIRST;
   }
   return width;

@@ -51,8 +51,7 @@ export class IntList {
   }
 
   pushAll(values: Int32Array): void {
-    const at = this.extend(values.length);
-    this.items.set(values, at);
+    this.pushPart(values, 0, values.length);
   }
 
   pushPart(values: Int32Array, start: number, end: number): void {

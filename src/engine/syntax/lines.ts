@@ -1,4 +1,5 @@
 import { isAscii } from 'node:buffer';
+import { Byte } from './byte';
 import { contentStart, decodePart, encode, type Encoding } from './encoding';
 import { findEither, findLineEnd, viewOf } from './four-bytes';
 import { grown } from './names';
@@ -14,8 +15,6 @@ export interface Range {
   end: Position;
 }
 
-const LINE_FEED = 0x0a;
-const RETURN = 0x0d;
 const ANY_LINE = 2 ** 30 - 1;
 const STRETCH_BYTES = 256;
 const NEAR_LINES = 4;
@@ -129,7 +128,7 @@ export class Lines {
 
     while (i < end && found <= toLine) {
       if ((i = findLineEnd(view, i, end)) === end) break;
-      if (bytes[i++] === RETURN && i < bytes.length && bytes[i] === LINE_FEED) i++;
+      if (bytes[i++] === Byte.Return && i < bytes.length && bytes[i] === Byte.LineFeed) i++;
       if (found === starts.length) starts = grown(starts, Math.max(found, bytes.length >> 5));
       starts[found++] = i;
     }

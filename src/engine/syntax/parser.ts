@@ -23,7 +23,7 @@ const MAX_BRACE_REPAIRS = 4;
 const COLOUR_TAGS = new Set(['rgb', 'hsv', 'hsv360', 'hex', 'cylindrical']);
 const NO_REPAIRS: readonly number[] = [];
 
-/** Every parse builds here and keeps a copy of the exact size. */
+/** Every parse builds here and keeps a copy of the exact size. It starts small, so as to grow before V8 compiles it in. */
 let scratch = new Int32Array(1 << 8);
 const openBlocks = new Int32Array(MAX_DEPTH + 1);
 
@@ -108,7 +108,6 @@ class Parser implements Draft {
     const end = readUsualStatements(lexer.view, lexer.start, this.bytes.length, this.classes, this.names, this);
     if (end === lexer.start) return;
     lexer.end = end;
-    lexer.token = Token.Close;
     lexer.next();
   }
 

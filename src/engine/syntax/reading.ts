@@ -15,9 +15,9 @@ export function wordsOf(tree: Tree, node: Node): string[] {
 /** The words given for a key in a block, however often and in whichever form it is written. */
 export function wordsAt(tree: Tree, block: Node, key: string): string[] {
   const name = tree.names.id(key);
-  let words: string[] = [];
+  const words: string[] = [];
   for (let child = tree.first(block), end = tree.after(block); child < end; child = tree.after(child)) {
-    if (tree.key(child) === name) words = words.concat(wordsOf(tree, child));
+    if (tree.key(child) === name) for (const word of wordsOf(tree, child)) words.push(word);
   }
   return words;
 }

@@ -60,15 +60,15 @@ const ENDS_WORD = new Uint8Array(256).map((_, byte) =>
 const JOINS_WORD = new Uint8Array(256).map((_, byte) =>
   Number(byte > 0x7f || /[a-z\d]/i.test(String.fromCharCode(byte))),
 );
-const QUOTE = 0x22;
 
 /** The word or quoted text that starts at an offset, without its quotes. */
 export function tokenAt(project: Project, file: SourceFile, offset: number): Place {
   const { bytes } = project.workspace.content(file);
-  const isQuoted = bytes[offset] === QUOTE;
+  const isQuoted = bytes[offset] === Byte.Quote;
   const start = offset + Number(isQuoted);
   let end = start;
-  while (end < bytes.length && (isQuoted ? bytes[end] !== QUOTE && bytes[end] >= 0x20 : !ENDS_WORD[bytes[end]])) end++;
+  while (end < bytes.length && (isQuoted ? bytes[end] !== Byte.Quote && bytes[end] >= 0x20 : !ENDS_WORD[bytes[end]]))
+    end++;
   return { file, start, end };
 }
 

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import type { Project } from '../../project';
+import { Byte } from '../../syntax/byte';
 import type { Name } from '../../syntax/names';
 import { keyOf, wordsAt } from '../../syntax/reading';
 import { Kind, ROOT } from '../../syntax/tree';
@@ -10,7 +11,6 @@ import { locate, showFile, type UriRange } from './shapes';
 
 const INPUTS = ['texturefile', 'texturefile1', 'texturefile2', 'masking_texture'];
 const MAX_GUI_USES = 20;
-const QUOTE = 0x22;
 
 /** Describes callers, each from the block that it stands in. */
 export class Evidence {
@@ -84,6 +84,6 @@ export class Evidence {
 }
 
 function valueRange(project: Project, { file, offset, value }: Selection): UriRange {
-  const quotes = project.workspace.content(file).bytes[offset] === QUOTE ? 2 : 0;
+  const quotes = project.workspace.content(file).bytes[offset] === Byte.Quote ? 2 : 0;
   return locate(project, file, { start: offset, end: offset + project.names.length(value) + quotes });
 }
