@@ -10,7 +10,10 @@ const PROTOCOLS = {
 };
 const upwards = (...names) => ({ regex: `^\\..*${layer(`(${names.join('|')})`)}`, message: 'Imports run one way.' });
 const SERVER_INTERNALS = { regex: '^\\..*/lsp/(?!contract)', message: 'Clients see only the contract of the server.' };
-const ENGINE_INTERNALS = { regex: '^\\..*/engine/(?!(api|setup)$)', message: 'Use engine/api or engine/setup.' };
+const ENGINE_INTERNALS = {
+  regex: '^\\..*/engine/(?!(api|setup-api)$)',
+  message: 'Use engine/api or engine/setup-api.',
+};
 const ENGINE_FACADE = { regex: '^\\..*/engine/api$', message: 'The engine runs in the language server.' };
 
 const forbid = (folder, ...patterns) => ({

@@ -15,7 +15,7 @@ const BUNDLES = {
   cli: 'src/cli/main.ts',
   check: 'src/cli/check/run.ts',
   'language-server': 'src/lsp/server.ts',
-  'rules-download': 'src/engine/downloads/download.ts',
+  'rules-download': 'src/engine/setup/downloads/download.ts',
   bridge: 'src/bridge/start.ts',
   sqlite: 'src/bridge/knowledge/sqlite.ts',
   serve: 'src/cli/headless/serve.ts',

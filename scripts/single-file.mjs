@@ -19,7 +19,7 @@ export async function buildSingleFile(root) {
     import { createRequire } from 'node:module';
     import { join } from 'node:path';
     import { sync as writeFileAtomic } from 'write-file-atomic';
-    import { defaultStorage } from './src/engine/planning/storage';
+    import { defaultStorage } from './src/engine/setup/planning/storage';
 
     const folder = join(defaultStorage(), 'cli', '${createHash('sha256').update(files).digest('hex').slice(0, 16)}');
     mkdirSync(folder, { recursive: true });

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import { GAMES, isFolder, type GameId, type Overrides } from '../engine/setup';
+import { GAMES, isFolder, type GameId, type Overrides } from '../engine/setup-api';
 
 /** As commander hands them to an action. */
 export interface ProjectOptions {

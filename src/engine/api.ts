@@ -4,7 +4,7 @@ export { openEngine } from './live-engine';
 export { openChecker } from './project-checker';
 export { tuneRuntime } from './runtime';
 export type * from './edits/request';
-export type * from './model';
+export type * from './base/types';
 export type { QueryName, QueryParams, QueryResult } from './queries/table';
 export type { Completion } from './queries/editor/completion/offers';
 export { outlineOfText, type OutlineEntry } from './queries/editor/outline';

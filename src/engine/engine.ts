@@ -8,7 +8,7 @@ import type {
   Progress,
   ProjectPlan,
   Summary,
-} from './model';
+} from './base/types';
 import type { QueryName, QueryParams, QueryResult } from './queries/table';
 
 /** Checks one project, in steps that the caller drives. */

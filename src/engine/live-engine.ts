@@ -1,12 +1,12 @@
 import { planEdit } from './edits/plan-edit';
 import type { EditOutcome, EditRequest } from './edits/request';
 import type { Engine } from './engine';
-import type { Diagnostic, EditVerdict, FileChange, FileState, ProjectPlan } from './model';
+import type { Diagnostic, EditVerdict, FileChange, FileState, ProjectPlan } from './base/types';
 import type { Project } from './project';
 import { ProjectChecker } from './project-checker';
 import { NEEDS, QUERIES, type QueryName, type QueryParams, type QueryResult } from './queries/table';
 import { difference } from './results';
-import type { SourceFile } from './workspace/source-file';
+import type { SourceFile } from './vfs/source-file';
 
 export function openEngine(plan: ProjectPlan): Engine {
   return new LiveEngine(plan);

@@ -2,14 +2,14 @@ import { ProjectCache, restore, type Snapshot } from './cache/snapshot';
 import { unreadableRules } from './checks/rule-files/unreadable';
 import type { Checker } from './engine';
 import { GAMES } from './games/catalogue';
-import type { FileDiagnostics, Progress, ProjectPlan, Summary } from './model';
+import type { FileDiagnostics, Progress, ProjectPlan, Summary } from './base/types';
 import { Project } from './project';
 import { Results } from './results';
-import { loadRules } from './rules/load';
+import { loadRules } from './schema/load';
 import { Scheduler } from './scheduler';
-import { NO_INTS } from './syntax/int-list';
-import { Names } from './syntax/names';
-import { Phase, type SourceFile } from './workspace/source-file';
+import { NO_INTS } from './base/int-list';
+import { Names } from './base/names';
+import { Phase, type SourceFile } from './vfs/source-file';
 
 /** Rough counts, for sizing the table of names. */
 const NAMES_PER_FILE = 60;

@@ -3,7 +3,7 @@ import { Misspellings } from './checks/misspellings';
 import { subtypesOf } from './checks/subtypes';
 import { GAMES } from './games/catalogue';
 import { DIALECTS, type Dialect } from './games/dialects';
-import type { Game } from './games/game';
+import type { Game } from './setup/game';
 import { Constants } from './index/constants';
 import { EngineSets } from './index/engine-sets';
 import { InlineScripts } from './index/inline-scripts';
@@ -11,20 +11,20 @@ import { findInstances, instancesNamed, type Instance } from './index/instances'
 import { NameIndex } from './index/name-index';
 import { Script } from './index/script';
 import { Trail } from './index/trail';
-import type { ProjectPlan } from './model';
-import type { NameSet } from './rules/name-sets';
-import type { Claim, Claims, PathFilter } from './rules/paths';
-import type { Subtypes } from './rules/rule';
-import { RuleSet } from './rules/rule-set';
+import type { ProjectPlan } from './base/types';
+import type { NameSet } from './schema/name-sets';
+import type { Claim, Claims, PathFilter } from './schema/paths';
+import type { Subtypes } from './schema/rule';
+import { RuleSet } from './schema/rule-set';
 import { changedRuns } from './syntax/changed-lines';
-import { Lines } from './syntax/lines';
+import { Lines } from './base/lines';
 import { parseCsv, parseYml, type LocalisationTable } from './syntax/localisation';
-import type { Name, Names } from './syntax/names';
+import type { Name, Names } from './base/names';
 import { parseScript } from './syntax/parser';
 import type { Tree } from './syntax/tree';
 import { Words } from './syntax/words';
-import { PHASES, type FileKind, type Phase, type SourceFile } from './workspace/source-file';
-import { Workspace } from './workspace/workspace';
+import { PHASES, type FileKind, type Phase, type SourceFile } from './vfs/source-file';
+import { Workspace } from './vfs/workspace';
 
 /** Everything in these is script, whether or not the rules know it. Elsewhere a `.txt` may be prose or a table. */
 const SCRIPT_FOLDERS =

@@ -1,7 +1,7 @@
-import type { Diagnostic, FileDiagnostics, Summary } from './model';
-import { addTo } from './syntax/add-to';
-import type { Reported, SourceFile } from './workspace/source-file';
-import type { Workspace } from './workspace/workspace';
+import type { Diagnostic, FileDiagnostics, Summary } from './base/types';
+import { addTo } from './base/add-to';
+import type { Reported, SourceFile } from './vfs/source-file';
+import type { Workspace } from './vfs/workspace';
 
 const COUNTERS = { error: 'errors', warning: 'warnings', info: 'infos', hint: 'hints' } as const;
 

@@ -3,9 +3,9 @@ import { collect } from './checks/collect';
 import { define } from './index/define';
 import { FactList } from './index/name-index';
 import type { Project } from './project';
-import { NO_INTS } from './syntax/int-list';
-import { grown, type Name } from './syntax/names';
-import { Phase, PHASES, type Content, type SourceFile } from './workspace/source-file';
+import { NO_INTS } from './base/int-list';
+import { grown, type Name } from './base/names';
+import { Phase, PHASES, type Content, type SourceFile } from './vfs/source-file';
 
 const STEPS = [define, collect, check];
 const START = { line: 0, character: 0 };

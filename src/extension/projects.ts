@@ -1,5 +1,5 @@
 import { workspace } from 'vscode';
-import { type Detection, detectProject } from '../engine/setup';
+import { type Detection, detectProject } from '../engine/setup-api';
 import { userSettings } from './settings';
 
 /** An opened folder and what it holds. */

@@ -1,7 +1,7 @@
 import { ConfigurationTarget, extensions, workspace } from 'vscode';
 import { capabilities, contributes } from '../../package.json';
 import type { BridgeSettings } from '../bridge/host';
-import type { UserSettings } from '../engine/setup';
+import type { UserSettings } from '../engine/setup-api';
 import { PUBLIC_PROXY_OWNER } from './other-extensions';
 
 export const SECTION = 'cwtools';

@@ -1,7 +1,7 @@
 /** The one place where URIs and paths meet. */
 import path from 'node:path';
 import { URI } from 'vscode-uri';
-import { isWithin } from '../engine/setup';
+import { isWithin } from '../engine/setup-api';
 
 /** The native path of a `file:` URI. */
 export function toPath(uri: string): string | undefined {

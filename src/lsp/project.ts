@@ -1,5 +1,5 @@
 import { openEngine, type Engine, type Summary } from '../engine/api';
-import { statOf, type ProjectSetup } from '../engine/setup';
+import { statOf, type ProjectSetup } from '../engine/setup-api';
 import type { ProjectStatus } from './contract';
 import type { OpenFile } from './documents';
 import { under } from './paths';

@@ -1,6 +1,6 @@
 import { LSPErrorCodes, ResponseError, type CancellationToken, type Connection } from 'vscode-languageserver';
 import type { Engine, FileChange } from '../engine/api';
-import { isObject } from '../engine/setup';
+import { isObject } from '../engine/setup-api';
 import type { DiagnosticsReport, Requests, WhenReady } from './contract';
 import type { Project } from './project';
 import { receive } from './sent-bytes';

@@ -1,4 +1,4 @@
-import { isDownloadDue, updateRules, type RemoteRules } from '../engine/setup';
+import { isDownloadDue, updateRules, type RemoteRules } from '../engine/setup-api';
 
 const RETRY_AFTER_MS = 10 * 60_000;
 

@@ -10,7 +10,7 @@ import {
 } from 'vscode-languageserver/node';
 import { name, version } from '../../package.json';
 import { tuneRuntime } from '../engine/api';
-import { isObject, type Overrides, type SetupInput } from '../engine/setup';
+import { isObject, type Overrides, type SetupInput } from '../engine/setup-api';
 import type { InitializationOptions } from './contract';
 import { FEATURES } from './features';
 import { featureContext } from './features/feature';

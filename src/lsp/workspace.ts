@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import type { Connection } from 'vscode-languageserver';
 import type { Diagnostic } from '../engine/api';
-import { planWorkspace, type ProjectSetup, type SetupInput, type WorkspaceSetup } from '../engine/setup';
+import { planWorkspace, type ProjectSetup, type SetupInput, type WorkspaceSetup } from '../engine/setup-api';
 import type { ProjectStatus } from './contract';
 import { Documents, type DocumentEvents, type OpenFile } from './documents';
 import { fileKey } from './paths';

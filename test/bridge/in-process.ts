@@ -4,7 +4,7 @@ import { onTestFinished, vi } from 'vitest';
 import type { BridgeSettings, EditorAccess, ExternalTool } from '../../src/bridge/host';
 import { startBridge } from '../../src/bridge/start';
 import { Supervisor } from '../../src/cli/headless/supervisor';
-import { detectProject } from '../../src/engine/setup';
+import { detectProject } from '../../src/engine/setup-api';
 import { EXAMPLE_RULES, homeEnv, POLL, readJson, routes } from '../support/bridge';
 import { tempFolder } from '../support/files';
 

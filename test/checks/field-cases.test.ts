@@ -3,7 +3,7 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { openEngine, type GameId, type ProjectPlan } from '../../src/engine/api';
-import { planWorkspace } from '../../src/engine/setup';
+import { planWorkspace } from '../../src/engine/setup-api';
 import { corpus, hasCorpus } from '../support/corpus';
 import { engineOn, problemsOf } from '../support/engine';
 import { tempFolder } from '../support/files';

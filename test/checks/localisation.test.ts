@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { checkEntries } from '../../src/engine/checks/localisation/entries';
 import { Report } from '../../src/engine/checks/report';
 import type { LiveEngine } from '../../src/engine/live-engine';
-import { IntList } from '../../src/engine/syntax/int-list';
+import { IntList } from '../../src/engine/base/int-list';
 import { commandSteps, Markup, MarkupScanner } from '../../src/engine/syntax/markup';
 import { engineOn } from '../support/engine';
 import { BOM } from '../support/files';

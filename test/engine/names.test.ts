@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { findEither, viewOf } from '../../src/engine/syntax/four-bytes';
-import { NameMap } from '../../src/engine/syntax/name-map';
-import { Names } from '../../src/engine/syntax/names';
+import { findEither, viewOf } from '../../src/engine/base/four-bytes';
+import { NameMap } from '../../src/engine/base/name-map';
+import { Names } from '../../src/engine/base/names';
 
 test('a NameMap answers as a Map does, whatever the values', () => {
   const name = fc.oneof(fc.nat(40), fc.nat(2 ** 24));

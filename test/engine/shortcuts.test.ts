@@ -5,12 +5,12 @@ import { distance } from 'fastest-levenshtein';
 import picomatch from 'picomatch';
 import { expect, test } from 'vitest';
 import { Vocabulary } from '../../src/engine/checks/vocabulary';
-import { DenseNameMap } from '../../src/engine/syntax/dense-names';
-import { Names } from '../../src/engine/syntax/names';
+import { DenseNameMap } from '../../src/engine/base/dense-names';
+import { Names } from '../../src/engine/base/names';
 import { parseScript } from '../../src/engine/syntax/parser';
 import { Flag, ROOT, Slot } from '../../src/engine/syntax/tree';
 import { Trait, Words } from '../../src/engine/syntax/words';
-import { matchesAny } from '../../src/engine/workspace/patterns';
+import { matchesAny } from '../../src/engine/vfs/patterns';
 
 const textOf = (pieces: string[], maxLength: number, minLength = 0) =>
   fc.array(fc.constantFrom(...pieces), { minLength, maxLength, size: 'max' }).map((parts) => parts.join(''));

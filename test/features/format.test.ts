@@ -6,7 +6,7 @@ import { describe, expect, it } from 'vitest';
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import { formatText } from '../../src/engine/api';
 import { Lexer, Token } from '../../src/engine/syntax/lexer';
-import { Names } from '../../src/engine/syntax/names';
+import { Names } from '../../src/engine/base/names';
 import { corpus, hasCorpus, SHARED } from '../support/corpus';
 import { exampleEditor, SCRATCH } from './support';
 

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { Shortlist } from '../../src/engine/queries/editor/shortlist';
-import { Names } from '../../src/engine/syntax/names';
+import { Names } from '../../src/engine/base/names';
 
 const word = (minLength: number, maxLength: number) =>
   fc.string({ unit: fc.constantFrom('a', 'b', 'c'), minLength, maxLength });

@@ -6,7 +6,7 @@ import { coloursOfText, foldsOfText, formatText, openEngine, type GameId } from 
 import type { LiveEngine } from '../../src/engine/live-engine';
 import { parseShader } from '../../src/engine/shaders/syntax/parser';
 import { parseCsv, parseYml } from '../../src/engine/syntax/localisation';
-import { Names } from '../../src/engine/syntax/names';
+import { Names } from '../../src/engine/base/names';
 import { parseScript } from '../../src/engine/syntax/parser';
 import { ROOT } from '../../src/engine/syntax/tree';
 import { planFor } from '../support/plan';

@@ -1,7 +1,7 @@
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { detectProject } from '../../src/engine/setup';
+import { detectProject } from '../../src/engine/setup-api';
 import { corpus, hasCorpus } from '../support/corpus';
 import { BOM, tempFolder } from '../support/files';
 

@@ -5,7 +5,7 @@ import { connect } from 'node:net';
 import { join } from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { expect, test, vi } from 'vitest';
-import { isDownloadDue, planWorkspace, updateRules } from '../../src/engine/setup';
+import { isDownloadDue, planWorkspace, updateRules } from '../../src/engine/setup-api';
 import { tempFolder } from '../support/files';
 import { ageDownloads, archive, listen, REVISION_DATE, rulesServer } from '../support/rules-server';
 

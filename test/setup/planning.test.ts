@@ -2,9 +2,9 @@ import { rmSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { machineOf } from '../../src/engine/planning/machine';
-import { stackMods } from '../../src/engine/planning/mods';
-import { planWorkspace } from '../../src/engine/setup';
+import { machineOf } from '../../src/engine/setup/planning/machine';
+import { stackMods } from '../../src/engine/setup/planning/mods';
+import { planWorkspace } from '../../src/engine/setup-api';
 import { BOM, tempFolder, writeFiles } from '../support/files';
 
 /** Plans in a home folder of its own, so that no real install takes part. */

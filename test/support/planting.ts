@@ -1,7 +1,7 @@
 /** Plants faults in a real mod. Places are chosen from the text and the rules, never from what the walk reached. */
 import { readFileSync } from 'node:fs';
 import type { LiveEngine } from '../../src/engine/live-engine';
-import { FieldKind } from '../../src/engine/rules/field';
+import { FieldKind } from '../../src/engine/schema/field';
 import { Kind, ROOT, Slot } from '../../src/engine/syntax/tree';
 import { seededRandom } from './random';
 

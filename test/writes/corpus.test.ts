@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { parseYml } from '../../src/engine/syntax/localisation';
-import { Names } from '../../src/engine/syntax/names';
+import { Names } from '../../src/engine/base/names';
 import { parseScript } from '../../src/engine/syntax/parser';
 import { Kind, ROOT, type Tree } from '../../src/engine/syntax/tree';
 import { corpus, hasCorpus } from '../support/corpus';

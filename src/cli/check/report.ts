@@ -1,5 +1,5 @@
 import type { GameId, Severity, Summary } from '../../engine/api';
-import type { Notice, RulesInfo } from '../../engine/setup';
+import type { Notice, RulesInfo } from '../../engine/setup-api';
 
 export const FORMATS = ['text', 'json', 'sarif', 'github'] as const;
 export type Format = (typeof FORMATS)[number];

@@ -7,7 +7,7 @@ import {
   type Overrides,
   type SetupInput,
   type WorkspaceSetup,
-} from '../../engine/setup';
+} from '../../engine/setup-api';
 import { newFindings, readBaseline, writeBaseline } from './baseline';
 import { loadWithProgress, showActivity } from './progress-bar';
 import { SEVERITIES, type Finding, type Format, type ReportSummary, type Writer } from './report';

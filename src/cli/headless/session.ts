@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { name, publisher } from '../../../package.json';
 import type { Host } from '../../bridge/host';
 import { headlessStorage, thisMachine } from '../../bridge/manifests/locations';
-import { type Detection, detectProject } from '../../engine/setup';
+import { type Detection, detectProject } from '../../engine/setup-api';
 import type { BridgeOptions } from '../bridge-options';
 import { toOverrides } from '../options';
 import { Supervisor } from './supervisor';

@@ -7,7 +7,7 @@ import { manifestFolder } from '../../bridge/manifests/manifest';
 import { clientLabel, mcpServer } from '../../bridge/mcp/server';
 import type { Search } from '../../bridge/proxy/discovery';
 import { relayedService } from '../../bridge/proxy/relay';
-import { detectProject } from '../../engine/setup';
+import { detectProject } from '../../engine/setup-api';
 import { type McpOptions, withMcpOptions } from '../bridge-options';
 import { exitAfter } from '../headless/session';
 import { runProgram } from '../program';

@@ -1,7 +1,7 @@
 /** Diagnostics in the cache. A mod can have tens of thousands, most of which differ only in their place. */
-import { addTo } from '../syntax/add-to';
-import { IntList } from '../syntax/int-list';
-import type { Reported } from '../workspace/source-file';
+import { addTo } from '../base/add-to';
+import { IntList } from '../base/int-list';
+import type { Reported } from '../vfs/source-file';
 
 const enum Column {
   /** The index of its list. */

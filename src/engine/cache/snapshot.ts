@@ -1,12 +1,12 @@
 /** What the disk cache holds for a project: its names, and each file's facts, look-ups, references and diagnostics. */
 import { resolve } from 'node:path';
-import type { ProjectPlan } from '../model';
+import type { ProjectPlan } from '../base/types';
 import type { Project } from '../project';
-import { findRuleFiles } from '../rules/rule-files';
-import { NO_INTS } from '../syntax/int-list';
-import type { NamesSnapshot } from '../syntax/names';
-import type { SourceFile } from '../workspace/source-file';
-import { stampOf, type Stamp } from '../workspace/stamp';
+import { findRuleFiles } from '../setup/rule-files';
+import { NO_INTS } from '../base/int-list';
+import type { NamesSnapshot } from '../base/names';
+import type { SourceFile } from '../vfs/source-file';
+import { stampOf, type Stamp } from '../vfs/stamp';
 import { packReports, unpackReports, type PackedReports } from './reported';
 import { cachePath, readCache, writeCache } from './store';
 

@@ -1,11 +1,11 @@
 import type { Remembered } from '../index/trail';
 import type { Project } from '../project';
-import type { NameSet } from '../rules/name-sets';
-import type { Scope, ScopeList } from '../rules/scopes';
-import { mix } from '../syntax/hash';
-import type { Name } from '../syntax/names';
+import type { NameSet } from '../schema/name-sets';
+import type { Scope, ScopeList } from '../schema/scopes';
+import { mix } from '../base/hash';
+import type { Name } from '../base/names';
 import { Flag, Kind, type Node, type Tree } from '../syntax/tree';
-import { Phase } from '../workspace/source-file';
+import { Phase } from '../vfs/source-file';
 import type { Matcher } from './matcher';
 
 /** Their contents run in the caller's scope, every time. A branch or an `OR` may be there to serve several scopes. */

@@ -1,5 +1,5 @@
-import { FieldKind } from '../rules/field';
-import type { Block, Limit, Rule } from '../rules/rule';
+import { FieldKind } from '../schema/field';
+import type { Block, Limit, Rule } from '../schema/rule';
 
 import { Kind, type Node, type Tree } from '../syntax/tree';
 import type { Complaints } from './complaints';

@@ -1,4 +1,4 @@
-import type { Severity } from '../model';
+import type { Severity } from '../base/types';
 
 const row = (severity: Severity, summary: string): { severity: Severity; summary: string } => ({ severity, summary });
 

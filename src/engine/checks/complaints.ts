@@ -1,9 +1,9 @@
 import { distance } from 'fastest-levenshtein';
-import type { Severity } from '../model';
+import type { Severity } from '../base/types';
 import type { Project } from '../project';
-import { FieldKind } from '../rules/field';
-import type { Block, Limit, Rule, Section } from '../rules/rule';
-import type { Scope, ScopeList } from '../rules/scopes';
+import { FieldKind } from '../schema/field';
+import type { Block, Limit, Rule, Section } from '../schema/rule';
+import type { Scope, ScopeList } from '../schema/scopes';
 import { Kind, Slot, type Node, type Tree } from '../syntax/tree';
 import { type Code } from './catalogue';
 import { describeField, describeFields } from './describe';

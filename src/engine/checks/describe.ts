@@ -1,6 +1,6 @@
 import type { Project } from '../project';
-import { FieldKind, type Field } from '../rules/field';
-import type { NameSet } from '../rules/name-sets';
+import { FieldKind, type Field } from '../schema/field';
+import type { NameSet } from '../schema/name-sets';
 import { anyOf, quote } from './finding';
 
 const LISTED_MEMBERS = 8;

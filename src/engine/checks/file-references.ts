@@ -1,6 +1,6 @@
 import type { Project } from '../project';
-import type { Field } from '../rules/field';
-import type { SourceFile } from '../workspace/source-file';
+import type { Field } from '../schema/field';
+import type { SourceFile } from '../vfs/source-file';
 
 /** The games load the second when the first is absent. */
 const STAND_INS = new Map(Object.entries({ '.tga': '.dds', '.dds': '.tga', '.lua': '.shader' }));

@@ -1,6 +1,6 @@
-import type { FixHint, Severity } from '../model';
-import type { Rule } from '../rules/rule';
-import { quote } from '../syntax/quote';
+import type { FixHint, Severity } from '../base/types';
+import type { Rule } from '../schema/rule';
+import { quote } from '../base/quote';
 import type { Node } from '../syntax/tree';
 import { CATALOGUE, type Code } from './catalogue';
 

@@ -1,9 +1,9 @@
 import type { Project } from '../project';
-import { FieldKind } from '../rules/field';
-import type { Rule } from '../rules/rule';
-import { ANY_SCOPE, type ScopeContext } from '../rules/scopes';
+import { FieldKind } from '../schema/field';
+import type { Rule } from '../schema/rule';
+import { ANY_SCOPE, type ScopeContext } from '../schema/scopes';
 import { Flag, type Node, type Tree } from '../syntax/tree';
-import { Phase } from '../workspace/source-file';
+import { Phase } from '../vfs/source-file';
 import { callScopes } from './call-scopes';
 import type { Complaints } from './complaints';
 import { Match } from './match';

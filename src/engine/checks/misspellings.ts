@@ -1,6 +1,6 @@
 import { distance } from 'fastest-levenshtein';
-import { IntList } from '../syntax/int-list';
-import type { Name, Names } from '../syntax/names';
+import { IntList } from '../base/int-list';
+import type { Name, Names } from '../base/names';
 import { bitCount, lettersOf } from './vocabulary';
 
 /** No suggestion is further from the wrong word than this. */

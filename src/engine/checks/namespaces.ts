@@ -1,8 +1,8 @@
 import type { FactList } from '../index/name-index';
 import type { Script } from '../index/script';
 import type { Project } from '../project';
-import { Byte } from '../syntax/byte';
-import type { Name, Names } from '../syntax/names';
+import { Byte } from '../base/byte';
+import type { Name, Names } from '../base/names';
 import { keyTable, Kind } from '../syntax/tree';
 
 const TEXT_KEYS = ['title', 'desc', 'name', 'text'];

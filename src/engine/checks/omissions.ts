@@ -1,5 +1,5 @@
-import type { Rule } from '../rules/rule';
-import { addTo } from '../syntax/add-to';
+import type { Rule } from '../schema/rule';
+import { addTo } from '../base/add-to';
 import { ROOT, Slot, type Tree } from '../syntax/tree';
 import type { Finding, Wording } from './finding';
 

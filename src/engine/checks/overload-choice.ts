@@ -1,7 +1,7 @@
-import type { Rule } from '../rules/rule';
-import type { ScopeContext } from '../rules/scopes';
-import { addTo } from '../syntax/add-to';
-import { objectList } from '../syntax/object-list';
+import type { Rule } from '../schema/rule';
+import type { ScopeContext } from '../schema/scopes';
+import { addTo } from '../base/add-to';
+import { objectList } from '../base/object-list';
 import { Kind, type Node } from '../syntax/tree';
 import type { Finding } from './finding';
 import { couldFit } from './plausibility';

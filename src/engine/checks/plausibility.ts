@@ -1,9 +1,9 @@
 /** Quick judgements that spare the walk from trying, or from trusting, a rule. */
 import type { Project } from '../project';
-import { FieldKind } from '../rules/field';
-import type { Block, Rule } from '../rules/rule';
-import { Byte } from '../syntax/byte';
-import type { Name } from '../syntax/names';
+import { FieldKind } from '../schema/field';
+import type { Block, Rule } from '../schema/rule';
+import { Byte } from '../base/byte';
+import type { Name } from '../base/names';
 import { Kind, type Node, type Tree } from '../syntax/tree';
 import { Trait } from '../syntax/words';
 import type { Matcher } from './matcher';

@@ -1,8 +1,8 @@
 import type { Paste, Script } from '../index/script';
-import type { Location, Severity } from '../model';
+import type { Location, Severity } from '../base/types';
 import type { Project } from '../project';
 import { Flag, Kind, ROOT, type Span } from '../syntax/tree';
-import type { Reported, SourceFile } from '../workspace/source-file';
+import type { Reported, SourceFile } from '../vfs/source-file';
 import { CATALOGUE, type Code } from './catalogue';
 import { gravity, type Finding, type Wording } from './finding';
 import { Suppression } from './suppression';

@@ -1,8 +1,8 @@
 import type { Project } from '../project';
-import { FieldKind } from '../rules/field';
-import type { Block, Rule, Section } from '../rules/rule';
-import type { ScopeContext } from '../rules/scopes';
-import type { Name } from '../syntax/names';
+import { FieldKind } from '../schema/field';
+import type { Block, Rule, Section } from '../schema/rule';
+import type { ScopeContext } from '../schema/scopes';
+import type { Name } from '../base/names';
 import { Flag, Kind, Slot, type Node, type Tree } from '../syntax/tree';
 import { Trait } from '../syntax/words';
 import type { Complaints } from './complaints';

@@ -1,13 +1,13 @@
 import type { Instance } from '../index/instances';
 import type { Script } from '../index/script';
 import type { Project } from '../project';
-import { FieldKind } from '../rules/field';
-import type { Block, Subtypes } from '../rules/rule';
-import { passes, type Subtype } from '../rules/types';
-import { NO_NAME } from '../syntax/names';
+import { FieldKind } from '../schema/field';
+import type { Block, Subtypes } from '../schema/rule';
+import { passes, type Subtype } from '../schema/types';
+import { NO_NAME } from '../base/names';
 import { Kind, type Node, type Tree } from '../syntax/tree';
 import { Trait } from '../syntax/words';
-import { Phase } from '../workspace/source-file';
+import { Phase } from '../vfs/source-file';
 import { Walker } from './walker';
 
 /** The last walker, while it is free. Instances come file by file, so it usually serves again. */

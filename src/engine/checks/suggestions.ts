@@ -1,10 +1,10 @@
 import type { Remembered } from '../index/trail';
 import type { Project } from '../project';
-import { FieldKind, type Field } from '../rules/field';
-import type { NameSet } from '../rules/name-sets';
-import type { Block, RuleTable } from '../rules/rule';
-import { NameMap } from '../syntax/name-map';
-import type { Name } from '../syntax/names';
+import { FieldKind, type Field } from '../schema/field';
+import type { NameSet } from '../schema/name-sets';
+import type { Block, RuleTable } from '../schema/rule';
+import { NameMap } from '../base/name-map';
+import type { Name } from '../base/names';
 import { Trait } from '../syntax/words';
 import { MOST_EDITS } from './misspellings';
 import { nearer, Vocabulary, type Acceptance, type Near } from './vocabulary';

@@ -1,7 +1,7 @@
 import type { Project } from '../project';
-import { Byte } from '../syntax/byte';
-import type { Lines } from '../syntax/lines';
-import type { SourceFile } from '../workspace/source-file';
+import { Byte } from '../base/byte';
+import type { Lines } from '../base/lines';
+import type { SourceFile } from '../vfs/source-file';
 
 /** The original engine and its Rust port use these two the other way round, so ignoring one ignores both. */
 const TWINS: Record<string, string | undefined> = { CW262: 'CW263', CW263: 'CW262' };

@@ -1,10 +1,10 @@
-import type { Severity } from '../model';
+import type { Severity } from '../base/types';
 import type { Project } from '../project';
-import { FieldKind, type Field } from '../rules/field';
-import type { NameSet } from '../rules/name-sets';
-import type { Rule } from '../rules/rule';
-import type { Scope, ScopeContext, ScopeList } from '../rules/scopes';
-import type { Name } from '../syntax/names';
+import { FieldKind, type Field } from '../schema/field';
+import type { NameSet } from '../schema/name-sets';
+import type { Rule } from '../schema/rule';
+import type { Scope, ScopeContext, ScopeList } from '../schema/scopes';
+import type { Name } from '../base/names';
 import { Kind, type Node, type Tree } from '../syntax/tree';
 import { Trait } from '../syntax/words';
 import { CATALOGUE, type Code } from './catalogue';

@@ -1,5 +1,5 @@
 import { distance } from 'fastest-levenshtein';
-import type { Name, Names } from '../syntax/names';
+import type { Name, Names } from '../base/names';
 
 export interface Near {
   text: string;

@@ -1,8 +1,8 @@
 import type { Script } from '../index/script';
 import type { Project } from '../project';
-import type { Block, Rule, Subtypes } from '../rules/rule';
-import type { ScopeContext } from '../rules/scopes';
-import { objectList } from '../syntax/object-list';
+import type { Block, Rule, Subtypes } from '../schema/rule';
+import type { ScopeContext } from '../schema/scopes';
+import { objectList } from '../base/object-list';
 import { Slot, type Node, type Tree } from '../syntax/tree';
 import { Complaints } from './complaints';
 import type { Finding } from './finding';

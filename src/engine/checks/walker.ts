@@ -1,10 +1,10 @@
 import type { Instance } from '../index/instances';
 import type { Script } from '../index/script';
 import type { Project } from '../project';
-import { FieldKind } from '../rules/field';
-import { NO_RULES, type Block, type Overloads, type Rule } from '../rules/rule';
-import { ANY_SCOPE, type ScopeContext } from '../rules/scopes';
-import type { Name } from '../syntax/names';
+import { FieldKind } from '../schema/field';
+import { NO_RULES, type Block, type Overloads, type Rule } from '../schema/rule';
+import { ANY_SCOPE, type ScopeContext } from '../schema/scopes';
+import type { Name } from '../base/names';
 import { Flag, Kind, ROOT, type Node } from '../syntax/tree';
 import { Trait } from '../syntax/words';
 import { Cardinality } from './cardinality';

@@ -1,8 +1,8 @@
 import { join, posix } from 'node:path';
 import { Reference } from '../index/name-index';
-import type { FileEdit } from '../model';
+import type { FileEdit } from '../base/types';
 import type { Project } from '../project';
-import type { SourceFile } from '../workspace/source-file';
+import type { SourceFile } from '../vfs/source-file';
 import { sourceOf, toFileEdit } from './editor-edits';
 import { localise } from './localise';
 import type { LocalisationEdit } from './request';

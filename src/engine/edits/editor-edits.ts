@@ -1,7 +1,7 @@
-import type { FileEdit } from '../model';
+import type { FileEdit } from '../base/types';
 import type { Project } from '../project';
-import { decode } from '../syntax/encoding';
-import type { SourceFile } from '../workspace/source-file';
+import { decode } from '../base/encoding';
+import type { SourceFile } from '../vfs/source-file';
 import type { Splice } from './request';
 import { Source } from './source';
 

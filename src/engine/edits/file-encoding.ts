@@ -1,4 +1,4 @@
-import { decode, encode, type Encoding } from '../syntax/encoding';
+import { decode, encode, type Encoding } from '../base/encoding';
 import { EditRefused } from './request';
 
 export function refuseUtf16(bytes: Buffer): void {

@@ -1,8 +1,8 @@
-import type { Range, TextEdit } from '../model';
+import type { Range, TextEdit } from '../base/types';
 import { isLocalisation, syntaxOfText, type PlainText } from '../queries/editor/plain-text';
-import { contentStart } from '../syntax/encoding';
+import { contentStart } from '../base/encoding';
 import { Lexer, Token } from '../syntax/lexer';
-import type { Lines } from '../syntax/lines';
+import type { Lines } from '../base/lines';
 import type { Splice } from './request';
 
 export interface FormatOptions {

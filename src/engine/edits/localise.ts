@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
-import type { Game } from '../games/game';
+import type { Game } from '../setup/game';
 import { csvCell, parseCsv, parseYml, type Entry, type LocalisationTable } from '../syntax/localisation';
-import type { Names } from '../syntax/names';
+import type { Names } from '../base/names';
 import { EditRefused, type EditPlan, type LocalisationEdit, type LocalisationText, type Splice } from './request';
 import { BOM_BYTES, LINE_END, type Source } from './source';
 

@@ -5,7 +5,7 @@ import { ownersOfKey } from '../queries/symbols/derived-keys';
 import { checkedFiles, placeKey, referencesOf } from '../queries/symbols/references';
 import { spotAt } from '../queries/symbols/spot';
 import { bytesOfName, symbolSet, type Occurrence, type SymbolId } from '../queries/symbols/symbol';
-import type { Name } from '../syntax/names';
+import type { Name } from '../base/names';
 import type { Span } from '../syntax/tree';
 import { Trait } from '../syntax/words';
 

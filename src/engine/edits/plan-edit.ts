@@ -1,7 +1,7 @@
 import { GAMES } from '../games/catalogue';
-import type { Game } from '../games/game';
+import type { Game } from '../setup/game';
 import type { Project } from '../project';
-import { encodingOf } from '../syntax/encoding';
+import { encodingOf } from '../base/encoding';
 import { refuseUtf16 } from './file-encoding';
 import { localise } from './localise';
 import { replaceText } from './replace';

@@ -1,12 +1,12 @@
 import { WHOLE_FILE } from '../checks/suppression';
-import type { Diagnostic, FileEdit, Range } from '../model';
+import type { Diagnostic, FileEdit, Range } from '../base/types';
 import type { Project } from '../project';
 import { checkedFiles } from '../queries/symbols/references';
 import { readableFile, spotAt } from '../queries/symbols/spot';
-import { FieldKind } from '../rules/field';
-import type { Block, Rule } from '../rules/rule';
+import { FieldKind } from '../schema/field';
+import type { Block, Rule } from '../schema/rule';
 import { Flag, Kind, ROOT } from '../syntax/tree';
-import { Phase, type SourceFile } from '../workspace/source-file';
+import { Phase, type SourceFile } from '../vfs/source-file';
 import { addTexts, missingTexts, type MissingText } from './add-texts';
 import { sourceOf, toFileEdit } from './editor-edits';
 import { appendEntry } from './fields';

@@ -1,13 +1,13 @@
-import type { FileEdit, Range } from '../model';
+import type { FileEdit, Range } from '../base/types';
 import type { Project } from '../project';
 import { definitionsOf } from '../queries/symbols/definitions';
 import { derivedKeys, ownersOfKey } from '../queries/symbols/derived-keys';
 import { placeKey, usesOf } from '../queries/symbols/references';
 import { spotAtPosition, symbolsAt, type FilePosition, type Spot } from '../queries/symbols/spot';
 import { kindOf, placesOfName, type Occurrence, type SymbolId } from '../queries/symbols/symbol';
-import { addTo } from '../syntax/add-to';
+import { addTo } from '../base/add-to';
 import type { Span } from '../syntax/tree';
-import type { SourceFile } from '../workspace/source-file';
+import type { SourceFile } from '../vfs/source-file';
 import { toFileEdit } from './editor-edits';
 import { lookalikes } from './lookalikes';
 import { EditRefused, type Splice } from './request';

@@ -1,6 +1,6 @@
 /** The edits that agents may ask for, and what comes back. Words have been checked by the caller; text has not. */
-import type { GameId } from '../games/game';
-import type { Encoding } from '../syntax/encoding';
+import type { GameId } from '../setup/game';
+import type { Encoding } from '../base/encoding';
 import type { Operator } from '../syntax/tree';
 
 export type ScriptValue =

@@ -1,7 +1,7 @@
-import { contentStart, encode, type Encoding } from '../syntax/encoding';
+import { contentStart, encode, type Encoding } from '../base/encoding';
 import { isLineEnd } from '../syntax/lexer';
 import type { LocalisationTable } from '../syntax/localisation';
-import { Names } from '../syntax/names';
+import { Names } from '../base/names';
 import { parseScript } from '../syntax/parser';
 import type { Tree } from '../syntax/tree';
 import { requireHoldable } from './file-encoding';

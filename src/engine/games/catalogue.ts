@@ -1,4 +1,4 @@
-import type { Footprint, Game, GameId, LocalisationFormat } from './game';
+import type { Footprint, Game, GameId, LocalisationFormat } from '../setup/game';
 
 const WESTERN = ['english', 'french', 'german', 'spanish'];
 const IMPERATOR = [...WESTERN, 'russian', 'simp_chinese'];

@@ -1,7 +1,7 @@
-import { Byte } from '../syntax/byte';
-import { IntList } from '../syntax/int-list';
-import { NameMap } from '../syntax/name-map';
-import { NO_NAME, type Name, type Names } from '../syntax/names';
+import { Byte } from '../base/byte';
+import { IntList } from '../base/int-list';
+import { NameMap } from '../base/name-map';
+import { NO_NAME, type Name, type Names } from '../base/names';
 import { Trait, type Words } from '../syntax/words';
 import type { Allowance } from './allowance';
 import { placeholderAt } from './template';

@@ -1,5 +1,5 @@
-import { IntList } from '../syntax/int-list';
-import type { Name } from '../syntax/names';
+import { IntList } from '../base/int-list';
+import type { Name } from '../base/names';
 import { Slot, type Node, type Tree } from '../syntax/tree';
 
 export interface Statements {

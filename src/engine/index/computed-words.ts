@@ -1,9 +1,9 @@
 import type { Project } from '../project';
-import { Byte } from '../syntax/byte';
-import { IntList } from '../syntax/int-list';
+import { Byte } from '../base/byte';
+import { IntList } from '../base/int-list';
 import { Maths } from '../syntax/maths';
-import { NO_NAME, type Name } from '../syntax/names';
-import type { SourceFile } from '../workspace/source-file';
+import { NO_NAME, type Name } from '../base/names';
+import type { SourceFile } from '../vfs/source-file';
 
 const MAX_CONSTANT_DEPTH = 8;
 /** For one word. Constants that each name the next many times would take for ever. */

@@ -1,8 +1,8 @@
 import type { Project } from '../project';
-import type { Name } from '../syntax/names';
+import type { Name } from '../base/names';
 import { Kind, ROOT, Slot, type Node, type Tree } from '../syntax/tree';
 import { Trait } from '../syntax/words';
-import type { SourceFile } from '../workspace/source-file';
+import type { SourceFile } from '../vfs/source-file';
 
 export interface Constant {
   file: SourceFile;

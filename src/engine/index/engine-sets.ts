@@ -1,4 +1,4 @@
-import type { Name, Names } from '../syntax/names';
+import type { Name, Names } from '../base/names';
 
 const RULE_FILE_SETS = [
   'type',

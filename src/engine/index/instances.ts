@@ -1,13 +1,13 @@
 import type { Project } from '../project';
-import type { Subtypes } from '../rules/rule';
-import { passes, type TypeDefinition } from '../rules/types';
-import { addTo } from '../syntax/add-to';
-import { Byte } from '../syntax/byte';
-import { NO_NAME, type Name, type Names } from '../syntax/names';
-import { objectList } from '../syntax/object-list';
+import type { Subtypes } from '../schema/rule';
+import { passes, type TypeDefinition } from '../schema/types';
+import { addTo } from '../base/add-to';
+import { Byte } from '../base/byte';
+import { NO_NAME, type Name, type Names } from '../base/names';
+import { objectList } from '../base/object-list';
 import { Flag, Kind, NO_NODE, ROOT, type Node, type Tree } from '../syntax/tree';
 import { Trait } from '../syntax/words';
-import type { SourceFile } from '../workspace/source-file';
+import type { SourceFile } from '../vfs/source-file';
 
 /** One definition: a statement of a file's script, taken as an instance of one type. */
 export interface Instance {

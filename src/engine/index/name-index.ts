@@ -1,6 +1,6 @@
-import { IntList, NO_INTS } from '../syntax/int-list';
-import { mix } from '../syntax/hash';
-import { grown, NO_NAME, type Name, type Names } from '../syntax/names';
+import { IntList, NO_INTS } from '../base/int-list';
+import { mix } from '../base/hash';
+import { grown, NO_NAME, type Name, type Names } from '../base/names';
 
 /** The layout of a fact: one file's claim that a name is in a set. */
 export const enum Fact {

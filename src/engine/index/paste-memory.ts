@@ -1,8 +1,8 @@
-import { mix } from '../syntax/hash';
-import type { Name } from '../syntax/names';
-import { objectList } from '../syntax/object-list';
+import { mix } from '../base/hash';
+import type { Name } from '../base/names';
+import { objectList } from '../base/object-list';
 import type { Node } from '../syntax/tree';
-import type { SourceFile } from '../workspace/source-file';
+import type { SourceFile } from '../vfs/source-file';
 import type { Cost } from './allowance';
 import type { Statements } from './assembly';
 import type { Remembered } from './trail';

@@ -1,6 +1,6 @@
-import { objectList } from '../syntax/object-list';
+import { objectList } from '../base/object-list';
 import { Slot, type Node, type Span, type Tree } from '../syntax/tree';
-import type { SourceFile } from '../workspace/source-file';
+import type { SourceFile } from '../vfs/source-file';
 
 /** The nodes from `first` up to `after` stand for the `inline_script` call at this span of the file. */
 export interface Paste extends Span {

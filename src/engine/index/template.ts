@@ -1,7 +1,7 @@
-import { Byte } from '../syntax/byte';
-import { contentStart } from '../syntax/encoding';
+import { Byte } from '../base/byte';
+import { contentStart } from '../base/encoding';
 import { isLineEnd } from '../syntax/lexer';
-import { NO_NAME, type Name, type Names } from '../syntax/names';
+import { NO_NAME, type Name, type Names } from '../base/names';
 import { parseScript } from '../syntax/parser';
 import { Flag, Kind, ROOT, Slot, type Node, type Span, type Tree } from '../syntax/tree';
 

@@ -1,5 +1,5 @@
-import { copyOfInts, IntList } from '../syntax/int-list';
-import { grown, type Name } from '../syntax/names';
+import { copyOfInts, IntList } from '../base/int-list';
+import { grown, type Name } from '../base/names';
 
 /** A memoised answer with the look-ups behind it, so that each file that uses it depends on them too. */
 export interface Remembered<T> {

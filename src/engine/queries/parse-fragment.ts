@@ -1,5 +1,5 @@
-import { Lines, type Range } from '../syntax/lines';
-import { Names } from '../syntax/names';
+import { Lines, type Range } from '../base/lines';
+import { Names } from '../base/names';
 import { parseScript } from '../syntax/parser';
 import { ROOT } from '../syntax/tree';
 

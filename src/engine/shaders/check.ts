@@ -3,7 +3,7 @@ import { anyOf, quote, suggesting } from '../checks/finding';
 import type { Report } from '../checks/report';
 import { Vocabulary } from '../checks/vocabulary';
 import type { Project } from '../project';
-import type { SourceFile } from '../workspace/source-file';
+import type { SourceFile } from '../vfs/source-file';
 import { Library, shaderOf, type Unit } from './library';
 import { isDead } from './syntax/lexer';
 import type { Declaration, Use } from './syntax/shader';

@@ -1,8 +1,8 @@
 /** What a rule set may say about the game's own use of shaders, in `shader/*.json` beside its rules. */
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { ProjectPlan } from '../model';
-import { normalisePath } from '../workspace/workspace';
+import type { ProjectPlan } from '../base/types';
+import { normalisePath } from '../vfs/workspace';
 
 /** The Effects that one kind of sprite needs in one file. */
 export interface Contract {

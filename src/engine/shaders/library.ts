@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import type { Project } from '../project';
-import type { Content, SourceFile } from '../workspace/source-file';
-import { normalisePath } from '../workspace/workspace';
+import type { Content, SourceFile } from '../vfs/source-file';
+import { normalisePath } from '../vfs/workspace';
 import { append } from './lists';
 import { canHold } from './syntax/conditions';
 import { parseShader } from './syntax/parser';

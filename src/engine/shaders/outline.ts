@@ -1,5 +1,5 @@
 import type { OutlineEntry } from '../queries/editor/outline';
-import { Lines } from '../syntax/lines';
+import { Lines } from '../base/lines';
 import { parseShader } from './syntax/parser';
 
 /** In the words that editors have icons for. */

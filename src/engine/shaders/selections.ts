@@ -1,9 +1,9 @@
 /** Where data files choose a shader. These are facts, so that no query has to read every `.gfx` of the game. */
 import { Fact, type FactList } from '../index/name-index';
 import type { Project } from '../project';
-import type { Name, Names } from '../syntax/names';
+import type { Name, Names } from '../base/names';
 import { Kind, ROOT, Slot } from '../syntax/tree';
-import { Phase, type SourceFile } from '../workspace/source-file';
+import { Phase, type SourceFile } from '../vfs/source-file';
 
 /** Each kind of sprite block, and the renderer that draws it. */
 const SPRITES = [

@@ -1,5 +1,5 @@
-import { Byte } from './byte';
-import { contentStart } from './encoding';
+import { Byte } from '../base/byte';
+import { contentStart } from '../base/encoding';
 import { isLineEnd } from './lexer';
 import { Flag, ROOT, type Node, type Tree } from './tree';
 

@@ -1,4 +1,4 @@
-import { Byte } from './byte';
+import { Byte } from '../base/byte';
 
 /** What a byte means in script. */
 export const enum Class {

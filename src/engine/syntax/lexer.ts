@@ -1,9 +1,9 @@
-import { Byte } from './byte';
+import { Byte } from '../base/byte';
 import { Class, CLASS } from './byte-classes';
-import { contentStart } from './encoding';
-import { findLineEnd, viewOf } from './four-bytes';
-import { NO_NAME, type Name, type Names } from './names';
-import { objectList } from './object-list';
+import { contentStart } from '../base/encoding';
+import { findLineEnd, viewOf } from '../base/four-bytes';
+import { NO_NAME, type Name, type Names } from '../base/names';
+import { objectList } from '../base/object-list';
 import { ASSIGN, OPERATORS, type SyntaxProblem } from './tree';
 import { MAX_WORD_BYTES } from './words';
 

@@ -1,11 +1,11 @@
-import { Byte } from './byte';
+import { Byte } from '../base/byte';
 import type { ChangedLines } from './changed-lines';
-import { contentStart } from './encoding';
-import { findEither, findLineEnd, viewOf } from './four-bytes';
-import { IntList } from './int-list';
+import { contentStart } from '../base/encoding';
+import { findEither, findLineEnd, viewOf } from '../base/four-bytes';
+import { IntList } from '../base/int-list';
 import { isLineEnd } from './lexer';
-import { NO_NAME, type Name, type Names } from './names';
-import { quote } from './quote';
+import { NO_NAME, type Name, type Names } from '../base/names';
+import { quote } from '../base/quote';
 import type { Span, SyntaxProblem } from './tree';
 
 /** An entry of a {@link LocalisationTable}. */

@@ -1,6 +1,6 @@
 /** The markup in a localisation text that names something else. */
-import { Byte } from './byte';
-import { findEither, viewOf } from './four-bytes';
+import { Byte } from '../base/byte';
+import { findEither, viewOf } from '../base/four-bytes';
 
 import type { Span } from './tree';
 

@@ -1,5 +1,5 @@
-import { Byte } from './byte';
-import type { Name, Names } from './names';
+import { Byte } from '../base/byte';
+import type { Name, Names } from '../base/names';
 
 /** The games compute in fixed point, where dividing by zero gives the largest value. Mods use that to branch. */
 const DIVISION_BY_ZERO = 2 ** 31 - 1;

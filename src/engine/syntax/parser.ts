@@ -1,9 +1,9 @@
 import { findMissingBrace } from './brace-recovery';
 import { CLASS, classesForRules } from './byte-classes';
-import { copyOfInts } from './int-list';
+import { copyOfInts } from '../base/int-list';
 import { isLineEnd, Lexer, Token, type Dialect } from './lexer';
-import { grown, NO_NAME, type Name, type Names } from './names';
-import { quote } from './quote';
+import { grown, NO_NAME, type Name, type Names } from '../base/names';
+import { quote } from '../base/quote';
 import {
   Flag,
   Kind,

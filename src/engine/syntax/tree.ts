@@ -1,4 +1,4 @@
-import { NO_NAME, type Name, type Names } from './names';
+import { NO_NAME, type Name, type Names } from '../base/names';
 
 /** A statement of a {@link Tree}. Parents come before their children. */
 export type Node = number;

@@ -1,8 +1,8 @@
-import { Byte } from './byte';
+import { Byte } from '../base/byte';
 import { Class, CLASS_IN_STRING } from './byte-classes';
-import { findLineEnd, firstMarked, nonSpaces } from './four-bytes';
-import { firstHalf, lastFour, secondHalf, Spread, stirred } from './hash';
-import { NO_NAME, type Names } from './names';
+import { findLineEnd, firstMarked, nonSpaces } from '../base/four-bytes';
+import { firstHalf, lastFour, secondHalf, Spread, stirred } from '../base/hash';
+import { NO_NAME, type Names } from '../base/names';
 import { ASSIGN, Flag, Kind, MAX_DEPTH, MAX_STATEMENTS, NO_NODE, OPERATOR_SHIFT, Slot, type Node } from './tree';
 import { MAX_WORD_BYTES } from './words';
 

@@ -1,5 +1,5 @@
-import { Byte } from './byte';
-import { grown, type Name, type Names } from './names';
+import { Byte } from '../base/byte';
+import { grown, type Name, type Names } from '../base/names';
 
 /** Anything longer is compared with nothing, since dividing a word into links or parts is not linear in its length. */
 export const MAX_WORD_BYTES = 2048;

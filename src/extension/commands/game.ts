@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import { ConfigurationTarget, Uri, commands, l10n, window, workspace } from 'vscode';
-import { GAMES, type GameId, KNOWN_GAMES } from '../../engine/setup';
+import { GAMES, type GameId, KNOWN_GAMES } from '../../engine/setup-api';
 import type { Session } from '../session';
 import { SECTION, changeSetting } from '../settings';
 import { needProject } from './needs';

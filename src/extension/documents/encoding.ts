@@ -1,5 +1,5 @@
 import { isAscii, isUtf8 } from 'node:buffer';
-import type { Game } from '../../engine/setup';
+import type { Game } from '../../engine/setup-api';
 
 /** The five bytes that Windows-1252 leaves undefined. The editor reads each as U+FFFD and writes that as the last. */
 export const UNDEFINED_BYTES = /[\x81\x8d\x8f\x90\x9d]/g;

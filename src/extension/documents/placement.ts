@@ -1,5 +1,5 @@
 import { RelativePattern, type TextDocument, Uri, languages } from 'vscode';
-import { GAMES, type Game } from '../../engine/setup';
+import { GAMES, type Game } from '../../engine/setup-api';
 import { isServed, rootOf } from '../projects';
 import type { Session } from '../session';
 import { LANGUAGES, type Language } from './languages';

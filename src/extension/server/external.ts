@@ -1,6 +1,6 @@
 import type { Diagnostic as EditorDiagnostic } from 'vscode';
 import { ErrorCodes, type LanguageClient, ResponseError } from 'vscode-languageclient/node';
-import { detectProject, isWithin } from '../../engine/setup';
+import { detectProject, isWithin } from '../../engine/setup-api';
 import type { Diagnostic, FileDiagnostics, ProjectStatus, Requests, Severity } from '../../lsp/contract';
 import { userSettings } from '../settings';
 

@@ -1,5 +1,5 @@
 import { l10n, workspace } from 'vscode';
-import { GAMES } from '../../engine/setup';
+import { GAMES } from '../../engine/setup-api';
 import type { Notice, Progress, ProjectStatus } from '../../lsp/contract';
 import { type Project, isServed } from '../projects';
 import type { Session } from '../session';

@@ -13,10 +13,10 @@ import type {
   Splice,
   Summary,
 } from '../../engine/api';
-import type { Detection, Notice, RulesInfo, SetupInput } from '../../engine/setup';
+import type { Detection, Notice, RulesInfo, SetupInput } from '../../engine/setup-api';
 
 export type * from '../../engine/api';
-export type * from '../../engine/setup';
+export type * from '../../engine/setup-api';
 
 /** `folders` defaults to the workspace folders. Settings follow `workspace/didChangeConfiguration` afterwards. */
 export interface InitializationOptions extends Partial<SetupInput> {

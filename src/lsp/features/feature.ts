@@ -1,7 +1,7 @@
 import type { CancellationToken, ClientCapabilities, Connection, ServerCapabilities } from 'vscode-languageserver';
 import type { TextDocument } from 'vscode-languageserver-textdocument';
 import type { Engine } from '../../engine/api';
-import type { ProjectSetup } from '../../engine/setup';
+import type { ProjectSetup } from '../../engine/setup-api';
 import { toPath } from '../paths';
 import type { Workspace } from '../workspace';
 

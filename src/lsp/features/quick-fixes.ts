@@ -4,7 +4,7 @@ import { modify } from 'jsonc-parser';
 import { CodeActionKind, type CodeAction, type Position, type Range } from 'vscode-languageserver';
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import type { FileEdit } from '../../engine/api';
-import { SETTINGS_FILE, statOf } from '../../engine/setup';
+import { SETTINGS_FILE, statOf } from '../../engine/setup-api';
 import { toLspDiagnostic } from '../convert';
 import { toWorkspaceEdit } from './edits';
 import type { Feature, FeatureContext, Subject } from './feature';

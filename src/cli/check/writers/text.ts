@@ -1,6 +1,6 @@
 import { isAbsolute, join, relative } from 'node:path';
 import { styleText } from 'node:util';
-import { GAMES, isWithin } from '../../../engine/setup';
+import { GAMES, isWithin } from '../../../engine/setup-api';
 import type { ProjectReport, ReportSummary, Writer } from '../report';
 
 const COLOURS = { error: 'red', warning: 'yellow', info: 'blue', hint: 'gray' } as const;

@@ -1,8 +1,8 @@
-import { Byte } from '../../syntax/byte';
+import { Byte } from '../../base/byte';
 import { Flag, ROOT, Slot, type Node, type Tree } from '../../syntax/tree';
-import type { Name } from '../../syntax/names';
+import type { Name } from '../../base/names';
 import { Trait, type Words } from '../../syntax/words';
-import { Phase } from '../../workspace/source-file';
+import { Phase } from '../../vfs/source-file';
 import { finding, quote, suggesting, type Finding } from '../finding';
 import type { Report } from '../report';
 import type { GameScript } from './game-script';

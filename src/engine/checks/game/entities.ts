@@ -1,7 +1,7 @@
 /** Whether each graphical culture finds the models that ships, structures and planets name. */
 import type { FactList } from '../../index/name-index';
 import type { Project } from '../../project';
-import { NO_NAME, type Name } from '../../syntax/names';
+import { NO_NAME, type Name } from '../../base/names';
 import { NO_NODE, type Node } from '../../syntax/tree';
 import { anyOf, finding, quote, supersede, type Finding } from '../finding';
 import type { GameScript } from './game-script';

@@ -1,7 +1,7 @@
 /** Who saves and uses which event target, and who calls whom, as facts of the collect phase. */
 import type { FactList } from '../../index/name-index';
 import type { Project } from '../../project';
-import { NO_NAME, type Name } from '../../syntax/names';
+import { NO_NAME, type Name } from '../../base/names';
 import { Kind, Slot, type Node } from '../../syntax/tree';
 import type { GameScript } from './game-script';
 import { present, relate, type Relation } from './relations';

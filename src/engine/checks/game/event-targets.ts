@@ -1,8 +1,8 @@
 /** Whether the event targets that an event and those it calls use have been saved by then. */
 import type { Remembered } from '../../index/trail';
 import type { Project } from '../../project';
-import { NO_NAME, type Name } from '../../syntax/names';
-import { Phase } from '../../workspace/source-file';
+import { NO_NAME, type Name } from '../../base/names';
+import { Phase } from '../../vfs/source-file';
 import { finding, quote, type Finding } from '../finding';
 import { Match } from '../match';
 import type { Matcher } from '../matcher';

@@ -1,6 +1,6 @@
 import type { Script } from '../../index/script';
 import type { Project } from '../../project';
-import { NO_NAME, type Name } from '../../syntax/names';
+import { NO_NAME, type Name } from '../../base/names';
 import { Kind, NO_NODE, ROOT, Slot, type Node, type Tree } from '../../syntax/tree';
 import { Trait } from '../../syntax/words';
 

@@ -1,7 +1,7 @@
 /** Checks on how triggers and effects are put together, beneath the blocks that the walk found them in. */
 import { Reference } from '../../index/name-index';
 import type { Project } from '../../project';
-import type { Name } from '../../syntax/names';
+import type { Name } from '../../base/names';
 import { wordsOf } from '../../syntax/reading';
 import { Flag, Kind, NO_NODE, type Node, type Tree } from '../../syntax/tree';
 import type { Code } from '../catalogue';

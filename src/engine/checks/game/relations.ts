@@ -1,7 +1,7 @@
 /** What one file says about a name for the checks of others, kept in the index so that nobody reads its tree. */
 import type { FactList } from '../../index/name-index';
 import type { Project } from '../../project';
-import { NO_NAME, type Name } from '../../syntax/names';
+import { NO_NAME, type Name } from '../../base/names';
 
 export type Relation =
   | 'sectionSlots'

@@ -1,6 +1,6 @@
 /** Whether ship designs and planet killers fit what other files define. */
 import type { FactList } from '../../index/name-index';
-import { NO_NAME, type Name } from '../../syntax/names';
+import { NO_NAME, type Name } from '../../base/names';
 import { NO_NODE, type Node } from '../../syntax/tree';
 import { finding, quote, supersede, type Finding } from '../finding';
 import type { GameScript } from './game-script';

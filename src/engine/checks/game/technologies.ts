@@ -1,4 +1,4 @@
-import { NO_NAME } from '../../syntax/names';
+import { NO_NAME } from '../../base/names';
 import { NO_NODE, type Node } from '../../syntax/tree';
 import { isUsed } from '../definitions';
 import { finding, quote, type Finding } from '../finding';

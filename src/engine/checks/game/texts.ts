@@ -1,5 +1,5 @@
 /** Texts that Stellaris looks up under keys which the rules cannot describe. */
-import { NO_NAME } from '../../syntax/names';
+import { NO_NAME } from '../../base/names';
 import { NO_NODE, type Node } from '../../syntax/tree';
 import { Trait } from '../../syntax/words';
 import { requireText } from '../definitions';

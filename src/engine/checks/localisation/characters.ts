@@ -1,6 +1,6 @@
 /** Characters that a key or a text should not hold. */
-import type { Encoding } from '../../syntax/encoding';
-import { viewOf } from '../../syntax/four-bytes';
+import type { Encoding } from '../../base/encoding';
+import { viewOf } from '../../base/four-bytes';
 import type { Span } from '../../syntax/tree';
 
 export interface OddCharacter extends Span {

@@ -1,8 +1,8 @@
 import { Reference } from '../../index/name-index';
 import type { Project } from '../../project';
-import { IntList } from '../../syntax/int-list';
+import { IntList } from '../../base/int-list';
 import type { Entry, LocalisationTable } from '../../syntax/localisation';
-import type { SourceFile } from '../../workspace/source-file';
+import type { SourceFile } from '../../vfs/source-file';
 import type { Report } from '../report';
 import { checkEntries, REPORTED } from './entries';
 import { checkHeader } from './header';

@@ -1,10 +1,10 @@
 /** The words that the rules, and the dumps beside them, allow in a `[command]`. */
-import { FieldKind, type Field } from '../../rules/field';
-import { Links } from '../../rules/links';
-import { readLog } from '../../rules/load';
-import type { RuleSet } from '../../rules/rule-set';
-import { ANY_SCOPE } from '../../rules/scopes';
-import type { Name } from '../../syntax/names';
+import { FieldKind, type Field } from '../../schema/field';
+import { Links } from '../../schema/links';
+import { readLog } from '../../schema/load';
+import type { RuleSet } from '../../schema/rule-set';
+import { ANY_SCOPE } from '../../schema/scopes';
+import type { Name } from '../../base/names';
 import { Vocabulary } from '../vocabulary';
 
 type Documented = { promotions?: { name: string }[]; properties?: { name: string }[] };

@@ -1,11 +1,11 @@
 import type { Remembered } from '../../index/trail';
 import type { Project } from '../../project';
-import type { RuleSet } from '../../rules/rule-set';
-import { Byte } from '../../syntax/byte';
+import type { RuleSet } from '../../schema/rule-set';
+import { Byte } from '../../base/byte';
 import { commandSteps } from '../../syntax/markup';
-import type { Name } from '../../syntax/names';
+import type { Name } from '../../base/names';
 import type { Span } from '../../syntax/tree';
-import { Phase } from '../../workspace/source-file';
+import { Phase } from '../../vfs/source-file';
 import type { Matcher } from '../matcher';
 import { CommandWords } from './command-words';
 import { dataCommands } from './data-commands';

@@ -1,6 +1,6 @@
 /** `[GetPlayer.GetCapital.GetName]`: members of data types, as the Jomini games write commands. */
 import { closest, distance } from 'fastest-levenshtein';
-import type { Names } from '../../syntax/names';
+import type { Names } from '../../base/names';
 import { quote, suggesting } from '../finding';
 import type { DataTypes } from './data-types';
 import type { Judge, Verdict } from './verdict';

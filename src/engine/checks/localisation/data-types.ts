@@ -1,6 +1,6 @@
 /** The Jomini games' dump of their data types: what may start a command, and what may follow each type. */
-import { readLog } from '../../rules/load';
-import type { RuleSet } from '../../rules/rule-set';
+import { readLog } from '../../schema/load';
+import type { RuleSet } from '../../schema/rule-set';
 
 /** The type that each member returns. Letter case counts. */
 export type Members = Map<string, string>;

@@ -1,11 +1,11 @@
 /** The checks on single entries. None depends on another entry, so any range of a file can be checked alone. */
 import type { Project } from '../../project';
-import { Byte } from '../../syntax/byte';
-import type { IntList } from '../../syntax/int-list';
+import { Byte } from '../../base/byte';
+import type { IntList } from '../../base/int-list';
 import { csvCell, type Entry, type LocalisationTable } from '../../syntax/localisation';
 import { Markup, MarkupScanner } from '../../syntax/markup';
-import type { Name } from '../../syntax/names';
-import { Phase, type SourceFile } from '../../workspace/source-file';
+import type { Name } from '../../base/names';
+import { Phase, type SourceFile } from '../../vfs/source-file';
 import { languageTitle } from '../value-complaints';
 import { quote } from '../finding';
 import { Match } from '../match';

@@ -1,7 +1,7 @@
 /** What makes the game pass over a whole YML file. */
 import type { Project } from '../../project';
-import { contentStart } from '../../syntax/encoding';
-import type { SourceFile } from '../../workspace/source-file';
+import { contentStart } from '../../base/encoding';
+import type { SourceFile } from '../../vfs/source-file';
 import { anyOf, quote } from '../finding';
 import type { Report } from '../report';
 

@@ -1,10 +1,10 @@
 /** `[Root.Capital.GetName]`: a chain of scopes that ends in a command, as the games before Imperator write it. */
 import type { Project } from '../../project';
-import type { NameSet } from '../../rules/name-sets';
-import { ANY_SCOPE, type Scope } from '../../rules/scopes';
-import type { Name } from '../../syntax/names';
+import type { NameSet } from '../../schema/name-sets';
+import { ANY_SCOPE, type Scope } from '../../schema/scopes';
+import type { Name } from '../../base/names';
 import { Trait } from '../../syntax/words';
-import { Phase } from '../../workspace/source-file';
+import { Phase } from '../../vfs/source-file';
 import { anyOf, quote, suggesting } from '../finding';
 import { Match } from '../match';
 import type { Matcher } from '../matcher';

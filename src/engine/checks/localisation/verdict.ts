@@ -1,5 +1,5 @@
-import type { Severity } from '../../model';
-import type { Name } from '../../syntax/names';
+import type { Severity } from '../../base/types';
+import type { Name } from '../../base/names';
 import type { Code } from '../catalogue';
 import type { Wording } from '../finding';
 

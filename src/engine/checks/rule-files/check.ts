@@ -1,11 +1,11 @@
 /** A rule file as the thing being edited. It is judged from the workspace, so that unsaved rules count. */
 import type { Project } from '../../project';
-import { MAX_ALIAS_CHAIN, splitBrackets } from '../../rules/compiler';
-import { SUPPLIED_ENUMS } from '../../rules/load';
-import { IntList } from '../../syntax/int-list';
-import { NO_NAME, type Name } from '../../syntax/names';
+import { MAX_ALIAS_CHAIN, splitBrackets } from '../../schema/compiler';
+import { SUPPLIED_ENUMS } from '../../schema/load';
+import { IntList } from '../../base/int-list';
+import { NO_NAME, type Name } from '../../base/names';
 import { ROOT, type Node, type Tree } from '../../syntax/tree';
-import { Phase, type SourceFile } from '../../workspace/source-file';
+import { Phase, type SourceFile } from '../../vfs/source-file';
 import { quote, suggesting } from '../finding';
 import type { Report } from '../report';
 import { aliasTarget } from './declarations';

@@ -1,11 +1,11 @@
 /** What a rule file declares, as facts. Each offset is that of the name itself, inside its brackets. */
 import type { FactList } from '../../index/name-index';
 import type { Project } from '../../project';
-import { splitBrackets } from '../../rules/compiler';
-import { NO_NAME, type Name } from '../../syntax/names';
+import { splitBrackets } from '../../schema/compiler';
+import { NO_NAME, type Name } from '../../base/names';
 import { keyOf } from '../../syntax/reading';
 import { Flag, ROOT, type Node, type Tree } from '../../syntax/tree';
-import type { SourceFile } from '../../workspace/source-file';
+import type { SourceFile } from '../../vfs/source-file';
 
 export function defineRules(project: Project, file: SourceFile, facts: FactList): void {
   const { names } = project;

@@ -1,4 +1,4 @@
-import { optionWords, parseSeverity } from '../../rules/options';
+import { optionWords, parseSeverity } from '../../schema/options';
 import { quote } from '../finding';
 import type { Report } from '../report';
 

@@ -1,4 +1,4 @@
-import type { FileDiagnostics } from '../../model';
+import type { FileDiagnostics } from '../../base/types';
 import type { Project } from '../../project';
 
 const START = { line: 0, character: 0 };

@@ -1,11 +1,11 @@
 /** What an editor draws over a file: semantic colours, inlay hints and links. */
 import { Reference } from '../../index/name-index';
-import type { Position, Range } from '../../model';
+import type { Position, Range } from '../../base/types';
 import type { Project } from '../../project';
-import { ANY_SCOPE } from '../../rules/scopes';
+import { ANY_SCOPE } from '../../schema/scopes';
 import { keyOf } from '../../syntax/reading';
 import { Kind, ROOT, Slot, type Node, type Span, type Tree } from '../../syntax/tree';
-import type { SourceFile } from '../../workspace/source-file';
+import type { SourceFile } from '../../vfs/source-file';
 import { isProse, pastedFile, readableFile, wordsOfStatement } from '../symbols/spot';
 import { tokenAt, type SymbolId } from '../symbols/symbol';
 import { textsOf } from '../symbols/texts';

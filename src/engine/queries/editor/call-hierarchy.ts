@@ -1,10 +1,10 @@
 import type { Place } from '../../checks/report';
 import { Walker } from '../../checks/walker';
 import { Reference } from '../../index/name-index';
-import type { Range } from '../../model';
+import type { Range } from '../../base/types';
 import type { Project } from '../../project';
-import type { Name } from '../../syntax/names';
-import { Phase } from '../../workspace/source-file';
+import type { Name } from '../../base/names';
+import { Phase } from '../../vfs/source-file';
 import { definingFacts } from '../symbols/definitions';
 import { recordedReferences } from '../symbols/references';
 import {

@@ -1,4 +1,4 @@
-import type { Range } from '../../model';
+import type { Range } from '../../base/types';
 import { Kind, ROOT, Slot, type Node, type Tree } from '../../syntax/tree';
 import { isLocalisation, syntaxOfText, type PlainText } from './plain-text';
 

@@ -1,4 +1,4 @@
-import { Lines } from '../../syntax/lines';
+import { Lines } from '../../base/lines';
 import { Kind, ROOT, Slot } from '../../syntax/tree';
 import { isLocalisation, syntaxOfText, type PlainText } from './plain-text';
 

@@ -1,14 +1,14 @@
 import { describeField } from '../../checks/describe';
 import type { Visit } from '../../checks/walker';
 import { ComputedWords } from '../../index/computed-words';
-import type { Range } from '../../model';
+import type { Range } from '../../base/types';
 import type { Project } from '../../project';
-import { FieldKind } from '../../rules/field';
-import type { Rule } from '../../rules/rule';
-import { ANY_SCOPE, type ScopeContext } from '../../rules/scopes';
+import { FieldKind } from '../../schema/field';
+import type { Rule } from '../../schema/rule';
+import { ANY_SCOPE, type ScopeContext } from '../../schema/scopes';
 
 import { Kind } from '../../syntax/tree';
-import { Phase } from '../../workspace/source-file';
+import { Phase } from '../../vfs/source-file';
 import { calleeNamed } from '../symbols/arguments';
 import { definitionsOf } from '../symbols/definitions';
 import {

@@ -1,4 +1,4 @@
-import type { Location, Range } from '../../model';
+import type { Location, Range } from '../../base/types';
 import type { Project } from '../../project';
 import { definitionsOf } from '../symbols/definitions';
 import { ownersOfKey } from '../symbols/derived-keys';

@@ -1,10 +1,10 @@
 import type { Instance } from '../../index/instances';
-import type { Range } from '../../model';
+import type { Range } from '../../base/types';
 import type { Project } from '../../project';
 import { shaderOutline } from '../../shaders/outline';
-import { Byte } from '../../syntax/byte';
-import type { Lines } from '../../syntax/lines';
-import { NO_NAME, type Name } from '../../syntax/names';
+import { Byte } from '../../base/byte';
+import type { Lines } from '../../base/lines';
+import { NO_NAME, type Name } from '../../base/names';
 import { Kind, NO_NODE, ROOT, type Node, type Tree } from '../../syntax/tree';
 import { isProse, readableFile } from '../symbols/spot';
 import { syntaxOfFile, syntaxOfText, type PlainText, type Syntax } from './plain-text';

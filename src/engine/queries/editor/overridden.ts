@@ -1,5 +1,5 @@
 import type { Project } from '../../project';
-import type { SourceFile } from '../../workspace/source-file';
+import type { SourceFile } from '../../vfs/source-file';
 import { definingFacts } from '../symbols/definitions';
 import { enclosingDefinition, readableFile, type Enclosing, type FilePosition } from '../symbols/spot';
 

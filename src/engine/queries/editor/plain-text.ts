@@ -1,11 +1,11 @@
 import type { Project } from '../../project';
-import { contentStart } from '../../syntax/encoding';
-import { Lines } from '../../syntax/lines';
+import { contentStart } from '../../base/encoding';
+import { Lines } from '../../base/lines';
 import { parseCsv, parseYml, type LocalisationTable } from '../../syntax/localisation';
-import { Names } from '../../syntax/names';
+import { Names } from '../../base/names';
 import { parseScript } from '../../syntax/parser';
 import type { Tree } from '../../syntax/tree';
-import type { SourceFile } from '../../workspace/source-file';
+import type { SourceFile } from '../../vfs/source-file';
 
 /** A text as an editor has it. What needs no model works on this, in any folder and while the project loads. */
 export interface PlainText {

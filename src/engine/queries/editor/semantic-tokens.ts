@@ -1,11 +1,11 @@
 import type { Visit } from '../../checks/walker';
 import type { Project } from '../../project';
-import { FieldKind, type Field } from '../../rules/field';
-import type { Lines } from '../../syntax/lines';
-import { NO_NAME, type Name } from '../../syntax/names';
+import { FieldKind, type Field } from '../../schema/field';
+import type { Lines } from '../../base/lines';
+import { NO_NAME, type Name } from '../../base/names';
 import { Flag, Kind, ROOT, type Node, type Span, type Tree } from '../../syntax/tree';
 import { Trait } from '../../syntax/words';
-import type { SourceFile } from '../../workspace/source-file';
+import type { SourceFile } from '../../vfs/source-file';
 import { groupOf } from '../symbols/documentation';
 import { hasWordForValue } from '../symbols/spot';
 import { walkSpan, type Walk } from '../symbols/walk';

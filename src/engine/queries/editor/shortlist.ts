@@ -1,4 +1,4 @@
-import type { Name, Names } from '../../syntax/names';
+import type { Name, Names } from '../../base/names';
 
 /** How well a word fits what was typed. Lower is better. */
 const enum Fit {

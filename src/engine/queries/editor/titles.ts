@@ -1,5 +1,5 @@
 import type { Project } from '../../project';
-import { NO_NAME, type Name } from '../../syntax/names';
+import { NO_NAME, type Name } from '../../base/names';
 import { Kind, NO_NODE } from '../../syntax/tree';
 import { definingFacts } from '../symbols/definitions';
 import { enclosingDefinition } from '../symbols/spot';

@@ -1,8 +1,8 @@
 import { Fact } from '../../index/name-index';
-import type { Location } from '../../model';
+import type { Location } from '../../base/types';
 import type { Project } from '../../project';
-import type { Name } from '../../syntax/names';
-import { Phase, type SourceFile } from '../../workspace/source-file';
+import type { Name } from '../../base/names';
+import { Phase, type SourceFile } from '../../vfs/source-file';
 import { isNavigable, kindOf, locationOf, occurrenceAt, symbolSet } from '../symbols/symbol';
 import { Shortlist } from './shortlist';
 

@@ -1,9 +1,9 @@
 /** The mod's copy of a definition against the game's, and which copy counts. */
-import type { Origin } from '../../model';
+import type { Origin } from '../../base/types';
 import { inLoadOrder, type Project } from '../../project';
-import type { TypeDefinition } from '../../rules/types';
+import type { TypeDefinition } from '../../schema/types';
 import { Kind, type Node, type Tree } from '../../syntax/tree';
-import type { SourceFile } from '../../workspace/source-file';
+import type { SourceFile } from '../../vfs/source-file';
 import { clip, isMiss, lineAt, originOf, type Miss } from '../lookup/answer';
 import { nearestMembers, typeNamed } from '../lookup/members';
 import { strategyOf, winnerFirst } from '../symbols/overrides';

@@ -1,11 +1,11 @@
 /** Definitions and the typed references between them: what event chains, tech trees and focus trees are drawn from. */
-import type { Origin } from '../../model';
+import type { Origin } from '../../base/types';
 import type { Project } from '../../project';
-import { addTo } from '../../syntax/add-to';
-import type { Name } from '../../syntax/names';
+import { addTo } from '../../base/add-to';
+import type { Name } from '../../base/names';
 import { Kind, type Span } from '../../syntax/tree';
 import { Trait } from '../../syntax/words';
-import type { SourceFile } from '../../workspace/source-file';
+import type { SourceFile } from '../../vfs/source-file';
 import {
   clip,
   isMiss,

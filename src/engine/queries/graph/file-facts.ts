@@ -1,7 +1,7 @@
 /** What one file defines, refers to, sets and saves. */
 import type { Instance } from '../../index/instances';
 import type { Project } from '../../project';
-import type { SourceFile } from '../../workspace/source-file';
+import type { SourceFile } from '../../vfs/source-file';
 import { lineAt, notInModel, uniqueBy, type Miss } from '../lookup/answer';
 import { scopeTitle } from '../rulebook/entries';
 import { kindOf } from '../symbols/symbol';

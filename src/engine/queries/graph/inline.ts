@@ -3,10 +3,10 @@ import { createHash } from 'node:crypto';
 import { Reference } from '../../index/name-index';
 import { findPlaceholders } from '../../index/template';
 import type { Project } from '../../project';
-import { NO_NAME, type Name } from '../../syntax/names';
+import { NO_NAME, type Name } from '../../base/names';
 import { Flag, Kind, NO_NODE, ROOT, Slot, type Node, type Span } from '../../syntax/tree';
 import { Trait } from '../../syntax/words';
-import type { SourceFile } from '../../workspace/source-file';
+import type { SourceFile } from '../../vfs/source-file';
 import {
   clip,
   isMiss,

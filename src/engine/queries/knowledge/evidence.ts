@@ -1,6 +1,6 @@
 /** Ranked facts for a task: examples from the mod and the game, override stacks, links and loose ends. */
 import type { Project } from '../../project';
-import type { Name } from '../../syntax/names';
+import type { Name } from '../../base/names';
 import { isSure } from '../graph/definition-graph';
 import { definitionAt, labelOf, read, referencesTo, symbolKey, type Definition, type Reading } from '../graph/uses';
 import { clip, isMiss, lineAt, originOf, tally, uniqueBy, type Miss } from '../lookup/answer';

@@ -1,6 +1,6 @@
 /** The shape of the mod, from the live index: its folders, languages and names. */
-import { readDescriptor } from '../../games/descriptor';
-import { Folder } from '../../games/folder';
+import { readDescriptor } from '../../setup/detection/descriptor';
+import { Folder } from '../../setup/detection/folder';
 import type { Project } from '../../project';
 import { groupBy, originOf, tally } from '../lookup/answer';
 import { presentLanguages } from '../lookup/localisation';

@@ -1,8 +1,8 @@
 /** The rows of the knowledge pack, a batch of files at a time, so that other requests get their turn. */
 import { Fact, Reference } from '../../index/name-index';
-import type { Origin } from '../../model';
+import type { Origin } from '../../base/types';
 import type { Project } from '../../project';
-import { Phase, type SourceFile } from '../../workspace/source-file';
+import { Phase, type SourceFile } from '../../vfs/source-file';
 import { definitionsIn, type Definition } from '../graph/uses';
 import { lineAt, originOf } from '../lookup/answer';
 import { categoryOf } from '../lookup/workspace-index';

@@ -1,9 +1,9 @@
 /** The parts that answers to agents share: places, pages and misses. */
-import { addTo } from '../../syntax/add-to';
+import { addTo } from '../../base/add-to';
 import { distance } from 'fastest-levenshtein';
-import type { Origin } from '../../model';
+import type { Origin } from '../../base/types';
 import type { Project } from '../../project';
-import type { SourceFile } from '../../workspace/source-file';
+import type { SourceFile } from '../../vfs/source-file';
 
 /** As the public CWTools clients count: `line` from 1, `column` from 0. */
 export interface Site {

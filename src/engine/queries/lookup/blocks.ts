@@ -1,7 +1,7 @@
 /** A file's outline by the page, and the text of one of its blocks. */
 import type { Project } from '../../project';
 import { Kind, NO_NODE, ROOT, Slot, type Node, type Span } from '../../syntax/tree';
-import type { SourceFile } from '../../workspace/source-file';
+import type { SourceFile } from '../../vfs/source-file';
 import { outline, type OutlineEntry } from '../editor/outline';
 import { readableFile } from '../symbols/spot';
 import { lineAt, listing, miss, nearestNames, notInModel, type Listing, type Miss, type Paging } from './answer';

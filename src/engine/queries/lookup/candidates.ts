@@ -1,9 +1,9 @@
 /** Sprites and sounds that exist and could stand in for a bad value. */
 import { distance } from 'fastest-levenshtein';
 import type { Project } from '../../project';
-import { FieldKind, type Field } from '../../rules/field';
+import { FieldKind, type Field } from '../../schema/field';
 import { Kind, NO_NODE, ROOT } from '../../syntax/tree';
-import type { SourceFile } from '../../workspace/source-file';
+import type { SourceFile } from '../../vfs/source-file';
 import { walkSpan } from '../symbols/walk';
 import { kindOf } from '../symbols/symbol';
 import { listing, miss, originOf, uniqueBy, type Listing, type Miss, type Paging } from './answer';

@@ -1,9 +1,9 @@
 /** The ids, callables, enums, modifiers and constants that exist. */
 import { callScopes } from '../../checks/call-scopes';
-import type { Origin } from '../../model';
+import type { Origin } from '../../base/types';
 import type { Project } from '../../project';
-import type { NameSet } from '../../rules/name-sets';
-import { readDocumentation } from '../../rules/options';
+import type { NameSet } from '../../schema/name-sets';
+import { readDocumentation } from '../../schema/options';
 import { Kind, ROOT } from '../../syntax/tree';
 import { wordsOf } from '../../syntax/reading';
 import { definitionOf } from '../graph/uses';

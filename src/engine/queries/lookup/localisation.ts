@@ -1,8 +1,8 @@
 /** Localisation keys with their texts, duplicates and gaps, and the audit of missing ones. */
 import { Fact, Reference } from '../../index/name-index';
 import type { Project } from '../../project';
-import type { Name } from '../../syntax/names';
-import { Phase, type SourceFile } from '../../workspace/source-file';
+import type { Name } from '../../base/names';
+import { Phase, type SourceFile } from '../../vfs/source-file';
 import { referencesTo } from '../graph/uses';
 import { checkedFiles } from '../symbols/references';
 import { clip, groupBy, listing, miss, nearestNames, uniqueBy, type Listing, type Miss, type Paging } from './answer';

@@ -1,9 +1,9 @@
 /** Searching what files define, by their facts, which costs no reading. */
 import { Fact } from '../../index/name-index';
 import type { Project } from '../../project';
-import type { TypeDefinition } from '../../rules/types';
-import type { Name } from '../../syntax/names';
-import { Phase, type FileKind, type SourceFile } from '../../workspace/source-file';
+import type { TypeDefinition } from '../../schema/types';
+import type { Name } from '../../base/names';
+import { Phase, type FileKind, type SourceFile } from '../../vfs/source-file';
 import { miss, nearestNames, type Miss } from './answer';
 
 export interface Member {

@@ -1,8 +1,8 @@
 /** Definitions and uses by name or by position, each with the line that it stands on. */
 import { Reference } from '../../index/name-index';
-import type { Origin, Position } from '../../model';
+import type { Origin, Position } from '../../base/types';
 import type { Project } from '../../project';
-import type { Name } from '../../syntax/names';
+import type { Name } from '../../base/names';
 import { distinct } from '../editor/navigation';
 import { definitionsOf } from '../symbols/definitions';
 import { checkedFiles, placeKey, referencesOf, wordsLike } from '../symbols/references';

@@ -1,8 +1,8 @@
 /** Every named thing of the index, by any of its properties. */
 import type { Project } from '../../project';
-import type { Name } from '../../syntax/names';
-import type { SourceFile } from '../../workspace/source-file';
-import { normalisePath } from '../../workspace/workspace';
+import type { Name } from '../../base/names';
+import type { SourceFile } from '../../vfs/source-file';
+import { normalisePath } from '../../vfs/workspace';
 import { isSure } from '../graph/definition-graph';
 import { definitionAt, definitionOf, read, referencesTo, symbolKey, type Definition } from '../graph/uses';
 import { enclosingDefinition } from '../symbols/spot';

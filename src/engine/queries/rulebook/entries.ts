@@ -1,13 +1,13 @@
 /** The triggers, effects, scope changes and modifiers of the rules, by name. */
 import { createHash } from 'node:crypto';
 import type { Project } from '../../project';
-import { FieldKind } from '../../rules/field';
-import type { Link } from '../../rules/links';
-import type { RuleFile, RuleSource } from '../../rules/options';
-import type { Rule } from '../../rules/rule';
-import type { RuleSet } from '../../rules/rule-set';
-import { ANY_SCOPE, type Scope, type ScopeList } from '../../rules/scopes';
-import { Lines } from '../../syntax/lines';
+import { FieldKind } from '../../schema/field';
+import type { Link } from '../../schema/links';
+import type { RuleFile, RuleSource } from '../../schema/options';
+import type { Rule } from '../../schema/rule';
+import type { RuleSet } from '../../schema/rule-set';
+import { ANY_SCOPE, type Scope, type ScopeList } from '../../schema/scopes';
+import { Lines } from '../../base/lines';
 import { clip, miss, nearestNames, uniqueBy, type Miss } from '../lookup/answer';
 import { linkDocumentation, loggedDocumentation, ruleDocumentation, scopesOfRules } from '../symbols/documentation';
 

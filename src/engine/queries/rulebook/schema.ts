@@ -1,13 +1,13 @@
 /** Which types the rules declare, for which folders, and what their definitions may hold. */
 import { relative } from 'node:path';
 import type { Project } from '../../project';
-import { gapBefore, type RuleSource } from '../../rules/options';
-import type { Block, Rule } from '../../rules/rule';
-import type { KeyFilter, TypeDefinition } from '../../rules/types';
-import { NO_NAME } from '../../syntax/names';
+import { gapBefore, type RuleSource } from '../../schema/options';
+import type { Block, Rule } from '../../schema/rule';
+import type { KeyFilter, TypeDefinition } from '../../schema/types';
+import { NO_NAME } from '../../base/names';
 import { Kind } from '../../syntax/tree';
 import { wordsAt } from '../../syntax/reading';
-import { normalisePath } from '../../workspace/workspace';
+import { normalisePath } from '../../vfs/workspace';
 import { clip, listing, miss, nearestNames, uniqueBy, type Listing, type Miss, type Paging } from '../lookup/answer';
 import { declaredOverrideModes, overrideModeOf, type OverrideMode } from '../symbols/overrides';
 import { entriesOf, factsOf, lineOfRule, ruleLines, rulesHash, textOfRule, type Category } from './entries';

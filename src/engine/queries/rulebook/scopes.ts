@@ -1,7 +1,7 @@
 /** What a scope is, and how script gets from one to another. */
 import type { Project } from '../../project';
-import { readDocumentation } from '../../rules/options';
-import { ANY_SCOPE, type Scope, type ScopeList } from '../../rules/scopes';
+import { readDocumentation } from '../../schema/options';
+import { ANY_SCOPE, type Scope, type ScopeList } from '../../schema/scopes';
 import { isMiss, uniqueBy, type Miss } from '../lookup/answer';
 import { allowedIn, enteredBy, entriesOf, lineOfRule, scopeNamed, scopeNames, type Entry } from './entries';
 

@@ -1,6 +1,6 @@
 /** Finding rules by name, or by what they are for. */
 import type { Project } from '../../project';
-import { ANY_SCOPE } from '../../rules/scopes';
+import { ANY_SCOPE } from '../../schema/scopes';
 import { isMiss, listing, miss, nearestNames, type Listing, type Miss, type Paging } from '../lookup/answer';
 import {
   allowedIn,

@@ -2,7 +2,7 @@
 import type { Place } from '../../checks/report';
 import type { Project } from '../../project';
 import { Kind, NO_NODE, type Node } from '../../syntax/tree';
-import type { SourceFile } from '../../workspace/source-file';
+import type { SourceFile } from '../../vfs/source-file';
 import { definingFacts } from './definitions';
 import { parameterScope, parametersIn } from './locals';
 import { referencesOf } from './references';

@@ -1,7 +1,7 @@
 import { Fact } from '../../index/name-index';
 import type { Project } from '../../project';
-import type { Name } from '../../syntax/names';
-import { Phase, type SourceFile } from '../../workspace/source-file';
+import type { Name } from '../../base/names';
+import { Phase, type SourceFile } from '../../vfs/source-file';
 import { constantPlaces, parametersIn } from './locals';
 import { winnerFirst } from './overrides';
 import { placesInPaste } from './pastes';

@@ -1,8 +1,8 @@
 /** Localisation keys that are made from a definition's name. */
 import { Reference } from '../../index/name-index';
 import type { Project } from '../../project';
-import { Byte } from '../../syntax/byte';
-import { NO_NAME, type Name } from '../../syntax/names';
+import { Byte } from '../../base/byte';
+import { NO_NAME, type Name } from '../../base/names';
 import { definingFacts } from './definitions';
 import { enclosingDefinition } from './spot';
 import type { SymbolId } from './symbol';

@@ -1,11 +1,11 @@
 import type { Project } from '../../project';
-import { FieldKind } from '../../rules/field';
-import type { Link } from '../../rules/links';
-import { describedIn } from '../../rules/logs';
-import { readDocumentation } from '../../rules/options';
-import type { Block, Rule } from '../../rules/rule';
-import type { ScopeList } from '../../rules/scopes';
-import type { Name } from '../../syntax/names';
+import { FieldKind } from '../../schema/field';
+import type { Link } from '../../schema/links';
+import { describedIn } from '../../schema/logs';
+import { readDocumentation } from '../../schema/options';
+import type { Block, Rule } from '../../schema/rule';
+import type { ScopeList } from '../../schema/scopes';
+import type { Name } from '../../base/names';
 import { wordsAt } from '../../syntax/reading';
 
 const MOST_SCOPES_NAMED = 8;

@@ -2,10 +2,10 @@
 import type { Place } from '../../checks/report';
 import { findPlaceholders } from '../../index/template';
 import type { Project } from '../../project';
-import { Byte } from '../../syntax/byte';
-import type { Name } from '../../syntax/names';
+import { Byte } from '../../base/byte';
+import type { Name } from '../../base/names';
 import { Kind, ROOT, Slot, type Span } from '../../syntax/tree';
-import type { SourceFile } from '../../workspace/source-file';
+import type { SourceFile } from '../../vfs/source-file';
 import { wordsOfStatement, type Mention, type Word } from './spot';
 import type { SymbolId } from './symbol';
 

@@ -1,7 +1,7 @@
 import { inLoadOrder, type Project } from '../../project';
-import type { RuleSet } from '../../rules/rule-set';
-import type { SourceFile } from '../../workspace/source-file';
-import { normalisePath } from '../../workspace/workspace';
+import type { RuleSet } from '../../schema/rule-set';
+import type { SourceFile } from '../../vfs/source-file';
+import { normalisePath } from '../../vfs/workspace';
 
 /** What the game does with two definitions of one name in a folder. */
 export interface OverrideMode {

@@ -1,7 +1,7 @@
 import type { Project } from '../../project';
-import type { Name } from '../../syntax/names';
+import type { Name } from '../../base/names';
 import { Flag, Slot } from '../../syntax/tree';
-import type { SourceFile } from '../../workspace/source-file';
+import type { SourceFile } from '../../vfs/source-file';
 import { occurrenceAt, placesOfName, tokenAt, type Occurrence } from './symbol';
 
 /**

@@ -1,8 +1,8 @@
 import { Reference } from '../../index/name-index';
 import type { Project } from '../../project';
-import type { Name } from '../../syntax/names';
+import type { Name } from '../../base/names';
 import { ROOT, Slot } from '../../syntax/tree';
-import type { SourceFile } from '../../workspace/source-file';
+import type { SourceFile } from '../../vfs/source-file';
 import { argumentsFor } from './arguments';
 import { constantPlaces, parametersIn } from './locals';
 import { placesInPaste } from './pastes';

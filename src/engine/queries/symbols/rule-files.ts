@@ -1,7 +1,7 @@
 import { findMentions } from '../../checks/rule-files/mentions';
 import { Fact } from '../../index/name-index';
 import type { Project } from '../../project';
-import { Phase, type SourceFile } from '../../workspace/source-file';
+import { Phase, type SourceFile } from '../../vfs/source-file';
 import type { Mention } from './spot';
 import { occurrenceAt } from './symbol';
 

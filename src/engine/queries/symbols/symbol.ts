@@ -1,9 +1,9 @@
 import type { Place } from '../../checks/report';
-import type { Location } from '../../model';
+import type { Location } from '../../base/types';
 import type { Project } from '../../project';
-import { Byte } from '../../syntax/byte';
-import type { Name } from '../../syntax/names';
-import type { SourceFile } from '../../workspace/source-file';
+import { Byte } from '../../base/byte';
+import type { Name } from '../../base/names';
+import type { SourceFile } from '../../vfs/source-file';
 
 /** Something that files define and refer to: a name in a set of the index, or one of the engine's own sets. */
 export interface SymbolId {

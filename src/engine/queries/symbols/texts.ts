@@ -1,11 +1,11 @@
 /** What localisation files say and mention. */
 import type { Project } from '../../project';
-import { Byte } from '../../syntax/byte';
+import { Byte } from '../../base/byte';
 import { csvCell, type Entry } from '../../syntax/localisation';
 import { commandSteps, Markup, MarkupScanner } from '../../syntax/markup';
-import type { Name } from '../../syntax/names';
+import type { Name } from '../../base/names';
 import type { Span } from '../../syntax/tree';
-import type { SourceFile } from '../../workspace/source-file';
+import type { SourceFile } from '../../vfs/source-file';
 import { definingFacts } from './definitions';
 import type { Mention } from './spot';
 

@@ -2,9 +2,9 @@ import { siteOf, Walker, type Visit } from '../../checks/walker';
 import { Reference } from '../../index/name-index';
 import type { Script } from '../../index/script';
 import type { Project } from '../../project';
-import { addTo } from '../../syntax/add-to';
+import { addTo } from '../../base/add-to';
 import { ROOT, Slot, type Node, type Span, type Tree } from '../../syntax/tree';
-import { Phase, type SourceFile } from '../../workspace/source-file';
+import { Phase, type SourceFile } from '../../vfs/source-file';
 import type { SymbolId } from './symbol';
 
 const MOST_HOSTS_TRIED = 4;

@@ -1,7 +1,7 @@
 /** Questions about declarations, and about who uses an Effect. */
 import type { Project } from '../../project';
 import { compare } from '../../results';
-import type { SourceFile } from '../../workspace/source-file';
+import type { SourceFile } from '../../vfs/source-file';
 import { nearestName } from '../check';
 import { shaderOf } from '../library';
 import { Evidence } from './evidence';

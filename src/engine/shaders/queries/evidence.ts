@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import type { Project } from '../../project';
-import { Byte } from '../../syntax/byte';
-import type { Name } from '../../syntax/names';
+import { Byte } from '../../base/byte';
+import type { Name } from '../../base/names';
 import { keyOf, wordsAt } from '../../syntax/reading';
 import { Kind, ROOT } from '../../syntax/tree';
 import { append } from '../lists';

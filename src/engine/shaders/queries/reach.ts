@@ -1,6 +1,6 @@
 import type { Project } from '../../project';
-import type { Name } from '../../syntax/names';
-import type { SourceFile } from '../../workspace/source-file';
+import type { Name } from '../../base/names';
+import type { SourceFile } from '../../vfs/source-file';
 import { type Contract, type Knowledge, readKnowledge } from '../knowledge';
 import { Library } from '../library';
 import { append } from '../lists';

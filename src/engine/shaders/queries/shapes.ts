@@ -1,11 +1,11 @@
 /** The pieces that the answers about shaders share. Paths are absolute, with forward slashes; positions are 0-based. */
 import { sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import type { Range } from '../../model';
+import type { Range } from '../../base/types';
 import type { Project } from '../../project';
 import { compare } from '../../results';
 import type { Span } from '../../syntax/tree';
-import type { SourceFile } from '../../workspace/source-file';
+import type { SourceFile } from '../../vfs/source-file';
 import { shaderOf } from '../library';
 import { describeCondition } from '../syntax/conditions';
 import type { Declaration } from '../syntax/shader';

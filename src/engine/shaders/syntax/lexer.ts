@@ -1,4 +1,4 @@
-import { contentStart, decode, type Encoding } from '../../syntax/encoding';
+import { contentStart, decode, type Encoding } from '../../base/encoding';
 import type { Span } from '../../syntax/tree';
 import type { Condition } from './conditions';
 import { Preprocessor } from './preprocessor';

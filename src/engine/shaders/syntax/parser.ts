@@ -1,5 +1,5 @@
 /** The declarations around the HLSL, in both dialects. Blocks that it does not know are stepped through. */
-import type { Encoding } from '../../syntax/encoding';
+import type { Encoding } from '../../base/encoding';
 import { HlslReader } from './hlsl';
 import { Lexer, type Token } from './lexer';
 import { Registers } from './registers';

@@ -1,4 +1,4 @@
-import type { Range } from '../../../model';
+import type { Range } from '../../../base/types';
 import type { Project } from '../../../project';
 import { isProse, readableFile, spotAt, type FilePosition } from '../../symbols/spot';
 import { cursorAt } from './cursor';

@@ -1,4 +1,4 @@
-import type { Lines } from '../../../syntax/lines';
+import type { Lines } from '../../../base/lines';
 
 /** What is around the cursor on its line. It is read from the text, since half-typed code has no dependable tree. */
 export interface Cursor {

@@ -1,10 +1,10 @@
 /** What may begin a statement. */
-import { FieldKind } from '../../../rules/field';
-import type { NameSet } from '../../../rules/name-sets';
-import type { Block, Overloads, Rule, RuleTable } from '../../../rules/rule';
-import type { Name } from '../../../syntax/names';
+import { FieldKind } from '../../../schema/field';
+import type { NameSet } from '../../../schema/name-sets';
+import type { Block, Overloads, Rule, RuleTable } from '../../../schema/rule';
+import type { Name } from '../../../base/names';
 import { Kind, type Node, type Tree } from '../../../syntax/tree';
-import type { SourceFile } from '../../../workspace/source-file';
+import type { SourceFile } from '../../../vfs/source-file';
 import { calleeNamed } from '../../symbols/arguments';
 import { loggedDocumentation, ruleDocumentation, scopeNames, scopesOfRules } from '../../symbols/documentation';
 import { parameterNames } from '../../symbols/locals';

@@ -1,7 +1,7 @@
 import { missingTexts } from '../../../edits/add-texts';
 import type { Project } from '../../../project';
 import { wordsOf } from '../../../syntax/reading';
-import { Phase } from '../../../workspace/source-file';
+import { Phase } from '../../../vfs/source-file';
 import { checkedFiles } from '../../symbols/references';
 import type { Spot } from '../../symbols/spot';
 import type { Cursor } from './cursor';

@@ -1,10 +1,10 @@
 import { Fact, Reference } from '../../../index/name-index';
 import type { Project } from '../../../project';
-import { FieldKind, type Field } from '../../../rules/field';
-import type { NameSet } from '../../../rules/name-sets';
-import { NO_NAME, type Name } from '../../../syntax/names';
+import { FieldKind, type Field } from '../../../schema/field';
+import type { NameSet } from '../../../schema/name-sets';
+import { NO_NAME, type Name } from '../../../base/names';
 import { Trait } from '../../../syntax/words';
-import { Phase, type SourceFile } from '../../../workspace/source-file';
+import { Phase, type SourceFile } from '../../../vfs/source-file';
 import { Shortlist } from '../shortlist';
 
 export type CompletionKind =

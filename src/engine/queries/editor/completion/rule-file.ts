@@ -1,6 +1,6 @@
 import type { RuleFileSets } from '../../../index/engine-sets';
 import type { Project } from '../../../project';
-import { FIELD_WORDS } from '../../../rules/field';
+import { FIELD_WORDS } from '../../../schema/field';
 import { keyOf } from '../../../syntax/reading';
 import type { Spot } from '../../symbols/spot';
 import type { Cursor } from './cursor';

@@ -1,10 +1,10 @@
 import { couldFit } from '../../../checks/plausibility';
 import type { Project } from '../../../project';
-import { FieldKind, type Field } from '../../../rules/field';
-import type { Block, Rule } from '../../../rules/rule';
-import { NO_NAME } from '../../../syntax/names';
+import { FieldKind, type Field } from '../../../schema/field';
+import type { Block, Rule } from '../../../schema/rule';
+import { NO_NAME } from '../../../base/names';
 import { ROOT, Slot } from '../../../syntax/tree';
-import { Phase } from '../../../workspace/source-file';
+import { Phase } from '../../../vfs/source-file';
 import { calleeOf } from '../../symbols/arguments';
 import { parameterNames, parameterScope } from '../../symbols/locals';
 import type { Spot } from '../../symbols/spot';

@@ -1,5 +1,5 @@
-import { FieldKind } from '../../../rules/field';
-import type { Block, Rule } from '../../../rules/rule';
+import { FieldKind } from '../../../schema/field';
+import type { Block, Rule } from '../../../schema/rule';
 import { Kind } from '../../../syntax/tree';
 
 const MOST_REQUIRED_FIELDS = 12;

@@ -1,11 +1,11 @@
 /** What a field accepts. */
 import { Ending } from '../../../checks/chains';
-import { FieldKind, type Field } from '../../../rules/field';
-import type { Link } from '../../../rules/links';
-import type { NameSet } from '../../../rules/name-sets';
-import { ANY_SCOPE, type Scope, type ScopeContext } from '../../../rules/scopes';
-import { NO_NAME } from '../../../syntax/names';
-import { Phase } from '../../../workspace/source-file';
+import { FieldKind, type Field } from '../../../schema/field';
+import type { Link } from '../../../schema/links';
+import type { NameSet } from '../../../schema/name-sets';
+import { ANY_SCOPE, type Scope, type ScopeContext } from '../../../schema/scopes';
+import { NO_NAME } from '../../../base/names';
+import { Phase } from '../../../vfs/source-file';
 import { linkDocumentation, scopeNames } from '../../symbols/documentation';
 import { plain, Rank, type Completion, type Offer, type Offers } from './offers';
 

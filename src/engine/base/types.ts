@@ -1,0 +1,130 @@
+/** The plain data that goes into and comes out of the engine. Paths are absolute unless a field says otherwise. */
+import type { GameId } from '../setup/game';
+import type { Range } from './lines';
+
+export type { GameId } from '../setup/game';
+export type { Position, Range } from './lines';
+
+export type Severity = 'error' | 'warning' | 'info' | 'hint';
+
+export interface Location {
+  file: string;
+  range: Range;
+}
+
+export interface Diagnostic {
+  range: Range;
+  severity: Severity;
+  code: string;
+  message: string;
+  related?: (Location & { message: string })[];
+  /** What a quick fix needs, so that nobody parses the message. */
+  fix?: FixHint;
+}
+
+export type FixHint =
+  | { kind: 'replace'; text: string }
+  | { kind: 'addField'; key: string; block: boolean }
+  | { kind: 'addLocalisation'; key: string; language: string }
+  | { kind: 'addBom' };
+
+export interface TextEdit {
+  range: Range;
+  text: string;
+}
+
+export interface FileEdit {
+  file: string;
+  /** The file has to be created first. */
+  isNew?: boolean;
+  edits: TextEdit[];
+}
+
+export interface FileDiagnostics {
+  file: string;
+  diagnostics: Diagnostic[];
+}
+
+export type Origin = 'workspace' | 'dependency' | 'vanilla';
+
+/** One root of content: the base game, a DLC folder or a mod. */
+export interface Layer {
+  root: string;
+  name: string;
+  origin: Origin;
+  /** Logical folders or files of lower layers that this one hides. */
+  replacePaths: readonly string[];
+}
+
+/** The user's choices about what is loaded and reported. */
+export interface CheckSettings {
+  /** Header names without `l_`, all known to the game; never empty. */
+  languages: readonly string[];
+  /** In upper case. */
+  ignoredCodes: readonly string[];
+  /** Base names of files that are loaded but not reported on. */
+  ignoredFiles: readonly string[];
+  /** Globs of absolute paths that are not loaded at all. */
+  ignorePatterns: readonly string[];
+  reportVanilla: boolean;
+  maxFileBytes: number;
+}
+
+/** Everything that one engine needs. To change any of it, open a new engine. */
+export interface ProjectPlan {
+  game: GameId;
+  /** Lowest first. Those of origin `workspace` are reported on. */
+  layers: readonly Layer[];
+  /** Searched recursively for `.cwt` and `.log` files. */
+  rulesFolder?: string;
+  /** The workspace is a rule set: `.cwt` files are what is checked. */
+  rulesOnly?: boolean;
+  /** The layers are all there is, so every unresolved name is wrong. False while the game or a dependency is missing. */
+  closedWorld: boolean;
+  settings: CheckSettings;
+  cacheFolder?: string;
+}
+
+export interface Progress {
+  step: 'scanning' | 'indexing' | 'checking';
+  done: number;
+  total: number;
+}
+
+export interface Summary {
+  /** Files that are reported on. */
+  files: number;
+  errors: number;
+  warnings: number;
+  infos: number;
+  hints: number;
+  /** Diagnostics hidden by a setting or a comment, by code. */
+  suppressed: Record<string, number>;
+  /** References that only the missing game or dependency could confirm. */
+  unchecked: number;
+}
+
+/** Proposed content for a file: text, exact bytes, or `null` for a deletion. */
+export interface FileChange {
+  file: string;
+  content: string | Uint8Array | null;
+}
+
+export interface EditVerdict {
+  /** Over the whole project. A diagnostic that only moved is in neither list. */
+  added: FileDiagnostics[];
+  removed: FileDiagnostics[];
+  /** Everything that each changed file would have, in the order given. */
+  files: FileDiagnostics[];
+}
+
+/** Which text of a file counts. In a `conflict`, buffer and disk have both changed, and the buffer counts. */
+export type TextSource = 'disk' | 'buffer' | 'conflict';
+
+export interface FileState {
+  /** `unknown`: no such file in any layer. `skipped`: it exists but is not checked, for `reason`. */
+  status: 'checked' | 'skipped' | 'unknown';
+  reason?: string;
+  source: TextSource;
+  unchecked: number;
+}

@@ -1,0 +1,270 @@
+import { basename } from 'node:path';
+import type { Name } from '../base/names';
+import { objectList } from '../base/object-list';
+import { parseScript } from '../syntax/parser';
+import { keyTable, Kind, NO_NODE, ROOT, Slot } from '../syntax/tree';
+import { readRulesInput } from '../vfs/reader';
+import { splitBrackets } from './compiler';
+import { FieldKind } from './field';
+import { parseCombinedLog, parseLog } from './logs';
+import type { NameSet } from './name-sets';
+import type { RuleSource } from './options';
+import { readPathFilter } from './paths';
+import { findRuleFiles } from '../setup/rule-files';
+import type { RuleSet } from './rule-set';
+import { keyOf, wordsAt, wordsOf } from '../syntax/reading';
+import { TypeReader } from './types';
+
+interface Alias {
+  group: string;
+  key: string;
+  source: RuleSource;
+}
+
+/** Sets whose members the engine finds by itself. */
+export const SUPPLIED_ENUMS = ['scripted_effect_params', 'scripted_effect_params_dollar', 'provinces', 'character_ids'];
+
+/** Fills `rules` from a folder. It yields between steps, so that the caller can answer requests meanwhile. */
+export function* loadRules(rules: RuleSet, folder: string): Generator<void> {
+  const aliases: Alias[] = [];
+  for (const path of attempt(rules, folder, findRuleFiles) ?? []) {
+    if (!/\.cwt$/i.test(path)) rules.logFiles.set(basename(path).toLowerCase(), path);
+    else for (const alias of readRuleFile(rules, path)) aliases.push(alias);
+    yield;
+  }
+  declareScopes(rules);
+  readDocumentation(rules);
+  yield;
+  declareSets(rules);
+  declareTypes(rules);
+  yield;
+  for (const alias of aliases) declareAlias(rules, alias);
+  yield;
+  declareModifiers(rules);
+  yield;
+  declareLinks(rules);
+  findWritingKeys(rules, aliases);
+  findUnions(rules);
+}
+
+/** Rules invent scopes such as `carrier` for "a planet or a ship". Nothing in the game's own dump accepts those. */
+function findUnions(rules: RuleSet): void {
+  const { documentation, links, scopes, modifiers } = rules;
+  if (documentation.trigger.size === 0) return;
+  const inLogs = [...documentation.trigger.values(), ...documentation.effect.values()].flatMap((entry) => entry.scopes);
+  const accepted = new Set(Array.from(new Set([...inLogs, ...modifiers.scopeNames]), (name) => scopes.find(name)));
+  const aliases = [...rules.group('trigger').literals.values(), ...rules.group('effect').literals.values()];
+  const lists = [
+    ...aliases.map(({ leaves, blocks }) => (leaves[0] ?? blocks[0]).scopes),
+    ...[...links.named.values()].map(([link]) => link.inputs),
+  ];
+  for (const list of lists) for (const scope of list ?? []) accepted.add(scope);
+  const outputs = new Set(['value', 'bool', 'flag', 'color'].map((name) => scopes.find(name)));
+  scopes.all.forEach(
+    (info, scope) => (info.isUnion = !accepted.has(scope) && !outputs.has(scope) && !info.parents.length),
+  );
+}
+
+function attempt<T>(rules: RuleSet, path: string, read: (path: string) => T): T | undefined {
+  try {
+    return read(path);
+  } catch (error) {
+    rules.unreadable.push({ path, reason: (error as Error).message });
+    return undefined;
+  }
+}
+
+export function readLog(rules: RuleSet, name: string): Buffer | undefined {
+  const path = rules.logFiles.get(name);
+  return path === undefined ? undefined : attempt(rules, path, readRulesInput);
+}
+
+function readRuleFile(rules: RuleSet, path: string): Alias[] {
+  const bytes = attempt(rules, path, readRulesInput);
+  if (!bytes) return [];
+  const tree = parseScript(bytes, rules.names, 'rules');
+  const file = { path, bytes, tree };
+  rules.files.push(file);
+  const aliases: Alias[] = [];
+  for (const node of tree.children(ROOT)) {
+    const source = { file, node };
+    const key = tree.keyText(node);
+    const [head, argument] = splitBrackets(key);
+    const colon = argument.indexOf(':');
+    if (head === 'alias' && colon > 0) {
+      aliases.push({ group: argument.slice(0, colon).toLowerCase(), key: argument.slice(colon + 1), source });
+    } else if (head === 'single_alias') rules.compiler.singleAliases.set(argument.toLowerCase(), source);
+    else if (key !== '') {
+      const section = rules.section(key.toLowerCase());
+      section.push(source);
+      rules.sections.set(key.toLowerCase(), section);
+    }
+  }
+  return aliases;
+}
+
+/** The `head[name] = { }` entries of every top-level block with this key. */
+function entries(rules: RuleSet, section: string, head: string): [name: string, source: RuleSource][] {
+  return rules.section(section).flatMap(({ file, node }) =>
+    file.tree.children(node).flatMap((child): [string, RuleSource][] => {
+      const [written, name] = splitBrackets(keyOf(file.tree, child));
+      return written === head && file.tree.hasBody(child) ? [[name, { file, node: child }]] : [];
+    }),
+  );
+}
+
+function declareScopes(rules: RuleSet): void {
+  const { scopes } = rules;
+  for (const { file, node } of rules.section('scopes')) scopes.declare(file.tree, node);
+  if (scopes.all.length === 1) scopes.declareDefaults(rules.dialect.defaultScopes);
+  for (const { file, node } of rules.section('scope_groups')) scopes.declareGroups(file.tree, node);
+}
+
+function readDocumentation(rules: RuleSet): void {
+  const { documentation } = rules;
+  const combined = readLog(rules, 'trigger_docs.log');
+  if (combined) [documentation.trigger, documentation.effect] = parseCombinedLog(combined);
+  for (const group of ['trigger', 'effect'] as const) {
+    const log = combined ? undefined : readLog(rules, `${group}s.log`);
+    if (log) documentation[group] = parseLog(log, rules.dialect.jomini ? 'commas' : 'spaces');
+  }
+}
+
+function declareSets(rules: RuleSet): void {
+  const { sets, fields } = rules;
+  const addMembers = (set: NameSet, source: RuleSource): void => {
+    Object.assign(set, { declared: true, source });
+    for (const word of wordsOf(source.file.tree, source.node)) {
+      if (!/[<[]/.test(word)) set.fixed.add(rules.names.id(word));
+      else {
+        const field = fields.template(word);
+        if (field.kind === FieldKind.Literal) set.fixed.add(field.name);
+        else set.templates.push(field);
+      }
+    }
+  };
+  for (const [name, source] of entries(rules, 'enums', 'enum')) addMembers(sets.get('enum', name), source);
+  for (const [name, source] of entries(rules, 'values', 'value')) addMembers(sets.get('value', name), source);
+  for (const [name, source] of entries(rules, 'enums', 'complex_enum')) {
+    const { file, node } = source;
+    const set = Object.assign(sets.get('enum', name), { declared: true, fromScript: true, source });
+    const pattern = file.tree.find(node, rules.names.id('name'), Kind.Block);
+    if (pattern === NO_NODE) continue;
+    const fromRoot = wordsAt(file.tree, node, 'start_from_root')[0] === 'yes';
+    rules.complexEnums.push({
+      set,
+      fromRoot,
+      paths: readPathFilter(file.tree, node),
+      pattern: { file, node: pattern },
+    });
+  }
+  for (const name of SUPPLIED_ENUMS) Object.assign(sets.get('enum', name), { declared: true, fromScript: true });
+}
+
+function declareTypes(rules: RuleSet): void {
+  const reader = new TypeReader(rules.names, rules.sets, rules.scopes, rules.compiler);
+  for (const [name, source] of entries(rules, 'types', 'type')) {
+    const type = reader.read(name, source);
+    type.rules = objectList(rules.section(name).flatMap((body) => rules.compiler.rules(body, 'scalar')));
+    for (const { replaceScope } of type.rules) if (replaceScope) replaceScope.root ??= replaceScope.current;
+    for (const rule of type.rules.filter(({ pushScope }) => pushScope !== undefined)) {
+      rule.replaceScope = { current: rule.pushScope, root: rule.pushScope, froms: [], previous: [] };
+      rule.pushScope = undefined;
+    }
+    const twin = rules.types.findIndex(
+      ({ set, paths }) => set === type.set && paths.folders.join() === type.paths.folders.join(),
+    );
+    rules.types.splice(twin < 0 ? rules.types.length : twin, 1, type);
+    rules.typeOfSet.set(type.set.id, type);
+    for (const { set, source: test } of type.subtypes) {
+      rules.typeOfSet.set(set.id, type);
+      trackTestedTypes(rules, test);
+    }
+  }
+  for (const set of rules.callables) set.tracksContent = true;
+}
+
+/** A test such as `archetype = <equipment.naval>` reads the definition that it names. */
+function trackTestedTypes(rules: RuleSet, { file: { tree }, node }: RuleSource): void {
+  for (let inner = tree.first(node); inner < tree.after(node); inner += Slot.Width) {
+    const type = /^<(\w+)\.\w+>$/.exec(tree.valueText(inner))?.[1];
+    if (type) rules.sets.get('type', type).tracksContent = true;
+  }
+}
+
+function declareAlias(rules: RuleSet, { group, key, source }: Alias): void {
+  const { dialect, scopes } = rules;
+  const entry =
+    group === 'trigger' || group === 'effect' ? rules.documentation[group].get(key.toLowerCase()) : undefined;
+  const table = rules.group(group);
+  for (const rule of rules.compiler.rules(source, key, entry && scopes.list(entry.scopes))) {
+    const setsScope = rule.pushScope !== undefined || rule.replaceScope !== undefined;
+    const entersTarget = dialect.jomini && entry?.targets.length === 1 && /^(any|every|random|ordered)_/.test(key);
+    if (entersTarget && !setsScope) rule.pushScope = scopes.find(entry.targets[0]);
+    table.add(rule);
+  }
+}
+
+function declareModifiers(rules: RuleSet): void {
+  const { modifiers, sets } = rules;
+  for (const { file, node } of rules.section('modifier_categories')) modifiers.declareCategories(file.tree, node);
+  for (const source of rules.section('modifiers')) modifiers.declare(source);
+  const log = rules.dialect.jomini ? undefined : readLog(rules, 'modifiers.log');
+  const setup = log ? undefined : readLog(rules, 'setup.log');
+  if (log) modifiers.readLog(log);
+  if (setup) modifiers.readSetupLog(setup);
+  for (const { template, categories, source } of rules.types.flatMap((type) => type.modifiers)) {
+    modifiers.addTemplate(template, categories, source).generated = true;
+  }
+  for (const template of rules.dialect.generatedModifiers) {
+    const isDeclared = rules.fields
+      .template(template)
+      .parts?.every(({ set }) => !set || set.declared || set.kind === 'value');
+    if (isDeclared) modifiers.addTemplate(template, '');
+  }
+  modifiers.set.declared = true;
+  const asType = sets.get('type', 'modifier');
+  asType.declared = true;
+  asType.templates.push(rules.fields.parse(modifiers.set.label));
+}
+
+function declareLinks(rules: RuleSet): void {
+  const { links, names, fields } = rules;
+  for (const source of rules.section('links')) links.declare(source);
+  const prefix = rules.dialect.triggerValuePrefix;
+  if (prefix === undefined) return;
+  const documented = rules.documentation.trigger;
+  const triggers = rules.group('trigger').literals;
+  for (const [name, { leaves, blocks }] of triggers) {
+    // A block trigger such as `count_x` gives its count.
+    const rule = leaves.find((each) => each.comparison) ?? blocks.find((each) => each.comparison || prefix !== '');
+    if (rule) links.addValue(prefix + names.text(name), rule.scopes);
+  }
+  if (!rules.dialect.jomini) return;
+  for (const [name, entry] of documented) if (entry.comparable) links.addValue(name, rules.scopes.list(entry.scopes));
+  links.addValue('script_value', undefined, fields.parse('<script_value>'));
+}
+
+/** For each `value_set` in the rules, the nearest literal key at or above it. */
+function findWritingKeys(rules: RuleSet, aliases: Alias[]): void {
+  const { compiler, fields } = rules;
+  const writingKeys = new Set<Name>();
+  const literal = (text: string): Name | undefined => {
+    const field = fields.parse(text);
+    return field.kind === FieldKind.Literal && !text.includes('[') ? field.name : undefined;
+  };
+  const visit = ({ file, node }: RuleSource, above: Name | undefined): void => {
+    const { tree } = file;
+    if (above !== undefined && compiler.wordWrites(tree.value(node))) writingKeys.add(above);
+    for (const child of tree.children(node)) {
+      const writesKey = compiler.wordWrites(tree.key(child));
+      if (writesKey && above !== undefined) writingKeys.add(above);
+      const source = { file, node: child };
+      if (compiler.writesWithin(source)) visit(source, literal(tree.keyText(child)) || above);
+    }
+  };
+  for (const { key, source } of aliases) if (compiler.writesWithin(source)) visit(source, literal(key));
+  const bodies = [...compiler.singleAliases.values(), ...rules.types.flatMap((type) => rules.section(type.name))];
+  for (const source of bodies) if (compiler.writesWithin(source)) visit(source, undefined);
+  rules.writingKeys = keyTable(writingKeys);
+}

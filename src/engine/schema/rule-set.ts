@@ -1,0 +1,95 @@
+import type { Dialect } from '../games/dialects';
+import type { Name, Names } from '../base/names';
+import { keyTable, Kind } from '../syntax/tree';
+import { Compiler } from './compiler';
+import { FieldParser } from './field';
+import { Links } from './links';
+import type { Log } from './logs';
+import { Modifiers } from './modifiers';
+import { NameSets, type NameSet } from './name-sets';
+import type { RuleFile, RuleSource } from './options';
+import { Claims, type PathFilter } from './paths';
+import { Block, Overloads, Rule, Subtypes, type RuleTable } from './rule';
+import { ScopeContext, ScopeTable } from './scopes';
+import type { TypeDefinition } from './types';
+
+export interface ComplexEnum {
+  set: NameSet;
+  paths: PathFilter;
+  fromRoot: boolean;
+  /** The `name = { }` block. */
+  pattern: RuleSource;
+}
+
+/** Everything that a folder of rules says. `loadRules` fills it; an empty one serves a project without rules. */
+export class RuleSet {
+  readonly files: RuleFile[] = [];
+  /** Paths of the games' dumps by lower-case base name. */
+  readonly logFiles = new Map<string, string>();
+  readonly unreadable: { path: string; reason: string }[] = [];
+  /** Top-level blocks by key, such as `localisation_commands`, for those who read them later. */
+  readonly sections = new Map<string, RuleSource[]>();
+  readonly types: TypeDefinition[] = [];
+  readonly complexEnums: ComplexEnum[] = [];
+  readonly typeClaims = new Claims(this.types);
+  readonly enumClaims = new Claims(this.complexEnums);
+  readonly typeOfSet = new Map<Name, TypeDefinition>();
+  readonly documentation: Record<'trigger' | 'effect', Log> = { trigger: new Map(), effect: new Map() };
+  /** 1 for each key under which something is added to a value set. Collecting skips every block that has none of them. */
+  writingKeys = keyTable([]);
+  readonly scopes = new ScopeTable();
+  readonly anyContext = new ScopeContext();
+  readonly noRules = new Overloads();
+  readonly noSubtypes = new Subtypes();
+  readonly unknownSubtypes = new Subtypes([], true);
+  readonly sets: NameSets;
+  readonly fields: FieldParser;
+  readonly compiler: Compiler;
+  readonly links: Links;
+  readonly modifiers: Modifiers;
+  /** Types whose instances are called with arguments. */
+  readonly callables: NameSet[];
+  private readings?: Rule[] = undefined;
+
+  constructor(
+    readonly names: Names,
+    readonly dialect: Dialect,
+  ) {
+    const { scopes } = this;
+    const sets = (this.sets = new NameSets(names, dialect.idShapes));
+    const fields = (this.fields = new FieldParser(names, sets, scopes));
+    this.compiler = new Compiler(names, fields, scopes, dialect);
+    this.links = new Links(names, fields, scopes);
+    this.modifiers = new Modifiers(
+      names,
+      fields,
+      scopes,
+      dialect,
+      this.group('modifier'),
+      sets.get('enum', 'modifiers'),
+    );
+    this.callables = ['scripted_effect', 'scripted_trigger'].map((name) => sets.get('type', name));
+  }
+
+  /** A block of effects and one of triggers, each with an optional `limit`: what an unknown block may be read as. */
+  get scriptBlocks(): Rule[] {
+    const blockRule = (key: string, body: Block): Rule =>
+      Object.assign(new Rule(Kind.Block, this.fields.parse(key), this.fields.parse('scalar'), undefined, () => body), {
+        min: 0,
+        max: Infinity,
+      });
+    this.readings ??= ['effect', 'trigger'].map((group) => {
+      const limit = blockRule('limit', new Block([], [this.group('trigger')]));
+      return blockRule('scalar', new Block([limit], [this.group(group)]));
+    });
+    return this.readings;
+  }
+
+  group(name: string): RuleTable {
+    return this.compiler.group(name);
+  }
+
+  section(key: string): RuleSource[] {
+    return this.sections.get(key) ?? [];
+  }
+}

@@ -1,0 +1,60 @@
+/** What the contents of a folder give away. */
+import { KNOWN_GAMES } from '../../games/catalogue';
+import type { Folder } from './folder';
+
+const LOCALISATION_FOLDERS = ['localisation', 'localisation_synced', 'localization'];
+const CONTENT_FOLDERS = [
+  ...['common', 'events', 'history', 'map', 'map_data', 'prescripted_countries', 'interface', 'gfx', 'gui'],
+  ...['decisions', 'setup', ...LOCALISATION_FOLDERS],
+];
+const CONTENT_ROOTS = KNOWN_GAMES.flatMap((game) => game.contentRoots);
+const MARKERS = [
+  ...new Set(KNOWN_GAMES.flatMap(({ footprint }) => [...footprint.ownFolders, ...footprint.typicalFolders])),
+];
+
+const SCRIPT = /\.(txt|gui|gfx|asset)$/i;
+/** Any project has YAML and CSV files, so these count only where the games keep them. */
+const LOCALISATION = /\.(ya?ml|csv)$/i;
+const ENTRIES_PER_FOLDER = 64;
+const RULE_FILES_NEEDED = 6;
+const RULE_SEARCH_ENTRIES = 5000;
+
+const present = (folder: Folder, paths: string[]): string[] => paths.filter((path) => folder.folder(path));
+
+export const contentFolders = (folder: Folder): string[] => present(folder, CONTENT_FOLDERS);
+export const contentRoots = (folder: Folder): string[] => present(folder, CONTENT_ROOTS);
+
+/** Whether a mod could keep game files in a top-level folder of this name. */
+export const isContentName = (name: string): boolean =>
+  [CONTENT_FOLDERS, CONTENT_ROOTS, MARKERS].some((names) => names.includes(name.toLowerCase()));
+
+export const hasContent = (folder: Folder): boolean => folder.folders.some(({ name }) => isContentName(name));
+
+/** Whether a file that a game would load lies in this subfolder, or up to two levels below it. */
+export function hasPayload(mod: Folder, path: string): boolean {
+  const payload = LOCALISATION_FOLDERS.includes(path) ? LOCALISATION : SCRIPT;
+  const search = (folder: Folder, depth: number): boolean =>
+    folder.files.some((file) => payload.test(file)) ||
+    (depth > 0 && folder.folders.slice(0, ENTRIES_PER_FOLDER).some((child) => search(child, depth - 1)));
+  const start = mod.folder(path);
+  return start !== undefined && search(start, 2);
+}
+
+/** The folders here that are typical of some game and are not empty. */
+export const markerFolders = (folder: Folder): string[] => MARKERS.filter((path) => hasPayload(folder, path));
+
+export const isRuleFile = (name: string): boolean => /\.cwt$/i.test(name);
+
+export function isRuleSet(root: Folder): boolean {
+  const queue = [root];
+  let [entries, rules, logs] = [0, 0, 0];
+  for (const { files, folders } of queue) {
+    rules += files.filter(isRuleFile).length;
+    logs += files.filter((file) => /\.log$/i.test(file)).length;
+    if (rules > 0 && rules + logs >= RULE_FILES_NEEDED) return true;
+    entries += files.length + folders.length;
+    if (entries > RULE_SEARCH_ENTRIES) break;
+    queue.push(...folders);
+  }
+  return false;
+}

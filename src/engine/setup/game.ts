@@ -1,0 +1,47 @@
+import type { Encoding } from '../base/encoding';
+
+/** `paradox` is a mod whose game is unknown. */
+export type GameId = 'stellaris' | 'hoi4' | 'eu4' | 'eu5' | 'ck2' | 'ck3' | 'imperator' | 'vic2' | 'vic3' | 'paradox';
+
+export interface LocalisationFormat {
+  format: 'yml' | 'csv';
+  encoding: Encoding;
+  folders: readonly string[];
+  /** Header names without `l_`. For CSV, in column order after the key, with `''` for an unused column. */
+  languages: readonly string[];
+}
+
+/** How a game and its mods show on disk. Folders are in lower case, with forward slashes. */
+export interface Footprint {
+  steamAppId: number;
+  /** Its name in `launcher-settings.json` and `metadata.json`. */
+  launcherId: string;
+  /** Under `steamapps/common`. */
+  installFolders: readonly string[];
+  /** Under `Paradox Interactive`. */
+  userFolders: readonly string[];
+  /** Without an extension. */
+  executable: string;
+  /** Words that point to it in a path or descriptor, besides the names above. */
+  hints: readonly string[];
+  /** Folders that no other game has. */
+  ownFolders: readonly string[];
+  /** Folders that are typical of it, though other games have them too. */
+  typicalFolders: readonly string[];
+}
+
+/** What differs from game to game. Code asks a record; it does not test a game's id. */
+export interface Game {
+  id: GameId;
+  title: string;
+  scriptEncoding: Encoding;
+  /** The game warns about a script file with no byte order mark, so new ones get it. */
+  scriptBom?: true;
+  localisation: LocalisationFormat;
+  /** Folders of a mod or install that are each a root of their own, as EU5's `in_game`. */
+  contentRoots: readonly string[];
+  /** The unknown game has neither of these. */
+  footprint?: Footprint;
+  /** The community's rules, as `owner/name` on GitHub. */
+  rules?: { repository: string; branch: string };
+}

@@ -1,0 +1,52 @@
+import type { GameId } from '../game';
+
+/** The editor's `cwtools` section, nested, as users write it. Values are unchecked until a plan is made. */
+export type UserSettings = Record<string, unknown>;
+
+/** Command-line choices. They beat settings and detection. */
+export interface Overrides {
+  game?: GameId;
+  rules?: string;
+  gamePath?: string;
+  /** Lowest first. */
+  dependencies?: string[];
+  closedWorld?: boolean;
+  /** `false` turns the cache off. */
+  cache?: string | false;
+}
+
+export interface SetupInput {
+  /** The opened folders. */
+  folders: string[];
+  /** Left out, they are read from the first folder's `.vscode/settings.json`. */
+  settings?: UserSettings;
+  overrides?: Overrides;
+  /** Where rules and caches are kept. By default, the user's cache folder. */
+  storage?: string;
+  /** False keeps a workspace's own settings from choosing downloads. */
+  trusted?: boolean;
+  /** The editor's `http.proxy`, for downloads. By default, the proxy in the environment. */
+  proxy?: string;
+}
+
+/** Something that limits the results, with what the user can do about it. */
+export interface Notice {
+  id:
+    | 'unknownGame'
+    | 'noRules'
+    | 'staleRules'
+    | 'noGame'
+    | 'badGamePath'
+    | 'missingDependency'
+    | 'badSetting'
+    | 'otherServer';
+  message: string;
+}
+
+export interface RulesInfo {
+  folder: string;
+  /** A repository and revision, or `local`. */
+  source: string;
+  /** ISO 8601. */
+  date?: string;
+}

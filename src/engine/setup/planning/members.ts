@@ -1,0 +1,40 @@
+import { GAMES } from '../../games/catalogue';
+import type { Detection } from '../detection/detection';
+import { Folder } from '../detection/folder';
+import type { GameId } from '../game';
+import { dependsOn, readMod, type Mod } from './mods';
+
+/** A mod or a base game in the workspace. */
+export interface Member extends Mod {
+  game: GameId;
+  isBaseGame: boolean;
+  /** The opened folders that lead to it. */
+  folders: string[];
+}
+
+/** The projects in the opened folders, each once. A mod of an unknown game takes that of a mod it is declared with. */
+export function findMembers(detections: Map<string, Detection>, detect: (folder: string) => Detection): Member[] {
+  const byRoot = new Map<string, Member>();
+  for (const [folder, detection] of detections) {
+    for (const { kind, gameId: game, matchedAt: root } of detection.candidates?.map(detect) ?? [detection]) {
+      if (!game || !root) continue;
+      const folders = [...(byRoot.get(root)?.folders ?? []), folder];
+      byRoot.set(root, { ...readMod(new Folder(root)), game, isBaseGame: kind === 'vanilla', folders });
+    }
+  }
+
+  const members = [...byRoot.values()];
+  const decided = members.filter(({ game }) => game !== 'paradox');
+  for (const known of decided) {
+    for (const member of members) {
+      if (member.game !== 'paradox' || !(dependsOn(member, known) || dependsOn(known, member))) continue;
+      member.game = known.game;
+      decided.push(member);
+      const reason = `${GAMES[known.game].title} mod, going by its dependency link with "${known.name}".`;
+      for (const [folder, detection] of detections) {
+        if (detection.matchedAt === member.root) detections.set(folder, { ...detection, gameId: known.game, reason });
+      }
+    }
+  }
+  return members;
+}

@@ -1,0 +1,91 @@
+import { closeSync, openSync, readSync, statSync } from 'node:fs';
+import { contentStart, decode, encode, type Encoding } from '../base/encoding';
+import { Content, type SourceFile } from './source-file';
+import { stampOf } from './stamp';
+
+const NO_BYTES = Buffer.alloc(0);
+const BOM = Buffer.from([0xef, 0xbb, 0xbf]);
+const ENCODINGS: readonly Encoding[] = ['utf8', 'windows-1252'];
+/** Localisation files of released mods reach a few megabytes. */
+export const MAX_TEXT_BYTES = 64 * 2 ** 20;
+const MAX_RULES_BYTES = 32 * 2 ** 20;
+const SAMPLE_BYTES = 512;
+
+const unreadable = (problem: string): Content => new Content(NO_BYTES, problem);
+const megabytes = (bytes: number): string => `${+(bytes / 2 ** 20).toFixed(1)} MB`;
+const tooLarge = (size: number, limit: number): Content =>
+  unreadable(`it has ${megabytes(size)}, and the limit is ${megabytes(limit)}`);
+
+/** Takes a new stamp first, so that a write during the read shows up as a change later. */
+export function readFromDisk(file: SourceFile, limit: number): Content {
+  const size = (file.stamp = stampOf(file.absolute))?.size;
+  if (size === 0) return new Content(NO_BYTES);
+  if (size !== undefined && size > limit) return tooLarge(size, limit);
+  try {
+    return contentOf(readBytes(file.absolute, size ?? 0), limit);
+  } catch (error) {
+    return unreadable(`it cannot be read (${(error as NodeJS.ErrnoException).code})`);
+  }
+}
+
+/** A rule file or a game's log. Throws when it cannot be used, saying why. */
+export function readRulesInput(path: string): Buffer {
+  const { size } = statSync(path);
+  const { bytes, problem } =
+    size > MAX_RULES_BYTES ? tooLarge(size, MAX_RULES_BYTES) : contentOf(readBytes(path, size), size);
+  if (problem) throw new Error(problem);
+  return bytes;
+}
+
+/** The size is known from the stamp, which saves `readFileSync`'s second look at each of thousands of files. */
+function readBytes(path: string, size: number): Buffer {
+  const descriptor = openSync(path, 'r');
+  try {
+    const bytes = Buffer.allocUnsafe(size);
+    let length = 0;
+    for (let read = 1; read > 0 && length < size; length += read) {
+      read = readSync(descriptor, bytes, length, size - length, length);
+    }
+    return length === size ? bytes : bytes.subarray(0, length);
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+export function contentOf(bytes: Buffer, limit: number): Content {
+  if (bytes.length > limit) return tooLarge(bytes.length, limit);
+  const mark = bytes.length >= 2 ? bytes.readUInt16BE(0) : 0;
+  if (mark === 0xfffe || mark === 0xfeff) return unreadable('it is saved as UTF-16, which the game cannot read');
+  return looksBinary(bytes) ? unreadable('it is not text, or is UTF-16 without a byte order mark') : new Content(bytes);
+}
+
+/** Real script has the odd NUL byte, but never one in four. */
+function looksBinary(bytes: Buffer): boolean {
+  const length = Math.min(bytes.length, SAMPLE_BYTES);
+  let zeros = 0;
+  for (let i = 0; i < length; i++) if (bytes[i] === 0) zeros++;
+  return zeros * 4 > length;
+}
+
+/** Editors hide the byte order mark, so it is put back where the file has one. */
+export function bytesOfText(text: string, encoding: Encoding, hasMark: boolean): Buffer {
+  const marked = text.startsWith('\uFEFF');
+  const shown = marked ? text.slice(1) : text;
+  // An emoji takes two columns, but an 8-bit encoder would put one byte in its place.
+  const bytes = encode(encoding === 'utf8' ? shown : shown.replace(/[\ud800-\udfff]/g, '?'), encoding);
+  return hasMark || marked ? Buffer.concat([BOM, bytes]) : bytes;
+}
+
+export function hasByteOrderMark(path: string): boolean | undefined {
+  try {
+    return contentStart(readBytes(path, BOM.length)) > 0;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Whether an editor would show this text for these bytes, whichever of the games' encodings it opened them in. */
+export function showsAs(bytes: Buffer, text: string): boolean {
+  const lines = (content: string): string => content.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
+  return ENCODINGS.some((encoding) => lines(decode(bytes, encoding)) === lines(text));
+}
