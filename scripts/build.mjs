@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { copyFileSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { build, transform } from 'esbuild';
+import { build } from 'esbuild';
 
 import { thirdPartyNotices } from './notices.mjs';
 import { buildSingleFile } from './single-file.mjs';
@@ -56,12 +56,6 @@ function engineHash() {
     .digest('hex');
 }
 
-/** For a module that imports nothing but Node's own. */
-async function importSource(path) {
-  const { code } = await transform(readFileSync(resolve(root, path), 'utf8'), { loader: 'ts' });
-  return import(`data:text/javascript,${encodeURIComponent(code)}`);
-}
-
 rmSync(resolve(root, 'dist'), { recursive: true, force: true });
 const { metafile } = await build({
   absWorkingDir: root,
@@ -83,7 +77,6 @@ const { metafile } = await build({
   logLevel: 'warning',
   metafile: true,
 });
-(await importSource('src/cli/bytecode.ts')).writeBytecode(resolve(root, 'dist/check.cjs'));
 copyFileSync(resolve(root, 'node_modules/sql.js/dist/sql-wasm.wasm'), resolve(root, 'dist/sql-wasm.wasm'));
 const graphPage = await build({
   absWorkingDir: root,

@@ -10,9 +10,7 @@ const EDITOR_ONLY = ['extension.cjs', 'language-client.cjs', 'connect-agent.cjs'
  * load each other on demand, so it unpacks them into the user's cache folder on first use.
  */
 export async function buildSingleFile(root) {
-  const names = readdirSync(join(root, 'dist')).filter(
-    (name) => !EDITOR_ONLY.includes(name) && !name.endsWith('.bytecode'),
-  );
+  const names = readdirSync(join(root, 'dist')).filter((name) => !EDITOR_ONLY.includes(name));
   const files = JSON.stringify(names.map((name) => [name, readFileSync(join(root, 'dist', name), 'base64')]));
   const contents = `
     import { existsSync, mkdirSync } from 'node:fs';

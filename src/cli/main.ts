@@ -1,11 +1,9 @@
 #!/usr/bin/env node
-import { join } from 'node:path';
 import { Command, Option } from 'commander';
 import { version } from '../../package.json';
 import { type BridgeOptions, type McpOptions, withBridgeOptions, withMcpOptions } from './bridge-options';
-import { requireWithBytecode } from './bytecode';
 import { FORMATS, SEVERITIES } from './check/report';
-import type * as CheckBundle from './check/run';
+import type { CheckOptions } from './check/run';
 import { existingFolder, toOverrides, withProjectOptions, type ProjectOptions } from './options';
 import { runProgram } from './program';
 
@@ -24,8 +22,8 @@ withProjectOptions(program.command('check'))
   .addOption(new Option('--min-severity <level>', 'leave out what is less severe').choices(SEVERITIES).default('hint'))
   .option('--baseline <file>', 'leave out the faults that this file lists')
   .addOption(new Option('--write-baseline <file>', "list today's faults in this file").conflicts('baseline'))
-  .action(async (mod: string, options: CheckBundle.CheckOptions & ProjectOptions) => {
-    const { check } = requireWithBytecode<typeof CheckBundle>(join(__dirname, 'check.cjs'));
+  .action(async (mod: string, options: CheckOptions & ProjectOptions) => {
+    const { check } = await import('./check/run');
     process.exitCode = await check(mod, toOverrides(options), options);
     // This spares the clean-up of a large heap. On Windows, Node can abort when it exits soon after a download.
     if (process.platform !== 'win32') process.exit();

@@ -1,5 +1,5 @@
 import { execFile, spawnSync } from 'node:child_process';
-import { closeSync, cpSync, existsSync, openSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { closeSync, existsSync, openSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import sarifSchema from '@microsoft/jest-sarif/lib/schemas/sarif-2.1.0-rtm.5.json';
 import Ajv from 'ajv-draft-04';
@@ -206,33 +206,5 @@ describe.skipIf(!hasCorpus)('layers, on the real HOI4 rules', () => {
       unchecked: 1,
       notices: [{ message: expect.stringContaining('"FC Base"') }],
     });
-  });
-});
-
-describe("the checker's bytecode", () => {
-  test('is accepted by the Node that built it', () => {
-    const probe = `const vm = require('node:vm');
-      vm.Script = class extends vm.Script {
-        constructor(...given) { super(...given); console.error(this.cachedDataRejected); }
-      };`;
-    const preload = join(tempFolder({ 'probe.cjs': probe }), 'probe.cjs');
-    const args = ['--require', preload, CLI, 'check', exampleWithRules()];
-    expect(spawnSync(process.execPath, args, { env: homeEnv(tempFolder()), encoding: 'utf8' }).stderr).toBe('false\n');
-  });
-
-  test.each([
-    ['missing', (path: string) => rmSync(path)],
-    ['damaged', (path: string) => writeFileSync(path, readFileSync(path).fill(0, 8192, 12288))],
-    ['cut short', (path: string) => writeFileSync(path, '')],
-  ])('makes no difference when it is %s', async (_, spoil) => {
-    const copy = tempFolder();
-    for (const name of ['cli.cjs', 'check.cjs', 'check.bytecode']) cpSync(join(dirname(CLI), name), join(copy, name));
-    spoil(join(copy, 'check.bytecode'));
-    const mod = faultyMod();
-    const { status, stdout } = spawnSync(process.execPath, [join(copy, 'cli.cjs'), 'check', mod, '--format', 'json'], {
-      env: homeEnv(tempFolder()),
-      encoding: 'utf8',
-    });
-    expect({ code: status, ...JSON.parse(stdout) }).toEqual(await report(mod));
   });
 });
