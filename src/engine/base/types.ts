@@ -1,9 +1,10 @@
 /** The plain data that goes into and comes out of the engine. Paths are absolute unless a field says otherwise. */
-import type { GameId } from '../setup/game';
 import type { Range } from './lines';
 
-export type { GameId } from '../setup/game';
 export type { Position, Range } from './lines';
+
+/** `paradox` is a mod whose game is unknown. */
+export type GameId = 'stellaris' | 'hoi4' | 'eu4' | 'eu5' | 'ck2' | 'ck3' | 'imperator' | 'vic2' | 'vic3' | 'paradox';
 
 export type Severity = 'error' | 'warning' | 'info' | 'hint';
 

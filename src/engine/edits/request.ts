@@ -1,5 +1,5 @@
 /** The edits that agents may ask for, and what comes back. Words have been checked by the caller; text has not. */
-import type { GameId } from '../setup/game';
+import type { GameId } from '../base/types';
 import type { Encoding } from '../base/encoding';
 import type { Operator } from '../syntax/tree';
 

@@ -1,4 +1,5 @@
-import type { Footprint, Game, GameId, LocalisationFormat } from '../setup/game';
+import type { GameId } from '../base/types';
+import type { Game, LocalisationFormat } from '../setup/game';
 
 const WESTERN = ['english', 'french', 'german', 'spanish'];
 const IMPERATOR = [...WESTERN, 'russian', 'simp_chinese'];
@@ -239,14 +240,3 @@ export const GAMES: Readonly<Record<GameId, Game>> = {
     contentRoots: [],
   },
 };
-
-export type KnownGame = Game & { footprint: Footprint };
-
-/** The nine games, without the unknown one. */
-export const KNOWN_GAMES = Object.values(GAMES).filter((game): game is KnownGame => game.footprint !== undefined);
-
-/** The game that has this id, ours or its launcher's, in any letter case. */
-export function gameNamed(name: unknown): Game | undefined {
-  const id = String(name).toLowerCase();
-  return Object.values(GAMES).find((game) => game.id === id || game.footprint?.launcherId === id);
-}

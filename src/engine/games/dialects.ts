@@ -1,4 +1,4 @@
-import type { GameId } from '../setup/game';
+import type { GameId } from '../base/types';
 
 /** The spelling that every id of some kind has, in the base game too. */
 export type IdShape = 'tag' | 'integer';

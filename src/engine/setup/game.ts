@@ -1,7 +1,5 @@
 import type { Encoding } from '../base/encoding';
-
-/** `paradox` is a mod whose game is unknown. */
-export type GameId = 'stellaris' | 'hoi4' | 'eu4' | 'eu5' | 'ck2' | 'ck3' | 'imperator' | 'vic2' | 'vic3' | 'paradox';
+import type { GameId } from '../base/types';
 
 export interface LocalisationFormat {
   format: 'yml' | 'csv';

@@ -1,15 +1,11 @@
 /** What the contents of a folder give away. */
-import { KNOWN_GAMES } from '../../games/catalogue';
+import type { GameCatalogue } from '../catalogue';
 import type { Folder } from './folder';
 
 const LOCALISATION_FOLDERS = ['localisation', 'localisation_synced', 'localization'];
 const CONTENT_FOLDERS = [
   ...['common', 'events', 'history', 'map', 'map_data', 'prescripted_countries', 'interface', 'gfx', 'gui'],
   ...['decisions', 'setup', ...LOCALISATION_FOLDERS],
-];
-const CONTENT_ROOTS = KNOWN_GAMES.flatMap((game) => game.contentRoots);
-const MARKERS = [
-  ...new Set(KNOWN_GAMES.flatMap(({ footprint }) => [...footprint.ownFolders, ...footprint.typicalFolders])),
 ];
 
 const SCRIPT = /\.(txt|gui|gfx|asset)$/i;
@@ -19,16 +15,21 @@ const ENTRIES_PER_FOLDER = 64;
 const RULE_FILES_NEEDED = 6;
 const RULE_SEARCH_ENTRIES = 5000;
 
+const rootNames = (games: GameCatalogue): string[] => games.known.flatMap((game) => game.contentRoots);
+const markers = (games: GameCatalogue): string[] => [
+  ...new Set(games.known.flatMap(({ footprint }) => [...footprint.ownFolders, ...footprint.typicalFolders])),
+];
 const present = (folder: Folder, paths: string[]): string[] => paths.filter((path) => folder.folder(path));
 
 export const contentFolders = (folder: Folder): string[] => present(folder, CONTENT_FOLDERS);
-export const contentRoots = (folder: Folder): string[] => present(folder, CONTENT_ROOTS);
+export const contentRoots = (folder: Folder, games: GameCatalogue): string[] => present(folder, rootNames(games));
 
 /** Whether a mod could keep game files in a top-level folder of this name. */
-export const isContentName = (name: string): boolean =>
-  [CONTENT_FOLDERS, CONTENT_ROOTS, MARKERS].some((names) => names.includes(name.toLowerCase()));
+export const isContentName = (name: string, games: GameCatalogue): boolean =>
+  [CONTENT_FOLDERS, rootNames(games), markers(games)].some((names) => names.includes(name.toLowerCase()));
 
-export const hasContent = (folder: Folder): boolean => folder.folders.some(({ name }) => isContentName(name));
+export const hasContent = (folder: Folder, games: GameCatalogue): boolean =>
+  folder.folders.some(({ name }) => isContentName(name, games));
 
 /** Whether a file that a game would load lies in this subfolder, or up to two levels below it. */
 export function hasPayload(mod: Folder, path: string): boolean {
@@ -41,7 +42,8 @@ export function hasPayload(mod: Folder, path: string): boolean {
 }
 
 /** The folders here that are typical of some game and are not empty. */
-export const markerFolders = (folder: Folder): string[] => MARKERS.filter((path) => hasPayload(folder, path));
+export const markerFolders = (folder: Folder, games: GameCatalogue): string[] =>
+  markers(games).filter((path) => hasPayload(folder, path));
 
 export const isRuleFile = (name: string): boolean => /\.cwt$/i.test(name);
 

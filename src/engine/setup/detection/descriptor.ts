@@ -2,9 +2,7 @@ import { relative } from 'node:path';
 import { Names } from '../../base/names';
 import { parseScript } from '../../syntax/parser';
 import { ROOT } from '../../syntax/tree';
-import { gameNamed } from '../../games/catalogue';
 import { isObject, type Folder } from './folder';
-import type { GameId } from '../game';
 
 const METADATA = '.metadata/metadata.json';
 const DESCRIPTOR = 'descriptor.mod';
@@ -20,7 +18,8 @@ export interface Descriptor {
   file: string;
   name?: string;
   id?: string;
-  game?: GameId;
+  /** The launcher's id of its game. */
+  game?: string;
   /** Where a launcher file says that the mod is. */
   path?: string;
   supportedVersion?: string;
@@ -71,7 +70,7 @@ export function readMetadata(folder: Folder): Descriptor | undefined {
     file: METADATA,
     name: text(json.name),
     id: text(json.id),
-    game: gameNamed(json.game_id)?.id,
+    game: text(json.game_id),
     supportedVersion: text(json.supported_game_version),
     tags: texts(json.tags),
     replacePaths: texts(isObject(json.game_custom_data) && json.game_custom_data.replace_paths).map(logicalPath),

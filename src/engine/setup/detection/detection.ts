@@ -1,5 +1,5 @@
 import { relative, sep } from 'node:path';
-import { GAMES, gameNamed, KNOWN_GAMES } from '../../games/catalogue';
+import type { GameCatalogue } from '../catalogue';
 import {
   contentFolders,
   contentRoots,
@@ -12,7 +12,7 @@ import {
 } from './content';
 import { launcherFiles, readMetadata, readModDescriptor } from './descriptor';
 import { Folder, isFolder, isObject } from './folder';
-import type { GameId } from '../game';
+import type { GameId } from '../../base/types';
 import { dataFolder, installedGame } from './install';
 import { guessGame, type GamePaths } from './scoring';
 
@@ -32,6 +32,7 @@ export interface Detection {
 }
 
 export interface DetectionHints {
+  games: GameCatalogue;
   gamePaths: GamePaths;
   /** The user's choice, which beats all evidence. */
   game?: GameId;
@@ -52,20 +53,20 @@ const MAX_ANCESTORS = 6;
 const MAX_CHILDREN = 256;
 const EVIDENCE_QUOTED = 4;
 
-function matchWorkshopItem(folder: Folder): Match | undefined {
+function matchWorkshopItem(folder: Folder, games: GameCatalogue): Match | undefined {
   const appId = /[\\/]workshop[\\/]content[\\/](\d+)[\\/][^\\/]+$/i.exec(folder.path)?.[1];
-  const game = KNOWN_GAMES.find(({ footprint }) => footprint.steamAppId === Number(appId));
+  const game = games.known.find(({ footprint }) => footprint.steamAppId === Number(appId));
   return game && { folder, kind: 'mod', strength: 'declared', evidence: ['its Steam Workshop path'], gameId: game.id };
 }
 
-function matchInstall(folder: Folder, gamePaths: GamePaths): Match | undefined {
-  const configured = KNOWN_GAMES.filter((game) => {
+function matchInstall(folder: Folder, gamePaths: GamePaths, games: GameCatalogue): Match | undefined {
+  const configured = games.known.filter((game) => {
     const path = gamePaths[game.id];
     const data = path && dataFolder(new Folder(path), game);
     return data && [path, data.path].some((root) => relative(root, folder.path) === '');
   });
   const above = folder.name.toLowerCase() === 'game' && folder.parent;
-  const installed = installedGame(folder) ?? (above ? installedGame(above) : undefined);
+  const installed = installedGame(folder, games) ?? (above ? installedGame(above, games) : undefined);
   if (!installed && configured.length === 0) return undefined;
   const evidence = [installed ? "the game's own files" : 'the game folder setting'];
   const gameId = installed ?? (configured.length === 1 ? configured[0].id : undefined);
@@ -73,35 +74,41 @@ function matchInstall(folder: Folder, gamePaths: GamePaths): Match | undefined {
 }
 
 /** The project profile that another CWTools extension leaves in a mod. */
-function matchProfile(folder: Folder): Match | undefined {
+function matchProfile(folder: Folder, games: GameCatalogue): Match | undefined {
   const file = '.cwtools/project/profile.json';
   const profile = folder.json(file);
   if (profile?.schemaVersion !== 4 || !['paradox_mod', 'mixed'].includes(String(profile.workspaceKind))) return;
-  const game = isObject(profile.game) ? gameNamed(profile.game.id) : undefined;
+  const game = isObject(profile.game) ? games.named(profile.game.id) : undefined;
   if (!game || relative(String(profile.workspaceRoot), folder.path) !== '') return undefined;
   return { folder, kind: 'mod', strength: 'declared', evidence: [file], gameId: game.footprint && game.id };
 }
 
-function matchMod(folder: Folder): Match | undefined {
+function matchMod(folder: Folder, games: GameCatalogue): Match | undefined {
   const mod = (strength: Match['strength'], evidence: string[]): Match => ({ folder, kind: 'mod', strength, evidence });
   const descriptor = readModDescriptor(folder);
   // Launcher files with no content beside them describe other folders, as in the user's `mod` folder.
-  if (descriptor && (hasContent(folder) || !launcherFiles(folder).includes(descriptor))) {
+  if (descriptor && (hasContent(folder, games) || !launcherFiles(folder).includes(descriptor))) {
     return mod('declared', [descriptor.file]);
   }
   const content = contentFolders(folder);
   const filled = content.some((path) => hasPayload(folder, path));
   const metadata = readMetadata(folder);
-  if (metadata && (filled || metadata.game || contentRoots(folder).length > 0)) return mod('declared', [metadata.file]);
+  if (metadata && (filled || games.named(metadata.game) || contentRoots(folder, games).length > 0))
+    return mod('declared', [metadata.file]);
   // Rule sets mirror a game's folders, and keep notes in them.
   if (folder.files.some(isRuleFile) && isRuleSet(folder)) return undefined;
-  const markers = markerFolders(folder);
+  const markers = markerFolders(folder, games);
   if (markers.length > 0 && markers.length + content.length > 1) return mod('strong', markers);
   return filled && content.length > 1 ? mod('composite', content) : undefined;
 }
 
-function classify(folder: Folder, { gamePaths }: DetectionHints): Match | undefined {
-  return matchWorkshopItem(folder) ?? matchInstall(folder, gamePaths) ?? matchProfile(folder) ?? matchMod(folder);
+function classify(folder: Folder, { games, gamePaths }: DetectionHints): Match | undefined {
+  return (
+    matchWorkshopItem(folder, games) ??
+    matchInstall(folder, gamePaths, games) ??
+    matchProfile(folder, games) ??
+    matchMod(folder, games)
+  );
 }
 
 /** The project that this folder is a part of. One that looks like a mod itself must lie among that project's content. */
@@ -113,7 +120,7 @@ function matchAbove(folder: Folder, hints: DetectionHints, own: Match | undefine
     const [top] = relative(ancestor.path, folder.path).toLowerCase().split(sep);
     // The older games keep their mods inside the install.
     if (match.kind === 'vanilla') return top === 'mod' ? undefined : match;
-    return !own || isContentName(top) || match.gameId ? match : undefined;
+    return !own || isContentName(top, hints.games) || match.gameId ? match : undefined;
   }
   return undefined;
 }
@@ -128,10 +135,10 @@ function matchesBelow(folder: Folder, hints: DetectionHints): Match[] {
 
 function describe(match: Match, hints: DetectionHints): Detection {
   const decided = hints.game ?? match.gameId;
-  const guess = decided ? { gameId: decided, evidence: [] } : guessGame(match.folder, hints.gamePaths);
+  const guess = decided ? { gameId: decided, evidence: [] } : guessGame(match.folder, hints.gamePaths, hints.games);
   const evidence = [...new Set([...(hints.game ? ['the chosen game'] : []), ...match.evidence, ...guess.evidence])];
   const grounds = evidence.slice(0, EVIDENCE_QUOTED).join(', ');
-  const game = GAMES[guess.gameId];
+  const game = hints.games.byId[guess.gameId];
   const reason = game.footprint
     ? `${game.title} ${match.kind === 'mod' ? 'mod' : 'base game'}, going by ${grounds}.`
     : `A Paradox project, going by ${grounds}, but nothing tells which game it is for.`;
@@ -147,7 +154,7 @@ export function detect(path: string, hints: DetectionHints): Detection {
     : undefined;
   const own = classify(folder, hints);
   if (own?.strength === 'declared') return describe(own, hints);
-  if (insisted && hasContent(folder)) return describe(own ?? insisted, hints);
+  if (insisted && hasContent(folder, hints.games)) return describe(own ?? insisted, hints);
 
   const ruleSet = !own && isRuleSet(folder);
   const enclosing = ruleSet ? undefined : (matchAbove(folder, hints, own) ?? own);

@@ -1,6 +1,7 @@
-import { GAMES, gameNamed, KNOWN_GAMES } from '../../games/catalogue';
+import type { GameCatalogue } from '../catalogue';
 import type { Folder } from './folder';
-import type { Game, GameId } from '../game';
+import type { GameId } from '../../base/types';
+import type { Game } from '../game';
 
 /** Where an install keeps `common`: the Microsoft Store puts everything under `Content`. */
 const DATA_FOLDERS = ['game', '', 'Content/game', 'Content'];
@@ -13,10 +14,10 @@ export function dataFolder(install: Folder, game: Game): Folder | undefined {
 }
 
 /** The game that is installed in this folder, going by its launcher settings or its program. */
-export function installedGame(folder: Folder): GameId | undefined {
+export function installedGame(folder: Folder, games: GameCatalogue): GameId | undefined {
   const launcher = folder.json('launcher-settings.json') ?? folder.json('launcher/launcher-settings.json');
   const game =
-    gameNamed(launcher?.gameId) ??
-    KNOWN_GAMES.find(({ footprint: { executable } }) => folder.file(executable) ?? folder.file(`${executable}.exe`));
-  return game && dataFolder(folder, GAMES[game.id]) ? game.id : undefined;
+    games.named(launcher?.gameId) ??
+    games.known.find(({ footprint: { executable } }) => folder.file(executable) ?? folder.file(`${executable}.exe`));
+  return game && dataFolder(folder, game) ? game.id : undefined;
 }

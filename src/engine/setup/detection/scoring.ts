@@ -1,8 +1,8 @@
-import { KNOWN_GAMES, type KnownGame } from '../../games/catalogue';
+import type { GameCatalogue, KnownGame } from '../catalogue';
 import { contentRoots } from './content';
 import { readDescriptor } from './descriptor';
 import { isWithin, type Folder } from './folder';
-import type { GameId } from '../game';
+import type { GameId } from '../../base/types';
 
 export type GamePaths = Partial<Record<GameId, string>>;
 
@@ -24,27 +24,30 @@ function mention(text: string, { id, title, footprint }: KnownGame): string | un
 }
 
 /** Which game a mod is for. When nothing is clearly ahead, the game is unknown. */
-export function guessGame(mod: Folder, gamePaths: GamePaths): GameGuess {
+export function guessGame(mod: Folder, gamePaths: GamePaths, games: GameCatalogue): GameGuess {
   const descriptor = readDescriptor(mod);
-  if (descriptor?.game) return { gameId: descriptor.game, evidence: ['its game_id'] };
+  const declared = games.named(descriptor?.game);
+  if (declared) return { gameId: declared.id, evidence: ['its game_id'] };
   const described = [descriptor?.name, descriptor?.path, ...(descriptor?.tags ?? [])].join(' ');
-  const roots = ['', ...contentRoots(mod).map((root) => `${root}/`)];
+  const roots = ['', ...contentRoots(mod, games).map((root) => `${root}/`)];
   const has = (path: string): boolean => roots.some((root) => mod.folder(root + path));
 
-  const [best, second] = KNOWN_GAMES.map((game) => {
-    const guess = { gameId: game.id, evidence: [] as string[], points: 0 };
-    const add = (points: number, evidence: string): void => {
-      guess.points += points;
-      guess.evidence.push(evidence);
-    };
-    const [inDescriptor, inPath, install] = [mention(described, game), mention(mod.path, game), gamePaths[game.id]];
-    for (const path of game.footprint.ownFolders.filter(has)) add(POINTS.ownFolder, path);
-    if (inDescriptor) add(POINTS.descriptor, `"${inDescriptor}" in ${descriptor?.file}`);
-    if (install && isWithin(install, mod.path)) add(POINTS.install, 'its place in the game folder');
-    if (inPath) add(POINTS.path, `"${inPath}" in its path`);
-    for (const path of game.footprint.typicalFolders.filter(has)) add(POINTS.typicalFolder, path);
-    return guess;
-  }).sort((a, b) => b.points - a.points);
+  const [best, second] = games.known
+    .map((game) => {
+      const guess = { gameId: game.id, evidence: [] as string[], points: 0 };
+      const add = (points: number, evidence: string): void => {
+        guess.points += points;
+        guess.evidence.push(evidence);
+      };
+      const [inDescriptor, inPath, install] = [mention(described, game), mention(mod.path, game), gamePaths[game.id]];
+      for (const path of game.footprint.ownFolders.filter(has)) add(POINTS.ownFolder, path);
+      if (inDescriptor) add(POINTS.descriptor, `"${inDescriptor}" in ${descriptor?.file}`);
+      if (install && isWithin(install, mod.path)) add(POINTS.install, 'its place in the game folder');
+      if (inPath) add(POINTS.path, `"${inPath}" in its path`);
+      for (const path of game.footprint.typicalFolders.filter(has)) add(POINTS.typicalFolder, path);
+      return guess;
+    })
+    .sort((a, b) => b.points - a.points);
 
   const decided = best.points >= POINTS_NEEDED && best.points > second.points;
   return decided ? { gameId: best.gameId, evidence: best.evidence } : { gameId: 'paradox', evidence: [] };

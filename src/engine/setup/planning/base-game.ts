@@ -1,5 +1,5 @@
 import { hasContent } from '../detection/content';
-import { GAMES } from '../../games/catalogue';
+import type { GameCatalogue } from '../catalogue';
 import { Folder } from '../detection/folder';
 import type { Game } from '../game';
 import { dataFolder, installedGame } from '../detection/install';
@@ -17,7 +17,7 @@ export interface BaseGame {
   notices: Notice[];
 }
 
-function layersOf(data: Folder, game: Game): Layer[] {
+function layersOf(data: Folder, game: Game, games: GameCatalogue): Layer[] {
   const layer = (folder: Folder, name = folder.name): Layer => ({
     root: folder.path,
     name,
@@ -26,28 +26,30 @@ function layersOf(data: Folder, game: Game): Layer[] {
   });
   const install = data.name.toLowerCase() === 'game' ? data.parent : undefined;
   const engine = ENGINE_FOLDERS.flatMap((name) => install?.folder(name) ?? []);
-  const dlc = DLC_FOLDERS.flatMap((name) => data.folder(name)?.folders ?? []).filter(hasContent);
+  const dlc = DLC_FOLDERS.flatMap((name) => data.folder(name)?.folders ?? []).filter((folder) =>
+    hasContent(folder, games),
+  );
   return [...engine.map((folder) => layer(folder)), layer(data, game.title), ...dlc.map((folder) => layer(folder))];
 }
 
 /** The game in a folder that the user named, by way of `source`. */
-export function baseGameAt(path: string, source: string, game: Game): BaseGame {
+export function baseGameAt(path: string, source: string, game: Game, games: GameCatalogue): BaseGame {
   const install = new Folder(path);
   const refuse = (why: string): BaseGame => ({
     layers: [],
     notices: [{ id: 'badGamePath', message: `${source} points at ${install.path}, ${why}.` }],
   });
-  const actual = installedGame(install);
-  if (actual && game.footprint && actual !== game.id) return refuse(`which holds ${GAMES[actual].title}`);
-  const data = dataFolder(install, game) ?? (hasContent(install) ? install : undefined);
+  const actual = installedGame(install, games);
+  if (actual && game.footprint && actual !== game.id) return refuse(`which holds ${games.byId[actual].title}`);
+  const data = dataFolder(install, game) ?? (hasContent(install, games) ? install : undefined);
   if (!data) return refuse(`which holds no ${game.title}: looked for common and game/common`);
-  return { layers: layersOf(data, game), notices: [] };
+  return { layers: layersOf(data, game, games), notices: [] };
 }
 
-export function findBaseGame(game: Game, machine: Machine): BaseGame {
+export function findBaseGame(game: Game, machine: Machine, games: GameCatalogue): BaseGame {
   if (!game.footprint) return { layers: [], notices: [] };
   const install = findSteamInstall(game, machine);
-  if (install) return baseGameAt(install.path, 'Steam', game);
+  if (install) return baseGameAt(install.path, 'Steam', game, games);
   const message =
     `${game.title} was not found, so names that the game may define are not checked. ` +
     `Give its folder with the setting cwtools.cache.${game.id} or with --game-path.`;

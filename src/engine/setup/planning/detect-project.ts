@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import type { GameCatalogue } from '../catalogue';
 import { detect, type Detection } from '../detection/detection';
 import type { Overrides, UserSettings } from './input';
 import { readWorkspaceSettings, Settings } from './settings';
@@ -6,10 +7,15 @@ import { readWorkspaceSettings, Settings } from './settings';
 export function detectWith(folder: string, settings: Settings, { game, gamePath }: Overrides = {}): Detection {
   const gamePaths = settings.gamePaths;
   if (game && gamePath) gamePaths[game] = resolve(gamePath);
-  return detect(folder, { gamePaths, game: game ?? settings.game, insist: game !== undefined });
+  return detect(folder, { games: settings.games, gamePaths, game: game ?? settings.game, insist: game !== undefined });
 }
 
 /** What an opened folder holds. Settings that are left out are read from its `.vscode/settings.json`. */
-export function detectProject(folder: string, settings?: UserSettings, overrides?: Overrides): Detection {
-  return detectWith(folder, new Settings(settings ?? readWorkspaceSettings(folder), folder), overrides);
+export function detectProject(
+  games: GameCatalogue,
+  folder: string,
+  settings?: UserSettings,
+  overrides?: Overrides,
+): Detection {
+  return detectWith(folder, new Settings(settings ?? readWorkspaceSettings(folder), folder, games), overrides);
 }

@@ -1,4 +1,4 @@
-import type { GameId } from '../game';
+import type { GameId } from '../../base/types';
 
 /** The editor's `cwtools` section, nested, as users write it. Values are unchecked until a plan is made. */
 export type UserSettings = Record<string, unknown>;

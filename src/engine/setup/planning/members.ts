@@ -1,7 +1,7 @@
-import { GAMES } from '../../games/catalogue';
+import type { GameCatalogue } from '../catalogue';
 import type { Detection } from '../detection/detection';
 import { Folder } from '../detection/folder';
-import type { GameId } from '../game';
+import type { GameId } from '../../base/types';
 import { dependsOn, readMod, type Mod } from './mods';
 
 /** A mod or a base game in the workspace. */
@@ -13,7 +13,11 @@ export interface Member extends Mod {
 }
 
 /** The projects in the opened folders, each once. A mod of an unknown game takes that of a mod it is declared with. */
-export function findMembers(detections: Map<string, Detection>, detect: (folder: string) => Detection): Member[] {
+export function findMembers(
+  detections: Map<string, Detection>,
+  detect: (folder: string) => Detection,
+  games: GameCatalogue,
+): Member[] {
   const byRoot = new Map<string, Member>();
   for (const [folder, detection] of detections) {
     for (const { kind, gameId: game, matchedAt: root } of detection.candidates?.map(detect) ?? [detection]) {
@@ -30,7 +34,7 @@ export function findMembers(detections: Map<string, Detection>, detect: (folder:
       if (member.game !== 'paradox' || !(dependsOn(member, known) || dependsOn(known, member))) continue;
       member.game = known.game;
       decided.push(member);
-      const reason = `${GAMES[known.game].title} mod, going by its dependency link with "${known.name}".`;
+      const reason = `${games.byId[known.game].title} mod, going by its dependency link with "${known.name}".`;
       for (const [folder, detection] of detections) {
         if (detection.matchedAt === member.root) detections.set(folder, { ...detection, gameId: known.game, reason });
       }

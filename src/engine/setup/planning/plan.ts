@@ -1,5 +1,5 @@
 import { join, resolve } from 'node:path';
-import { GAMES } from '../../games/catalogue';
+import type { GameCatalogue } from '../catalogue';
 import type { Detection } from '../detection/detection';
 import { Folder, stampOf, statOf } from '../detection/folder';
 import type { Game } from '../game';
@@ -39,6 +39,7 @@ export interface Circumstances {
 }
 
 interface Context extends Circumstances {
+  games: GameCatalogue;
   input: SetupInput;
   settings: Settings;
   machine: Machine;
@@ -51,21 +52,25 @@ const UNKNOWN_GAME: Notice = {
 
 const thisMachine = machineOf();
 
-function settingsFor({ folders, settings, overrides }: SetupInput): Settings {
+function settingsFor({ folders, settings, overrides }: SetupInput, games: GameCatalogue): Settings {
   const opened = resolve(folders[0] ?? '');
   const own = settings ?? readWorkspaceSettings(opened);
-  if (settings || Object.keys(own).length > 0) return new Settings(own, opened);
-  const root = detectWith(opened, new Settings({}, opened), overrides).matchedAt ?? opened;
-  return new Settings(readWorkspaceSettings(root), root);
+  if (settings || Object.keys(own).length > 0) return new Settings(own, opened, games);
+  const root = detectWith(opened, new Settings({}, opened, games), overrides).matchedAt ?? opened;
+  return new Settings(readWorkspaceSettings(root), root, games);
 }
 
-function chooseBaseGame(game: Game, opened: Member | undefined, { input, settings, machine }: Context): BaseGame {
+function chooseBaseGame(
+  game: Game,
+  opened: Member | undefined,
+  { games, input, settings, machine }: Context,
+): BaseGame {
   const { gamePath, closedWorld } = input.overrides ?? {};
   const configured = settings.gamePaths[game.id];
-  if (opened) return baseGameAt(opened.root, 'The workspace', game);
-  if (gamePath) return baseGameAt(gamePath, '--game-path', game);
-  if (configured) return baseGameAt(configured, `The setting cwtools.cache.${game.id}`, game);
-  return closedWorld ? { layers: [], notices: [] } : findBaseGame(game, machine);
+  if (opened) return baseGameAt(opened.root, 'The workspace', game, games);
+  if (gamePath) return baseGameAt(gamePath, '--game-path', game, games);
+  if (configured) return baseGameAt(configured, `The setting cwtools.cache.${game.id}`, game, games);
+  return closedWorld ? { layers: [], notices: [] } : findBaseGame(game, machine, games);
 }
 
 /** Always a folder of our own, so that it can be deleted whole. */
@@ -108,7 +113,7 @@ function planGame(game: Game, members: Member[], context: Context): ProjectSetup
   };
 }
 
-function planRuleSet(folder: string, { settings }: Context): ProjectSetup {
+function planRuleSet(folder: string, { games, settings }: Context): ProjectSetup {
   return {
     plan: {
       game: 'paradox',
@@ -116,7 +121,7 @@ function planRuleSet(folder: string, { settings }: Context): ProjectSetup {
       rulesFolder: folder,
       rulesOnly: true,
       closedWorld: true,
-      settings: settings.checks(GAMES.paradox),
+      settings: settings.checks(games.byId.paradox),
     },
     folders: [folder],
     editing: settings.editing,
@@ -125,20 +130,30 @@ function planRuleSet(folder: string, { settings }: Context): ProjectSetup {
 }
 
 /** Decides what to load for the opened folders. It reads the disk, but writes and downloads nothing. */
-export function planWorkspace(input: SetupInput, circumstances: Circumstances = {}): WorkspaceSetup {
-  const context: Context = { machine: thisMachine, ...circumstances, input, settings: settingsFor(input) };
+export function planWorkspace(
+  games: GameCatalogue,
+  input: SetupInput,
+  circumstances: Circumstances = {},
+): WorkspaceSetup {
+  const context: Context = {
+    machine: thisMachine,
+    ...circumstances,
+    games,
+    input,
+    settings: settingsFor(input, games),
+  };
   const detect = (folder: string): Detection => detectWith(folder, context.settings, input.overrides);
   const detections = new Map(input.folders.map((folder) => [resolve(folder), detect(folder)]));
-  const members = findMembers(detections, detect);
-  const games = [...new Set(members.map(({ game }) => game))].map((id) =>
+  const members = findMembers(detections, detect, games);
+  const byGame = [...new Set(members.map(({ game }) => game))].map((id) =>
     planGame(
-      GAMES[id],
+      games.byId[id],
       members.filter(({ game }) => game === id),
       context,
     ),
   );
   const ruleSets = [...detections].filter(([, { kind }]) => kind === 'cwt-only');
-  const projects = [...games, ...ruleSets.map(([folder]) => planRuleSet(folder, context))];
+  const projects = [...byGame, ...ruleSets.map(([folder]) => planRuleSet(folder, context))];
   const inputs = [
     ...[...detections.keys()].flatMap((folder) => [folder, join(folder, SETTINGS_FILE)]),
     ...members.flatMap(({ root, descriptor }) => [root, join(root, descriptor?.file ?? '.metadata')]),

@@ -1,10 +1,10 @@
 import { homedir } from 'node:os';
 import { resolve } from 'node:path';
-import { gameNamed, KNOWN_GAMES } from '../../games/catalogue';
+import type { GameCatalogue } from '../catalogue';
 import { Folder, isFolder, isObject } from '../detection/folder';
-import type { Game, GameId } from '../game';
+import type { Game } from '../game';
 import type { GamePaths } from '../detection/scoring';
-import type { CheckSettings } from '../../base/types';
+import type { CheckSettings, GameId } from '../../base/types';
 import type { Notice, UserSettings } from './input';
 
 export const SETTINGS_FILE = '.vscode/settings.json';
@@ -53,6 +53,7 @@ export class Settings {
   constructor(
     private readonly values: UserSettings,
     private readonly base: string,
+    readonly games: GameCatalogue,
   ) {}
 
   get notices(): Notice[] {
@@ -94,13 +95,13 @@ export class Settings {
   }
 
   get game(): GameId | undefined {
-    const expected = `auto or one of ${KNOWN_GAMES.map(({ id }) => id).join(', ')}`;
-    const isChoice = (value: unknown): value is string => value === 'auto' || gameNamed(value) !== undefined;
-    return gameNamed(this.read('game', expected, isChoice))?.id;
+    const expected = `auto or one of ${this.games.known.map(({ id }) => id).join(', ')}`;
+    const isChoice = (value: unknown): value is string => value === 'auto' || this.games.named(value) !== undefined;
+    return this.games.named(this.read('game', expected, isChoice))?.id;
   }
 
   get gamePaths(): GamePaths {
-    return Object.fromEntries(KNOWN_GAMES.map(({ id }) => [id, this.path(`cache.${id}`)]));
+    return Object.fromEntries(this.games.known.map(({ id }) => [id, this.path(`cache.${id}`)]));
   }
 
   get editing(): EditingSettings {
