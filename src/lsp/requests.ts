@@ -1,5 +1,5 @@
 import { LSPErrorCodes, ResponseError, type CancellationToken, type Connection } from 'vscode-languageserver';
-import type { Engine, FileChange } from '../engine/api';
+import type { EditOutcome, Engine, FileChange } from '../engine/api';
 import { isObject } from '../engine/setup-api';
 import type { DiagnosticsReport, Requests, WhenReady } from './contract';
 import type { Project } from './project';
@@ -73,15 +73,18 @@ export function answerRequests(connection: Connection, workspace: Workspace): vo
       workspace.changed();
       return { baselineEpoch };
     },
-    'cwtools/planEdit'({ folder, file, game, edit, bytes: sent, savedBase64 }) {
-      const project = workspace.projectFor({ folder, file });
-      const status = workspace.status(folder, project);
-      if (project?.phase !== 'ready') return { ready: false, status };
+    'cwtools/planEdit'({ folder, file, game, edit, bytes: sent, savedBase64 }, token) {
       const bytes = receive(file, sent);
       if (!bytes) return null;
       const saved = savedBase64 === undefined ? undefined : Buffer.from(savedBase64, 'base64');
-      const value = project.engine!.planEdit({ file: project.locate(file) ?? file, game, edit, bytes, saved });
-      return { ready: true, value, status };
+      const plan = (engine: Engine, project: Project): EditOutcome =>
+        engine.planEdit({ file: project.locate(file) ?? file, game, edit, bytes, saved });
+      // Only localisation depends on other files, which may have its keys.
+      if (edit.kind === 'localise') return whenReady(workspace, { folder }, token, plan);
+      const project = workspace.projectFor({ folder, file });
+      const status = workspace.status(folder, project);
+      if (project?.phase !== 'ready') return { ready: false, status };
+      return { ready: true, value: plan(project.engine!, project), status };
     },
     'cwtools/judge'({ folder, changes, toBeWritten }, token) {
       const received: FileChange[] = [];

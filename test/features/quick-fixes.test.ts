@@ -76,6 +76,26 @@ describe('quick fixes', () => {
     expect(await codes(editor)).toEqual([]);
   });
 
+  it('fills the empty cells of a CSV row where it stands, and keeps its translations', async () => {
+    const files = {
+      ...GAME,
+      'common/static_modifiers/more.txt': 'fog = { }\nrain = { }\nsnow = { }',
+      'localisation/a.csv': 'fog;Fog;;Nebel;x\nsnow;Snow;Neige;Schnee;x\n',
+      'localisation/b.csv': 'rain;Rain;Pluie;;x\n',
+    };
+    const settings = {
+      rules_version: 'manual',
+      rules_folder: '../rules',
+      game: 'ck2',
+      'localisation.languages': ['English', 'French', 'German'],
+    };
+    const editor = await exampleEditor(files, { init: { settings } });
+    expect(await fix(editor, 'common/static_modifiers/more.txt', 'f¦og', /this file lacks/)).toEqual({
+      'localisation/a.csv': 'fog;Fog;REPLACE_ME;Nebel;x\nsnow;Snow;Neige;Schnee;x\n',
+      'localisation/b.csv': 'rain;Rain;Pluie;REPLACE_ME;x\n',
+    });
+  });
+
   it('offers a text for a key that only the missing game keeps from being reported', async () => {
     const editor = await exampleEditor();
     await editor.type(EVENTS, editor.read(EVENTS).replace('lighthouse.1.desc', 'new_story'));

@@ -257,7 +257,47 @@ describe('localisation', () => {
 
   it('keeps a value on one line and inside its quotes', () => {
     expect(yml('l_english:\n', [{ key: 'k', value: '"a" \\"b\\" “c” #\r\n\td\\n\\' }])).toBe(
-      'l_english:\n k:0 "\\"a\\" \\"b\\" \\"c\\" #\\n\\td\\n\\\\"\n',
+      'l_english:\n k:0 "\\"a\\" \\"b\\" “c” #\\n\\td\\n\\\\"\n',
+    );
+  });
+
+  it('keeps typographic quotes', () => {
+    const entries = [{ key: 'k', value: '„Hallo“ “a” ‘b’ it’s' }];
+    expect(yml('l_english:\n', entries)).toBe('l_english:\n k:0 "„Hallo“ “a” ‘b’ it’s"\n');
+    const edit = { kind: 'localise', path: 'localisation/a.csv', languages: ['english'], entries };
+    expect(edited(latin1('k;a;x'), edit, 'ck2')).toEqual(latin1('k;\x84Hallo\x93 \x93a\x94 \x91b\x92 it\x92s;x'));
+  });
+
+  it.each([
+    ['"old"', ' # was "older"'],
+    ['"old"', '#was "older", then "oldest"'],
+    ['"old"', '\t# 5" tall'],
+    ['"5" tall"', ' # was "short"'],
+    ['""', ' #"old"'],
+    ['"a "b" c"', ' # "d" # "e"'],
+    ['"a \\" # b"', ' # "c"'],
+    ['"a "b" #bold c#! d"', ''],
+    ['"say "#bold this#!""', ' # "e"'],
+    ['"we are "#1" here"', ''],
+    ['"#bold a#!"', ''],
+  ])('replaces all of the text %s, and none of the comment%s', (text, comment) => {
+    expect(yml(`l_english:\n k:0 ${text}${comment}\n`, [{ key: 'k', value: 'new' }])).toBe(
+      `l_english:\n k:0 "new"${comment}\n`,
+    );
+  });
+
+  it('fills only the empty cells of the other languages in a CSV row', () => {
+    const entries = ['a', 'b', 'c'].map((key) => ({ key, value: 'new' }));
+    const fillOnly = ['french', 'german'];
+    const edit = {
+      kind: 'localise',
+      path: 'localisation/a.csv',
+      languages: ['english', ...fillOnly],
+      fillOnly,
+      entries,
+    };
+    expect(edited('a;old;;alt;x\nb;old;vieux;x\n', edit, 'ck2')).toBe(
+      'a;new;new;alt;x\nb;new;vieux;new;x\nc;new;new;new;x\n',
     );
   });
 

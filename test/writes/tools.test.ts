@@ -387,3 +387,9 @@ it('undo survives a restart, and read-only refuses every write tool', async () =
   await (await agentOn(mod, { storage })).done('undo_last_write');
   expect(snapshot(mod)).toEqual(before);
 });
+
+it('the record of a new script names its file', async () => {
+  const { done, auditLog } = await agent();
+  await done('edit_script', { filePath: 'events/harbour.txt', content: '# new' });
+  expect(auditLog()[0].summary).toBe('Create harbour.txt');
+});

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { type FileHandle, open, readFile, stat } from 'node:fs/promises';
-import type { Splice } from '../../lsp/contract';
+import type { Splice, TextHolder } from '../../lsp/contract';
 import type { Host } from '../host';
 import { displayPath } from '../paths';
 import { ToolError } from '../tools/tool';
@@ -31,6 +31,8 @@ export interface Change {
   rounds?: Splice[][];
   /** How many more faults the parser finds afterwards, whatever ignore lists and comments hide. */
   syntaxErrorsAdded?: number;
+  /** The localisation keys that the file gains. */
+  textsAdded?: TextHolder[];
 }
 
 /** A write needs the same hashes for the server, the journal and its answer. No content is changed in place. */

@@ -55,10 +55,20 @@ export async function draft(context: ToolContext, file: string, edit: Edit, opti
   if ('refused' in plan)
     throw new ToolError(plan.refused.code, `${displayPath(context, file)}: ${plan.refused.message}`);
 
-  const after = spliced(base ?? Buffer.alloc(0), plan.splices);
+  const after = plan.splices.length > 0 ? spliced(base ?? Buffer.alloc(0), plan.splices) : base;
   const added = plan.syntaxErrorsAdded ?? 0;
   const syntaxErrorsAdded = added === 'clean' ? 0 : (soFar.syntaxErrorsAdded ?? 0) + added;
-  const change = { file, place, before, after, encoding, rounds: [...rounds, plan.splices], syntaxErrorsAdded };
+  const textsAdded = [...(soFar.textsAdded ?? []), ...(plan.texts?.added ?? [])];
+  const change = {
+    file,
+    place,
+    before,
+    after,
+    encoding,
+    rounds: [...rounds, plan.splices],
+    syntaxErrorsAdded,
+    textsAdded,
+  };
   return { change, base, plan };
 }
 

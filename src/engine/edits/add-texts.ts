@@ -7,6 +7,7 @@ import { sourceOf, toFileEdit } from './editor-edits';
 import { localise } from './localise';
 import type { LocalisationEdit } from './request';
 import { Source } from './source';
+import { filesWithKey } from './text-holders';
 
 /** A key that a file uses and a language lacks. */
 export interface MissingText {
@@ -29,16 +30,21 @@ export function missingTexts(files: readonly SourceFile[]): MissingText[] {
 /** `template` is what follows a key, as in `:0 "REPLACE_ME"`. */
 export function addTexts(project: Project, texts: readonly MissingText[], template: string): FileEdit[] {
   const [, number, value = 'REPLACE_ME'] = /^:?(\d*)\s*"(.*)"/.exec(template) ?? [];
+  const isCsv = project.game.localisation.format === 'csv';
   const homes = new Map<string, string>();
   const edits = new Map<string, LocalisationEdit>();
   for (const { key, language, usedIn } of texts) {
     const user = `${usedIn.id} ${language}`;
-    const path = homes.get(user) ?? homeOf(project, usedIn, language);
-    homes.set(user, path);
+    const home = homes.get(user) ?? homeOf(project, usedIn, language);
+    homes.set(user, home);
+    // A CSV row holds every language, so a second row for the key would hide the translations in the first.
+    const row = isCsv ? filesWithKey(project, key).find(({ layer }) => layer === usedIn.layer) : undefined;
+    const path = row?.path ?? home;
     const absolute = join(usedIn.layer.root, path);
     const edit = edits.get(absolute) ?? { kind: 'localise', path, languages: [], entries: [] };
     edits.set(absolute, edit);
     if (!edit.languages.includes(language)) edit.languages.push(language);
+    edit.fillOnly = edit.languages;
     edit.entries.push({ key, value, number: number ? Number(number) : undefined });
   }
   return Array.from(edits, ([absolute, edit]) => {

@@ -1,16 +1,18 @@
+import { basename } from 'node:path';
 import { GAMES } from '../games/catalogue';
-import type { Game } from '../setup/game';
 import type { Project } from '../project';
 import { encodingOf } from '../base/encoding';
 import { refuseUtf16 } from './file-encoding';
 import { localise } from './localise';
 import { replaceText } from './replace';
-import { EditRefused, type Edit, type EditOutcome, type EditPlan, type EditRequest, type Splice } from './request';
+import { EditRefused, type EditOutcome, type EditPlan, type EditRequest, type Splice } from './request';
 import { BOM_BYTES, Source, type Parsed } from './source';
+import { textHolders } from './text-holders';
 import { describeTypedEdit, typedEdit } from './typed';
 
-/** Works out an agent's edit as splices of the given bytes. The project only saves parsing them again. */
-export function planEdit({ file, game: id, edit, bytes, saved }: EditRequest, project?: Project): EditOutcome {
+/** Works out an agent's edit as splices of the given bytes. For localisation, the project must be indexed. */
+export function planEdit(request: EditRequest, project?: Project): EditOutcome {
+  const { file, game: id, edit, bytes, saved } = request;
   const game = GAMES[id];
   const isBuffer = saved !== undefined;
   const savedAs = encodingOf(
@@ -24,7 +26,7 @@ export function planEdit({ file, game: id, edit, bytes, saved }: EditRequest, pr
     // A name outside ASCII is found only in the encoding that it was parsed in. A localisation key is ASCII.
     const isComparable = edit.kind === 'localise' || project?.names.encoding === style.encoding;
     const parsed = project && isComparable ? parsedBy(project, file, bytes) : undefined;
-    return { encoding, ...plan(new Source(bytes, style, parsed), edit, game) };
+    return { encoding, ...plan(new Source(bytes, style, parsed), request, project) };
   } catch (error) {
     if (!(error instanceof EditRefused)) throw error;
     return { encoding, refused: { code: error.code, message: error.message } };
@@ -40,7 +42,8 @@ function parsedBy(project: Project, path: string, bytes: Buffer): Parsed | undef
   return file.kind === 'localisation' ? { names, table: project.table(file) } : undefined;
 }
 
-function plan(source: Source, edit: Edit, game: Game): EditPlan {
+function plan(source: Source, { file, game: id, edit }: EditRequest, project?: Project): EditPlan {
+  const game = GAMES[id];
   const rawText = (splice: Splice, summary: string): EditPlan => {
     const faults = faultsIn(source.edited(splice));
     const syntaxErrorsAdded = faults === 0 ? 'clean' : faults - faultsIn(source);
@@ -50,13 +53,16 @@ function plan(source: Source, edit: Edit, game: Game): EditPlan {
     case 'typed':
       return { splices: [typedEdit(source, edit.operation)], summary: describeTypedEdit(edit.operation) };
     case 'localise':
-      return localise(source, edit, game);
+      return localise(source, edit, game, project && textHolders(project, file, edit));
     case 'replace':
       return rawText(replaceText(source, edit.oldString, edit.newString), `Replace "${excerpt(edit.oldString)}"`);
     case 'create': {
       const text = edit.content.replace(/^\uFEFF/, '');
       const hasBom = game.scriptBom || (text !== edit.content && game.scriptEncoding === 'utf8');
-      return rawText({ start: 0, end: 0, bytes: (hasBom ? BOM_BYTES : '') + source.encode(text) }, 'Create script');
+      return rawText(
+        { start: 0, end: 0, bytes: (hasBom ? BOM_BYTES : '') + source.encode(text) },
+        `Create ${basename(file)}`,
+      );
     }
   }
 }

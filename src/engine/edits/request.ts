@@ -57,6 +57,16 @@ export interface LocalisationText {
   comment?: string;
 }
 
+/** A file that defines a localisation key. */
+export interface TextHolder {
+  key: string;
+  language: string;
+  /** From the root of the file's layer. */
+  path: string;
+  /** The name of the game or dependency. Undefined for the mod that is being edited. */
+  layer?: string;
+}
+
 export interface LocalisationEdit {
   kind: 'localise';
   /** From the root of the file's mod, with forward slashes. */
@@ -64,6 +74,10 @@ export interface LocalisationEdit {
   /** Header names without `l_`. A YML file holds one, a CSV file all. */
   languages: string[];
   entries: LocalisationText[];
+  /** Those of `languages` in which only missing texts are written, and existing ones stay. */
+  fillOnly?: string[];
+  /** Keys that other files gain from edits which are not on disk yet. */
+  stagedElsewhere?: TextHolder[];
 }
 
 export type Edit =
@@ -93,8 +107,13 @@ export interface EditPlan {
   /** In order, and not overlapping. */
   splices: Splice[];
   summary: string;
-  /** Localisation keys that were there already. */
-  updated?: string[];
+  texts?: {
+    added: TextHolder[];
+    /** Existing texts that stay as they are, in the languages of `fillOnly`. */
+    kept: { key: string; language: string }[];
+    /** The other files that define a key which the edit writes. */
+    alsoIn: TextHolder[];
+  };
   /** How many more faults the parser finds afterwards, or `clean` for none at all. Only raw text can add any. */
   syntaxErrorsAdded?: number | 'clean';
 }

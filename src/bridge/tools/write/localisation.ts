@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Edit } from '../../../lsp/contract';
+import type { Edit, EditPlan } from '../../../lsp/contract';
 import { displayPath } from '../../paths';
 import { logicalPath, writablePath } from '../../writes/confine';
 import { ToolError } from '../tool';
@@ -12,6 +12,8 @@ const language = z
   .trim()
   .regex(/^[A-Za-z_]{1,40}:?$/, 'Expected a header such as l_english')
   .transform((header) => header.toLowerCase().replace(/^l_|:$/g, ''));
+
+const MOST_LISTED = 20;
 
 const entry = z.strictObject({
   key: z
@@ -28,7 +30,7 @@ export const writeLocalisation = writeTool({
   access: 'destructive',
   description:
     'Adds or replaces keys in a localisation file (.yml, or .csv in CK2 and Victoria II), which is created with ' +
-    'its BOM and header if missing. Other lines stay byte for byte.',
+    'its BOM and header if missing. Other lines stay byte for byte. A key that another file of the mod has is refused.',
   input: z.strictObject({
     filePath: pathArgument('Such as localisation/english/harvest_l_english.yml'),
     language: language.describe("The file's header, such as l_english"),
@@ -36,7 +38,7 @@ export const writeLocalisation = writeTool({
       .array(language)
       .max(20)
       .optional()
-      .describe('Also write the sibling files of these languages, all or none'),
+      .describe('Also fill in the keys that these languages lack, all or none. Their translations stay'),
     entries: z
       .array(entry)
       .min(1)
@@ -61,15 +63,35 @@ export const writeLocalisation = writeTool({
     for (const languages of /\.csv$/i.test(first) ? [all] : all.map((one) => [one])) {
       const file =
         edits.length === 0 ? first : await writablePath(context, sibling(relativePath, all[0], languages[0]));
-      edits.push({ file, edit: { kind: 'localise', path: await logicalPath(context, file), languages, entries } });
+      const path = await logicalPath(context, file);
+      edits.push({ file, edit: { kind: 'localise', path, languages, entries, fillOnly: all.slice(1) } });
     }
 
     const { data, message, drafts, candidates, warnings } = await runEdits(context, 'write_localisation', edits, input);
-    const updated = drafts[0].plan.updated?.length ?? 0;
-    const counts = { added: entries.length - updated, updated, keys: entries.map(({ key }) => key) };
-    return { data: { ...data, message, filePath: relativePath, relativePath, ...counts, files: candidates }, warnings };
+    const texts = drafts.flatMap(({ plan }) => plan.texts ?? []);
+    const added = texts[0].added.length;
+    const counts = { added, updated: entries.length - added, keys: entries.map(({ key }) => key) };
+    return {
+      data: { ...data, message, filePath: relativePath, relativePath, ...counts, files: candidates },
+      warnings: [...(warnings ?? []), ...notes(texts)],
+    };
   },
 });
+
+/** Tells the caller which translations may now be out of date, and which keys have a text in another file too. */
+function notes(texts: NonNullable<EditPlan['texts']>[]): string[] {
+  const note = (opening: string, items: string[]): string[] => {
+    const unique = [...new Set(items)];
+    const more = unique.length > MOST_LISTED ? `, and ${unique.length - MOST_LISTED} more` : '';
+    return unique.length > 0 ? [`${opening}: ${unique.slice(0, MOST_LISTED).join(', ')}${more}.`] : [];
+  };
+  const kept = texts.flatMap(({ kept }) => kept).map(({ key, language }) => `${key} (l_${language})`);
+  const alsoIn = texts[0].alsoIn.map(({ key, path, layer }) => `${key} in ${path}${layer ? ` of ${layer}` : ''}`);
+  return [
+    ...note('These translations exist and were kept; write to their own files to change them', kept),
+    ...note('Also defined elsewhere', alsoIn),
+  ];
+}
 
 /** The same file for another language: in the name, and in a folder named after the language. */
 function sibling(path: string, from: string, to: string): string {

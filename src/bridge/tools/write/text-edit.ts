@@ -66,9 +66,14 @@ export function runEdits(
     const drafts: Draft[] = [];
     for (const { file, edit } of edits) {
       const hash = drafts.length === 0 ? expectedHash : undefined;
-      drafts.push(await draft(context, file, edit, { staged: transaction?.changes.get(file), expectedHash: hash }));
+      const stagedElsewhere = [...(transaction?.changes.values() ?? [])].flatMap((other) =>
+        other.file === file ? [] : (other.textsAdded ?? []),
+      );
+      const whole = edit.kind === 'localise' ? { ...edit, stagedElsewhere } : edit;
+      drafts.push(await draft(context, file, whole, { staged: transaction?.changes.get(file), expectedHash: hash }));
     }
-    const changes = drafts.map(({ change }) => change);
+    // A missing file that gains nothing is not created.
+    const changes = drafts.map(({ change }) => change).filter(({ after }) => after);
     const { summary } = drafts[0].plan;
     const answer = { drafts, message: MESSAGES[mode] };
     const describe = (): EditResult['candidates'] => drafts.map((one) => candidate(context, one));
@@ -103,7 +108,7 @@ function candidate(context: ToolContext, { change, base, plan }: Draft): Record<
     filePath,
     summary: plan.summary,
     beforeHash: base && textHash(change, base),
-    contentHash: textHash(change, change.after!),
+    contentHash: change.after && textHash(change, change.after),
     diff: diffOf(filePath, change, base ?? Buffer.alloc(0), plan.splices),
   };
 }
