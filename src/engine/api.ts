@@ -2,6 +2,7 @@
 export type { Checker, Engine } from './engine';
 export { openEngine } from './live-engine';
 export { openChecker } from './project-checker';
+export { EditorBuffer } from './vfs/editor-buffer';
 export { tuneRuntime } from './runtime';
 export type * from './edits/request';
 export type * from './base/types';

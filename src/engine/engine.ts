@@ -10,6 +10,7 @@ import type {
   Summary,
 } from './base/types';
 import type { QueryName, QueryParams, QueryResult } from './queries/table';
+import type { EditorBuffer } from './vfs/editor-buffer';
 
 /** Checks one project, in steps that the caller drives. */
 export interface Checker {
@@ -27,14 +28,13 @@ export interface Checker {
 
 /** One project's live model. Changes only mark work, and {@link Checker.work} does it. */
 export interface Engine extends Checker {
-  /**
-   * An editor's text for a file. It beats the disk, unless it is clean and the disk changes afterwards.
-   * `inConflict` hands on what an earlier engine knew: that the disk has changed under the unsaved text.
-   */
-  setBuffer(file: string, text: string, dirty: boolean, inConflict?: boolean): void;
+  /** An editor's text for a file. Call it again after each update of the buffer, which engines may share. */
+  followBuffer(file: string, buffer: EditorBuffer): void;
+  /** Like {@link Engine.followBuffer}, with a buffer that the engine keeps for itself. */
+  setBuffer(file: string, text: string, dirty: boolean): void;
   closeBuffer(file: string): void;
-  /** The disk has changed under this file's unsaved buffer. Looks at the disk, and does no other work. */
-  isInConflict(file: string): boolean;
+  /** Some file or folder could not be read. Every refresh tries it again. */
+  readonly hasFailedReads: boolean;
   /** Compares these files or folders with the disk and, unless `alone`, the whole workspace. Needs no watcher. */
   refresh(paths?: readonly string[], alone?: boolean): void;
 

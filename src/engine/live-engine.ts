@@ -6,6 +6,7 @@ import type { Project } from './project';
 import { ProjectChecker } from './project-checker';
 import { NEEDS, QUERIES, type QueryName, type QueryParams, type QueryResult } from './queries/table';
 import { difference } from './results';
+import { EditorBuffer } from './vfs/editor-buffer';
 import type { SourceFile } from './vfs/source-file';
 
 export function openEngine(plan: ProjectPlan): Engine {
@@ -14,34 +15,39 @@ export function openEngine(plan: ProjectPlan): Engine {
 
 /** A checker that follows an editor and the disk, and answers questions. */
 export class LiveEngine extends ProjectChecker implements Engine {
-  setBuffer(path: string, text: string, dirty: boolean, inConflict = false): void {
+  followBuffer(path: string, buffer: EditorBuffer): void {
     const file = this.project.workspace.place(path);
     if (!file) return;
     this.openFiles.add(file);
-    this.project.workspace.setBuffer(file, text, dirty, inConflict);
+    this.project.workspace.setBuffer(file, buffer);
+  }
+
+  setBuffer(path: string, text: string, dirty: boolean): void {
+    const known = this.project.workspace.find(path)?.buffer;
+    known?.update(text, dirty);
+    this.followBuffer(path, known ?? new EditorBuffer(path, text, dirty));
   }
 
   closeBuffer(path: string): void {
     const file = this.project.workspace.find(path);
-    if (file && this.openFiles.delete(file)) this.project.workspace.closeBuffer(file);
+    if (file && this.openFiles.delete(file)) this.project.workspace.setBuffer(file, undefined);
   }
 
-  isInConflict(path: string): boolean {
-    const file = this.project.workspace.find(path);
-    if (!file?.buffer?.dirty) return false;
-    this.project.workspace.refresh(file);
-    return file.buffer.diskMoved;
+  get hasFailedReads(): boolean {
+    return this.project.workspace.hasFailedReads;
   }
 
   refresh(paths?: readonly string[], alone = false): void {
     const { workspace } = this.project;
     while (this.opening) this.step();
     workspace.rescan(paths);
+    workspace.retryFailedReads();
     const asked = (paths ?? []).flatMap((path) => workspace.find(path) ?? workspace.within(path));
     for (const file of asked) workspace.refresh(file);
     this.scheduler.keepJudged();
     if (alone) return;
-    for (const file of workspace.files) if (file.loaded && file.layer.origin === 'workspace') workspace.refresh(file);
+    for (const file of workspace.files)
+      if (file.buffer || ((file.loaded || file.stamp) && file.layer.origin === 'workspace')) workspace.refresh(file);
   }
 
   diagnostics(path: string): Diagnostic[] {
@@ -59,7 +65,7 @@ export class LiveEngine extends ProjectChecker implements Engine {
   fileState(path: string): FileState {
     const file = this.settleFor(path);
     if (!file?.exists) return { status: 'unknown', source: 'disk', unchecked: 0 };
-    const source = !file.bufferCounts ? 'disk' : file.buffer?.diskMoved ? 'conflict' : 'buffer';
+    const source = file.state === 'failedRead' ? 'disk' : file.state;
     const reason = this.whySkipped(file);
     return reason
       ? { status: 'skipped', reason, source, unchecked: 0 }

@@ -1,17 +1,14 @@
 import type { Connection } from 'vscode-languageserver';
 import { TextDocument } from 'vscode-languageserver-textdocument';
+import { EditorBuffer } from '../engine/api';
 import type { Notifications } from './contract';
 import { fileKey, toPath } from './paths';
 
 export interface OpenFile {
   readonly file: string;
   readonly document: TextDocument;
-  /** It has unsaved changes. */
-  dirty: boolean;
-  /** When the editor last changed or saved it, in milliseconds since 1970. */
-  touchedAt: number;
-  /** The editor, or an engine that has since been replaced, saw the disk change under the unsaved text. */
-  inConflict?: boolean;
+  /** All engines share it, and it outlives them. */
+  readonly buffer: EditorBuffer;
 }
 
 export interface DocumentEvents {
@@ -38,17 +35,18 @@ export class Documents {
 
   listen(connection: Connection, events: DocumentEvents): void {
     const touch = (open: OpenFile, presumedDirty: boolean): void => {
-      const state = this.announced.get(fileKey(open.file));
-      open.dirty = state?.version === open.document.version ? state.dirty : presumedDirty;
-      open.inConflict = open.dirty && (open.inConflict || state?.inConflict);
-      open.touchedAt = Date.now();
+      const announced = this.announced.get(fileKey(open.file));
+      const state = announced?.version === open.document.version ? announced : undefined;
+      open.buffer.update(open.document.getText(), state?.dirty ?? presumedDirty);
+      if (state?.inConflict) open.buffer.markConflict();
       events.bufferChanged(open);
     };
 
     connection.onDidOpenTextDocument(({ textDocument: { uri, languageId, version, text } }) => {
       const file = toPath(uri);
       if (!file) return;
-      const open = { file, document: TextDocument.create(uri, languageId, version, text), dirty: false, touchedAt: 0 };
+      const document = TextDocument.create(uri, languageId, version, text);
+      const open = { file, document, buffer: new EditorBuffer(file, text, false) };
       this.byKey.set(fileKey(file), open);
       touch(open, false);
     });
@@ -62,7 +60,7 @@ export class Documents {
       const open = this.get(toPath(uri));
       if (!open) return;
       this.announced.delete(fileKey(open.file));
-      if (open.dirty) touch(open, false);
+      if (open.buffer.dirty) touch(open, false);
       events.filesChanged([open.file]);
     });
     connection.onDidCloseTextDocument(({ textDocument: { uri } }) => {
@@ -77,10 +75,7 @@ export class Documents {
       if (!file) return;
       this.announced.set(fileKey(file), state);
       const open = this.get(file);
-      if (open?.document.version !== state.version || open.dirty === state.dirty) return;
-      // An engine takes word of a conflict only with a buffer that is new to it.
-      if (state.inConflict) events.bufferClosed(open.file);
-      touch(open, state.dirty);
+      if (open?.document.version === state.version && open.buffer.dirty !== state.dirty) touch(open, state.dirty);
     });
   }
 }

@@ -1,11 +1,8 @@
 import { openEngine, type Engine, type Summary } from '../engine/api';
-import { statOf, type ProjectSetup } from '../engine/setup-api';
+import type { ProjectSetup } from '../engine/setup-api';
 import type { ProjectStatus } from './contract';
 import type { OpenFile } from './documents';
 import { under } from './paths';
-
-/** The clock that stamps files moves in ticks, so a write can seem to come before what it followed. */
-const FILE_CLOCK_LAG_MS = 50;
 
 /** One plan's engine, and how far it has got. A failure of the engine ends this project and no other. */
 export class Project {
@@ -31,10 +28,7 @@ export class Project {
   open(buffers: OpenFile[]): void {
     this.attempt(() => (this.engine = openEngine(this.setup.plan)));
     this.resume();
-    // A new engine cannot know that the disk overtook a clean buffer earlier.
-    const counts = ({ file, dirty, touchedAt }: OpenFile): boolean =>
-      dirty || (statOf(file)?.ctimeMs ?? Infinity) + FILE_CLOCK_LAG_MS <= touchedAt;
-    for (const open of buffers.filter(counts)) this.setBuffer(open);
+    for (const open of buffers) this.setBuffer(open);
   }
 
   /** Has the scheduler ask the engine for work again. */
@@ -51,17 +45,9 @@ export class Project {
     return undefined;
   }
 
-  setBuffer({ file, document, dirty, inConflict }: OpenFile): void {
+  setBuffer({ file, buffer }: OpenFile): void {
     const located = this.locate(file);
-    if (located) this.change((engine) => engine.setBuffer(located, document.getText(), dirty, inConflict));
-  }
-
-  /** Notes on the buffers what only this engine knows of them, before it is replaced. */
-  handOver(buffers: OpenFile[]): void {
-    for (const open of buffers) {
-      const located = this.locate(open.file);
-      if (located) this.change((engine) => (open.inConflict = engine.isInConflict(located)));
-    }
+    if (located) this.change((engine) => engine.followBuffer(located, buffer));
   }
 
   closeBuffer(file: string): void {
@@ -73,6 +59,10 @@ export class Project {
   refresh(files?: readonly string[], alone = false): void {
     const located = files?.flatMap((file) => this.locate(file) ?? []);
     if (located?.length !== 0) this.change((engine) => engine.refresh(located, alone));
+  }
+
+  retryFailedReads(): void {
+    if (this.engine?.hasFailedReads) this.change((engine) => engine.refresh([], true));
   }
 
   /** Works for about this long, and returns the files whose diagnostics may have changed. */

@@ -53,7 +53,7 @@ function report(workspace: Workspace, engine: Engine, project: Project, asked?: 
     return { files: [{ file, diagnostics }], state, conflicts: state.source === 'conflict' ? [file] : [] };
   }
   const conflicts = workspace.documents.all
-    .flatMap(({ file, dirty }) => (dirty && project.locate(file)) || [])
+    .flatMap(({ file, buffer }) => (buffer.dirty && project.locate(file)) || [])
     .filter((file) => engine.fileState(file).source === 'conflict');
   return { files: engine.allDiagnostics(), conflicts };
 }

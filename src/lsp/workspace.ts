@@ -27,6 +27,8 @@ export class Workspace implements DocumentEvents {
   epoch = 0;
   private setup?: WorkspaceSetup;
   private readonly downloads = new RuleDownloads(() => this.replan());
+  /** A field, because a closure made in {@link replan} would keep the replaced projects alive. */
+  private readonly logError = (message: string): void => this.connection.console.error(message);
   private readonly publisher?: Publisher;
   private readonly reporter: StatusReporter;
 
@@ -50,10 +52,9 @@ export class Workspace implements DocumentEvents {
     const before = this.projects;
     this.projects = this.setup.projects.map((setup) => {
       const kept = before.find((project) => keep(project) && identity(project.setup) === identity(setup));
-      return Object.assign(kept ?? new Project(setup, (message) => this.connection.console.error(message)), { setup });
+      return Object.assign(kept ?? new Project(setup, this.logError), { setup });
     });
     const dropped = before.filter((project) => !this.projects.includes(project));
-    for (const project of dropped) project.handOver(this.documents.all);
     this.startDueDownloads();
     for (const project of this.projects.filter(({ phase }) => phase === 'rules')) {
       const { rules, remote } = project.setup;

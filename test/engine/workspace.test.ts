@@ -109,19 +109,6 @@ describe('which text counts', () => {
     expect(state()).toEqual(['conflict', 1]);
   });
 
-  test('a conflict outlasts typing and a new engine, and ends with a save', () => {
-    const { engine, path, write } = opened(true, BAD);
-    write(`${GOOD} # theirs`);
-    const next = openEngine(engine.plan);
-    next.setBuffer(path, BAD, true, engine.isInConflict(path));
-    next.refresh();
-    next.setBuffer(path, `${BAD} # more`, true);
-    expect(next.fileState(path).source).toBe('conflict');
-    writeFileSync(path, `${BAD} # more`);
-    next.setBuffer(path, `${BAD} # more`, false);
-    expect(next.fileState(path).source).toBe('buffer');
-  });
-
   test("one file's answer follows what was just written to another", () => {
     const { engine, root } = engineOn(
       { ...RULES, [DOCKS]: 'a = { next = b }', 'common/docks/b.txt': 'c = { }' },

@@ -101,8 +101,6 @@ describe('requests', () => {
     expect(faultyLines(await lsp.diagnostics(A))).toEqual([1]);
 
     const version = await lsp.change(A, `\n${BAD}`);
-    await lsp.diagnostics(A);
-    writeFiles(mod, { [A]: GOOD });
     const report = await lsp.diagnostics();
     expect([faultyLines(report), report.conflicts]).toEqual([[2], [lsp.path(A)]]);
     for (const what of ['rules', 'cache']) {
@@ -110,6 +108,7 @@ describe('requests', () => {
       expect((await lsp.diagnostics()).conflicts).toEqual([lsp.path(A)]);
     }
 
+    writeFiles(mod, { [A]: GOOD });
     await lsp.notify('cwtools/bufferState', { uri: lsp.uri(A), version: version + 1, dirty: false });
     await lsp.change(A, GOOD);
     expect(await lsp.diagnostics()).toEqual({ files: [], conflicts: [] });
@@ -130,6 +129,18 @@ describe('requests', () => {
       expect([faultyLines(report), report.conflicts]).toEqual([[1], [lsp.path(A)]]);
     },
   );
+
+  test('take the text of a file that is opened while the project loads, and see no conflict in it', async () => {
+    const mod = exampleWithRules({ ...manyFiles(500, 'set_country_flag = x'), [A]: GOOD });
+    const lsp = await startLsp(mod, { wait: false });
+    await lsp.open(A, BAD);
+    await lsp.ready();
+    await eventually(() => lsp.published.get(lsp.path(A))).toMatchObject({ version: 1, diagnostics: [{}] });
+    await lsp.request('cwtools/reload', { what: 'cache' });
+    await lsp.notify('cwtools/bufferState', { uri: lsp.uri(A), version: 1, dirty: true });
+    const report = await lsp.diagnostics();
+    expect([faultyLines(report), report.conflicts]).toEqual([[1], []]);
+  });
 
   test('say that the project is loading, with progress, and never give an empty success', async () => {
     const mod = exampleWithRules(manyFiles(3000, TYPO));

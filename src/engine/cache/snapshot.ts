@@ -122,7 +122,7 @@ export function* restore({ workspace }: Project, snapshot: Snapshot): Generator<
     const row = index * Column.Width;
     const file = workspace.find(paths[index]) ?? (workspace.place(paths[index]) as SourceFile);
     known[file.id] = 1;
-    if (!file.visible || file.buffer) changed.add(file);
+    if (!file.visible || file.buffer || file.absolute !== paths[index]) changed.add(file);
     if (rows[row + Column.Loaded] === 0) continue;
     let column = row + Column.Lists;
     for (let phase = 0; phase < file.facts.length; phase++) file.facts[phase] = nextList(rows[column++]);

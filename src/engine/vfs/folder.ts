@@ -1,17 +1,20 @@
 import { readdirSync, realpathSync, statSync, type Dirent } from 'node:fs';
 import { sep } from 'node:path';
-import { isUnchanged, stampOf, type Stamp } from './stamp';
+import { isUnchanged, meansMissing, stampOf, type Stamp } from './stamp';
 
 export interface FolderListener {
   /** Whether to look inside a folder. */
   enters(absolute: string): boolean;
   appeared(absolute: string, path: string): void;
   vanished(absolute: string): void;
+  /** The folder could not be listed. What was known of it stands, and its next update tries again. */
+  failed(folder: Folder): void;
 }
 
 /** A folder as last seen on disk. It is listed again only when its stamp says that an entry came or went. */
 export class Folder {
   private stamp?: Stamp = undefined;
+  private isListed = false;
   private files: readonly string[] = [];
   private readonly folders = new Map<string, Folder>();
 
@@ -29,20 +32,23 @@ export class Folder {
     const pending: Folder[] = [this];
     for (let folder = pending.pop(); folder; folder = pending.pop()) {
       const stamp = stampOf(folder.absolute);
-      if (!isUnchanged(folder.stamp, stamp)) {
+      if (!folder.isListed || !isUnchanged(folder.stamp, stamp)) {
+        const entries = folder.list();
         folder.stamp = stamp;
-        folder.take(folder.list());
+        folder.isListed = entries !== undefined;
+        if (entries) folder.take(entries);
+        else this.listener.failed(folder);
         yield;
       }
       for (const inner of folder.folders.values()) pending.push(inner);
     }
   }
 
-  private list(): Dirent[] {
+  private list(): Dirent[] | undefined {
     try {
       return readdirSync(this.absolute, { withFileTypes: true });
-    } catch {
-      return [];
+    } catch (error) {
+      return meansMissing((error as NodeJS.ErrnoException).code) ? [] : undefined;
     }
   }
 

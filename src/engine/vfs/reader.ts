@@ -1,11 +1,10 @@
 import { closeSync, openSync, readSync, statSync } from 'node:fs';
-import { contentStart, decode, encode, type Encoding } from '../base/encoding';
-import { Content, type SourceFile } from './source-file';
-import { stampOf } from './stamp';
+import { contentStart, encode, type Encoding } from '../base/encoding';
+import { Content } from './source-file';
+import { stampOf, type Stamp } from './stamp';
 
 const NO_BYTES = Buffer.alloc(0);
 const BOM = Buffer.from([0xef, 0xbb, 0xbf]);
-const ENCODINGS: readonly Encoding[] = ['utf8', 'windows-1252'];
 /** Localisation files of released mods reach a few megabytes. */
 export const MAX_TEXT_BYTES = 64 * 2 ** 20;
 const MAX_RULES_BYTES = 32 * 2 ** 20;
@@ -16,15 +15,27 @@ const megabytes = (bytes: number): string => `${+(bytes / 2 ** 20).toFixed(1)} M
 const tooLarge = (size: number, limit: number): Content =>
   unreadable(`it has ${megabytes(size)}, and the limit is ${megabytes(limit)}`);
 
-/** Takes a new stamp first, so that a write during the read shows up as a change later. */
-export function readFromDisk(file: SourceFile, limit: number): Content {
-  const size = (file.stamp = stampOf(file.absolute))?.size;
-  if (size === 0) return new Content(NO_BYTES);
-  if (size !== undefined && size > limit) return tooLarge(size, limit);
+export interface DiskRead {
+  /** Empty when there is a problem. */
+  bytes: Buffer;
+  problem?: string;
+  /** Absent after a failure, so that nothing is taken to be current. */
+  stamp?: Stamp;
+  /** The read itself failed, and may well succeed later: on Windows any program can hold a file for a moment. */
+  errorCode?: string;
+}
+
+/** Takes the stamp first, so that a write during the read shows up as a change later. */
+export function readFromDisk(path: string, limit: number): DiskRead {
   try {
-    return contentOf(readBytes(file.absolute, size ?? 0), limit);
+    const stamp = stampOf(path);
+    // Without a stamp, this throws the reason.
+    const { size } = stamp ?? statSync(path);
+    const content = size > limit ? tooLarge(size, limit) : contentOf(size ? readBytes(path, size) : NO_BYTES, limit);
+    return { bytes: content.bytes, problem: content.problem, stamp };
   } catch (error) {
-    return unreadable(`it cannot be read (${(error as NodeJS.ErrnoException).code})`);
+    const errorCode = (error as NodeJS.ErrnoException).code ?? String(error);
+    return { bytes: NO_BYTES, problem: `it cannot be read (${errorCode})`, errorCode };
   }
 }
 
@@ -82,10 +93,4 @@ export function hasByteOrderMark(path: string): boolean | undefined {
   } catch {
     return undefined;
   }
-}
-
-/** Whether an editor would show this text for these bytes, whichever of the games' encodings it opened them in. */
-export function showsAs(bytes: Buffer, text: string): boolean {
-  const lines = (content: string): string => content.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
-  return ENCODINGS.some((encoding) => lines(decode(bytes, encoding)) === lines(text));
 }

@@ -1,11 +1,12 @@
 import type { EntryResults } from '../checks/localisation/check';
 import type { Script } from '../index/script';
 import type { Instance } from '../index/instances';
-import type { Diagnostic, Layer } from '../base/types';
+import type { Diagnostic, Layer, TextSource } from '../base/types';
 import { NO_INTS } from '../base/int-list';
 import type { Lines } from '../base/lines';
 import type { LocalisationTable } from '../syntax/localisation';
 import type { Tree } from '../syntax/tree';
+import type { EditorBuffer } from './editor-buffer';
 import type { Stamp } from './stamp';
 
 /** An `asset` is only a name: it is never read. */
@@ -21,14 +22,8 @@ export const enum Phase {
 }
 export const PHASES = [Phase.Define, Phase.Collect, Phase.Check] as const;
 
-export interface EditorBuffer {
-  text: string;
-  dirty: boolean;
-  /** The disk has different text than it had when this buffer was last clean. */
-  diskMoved: boolean;
-  /** The text when the buffer was last clean, if the file was there. */
-  savedText?: string;
-}
+/** Which text of a file counts. `failedRead` stands for the disk's text until reading it succeeds. */
+export type TextState = TextSource | 'failedRead';
 
 /** A file's bytes and what is derived from them. All of it can be dropped and worked out again. */
 export class Content {
@@ -61,6 +56,7 @@ export class SourceFile {
   /** No higher layer overrides or replaces it. */
   visible = false;
   onDisk = false;
+  state: TextState = 'disk';
   stamp?: Stamp = undefined;
   buffer?: EditorBuffer = undefined;
   /** Content under judgement; `null` for a deletion. */
@@ -83,9 +79,10 @@ export class SourceFile {
 
   constructor(
     readonly id: number,
-    readonly absolute: string,
+    /** Like `path`, it changes only in letter case, where the file system ignores that. */
+    public absolute: string,
     /** From the root of its layer, with forward slashes. */
-    readonly path: string,
+    public path: string,
     readonly layer: Layer,
     /** Its layer's place in the load order. */
     readonly rank: number,
@@ -95,7 +92,7 @@ export class SourceFile {
   }
 
   get bufferCounts(): boolean {
-    return this.buffer !== undefined && (this.buffer.dirty || !this.buffer.diskMoved);
+    return this.state === 'buffer' || this.state === 'conflict';
   }
 
   get exists(): boolean {

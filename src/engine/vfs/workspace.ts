@@ -1,11 +1,12 @@
 import { resolve, sep } from 'node:path';
 import type { Game } from '../setup/game';
 import type { Layer, ProjectPlan } from '../base/types';
-import { decode, encodingOf, type Encoding } from '../base/encoding';
+import { encodingOf, type Encoding } from '../base/encoding';
+import type { EditorBuffer } from './editor-buffer';
 import { Folder } from './folder';
 import { matchesAny } from './patterns';
-import { bytesOfText, contentOf, hasByteOrderMark, MAX_TEXT_BYTES, readFromDisk, showsAs } from './reader';
-import { SourceFile, type Content, type FileKind } from './source-file';
+import { bytesOfText, contentOf, hasByteOrderMark, MAX_TEXT_BYTES, readFromDisk } from './reader';
+import { Content, SourceFile, type FileKind } from './source-file';
 import { isUnchanged, stampOf } from './stamp';
 
 const KINDS: Record<string, FileKind | undefined> = {
@@ -33,6 +34,8 @@ export class Workspace {
   /** The files of every layer that have one logical path. */
   private readonly byKey = new Map<string, SourceFile[]>();
   private readonly layers: { layer: Layer; root: string; folder: Folder; hidden: Set<string> }[];
+  /** What could not be read or listed at the last attempt. */
+  private readonly failed = new Set<SourceFile | Folder>();
   private readonly isIgnored: (absolute: string) => boolean;
 
   constructor(
@@ -48,8 +51,8 @@ export class Workspace {
       hidden: new Set(plan.layers.slice(rank + 1).flatMap(({ replacePaths }) => replacePaths.map(normalisePath))),
       folder: new Folder(roots[rank], '', {
         enters: (absolute) => !roots.includes(absolute),
-        appeared: (absolute, path) =>
-          this.setOnDisk(this.byAbsolute.get(diskKey(absolute)) ?? this.add(absolute, path, rank), true),
+        appeared: (absolute, path) => this.noteAppeared(absolute, path, rank),
+        failed: (folder) => this.failed.add(folder),
         vanished: (absolute) => this.setOnDisk(this.byAbsolute.get(diskKey(absolute)), false),
       }),
     }));
@@ -65,6 +68,17 @@ export class Workspace {
     for (const { layer, root, folder } of this.layers) {
       const isAsked = layer.origin === 'workspace' || paths.some((path) => liesIn(resolve(path), root));
       if (isAsked) Array.from(folder.update());
+    }
+  }
+
+  get hasFailedReads(): boolean {
+    return this.failed.size > 0;
+  }
+
+  retryFailedReads(): void {
+    for (const each of [...this.failed]) {
+      if (each instanceof SourceFile) this.refresh(each);
+      else if (this.failed.delete(each)) Array.from(each.update());
     }
   }
 
@@ -120,10 +134,13 @@ export class Workspace {
 
   content(file: SourceFile): Content {
     if (!file.content) {
-      const known = file.stamp;
+      const { stamp, state } = file;
       file.content = this.read(file);
       // Results may be in hand for bytes that were dropped, or never read because the cache had them.
-      if (known && !isUnchanged({ ...known, recent: false }, file.stamp)) this.onChange(file);
+      const isOther = stamp
+        ? !isUnchanged({ ...stamp, recent: false }, file.stamp)
+        : state === 'failedRead' && file.state === 'disk';
+      if (isOther) this.onChange(file);
     }
     return file.content;
   }
@@ -136,30 +153,18 @@ export class Workspace {
 
   /** Compares one file with the disk. */
   refresh(file: SourceFile): void {
-    if (file.kind === 'asset' || !file.onDisk) return;
-    const stamp = stampOf(file.absolute);
-    if (isUnchanged(file.stamp, stamp)) return;
-    const { buffer } = file;
-    if (buffer) buffer.diskMoved = this.hasDiskMoved(file, buffer);
-    file.stamp = stamp;
+    if (!this.failed.has(file)) {
+      if (!file.buffer && (file.kind === 'asset' || !file.onDisk)) return;
+      const stamp = stampOf(file.absolute);
+      if (isUnchanged(file.stamp, stamp)) return;
+      file.stamp = stamp;
+    } else if (file.state === 'failedRead' && readFromDisk(file.absolute, this.limitOf(file)).errorCode) return;
     this.reread(file);
   }
 
-  setBuffer(file: SourceFile, text: string, dirty: boolean, inConflict = false): void {
-    if (!file.buffer) this.refresh(file);
-    const before = file.buffer ?? (inConflict ? { text, dirty, diskMoved: true } : undefined);
-    // A save or a reload should leave the two equal. If they are not, the disk has moved on again.
-    const mustCompare =
-      before !== undefined && (before.diskMoved || (!dirty && (before.dirty || before.text !== text)));
-    const diskMoved = mustCompare && !this.diskShows(file, text);
-    const isDirty = dirty && (diskMoved || !mustCompare);
-    const savedText = isDirty ? (before ? before.savedText : this.diskText(file)) : text;
-    file.buffer = { text, dirty: isDirty, diskMoved, savedText };
-    this.reread(file);
-  }
-
-  closeBuffer(file: SourceFile): void {
-    file.buffer = undefined;
+  /** Call it again after each update of the buffer, and with none when the editor closes the file. */
+  setBuffer(file: SourceFile, buffer: EditorBuffer | undefined): void {
+    file.buffer = buffer;
     this.reread(file);
   }
 
@@ -169,35 +174,41 @@ export class Workspace {
     this.reread(file);
   }
 
-  /** Unsaved text always differs from the disk, so that alone is no sign of a change there. */
-  private hasDiskMoved(file: SourceFile, { text, dirty, savedText }: NonNullable<SourceFile['buffer']>): boolean {
-    return !this.diskShows(file, text) && !(dirty && savedText !== undefined && this.diskShows(file, savedText));
-  }
-
-  private diskText(file: SourceFile): string | undefined {
-    return stampOf(file.absolute) && decode(readFromDisk(file, MAX_TEXT_BYTES).bytes, this.encodingOf(file));
-  }
-
-  private diskShows(file: SourceFile, text: string): boolean {
-    return stampOf(file.absolute) !== undefined && showsAs(readFromDisk(file, MAX_TEXT_BYTES).bytes, text);
-  }
-
   private bytesOf(file: SourceFile, text: string): Buffer {
     const wantsMark = file.kind === 'localisation' && this.game.localisation.format === 'yml';
-    return bytesOfText(text, this.encodingOf(file), hasByteOrderMark(file.absolute) ?? wantsMark);
+    const hasMark = file.buffer ? file.buffer.hasByteOrderMark : hasByteOrderMark(file.absolute);
+    return bytesOfText(text, this.encodingOf(file), hasMark ?? wantsMark);
+  }
+
+  private limitOf(file: SourceFile): number {
+    return file.kind === 'script' ? this.plan.settings.maxFileBytes : MAX_TEXT_BYTES;
   }
 
   private read(file: SourceFile): Content {
-    const limit = file.kind === 'script' ? this.plan.settings.maxFileBytes : MAX_TEXT_BYTES;
+    const limit = this.limitOf(file);
     if (file.proposal) return contentOf(file.proposal, limit);
     if (file.buffer && file.bufferCounts) return contentOf(this.bytesOf(file, file.buffer.text), limit);
-    return readFromDisk(file, limit);
+    const { bytes, problem, stamp, errorCode } = readFromDisk(file.absolute, limit);
+    file.stamp = stamp;
+    file.state = errorCode ? 'failedRead' : 'disk';
+    if (errorCode) this.failed.add(file);
+    return new Content(bytes, problem);
+  }
+
+  /** Decides anew which text counts. */
+  private updateState(file: SourceFile): void {
+    const { buffer } = file;
+    if (buffer) file.stamp = stampOf(file.absolute);
+    if (buffer && !buffer.compareWithDisk()) this.failed.add(file);
+    else this.failed.delete(file);
+    file.state = buffer?.source ?? 'disk';
   }
 
   private reread(file: SourceFile): void {
     const before = file.content;
     const wasVisible = file.visible;
     file.content = undefined;
+    this.updateState(file);
     this.restack(file);
     if (!wasVisible || !file.visible || file.kind === 'asset') return;
     const now = before && this.read(file);
@@ -231,11 +242,20 @@ export class Workspace {
     return (Object.hasOwn(KINDS, extension) && KINDS[extension]) || 'asset';
   }
 
+  private noteAppeared(absolute: string, path: string, rank: number): void {
+    const file = this.byAbsolute.get(diskKey(absolute)) ?? this.add(absolute, path, rank);
+    if (file && file.path !== path) {
+      file.absolute = absolute;
+      file.path = path;
+      if (file.visible) this.onChange(file);
+    }
+    this.setOnDisk(file, true);
+  }
+
   private setOnDisk(file: SourceFile | undefined, onDisk: boolean): void {
     if (!file || file.onDisk === onDisk) return;
     file.onDisk = onDisk;
     file.stamp = undefined;
-    if (file.buffer) file.buffer.diskMoved = this.hasDiskMoved(file, file.buffer);
     this.reread(file);
   }
 

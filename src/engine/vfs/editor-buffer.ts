@@ -1,0 +1,120 @@
+import { isUtf8 } from 'node:buffer';
+import { contentStart, decode, encode } from '../base/encoding';
+import type { TextSource } from '../base/types';
+import { MAX_TEXT_BYTES, readFromDisk } from './reader';
+import { isUnchanged, meansMissing, stampOf, type Stamp } from './stamp';
+
+/** What a file held when it was last read. An editor may open it in either of the games' encodings. */
+interface DiskText {
+  /** The likelier of the two readings. */
+  text: string;
+  asUtf8: string;
+  as8Bit: string;
+  hasByteOrderMark: boolean;
+}
+
+/** Editors hide the byte order mark and may convert line ends, so neither makes two texts differ. */
+const comparable = (text: string): string => text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
+
+/**
+ * An editor's text for one file, and whether it counts. That depends on its base: the text that the disk had when the
+ * editor last opened, saved or reloaded the file.
+ *
+ * | The disk has                   | No unsaved changes | Unsaved changes                 |
+ * | ------------------------------ | ------------------ | ------------------------------- |
+ * | the base, or the buffer's text | `buffer`           | `buffer`                        |
+ * | anything else                  | `disk`             | `conflict`: the buffer counts   |
+ *
+ * It reads the disk by itself and belongs to no engine, so neither a scan nor a new engine can change the answer.
+ */
+export class EditorBuffer {
+  /** `null` for a missing file, and undefined until a read has succeeded. */
+  private disk?: DiskText | null;
+  private stamp?: Stamp;
+  /** `null` for a missing file, and undefined while the first successful read is still to supply it. */
+  private base?: string | null;
+  private isBaseLost = false;
+  private hasDiskMoved = false;
+
+  constructor(
+    private readonly path: string,
+    public text: string,
+    /** It has unsaved changes. */
+    public dirty: boolean,
+  ) {
+    this.compareWithDisk();
+  }
+
+  get source(): TextSource {
+    if (!this.hasDiskMoved) return 'buffer';
+    return this.dirty ? 'conflict' : 'disk';
+  }
+
+  /** Undefined when the file is missing or has never been read. */
+  get hasByteOrderMark(): boolean | undefined {
+    return this.disk?.hasByteOrderMark;
+  }
+
+  /** The editor changed, saved or reloaded its text. */
+  update(text: string, dirty: boolean): void {
+    this.compareWithDisk();
+    // The next keystroke can overtake the news of a save.
+    if (!this.hasDiskMoved && this.disk !== undefined) this.rebase(this.disk?.text ?? null);
+    // Plain LSP reports a reload as an edit.
+    const isReloaded = this.hasDiskMoved && this.diskShows(text);
+    const isNews = this.dirty || text !== this.text;
+    if (isReloaded || (!dirty && isNews)) this.rebase(comparable(text));
+    this.text = text;
+    this.dirty = dirty && !isReloaded;
+    this.decide();
+  }
+
+  /** The disk changed under the unsaved text before this object was made, so the real base is unknown. */
+  markConflict(): void {
+    this.dirty = this.isBaseLost = true;
+    this.decide();
+  }
+
+  /** False when the file could not be read. The last answer then stands, and the next call tries again. */
+  compareWithDisk(): boolean {
+    if (this.disk !== undefined && this.stamp && isUnchanged(this.stamp, stampOf(this.path))) return true;
+    const { stamp, bytes, errorCode } = readFromDisk(this.path, MAX_TEXT_BYTES);
+    this.stamp = stamp;
+    if (errorCode && !meansMissing(errorCode)) return false;
+    this.disk = errorCode ? null : diskTextOf(bytes);
+    if (this.base === undefined) this.base = this.disk?.text ?? null;
+    this.decide();
+    return true;
+  }
+
+  private rebase(base: string | null): void {
+    this.base = base;
+    this.isBaseLost = false;
+  }
+
+  private decide(): void {
+    const { disk, base } = this;
+    if (disk === undefined) this.hasDiskMoved = this.isBaseLost;
+    else {
+      const hasBase = disk ? typeof base === 'string' && shows(disk, base) : base === null;
+      this.hasDiskMoved = (this.isBaseLost || !hasBase) && !this.diskShows(this.text);
+    }
+  }
+
+  private diskShows(text: string): boolean {
+    return !!this.disk && shows(this.disk, comparable(text));
+  }
+}
+
+function diskTextOf(bytes: Buffer): DiskText {
+  const start = contentStart(bytes);
+  const asUtf8 = comparable(decode(bytes, 'utf8'));
+  const as8Bit = comparable(decode(bytes.subarray(start), 'windows-1252'));
+  return { text: isUtf8(bytes) ? asUtf8 : as8Bit, asUtf8, as8Bit, hasByteOrderMark: start > 0 };
+}
+
+/** Saving in an 8-bit encoding turns the letters that it lacks into question marks, which is no change by others. */
+function shows({ asUtf8, as8Bit }: DiskText, text: string): boolean {
+  if (text === as8Bit || text === asUtf8) return true;
+  return text.length === as8Bit.length && decode(encode(text, 'windows-1252'), 'windows-1252') === as8Bit;
+}
