@@ -1,3 +1,4 @@
+import { dirname, relative, resolve, sep } from 'node:path';
 import js from '@eslint/js';
 import globals from 'globals';
 import tseslint from 'typescript-eslint';
@@ -15,6 +16,28 @@ const ENGINE_INTERNALS = {
   message: 'Use engine/api or engine/setup-api.',
 };
 const ENGINE_FACADE = { regex: '^\\..*/engine/api$', message: 'The engine runs in the language server.' };
+
+/** Each folder of the engine may import only those before it, types included. The files beside them import any. */
+const ENGINE_LAYERS = 'base syntax setup vfs schema db expand resolve model lints games shaders ide'.split(' ');
+
+/** Resolves each import, since `../syntax` means another folder inside `shaders` than beside it. */
+const engineOrder = {
+  create(context) {
+    const folderOf = (path) => relative(resolve(import.meta.dirname, 'src/engine'), path).split(sep)[0];
+    const own = folderOf(context.filename);
+    const check = ({ source }) => {
+      if (!source?.value?.startsWith('.')) return;
+      const target = folderOf(resolve(dirname(context.filename), source.value));
+      if (!ENGINE_LAYERS.slice(0, ENGINE_LAYERS.indexOf(own) + 1).includes(target))
+        context.report({
+          node: source,
+          message: `engine/${own} may import only the folders before it, not ${target}.`,
+        });
+    };
+    const imports = ['ImportDeclaration', 'ImportExpression', 'TSImportType'];
+    return { [[...imports, 'ExportNamedDeclaration', 'ExportAllDeclaration'].join()]: check };
+  },
+};
 
 const forbid = (folder, ...patterns) => ({
   files: [`src/${folder}/**`],
@@ -35,6 +58,11 @@ export default tseslint.config(
   },
   { files: ['test/**'], rules: { '@typescript-eslint/no-explicit-any': 'off' } },
   forbid('engine', VSCODE, PROTOCOLS, upwards('lsp', 'bridge', 'cli', 'extension')),
+  {
+    files: ['src/engine/*/**'],
+    plugins: { layers: { rules: { 'engine-order': engineOrder } } },
+    rules: { 'layers/engine-order': 'error' },
+  },
   forbid('lsp', VSCODE, ENGINE_INTERNALS, upwards('bridge', 'cli', 'extension')),
   forbid('bridge', VSCODE, SERVER_INTERNALS, upwards('engine', 'cli', 'extension')),
   forbid('cli', VSCODE, ENGINE_INTERNALS, upwards('extension')),

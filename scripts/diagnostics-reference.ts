@@ -1,7 +1,7 @@
 // Renders docs/diagnostics.md from the catalogue. `npm run docs:diagnostics` writes it, and `npm test` fails when it has drifted.
-import { CATALOGUE } from '../src/engine/checks/catalogue';
-import { MAX_ADVICE } from '../src/engine/checks/game/logic';
-import { MAX_DIAGNOSTICS } from '../src/engine/checks/report';
+import { CATALOGUE } from '../src/engine/resolve/catalogue';
+import { MAX_ADVICE } from '../src/engine/lints/logic';
+import { MAX_DIAGNOSTICS } from '../src/engine/lints/report';
 import { table } from './markdown';
 
 function codes(wanted: (code: string) => boolean) {

@@ -1,4 +1,3 @@
-import type { EditOutcome, EditRequest } from './edits/request';
 import type {
   Diagnostic,
   EditVerdict,
@@ -9,7 +8,8 @@ import type {
   ProjectPlan,
   Summary,
 } from './base/types';
-import type { QueryName, QueryParams, QueryResult } from './queries/table';
+import type { EditOutcome, EditRequest } from './ide/edits/request';
+import type { QueryName, QueryParams, QueryResult } from './ide/table';
 import type { EditorBuffer } from './vfs/editor-buffer';
 
 /** Checks one project, in steps that the caller drives. */

@@ -1,11 +1,11 @@
-import { planEdit } from './edits/plan-edit';
-import type { EditOutcome, EditRequest } from './edits/request';
-import type { Engine } from './engine';
 import type { Diagnostic, EditVerdict, FileChange, FileState, ProjectPlan } from './base/types';
-import type { Project } from './project';
+import type { Engine } from './engine';
+import { planEdit } from './ide/edits/plan-edit';
+import type { EditOutcome, EditRequest } from './ide/edits/request';
+import { NEEDS, QUERIES, type QueryName, type QueryParams, type QueryResult } from './ide/table';
+import { difference } from './lints/results';
 import { ProjectChecker } from './project-checker';
-import { NEEDS, QUERIES, type QueryName, type QueryParams, type QueryResult } from './queries/table';
-import { difference } from './results';
+import type { Project } from './resolve/project';
 import { EditorBuffer } from './vfs/editor-buffer';
 import type { SourceFile } from './vfs/source-file';
 
@@ -47,7 +47,8 @@ export class LiveEngine extends ProjectChecker implements Engine {
     this.scheduler.keepJudged();
     if (alone) return;
     for (const file of workspace.files)
-      if (file.buffer || ((file.loaded || file.stamp) && file.layer.origin === 'workspace')) workspace.refresh(file);
+      if (file.buffer || ((this.project.summary(file).loaded || file.stamp) && file.layer.origin === 'workspace'))
+        workspace.refresh(file);
   }
 
   diagnostics(path: string): Diagnostic[] {
@@ -69,7 +70,7 @@ export class LiveEngine extends ProjectChecker implements Engine {
     const reason = this.whySkipped(file);
     return reason
       ? { status: 'skipped', reason, source, unchecked: 0 }
-      : { status: 'checked', source, unchecked: file.unchecked };
+      : { status: 'checked', source, unchecked: this.project.summary(file).unchecked };
   }
 
   takeChangedFiles(): string[] {
@@ -87,7 +88,8 @@ export class LiveEngine extends ProjectChecker implements Engine {
     try {
       files.forEach((file, i) => file && workspace.propose(file, changes[i].content));
       const after = this.allDiagnostics();
-      for (const file of files) if (file?.loaded && file.content) this.scheduler.judged.set(file, file.content);
+      for (const file of files)
+        if (file && this.project.summary(file).loaded && file.content) this.scheduler.judged.set(file, file.content);
       return {
         added: difference(after, before),
         removed: difference(before, after),
@@ -115,7 +117,7 @@ export class LiveEngine extends ProjectChecker implements Engine {
       while (this.scheduler.step([], file));
       return file;
     }
-    const isCalled = this.project.isFragment(file) || file.key.includes('common/scripted_');
+    const isCalled = this.project.isInlineScript(file) || file.key.includes('common/scripted_');
     while (this.step(isCalled || this.plan.closedWorld ? undefined : file));
     return file;
   }
@@ -123,7 +125,7 @@ export class LiveEngine extends ProjectChecker implements Engine {
   private whySkipped(file: SourceFile): string | undefined {
     const { project } = this;
     if (!file.visible) return 'a higher layer overrides or replaces it';
-    if (!file.loaded) return 'the game does not read it as script or localisation';
+    if (!this.project.summary(file).loaded) return 'the game does not read it as script or localisation';
     if (!project.isReported(file)) return `it belongs to ${file.layer.name}, which is indexed but not checked`;
     return file.content?.problem;
   }

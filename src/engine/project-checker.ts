@@ -1,15 +1,18 @@
-import { ProjectCache, restore, type Snapshot } from './cache/snapshot';
-import { unreadableRules } from './checks/rule-files/unreadable';
-import type { Checker } from './engine';
-import { GAMES } from './games/catalogue';
-import type { FileDiagnostics, Progress, ProjectPlan, Summary } from './base/types';
-import { Project } from './project';
-import { Results } from './results';
-import { loadRules } from './schema/load';
-import { Scheduler } from './scheduler';
+import { analysisOf } from './analysis';
 import { NO_INTS } from './base/int-list';
 import { Names } from './base/names';
-import { Phase, type SourceFile } from './vfs/source-file';
+import type { FileDiagnostics, Progress, ProjectPlan, Summary } from './base/types';
+import { ProjectCache, restore, type Snapshot } from './db/cache/snapshot';
+import { Scheduler } from './db/scheduler';
+import { Phase } from './db/summary';
+import type { Checker } from './engine';
+import { PROFILES } from './games/profiles';
+import { Results } from './lints/results';
+import { unreadableRules } from './lints/rule-files/unreadable';
+import { Project } from './resolve/project';
+import { loadRules } from './schema/load';
+import { RuleSet } from './schema/rule-set';
+import type { SourceFile } from './vfs/source-file';
 
 /** Rough counts, for sizing the table of names. */
 const NAMES_PER_FILE = 60;
@@ -18,8 +21,7 @@ const MOST_EXPECTED_NAMES = 2_000_000;
 
 /** For a single report. It leaves out the queries and edits, which are a third of the engine's code. */
 export function openChecker(plan: ProjectPlan): Checker {
-  // In a closed world, a check learns from other checks which definitions are used.
-  return new ProjectChecker(plan, plan.cacheFolder === undefined && !plan.closedWorld);
+  return new ProjectChecker(plan);
 }
 
 /** Loads a project, from the cache where it can, and does the work that changes call for. */
@@ -38,24 +40,19 @@ export class ProjectChecker implements Checker {
   private freshNameCount?: number;
   private hasUnsavedResults = false;
 
-  constructor(
-    readonly plan: ProjectPlan,
-    isPassing: boolean = false,
-  ) {
+  constructor(readonly plan: ProjectPlan) {
     this.cache = plan.cacheFolder === undefined ? undefined : new ProjectCache(plan, plan.cacheFolder);
     const snapshot = this.cache?.read();
-    const names = new Names(GAMES[plan.game].scriptEncoding, snapshot?.names);
-    this.project = new Project(
-      plan,
-      names,
-      (file) => {
-        this.hasUnsavedResults = true;
-        if (!snapshot || !this.opening) this.scheduler.touch(file);
-      },
-      isPassing,
+    const { game, dialect, lints } = PROFILES[plan.game];
+    const rules = new RuleSet(new Names(game.scriptEncoding, snapshot?.names), dialect);
+    const project = (this.project = new Project(plan, game, rules, (file) => {
+      this.hasUnsavedResults = true;
+      if (!snapshot || !this.opening) this.scheduler.touch(file);
+    }));
+    this.results = new Results(project);
+    this.scheduler = new Scheduler(project, analysisOf(project, lints), (file, isAfter) =>
+      this.results.update(file, isAfter),
     );
-    this.results = new Results(this.project.workspace);
-    this.scheduler = new Scheduler(this.project, (file, isAfter) => this.results.update(file, isAfter));
     this.freshNameCount = snapshot?.freshNameCount;
     this.opening = this.open(snapshot);
     this.preparation = this.prepare();
@@ -90,7 +87,9 @@ export class ProjectChecker implements Checker {
   summary(): Summary {
     const { project } = this;
     while (this.step());
-    return this.results.summary(project.workspace.files.filter((file) => file.loaded && project.isReported(file)));
+    return this.results.summary(
+      project.workspace.files.filter((file) => this.project.summary(file).loaded && project.isReported(file)),
+    );
   }
 
   saveCache(): void {
@@ -106,7 +105,8 @@ export class ProjectChecker implements Checker {
     yield* project.workspace.scan();
     if (snapshot) {
       const changed = yield* restore(project, snapshot);
-      for (const file of project.workspace.files) if (file.reported.length > 0) this.results.update(file, true);
+      for (const file of project.workspace.files)
+        if (this.project.summary(file).reported.length > 0) this.results.update(file, true);
       scheduler.adopt();
       for (const file of [...changed, ...this.openFiles]) scheduler.touch(file);
       this.hasUnsavedResults = changed.size > 0;
@@ -123,8 +123,8 @@ export class ProjectChecker implements Checker {
     if (this.plan.rulesFolder !== undefined) yield* loadRules(rules, this.plan.rulesFolder);
     this.results.setOutside(unreadableRules(this.project));
     for (const file of workspace.files) {
-      if (!file.loaded) continue;
-      for (const facts of file.facts) index.update(file.id, NO_INTS, facts);
+      if (!this.project.summary(file).loaded) continue;
+      for (const facts of this.project.summary(file).facts) index.update(file.id, NO_INTS, facts);
       if (file.id % 512 === 0) yield;
     }
   }

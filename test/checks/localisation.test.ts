@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { checkEntries } from '../../src/engine/checks/localisation/entries';
-import { Report } from '../../src/engine/checks/report';
+import { checkEntries } from '../../src/engine/lints/localisation/entries';
+import { Report } from '../../src/engine/lints/report';
 import type { LiveEngine } from '../../src/engine/live-engine';
 import { IntList } from '../../src/engine/base/int-list';
 import { commandSteps, Markup, MarkupScanner } from '../../src/engine/syntax/markup';
@@ -134,8 +134,9 @@ describe('references', () => {
     const text = yml('german', 'a: "é $b|Y$"');
     const { engine, root, problems } = engineOn({ 'localisation/a_l_german.yml': text });
     problems();
-    const { workspace, sets, names } = (engine as LiveEngine).project;
-    const { references } = workspace.find(`${root}/localisation/a_l_german.yml`)!;
+    const { project } = engine as LiveEngine;
+    const { workspace, sets, names } = project;
+    const { references } = project.summary(workspace.find(`${root}/localisation/a_l_german.yml`)!);
     expect([...references]).toEqual([sets.localisationKey, names.spelling('b'), Buffer.from(text).indexOf('b|')]);
   });
 });
@@ -229,7 +230,10 @@ test('any split of a file into ranges of entries gives the same results', () => 
       const outcomes = new Int32Array(entries.length);
       checkEntries(project, file, 0, cut % entries.length, report, references, outcomes);
       checkEntries(project, file, cut % entries.length, entries.length, report, references, outcomes);
-      expect([report.finish(), references.cut()]).toEqual([file.reported, file.references]);
+      expect([report.finish(), references.cut()]).toEqual([
+        project.summary(file).reported,
+        project.summary(file).references,
+      ]);
     }),
     { seed: 1, numRuns: 300 },
   );

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
 import { openEngine } from '../../src/engine/api';
-import { MAX_CACHED_PROJECTS } from '../../src/engine/cache/store';
+import { MAX_CACHED_PROJECTS } from '../../src/engine/db/cache/store';
 import type { LiveEngine } from '../../src/engine/live-engine';
 import { engineOn, problemsOf } from '../support/engine';
 import { tempFolder, writeFiles } from '../support/files';

@@ -11,7 +11,7 @@ function open(mod: string, rules = mod.split('-')[0]) {
 }
 
 function scriptLines({ project }: LiveEngine) {
-  const scripts = project.workspace.files.filter((file) => file.loaded && file.kind === 'script');
+  const scripts = project.workspace.files.filter((file) => project.summary(file).loaded && file.kind === 'script');
   return scripts.reduce((sum, file) => sum + project.lines(file).count, 0);
 }
 
@@ -60,6 +60,6 @@ describe.skipIf(!hasCorpus)('real mods', () => {
     expect(engine.diagnostics(absolute).filter(({ code }) => code === 'CW001')).toHaveLength(1);
     const file = engine.project.workspace.find(absolute);
     expect(engine.project.instances(file).length).toBeGreaterThan(0);
-    expect(file.references.length).toBeGreaterThan(0);
+    expect(project.summary(file).references.length).toBeGreaterThan(0);
   });
 });

@@ -64,17 +64,21 @@ alias[effect:show] = filepath
 /** Everything that a user could notice, with no trace of the order in which names were met. */
 export function stateOf(engine: Engine) {
   const state = { diagnostics: engine.allDiagnostics(), summary: engine.summary() };
-  const { workspace, names } = (engine as LiveEngine).project;
+  const { project } = engine as LiveEngine;
+  const { names } = project;
   const rows = (list: Int32Array, width: number) =>
     Array.from(
       { length: list.length / width },
       (_, i) => `${names.text(list[i * width])} ${names.text(list[i * width + 1])} ${list[i * width + 2]}`,
     );
-  const files = workspace.files
-    .filter(({ loaded }) => loaded)
+  const files = project
+    .loadedFiles()
     .map((each) => [
       each.absolute,
-      { facts: each.facts.map((facts) => rows(facts, 4)), references: rows(each.references, 3) },
+      {
+        facts: project.summary(each).facts.map((facts) => rows(facts, 4)),
+        references: rows(project.summary(each).references, 3),
+      },
     ]);
   return { ...state, files: Object.fromEntries(files) };
 }

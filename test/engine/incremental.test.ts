@@ -2,7 +2,7 @@ import { existsSync, readdirSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { openChecker, openEngine, type Engine } from '../../src/engine/api';
+import { openEngine, type Engine } from '../../src/engine/api';
 import type { LiveEngine } from '../../src/engine/live-engine';
 import { engineOn } from '../support/engine';
 import { BOM, writeFiles } from '../support/files';
@@ -124,8 +124,6 @@ describe.each([
         apply(engine, root, each);
         expect(stateOf(engine)).toEqual(stateOf(openEngine(engine.plan)));
       }
-      const once = openChecker(engine.plan);
-      expect([once.allDiagnostics(), once.summary()]).toEqual([engine.allDiagnostics(), engine.summary()]);
     });
     fc.assert(property, { seed: 7, numRuns, endOnFailure: true });
   });
@@ -154,12 +152,13 @@ describe('only what an edit affects is checked again', () => {
       'events/uses_bee.txt': 'country_event = { id = n.2 fire = bee }',
     });
     engine.summary();
-    const { files } = (engine as LiveEngine).project.workspace;
-    const before = files.map((each) => each.reported);
+    const { project } = engine as LiveEngine;
+    const { files } = project.workspace;
+    const before = files.map((each) => project.summary(each).reported);
     engine.setBuffer(join(root, 'common/docks/a.txt'), text, true);
     engine.summary();
     return files
-      .filter((each, i) => each.reported !== before[i])
+      .filter((each, i) => project.summary(each).reported !== before[i])
       .map((each) => each.path)
       .sort();
   };
@@ -235,12 +234,13 @@ test('changes far apart in a large localisation file give the same as reading it
 describe('an edit checks again only the files that it can affect', () => {
   const rechecked = (engine: Engine, root: string, path: string, text: string) => {
     engine.summary();
-    const { files } = (engine as LiveEngine).project.workspace;
-    const before = files.map(({ reported }) => reported);
+    const { project } = engine as LiveEngine;
+    const { files } = project.workspace;
+    const before = files.map((file) => project.summary(file).reported);
     engine.setBuffer(join(root, path), text, true);
     engine.summary();
     return files
-      .filter((file, i) => file.loaded && file.reported !== before[i])
+      .filter((file, i) => project.summary(file).loaded && project.summary(file).reported !== before[i])
       .map((file) => file.path)
       .sort();
   };

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { InlineScripts } from '../../src/engine/index/inline-scripts';
+import { InlineScripts } from '../../src/engine/expand/inline-scripts';
 import type { LiveEngine } from '../../src/engine/live-engine';
 import { engineOn } from '../support/engine';
 
@@ -43,7 +43,10 @@ test('what a file pastes does not depend on the files that were expanded before 
         uncheckedCalls,
       ];
       for (const file of project.workspace.files.filter(({ key }) => key.startsWith('events/'))) {
-        const alone = new InlineScripts(project, 'common/inline_scripts').expand(file, project.tree(file));
+        const alone = new InlineScripts(project, project.constants, 'common/inline_scripts').expand(
+          file,
+          project.tree(file),
+        );
         expect(shape(project.script(file))).toEqual(shape(alone));
       }
     },

@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import { distance } from 'fastest-levenshtein';
 import picomatch from 'picomatch';
 import { expect, test } from 'vitest';
-import { Vocabulary } from '../../src/engine/checks/vocabulary';
+import { Vocabulary } from '../../src/engine/base/nearest';
 import { DenseNameMap } from '../../src/engine/base/dense-names';
 import { Names } from '../../src/engine/base/names';
 import { parseScript } from '../../src/engine/syntax/parser';

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { Shortlist } from '../../src/engine/queries/editor/shortlist';
+import { Shortlist } from '../../src/engine/ide/editor/shortlist';
 import { Names } from '../../src/engine/base/names';
 
 const word = (minLength: number, maxLength: number) =>

@@ -118,7 +118,7 @@ function editing(asks: boolean, rulesOnly = false) {
   return (subject: Subject, dice: Dice) => {
     const plan = { rulesOnly, closedWorld: !rulesOnly && dice.below(2) === 0 };
     const engine = open(rulesOnly ? { ...subject, mod: subject.rules } : subject, plan);
-    const files = engine.project.workspace.files.filter((file) => file.loaded && languageOf(file.key));
+    const files = engine.project.loadedFiles().filter((file) => languageOf(file.key));
     return () => {
       const { absolute, key } = dice.pick(files);
       const bytes = dice.mutate(sample(absolute), languageOf(key));

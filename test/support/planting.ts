@@ -34,10 +34,12 @@ function placesFor({ project }: LiveEngine, fault: Fault, random: () => number) 
   const simple = { effect: yesOnly(effects), trigger: yesOnly(triggers) };
   const places = [];
   for (const file of project.workspace.files.filter(
-    (each) => each.loaded && each.kind === 'script' && SCRIPT.test(each.key),
+    (each) => project.summary(each).loaded && each.kind === 'script' && SCRIPT.test(each.key),
   )) {
     const tree = project.tree(file);
-    const tops = new Set(project.script(file).pastes.length > 0 ? [] : project.instances(file).map(({ node }) => node));
+    const tops = new Set(
+      project.script(file).expansions.length > 0 ? [] : project.instances(file).map(({ node }) => node),
+    );
     const fields = new Set([...tops].flatMap((node) => tree.children(node)));
     for (let node = tree.first(ROOT); node < tree.after(ROOT); node += Slot.Width) {
       if (tree.kind(node) > Kind.Block || tops.has(node)) continue;

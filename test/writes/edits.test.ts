@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { spliced } from '../../src/lsp/contract/splices';
-import { planEdit } from '../../src/engine/edits/plan-edit';
+import { planEdit } from '../../src/engine/ide/edits/plan-edit';
 import { Names } from '../../src/engine/base/names';
 import { parseScript } from '../../src/engine/syntax/parser';
 import { ROOT } from '../../src/engine/syntax/tree';

@@ -1,4 +1,4 @@
-import type { Dialect } from '../games/dialects';
+import type { Dialect } from './dialect';
 import { DenseNameMap } from '../base/dense-names';
 import { NameMap } from '../base/name-map';
 import type { Name, Names } from '../base/names';

@@ -1,4 +1,4 @@
-import type { Dialect } from '../games/dialects';
+import type { Dialect } from './dialect';
 import { Byte } from '../base/byte';
 import { DenseNameSet } from '../base/dense-names';
 import { NameMap } from '../base/name-map';

@@ -1,4 +1,4 @@
-import type { IdShape } from '../games/dialects';
+import type { IdShape } from './dialect';
 import type { NameCollection } from '../base/dense-names';
 import type { Name, Names } from '../base/names';
 import { objectList } from '../base/object-list';

@@ -1,4 +1,4 @@
-import type { Dialect } from '../games/dialects';
+import type { Dialect } from './dialect';
 import type { Name, Names } from '../base/names';
 import { keyTable, Kind } from '../syntax/tree';
 import { Compiler } from './compiler';

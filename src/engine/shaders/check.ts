@@ -1,8 +1,9 @@
 /** The CWFX diagnostics of one shader file. */
-import { anyOf, quote, suggesting } from '../checks/finding';
-import type { Report } from '../checks/report';
-import { Vocabulary } from '../checks/vocabulary';
-import type { Project } from '../project';
+import { Vocabulary } from '../base/nearest';
+import { quote } from '../base/quote';
+import type { Report } from '../lints/report';
+import { anyOf, suggesting } from '../resolve/finding';
+import type { Project } from '../resolve/project';
 import type { SourceFile } from '../vfs/source-file';
 import { Library, shaderOf, type Unit } from './library';
 import { isDead } from './syntax/lexer';

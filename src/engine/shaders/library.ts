@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import type { Project } from '../project';
+import type { Project } from '../resolve/project';
 import type { Content, SourceFile } from '../vfs/source-file';
 import { normalisePath } from '../vfs/workspace';
 import { append } from './lists';

@@ -1,9 +1,10 @@
 /** Where data files choose a shader. These are facts, so that no query has to read every `.gfx` of the game. */
-import { Fact, type FactList } from '../index/name-index';
-import type { Project } from '../project';
 import type { Name, Names } from '../base/names';
+import { Fact, type FactList } from '../db/name-index';
+import { Phase } from '../db/summary';
+import type { Project } from '../resolve/project';
 import { Kind, ROOT, Slot } from '../syntax/tree';
-import { Phase, type SourceFile } from '../vfs/source-file';
+import type { SourceFile } from '../vfs/source-file';
 
 /** Each kind of sprite block, and the renderer that draws it. */
 const SPRITES = [
@@ -71,7 +72,7 @@ export function findSelections(project: Project, set: SelectionSet): Selection[]
   index.eachMember(id, (_value, file) => files.add(workspace.files[file]));
   const found: Selection[] = [];
   for (const file of files) {
-    const facts = file.facts[Phase.Define];
+    const facts = project.summary(file).facts[Phase.Define];
     for (let i = 0; i < facts.length; i += Fact.Width) {
       const value = facts[i + Fact.Name];
       if (facts[i + Fact.Set] !== id) continue;

@@ -19,7 +19,7 @@ export const enum Token {
 }
 
 /** Rule files keep `<` and `>` inside words, for `<type>`; game script ends a word there, for `age>=30`. */
-export type Dialect = 'script' | 'rules';
+export type Language = 'script' | 'rules';
 
 const NUMBER = /^[-+]?(\d*\.)?\d+f?$/;
 const TOO_LONG = `This word is longer than ${MAX_WORD_BYTES} bytes, and is not checked`;
@@ -48,7 +48,7 @@ export class Lexer {
     private readonly bytes: Buffer,
     /** Without it, words have only their place. */
     private readonly names: Names | undefined,
-    private readonly dialect: Dialect,
+    private readonly language: Language,
     private readonly stringsSpanLines: boolean,
   ) {
     this.end = contentStart(bytes);
@@ -115,7 +115,7 @@ export class Lexer {
     const byte = this.bytes[start];
     const next = this.at(start + 1);
     const isAngle = byte === Byte.Less || byte === Byte.Greater;
-    if (isAngle && this.dialect === 'rules') {
+    if (isAngle && this.language === 'rules') {
       if (CLASS[this.at(start - 1 < 0 ? 0 : start - 1)] !== Class.Space) return start;
       if (byte === Byte.Less && next === Byte.Greater) return start + 2;
       if (CLASS[next] === Class.Word) return start;

@@ -1,7 +1,7 @@
 import { findMissingBrace } from './brace-recovery';
 import { CLASS, classesForRules } from './byte-classes';
 import { copyOfInts } from '../base/int-list';
-import { isLineEnd, Lexer, Token, type Dialect } from './lexer';
+import { isLineEnd, Lexer, Token, type Language } from './lexer';
 import { grown, NO_NAME, type Name, type Names } from '../base/names';
 import { quote } from '../base/quote';
 import {
@@ -28,11 +28,11 @@ let scratch = new Int32Array(1 << 8);
 const openBlocks = new Int32Array(MAX_DEPTH + 1);
 
 /** Always returns a tree. A fault gives one problem, and the rest of the file still counts. */
-export function parseScript(bytes: Buffer, names: Names, dialect: Dialect = 'script'): Tree {
+export function parseScript(bytes: Buffer, names: Names, language: Language = 'script'): Tree {
   let stringsSpanLines = true;
-  const classes = dialect === 'rules' ? classesForRules(bytes) : CLASS;
+  const classes = language === 'rules' ? classesForRules(bytes) : CLASS;
   const read = (closeAt: readonly number[]): Parser =>
-    new Parser(bytes, names, new Lexer(bytes, names, dialect, stringsSpanLines), classes, closeAt);
+    new Parser(bytes, names, new Lexer(bytes, names, language, stringsSpanLines), classes, closeAt);
 
   const first = read(NO_REPAIRS);
   let tree = first.parse();

@@ -93,7 +93,7 @@ export class Tree {
     return this.nodes.length === Slot.Width;
   }
 
-  /** Whether it has a `[[NAME] ]` anywhere. Those that inline scripts pasted into it do not count. */
+  /** Whether it has a `[[NAME] ]` anywhere. Those that inline scripts bring into it do not count. */
   get hasSections(): boolean {
     return this.has(ROOT, Flag.Conditional);
   }

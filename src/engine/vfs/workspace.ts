@@ -213,7 +213,6 @@ export class Workspace {
     if (!wasVisible || !file.visible || file.kind === 'asset') return;
     const now = before && this.read(file);
     const isSame = now && this.readsAlike(file, before, now);
-    if (now && !isSame) now.earlier = before.table ? before : before.earlier;
     file.content = isSame ? before : now;
     if (!isSame) this.onChange(file);
   }

@@ -47,7 +47,7 @@ const isText = (value: unknown): value is string => typeof value === 'string';
 
 /** Checked access to the user's settings. A bad value gives a notice and the default. */
 export class Settings {
-  private readonly complaints = new Set<string>();
+  private readonly mismatches = new Set<string>();
 
   /** Relative paths start at `base`. */
   constructor(
@@ -57,14 +57,14 @@ export class Settings {
   ) {}
 
   get notices(): Notice[] {
-    return [...this.complaints].map((message) => ({ id: 'badSetting', message }));
+    return [...this.mismatches].map((message) => ({ id: 'badSetting', message }));
   }
 
   read<T>(key: string, expected: string, accepts: (value: unknown) => value is T): T | undefined {
     const value = lookUp(this.values, key) ?? '';
     if (value === '') return undefined;
     if (accepts(value)) return value;
-    this.complaints.add(
+    this.mismatches.add(
       `The setting ${SECTION}.${key} is ignored: expected ${expected}, not ${JSON.stringify(value)}.`,
     );
     return undefined;
@@ -90,7 +90,7 @@ export class Settings {
   folders(key: string): string[] {
     const paths = this.list(key)?.map((path) => this.resolve(path)) ?? [];
     const absent = paths.filter((path) => !isFolder(path));
-    for (const path of absent) this.complaints.add(`The setting ${SECTION}.${key} names ${path}, which is no folder.`);
+    for (const path of absent) this.mismatches.add(`The setting ${SECTION}.${key} names ${path}, which is no folder.`);
     return paths.filter((path) => !absent.includes(path));
   }
 

@@ -1,0 +1,28 @@
+/** What each phase does with a file. This is where the layers of the engine are put together. */
+import { check } from './check';
+import type { Analysis } from './db/scheduler';
+import { Phase } from './db/summary';
+import { type Lint, gatherLintFacts } from './lints/lint';
+import { collect } from './resolve/collect';
+import { define } from './resolve/define';
+import type { Project } from './resolve/project';
+import { defineSelections } from './shaders/selections';
+import type { SourceFile } from './vfs/source-file';
+
+export function analysisOf(project: Project, lints: readonly Lint[]): Analysis {
+  const hasScript = (file: SourceFile): boolean =>
+    file.kind === 'script' && !project.isInlineScript(file) && !project.isBlank(file);
+  return {
+    run(phase, file, facts) {
+      if (phase === Phase.Check) return check(project, lints, file, facts);
+      if (phase === Phase.Define) project.forgetExpansion(file);
+      (phase === Phase.Define ? define : collect)(project, file, facts);
+      if (!hasScript(file)) return;
+      gatherLintFacts(project, lints, project.script(file), phase === Phase.Define ? 'define' : 'collect', facts);
+      if (phase === Phase.Define) defineSelections(project, file, facts);
+    },
+    isBlank: (file) => project.isBlank(file),
+    forgetFile: (file) => project.forgetFile(file),
+    forgetFrom: (phase) => project.forgetFrom(phase),
+  };
+}

@@ -1,0 +1,50 @@
+/** Diagnostics in the cache. A mod can have tens of thousands, most of which differ only in their place. */
+import { addTo } from '../../base/add-to';
+import { IntList } from '../../base/int-list';
+import type { Reported } from '../summary';
+
+const enum Column {
+  /** The index of its list. */
+  List,
+  Kind,
+  StartLine,
+  StartCharacter,
+  EndLine,
+  EndCharacter,
+  Width,
+}
+
+export interface PackedReports {
+  rows: Int32Array;
+  /** JSON: the different diagnostics, without their ranges. */
+  kinds: string;
+}
+
+export function packReports(lists: readonly (readonly Reported[])[]): PackedReports {
+  const rows = new IntList();
+  const kinds = new Map<string, number>();
+  lists.forEach((list, index) => {
+    for (const { range, ...rest } of list) {
+      const kind = JSON.stringify(rest);
+      if (!kinds.has(kind)) kinds.set(kind, kinds.size);
+      const { start, end } = range;
+      for (const value of [index, kinds.get(kind) as number, start.line, start.character, end.line, end.character]) {
+        rows.push(value);
+      }
+    }
+  });
+  return { rows: rows.cut(), kinds: `[${[...kinds.keys()].join()}]` };
+}
+
+/** By index, the lists that are not empty. */
+export function unpackReports({ rows, kinds: text }: PackedReports): Map<number, Reported[]> {
+  const kinds = JSON.parse(text) as Omit<Reported, 'range'>[];
+  const lists = new Map<number, Reported[]>();
+  for (let row = 0; row < rows.length; row += Column.Width) {
+    const start = { line: rows[row + Column.StartLine], character: rows[row + Column.StartCharacter] };
+    const end = { line: rows[row + Column.EndLine], character: rows[row + Column.EndCharacter] };
+    const reported = { range: { start, end }, ...kinds[rows[row + Column.Kind]] };
+    addTo(lists, rows[row + Column.List], reported);
+  }
+  return lists;
+}

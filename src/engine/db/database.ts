@@ -1,0 +1,183 @@
+import { Lines } from '../base/lines';
+import type { Names, Name } from '../base/names';
+import type { ProjectPlan } from '../base/types';
+import type { Dialect } from '../schema/dialect';
+import type { PathFilter, Claims, Claim } from '../schema/paths';
+import type { RuleSet } from '../schema/rule-set';
+import type { Game } from '../setup/game';
+import { changedRuns } from '../syntax/changed-lines';
+import { type LocalisationTable, parseCsv, parseYml } from '../syntax/localisation';
+import { parseScript } from '../syntax/parser';
+import type { Tree } from '../syntax/tree';
+import { Words } from '../syntax/words';
+import type { Content, SourceFile, FileKind } from '../vfs/source-file';
+import { Workspace } from '../vfs/workspace';
+import { DependencyTracker } from './dependency-tracker';
+import { EngineSets } from './engine-sets';
+import { Misspellings } from './misspellings';
+import { NameIndex } from './name-index';
+import { FileSummary } from './summary';
+
+/** Everything in these is script, whether or not the rules know it. Elsewhere a `.txt` may be prose or a table. */
+const SCRIPT_FOLDERS =
+  /^(common|events|history|decisions|missions|prescripted_countries|inventions|technologies|(localisation\/)?customizable_locali[sz]ation)\//;
+const LANGUAGE_IN_NAME = /l_([a-z_]+)\.yml$/;
+
+/** What was parsed from one text of a file. */
+interface Parsed {
+  tree?: Tree;
+  table?: LocalisationTable;
+}
+
+/**
+ * The files, the rules, and what each file adds to the index. It decides nothing about when work is done.
+ * Whatever is read through `has`, `fileAt`, `filesOfKind` or `definers` is recorded as a dependency.
+ */
+export class Database {
+  readonly names: Names;
+  readonly dialect: Dialect;
+  readonly words: Words;
+  readonly sets: EngineSets;
+  readonly workspace: Workspace;
+  readonly index: NameIndex;
+  readonly tracker = new DependencyTracker();
+  readonly misspellings: Misspellings;
+  private readonly summaries: FileSummary[] = [];
+  private readonly parsed = new WeakMap<Content, Parsed>();
+  /** The last table of each localisation file of the mod, most of which serves again after a keystroke. */
+  private readonly lastTables = new Map<SourceFile, { bytes: Buffer; table: LocalisationTable }>();
+
+  constructor(
+    readonly plan: ProjectPlan,
+    readonly game: Game,
+    readonly rules: RuleSet,
+    onChange: (file: SourceFile) => void,
+  ) {
+    const { names } = rules;
+    this.names = names;
+    this.dialect = rules.dialect;
+    this.words = new Words(names);
+    this.misspellings = new Misspellings(names);
+    this.sets = new EngineSets(names);
+    this.workspace = new Workspace(plan, game, onChange);
+    this.index = new NameIndex(names);
+  }
+
+  summary({ id }: SourceFile): FileSummary {
+    const { summaries } = this;
+    while (summaries.length <= id) summaries.push(new FileSummary());
+    return summaries[id];
+  }
+
+  /** The files that the game reads and that were analysed. */
+  loadedFiles(): SourceFile[] {
+    return this.workspace.files.filter((file) => this.summary(file).loaded);
+  }
+
+  /** Whether a folded name is in a set of the index. */
+  has(set: Name, name: Name): boolean {
+    this.tracker.note(name);
+    return this.index.has(set, name);
+  }
+
+  /** The visible file at a logical path, given in lower case. */
+  fileAt(key: string): SourceFile | undefined {
+    this.tracker.note(this.names.id(key));
+    return this.workspace.at(key);
+  }
+
+  /** Every visible file of a kind, in load order. The caller then depends on all of them. */
+  filesOfKind(kind: FileKind): SourceFile[] {
+    this.tracker.note(this.names.id(`{${kind} files}`));
+    return this.workspace.files.filter((file) => file.visible && file.kind === kind).sort(inLoadOrder);
+  }
+
+  /** The files that put a folded name in a set, in load order. */
+  definers(set: Name, name: Name): SourceFile[] {
+    this.tracker.note(name);
+    const files = this.index.about(name, set).map(({ file }) => this.workspace.files[file]);
+    return files.length < 2 ? files : [...new Set(files)].sort(inLoadOrder);
+  }
+
+  lines(file: SourceFile): Lines {
+    const content = this.workspace.content(file);
+    return (content.lines ??= new Lines(content.bytes, this.workspace.encodingInEditor(file, content.bytes)));
+  }
+
+  /** The file as written. */
+  tree(file: SourceFile): Tree {
+    const content = this.workspace.content(file);
+    const language = file.kind === 'rules' ? 'rules' : 'script';
+    return (this.parsedFrom(content).tree ??= parseScript(content.bytes, this.names, language));
+  }
+
+  table(file: SourceFile): LocalisationTable {
+    const content = this.workspace.content(file);
+    return (this.parsedFrom(content).table ??= this.parseTable(file, content.bytes));
+  }
+
+  /** Of a YML file: its header's, or failing that its name's. */
+  languageOf(file: SourceFile): string | undefined {
+    return this.table(file).header?.language ?? this.languageInName(file);
+  }
+
+  languageInName(file: SourceFile): string | undefined {
+    if (!LANGUAGE_IN_NAME.test(file.key)) return undefined;
+    return this.game.localisation.languages.find((language) => file.key.endsWith(`l_${language}.yml`));
+  }
+
+  claims<T extends { paths: PathFilter }>(claims: Claims<T>, file: SourceFile): Claim<T>[] {
+    const found = claims.of(file.key);
+    return found.length > 0 || this.game.contentRoots.length === 0 ? found : claims.of(this.workspace.contentKey(file));
+  }
+
+  /** An inline script: it means something only where it is called. */
+  isInlineScript(file: SourceFile): boolean {
+    return isIn(file, this.dialect.inlineScriptsFolder);
+  }
+
+  holdsConstants(file: SourceFile): boolean {
+    return file.kind === 'script' && isIn(file, this.dialect.constantsFolder);
+  }
+
+  isReported(file: SourceFile): boolean {
+    const { origin } = file.layer;
+    return origin === 'workspace' || (origin === 'vanilla' && this.plan.settings.reportVanilla);
+  }
+
+  /** Whether the game reads this file, and we have a use for it. */
+  loads(file: SourceFile): boolean {
+    if (file.kind === 'localisation') {
+      const language = this.isReported(file) ? undefined : this.languageInName(file);
+      return language === undefined || this.plan.settings.languages.includes(language);
+    }
+    if (file.kind !== 'script') return file.kind !== 'asset';
+    if (SCRIPT_FOLDERS.test(this.workspace.contentKey(file))) return true;
+    if (!file.key.endsWith('.txt') && !file.key.endsWith('.map') && file.key.includes('/')) return true;
+    return this.claims(this.rules.typeClaims, file).length + this.claims(this.rules.enumClaims, file).length > 0;
+  }
+
+  private parsedFrom(content: Content): Parsed {
+    let parsed = this.parsed.get(content);
+    if (!parsed) this.parsed.set(content, (parsed = { tree: undefined, table: undefined }));
+    return parsed;
+  }
+
+  private parseTable(file: SourceFile, bytes: Buffer): LocalisationTable {
+    const { names } = this;
+    if (this.game.localisation.format === 'csv') return parseCsv(bytes, names);
+    const last = this.lastTables.get(file);
+    const table = last?.table.edited(bytes, changedRuns(last.bytes, bytes), names) ?? parseYml(bytes, names);
+    if (this.isReported(file)) this.lastTables.set(file, { bytes, table });
+    return table;
+  }
+}
+
+function isIn({ key }: SourceFile, folder: string | undefined): boolean {
+  return folder !== undefined && key.startsWith(folder) && key[folder.length] === '/';
+}
+
+/** The games read the surviving files of a folder by name, whatever their layer. */
+export function inLoadOrder(a: SourceFile, b: SourceFile): number {
+  return a.key === b.key ? a.rank - b.rank || (a.path < b.path ? -1 : 1) : a.key < b.key ? -1 : 1;
+}

@@ -1,0 +1,202 @@
+import { NO_INTS } from '../base/int-list';
+import { grown, type Name } from '../base/names';
+import type { Content, SourceFile } from '../vfs/source-file';
+import type { Database } from './database';
+import { FactList } from './name-index';
+import { Phase, PHASES, type FileSummary } from './summary';
+
+/** The work that the scheduler orders. The layers above supply it. */
+export interface Analysis {
+  run(phase: Phase, file: SourceFile, facts: FactList): void;
+  /** Once a file is defined: whether its later phases would find nothing. */
+  isBlank(file: SourceFile): boolean;
+  /** Drops what was memoised from this file's text. */
+  forgetFile(file: SourceFile): void;
+  /** Drops what was memoised for this phase and the later ones. */
+  forgetFrom(phase: Phase): void;
+}
+
+const START = { line: 0, character: 0 };
+
+/**
+ * Knows which files need which phase, and runs them. A phase is redone for a file that changed, and for exactly
+ * those that looked up a name whose answer changed. That is why the state always equals a fresh load.
+ */
+export class Scheduler {
+  private readonly pending = PHASES.map(() => new Set<SourceFile>());
+  private readonly changedNames = new Set<Name>();
+  /** The first phase that reads any of the changed names. */
+  private changedFrom: Phase = Phase.Check;
+  private marks: Uint8Array = new Uint8Array(1 << 16);
+  /** Whether some file has look-ups on record for a phase. Until then, no change can affect it. */
+  private readonly hasRun = PHASES.map(() => false);
+  private onlyUsesChanged = true;
+  private readonly cursors = this.pending.map((files): Iterator<SourceFile> => files.values());
+  private readonly facts = new FactList();
+  /** Judged content that the results still describe, because nothing has run since it was withdrawn. */
+  readonly judged = new Map<SourceFile, Content>();
+
+  constructor(
+    private readonly db: Database,
+    private readonly analysis: Analysis,
+    /** Called before a file's check results are replaced, and again after. */
+    private readonly onResults: (file: SourceFile, isAfter: boolean) => void,
+  ) {}
+
+  remaining(phase: Phase): number {
+    return this.pending[phase].size;
+  }
+
+  get isIdle(): boolean {
+    const { pending } = this;
+    return (
+      this.changedNames.size + pending[Phase.Define].size + pending[Phase.Collect].size + pending[Phase.Check].size ===
+      0
+    );
+  }
+
+  isDue(file: SourceFile): boolean {
+    return this.pending.some((files) => files.has(file));
+  }
+
+  /** Files come with results from the cache. */
+  adopt(): void {
+    this.hasRun.fill(true);
+  }
+
+  /** A file appeared, vanished or has other content. */
+  touch(file: SourceFile): void {
+    const { db } = this;
+    if (file.kind !== 'asset') this.pending[Phase.Define].add(file);
+    if (!this.hasRun[Phase.Define]) return;
+    this.analysis.forgetFile(file);
+    this.changed(db.names.id(file.key), Phase.Define);
+    this.changed(db.names.id(`{${file.kind} files}`), Phase.Define);
+    // Later, its facts tell which constants changed.
+    if (db.holdsConstants(file) && !this.hasRun[Phase.Collect])
+      this.changed(db.names.id(db.dialect.constantsFolder ?? ''), Phase.Define);
+  }
+
+  /** A judged file that now has that very content needs no new check. */
+  keepJudged(): void {
+    const { workspace } = this.db;
+    for (const [file, content] of this.judged) {
+      if (!file.visible || !workspace.readsAlike(file, content, workspace.content(file))) continue;
+      file.content = content;
+      this.pending[Phase.Define].delete(file);
+    }
+    this.judged.clear();
+  }
+
+  /** Runs one phase of one file. With `only`, it stops short of checking any other file. False when there is none. */
+  step(urgent: Iterable<SourceFile>, only?: SourceFile): boolean {
+    for (let phase = Phase.Define; phase <= Phase.Check; phase++) {
+      if (this.changedNames.size > 0 && this.changedFrom <= phase && (phase < Phase.Check || this.isTimeToSpread())) {
+        this.spread();
+      }
+      const files = this.pending[phase];
+      if (files.size === 0) continue;
+      let next: SourceFile | undefined;
+      if (phase === Phase.Check) for (const file of urgent) if (files.has(file)) next ??= file;
+      if (phase === Phase.Check && only && !next) return false;
+      this.run(phase, next ?? this.first(phase));
+      return true;
+    }
+    return false;
+  }
+
+  /** Checks feed back only which definitions are used. That can wait until all of them have run. */
+  private isTimeToSpread(): boolean {
+    return !this.onlyUsesChanged || this.pending[Phase.Check].size === 0;
+  }
+
+  /** A kept iterator, since a new one would step over every deleted entry again. */
+  private first(phase: Phase): SourceFile {
+    const next = this.cursors[phase].next();
+    if (!next.done) return next.value;
+    return (this.cursors[phase] = this.pending[phase].values()).next().value as SourceFile;
+  }
+
+  private changed(name: Name, readFrom: Phase, isUse: boolean = false): void {
+    this.changedNames.add(name);
+    this.changedFrom = Math.min(this.changedFrom, readFrom);
+    this.onlyUsesChanged &&= isUse;
+  }
+
+  private spread(): void {
+    const { db, changedNames, changedFrom } = this;
+    if (!this.onlyUsesChanged) for (const marker of db.misspellings.near(changedNames)) changedNames.add(marker);
+    if (db.names.count > this.marks.length) this.marks = grown(this.marks, db.names.count);
+    const { marks } = this;
+    for (const name of changedNames) marks[name] = 1;
+    for (const file of db.workspace.files) {
+      const summary = db.summary(file);
+      for (let phase = changedFrom; phase <= Phase.Check && summary.loaded; phase++) {
+        const lookups = summary.lookups[phase];
+        let i = 0;
+        while (i < lookups.length && marks[lookups[i]] === 0) i++;
+        if (i === lookups.length) continue;
+        summary.entryResults = undefined;
+        this.pending[phase].add(file);
+        break;
+      }
+    }
+    for (const name of changedNames) marks[name] = 0;
+    this.analysis.forgetFrom(changedFrom);
+    changedNames.clear();
+    this.changedFrom = Phase.Check;
+    this.onlyUsesChanged = true;
+  }
+
+  private run(phase: Phase, file: SourceFile): void {
+    const { db, facts } = this;
+    const summary = db.summary(file);
+    this.pending[phase].delete(file);
+    if (this.judged.size > 0) this.judged.clear();
+    const isNew = phase === Phase.Define && !summary.loaded;
+    if (phase === Phase.Define) {
+      summary.loaded = file.visible && db.loads(file);
+      if (!summary.loaded) summary.entryResults = undefined;
+      if (isNew && !summary.loaded) return;
+    }
+    if (phase === Phase.Check) this.onResults(file, false);
+    const isDue = summary.loaded && (phase !== Phase.Check || db.isReported(file));
+    db.tracker.take();
+    facts.length = 0;
+    if (phase === Phase.Check) {
+      summary.reported = [];
+      summary.references = NO_INTS;
+      summary.unchecked = 0;
+    }
+    if (phase === Phase.Define) summary.failure = undefined;
+    try {
+      if (isDue) this.analysis.run(phase, file, facts);
+    } catch (error) {
+      summary.failure = error instanceof Error ? (error.stack ?? error.message) : String(error);
+    }
+    if (phase === Phase.Check && isDue && summary.failure) this.reportFailure(summary, summary.failure);
+    summary.lookups[phase] = db.tracker.take();
+    this.hasRun[phase] = true;
+    this.replaceFacts(phase, file, facts.cut());
+    if (phase === Phase.Check) this.onResults(file, true);
+    else if (!(isNew && !summary.failure && this.analysis.isBlank(file))) this.pending[phase + 1].add(file);
+    if (!db.isReported(file) && phase === Phase.Collect && !file.buffer) file.content = undefined;
+  }
+
+  private replaceFacts(phase: Phase, file: SourceFile, facts: Int32Array): void {
+    const summary = this.db.summary(file);
+    const before = summary.facts[phase];
+    summary.facts[phase] = facts;
+    if (before.length === 0 && facts.length === 0) return;
+    const readFrom = Math.min(phase + 1, Phase.Check);
+    // The paths of inline scripts are worked out from constants.
+    const affects = phase === Phase.Define && this.db.holdsConstants(file) ? Phase.Define : readFrom;
+    const changed = (name: Name): void => this.changed(name, affects, phase === Phase.Check);
+    this.db.index.update(file.id, before, facts, this.hasRun[readFrom] ? changed : undefined);
+  }
+
+  private reportFailure(summary: FileSummary, failure: string): void {
+    const message = `This file was not checked, because of a fault in CWTools Bridge: ${failure.split('\n', 2).join(' ')}`;
+    summary.reported = [{ range: { start: START, end: START }, severity: 'warning', code: 'CW277', message }];
+  }
+}

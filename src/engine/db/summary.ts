@@ -1,0 +1,46 @@
+import { NO_INTS } from '../base/int-list';
+import type { Diagnostic } from '../base/types';
+import type { LocalisationTable } from '../syntax/localisation';
+
+/** The steps that a file goes through. Each may read what earlier steps found in any file. */
+export const enum Phase {
+  /** Definitions, complex enums and localisation keys. */
+  Define,
+  /** Subtypes and value sets. */
+  Collect,
+  Check,
+}
+export const PHASES = [Phase.Define, Phase.Collect, Phase.Check] as const;
+
+/** A diagnostic that one file's check found, perhaps in another file. */
+export interface Reported extends Diagnostic {
+  /** The absolute path of that other file. */
+  in?: string;
+  suppressed?: boolean;
+}
+
+/** What the entries of a file gave. A file has up to tens of thousands, and a keystroke changes one. */
+export interface EntryResults {
+  table: LocalisationTable;
+  /** For each entry: how many references went unchecked, or -1 when it has a diagnostic. */
+  outcomes: Int32Array;
+  references: Int32Array;
+  lookups: Int32Array;
+}
+
+/** All that is kept of a file's analysis once its text is dropped. */
+export class FileSummary {
+  /** By phase: what it adds to the index, and the names that it looked up there. */
+  readonly facts: Int32Array[] = [NO_INTS, NO_INTS, NO_INTS];
+  readonly lookups: Int32Array[] = [NO_INTS, NO_INTS, NO_INTS];
+  /** Set, name and offset of everything that it refers to. */
+  references: Int32Array = NO_INTS;
+  reported: readonly Reported[] = [];
+  unchecked = 0;
+  /** Of a localisation file. Dropped when the index changes for anything that it looked up. */
+  entryResults?: EntryResults = undefined;
+  /** What was thrown while working on it. It is then never shown as clean. */
+  failure?: string = undefined;
+  /** False when it lies outside the folders that the game reads, or in a language that is not needed. */
+  loaded = false;
+}

@@ -1,0 +1,28 @@
+import type { Game } from '../../setup/game';
+import { yml, EVERY_LANGUAGE } from '../localisation';
+
+export const eu5: Game = {
+  id: 'eu5',
+  title: 'Europa Universalis V',
+  scriptEncoding: 'utf8',
+  scriptBom: true,
+  localisation: yml(['localization'], EVERY_LANGUAGE),
+  contentRoots: ['in_game', 'main_menu', 'loading_screen'],
+  footprint: {
+    steamAppId: 3450310,
+    launcherId: 'eu5',
+    installFolders: ['Europa Universalis V'],
+    userFolders: ['Europa Universalis V'],
+    executable: 'binaries/eu5',
+    hints: ['europa universalis 5'],
+    ownFolders: ['in_game', 'main_menu', 'loading_screen', 'common/advances'],
+    typicalFolders: [
+      'common/countries',
+      'common/country_tags',
+      'common/governments',
+      'common/laws',
+      'common/situations',
+    ],
+  },
+  rules: { repository: 'kaiser-chris/cwtools-eu5-config', branch: 'main' },
+};

@@ -1,0 +1,35 @@
+/** What the games of one engine have in common. */
+import type { Dialect } from '../schema/dialect';
+
+export const CLAUSEWITZ: Dialect = {
+  defaultScopes: '',
+  thisWords: [],
+  repeatsScopeWords: true,
+  hasRootFrom: true,
+  followsEventTargets: true,
+  variablePrefixes: ['variable:from:', 'variable:'],
+  variablesHoldScopes: false,
+  jomini: false,
+  comparesWithScopes: false,
+  checksCalls: false,
+  infersCallScopes: false,
+  checksModifierScopes: false,
+  generatedModifiers: [],
+  escapesWideText: false,
+  hasTextCommands: true,
+  gameChecks: [],
+  idShapes: { 'enum[country_tags]': 'tag', 'enum[country_tag]': 'tag', 'enum[provinces]': 'integer' },
+};
+
+export const JOMINI: Dialect = {
+  ...CLAUSEWITZ,
+  followsEventTargets: false,
+  triggerValuePrefix: '',
+  jomini: true,
+  checksModifierScopes: true,
+  idShapes: { 'enum[country_tags]': 'tag' },
+};
+
+/** `each('job_*', 'add mult')` gives `job_add` and `job_mult`. */
+export const each = (pattern: string, parts: string): string[] =>
+  parts.split(' ').map((part) => pattern.replace('*', part));

@@ -1,0 +1,20 @@
+import { CLAUSEWITZ, each } from '../families';
+import type { GameProfile } from '../profile';
+import { hoi4 } from './game';
+
+export const hoi4Profile: GameProfile = {
+  game: hoi4,
+  dialect: {
+    ...CLAUSEWITZ,
+    defaultScopes: 'country state unit_leader air',
+    thisWords: ['hidden_effect', 'hidden_trigger'],
+    repeatsScopeWords: false,
+    hasRootFrom: false,
+    variablePrefixes: ['var:'],
+    variablesHoldScopes: true,
+    generatedModifiers: each('value[*]_cost_factor', 'idea_slot character_advisor_slot'),
+    gameChecks: ['listMerges', 'redundantLogic'],
+    idShapes: { ...CLAUSEWITZ.idShapes, '<state>': 'integer' },
+  },
+  lints: [],
+};

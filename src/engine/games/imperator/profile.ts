@@ -1,0 +1,14 @@
+import { JOMINI } from '../families';
+import type { GameProfile } from '../profile';
+import { imperator } from './game';
+
+export const imperatorProfile: GameProfile = {
+  game: imperator,
+  dialect: {
+    ...JOMINI,
+    defaultScopes:
+      'value bool flag color country character province combat unit pop family party religion culture job ' +
+      'culture_group area state subunit governorship region',
+  },
+  lints: [],
+};

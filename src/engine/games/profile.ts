@@ -1,0 +1,10 @@
+import type { Lint } from '../lints/lint';
+import type { Dialect } from '../schema/dialect';
+import type { Game } from '../setup/game';
+
+/** All that the analysis knows of one game. The engine's facade hands it to the layers below. */
+export interface GameProfile {
+  game: Game;
+  dialect: Dialect;
+  lints: readonly Lint[];
+}

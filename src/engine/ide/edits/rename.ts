@@ -1,0 +1,163 @@
+import type { FileEdit, Range } from '../../base/types';
+import type { Project } from '../../resolve/project';
+import { definitionsOf } from '../../model/definitions';
+import { derivedKeys, ownersOfKey } from '../../model/derived-keys';
+import { placeKey, usesOf } from '../../model/references';
+import { spotAtPosition, symbolsAt, type FilePosition, type Spot } from '../../model/spot';
+import { kindOf, placesOfName, type Occurrence, type SymbolId } from '../../model/symbol';
+import { addTo } from '../../base/add-to';
+import type { Span } from '../../syntax/tree';
+import type { SourceFile } from '../../vfs/source-file';
+import { toFileEdit } from './editor-edits';
+import { lookalikes } from './lookalikes';
+import { EditRefused, type Splice } from './request';
+
+/** Each is searched for the texts that are named after it. */
+const MOST_DEFINITIONS = 1000;
+
+export type Refusal = { refused: string };
+
+export interface RenamePlan {
+  edits: FileEdit[];
+  /** Words that are spelt alike, in places of which the rules say nothing. They may be uses too. */
+  doubtful: FileEdit[];
+}
+
+interface Target extends Span {
+  spot: Spot;
+  symbols: SymbolId[];
+}
+
+type Change = Splice & { file: SourceFile };
+
+/** Spelt out, since spreading an object is slow and a name can have 15,000 uses. */
+const changeOf = ({ file, start, end }: Occurrence, bytes: string): Change => ({ file, start, end, bytes });
+
+function refusing<T>(work: () => T): T | Refusal {
+  try {
+    return work();
+  } catch (error) {
+    if (error instanceof EditRefused) return { refused: error.message };
+    throw error;
+  }
+}
+
+export function prepareRename(project: Project, at: FilePosition): { range: Range; name: string } | Refusal {
+  return refusing(() => {
+    const { spot, start, end } = targetAt(project, at);
+    const lines = project.lines(spot.file);
+    return { range: lines.range(start, end), name: lines.text(start, end) };
+  });
+}
+
+export function rename(project: Project, at: FilePosition & { newName: string }): RenamePlan | Refusal {
+  return refusing(() => {
+    const { symbols } = targetAt(project, at);
+    const isConstant = symbols[0].set === project.sets.constant;
+    const name = isConstant ? at.newName.trim().replace(/^@/, '') : at.newName.trim();
+    const renames = symbols.flatMap((symbol) => [
+      { symbol, name },
+      ...derivedKeys(project, symbol)
+        .filter((key) => whyNotOwned(project, key.symbol) === undefined)
+        .map(({ prefix, suffix, symbol: key }) => ({ symbol: key, name: prefix + name + suffix })),
+    ]);
+    const sure = new Map<number, Change>();
+    for (const { symbol, name: text } of renames) {
+      requireFree(project, symbol, text);
+      for (const place of [...definitionsOf(project, symbol), ...usesOf(project, symbol)]) {
+        requireWritten(project, symbol, place);
+        sure.set(placeKey(place), changeOf(place, text));
+      }
+    }
+    const doubtful = lookalikes(project, symbols[0], sure).map((place) => changeOf(place, name));
+    return { edits: byFile(project, [...sure.values()]), doubtful: byFile(project, doubtful) };
+  });
+}
+
+function targetAt(project: Project, at: FilePosition): Target {
+  const { sets } = project;
+  const spot = spotAtPosition(project, at);
+  const mention = spot?.mentions[0];
+  if (!spot || !mention || spot.file.kind === 'rules')
+    throw new EditRefused('There is no name here that the mod defines.');
+  if (mention.symbol.set === sets.file) throw new EditRefused('This is a file. Rename it in the file explorer.');
+  if (mention.role === 'guess')
+    throw new EditRefused('The rules do not say what this word means here. Rename it at its definition.');
+  // The game finds such a key by its owner's name, so the two can only change together.
+  const owners = mention.symbol.set === sets.localisationKey ? ownersOfKey(project, mention.symbol.name) : [];
+  const symbols = owners.length > 0 ? owners.map(({ symbol }) => symbol) : symbolsAt(spot);
+  for (const symbol of symbols) {
+    const reason = whyNotOwned(project, symbol) ?? whyProbablyNotOwned(project, symbol);
+    if (reason) throw new EditRefused(`"${project.names.text(symbol.name)}" cannot be renamed: ${reason}.`);
+  }
+  const start = mention.start + (owners[0]?.at ?? 0);
+  return { spot, symbols, start, end: owners.length > 0 ? start + project.names.length(symbols[0].name) : mention.end };
+}
+
+function whyNotOwned(project: Project, symbol: SymbolId): string | undefined {
+  const { rules, names, workspace } = project;
+  if (rules.sets.find(symbol.set)?.fixed.has(names.fold(symbol.name))) return 'it is built into the game';
+  const definitions = definitionsOf(project, symbol);
+  if (definitions.length === 0) return 'the mod does not define it';
+  if (definitions.length > MOST_DEFINITIONS && rules.typeOfSet.has(symbol.set)) {
+    return `it is defined more than ${MOST_DEFINITIONS} times`;
+  }
+  const holdsName = (file: SourceFile): boolean =>
+    placesOfName(project, { file, start: 0, end: workspace.content(file).bytes.length }, symbol.name).length > 0;
+  for (const file of new Set(definitions.map((place) => place.file))) {
+    // A file that replaces one of the game's hides the game's definition from the index.
+    const layers = symbol.within
+      ? [file]
+      : workspace.stack(file.key).filter((each) => each === file || holdsName(each));
+    const foreign = layers.find(({ layer }) => layer.origin !== 'workspace');
+    if (foreign) return `${foreign.layer.name} defines it, in ${foreign.path}`;
+  }
+  return undefined;
+}
+
+function whyProbablyNotOwned(project: Project, symbol: SymbolId): string | undefined {
+  if (symbol.set !== project.sets.localisationKey || project.plan.closedWorld) return undefined;
+  const replacing = definitionsOf(project, symbol).find(({ file }) => file.key.includes('/replace/'));
+  return replacing && `${replacing.file.path} is for replacing texts, and the game is not loaded to tell whose this is`;
+}
+
+function requireFree(project: Project, symbol: SymbolId, text: string): void {
+  const { names, sets, rules } = project;
+  const isPlain = [sets.constant, sets.parameter].includes(symbol.set) || rules.sets.find(symbol.set)?.kind === 'value';
+  if (!(isPlain ? /^\w+$/ : /^\w[\w.-]*$/).test(text)) {
+    throw new EditRefused(`"${text}" is not a valid name. Use letters, digits and underscores.`);
+  }
+  const name = names.spelling(symbol.set === sets.constant ? `@${text}` : text);
+  const folded = names.fold(name);
+  if (symbol.set === sets.localisationKey ? name === symbol.name : folded === names.fold(symbol.name)) return;
+  const set = rules.sets.find(symbol.set);
+  const isCallable = set !== undefined && rules.callables.includes(set);
+  if (set?.fixed.has(folded) || (isCallable && rules.group(set.name.replace('scripted_', '')).literals.has(folded))) {
+    throw new EditRefused(`"${text}" is built into the game.`);
+  }
+  const rivals = [{ ...symbol, name }, ...(symbol.set === sets.constant ? [{ set: symbol.set, name }] : [])];
+  const [taken] = rivals.flatMap((rival) => definitionsOf(project, rival, 1));
+  if (taken)
+    throw new EditRefused(`The ${kindOf(project, symbol.set)} "${text}" exists already, in ${taken.file.path}.`);
+}
+
+function requireWritten(project: Project, { name }: SymbolId, { file, start, indirect }: Occurrence): void {
+  if (!indirect && file.layer.origin === 'workspace') return;
+  const place = `${file.path}:${project.lines(file).lineAt(start) + 1}`;
+  const reason = indirect
+    ? `at ${place} it comes from a file's name or from parameters`
+    : `${file.layer.name} uses it, at ${place}`;
+  throw new EditRefused(`"${project.names.text(name)}" cannot be renamed: ${reason}.`);
+}
+
+function byFile(project: Project, places: Change[]): FileEdit[] {
+  const grouped = new Map<SourceFile, typeof places>();
+  for (const place of places) addTo(grouped, place.file, place);
+  return Array.from(grouped, ([file, own]) =>
+    toFileEdit(
+      project,
+      file,
+      own.sort((a, b) => a.start - b.start),
+    ),
+  );
+}

@@ -1,0 +1,205 @@
+/** The triggers, effects, scope changes and modifiers of the rules, by name. */
+import { createHash } from 'node:crypto';
+import type { Project } from '../../resolve/project';
+import { FieldKind } from '../../schema/field';
+import type { Link } from '../../schema/links';
+import type { RuleFile, RuleSource } from '../../schema/options';
+import type { Rule } from '../../schema/rule';
+import type { RuleSet } from '../../schema/rule-set';
+import { ANY_SCOPE, type Scope, type ScopeList } from '../../schema/scopes';
+import { Lines } from '../../base/lines';
+import { clip, miss, nearestNames, uniqueBy, type Miss } from '../lookup/answer';
+import { linkDocumentation, loggedDocumentation, ruleDocumentation, scopesOfRules } from '../../model/documentation';
+
+export type Category = 'trigger' | 'effect' | 'scope_change' | 'modifier';
+
+/** Every overload of one name, or one link. */
+export interface Entry {
+  name: string;
+  lower: string;
+  category: Category;
+  rules: Rule[];
+  link?: Link;
+  description?: string;
+}
+
+export interface RuleFacts {
+  name: string;
+  description: string;
+  scopes: string[];
+  syntax: string;
+  sourceFile?: string;
+  sourceLine?: number;
+  hardFacts: { category: Category; supportedScopes: string[]; pushScope?: string; valueReferences?: string[] };
+}
+
+const MOST_SYNTAX = 900;
+const books = new WeakMap<RuleSet, Partial<Record<Category, Entry[]>>>();
+const linesOfFile = new WeakMap<RuleFile, Lines>();
+const hashes = new WeakMap<RuleSet, string>();
+
+export function scopeNames({ rules }: Project, scopes: ScopeList): string[] {
+  return (scopes ?? [ANY_SCOPE]).map((scope) => rules.scopes.name(scope));
+}
+
+/** As `scopes.cwt` heads it, which is how the public clients show the scope at a place. */
+export const scopeTitle = ({ rules }: Project, scope: Scope = ANY_SCOPE): string => rules.scopes.all[scope].title;
+
+export function scopeNamed({ rules: { scopes } }: Project, given: string): { scope: Scope } | Miss {
+  const wanted = given.trim().toLowerCase();
+  const scope = scopes.find(wanted) || scopes.all.findIndex(({ title }) => title.toLowerCase() === wanted);
+  if (scope >= 0) return { scope };
+  const known = scopes.all.slice(1).map((_, index) => scopes.name(index + 1));
+  if (known.length === 0)
+    return miss('rules_source_empty', 'No rules are loaded, so no scopes are known. get_lsp_status says why.');
+  const near = nearestNames(
+    given,
+    scopes.all.flatMap(({ aliases }) => aliases),
+    10,
+  );
+  return miss('scope_not_found', `There is no scope "${given}". The scopes are: ${known.join(', ')}.`, near);
+}
+
+export function entriesOf({ rules }: Project, category: Category): Entry[] {
+  let book = books.get(rules);
+  if (!book) books.set(rules, (book = {}));
+  return (book[category] ??= category === 'scope_change' ? scopeChanges(rules) : groupEntries(rules, category));
+}
+
+const entry = (name: string, category: Category, rules: Rule[], link?: Link): Entry => ({
+  name,
+  lower: name.toLowerCase(),
+  category,
+  rules,
+  link,
+});
+
+function groupEntries(rules: RuleSet, category: Category): Entry[] {
+  const { literals, patterns } = rules.group(category);
+  const named = Array.from(literals, ([name, { all }]) =>
+    entry(all[0].key.name === name ? all[0].key.text : rules.names.text(name), category, all),
+  );
+  const keys = new Set(patterns.map(({ key }) => key));
+  return [
+    ...named,
+    ...Array.from(keys, (key) =>
+      entry(
+        key.text,
+        category,
+        patterns.filter((rule) => rule.key === key),
+      ),
+    ),
+  ];
+}
+
+function scopeChanges(rules: RuleSet): Entry[] {
+  const links = [...rules.links.named.values(), ...rules.links.byPrefix.values()]
+    .flat()
+    .filter(({ isScope }) => isScope);
+  const blocks = [...groupEntries(rules, 'trigger'), ...groupEntries(rules, 'effect')].filter(
+    (each) => enteredBy(each) !== undefined,
+  );
+  return [
+    ...links.map((link) => entry(link.data ? link.prefix + link.data.text : link.name, 'scope_change', [], link)),
+    ...blocks,
+  ];
+}
+
+/** Where any of its overloads may be used. */
+export function allowedIn({ rules, link }: Entry): ScopeList {
+  const scopes = link ? link.inputs : scopesOfRules(rules);
+  return scopes && scopes.length > 1 ? [...new Set(scopes)] : scopes;
+}
+
+/** The scope inside it. */
+export function enteredBy({ rules, link }: Entry): Scope | undefined {
+  if (link) return link.output;
+  for (const rule of rules) {
+    const scope = rule.pushScope ?? rule.replaceScope?.current;
+    if (scope !== undefined) return scope;
+  }
+  return undefined;
+}
+
+export function descriptionOf(project: Project, each: Entry): string {
+  const { link, category, name, rules } = each;
+  const ofModifier = (): string => {
+    const categories = new Set(rules.flatMap((rule) => project.rules.modifiers.categoriesOf(rule)));
+    return categories.size > 0 ? `Category: ${[...categories].join(', ')}` : '';
+  };
+  return (each.description ??= link
+    ? linkDocumentation(link)
+    : ruleDocumentation(rules) || loggedDocumentation(project, category, name) || ofModifier());
+}
+
+export function ruleLines(file: RuleFile): Lines {
+  let lines = linesOfFile.get(file);
+  if (!lines) linesOfFile.set(file, (lines = new Lines(file.bytes, 'utf8')));
+  return lines;
+}
+
+export const lineOfRule = ({ file, node }: RuleSource): number => ruleLines(file).lineAt(file.tree.start(node)) + 1;
+export const textOfRule = ({ file, node }: RuleSource): string =>
+  ruleLines(file).text(file.tree.start(node), file.tree.end(node));
+
+/** As the rules write it, on one line, with each field's count in the manner of a regular expression. */
+function syntaxOf(name: string, rule: Rule): string {
+  if (!rule.source || rule.value.kind !== FieldKind.Scalar || !rule.source.file.tree.hasBody(rule.source.node)) {
+    const written = rule.source && !rule.generated && rule.key.text !== 'modifier' && rule.value.text !== 'float';
+    return `${name} ${rule.comparison ? '==' : '='} ${written ? rule.source?.file.tree.valueText(rule.source.node) : rule.value.text}`;
+  }
+  const { file, node } = rule.source;
+  const body = ruleLines(file)
+    .text(file.tree.valueStart(node), file.tree.end(node))
+    .replace(
+      /##\s*cardinality\s*=\s*~?(\d+)\.+(\w+).*((?:\s*#.*)*\s*)([^\s=]+)/g,
+      (_, min: string, max: string, gap: string, key: string) => {
+        const repeats = max !== '1' && max !== '0';
+        return `${gap}${key}${min === '0' ? (repeats ? '*' : '?') : repeats ? '+' : ''}`;
+      },
+    )
+    .replace(/#.*/g, '')
+    .replace(/alias_name\[(\w+)\][*+?]?\s*=\s*alias_match_left\[\w+\]/g, '<$1s>')
+    .replace(/\s+/g, ' ');
+  return `${name} = ${body}`;
+}
+
+export function factsOf(project: Project, each: Entry): RuleFacts {
+  const { name, category, link, rules } = each;
+  const source = link?.source ?? rules.find((rule) => rule.source)?.source;
+  const scopes = scopeNames(project, allowedIn(each));
+  const entered = enteredBy(each);
+  const forms = link
+    ? [`${name} = { ... }`]
+    : rules.filter(({ errorIfOnlyMatch }) => !errorIfOnlyMatch).map((rule) => syntaxOf(name, rule));
+  const syntax = uniqueBy(forms, (form) => form).join('\n');
+  const references = [...new Set(syntax.match(/<[\w.]+>|(enum|value|value_set)\[\w+\]/g))].filter(
+    (word) => !/^<(trigger|effect|modifier)s>$/.test(word),
+  );
+  return {
+    name,
+    description: clip(descriptionOf(project, each), 400),
+    scopes,
+    syntax: clip(syntax, MOST_SYNTAX),
+    sourceFile: source?.file.path,
+    sourceLine: source && lineOfRule(source),
+    hardFacts: {
+      category,
+      supportedScopes: scopes,
+      pushScope: entered === undefined ? undefined : project.rules.scopes.name(entered),
+      valueReferences: references.length > 0 ? references.slice(0, 20) : undefined,
+    },
+  };
+}
+
+export function rulesHash({ rules }: Project): string {
+  let hash = hashes.get(rules);
+  if (!hash) {
+    hash = rules.files
+      .reduce((digest, { bytes }) => digest.update(bytes), createHash('sha256'))
+      .digest('hex')
+      .slice(0, 16);
+    hashes.set(rules, hash);
+  }
+  return hash;
+}

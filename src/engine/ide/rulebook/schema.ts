@@ -1,0 +1,300 @@
+/** Which types the rules declare, for which folders, and what their definitions may hold. */
+import { relative } from 'node:path';
+import type { Project } from '../../resolve/project';
+import { gapBefore, type RuleSource } from '../../schema/options';
+import type { Block, Rule } from '../../schema/rule';
+import type { KeyFilter, TypeDefinition } from '../../schema/types';
+import { NO_NAME } from '../../base/names';
+import { Kind } from '../../syntax/tree';
+import { wordsAt } from '../../syntax/reading';
+import { normalisePath } from '../../vfs/workspace';
+import { clip, listing, miss, nearestNames, uniqueBy, type Listing, type Miss, type Paging } from '../lookup/answer';
+import { declaredOverrideModes, overrideModeOf, type OverrideMode } from '../../model/overrides';
+import { entriesOf, factsOf, lineOfRule, ruleLines, rulesHash, textOfRule, type Category } from './entries';
+
+export interface TypeFacts {
+  name: string;
+  paths: string[];
+  path: string;
+  nameField?: string;
+  subtypes: string[];
+  typeKeyFilters: string[];
+}
+
+export interface SchemaEntity extends TypeFacts {
+  /** Keys that definitions need in localisation; `$` is the definition's name. */
+  localisation: string[];
+  schemaKeys: string[];
+  requiredKeys: string[];
+  ruleFile: string;
+  line: number;
+}
+
+export interface SchemaMatch {
+  ruleFile: string;
+  relativeRuleFile: string;
+  score: number;
+  matchedBy: string;
+  startLine: number;
+  endLine: number;
+  snippet: string;
+}
+
+export interface SchemaSearch extends Paging {
+  /** A file or folder, from the root of the mod. */
+  path?: string;
+  name?: string;
+  includeContent?: boolean;
+}
+
+function typeFacts({ names }: Project, { name, paths, nameField, subtypes, keyFilter }: TypeDefinition): TypeFacts {
+  const words = (filter?: KeyFilter): string[] =>
+    filter?.keys.map((key) => (filter.negated ? '!' : '') + names.text(key)) ?? [];
+  return {
+    name,
+    path: paths.folders[0] ?? '',
+    paths: paths.folders,
+    nameField: nameField === NO_NAME ? undefined : names.text(nameField),
+    subtypes: subtypes.map((subtype) => names.text(subtype.name)),
+    typeKeyFilters: [...new Set([keyFilter, ...subtypes.map((subtype) => subtype.keyFilter)].flatMap(words))],
+  };
+}
+
+const rulesIn = (block?: Block): Rule[] =>
+  block ? [...block.rules, ...block.sections.flatMap((section) => rulesIn(section.block))] : [];
+
+function entityOf(project: Project, type: TypeDefinition): SchemaEntity {
+  const { names } = project;
+  const body = type.rules[0]?.body;
+  const keyOf = ({ shape, key, value }: Rule): string => (shape <= Kind.Block ? key.text : value.text);
+  const texts = type.localisation.filter(({ field, need }) => field === undefined && need !== 'optional');
+  return {
+    ...typeFacts(project, type),
+    localisation: [...new Set(texts.map(({ prefix, suffix }) => `${names.text(prefix)}$${names.text(suffix)}`))],
+    schemaKeys: [...new Set([...rulesIn(body).map(keyOf), ...(body?.groups.map(({ name }) => `<${name}s>`) ?? [])])],
+    requiredKeys: body?.limits.filter(({ min }) => min > 0).map(({ rule }) => keyOf(rule)) ?? [],
+    ruleFile: type.source.file.path,
+    line: lineOfRule(type.source),
+  };
+}
+
+function claimants({ rules, game }: Project, path: string): TypeDefinition[] {
+  const root = game.contentRoots.find((folder) => path.startsWith(`${folder}/`));
+  for (const key of root ? [path, path.slice(root.length + 1)] : [path]) {
+    const claims = /\.\w+$/.test(key) ? rules.typeClaims.of(key) : rules.typeClaims.inFolder(key);
+    const found = claims.toSorted((a, b) => b.depth - a.depth).map(({ owner }) => owner);
+    if (found.length > 0) return found;
+  }
+  return rules.types.filter(({ paths }) => paths.folders.some((folder) => folder.startsWith(`${path}/`)));
+}
+
+export function schema(
+  project: Project,
+  request: SchemaSearch,
+): (Listing<SchemaEntity> & { matches: SchemaMatch[]; rulesRoots: string[] }) | Miss {
+  const { rules, plan } = project;
+  const path = normalisePath(request.path ?? '');
+  const name = request.name?.trim().toLowerCase() ?? '';
+  const governing = path === '' ? rules.types : claimants(project, path);
+  const named = governing.filter((type) => type.name.includes(name));
+  const types = name === '' ? named : named.sort((a, b) => a.name.length - b.name.length);
+  // A name that is no type's may be a field, trigger or effect.
+  const holders = types.length === 0 && name !== '' ? governing : [];
+  const fields = holders.flatMap((type) =>
+    rulesIn(type.rules[0]?.body)
+      .filter(({ key }) => key.text.toLowerCase() === name)
+      .map((rule) => ({ type, rule })),
+  );
+  const aliases =
+    types.length + fields.length > 0
+      ? []
+      : ['trigger', 'effect'].flatMap((group) => rules.group(group).literals.get(project.names.id(name))?.all ?? []);
+  if (types.length + fields.length + aliases.length === 0) {
+    const folders = rules.types.flatMap(({ paths }) => paths.folders);
+    return governing.length === 0
+      ? miss(
+          'schema_not_found',
+          `No rule covers ${path}, so its files are checked for syntax only.`,
+          nearestNames(path.replace(/\/[^/]*\.\w+$/, ''), folders),
+        )
+      : miss(
+          'schema_not_found',
+          `No type, field, trigger or effect is named "${request.name}".`,
+          nearestNames(
+            name,
+            governing.map((type) => type.name),
+          ),
+        );
+  }
+  const page = listing(
+    types.length > 0
+      ? types
+      : uniqueBy(
+          fields.map(({ type }) => type),
+          (type) => type,
+        ),
+    request,
+    (type) => type,
+  );
+  const sources: [RuleSource, string][] = [
+    ...(types.length > 0 ? page.items : []).flatMap((type): [RuleSource, string][] => [
+      ...rules.section(type.name).map((body): [RuleSource, string] => [body, `body of ${type.name}`]),
+      [type.source, `declaration of ${type.name}`],
+    ]),
+    ...fields.flatMap(({ type, rule }): [RuleSource, string][] =>
+      rule.source && page.items.includes(type) ? [[rule.source, `field of ${type.name}`]] : [],
+    ),
+    ...aliases.flatMap(({ source }): [RuleSource, string][] => (source ? [[source, 'alias']] : [])),
+  ];
+  const room = request.includeContent ? Math.max(1000, 18_000 / sources.length) : 500;
+  const matches = sources.slice(0, 2 * request.limit).map(([source, matchedBy], index) => ({
+    ruleFile: source.file.path,
+    relativeRuleFile: relative(plan.rulesFolder ?? '', source.file.path).replaceAll('\\', '/'),
+    score: Math.max(1, 100 - index),
+    matchedBy,
+    startLine: lineOfRule(source),
+    endLine: ruleLines(source.file).lineAt(source.file.tree.end(source.node)) + 1,
+    snippet: clip(
+      textOfRule(source).replace(/\s*\n\s*/g, '\n'),
+      request.includeContent && index === 0 ? Math.max(room, 9000) : room,
+    ),
+  }));
+  return {
+    totalCount: page.totalCount,
+    items: page.items.map((type) => entityOf(project, type)),
+    matches,
+    rulesRoots: plan.rulesFolder ? [plan.rulesFolder] : [],
+  };
+}
+
+export interface CatalogRequest {
+  names: string[];
+  definitionNames: string[];
+}
+
+export interface SemanticCatalog {
+  gameProfile: string;
+  rulesContentHash: string;
+  rules: {
+    name: string;
+    category: Category;
+    supportedScopes: string[];
+    pushScope?: string;
+    valueReferences: string[];
+  }[];
+  definitionTypes: (TypeFacts & { valueReferences: string[] })[];
+  directoryPaths: { path: string; entityTypes: string[] }[];
+  /** Of the rules and the types, on this page or not. */
+  ruleCount: number;
+  definitionTypeCount: number;
+  unknownNames: string[];
+}
+
+/** With no names at all, everything but modifiers. The page applies to the rules and to the types. */
+export function semanticCatalog(project: Project, request: CatalogRequest & Paging): SemanticCatalog {
+  const [wanted, wantedTypes] = [request.names, request.definitionNames].map(
+    (list) => new Set(list.map((name) => name.toLowerCase())),
+  );
+  const isAll = wanted.size + wantedTypes.size === 0;
+  const categories: Category[] = isAll
+    ? ['trigger', 'effect', 'scope_change']
+    : ['trigger', 'effect', 'scope_change', 'modifier'];
+  const entries = categories.flatMap((category) =>
+    entriesOf(project, category).filter((each) => each.category === category && (isAll || wanted.has(each.lower))),
+  );
+  const types = project.rules.types.filter(({ name }) => isAll || wantedTypes.has(name));
+  const known = new Set([...entries.map(({ lower }) => lower), ...types.map(({ name }) => name)]);
+  const shown = listing(types, request, (type) => type).items;
+  return {
+    gameProfile: project.game.id,
+    rulesContentHash: rulesHash(project),
+    ruleCount: entries.length,
+    definitionTypeCount: types.length,
+    unknownNames: [...wanted, ...wantedTypes].filter((name) => !known.has(name)),
+    rules: listing(entries, request, (each) => {
+      const { name, hardFacts } = factsOf(project, each);
+      return { name, ...hardFacts, valueReferences: hardFacts.valueReferences ?? [] };
+    }).items,
+    definitionTypes: shown.map((type) => ({
+      ...typeFacts(project, type),
+      valueReferences: [
+        ...new Set(project.rules.section(type.name).flatMap((body) => textOfRule(body).match(/<[\w.]+>/g) ?? [])),
+      ],
+    })),
+    directoryPaths: [...new Set(shown.flatMap(({ paths }) => paths.folders))].map((path) => ({
+      path,
+      entityTypes: project.rules.types.filter(({ paths }) => paths.folders.includes(path)).map(({ name }) => name),
+    })),
+  };
+}
+
+export interface ModeInfo {
+  id: string;
+  name: string;
+  description: string;
+}
+
+const MODES: Record<string, [name: string, description: string]> = {
+  LIOS: [
+    'Last in, only served',
+    'The definition loaded last wins. Files load by name, so override from a file that sorts later, such as zz_mine.txt.',
+  ],
+  FIOS: [
+    'First in, only served',
+    'The definition loaded first wins. Override from a file that sorts earlier, such as !_mine.txt, or replace the whole file.',
+  ],
+  DUPL: ['Duplicates', 'Both definitions stay, which can break the game. Replace the whole file, at the same path.'],
+  NO: ['No single override', 'A definition cannot be overridden alone. Replace the whole file, at the same path.'],
+  MERGE: ['Merged', 'All definitions of a name count together. To take something out, replace its file.'],
+  ORDERED: ['Ordered', 'All definitions of a name count, in load order. To take something out, replace its file.'],
+};
+
+export function modeInfo({ rules }: Project, id: string): ModeInfo {
+  for (const { file, node } of rules.section('override_modes_info')) {
+    const entry = file.tree.children(node).find((child) => file.tree.keyText(child).toUpperCase() === id);
+    if (entry === undefined) continue;
+    const comments = ruleLines(file)
+      .text(...gapBefore({ file, node: file.tree.first(entry) }))
+      .match(/(?<=##+ ).*/g);
+    if (comments)
+      return {
+        id,
+        name: wordsAt(file.tree, entry, 'name')[0] ?? id,
+        description: comments.map((line) => line.trim()).join(' '),
+      };
+  }
+  const [name, description] = MODES[id] ?? [id, 'The rules do not describe this strategy.'];
+  return { id, name, description };
+}
+
+export interface OverrideModes extends Listing<OverrideMode> {
+  modeInfo: ModeInfo[];
+  /** Null when no folder's mode applies, so that LIOS does. */
+  matched?: OverrideMode | null;
+  matchedModeInfo?: ModeInfo;
+  decision?: string;
+}
+
+export function overrideModes(project: Project, request: Paging & { path?: string }): OverrideModes {
+  const usual = ['events', 'common/event_chains', 'common/scripted_variables', 'common/on_actions'].flatMap(
+    (path) => overrideModeOf(project, path) ?? [],
+  );
+  const modes = uniqueBy([...declaredOverrideModes(project.rules), ...usual], ({ path }) => path);
+  const strategies = new Set(['LIOS', ...modes.map(({ strategy }) => strategy)]);
+  const answer = {
+    ...listing(modes, request, (mode) => mode),
+    modeInfo: Array.from(strategies, (id) => modeInfo(project, id)),
+  };
+  if (!request.path) return answer;
+  const key = normalisePath(request.path);
+  const root = project.game.contentRoots.find((folder) => key.startsWith(`${folder}/`));
+  const matched =
+    overrideModeOf(project, key) ?? (root ? overrideModeOf(project, key.slice(root.length + 1)) : undefined) ?? null;
+  const matchedModeInfo = modeInfo(project, matched?.strategy ?? 'LIOS');
+  return {
+    ...answer,
+    matched,
+    matchedModeInfo,
+    decision: `${matchedModeInfo.id}${matched ? '' : ' (the default)'}: ${matchedModeInfo.description}`,
+  };
+}

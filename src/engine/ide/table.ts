@@ -1,0 +1,34 @@
+import { AGENT_QUERIES } from './agent-queries';
+import { SHADER_QUERIES } from './shaders';
+import { EDITOR_QUERIES } from './editor/table';
+import { parseFragment } from './parse-fragment';
+
+/** Every question that the engine answers. Each takes the project and plain JSON, and returns plain JSON. */
+export const QUERIES = {
+  parseFragment,
+  ...SHADER_QUERIES,
+  ...EDITOR_QUERIES,
+  ...AGENT_QUERIES,
+};
+
+/**
+ * The queries that need less than every file checked, and so need not wait for that after a keystroke.
+ * `index`: all definitions are known. `file`: besides, the file that is asked about is checked.
+ */
+export const NEEDS: Partial<Record<QueryName, 'nothing' | 'index' | 'file'>> = {
+  parseFragment: 'nothing',
+  textOf: 'nothing',
+  completion: 'index',
+  definition: 'index',
+  outline: 'index',
+  hover: 'index',
+  inlayHints: 'index',
+  semanticTokens: 'index',
+  highlights: 'file',
+  fileLinks: 'file',
+  quickFixes: 'file',
+};
+
+export type QueryName = keyof typeof QUERIES;
+export type QueryParams<Q extends QueryName> = Parameters<(typeof QUERIES)[Q]>[1];
+export type QueryResult<Q extends QueryName> = ReturnType<(typeof QUERIES)[Q]>;

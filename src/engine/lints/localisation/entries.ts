@@ -1,0 +1,203 @@
+/** The checks on single entries. None depends on another entry, so any range of a file can be checked alone. */
+import { Byte } from '../../base/byte';
+import type { IntList } from '../../base/int-list';
+import type { Name } from '../../base/names';
+import { quote } from '../../base/quote';
+import { Phase } from '../../db/summary';
+import { Commands } from '../../resolve/localisation/commands';
+import { Match } from '../../resolve/match';
+import type { Project } from '../../resolve/project';
+import { languageTitle } from '../../resolve/value-mismatches';
+import { csvCell, type Entry, type LocalisationTable } from '../../syntax/localisation';
+import { Markup, MarkupScanner } from '../../syntax/markup';
+import type { SourceFile } from '../../vfs/source-file';
+import type { Report } from '../report';
+import { Characters, describeOdd } from './characters';
+
+/** The outcome of an entry that has a diagnostic. */
+export const REPORTED = -1;
+
+const PLACEHOLDERS = ['REPLACE_ME', 'TODO_CD'];
+const PLACEHOLDER_LENGTHS = PLACEHOLDERS.reduce((bits, { length }) => bits | (1 << length), 0);
+
+/** A language of the file: YML has one, CSV one in each column. Keys are looked up only in those selected. */
+interface Language {
+  name: string;
+  column: number;
+  keys?: Name;
+}
+
+/**
+ * Checks the entries from `first` up to `after`. Appends their references, laid out as `Reference`, each with the offset
+ * of the name itself.
+ */
+export function checkEntries(
+  project: Project,
+  file: SourceFile,
+  first: Entry,
+  after: Entry,
+  report: Report,
+  references: IntList,
+  outcomes: Int32Array,
+): void {
+  const checker = new EntryChecker(project, file, report, references);
+  const { format, languages } = project.game.localisation;
+  const selected = project.plan.settings.languages;
+  for (const name of format === 'csv' ? selected : [project.languageOf(file) ?? '']) {
+    const keys = selected.includes(name) ? project.sets.localisation(name) : undefined;
+    const language = { name, keys, column: format === 'csv' ? languages.indexOf(name) : -1 };
+    for (let entry = first; entry < after; entry++) {
+      const { size, unchecked } = report;
+      checker.entry(entry, language);
+      outcomes[entry] = report.size > size ? REPORTED : report.unchecked - unchecked;
+    }
+  }
+}
+
+class EntryChecker {
+  private readonly bytes: Buffer;
+  private readonly table: LocalisationTable;
+  private readonly scanner: MarkupScanner;
+  private readonly characters: Characters;
+  private commands?: Commands = undefined;
+
+  constructor(
+    private readonly project: Project,
+    private readonly file: SourceFile,
+    private readonly report: Report,
+    private readonly references: IntList,
+  ) {
+    this.bytes = project.workspace.content(file).bytes;
+    this.table = project.table(file);
+    this.scanner = new MarkupScanner(this.bytes);
+    this.characters = new Characters(this.bytes, project.workspace.encodingOf(file), project.dialect.escapesWideText);
+  }
+
+  entry(entry: Entry, language: Language): void {
+    const { table } = this;
+    if (language.column >= 0) {
+      const { start, end } = csvCell(this.bytes, table, entry, language.column);
+      this.text(table.key(entry), start, end, language);
+    } else {
+      this.key(table.key(entry), table.keyStart(entry));
+      this.text(table.key(entry), table.textStart(entry), table.textEnd(entry), language);
+    }
+  }
+
+  private key(key: Name, start: number): void {
+    const end = start + this.project.names.length(key);
+    const odd = this.characters.findOddKeyByte(start, end);
+    if (odd >= 0) this.reportKey(start, end, odd);
+  }
+
+  private text(key: Name, start: number, end: number, language: Language): void {
+    const { scanner } = this;
+    if (end - start < 32 && (PLACEHOLDER_LENGTHS >> (end - start)) & 1) this.placeholder(start, end, language);
+    const odd = this.characters.findOdd(start, end);
+    if (odd && (odd.kind !== 'rare' || language.keys !== undefined)) {
+      this.report.add('CW275', odd, describeOdd.bind(undefined, odd), odd.kind === 'rare' ? 'hint' : 'warning');
+    }
+    scanner.open(start, end);
+    for (let markup = scanner.next(); markup !== Markup.None; markup = scanner.next()) {
+      if (markup === Markup.Reference) this.reference(key, language);
+      else if (markup === Markup.Command) this.command(language);
+      else if (markup === Markup.Constant) this.refer(this.project.sets.constant, this.name(), scanner.nameStart);
+    }
+  }
+
+  private reference(key: Name, language: Language): void {
+    const { project, scanner } = this;
+    const spelling = this.name();
+    const name = project.names.fold(spelling);
+    this.refer(project.sets.localisationKey, spelling, scanner.nameStart);
+    // The game's code fills in names that are all in capitals.
+    if (language.keys === undefined || !this.hasLowerCase()) return;
+    if (spelling === key) this.reportSelf(key);
+    else if (!project.has(language.keys, name)) this.missing(spelling, language);
+  }
+
+  private missing(spelling: Name, language: Language): void {
+    const { names, plan } = this.project;
+    const isReported = plan.closedWorld
+      ? !this.isFilledIn(spelling)
+      : names.indexOf(spelling, Byte.Dot) > 0 &&
+        this.project.matcher(Phase.Check).membership.localised(spelling) === Match.No;
+    if (isReported) this.reportMissing(spelling, language.name);
+    else if (!plan.closedWorld) this.report.unchecked++;
+  }
+
+  /** The game also puts in the names of modifiers and other definitions, and the values of variables. */
+  private isFilledIn(spelling: Name): boolean {
+    const { names, rules, index } = this.project;
+    const name = names.fold(spelling);
+    if (index.about(name).some(({ set }) => rules.sets.find(set))) return true;
+    const matcher = this.project.matcher(Phase.Check);
+    const mark = matcher.references.length;
+    const modifier = names.id(names.text(name).replace(/^mod(ifier)?_/, ''));
+    const isModifier = [name, modifier].some((each) => matcher.member(rules.modifiers.set, each) === Match.Yes);
+    matcher.references.length = mark;
+    return isModifier;
+  }
+
+  private command(language: Language): void {
+    const { nameStart, nameEnd } = this.scanner;
+    this.commands ??= Commands.of(this.project);
+    const { steps, references, unchecked, fault } = this.commands.at(this.bytes, nameStart, nameEnd);
+    for (let i = 0; i < references.length; i++) {
+      const { name, start } = steps[references[i].step];
+      this.refer(references[i].set, name, nameStart + start);
+    }
+    if (language.keys === undefined) return;
+    if (unchecked) this.report.unchecked++;
+    if (!fault) return;
+    const { start, end } = steps[fault.step];
+    this.report.add(fault.code, { start: nameStart + start, end: nameStart + end }, fault.word, fault.severity);
+  }
+
+  private name(): Name {
+    return this.project.names.intern(this.bytes, this.scanner.nameStart, this.scanner.nameEnd);
+  }
+
+  private hasLowerCase(): boolean {
+    const { bytes, scanner } = this;
+    for (let i = scanner.nameStart; i < scanner.nameEnd; i++) if (bytes[i] >= 0x61 && bytes[i] <= 0x7a) return true;
+    return false;
+  }
+
+  private refer(set: Name, spelling: Name, offset: number): void {
+    this.references.pushThree(set, spelling, offset);
+  }
+
+  // Closures cost an allocation on every call of the function that holds them, so the reports stand apart.
+
+  private placeholder(start: number, end: number, language: Language): void {
+    const text = this.bytes.toString('latin1', start, end);
+    if (language.keys === undefined || !PLACEHOLDERS.includes(text)) return;
+    this.report.add('CW234', { start, end }, () => `This text is still the placeholder ${text}`);
+  }
+
+  private reportKey(start: number, end: number, odd: number): void {
+    this.report.add('CW276', { start, end }, () => {
+      const key = quote(this.project.lines(this.file).text(start, end));
+      return `The key ${key} has ${quote(String.fromCharCode(this.bytes[odd]))}; use letters, digits and _ . - '`;
+    });
+  }
+
+  private reportSelf(key: Name): void {
+    this.report.add('CW259', this.scanner, () => `The text of ${quote(this.project.names.text(key))} refers to itself`);
+  }
+
+  private reportMissing(spelling: Name, language: string): void {
+    const { names, plan } = this.project;
+    const key = names.text(spelling);
+    const message = `The reference ${quote(`$${key}$`)} names no ${languageTitle(language)} text`;
+    // A plain word may be a value that the game's code fills in.
+    const severity = plan.closedWorld && /[_.]/.test(key) ? 'error' : 'warning';
+    this.report.add(
+      'CW225',
+      this.scanner,
+      () => ({ message, fix: { kind: 'addLocalisation', key, language } }),
+      severity,
+    );
+  }
+}

@@ -1,0 +1,114 @@
+import { addTo } from '../base/add-to';
+import { Reference } from '../db/name-index';
+import { Phase } from '../db/summary';
+import type { Script } from '../expand/script';
+import type { Project } from '../resolve/project';
+import { type Visit, siteOf } from '../resolve/walk';
+import { Walker } from '../resolve/walker';
+import { ROOT, Slot, type Node, type Span, type Tree } from '../syntax/tree';
+import type { SourceFile } from '../vfs/source-file';
+import type { SymbolId } from './symbol';
+
+const MOST_HOSTS_TRIED = 4;
+
+/** The one walk over a part of a file, looked up by the nodes of the file as it is written. */
+export class Walk {
+  /** What holds at the top level, for a file that is one definition and for an inline script. */
+  top?: Pick<Visit, 'body' | 'inner'>;
+  private readonly visits: Visit[] = [];
+  /** For each byte of the span, 1 more than the index of the visit that starts there. */
+  private readonly starting: Int32Array;
+  /** The visits of the statements that reach into the span from before it, by how far before. */
+  private readonly earlier = new Map<number, Visit>();
+  private hasVisits = false;
+  private readonly tree: Tree;
+  private readonly found: Int32Array;
+  private references?: Map<number, SymbolId[]>;
+
+  /** An inline script is read where a caller expands it, so `script` may be another file's. */
+  constructor(
+    project: Project,
+    file: SourceFile,
+    readonly script: Script,
+    private readonly span: Span,
+  ) {
+    this.starting = new Int32Array(Math.max(0, span.end - span.start + 1));
+    this.tree = project.tree(file);
+    const { tree } = script;
+    const isExpanded = script.file !== file;
+    let anchor = tree.first(ROOT);
+    while (isExpanded && anchor < tree.after(ROOT) && script.sourceOf(anchor) !== file.id) anchor += Slot.Width;
+    const expansion = isExpanded ? script.expansionOf(anchor) : undefined;
+    const isOwn = (node: Node): boolean =>
+      script.sourceOf(node) === file.id &&
+      (!isExpanded || (expansion !== undefined && node >= anchor && node < expansion.after));
+    const enters = (node: Node): boolean =>
+      isOwn(node)
+        ? tree.start(node) <= span.end && tree.end(node) >= span.start
+        : expansion !== undefined && node < anchor && tree.after(node) > anchor;
+
+    const takes = (node: Node): boolean => node === anchor || enters(node);
+
+    const matcher = project.matcher(Phase.Check);
+    matcher.references.length = 0;
+    const walker = new Walker(project, script, matcher, { record: true, enters, takes });
+    for (const instance of project.instances(script.file)) if (enters(instance.node)) walker.instance(instance);
+    for (const visit of walker.visits ?? []) {
+      if (!isOwn(visit.node)) continue;
+      if (visit.node === ROOT) this.top ??= visit;
+      else this.keep(visit, tree.start(visit.node) - span.start);
+      if (isExpanded && visit.node === anchor) this.top = { body: visit.block, inner: visit.context };
+    }
+    this.found = matcher.references.cut();
+  }
+
+  get isEmpty(): boolean {
+    return !this.hasVisits && !this.top;
+  }
+
+  /** For a statement that touches the span. The visit's own `node` is one of `script.tree`. */
+  visitOf(node: Node): Visit | undefined {
+    const at = this.tree.start(node) - this.span.start;
+    if (at < 0) return this.earlier.get(at);
+    return at < this.starting.length && this.starting[at] > 0 ? this.visits[this.starting[at] - 1] : undefined;
+  }
+
+  referencesOf(node: Node, inValue: boolean): SymbolId[] {
+    const visit = this.visitOf(node);
+    return (visit && (this.references ??= bySite(this.found)).get(siteOf(visit.node, inValue))) ?? [];
+  }
+
+  /** A statement's first visit counts. */
+  private keep(visit: Visit, at: number): void {
+    this.hasVisits = true;
+    if (at < 0) {
+      if (!this.earlier.has(at) && this.script.tree.end(visit.node) >= this.span.start) this.earlier.set(at, visit);
+    } else if (at < this.starting.length && this.starting[at] === 0) this.starting[at] = this.visits.push(visit);
+  }
+}
+
+function bySite(found: Int32Array): Map<number, SymbolId[]> {
+  const references = new Map<number, SymbolId[]>();
+  for (let i = 0; i < found.length; i += Reference.Width) {
+    addTo(references, found[i + Reference.Offset], { set: found[i + Reference.Set], name: found[i + Reference.Name] });
+  }
+  return references;
+}
+
+/** The files that call an inline script, directly or through others. The mod's own come first. */
+export function hostsOf(project: Project, fragment: SourceFile): SourceFile[] {
+  const key = project.names.id(fragment.key);
+  const hosts = project.workspace.files.filter(
+    (file) => project.summary(file).loaded && project.summary(file).lookups[Phase.Define].includes(key),
+  );
+  return hosts.sort((a, b) => b.rank - a.rank);
+}
+
+/** Walks the blocks of a script file that touch a span. */
+export function walkSpan(project: Project, file: SourceFile, span: Span): Walk {
+  for (const host of project.isInlineScript(file) ? hostsOf(project, file).slice(0, MOST_HOSTS_TRIED) : []) {
+    const walk = new Walk(project, file, project.script(host), span);
+    if (!walk.isEmpty) return walk;
+  }
+  return new Walk(project, file, project.script(file), span);
+}

@@ -1,0 +1,144 @@
+import type { Rule } from '../schema/rule';
+import type { ScopeContext } from '../schema/scopes';
+import { addTo } from '../base/add-to';
+import { objectList } from '../base/object-list';
+import { Kind, type Node } from '../syntax/tree';
+import type { Finding } from './finding';
+import { couldFit } from './plausibility';
+import type { Visit, Walk } from './walk';
+import type { Walker } from './walker';
+
+/** What one overload of a block gave, set aside while the others are tried. */
+export interface Attempt {
+  rule: Rule;
+  context: ScopeContext;
+  cost: number;
+  findings: Finding[];
+  references: Int32Array;
+  visits?: Visit[];
+  unchecked: number;
+}
+
+/** Chooses among the rules that a block could be: the first that is clean, or else the closest. */
+export class OverloadChoice {
+  /** Without these, overloads nested in overloads would take exponential time. */
+  private failures?: Map<ScopeContext, Map<Node, Attempt[]>> = undefined;
+
+  constructor(
+    private readonly walk: Walk,
+    private readonly walker: Walker,
+  ) {}
+
+  forget(): void {
+    this.failures = undefined;
+  }
+
+  /** When no rule is clean, returns the closest so far, for {@link settle}. */
+  compare(node: Node, rules: readonly Rule[], context: ScopeContext, closest?: Attempt): Attempt | undefined {
+    const { walk } = this;
+    const { findings, unchecked } = walk;
+    const findingsMark = findings.length;
+    const referencesMark = walk.matcher.references.length;
+    const visitsMark = walk.visits?.length ?? 0;
+    const tried = rules.length > 1 ? this.shortlist(node, rules, context) : rules;
+    for (let i = 0; i < tried.length; i++) {
+      const rule = tried[i];
+      let attempt = this.failures && this.knownFailure(node, rule, context);
+      if (!attempt) {
+        this.walker.enter(node, rule, context);
+        if (findings.length === findingsMark) return undefined;
+        const own = findings.splice(findingsMark);
+        const references = walk.matcher.references.cut(referencesMark);
+        const visits = walk.visits?.splice(visitsMark);
+        attempt = {
+          rule,
+          context,
+          cost: costOf(own),
+          findings: own,
+          references,
+          visits,
+          unchecked: walk.unchecked - unchecked,
+        };
+        walk.unchecked = unchecked;
+        if (tried.length > 1) this.rememberFailure(node, attempt);
+      }
+      if (!closest || attempt.cost < closest.cost) closest = attempt;
+      if (walk.budget < 0) break;
+    }
+    if (closest && rules.length > 1) this.speakForAll(node, rules, closest);
+    return closest;
+  }
+
+  private speakForAll(node: Node, rules: readonly Rule[], { findings, context }: Attempt): void {
+    const { tree, subtypes, mismatches } = this.walk;
+    let children: Set<Node> | undefined;
+    for (const wrong of findings) {
+      if (wrong.code !== 'CW240' || wrong.severity !== 'error') continue;
+      if (!(children ??= new Set(tree.children(node))).has(wrong.node)) continue;
+      const leaves = rules.flatMap(({ body }) => body?.for(subtypes).literal(tree.key(wrong.node))?.leaves ?? []);
+      mismatches.values.widen(wrong, [...new Set(leaves.map(({ value }) => value))], context);
+    }
+  }
+
+  settle(attempt: Attempt | undefined): void {
+    if (!attempt) return;
+    const { walk } = this;
+    for (const each of attempt.findings) walk.findings.push(each);
+    for (const visit of attempt.visits ?? []) walk.visits?.push(visit);
+    walk.matcher.references.pushAll(attempt.references);
+    walk.unchecked += attempt.unchecked;
+    walk.taken = attempt.rule;
+  }
+
+  /** Most overloads can be ruled out by their scope, or by a glance at the block's own keys. */
+  private shortlist(node: Node, rules: readonly Rule[], context: ScopeContext): readonly Rule[] {
+    const { walk } = this;
+    const plausible = objectList<Rule>();
+    for (let i = 0; i < rules.length; i++) {
+      const { body } = rules[i];
+      const isPlausible = !body || couldFit(walk.project, walk.tree, node, body.for(walk.subtypes));
+      if (isPlausible && walk.inScope(rules[i], context)) plausible.push(rules[i]);
+    }
+    if (plausible.length > 1 && !walk.project.plan.closedWorld) {
+      for (let i = plausible.length - 1; i >= 0; i--) {
+        if (this.guessesAtField(node, plausible[i], plausible)) plausible.splice(i, 1);
+      }
+    }
+    return plausible.length > 0 ? plausible : rules;
+  }
+
+  /** Whether an overload could take a key only as unchecked, while a rival has a field of that name. */
+  private guessesAtField(node: Node, rule: Rule, rivals: Rule[]): boolean {
+    const { tree, matcher, subtypes } = this.walk;
+    const body = rule.body?.for(subtypes);
+    if (!body || body.patternTables.length === 0) return false;
+    for (let child = tree.first(node), end = tree.after(node); child < end; child = tree.after(child)) {
+      const key = tree.key(child);
+      if (tree.kind(child) > Kind.Block || body.literal(key) !== null) continue;
+      let isField = false;
+      for (let i = 0; i < rivals.length; i++) isField ||= rivals[i].body?.own.literals.has(key) === true;
+      if (!isField) continue;
+      const { firm } = matcher.patterns(body, tree.keySpelling(child));
+      if (firm.leaves.length + firm.blocks.length === 0) return true;
+    }
+    return false;
+  }
+
+  private knownFailure(node: Node, rule: Rule, context: ScopeContext): Attempt | undefined {
+    const known = this.failures?.get(context)?.get(node);
+    for (let i = 0; known && i < known.length; i++) if (known[i].rule === rule) return known[i];
+    return undefined;
+  }
+
+  private rememberFailure(node: Node, attempt: Attempt): void {
+    let byNode = (this.failures ??= new Map()).get(attempt.context);
+    if (!byNode) this.failures.set(attempt.context, (byNode = new Map()));
+    addTo(byNode, node, attempt);
+  }
+}
+
+function costOf(findings: Finding[]): number {
+  let sum = 0;
+  for (const { cost } of findings) sum += cost;
+  return sum;
+}

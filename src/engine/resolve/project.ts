@@ -1,0 +1,91 @@
+import type { Name } from '../base/names';
+import { Database } from '../db/database';
+import { PHASES, type Phase } from '../db/summary';
+import { Constants } from '../expand/constants';
+import { InlineScripts } from '../expand/inline-scripts';
+import { Script } from '../expand/script';
+import type { NameSet } from '../schema/name-sets';
+import type { Subtypes } from '../schema/rule';
+import type { Content, SourceFile } from '../vfs/source-file';
+import { type Instance, instancesNamed, findInstances } from './instances';
+import { Matcher } from './matcher';
+import { subtypesOf } from './subtypes';
+
+/** What one text of a file gave with other files' help: through inline scripts and through subtypes. */
+interface Expanded {
+  script: Script;
+  instances?: Instance[];
+}
+
+/** The database, with each file's script expanded and divided into instances of the rules' types. */
+export class Project extends Database {
+  readonly constants = new Constants(this);
+  private expander?: InlineScripts = undefined;
+  private readonly expanded = new WeakMap<Content, Expanded>();
+  private readonly matchers = PHASES.map((): Matcher | undefined => undefined);
+
+  /** The last loaded instance of a type with a folded name. Only `tracksContent` types notice changes inside it. */
+  definition(set: NameSet, name: Name): { script: Script; instance: Instance } | undefined {
+    const file = this.definers(set.id, name).at(-1);
+    const instance =
+      file && instancesNamed(this.instances(file), this.names, name).findLast(({ type }) => type.set === set);
+    return instance && { script: this.script(file), instance };
+  }
+
+  /** Matches fields against the index as it stands before a phase. Its memos last until that changes. */
+  matcher(phase: Phase.Collect | Phase.Check): Matcher {
+    return (this.matchers[phase] ??= new Matcher(this, phase));
+  }
+
+  /** Drops what was memoised for this phase and the later ones. */
+  forgetFrom(phase: Phase): void {
+    this.matchers.fill(undefined, phase);
+  }
+
+  /** Drops what was memoised from this file's text. */
+  forgetFile(file: SourceFile): void {
+    if (this.isInlineScript(file)) this.expander = undefined;
+    if (this.holdsConstants(file)) this.constants.forgetGlobal();
+  }
+
+  get inlineScripts(): InlineScripts | undefined {
+    const folder = this.dialect.inlineScriptsFolder;
+    return folder === undefined ? undefined : (this.expander ??= new InlineScripts(this, this.constants, folder));
+  }
+
+  /** Drops a file's expansion, since the inline scripts or constants behind it may have changed. */
+  forgetExpansion({ content }: SourceFile): void {
+    if (content) this.expanded.delete(content);
+  }
+
+  /** The file with its inline scripts expanded. */
+  script(file: SourceFile): Script {
+    return this.expand(file).script;
+  }
+
+  instances(file: SourceFile): Instance[] {
+    const expanded = this.expand(file);
+    return (expanded.instances ??= this.isInlineScript(file) ? [] : findInstances(this, file, expanded.script.tree));
+  }
+
+  subtypes(script: Script, instance: Instance): Subtypes {
+    return (instance.subtypes ??= subtypesOf(this, script, instance));
+  }
+
+  /** Once it is defined: whether the later phases would find nothing. Large mods empty thousands of the game's files. */
+  isBlank({ content }: SourceFile): boolean {
+    return content?.bytes.length === 0 && !content.problem && this.expanded.get(content)?.instances?.length === 0;
+  }
+
+  private expand(file: SourceFile): Expanded {
+    const content = this.workspace.content(file);
+    let expanded = this.expanded.get(content);
+    if (!expanded) {
+      const tree = this.tree(file);
+      const expander = this.isInlineScript(file) ? undefined : this.inlineScripts;
+      const script = expander?.expand(file, tree) ?? new Script(file, tree);
+      this.expanded.set(content, (expanded = { script, instances: undefined }));
+    }
+    return expanded;
+  }
+}

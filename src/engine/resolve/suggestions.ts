@@ -1,0 +1,145 @@
+import type { Memo } from '../db/dependency-tracker';
+import type { Project } from './project';
+import { FieldKind, type Field } from '../schema/field';
+import type { NameSet } from '../schema/name-sets';
+import type { Block, RuleTable } from '../schema/rule';
+import { NameMap } from '../base/name-map';
+import type { Name } from '../base/names';
+import { Trait } from '../syntax/words';
+import { MOST_EDITS } from '../db/misspellings';
+import { nearer, Vocabulary, type Acceptance, type Near } from '../base/nearest';
+
+/** Those that come from the rules alone outlive every change to the index. */
+const ofRules = new WeakMap<object, Vocabulary>();
+
+/** Finds what a wrong word was probably meant to be. */
+export class Suggestions {
+  private readonly ofSets = new Map<Name, Vocabulary>();
+  private readonly typos = new Map<RuleTable, NameMap<string | null>>();
+  private readonly keys = new Map<Block, Map<Name, Memo<string | undefined>>>();
+
+  constructor(private readonly project: Project) {}
+
+  /** The built-in key that an unchecked key is a slip of the fingers away from. */
+  typoOf(key: Name, block: Block): string | undefined {
+    let typo = this.typoIn(block.own, key);
+    for (let i = 0; i < block.groups.length; i++) typo ??= this.typoIn(block.groups[i], key);
+    return typo;
+  }
+
+  typoIn(table: RuleTable, key: Name): string | undefined {
+    if (table.literals.size === 0) return undefined;
+    let known = this.typos.get(table);
+    if (!known) this.typos.set(table, (known = new NameMap()));
+    const typo = known.get(key);
+    return (typo === undefined ? known.set(key, this.findTypo(key, table) ?? null) : typo) ?? undefined;
+  }
+
+  key(key: Name, block: Block): string | undefined {
+    let known = this.keys.get(block);
+    if (!known) this.keys.set(block, (known = new Map()));
+    return this.project.tracker.memo(known, key, () => this.findKey(key, block));
+  }
+
+  private findKey(key: Name, block: Block): string | undefined {
+    const edits = this.reach(key);
+    const tables = [block.own, ...block.groups];
+    const builtIn = tables.map((table) => this.builtIn(key, table, edits, resembles)).reduce(nearer);
+    const fields = tables.flatMap((table) => table.patterns.map((rule) => rule.key));
+    return (builtIn ?? this.among(key, fields))?.text;
+  }
+
+  value(value: Name, fields: readonly Field[]): string | undefined {
+    // A number is wrong by its size, not by its spelling.
+    return this.project.words.is(value, Trait.Number) ? undefined : this.among(value, fields)?.text;
+  }
+
+  /** Among the names that the index has in a set. */
+  member(set: Name, word: Name): string | undefined {
+    return this.indexed(set, word).nearest(word, this.reach(word), resembles)?.text;
+  }
+
+  link(word: Name): string | undefined {
+    return this.links().nearest(word, this.reach(word), resembles)?.text;
+  }
+
+  private findTypo(key: Name, table: RuleTable): string | undefined {
+    const { names } = this.project;
+    const length = names.length(key);
+    return length < 3 ? undefined : this.builtIn(key, table, length < 5 ? 1 : 2, isSlip)?.text;
+  }
+
+  private reach(word: Name): number {
+    return Math.min(MOST_EDITS, Math.ceil(this.project.names.length(word) / 3));
+  }
+
+  private builtIn(key: Name, table: RuleTable, edits: number, accepts?: Acceptance): Near | undefined {
+    const near = this.fromRules(table, () => table.literals.keys()).nearest(key, edits, accepts);
+    const takesLinks = table.patterns.some((rule) => rule.key.kind === FieldKind.Scope);
+    return takesLinks ? nearer(near, this.links().nearest(key, edits, accepts)) : near;
+  }
+
+  private among(word: Name, fields: readonly Field[]): Near | undefined {
+    const { names } = this.project;
+    const vocabularies = [...new Set(fields)].flatMap((field): Vocabulary[] => {
+      if (field.kind === FieldKind.Literal) return [this.fromRules(field, () => [field.name])];
+      if (field.kind === FieldKind.Bool) return [this.fromRules(field, () => [names.id('yes'), names.id('no')])];
+      return field.kind === FieldKind.Member && field.set ? this.members(field.set, word) : [];
+    });
+    return vocabularies.map((each) => each.nearest(word, this.reach(word), resembles)).reduce(nearer, undefined);
+  }
+
+  private members(set: NameSet, word: Name): Vocabulary[] {
+    const fixed = this.fromRules(set, () => set.fixed);
+    return set.fromScript ? [fixed, this.indexed(set.id, word)] : [fixed];
+  }
+
+  /** For a search for `word` alone. */
+  private indexed(set: Name, word: Name): Vocabulary {
+    const { names, index, tracker, misspellings } = this.project;
+    tracker.note(misspellings.markerOf(word));
+    let vocabulary = this.ofSets.get(set);
+    if (!vocabulary) {
+      const members = new Set<Name>();
+      index.eachMember(set, (spelling) => members.add(spelling));
+      this.ofSets.set(set, (vocabulary = new Vocabulary(names, members)));
+    }
+    return vocabulary;
+  }
+
+  private links(): Vocabulary {
+    const { links } = this.project.rules;
+    return this.fromRules(links, () => [...links.named].flatMap(([name, [{ isScope }]]) => (isScope ? [name] : [])));
+  }
+
+  private fromRules(owner: object, words: () => Iterable<Name>): Vocabulary {
+    let vocabulary = ofRules.get(owner);
+    if (!vocabulary) ofRules.set(owner, (vocabulary = new Vocabulary(this.project.names, words())));
+    return vocabulary;
+  }
+}
+
+const letters = (text: string): string => [...text].sort().join('');
+
+/** A suggestion becomes a quick fix, so `every_owned_pop` must not lead to `every_owned_ship`, nor `list` to `host`. */
+function resembles(word: string, near: Near): boolean {
+  const meant = near.text.toLowerCase();
+  if (near.distance === 1 || letters(word) === letters(meant)) return true;
+  const changed = word.split('_').filter((part) => !meant.split('_').includes(part));
+  return changed.length === 0 || changed.join('').length >= 3 * near.distance;
+}
+
+/**
+ * Games name things in families (`job_2_add`, `is_x` and `has_x`), so nearness alone is weak evidence. One edit is a
+ * slip unless it only changes a number. Two edits are one when they swap or double letters, or do more than turn one
+ * short part of a long name into another.
+ */
+function isSlip(word: string, near: Near): boolean {
+  const withoutNumbers = (text: string): string => text.replace(/_?\d+/g, '');
+  if (withoutNumbers(word) === withoutNumbers(near.text)) return false;
+  if (near.distance === 1) return true;
+  const undoubled = (text: string): string => text.replace(/(.)\1+/g, '$1');
+  if (letters(word) === letters(near.text) || undoubled(word) === undoubled(near.text)) return true;
+  const changed = word.split('_').filter((part) => !near.text.split('_').includes(part));
+  return word.length >= 12 && (changed.length > 1 || changed[0]?.length > 6);
+}

@@ -1,0 +1,45 @@
+/** The spelling that every id of some kind has, in the base game too. */
+export type IdShape = 'tag' | 'integer';
+
+/** A check that only some games run. */
+export type GameCheck = 'ambiguousNot' | 'branchOrder' | 'listMerges' | 'redundantLogic' | 'renaming' | 'technologies';
+
+/** How a game's script differs beyond what its rules say. */
+export interface Dialect {
+  /** Scope names for rules without a `scopes.cwt`. A `/` joins synonyms. */
+  defaultScopes: string;
+  /** Words that name the current scope, besides THIS. */
+  thisWords: readonly string[];
+  /** FROMFROM and PREVPREV, up to four. */
+  repeatsScopeWords: boolean;
+  /** ROOT_FROM and its repeats. */
+  hasRootFrom: boolean;
+  /** Whether links after `event_target:x` are followed. */
+  followsEventTargets: boolean;
+  variablePrefixes: readonly string[];
+  /** A variable may hold a scope, so `name = { }` can be a change of scope. */
+  variablesHoldScopes: boolean;
+  /** What precedes a comparable trigger that is read as a number; undefined where that is not possible. */
+  triggerValuePrefix?: string;
+  /** Script values, formulas, and logs that name the scope which an iterator enters. */
+  jomini: boolean;
+  /** A `value_field` on a comparison also takes a scope to compare with. */
+  comparesWithScopes: boolean;
+  inlineScriptsFolder?: string;
+  /** Its `@` constants are visible in every file. */
+  constantsFolder?: string;
+  /** Scripted effects and triggers are checked again with the arguments of each call. */
+  checksCalls: boolean;
+  /** A scripted effect or trigger may be called only where its contents are valid. */
+  infersCallScopes: boolean;
+  /** Off where a category says where a modifier acts, not where it may be written. */
+  checksModifierScopes: boolean;
+  /** Modifiers that the game makes from definitions without the rules saying so. */
+  generatedModifiers: readonly string[];
+  idShapes: Readonly<Record<string, IdShape>>;
+  /** Community patches add Chinese to the game, by writing each character after a control byte. */
+  escapesWideText: boolean;
+  /** Whether square brackets in a text hold a command. */
+  hasTextCommands: boolean;
+  gameChecks: readonly GameCheck[];
+}
