@@ -111,6 +111,6 @@ export interface Bridge {
   regenerateToken(): Promise<void>;
   /** Throws when the name is taken or the definition is malformed. */
   registerTool(tool: ExternalTool): { dispose(): void };
-  /** Removes the manifests at once, then closes the port. */
+  /** Removes the manifests at once, then closes the port and waits for a commit to end or roll back. */
   stop(): Promise<void>;
 }

@@ -1,11 +1,12 @@
 /** Callers' paths in, confined after resolving links; short paths out. */
 import { statSync } from 'node:fs';
-import { join, resolve, sep } from 'node:path';
+import nativePath, { join, type PlatformPath, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { Host } from './host';
 import { projectStatus, StillLoading } from './project';
 import { isOnOtherShare, realPath, within } from './real-paths';
 import { type ToolContext, ToolError } from './tools/tool';
+import { errorCode, isMissing } from './writes/retry';
 
 const rootOfCall = new WeakMap<object, string>();
 
@@ -61,9 +62,20 @@ export async function existingFile(context: ToolContext, given: string): Promise
 export function kindOf(path: string): 'file' | 'folder' | undefined {
   try {
     return statSync(path).isDirectory() ? 'folder' : 'file';
-  } catch {
-    return undefined;
+  } catch (error) {
+    if (isMissing(error)) return undefined;
+    throw readFailure(path, error);
   }
+}
+
+export function readFailure(path: string, error: unknown): ToolError {
+  if (errorCode(error) === 'EBUSY') return fileLocked(path);
+  return new ToolError('read_failed', `${path} cannot be read: ${(error as Error).message}`);
+}
+
+export function fileLocked(path: string): ToolError {
+  const message = `${path} is held open or locked by another program. Close it there and try again.`;
+  return new ToolError('file_locked', message, 'unavailable');
 }
 
 export function fileNotFound(context: { host: Host }, file: string): ToolError {
@@ -71,12 +83,26 @@ export function fileNotFound(context: { host: Host }, file: string): ToolError {
   return new ToolError('file_not_found', message, 'unavailable');
 }
 
-function locate(root: string, given: string): string {
-  const text = given.trim();
+/** A drive as URIs, Git Bash, WSL and Cygwin spell it: `/c:/`, `/c%3A/`, `/c/`, `/mnt/c/`, `/cygdrive/c/`. */
+const POSIX_DRIVE = /^\/(?:mnt\/|cygdrive\/)?([a-z])(?::|%3A)?(?:\/|$)/i;
+
+/** The absolute path that a caller means. It does not touch the disk. */
+export function locate(root: string, given: string, paths: PlatformPath = nativePath): string {
+  const windows = paths.sep === '\\';
+  // Agents use either slash on any system.
+  const text = given.trim().replaceAll('\\', '/');
+  const withDrive = (path: string, opening: string): string =>
+    windows ? path.replace(POSIX_DRIVE, `${opening}$1:/`) : path;
   try {
-    // The native client leaves `?` unescaped in its URIs, and agents use either slash on any system.
-    const path = /^file:/i.test(text) ? fileURLToPath(text.replaceAll('?', '%3F')) : text.replaceAll('\\', '/');
-    return resolve(root, path);
+    if (/^file:/i.test(text)) {
+      // The native client leaves `?` unescaped in its URIs.
+      const url = new URL(text.replaceAll('?', '%3F'));
+      if (!url.host) url.pathname = withDrive(url.pathname, '/');
+      return paths.resolve(root, fileURLToPath(url, { windows }));
+    }
+    // The mod itself may lie in a folder with a name of one letter, as in `D:\m\harbour`.
+    const asWritten = paths.resolve(root, text);
+    return within(root, asWritten, paths) === undefined ? paths.resolve(root, withDrive(text, '')) : asWritten;
   } catch (error) {
     throw unusable(given, error);
   }

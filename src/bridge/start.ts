@@ -17,6 +17,7 @@ import {
 import { Publisher } from './manifests/publisher';
 import { fromExternal } from './tools/external';
 import { Toolbox } from './tools/toolbox';
+import { stopWrites } from './writes/commit';
 import { writeHistory } from './writes/history';
 import { recoverAtStart } from './writes/recovery';
 
@@ -121,12 +122,12 @@ export async function startBridge(host: Host, rawBackend: Backend): Promise<Brid
       saveIdentity(identityFile, identity);
     },
     registerTool: (external) => toolbox.add(fromExternal(external)),
-    stop() {
+    async stop() {
       stopped = true;
       clearInterval(upkeep);
       process.off('exit', withdraw);
       withdraw();
-      return close();
+      await Promise.all([stopWrites(host), close()]);
     },
   };
 }

@@ -1,9 +1,9 @@
 import { mkdirSync, symlinkSync } from 'node:fs';
-import { join, win32 } from 'node:path';
+import { join, posix, win32 } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { displayPath, pathInMod } from '../../src/bridge/paths';
+import { displayPath, locate, pathInMod } from '../../src/bridge/paths';
 import { isOnOtherShare, within } from '../../src/bridge/real-paths';
 import { shrink } from '../../src/bridge/shrink';
 import { page } from '../../src/bridge/tools/paging';
@@ -59,6 +59,27 @@ describe('paths', () => {
     expect(['events/a.txt', 'D:/a.txt', '//?/C:/Mods/A/a.txt', '//NAS/Games/Stellaris/a.txt'].filter(refused)).toEqual(
       [],
     );
+  });
+
+  test.each([
+    '/c:/My Mod/events/a.txt',
+    '/c%3A/My Mod/events/a.txt',
+    '\\c:\\My Mod\\events\\a.txt',
+    '/c/My Mod/events/a.txt',
+    '/mnt/c/My Mod/events/a.txt',
+    '/cygdrive/c/My Mod/events/a.txt',
+    'file:///c/My%20Mod/events/a.txt',
+    'file:///c%3A/My%20Mod/events/a.txt',
+    'file://c:/My Mod/events/a.txt',
+  ])('on Windows, %s names a drive', (given) => {
+    expect(locate('C:\\My Mod', given, win32)).toBe('c:\\My Mod\\events\\a.txt');
+  });
+
+  test('a folder of one letter is a drive only on Windows, and not when the mod lies in it', () => {
+    expect(locate('/mod', '/c/a.txt', posix)).toBe('/c/a.txt');
+    expect(locate('D:\\m\\mod', '/m/mod/a.txt', win32)).toBe('D:\\m\\mod\\a.txt');
+    expect(locate('D:\\m\\mod', 'c/a.txt', win32)).toBe('D:\\m\\mod\\c\\a.txt');
+    expect(locate('D:\\mod', 'file://nas/c/a.txt', win32)).toBe('\\\\nas\\c\\a.txt');
   });
 
   test('on Windows, letter case does not matter and drives do', () => {

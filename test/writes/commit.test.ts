@@ -1,12 +1,24 @@
-import { appendFileSync, chmodSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import {
+  appendFileSync,
+  chmodSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
 import fc from 'fast-check';
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import { afterEach, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { auditFile } from '../../src/bridge/writes/audit';
-import { sha256 } from '../../src/bridge/writes/change';
-import { commit } from '../../src/bridge/writes/commit';
+import { diskContent, sha256 } from '../../src/bridge/writes/change';
+import { commit, stopWrites } from '../../src/bridge/writes/commit';
+import { resolveInMod } from '../../src/bridge/writes/confine';
 import { WRITE_LIMITS } from '../../src/bridge/writes/limits';
+import { lockPath, withLock } from '../../src/bridge/writes/lock';
 import { recoverAtStart } from '../../src/bridge/writes/recovery';
 import { storeOf } from '../../src/bridge/writes/store';
 import { bufferEdits, diffOf, textHash, textOf } from '../../src/bridge/writes/text';
@@ -17,7 +29,11 @@ import { tempFolder } from '../support/files';
 import { snapshot } from './snapshot';
 
 /** Called before each step that changes a disk. What it throws, that step throws. */
-const disk = vi.hoisted(() => ({ before: (() => {}) as (step: string, path: string) => unknown }));
+const disk = vi.hoisted(() => ({
+  before: (() => {}) as (step: string, path: string) => unknown,
+  /** The same for each step that reads. */
+  beforeRead: (() => {}) as (step: string, path: string) => unknown,
+}));
 
 vi.mock('node:fs/promises', async (original) => {
   const real = await original<Record<string, (...args: unknown[]) => unknown>>();
@@ -25,10 +41,14 @@ vi.mock('node:fs/promises', async (original) => {
     step,
     async (...args) => (disk.before(step, String(args[step === 'rename' ? 1 : 0])), real[step](...args)),
   ]);
-  return { ...real, ...Object.fromEntries(watched) };
+  const reads = ['readFile', 'readdir', 'stat'].map((step) => [
+    step,
+    async (...args) => (disk.beforeRead(step, String(args[0])), real[step](...args)),
+  ]);
+  return { ...real, ...Object.fromEntries([...watched, ...reads]) };
 });
 
-const heal = () => void (disk.before = () => {});
+const heal = () => void (disk.before = disk.beforeRead = () => {});
 afterEach(heal);
 
 function fail(code: string): never {
@@ -90,6 +110,7 @@ describe('a commit of three files', () => {
     'one step fails': (_mod, since) => since === 0 && fail('ENOSPC'),
     'the caller cancels': ({ abort }) => abort.abort(),
     'writes are switched off': ({ settings }) => void (settings.readOnly = true),
+    'the bridge stops': ({ host }) => void stopWrites(host as never),
     'nothing more reaches the disk': () => fail('EIO'),
   };
 
@@ -229,13 +250,34 @@ describe('a commit of three files', () => {
     expect(statSync(a).mode).toBe(mode);
   });
 
-  it("waits for a living process's lock", async () => {
+  it('gives up on a mod whose lock stays taken, and on no other mod', async () => {
     limit({ lockWaitMs: 100 });
     const mod = setUp();
-    mkdirSync(mod.store, { recursive: true });
-    writeFileSync(join(mod.store, 'lock'), String(process.ppid));
-    await expect(mod.three()).rejects.toMatchObject({ code: 'write_busy' });
+    await withLock(mod.context, async () => {
+      await expect(mod.three()).rejects.toMatchObject({ code: 'write_busy' });
+      await setUp().three();
+    });
     expect(snapshot(mod.folder)).toEqual(mod.old);
+  });
+
+  it('is rolled back when another process has taken its lock over', async () => {
+    const mod = setUp();
+    const editor = {
+      buffer: (file) => (file.endsWith('a.txt') ? buffer : undefined),
+      async edit(_file, _version, [{ text }]) {
+        buffer.text = text;
+        rmSync(lockPath(mod.context), { recursive: true, force: true });
+        await delay(2500);
+        return true;
+      },
+    };
+    const buffer = { text: 'typed', dirty: true, version: 2 };
+    Object.assign(mod.host, { editor });
+    const inBuffer = { ...mod.change('events/a.txt', 'typed', 'new a'), place: 'buffer' };
+    await expect(mod.put(inBuffer, mod.change('events/b.txt', 'old b', 'new b'))).rejects.toMatchObject({
+      code: 'write_busy',
+    });
+    expect([buffer.text, snapshot(mod.folder)]).toEqual(['typed', mod.old]);
   });
 });
 
@@ -370,6 +412,32 @@ describe('a change as text', () => {
       expect(textHash(form, bytes)).toBe(sha256(textOf(form, bytes)));
     };
     fc.assert(fc.property(form, pieces, agrees), { seed: 6, numRuns: 300 });
+  });
+});
+
+describe('a file that cannot be read for a moment', () => {
+  it.each(['EBUSY', 'EPERM', 'EMFILE'])('fails no write or undo, whichever read gets %s', async (code) => {
+    const mod = setUp();
+    let fails = false;
+    disk.beforeRead = () => (fails = !fails) && fail(code);
+    const file = join(mod.folder, 'events', 'a.txt');
+    expect(await resolveInMod(mod.context, 'EVENTS/A.txt')).toBe(file);
+    expect(String(await diskContent(mod.host as never, file))).toBe('old a');
+    await mod.three();
+    await undo(mod.context);
+    expect(snapshot(mod.folder)).toEqual(mod.old);
+  });
+
+  it('is named when it stays so, and is never taken for absent', async () => {
+    const mod = setUp();
+    disk.beforeRead = (step, path) => step === 'readFile' && path.endsWith('a.txt') && fail('EBUSY');
+    await expect(mod.put(mod.change('events/a.txt', null, 'new'))).rejects.toMatchObject({
+      code: 'file_locked',
+      message: expect.stringContaining('events/a.txt'),
+    });
+    disk.beforeRead = (step) => step === 'readdir' && fail('EIO');
+    await expect(resolveInMod(mod.context, 'events/c.txt')).rejects.toMatchObject({ code: 'read_failed' });
+    expect(snapshot(mod.folder)).toEqual(mod.old);
   });
 });
 

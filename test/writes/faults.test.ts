@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, expect, it, vi } from 'vitest';
-import { openWindow, supervised } from '../bridge/in-process';
+import { loaded, openWindow, supervised } from '../bridge/in-process';
 import { exampleMod, POLL } from '../support/bridge';
 import { tempFolder } from '../support/files';
 import { agentOn, ENGLISH, EVENTS, inImmediate } from './agent';
@@ -85,3 +85,37 @@ it('a write while the project loads is a failure, and not a "loading" success', 
   expect(answer).toMatchObject({ ok: false, status: 'unavailable', error: { code: 'project_loading' } });
   expect(snapshot(mod)).toEqual(before);
 });
+
+it('switching to read-only stops the write that is being judged, and those queued behind it', async () => {
+  const mod = exampleMod();
+  const before = snapshot(mod);
+  const { backend } = supervised(mod);
+  const filePaths = ['a', 'b', 'c'].map((name) => `events/${name}.txt`);
+  let admitted = 0;
+  let counting = false;
+  const switching = {
+    active: true,
+    async send(method, params) {
+      const answer = await backend.send(method, params);
+      if (counting && method === 'cwtools/status') admitted++;
+      if (method !== 'cwtools/judge') return answer;
+      await vi.waitUntil(() => admitted >= filePaths.length, POLL);
+      window.settings.readOnly = true;
+      return answer;
+    },
+  };
+  const window = await openWindow(mod, { backend: switching });
+  const { tool } = await loaded(window.connect());
+  counting = true;
+  const answers = await Promise.all(filePaths.map((filePath) => tool('edit_script', { filePath, content: '# new' })));
+  expect(answers.map(({ error }) => error?.code)).toEqual(['read_only', 'read_only', 'read_only']);
+  expect(snapshot(mod)).toEqual(before);
+});
+
+it.each(['{ "cwtools.bridge.readOnly": false }', '{ "cwtools.bridge.readOnly": tr'])(
+  'the settings %s do not undo --read-only',
+  async (settings) => {
+    const { refused } = await agentOn(exampleMod({ '.vscode/settings.json': settings }), { args: ['--read-only'] });
+    await refused('read_only', 'edit_script', inImmediate(''));
+  },
+);

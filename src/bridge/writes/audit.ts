@@ -1,6 +1,6 @@
 import { open, rename, stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import { isHeldOpen } from './held-open';
+import { isHeldOpen, withRetries } from './retry';
 import { WRITE_LIMITS } from './limits';
 
 export interface AuditEvent {
@@ -26,7 +26,7 @@ export async function audit(store: string, event: AuditEvent): Promise<void> {
   // A viewer may hold either log for hours, so that waits for a later write.
   if (full)
     await rename(file, join(store, 'audit.1.jsonl')).catch((error) => isHeldOpen(error) || Promise.reject(error));
-  const log = await open(file, 'a+', 0o600);
+  const log = await withRetries(() => open(file, 'a+', 0o600));
   try {
     const { size } = await log.stat();
     const lastLineIsCut = size > 0 && (await log.read(Buffer.alloc(1), 0, 1, size - 1)).buffer[0] !== 0x0a;

@@ -2,9 +2,10 @@ import { createHash } from 'node:crypto';
 import { type FileHandle, open, readFile, stat } from 'node:fs/promises';
 import type { Splice, TextHolder } from '../../lsp/contract';
 import type { Host } from '../host';
-import { displayPath } from '../paths';
+import { displayPath, readFailure } from '../paths';
 import { ToolError } from '../tools/tool';
 import { WRITE_LIMITS } from './limits';
+import { errorCode, withRetries } from './retry';
 
 const PIECE_BYTES = 256 * 1024;
 
@@ -47,7 +48,6 @@ export function sha256(content: Buffer | string): string {
 
 export const hashOf = (bytes: Buffer | null): string | null => bytes && sha256(bytes);
 export const sameBytes = (a: Buffer | null, b: Buffer | null): boolean => (a && b ? a.equals(b) : a === b);
-export const errorCode = (error: unknown): string | undefined => (error as NodeJS.ErrnoException | undefined)?.code;
 
 export async function currentContent(host: Host, file: string): Promise<Content> {
   const bytes = await diskContent(host, file);
@@ -59,17 +59,17 @@ export async function currentContent(host: Host, file: string): Promise<Content>
 export async function diskContent(host: Host, file: string): Promise<Buffer | null> {
   const path = (): string => displayPath({ host }, file);
   try {
-    const stats = await stat(file);
+    const stats = await withRetries(() => stat(file));
     if (!stats.isFile()) throw new ToolError('invalid_target', `${path()} is a folder or a device. Name a file.`);
     if (stats.size > WRITE_LIMITS.assetBytes) {
       throw new ToolError('file_oversized', `${path()} is larger than ${WRITE_LIMITS.assetBytes >> 20} MB.`);
     }
-    return await readFile(file);
+    return await withRetries(() => readFile(file));
   } catch (error) {
     if (error instanceof ToolError) throw error;
     if (errorCode(error) === 'ENOENT') return null;
     if (errorCode(error) === 'ENOTDIR') throw new ToolError('invalid_target', `A folder of ${path()} is a file.`);
-    throw new ToolError('read_failed', `${path()} cannot be read: ${(error as Error).message}`);
+    throw readFailure(path(), error);
   }
 }
 

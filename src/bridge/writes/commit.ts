@@ -2,22 +2,35 @@ import { EventEmitter } from 'node:events';
 import { relative } from 'node:path';
 import { request } from '../backend';
 import { readOnlyRefusal } from '../gate';
+import type { Host } from '../host';
 import { forwardSlashes, modRoot } from '../paths';
 import { type ToolContext, ToolError } from '../tools/tool';
 import { audit } from './audit';
-import { type Change, errorCode, hashOf, requireUnchanged } from './change';
+import { type Change, hashOf, requireUnchanged } from './change';
 import { Journal, type WriteRecord } from './journal';
+import { withLock } from './lock';
 import { missingFolders, prepare, swap, tempFile } from './put';
 import { recordedFile, rollBack, rollBackUnfinished } from './recovery';
-import { storageFailure, storeOf, withLock } from './store';
+import { errorCode } from './retry';
+import { storageFailure, storeOf, turnsEnded } from './store';
 
 export type Intent = Pick<WriteRecord, 'tool' | 'summary' | 'accepted' | 'undoes'>;
 
 /** Emits a mod's store folder after each write to that mod. */
 export const commits = new EventEmitter().setMaxListeners(0);
 
+const stopped = new WeakSet<Host>();
+
+/** Refuses this host's writes from now on, and resolves once a commit that is under way has ended or rolled back. */
+export function stopWrites(host: Host): Promise<void> {
+  stopped.add(host);
+  return turnsEnded();
+}
+
 export function requireWritesOn({ host, signal }: ToolContext): void {
   signal.throwIfAborted();
+  if (stopped.has(host))
+    throw new ToolError('write_busy', 'Nothing was written: the bridge is stopping.', 'unavailable');
   if (host.settings().readOnly) throw readOnlyRefusal('This call');
 }
 
@@ -28,7 +41,7 @@ export async function commit(context: ToolContext, intent: Intent, changes: read
   requireWritesOn(context);
   // Buffers go last: a failure on disk then leaves no trace in the person's undo history.
   const ordered = changes.toSorted((a, b) => Number(a.place === 'buffer') - Number(b.place === 'buffer'));
-  const record = await withLock(store, () => commitLocked(context, store, intent, ordered));
+  const record = await withLock(context, (lost) => commitLocked(context, intent, ordered, lost));
   commits.emit(store);
   // Not awaited: later questions queue behind it, and a server that has died reads the disk when it starts again.
   const files = changes.map(({ file }) => file);
@@ -38,29 +51,31 @@ export async function commit(context: ToolContext, intent: Intent, changes: read
 
 async function commitLocked(
   context: ToolContext,
-  store: string,
   intent: Intent,
   changes: Change[],
+  lockLost: AbortSignal,
 ): Promise<WriteRecord> {
   const { host, client } = context;
+  const store = storeOf(context);
   const journal = new Journal(store);
+  const mayContinue = (): void => {
+    requireWritesOn(context);
+    lockLost.throwIfAborted();
+  };
   const inStorage = <T>(step: Promise<T>): Promise<T> =>
     step.catch((error: unknown) => Promise.reject(error instanceof ToolError ? error : storageFailure(store, error)));
 
+  mayContinue();
   await inStorage(rollBackUnfinished(context, store));
   const id = await inStorage(journal.nextId());
-  const files = changes.map(({ file, place, encoding, before, after }) => ({
-    path: forwardSlashes(relative(modRoot(context), file)),
-    place,
-    encoding,
-    before: hashOf(before),
-    after: hashOf(after),
-    newFolders: missingFolders(file),
-  }));
-  for (const [index, change] of changes.entries()) {
-    const { path } = files[index];
-    if (recordedFile(context, path) !== change.file) throw new ToolError('conflict', `${path} now leads elsewhere.`);
+  const files: WriteRecord['files'] = [];
+  for (const change of changes) {
+    const { file, place, encoding, before, after } = change;
+    const path = forwardSlashes(relative(modRoot(context), file));
+    if ((await recordedFile(context, path)) !== file) throw new ToolError('conflict', `${path} now leads elsewhere.`);
     await requireUnchanged(host, change);
+    const newFolders = await missingFolders(file);
+    files.push({ path, place, encoding, before: hashOf(before), after: hashOf(after), newFolders });
   }
   const record: WriteRecord = { version: 1, id, time: new Date().toISOString(), client, ...intent, files };
   const event = { id, client, ...intent, files: files.map(({ path }) => path) };
@@ -76,11 +91,11 @@ async function commitLocked(
   try {
     for (const step of [prepare, swap]) {
       for (const [index, change] of changes.entries()) {
-        requireWritesOn(context);
+        mayContinue();
         await step(host, change, tempFile(change.file, id, index));
       }
     }
-    requireWritesOn(context);
+    mayContinue();
     await inStorage(audit(store, { event: 'written', ...event }));
     audited = true;
     await inStorage(journal.finish(id));

@@ -1,11 +1,13 @@
 /** Which files a write may touch. */
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync } from 'node:fs';
+import { readdir } from 'node:fs/promises';
 import { extname, join, relative, sep } from 'node:path';
 import type { Host } from '../host';
-import { displayPath, forwardSlashes, modRoot, pathInMod } from '../paths';
+import { displayPath, forwardSlashes, modRoot, pathInMod, readFailure } from '../paths';
 import { notReady, projectStatus } from '../project';
 import { realPath, within } from '../real-paths';
 import { type ToolContext, ToolError } from '../tools/tool';
+import { unlessMissing } from './retry';
 
 const extensions = (names: string): string[] => names.split(' ').map((name) => `.${name}`);
 
@@ -43,26 +45,25 @@ function contentFault(names: string[]): string | undefined {
 }
 
 /** Takes the spelling of folders and files that exist, as Windows would, so that no twin in another case is made. */
-function existingSpelling(root: string, file: string): string {
-  return relative(root, file)
-    .split(sep)
-    .reduce((folder, name) => {
-      if (existsSync(join(folder, name))) return join(folder, name);
-      try {
-        return join(folder, readdirSync(folder).find((other) => other.toLowerCase() === name.toLowerCase()) ?? name);
-      } catch {
-        return join(folder, name);
-      }
-    }, root);
+async function existingSpelling(root: string, file: string): Promise<string> {
+  let path = root;
+  for (const name of relative(root, file).split(sep)) {
+    const folder = path;
+    const listing = (): Promise<string[] | undefined> =>
+      unlessMissing(() => readdir(folder)).catch((error: unknown) => Promise.reject(readFailure(folder, error)));
+    const others = existsSync(join(folder, name)) ? undefined : await listing();
+    path = join(folder, others?.find((other) => other.toLowerCase() === name.toLowerCase()) ?? name);
+  }
+  return path;
 }
 
 /** A path of the mod after resolving letter case and links. It need not exist. */
-export function resolveInMod(context: { host: Host }, given: string): string {
+export async function resolveInMod(context: { host: Host }, given: string): Promise<string> {
   const root = modRoot(context);
   let file = pathInMod(context, given);
   // Another spelling may be a link, and a link's target may have another spelling.
   for (let hops = 0; hops < 40; hops++) {
-    const respelt = existingSpelling(root, file);
+    const respelt = await existingSpelling(root, file);
     if (respelt === file) return file;
     file = pathInMod(context, respelt);
   }
@@ -70,8 +71,8 @@ export function resolveInMod(context: { host: Host }, given: string): string {
 }
 
 /** A file of the mod's content, which need not exist. It needs no language server. */
-export function contentPath(context: { host: Host }, given: string): string {
-  const file = resolveInMod(context, given);
+export async function contentPath(context: { host: Host }, given: string): Promise<string> {
+  const file = await resolveInMod(context, given);
   const names = relative(modRoot(context), file).split(sep);
   const badName = names.map(nameFault).find(Boolean);
   if (badName) throw new ToolError('invalid_target', `${given} cannot be written: ${badName}.`);
@@ -83,7 +84,7 @@ export function contentPath(context: { host: Host }, given: string): string {
 
 /** As {@link contentPath}, and refuses a game, dependency or rule set that lies inside the opened folder. */
 export async function writablePath(context: ToolContext, given: string): Promise<string> {
-  const file = contentPath(context, given);
+  const file = await contentPath(context, given);
   await logicalPath(context, file);
   return file;
 }

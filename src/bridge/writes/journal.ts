@@ -6,9 +6,9 @@ import { mkdir, readdir, readFile, rename, rm, stat, writeFile } from 'node:fs/p
 import { join } from 'node:path';
 import { z } from 'zod';
 import { ToolError } from '../tools/tool';
-import { type Change, errorCode, sha256 } from './change';
-import { whenReleased } from './held-open';
+import { type Change, sha256 } from './change';
 import { WRITE_LIMITS } from './limits';
+import { unlessMissing, withRetries } from './retry';
 
 const RECORD = z.object({
   version: z.literal(1),
@@ -50,7 +50,7 @@ export class Journal {
 
   /** Oldest first. */
   async ids(): Promise<string[]> {
-    const names = await readdir(this.folder).catch(whenMissing([]));
+    const names = (await unlessMissing(() => readdir(this.folder))) ?? [];
     return names.filter((name) => /^\d{13}$/.test(name)).sort();
   }
 
@@ -62,7 +62,7 @@ export class Journal {
   /** Once this has resolved, the write can be rolled back whatever happens. */
   async begin(record: WriteRecord, changes: readonly Change[]): Promise<void> {
     const folder = join(this.folder, record.id);
-    await mkdir(folder, { recursive: true });
+    await mkdir(folder, { recursive: true, mode: 0o700 });
     for (const [index, { before, after, encoding }] of changes.entries()) {
       const writes = [
         before && writeFile(join(folder, `${index}.before`), before, { flush: true }),
@@ -74,23 +74,24 @@ export class Journal {
       await Promise.all(writes);
     }
     await writeFile(join(folder, 'draft.json'), JSON.stringify(record), { flush: true });
-    await whenReleased(() => rename(join(folder, 'draft.json'), this.description(record.id, 'pending')));
+    await withRetries(() => rename(join(folder, 'draft.json'), this.description(record.id, 'pending')));
   }
 
   async finish(id: string): Promise<void> {
-    await whenReleased(() => rename(this.description(id, 'pending'), this.description(id, 'record')));
+    await withRetries(() => rename(this.description(id, 'pending'), this.description(id, 'record')));
   }
 
   async remove(id: string): Promise<void> {
     // The description goes first, so that a half-removed write is never taken for a whole one.
-    for (const stage of ['pending', 'record'] as const) await rm(this.description(id, stage), { force: true });
-    await rm(join(this.folder, id), { recursive: true, force: true });
+    for (const stage of ['pending', 'record'] as const)
+      await withRetries(() => rm(this.description(id, stage), { force: true }));
+    await withRetries(() => rm(join(this.folder, id), { recursive: true, force: true }));
     sizes.delete(join(this.folder, id));
   }
 
   /** Undefined when the write is not at this stage. */
   async read(id: string, stage: Stage = 'record'): Promise<WriteRecord | 'damaged' | undefined> {
-    const text = await readFile(this.description(id, stage), 'utf8').catch(whenMissing(undefined));
+    const text = await unlessMissing(() => readFile(this.description(id, stage), 'utf8'));
     if (text === undefined) return undefined;
     try {
       const record = RECORD.parse(JSON.parse(text));
@@ -103,7 +104,7 @@ export class Journal {
   async content(record: WriteRecord, index: number, side: Side): Promise<Buffer | null> {
     const hash = record.files[index][side];
     if (hash === null) return null;
-    const bytes = await readFile(join(this.folder, record.id, `${index}.${side}`)).catch(whenMissing(undefined));
+    const bytes = await unlessMissing(() => readFile(join(this.folder, record.id, `${index}.${side}`)));
     if (bytes && sha256(bytes) === hash) return bytes;
     throw damaged(record.id);
   }
@@ -135,11 +136,4 @@ export class Journal {
 export function damaged(id: string, advice: string = ''): ToolError {
   const message = `The undo record of write ${id} is damaged, so that write cannot be undone. Nothing was changed.${advice}`;
   return new ToolError('journal_damaged', message);
-}
-
-function whenMissing<T>(value: T): (error: unknown) => T {
-  return (error) => {
-    if (errorCode(error) === 'ENOENT' || errorCode(error) === 'ENOTDIR') return value;
-    throw error;
-  };
 }

@@ -13,6 +13,6 @@ export const WRITE_LIMITS = {
   auditBytes: 4 * MB,
   programMs: 60_000,
   lockWaitMs: 10_000,
-  /** No commit takes this long, so an older lock belongs to a dead process whose id is in use again. */
-  lockAgeMs: 120_000,
+  /** A lock that has not been renewed for this long belongs to a process that was killed. */
+  lockStaleMs: 5000,
 };

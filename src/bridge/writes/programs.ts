@@ -5,8 +5,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { type ToolContext, ToolError } from '../tools/tool';
-import { errorCode } from './change';
 import { WRITE_LIMITS } from './limits';
+import { errorCode, unlessMissing } from './retry';
 
 export type Program = 'imageMagick' | 'ffmpeg';
 
@@ -40,7 +40,7 @@ export async function convertWith(
   try {
     await writeFile(join(folder, 'input'), input);
     await run(context, program, args, folder);
-    const output = await readFile(join(folder, 'output')).catch(() => undefined);
+    const output = await unlessMissing(() => readFile(join(folder, 'output')));
     if (!output?.length) throw new ToolError('output_missing', `${TITLES[program]} ended without making a file.`);
     if (output.length < WRITE_LIMITS.assetBytes) return output;
     throw new ToolError('file_oversized', `The result is larger than ${WRITE_LIMITS.assetBytes >> 20} MB.`);
@@ -60,7 +60,7 @@ async function run({ host, signal }: ToolContext, program: Program, args: string
     } catch (error) {
       signal.throwIfAborted();
       // EINVAL is Windows refusing a batch file, which would need a shell.
-      if (['ENOENT', 'EACCES', 'EINVAL'].includes(errorCode(error) ?? '')) continue;
+      if (['ENOENT', 'EACCES', 'EINVAL'].includes(errorCode(error))) continue;
       const { killed, stderr, message } = error as Error & { killed?: boolean; stderr?: string };
       if (stderr?.includes('Unknown encoder'))
         throw unavailable(program, 'was built without the encoder for this format');

@@ -1,21 +1,20 @@
 /** Changing one file, on disk or in its buffer. A commit prepares every file before it swaps any in. */
-import { existsSync } from 'node:fs';
 import { chmod, mkdir, rename, rm, rmdir, stat, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type { Host } from '../host';
-import { displayPath } from '../paths';
+import { displayPath, fileLocked } from '../paths';
 import { ToolError } from '../tools/tool';
-import { type Change, conflict, errorCode, requireUnchanged } from './change';
-import { isHeldOpen, whenReleased } from './held-open';
+import { type Change, conflict, requireUnchanged } from './change';
+import { errorCode, isHeldOpen, unlessMissing, withRetries } from './retry';
 import { bufferEdits, textOf } from './text';
 
 /** Beside the file, so that the rename is atomic; named after the write, so that recovery finds it. */
 export const tempFile = (file: string, id: string, index: number): string =>
   join(dirname(file), `.cwtools-${id}-${index}.tmp`);
 
-export function missingFolders(file: string): number {
+export async function missingFolders(file: string): Promise<number> {
   const folder = dirname(file);
-  return existsSync(folder) ? 0 : 1 + missingFolders(folder);
+  return (await unlessMissing(() => stat(folder))) ? 0 : 1 + (await missingFolders(folder));
 }
 
 /** Stops at the first that is not empty. */
@@ -25,7 +24,7 @@ export async function removeFolders(file: string, count: number): Promise<void> 
 
 export async function prepare(host: Host, change: Change, temp: string): Promise<void> {
   if (change.place === 'buffer') return;
-  const mode = change.before ? (await stat(change.file)).mode : undefined;
+  const mode = change.before ? (await withRetries(() => stat(change.file))).mode : undefined;
   // A rename would go through, so the mark has to be honoured here.
   if (mode !== undefined && !(mode & 0o200)) {
     const message = `${displayPath({ host }, change.file)} is marked read-only. Ask the person to unlock it.`;
@@ -39,15 +38,13 @@ export async function prepare(host: Host, change: Change, temp: string): Promise
 
 export async function swap(host: Host, change: Change, temp: string): Promise<void> {
   try {
-    await whenReleased(async () => {
+    await withRetries(async () => {
       const version = await requireUnchanged(host, change);
       if (version !== undefined) return editBuffer(host, change, version);
       return change.after ? rename(temp, change.file) : rm(change.file);
     });
   } catch (error) {
-    if (!isHeldOpen(error)) throw error;
-    const message = `${displayPath({ host }, change.file)} is held open or locked by another program. Close it there and try again.`;
-    throw new ToolError('file_locked', message, 'unavailable');
+    throw isHeldOpen(error) ? fileLocked(displayPath({ host }, change.file)) : error;
   }
 }
 
@@ -58,5 +55,5 @@ async function editBuffer(host: Host, change: Change, version: number): Promise<
 
 /** Some file systems, such as Windows drives mounted in Linux, have no modes to set. */
 function ignoreUnsupported(error: unknown): void {
-  if (!['EPERM', 'ENOTSUP', 'ENOSYS'].includes(errorCode(error) ?? '')) throw error;
+  if (!['EPERM', 'ENOTSUP', 'ENOSYS'].includes(errorCode(error))) throw error;
 }

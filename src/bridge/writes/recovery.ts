@@ -8,11 +8,13 @@ import { audit } from './audit';
 import { type Change, currentContent, diskContent, hashOf } from './change';
 import { contentPath, isPackFile, packFile, settingsFile } from './confine';
 import { Journal, type WriteRecord } from './journal';
+import { withLock } from './lock';
 import { prepare, removeFolders, swap, tempFile } from './put';
-import { inTurn, storeOf, withLock } from './store';
+import { withRetries } from './retry';
+import { inTurn, storeOf } from './store';
 
 /** A journal's paths are confined afresh: the record may be garbled, and a folder may have become a link. */
-export function recordedFile(context: { host: Host }, path: string): string {
+export async function recordedFile(context: { host: Host }, path: string): Promise<string> {
   const file = resolve(modRoot(context), path);
   if (isPackFile(context, file)) return packFile(context, file);
   const isSettings = file === resolve(context.host.folder, '.vscode/settings.json');
@@ -26,9 +28,9 @@ export async function rollBack(context: { host: Host }, journal: Journal, record
   const failures: unknown[] = [];
   for (const [index, entry] of [...record.files.entries()].reverse()) {
     try {
-      const file = recordedFile(context, entry.path);
+      const file = await recordedFile(context, entry.path);
       const temp = tempFile(file, record.id, index);
-      await rm(temp, { force: true });
+      await withRetries(() => rm(temp, { force: true }));
       const { place, bytes } =
         entry.place === 'disk'
           ? { place: entry.place, bytes: await diskContent(host, file) }
@@ -80,7 +82,7 @@ async function unfinished(journal: Journal): Promise<string | undefined> {
 /** Call it {@link inTurn}, before reading what a write will build on. It takes the lock only when there is work. */
 export async function recover(context: { host: Host }): Promise<void> {
   const store = storeOf(context);
-  if (await unfinished(new Journal(store))) await withLock(store, () => rollBackUnfinished(context, store));
+  if (await unfinished(new Journal(store))) await withLock(context, () => rollBackUnfinished(context, store));
 }
 
 /** Never rejects. In read-only mode the work waits for the first write. */

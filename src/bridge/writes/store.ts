@@ -1,18 +1,15 @@
-/** The folder, outside the mod, that holds one mod's audit log, undo journal and lock. */
-import { mkdir, readFile, rm, stat, writeFile } from 'node:fs/promises';
+/** The folder, outside the mod, that holds one mod's audit log and undo journal, and the queue of its writes. */
 import { join } from 'node:path';
-import { setTimeout as delay } from 'node:timers/promises';
 import type { Host } from '../host';
-import { isAlive } from '../manifests/manifest';
 import { modRoot } from '../paths';
 import { realPath } from '../real-paths';
 import { ToolError } from '../tools/tool';
-import { errorCode, sha256 } from './change';
-import { WRITE_LIMITS } from './limits';
+import { sha256 } from './change';
 
-export function storeOf(context: { host: Host }): string {
-  return join(context.host.storage, 'writes', sha256(realPath(modRoot(context))).slice(0, 16));
-}
+/** The same for every spelling of the mod's path, and through links. */
+export const modKey = (context: { host: Host }): string => sha256(realPath(modRoot(context))).slice(0, 16);
+
+export const storeOf = (context: { host: Host }): string => join(context.host.storage, 'writes', modKey(context));
 
 const queues = new Map<string, Promise<unknown>>();
 
@@ -27,43 +24,9 @@ export function inTurn<T>(context: { host: Host }, job: () => Promise<T>): Promi
   return result;
 }
 
-/** Keeps other windows and processes out. Call it {@link inTurn}. */
-export async function withLock<T>(store: string, job: () => Promise<T>): Promise<T> {
-  const lock = join(store, 'lock');
-  await acquire(store, lock).catch((error: unknown) => {
-    throw error instanceof ToolError ? error : storageFailure(store, error);
-  });
-  try {
-    return await job();
-  } finally {
-    await rm(lock, { force: true }).catch(() => {});
-  }
-}
-
-async function acquire(store: string, lock: string): Promise<void> {
-  await mkdir(store, { recursive: true, mode: 0o700 });
-  for (const deadline = Date.now() + WRITE_LIMITS.lockWaitMs; Date.now() < deadline;) {
-    try {
-      return await writeFile(lock, String(process.pid), { flag: 'wx' });
-    } catch (error) {
-      if (errorCode(error) !== 'EEXIST') throw error;
-    }
-    if (await isAbandoned(lock)) await rm(lock, { force: true });
-    else await delay(25);
-  }
-  throw new ToolError('write_busy', 'Another window is writing to this mod. Try again in a moment.', 'unavailable');
-}
-
-async function isAbandoned(lock: string): Promise<boolean> {
-  try {
-    const pid = Number(await readFile(lock, 'utf8'));
-    const age = Date.now() - (await stat(lock)).mtimeMs;
-    // A lock is empty for an instant after it is made.
-    if (!(pid > 0)) return age > 1000;
-    return pid === process.pid || age > WRITE_LIMITS.lockAgeMs || !isAlive({ pid });
-  } catch {
-    return false;
-  }
+/** Resolves when every job that has been queued so far has ended. */
+export async function turnsEnded(): Promise<void> {
+  await Promise.all(queues.values());
 }
 
 export function storageFailure(store: string, error: unknown): ToolError {

@@ -65,7 +65,7 @@ async function choose(context: ToolContext, id?: string): Promise<WriteRecord> {
 
 async function reversal(context: ToolContext, journal: Journal, record: WriteRecord, index: number): Promise<Change> {
   const entry = record.files[index];
-  const file = recordedFile(context, entry.path);
+  const file = await recordedFile(context, entry.path);
   const { place, bytes } = await currentContent(context.host, file);
   const original = await journal.content(record, index, 'before');
   const becomes = (after: Buffer | null): Change => ({ file, place, encoding: entry.encoding, before: bytes, after });

@@ -2,6 +2,7 @@ import { guardedBackend } from '../../bridge/guarded-backend';
 import { localService } from '../../bridge/local-service';
 import type { Service } from '../../bridge/service';
 import { Toolbox } from '../../bridge/tools/toolbox';
+import { stopWrites } from '../../bridge/writes/commit';
 import { recoverAtStart } from '../../bridge/writes/recovery';
 import type { McpOptions } from '../bridge-options';
 import { headlessHost, startServer } from '../headless/session';
@@ -23,5 +24,6 @@ export function standalone(folder: string, given: McpOptions): { service: Servic
     },
     send: (...call) => (server ??= startServer(folder, options)).send(...call),
   });
-  return { service: localService(host, backend, new Toolbox()), stop: async () => server?.stop() };
+  const stop = async (): Promise<void> => void (await Promise.all([stopWrites(host), server?.stop()]));
+  return { service: localService(host, backend, new Toolbox()), stop };
 }

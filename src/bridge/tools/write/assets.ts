@@ -23,7 +23,7 @@ interface Placement {
 }
 
 async function readSource(context: ToolContext, given: string): Promise<{ source: string; bytes: Buffer }> {
-  const source = resolveInMod(context, given);
+  const source = await resolveInMod(context, given);
   const fault = nameFault(parse(source).base);
   if (fault) throw new ToolError('invalid_source_name', `Rename the source first: ${fault}.`);
   const bytes = await diskContent(context.host, source);
@@ -78,7 +78,7 @@ export const deployModAsset = writeTool({
       throw new ToolError('not_mod_content', `${input.sourcePath} is text that belongs to another tool.`, 'denied');
     }
     // A folder is named as what it is, before its lack of an extension is.
-    await diskContent(context.host, resolveInMod(context, input.targetRelativePath));
+    await diskContent(context.host, await resolveInMod(context, input.targetRelativePath));
     const file = await writablePath(context, input.targetRelativePath);
     const [from, finalPath] = [source, file].map((path) => displayPath(context, path));
     const written = await place(context, file, bytes, { ...input, tool: 'deploy_mod_asset', summary: `Copy ${from}` });
@@ -94,7 +94,7 @@ async function convert(
 ): Promise<Record<string, unknown>> {
   const { source, bytes } = await readSource(context, input.sourcePath);
   const { dir, name, ext } = parse(source);
-  const folder = input.outputDir === undefined ? dir : resolveInMod(context, input.outputDir);
+  const folder = input.outputDir === undefined ? dir : await resolveInMod(context, input.outputDir);
   const file = await writablePath(context, join(folder, name + extension));
   await replaceable(context, file, input.overwrite);
   const output = await run(bytes, ext.toLowerCase());

@@ -1,0 +1,2 @@
+﻿l_english:
+ dock:0 "Quai"
