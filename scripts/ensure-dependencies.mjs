@@ -7,5 +7,6 @@ const installed = packagesOf('node_modules/.package-lock.json');
 const stale = Object.entries(packagesOf('package-lock.json')).some(
   ([path, { version, optional }]) => path && !optional && installed[path]?.version !== version,
 );
-// The caller builds what it needs, and no dependency needs its install script.
-if (stale) execSync('npm ci --include=dev --ignore-scripts --no-audit --no-fund', { stdio: 'inherit' });
+// The caller builds what it needs, and no dependency needs its install script. A global install hands its flag down.
+const flags = '--no-global --location=project --include=dev --ignore-scripts --no-audit --no-fund';
+if (stale) execSync(`npm ci ${flags}`, { stdio: 'inherit' });

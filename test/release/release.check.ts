@@ -19,13 +19,24 @@ function installed(source: string) {
   return join(project, 'node_modules', name, 'dist/cli.cjs');
 }
 
+function installedGlobally(source: string) {
+  const prefix = tempFolder();
+  const npm = (command: string) => shell(`npm ${command} --global --prefix "${prefix}"`, prefix).toString().trim();
+  npm(`install --no-audit --no-fund --prefer-offline "${source}"`);
+  const command = join(prefix, process.platform === 'win32' ? '' : 'bin', name);
+  expect(shell(`"${command}" --version`).toString().trim()).toBe(version);
+  return join(npm('root'), name, 'dist/cli.cjs');
+}
+
+const GIT_URL = `git+${pathToFileURL(resolve('.'))}`;
 const ROUTES = {
   'npm pack'() {
     const folder = tempFolder();
     shell(`npm pack --pack-destination "${folder}"`);
     return installed(join(folder, `${name}-${version}.tgz`));
   },
-  'a git URL': () => installed(`git+${pathToFileURL(resolve('.'))}`),
+  'a git URL': () => installed(GIT_URL),
+  'a global install of a git URL': () => installedGlobally(GIT_URL),
   'the single file'() {
     execFileSync(process.execPath, ['scripts/build.mjs', '--single-file']);
     const copy = join(tempFolder(), `${name}.cjs`);
