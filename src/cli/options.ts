@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import { GAMES, isFolder, type GameId, type Overrides } from '../engine/setup-api';
+import { GAMES, isFolder, isHostAddress, type GameId, type Overrides } from '../engine/setup-api';
 
 /** As commander hands them to an action. */
 export interface ProjectOptions {
@@ -8,6 +8,7 @@ export interface ProjectOptions {
   rules?: string;
   gamePath?: string;
   dependency?: string[];
+  allow?: string[];
   closedWorld?: boolean;
   cache?: string | false;
 }
@@ -29,11 +30,17 @@ export function withProjectOptions(command: Command): Command {
       'another mod beneath this one; repeat it, lowest first',
       (path, earlier: string[] = []) => [...earlier, existingFolder(path)],
     )
+    .option(
+      '--allow <place>',
+      "a folder, or a host as https://host, that the mod's links and settings may lead to; repeat it",
+      (place, earlier: string[] = []) => [...earlier, isHostAddress(place) ? place : existingFolder(place)],
+    )
     .option('--closed-world', 'the given layers are all there is: every unresolved name is wrong')
     .option('--cache <dir>', 'where the cache lives', (path) => resolve(path))
     .option('--no-cache', 'neither read nor write a cache');
 }
 
-export function toOverrides({ game, rules, gamePath, dependency, closedWorld, cache }: ProjectOptions): Overrides {
-  return { game, rules, gamePath, dependencies: dependency, closedWorld, cache };
+export function toOverrides(options: ProjectOptions): Overrides {
+  const { game, rules, gamePath, dependency, allow, closedWorld, cache } = options;
+  return { game, rules, gamePath, dependencies: dependency, allow, closedWorld, cache };
 }

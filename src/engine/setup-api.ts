@@ -1,6 +1,7 @@
 /** What can be known without a model: games, detection, settings, layers and rule downloads. It loads quickly. */
 import { GAMES } from './games/catalogue';
 import { GameCatalogue } from './setup/catalogue';
+import { whyNotGame as whyNotAmong } from './setup/planning/base-game';
 import { detectProject as detectAmong } from './setup/planning/detect-project';
 import { planWorkspace as planAmong } from './setup/planning/plan';
 
@@ -9,11 +10,14 @@ const games = new GameCatalogue(GAMES);
 export { GAMES };
 export const KNOWN_GAMES = games.known;
 export const detectProject = detectAmong.bind(undefined, games);
+export const whyNotGame = whyNotAmong.bind(undefined, games);
 export const planWorkspace = planAmong.bind(undefined, games);
 
+export { isWithin } from './base/paths';
+export { isHostAddress } from './setup/reach';
 export type { GameId } from './base/types';
 export type { Detection, ProjectKind } from './setup/detection/detection';
-export { isFolder, isObject, isWithin, statOf } from './setup/detection/folder';
+export { isFolder, isObject, statOf } from './setup/detection/folder';
 export type { Game } from './setup/game';
 export type { Notice, Overrides, RulesInfo, SetupInput, UserSettings } from './setup/planning/input';
 export { readWorkspaceSettings, SETTINGS_FILE } from './setup/planning/settings';

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { ConfigurationTarget, extensions, workspace } from 'vscode';
 import { capabilities, contributes } from '../../package.json';
 import type { BridgeSettings } from '../bridge/host';
@@ -32,7 +33,10 @@ export function userValue<T>(fullKey: string): T | undefined {
 /** What our server is told. The other server's settings are none of its business, and may hold secrets. */
 export function userSettings(): UserSettings {
   const keys = DECLARED.map(([full]) => full.slice(SECTION.length + 1)).filter((key) => !key.startsWith('server.'));
-  return Object.fromEntries(keys.map((key) => [key, setting(key)]));
+  const values = keys.map((key) => [key, setting(key)] as const);
+  // The server lets a workspace's values reach less far than the user's.
+  const fromWorkspace = values.filter(([key, value]) => !isDeepStrictEqual(value, userValue(`${SECTION}.${key}`)));
+  return { ...Object.fromEntries(values), fromWorkspace: Object.fromEntries(fromWorkspace) };
 }
 
 export function bridgeSettings(): BridgeSettings {

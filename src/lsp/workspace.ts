@@ -113,7 +113,7 @@ export class Workspace implements DocumentEvents {
   /** With no files, anything may have changed. `alone` says that no others need a look. */
   filesChanged(files?: string[], alone = false): void {
     // New content may be what makes a folder a mod, or tells its game.
-    const undecided = this.projects.length === 0 || this.projects.some(({ setup }) => setup.plan.game === 'paradox');
+    const undecided = this.projects.length === 0 || this.projects.some(({ setup }) => !setup.isGameDecided);
     if (undecided && this.setup) this.replan();
     else if (this.setup) this.replanIfStale();
     const few = files && files.length <= MAX_SINGLE_REFRESHES ? files : undefined;

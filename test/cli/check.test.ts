@@ -153,14 +153,15 @@ test('rules are downloaded once, by two processes at a time too, and never when 
   const mod = exampleWithRules({
     '.vscode/settings.json': JSON.stringify({ 'cwtools.rules_repository': host.repository }),
   });
-  await report(mod, ['--rules', 'rules']);
+  const allow = ['--allow', new URL(host.repository).origin];
+  await report(mod, ['--rules', 'rules', ...allow]);
   expect(host.statuses).toEqual([]);
   const home = tempFolder();
-  for (const { summary } of await Promise.all([report(mod, [], home), report(mod, [], home)])) {
+  for (const { summary } of await Promise.all([report(mod, allow, home), report(mod, allow, home)])) {
     expect(summary.projects[0].rules.source).toMatch(/team\/rules@HEAD$/);
   }
   const requests = host.statuses.length;
-  await report(mod, [], home);
+  await report(mod, allow, home);
   expect(host.statuses).toHaveLength(requests);
 });
 

@@ -1,29 +1,18 @@
-import { rmSync } from 'node:fs';
-import { join, relative } from 'node:path';
+import { rmSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { machineOf } from '../../src/engine/setup/planning/machine';
 import { stackMods } from '../../src/engine/setup/planning/mods';
-import { planWorkspace } from '../../src/engine/setup-api';
+import { GAMES, KNOWN_GAMES, updateRules, whyNotGame } from '../../src/engine/setup-api';
+import { corpus, hasCorpus } from '../support/corpus';
 import { BOM, tempFolder, writeFiles } from '../support/files';
+import { rulesServer } from '../support/rules-server';
+import { hoi4, planIn } from './support';
 
-/** Plans in a home folder of its own, so that no real install takes part. */
-function planIn(home: string, folders: string[], input = {}, machine = machineOf('linux', home)) {
-  const absolute = folders.map((folder) => join(home, folder));
-  const setup = planWorkspace({ folders: absolute, storage: join(home, 'storage'), ...input }, { machine });
-  const [project] = setup.projects;
-  return {
-    ...setup,
-    ...project,
-    layers: project.plan.layers.map(({ origin, root }) => `${origin} ${relative(home, root).replaceAll('\\', '/')}`),
-    said: (id: string) => project.notices.filter((notice) => notice.id === id).map(({ message }) => message),
-  };
-}
-
-const hoi4 = (folder: string, descriptor = '') => ({
-  [`${folder}/descriptor.mod`]: descriptor,
-  [`${folder}/common/national_focus/a.txt`]: '',
-});
+/** A key with one value, as `reg export` writes it. */
+const exported = (name: string, path: string) =>
+  `${BOM}Windows Registry Editor Version 5.00\r\n\r\n[HKEY]\r\n"Other"="x"\r\n"${name}"=${JSON.stringify(path)}\r\n`;
 
 describe('descriptors', () => {
   const text = 'Name="Café"\r\nREPLACE_PATH="history\\states/"\rreplace_path = tests\nsupported_version="1.*" # é';
@@ -86,10 +75,35 @@ describe('dependencies', () => {
   test.each([
     '.local/share/Paradox Interactive/Hearts of Iron IV/mod/parent',
     '.steam/steam/steamapps/workshop/content/394360/123',
+    '.steam/steam/steamapps/compatdata/394360/pfx/drive_c/users/steamuser/Documents/Paradox Interactive/Hearts of Iron IV/mod/p',
   ])('one is found in %s', (folder) => {
     const home = tempFolder({ ...pair, ...hoi4(folder, 'name = "fc base"') });
     expect(planIn(home, ['addon'], withGame).layers).toContain(`dependency ${folder}`);
     expect(planIn(home, ['addon'], { overrides: { game: 'hoi4', closedWorld: true } }).layers).toHaveLength(1);
+  });
+
+  test.each(['OneDrive/Dokumente', 'OneDrive - 公司/文档'])('one is found under %s', (documents) => {
+    const mods = `${documents}/Paradox Interactive/Hearts of Iron IV/mod`;
+    const needs = pair['addon/descriptor.mod'];
+    const home = tempFolder({
+      ...hoi4(`${mods}/p`, 'name = "FC Base"'),
+      ...hoi4(`${mods}/a`, needs),
+      ...hoi4('a', needs),
+    });
+    expect(planIn(home, [`${mods}/a`]).layers).toContain(`dependency ${mods}/p`);
+    const windows = machineOf('win32', home, (key) =>
+      /Shell Folders$/.test(key) ? exported('Personal', join(home, documents)) : '',
+    );
+    expect(planIn(home, ['a'], {}, { ...windows, steamRoots: () => [] }).layers).toContain(`dependency ${mods}/p`);
+  });
+
+  test("one is found by a launcher file's relative path", () => {
+    const home = tempFolder({
+      ...hoi4('user/mod/a', pair['addon/descriptor.mod']),
+      ...hoi4('user/work/p', 'name = "FC Base"'),
+      'user/mod/p.mod': 'name = "FC Base" path = "work/p"',
+    });
+    expect(planIn(home, ['user/mod/a']).layers).toContain('dependency user/work/p');
   });
 
   test('every mod is stacked once, cycles included, and otherwise above what it needs', () => {
@@ -127,15 +141,113 @@ describe('the base game', () => {
   test.each([
     ['linux', '.var/app/com.valvesoftware.Steam/.local/share/Steam'],
     ['darwin', 'Library/Application Support/Steam'],
-    ['win32', 'Games/Steam'],
+    ['win32', '游戏/Steam'],
   ] as const)('is found through Steam on %s', (platform, steam) => {
     const home = tempFolder({ ...hoi4('m'), '游戏 库/steamapps/common/Hearts of Iron IV/common/a.txt': '' });
     writeFiles(home, { [`${steam}/steamapps/libraryfolders.vdf`]: library(join(home, '游戏 库')) });
-    const machine = machineOf(platform, home, () => `\r\n    InstallPath    REG_SZ    ${join(home, steam)}\r\n`);
+    const machine = machineOf(platform, home, () => exported('InstallPath', join(home, steam)));
     const roots = [...machine.steamRoots()].filter((root) => root.startsWith(home));
     const { layers, plan } = planIn(home, ['m'], {}, { ...machine, steamRoots: () => roots });
     expect(layers).toEqual(['vanilla 游戏 库/steamapps/common/Hearts of Iron IV', 'workspace m']);
     expect(plan.closedWorld).toBe(true);
+  });
+
+  test('is found in a library whose path ends with a backslash, and in those after it', () => {
+    const home = tempFolder({ ...hoi4('m'), 'E/steamapps/common/Hearts of Iron IV/common/a.txt': '' });
+    const entry = (path: string, n: number) => `"${n}"\n{\n"path" ${JSON.stringify(path)}\n"label" ""\n}\n`;
+    const entries = [`${join(home, 'D')}\\`, `${join(home, 'E')}\\`].map(entry).join('');
+    writeFiles(home, { '.steam/steam/steamapps/libraryfolders.vdf': `"libraryfolders"\n{\n${entries}}\n` });
+    expect(planIn(home, ['m']).layers[0]).toBe('vanilla E/steamapps/common/Hearts of Iron IV');
+  });
+
+  test("is found in the opened Workshop item's library", () => {
+    const item = '库/steamapps/workshop/content/394360/1';
+    const home = tempFolder({ ...hoi4(item), '库/steamapps/common/Hearts of Iron IV/common/a.txt': '' });
+    expect(planIn(home, [item]).layers[0]).toBe('vanilla 库/steamapps/common/Hearts of Iron IV');
+  });
+
+  describe('is never a mod', () => {
+    const mods = {
+      ...hoi4('m'),
+      'm/gfx/interface/a.dds': '',
+      ...hoi4('other'),
+      'meta/.metadata/metadata.json': '{ "name": "cut',
+      'meta/common/a.txt': '',
+      ...hoi4('repository/game'),
+      'old/x.mod': 'name = x path = "mod/x"',
+      'old/x/common/a.txt': '',
+      'Paradox Interactive/Hearts of Iron IV/mod/bare/common/a.txt': '',
+      'workshop/content/394360/1/common/a.txt': '',
+    };
+    const named = ['m', 'm/gfx', 'link', 'other', 'meta', 'repository', 'old/x', 'workshop/content/394360/1'];
+    test.each([...named, 'Paradox Interactive/Hearts of Iron IV/mod/bare'])('%s', (folder) => {
+      const home = tempFolder(mods);
+      symlinkSync(join(home, 'old/x'), join(home, 'link'), 'junction');
+      const gamePath = join(home, folder);
+      const inputs = [
+        { settings: { 'cache.hoi4': gamePath } },
+        { overrides: { gamePath } },
+        { overrides: { game: 'hoi4', gamePath } },
+      ];
+      for (const input of inputs) {
+        const { layers, plan, said } = planIn(home, ['m'], input);
+        expect([layers, plan.closedWorld]).toEqual([['workspace m'], false]);
+        expect(said('badGamePath')).toEqual([expect.stringMatching(/\. It .* mod\b/)]);
+      }
+      expect(whyNotGame(gamePath, GAMES.hoi4)).toMatch(/\bmod\b/);
+    });
+
+    test('that has no descriptor, but is in use as one', () => {
+      const home = tempFolder({ ...hoi4('m'), 'bare/common/national_focus/a.txt': '' });
+      const gamePath = join(home, 'bare');
+      expect(planIn(home, ['bare'], { overrides: { gamePath } }).layers).toEqual(['workspace bare']);
+      const { layers } = planIn(home, ['m'], { overrides: { gamePath, dependencies: [gamePath] } });
+      expect(layers).toEqual(['dependency bare', 'workspace m']);
+    });
+
+    test('but may lie in one, or have had one unpacked over it', () => {
+      const home = tempFolder({ ...hoi4('m'), 'm/vanilla/common/a.txt': '', ...hoi4('g'), 'g/hoi4.exe': '' });
+      for (const game of ['m/vanilla', 'g']) {
+        expect(planIn(home, ['m'], { overrides: { gamePath: join(home, game) } }).layers[0]).toBe(`vanilla ${game}`);
+      }
+    });
+  });
+
+  describe('tells the game of a new mod', () => {
+    const files = {
+      'new/descriptor.mod': 'name = "New"',
+      'install/launcher/launcher-settings.json': '{ "gameId": "ck3" }',
+      'install/game/common/a.txt': '',
+      'copy/common/national_focus/a.txt': '',
+    };
+    const gameOf = (input: (home: string) => object, more = {}, folders = ['new']) => {
+      const home = tempFolder({ ...files, ...more });
+      return planIn(home, folders, input(home))
+        .projects.map(({ plan }) => plan.game)
+        .join();
+    };
+    const configured = (cache: object) => () => ({ settings: { cache } });
+
+    test.each([
+      ['install', 'ck3'],
+      ['install/game', 'ck3'],
+      ['copy', 'hoi4'],
+    ])('given as %s', (folder, game) => {
+      expect(gameOf((home) => ({ overrides: { gamePath: join(home, folder) } }))).toBe(game);
+    });
+
+    test('when it is the only one configured', () => {
+      expect(gameOf(configured({ hoi4: '../copy' }))).toBe('hoi4');
+      expect(gameOf(configured({ hoi4: '../copy', ck3: '../install' }))).toBe('paradox');
+    });
+
+    test('unless the mod speaks against it', () => {
+      const input = configured({ hoi4: '../copy' });
+      expect(gameOf(input, { 'new/common/dynasties/a.txt': '' })).toBe('paradox');
+      expect(gameOf(input, { 'v/.metadata/metadata.json': '{}', 'v/events/a.txt': '' }, ['v'])).toBe('paradox');
+      const parent = { 'p/descriptor.mod': 'name = p dependencies = { New }', 'p/common/ship_sizes/a.txt': '' };
+      expect(gameOf(input, parent, ['new', 'p'])).toBe('stellaris');
+    });
   });
 
   test.each(['g', 'g/game'])('has engine and DLC folders as layers, given as %s', (path) => {
@@ -208,4 +320,59 @@ describe('settings', () => {
     );
     expect(planIn(home, ['m'], { settings, trusted: false }).remote?.label).toBe('cwtools/cwtools-hoi4-config@master');
   });
+});
+
+describe("another game's rules", () => {
+  const types = (...paths: string[]) =>
+    `types = {\n${paths.map((path, i) => `type[t${i}] = { path = "game/${path}" }\n`).join('')}}`;
+  const files = {
+    'm/descriptor.mod': '',
+    'm/common/ship_sizes/a.txt': '',
+    'r/a.cwt': types('common/national_focus', 'history/states'),
+  };
+  const mismatch = [
+    expect.stringContaining('the rules of Hearts of Iron IV, which are not used for this Stellaris mod'),
+  ];
+
+  test("give way to the game's own", () => {
+    const { plan, remote, said } = planIn(tempFolder(files), ['m'], { settings: { rules_folder: '../r' } });
+    expect([plan.rulesFolder, remote?.label]).toEqual([undefined, expect.stringContaining('stellaris')]);
+    expect(said('otherRules')).toEqual(mismatch);
+  });
+
+  test('leave no rules where nothing may be downloaded', () => {
+    const home = tempFolder(files);
+    for (const input of [
+      { settings: { rules_folder: '../r', rules_version: 'manual' } },
+      { overrides: { rules: join(home, 'r') } },
+    ]) {
+      const { plan, remote, said } = planIn(home, ['m'], input);
+      expect([plan.rulesFolder, remote, said('noRules')]).toEqual([undefined, undefined, mismatch]);
+    }
+  });
+
+  test('are recognised in a download too', async () => {
+    const host = await rulesServer({ 'a.cwt': files['r/a.cwt'] });
+    const [home, input] = [tempFolder(files), { settings: { rules_repository: host.repository } }];
+    await updateRules(planIn(home, ['m'], input).remote!);
+    const { plan, said } = planIn(home, ['m'], input);
+    expect([plan.rulesFolder, said('otherRules')]).toEqual([undefined, mismatch]);
+  });
+
+  test.skipIf(!hasCorpus)(
+    "are told from every game's own, in the community's rule sets",
+    () => {
+      const home = tempFolder({ 'm/descriptor.mod': '' });
+      const sets = 'stellaris stellaris-aa stellaris-pls hoi4 eu4 eu5 ck2 ck3 ir vic2 vic3'.split(' ');
+      for (const set of sets) {
+        const rules_folder = corpus(`rules-${set}`);
+        const users = KNOWN_GAMES.filter(
+          ({ id }) =>
+            planIn(home, ['m'], { settings: { game: id, rules_folder, fromWorkspace: { rules_folder } } }).rules,
+        );
+        expect(users.map(({ id }) => id)).toEqual([set.split('-')[0].replace(/^ir$/, 'imperator')]);
+      }
+    },
+    60_000,
+  );
 });

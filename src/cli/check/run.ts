@@ -27,16 +27,21 @@ export interface CheckOptions {
   writeBaseline?: string;
 }
 
-async function planWithRules(input: SetupInput): Promise<WorkspaceSetup> {
-  const setup = planWorkspace(input);
-  const due = setup.projects.filter(({ remote }) => remote && isDownloadDue(remote));
-  const failedDownloads = new Map<string, string>();
+/** A download may turn out to be another game's rules, and so call for one more. */
+async function planWithRules(
+  input: SetupInput,
+  failedDownloads = new Map<string, string>(),
+  tried = new Set<string>(),
+): Promise<WorkspaceSetup> {
+  const setup = planWorkspace(input, { failedDownloads });
+  const due = setup.projects.filter(({ remote }) => remote && !tried.has(remote.archiveUrl) && isDownloadDue(remote));
   for (const { remote, rules } of due) {
+    tried.add(remote!.archiveUrl);
     showActivity(`downloading ${remote!.label}`);
     const { failure } = await updateRules(remote!, { signal: rules && AbortSignal.timeout(REFRESH_PATIENCE_MS) });
     if (failure) failedDownloads.set(remote!.archiveUrl, failure);
   }
-  return due.length > 0 ? planWorkspace(input, { failedDownloads }) : setup;
+  return due.length > 0 ? planWithRules(input, failedDownloads, tried) : setup;
 }
 
 function toFindings(root: string, { file: path, diagnostics }: FileDiagnostics): Finding[] {

@@ -55,6 +55,8 @@ export interface Layer {
   origin: Origin;
   /** Logical folders or files of lower layers that this one hides. */
   replacePaths: readonly string[];
+  /** The user's own install of the game, whose links no mod has made. */
+  followsAllLinks?: boolean;
 }
 
 /** The user's choices about what is loaded and reported. */
@@ -76,6 +78,8 @@ export interface ProjectPlan {
   game: GameId;
   /** Lowest first. Those of origin `workspace` are reported on. */
   layers: readonly Layer[];
+  /** Where links may lead, besides the layers. */
+  allowedFolders?: readonly string[];
   /** Searched recursively for `.cwt` and `.log` files. */
   rulesFolder?: string;
   /** The workspace is a rule set: `.cwt` files are what is checked. */

@@ -20,6 +20,8 @@ export interface Footprint {
   userFolders: readonly string[];
   /** Without an extension. */
   executable: string;
+  /** Its mods describe themselves in `.metadata/metadata.json`, and not in `descriptor.mod`. */
+  usesMetadata?: true;
   /** Words that point to it in a path or descriptor, besides the names above. */
   hints: readonly string[];
   /** Folders that no other game has. */

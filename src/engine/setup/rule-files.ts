@@ -1,5 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { isLinkToOtherKind } from './reach';
 
 /** Rules, and the games' dumps of their own documentation. */
 export const isRulesInput = (name: string): boolean =>
@@ -11,8 +12,9 @@ export function findRuleFiles(folder: string): string[] {
   const visit = (directory: string): void => {
     for (const entry of readdirSync(directory, { withFileTypes: true })) {
       if (entry.name.startsWith('.') || entry.name === 'node_modules') continue;
-      if (entry.isDirectory()) visit(join(directory, entry.name));
-      else if (isRulesInput(entry.name)) found.push(join(directory, entry.name));
+      const path = join(directory, entry.name);
+      if (entry.isDirectory()) visit(path);
+      else if (isRulesInput(entry.name) && !(entry.isSymbolicLink() && isLinkToOtherKind(path))) found.push(path);
     }
   };
   visit(folder);

@@ -1,6 +1,7 @@
 /** What a rule set may say about the game's own use of shaders, in `shader/*.json` beside its rules. */
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { isLinkToOtherKind } from '../setup/reach';
 import type { ProjectPlan } from '../base/types';
 import { normalisePath } from '../vfs/workspace';
 
@@ -63,7 +64,9 @@ function supports(wanted: string | undefined, version: string): boolean {
 
 function readJson(rulesFolder: string | undefined, name: string): Entry | undefined {
   if (rulesFolder === undefined) return undefined;
-  const file = ['shader', 'config/shader'].map((folder) => join(rulesFolder, folder, `${name}.json`)).find(existsSync);
+  const file = ['shader', 'config/shader']
+    .map((folder) => join(rulesFolder, folder, `${name}.json`))
+    .find((path) => existsSync(path) && !isLinkToOtherKind(path));
   try {
     return file && JSON.parse(new TextDecoder().decode(readFileSync(file)));
   } catch (error) {

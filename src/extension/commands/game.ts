@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
 import { ConfigurationTarget, Uri, commands, l10n, window, workspace } from 'vscode';
-import { GAMES, type GameId, KNOWN_GAMES } from '../../engine/setup-api';
+import { GAMES, type GameId, KNOWN_GAMES, whyNotGame } from '../../engine/setup-api';
+import { rootOf } from '../projects';
 import type { Session } from '../session';
 import { SECTION, changeSetting } from '../settings';
 import { needProject } from './needs';
@@ -16,7 +17,7 @@ export async function pickGame(session: Session): Promise<void> {
   if (game) await workspace.getConfiguration(SECTION).update('game', game, ConfigurationTarget.Workspace);
 }
 
-/** The server judges the folder by its contents, and the status item says if it is not the game. */
+/** Saves only a folder that holds the game. */
 export async function findGame(session: Session): Promise<void> {
   const detected = session.current?.detection.gameId;
   const game = detected && detected !== 'paradox' ? detected : await askGame();
@@ -28,7 +29,15 @@ export async function findGame(session: Session): Promise<void> {
     canSelectFiles: false,
     canSelectFolders: true,
   });
-  if (chosen) await changeSetting(`cache.${game}`, chosen[0].fsPath);
+  if (!chosen) return;
+  const path = chosen[0].fsPath;
+  const mods = session.projects.filter(({ detection }) => detection.kind === 'mod').map(rootOf);
+  const why = whyNotGame(path, GAMES[game], mods);
+  if (!why) return changeSetting(`cache.${game}`, path);
+  const message = l10n.t('{0} is not the folder of {1}. {2}', path, GAMES[game].title, why);
+  void window
+    .showErrorMessage(message, l10n.t('Find the game folder'))
+    .then((again) => (again ? findGame(session) : undefined));
 }
 
 export async function chooseMod(session: Session): Promise<void> {

@@ -146,11 +146,16 @@ function noticeProblem({ id, message }: Notice): Problem {
     unknownGame: action(l10n.t('Pick the game'), 'pickGame'),
     noRules: action(l10n.t('Reload rules'), 'reloadRules'),
     staleRules: action(l10n.t('Reload rules'), 'reloadRules'),
+    otherRules: settings(l10n.t('Open the settings'), 'cwtools.rules_'),
     noGame: action(l10n.t('Find the game folder'), 'findGame'),
     badGamePath: action(l10n.t('Find the game folder'), 'findGame'),
     missingDependency: settings(l10n.t('Add the dependency'), 'cwtools.dependencies'),
     otherServer: settings(l10n.t('Open the settings'), 'cwtools.server'),
     badSetting: settings(l10n.t('Open the settings'), '@modified cwtools.'),
   };
-  return { message, remedy: remedies[id], severe: !['staleRules', 'noGame', 'missingDependency'].includes(id) };
+  return {
+    message,
+    remedy: remedies[id],
+    severe: !['staleRules', 'otherRules', 'noGame', 'missingDependency'].includes(id),
+  };
 }

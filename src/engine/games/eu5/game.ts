@@ -11,6 +11,7 @@ export const eu5: Game = {
   footprint: {
     steamAppId: 3450310,
     launcherId: 'eu5',
+    usesMetadata: true,
     installFolders: ['Europa Universalis V'],
     userFolders: ['Europa Universalis V'],
     executable: 'binaries/eu5',

@@ -11,6 +11,7 @@ export const vic3: Game = {
   footprint: {
     steamAppId: 529340,
     launcherId: 'victoria3',
+    usesMetadata: true,
     installFolders: ['Victoria 3'],
     userFolders: ['Victoria 3'],
     executable: 'binaries/victoria3',

@@ -12,8 +12,6 @@ const SCRIPT = /\.(txt|gui|gfx|asset)$/i;
 /** Any project has YAML and CSV files, so these count only where the games keep them. */
 const LOCALISATION = /\.(ya?ml|csv)$/i;
 const ENTRIES_PER_FOLDER = 64;
-const RULE_FILES_NEEDED = 6;
-const RULE_SEARCH_ENTRIES = 5000;
 
 const rootNames = (games: GameCatalogue): string[] => games.known.flatMap((game) => game.contentRoots);
 const markers = (games: GameCatalogue): string[] => [
@@ -44,19 +42,3 @@ export function hasPayload(mod: Folder, path: string): boolean {
 /** The folders here that are typical of some game and are not empty. */
 export const markerFolders = (folder: Folder, games: GameCatalogue): string[] =>
   markers(games).filter((path) => hasPayload(folder, path));
-
-export const isRuleFile = (name: string): boolean => /\.cwt$/i.test(name);
-
-export function isRuleSet(root: Folder): boolean {
-  const queue = [root];
-  let [entries, rules, logs] = [0, 0, 0];
-  for (const { files, folders } of queue) {
-    rules += files.filter(isRuleFile).length;
-    logs += files.filter((file) => /\.log$/i.test(file)).length;
-    if (rules > 0 && rules + logs >= RULE_FILES_NEEDED) return true;
-    entries += files.length + folders.length;
-    if (entries > RULE_SEARCH_ENTRIES) break;
-    queue.push(...folders);
-  }
-  return false;
-}

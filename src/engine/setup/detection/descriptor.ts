@@ -4,7 +4,7 @@ import { parseScript } from '../../syntax/parser';
 import { ROOT } from '../../syntax/tree';
 import { isObject, type Folder } from './folder';
 
-const METADATA = '.metadata/metadata.json';
+export const METADATA = '.metadata/metadata.json';
 const DESCRIPTOR = 'descriptor.mod';
 
 export interface DeclaredDependency {

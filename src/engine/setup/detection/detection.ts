@@ -1,20 +1,13 @@
 import { relative, sep } from 'node:path';
 import type { GameCatalogue } from '../catalogue';
-import {
-  contentFolders,
-  contentRoots,
-  hasContent,
-  hasPayload,
-  isContentName,
-  isRuleFile,
-  isRuleSet,
-  markerFolders,
-} from './content';
+import { contentFolders, contentRoots, hasContent, hasPayload, isContentName, markerFolders } from './content';
 import { launcherFiles, readMetadata, readModDescriptor } from './descriptor';
 import { Folder, isFolder, isObject } from './folder';
 import type { GameId } from '../../base/types';
-import { dataFolder, installedGame } from './install';
-import { guessGame, type GamePaths } from './scoring';
+import type { Reach } from '../reach';
+import { dataFolder, installedAround, modAround, workshopGame } from './install';
+import { isRuleFile, isRuleSet } from './rule-sets';
+import { guessGame, type GameGuess, type GamePaths } from './scoring';
 
 export type ProjectKind = 'mod' | 'vanilla' | 'cwt-only' | 'ambiguous' | 'unsupported';
 
@@ -29,11 +22,16 @@ export interface Detection {
   evidence: string[];
   /** For `ambiguous`: the folders that each hold a project. */
   candidates?: string[];
+  /** Nothing in the mod tells its game, which is taken from the game folder that the user gave. */
+  isAssumed?: true;
 }
 
 export interface DetectionHints {
   games: GameCatalogue;
+  reach: Reach;
   gamePaths: GamePaths;
+  /** The game folder given on the command line, which may be of any game. */
+  gamePath?: string;
   /** The user's choice, which beats all evidence. */
   game?: GameId;
   /** The user says that this is a mod. */
@@ -54,9 +52,8 @@ const MAX_CHILDREN = 256;
 const EVIDENCE_QUOTED = 4;
 
 function matchWorkshopItem(folder: Folder, games: GameCatalogue): Match | undefined {
-  const appId = /[\\/]workshop[\\/]content[\\/](\d+)[\\/][^\\/]+$/i.exec(folder.path)?.[1];
-  const game = games.known.find(({ footprint }) => footprint.steamAppId === Number(appId));
-  return game && { folder, kind: 'mod', strength: 'declared', evidence: ['its Steam Workshop path'], gameId: game.id };
+  const gameId = workshopGame(folder, games);
+  return gameId && { folder, kind: 'mod', strength: 'declared', evidence: ['its Steam Workshop path'], gameId };
 }
 
 function matchInstall(folder: Folder, gamePaths: GamePaths, games: GameCatalogue): Match | undefined {
@@ -65,9 +62,8 @@ function matchInstall(folder: Folder, gamePaths: GamePaths, games: GameCatalogue
     const data = path && dataFolder(new Folder(path), game);
     return data && [path, data.path].some((root) => relative(root, folder.path) === '');
   });
-  const above = folder.name.toLowerCase() === 'game' && folder.parent;
-  const installed = installedGame(folder, games) ?? (above ? installedGame(above, games) : undefined);
-  if (!installed && configured.length === 0) return undefined;
+  const installed = installedAround(folder, games);
+  if (!installed && (configured.length === 0 || modAround(folder, games))) return undefined;
   const evidence = [installed ? "the game's own files" : 'the game folder setting'];
   const gameId = installed ?? (configured.length === 1 ? configured[0].id : undefined);
   return { folder, kind: 'vanilla', strength: 'declared', evidence, gameId };
@@ -102,13 +98,22 @@ function matchMod(folder: Folder, games: GameCatalogue): Match | undefined {
   return filled && content.length > 1 ? mod('composite', content) : undefined;
 }
 
-function classify(folder: Folder, { games, gamePaths }: DetectionHints): Match | undefined {
+function classify(
+  folder: Folder,
+  { games, gamePaths }: Pick<DetectionHints, 'games' | 'gamePaths'>,
+): Match | undefined {
   return (
     matchWorkshopItem(folder, games) ??
     matchInstall(folder, gamePaths, games) ??
     matchProfile(folder, games) ??
     matchMod(folder, games)
   );
+}
+
+/** Whether this very folder is a mod or a game, on evidence that a user's private folder would not give by chance. */
+export function isModOrGame(path: string, games: GameCatalogue): boolean {
+  const match = classify(new Folder(path), { games, gamePaths: {} });
+  return match !== undefined && (match.strength !== 'composite' || match.evidence.includes('common'));
 }
 
 /** The project that this folder is a part of. One that looks like a mod itself must lie among that project's content. */
@@ -127,22 +132,53 @@ function matchAbove(folder: Folder, hints: DetectionHints, own: Match | undefine
 
 function matchesBelow(folder: Folder, hints: DetectionHints): Match[] {
   const children = (container: Folder): Match[] =>
-    container.folders.slice(0, MAX_CHILDREN).flatMap((child) => classify(child, hints) ?? []);
+    container.folders
+      .slice(0, MAX_CHILDREN)
+      .flatMap((child) => classify(child, hints) ?? [])
+      .filter((match) => hints.reach.permitsFolder(match.folder.path, (real) => isModOrGame(real, hints.games)));
   const direct = children(folder);
   const userMods = folder.folder('mod');
   return direct.length === 0 && userMods ? children(userMods) : direct;
 }
 
+/** The game of a folder that is given as an install or a copy of one. */
+function gameIn(path: string, games: GameCatalogue): GameId | undefined {
+  const install = new Folder(path);
+  const data = games.known.map((game) => dataFolder(install, game)).find(Boolean);
+  if (!data || modAround(data, games)) return undefined;
+  const gameId = installedAround(install, games) ?? guessGame(data, {}, games).gameId;
+  return gameId === 'paradox' ? undefined : gameId;
+}
+
+/** For a mod that does not tell its game: that of the given game folder, or of the only configured one that fits. */
+function assumeGame(possible: GameId[], { games, gamePath, gamePaths }: DetectionHints): GameGuess | undefined {
+  const given = gamePath && gameIn(gamePath, games);
+  if (given) return { gameId: given, evidence: ['the given game folder'] };
+  const [only, ...others] = possible.filter((id) => gamePaths[id]);
+  return only && others.length === 0 ? { gameId: only, evidence: [`the setting cwtools.cache.${only}`] } : undefined;
+}
+
 function describe(match: Match, hints: DetectionHints): Detection {
   const decided = hints.game ?? match.gameId;
-  const guess = decided ? { gameId: decided, evidence: [] } : guessGame(match.folder, hints.gamePaths, hints.games);
+  const own: GameGuess = decided
+    ? { gameId: decided, evidence: [] }
+    : guessGame(match.folder, hints.gamePaths, hints.games);
+  const assumed = own.possible && assumeGame(own.possible, hints);
+  const guess = assumed ?? own;
   const evidence = [...new Set([...(hints.game ? ['the chosen game'] : []), ...match.evidence, ...guess.evidence])];
   const grounds = evidence.slice(0, EVIDENCE_QUOTED).join(', ');
   const game = hints.games.byId[guess.gameId];
   const reason = game.footprint
     ? `${game.title} ${match.kind === 'mod' ? 'mod' : 'base game'}, going by ${grounds}.`
     : `A Paradox project, going by ${grounds}, but nothing tells which game it is for.`;
-  return { kind: match.kind, gameId: game.id, matchedAt: match.folder.path, reason, evidence };
+  return {
+    kind: match.kind,
+    gameId: game.id,
+    matchedAt: match.folder.path,
+    reason,
+    evidence,
+    ...(assumed && { isAssumed: true }),
+  };
 }
 
 /** Finds the project at, above or below a folder. Structure decides whether there is one; scoring only picks the game. */

@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync, statSync, type Dirent, type Stats } from 'node:fs';
-import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { parse } from 'jsonc-parser';
+import { isLinkToOtherKind } from '../reach';
 
 /** Descriptors and settings are a few kilobytes; anything far larger is something else. */
 const MAX_FILE_BYTES = 2 << 20;
@@ -11,12 +12,6 @@ export type JsonObject = Record<string, unknown>;
 
 export const isObject = (value: unknown): value is JsonObject =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
-
-/** Whether `path` is `folder` or lies below it. */
-export function isWithin(folder: string, path: string): boolean {
-  const way = relative(folder, path);
-  return way !== '..' && !way.startsWith(`..${sep}`) && !isAbsolute(way);
-}
 
 /** A folder as the games see it, where letter case does not matter. It is listed once; unreadable counts as empty. */
 export class Folder {
@@ -69,11 +64,7 @@ export class Folder {
 
   read(path: string): Buffer | undefined {
     const file = this.file(path);
-    try {
-      return file && statSync(file).size <= MAX_FILE_BYTES ? readFileSync(file) : undefined;
-    } catch {
-      return undefined;
-    }
+    return file === undefined ? undefined : readSmallFile(file);
   }
 
   /** A file that holds a JSON object; comments and a byte order mark are allowed. */
@@ -92,6 +83,16 @@ export class Folder {
           : entry.name,
       ]),
     ));
+  }
+}
+
+/** Undefined when the file is too large, cannot be read, or is a link to a file of another kind. */
+export function readSmallFile(file: string): Buffer | undefined {
+  try {
+    const stats = statSync(file);
+    return stats.isFile() && stats.size <= MAX_FILE_BYTES && !isLinkToOtherKind(file) ? readFileSync(file) : undefined;
+  } catch {
+    return undefined;
   }
 }
 

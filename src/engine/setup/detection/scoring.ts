@@ -1,7 +1,8 @@
 import type { GameCatalogue, KnownGame } from '../catalogue';
 import { contentRoots } from './content';
-import { readDescriptor } from './descriptor';
-import { isWithin, type Folder } from './folder';
+import { METADATA, readDescriptor } from './descriptor';
+import type { Folder } from './folder';
+import { isWithin } from '../../base/paths';
 import type { GameId } from '../../base/types';
 
 export type GamePaths = Partial<Record<GameId, string>>;
@@ -9,6 +10,8 @@ export type GamePaths = Partial<Record<GameId, string>>;
 export interface GameGuess {
   gameId: GameId;
   evidence: string[];
+  /** When the game is unknown: those that nothing speaks against. */
+  possible?: GameId[];
 }
 
 const POINTS = { descriptor: 90, install: 80, path: 70, ownFolder: 50, typicalFolder: 25 };
@@ -32,7 +35,7 @@ export function guessGame(mod: Folder, gamePaths: GamePaths, games: GameCatalogu
   const roots = ['', ...contentRoots(mod, games).map((root) => `${root}/`)];
   const has = (path: string): boolean => roots.some((root) => mod.folder(root + path));
 
-  const [best, second] = games.known
+  const guesses = games.known
     .map((game) => {
       const guess = { gameId: game.id, evidence: [] as string[], points: 0 };
       const add = (points: number, evidence: string): void => {
@@ -49,6 +52,12 @@ export function guessGame(mod: Folder, gamePaths: GamePaths, games: GameCatalogu
     })
     .sort((a, b) => b.points - a.points);
 
+  const [best, second] = guesses;
   const decided = best.points >= POINTS_NEEDED && best.points > second.points;
-  return decided ? { gameId: best.gameId, evidence: best.evidence } : { gameId: 'paradox', evidence: [] };
+  if (decided) return { gameId: best.gameId, evidence: best.evidence };
+  // Mods of the games that use metadata often keep a `descriptor.mod` too, but not the other way round.
+  const takesDescriptor = (id: GameId): boolean =>
+    descriptor?.file !== METADATA || games.byId[id].footprint?.usesMetadata === true;
+  const leaders = guesses.filter(({ points }) => points === best.points).map(({ gameId }) => gameId);
+  return { gameId: 'paradox', evidence: [], possible: leaders.filter(takesDescriptor) };
 }

@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 import { gunzip } from 'node:zlib';
 import { Parser } from 'tar/parse';
-import { isRuleFile } from '../detection/content';
+import { isRuleFile } from '../detection/rule-sets';
 
 const MAX_UNPACKED_MB = 256;
 const MAX_FILES = 20_000;

@@ -1,11 +1,12 @@
-import { hasContent } from '../detection/content';
-import type { GameCatalogue } from '../catalogue';
-import { Folder } from '../detection/folder';
-import type { Game } from '../game';
-import { dataFolder, installedGame } from '../detection/install';
+import { relative, resolve } from 'node:path';
 import type { Layer } from '../../base/types';
+import type { GameCatalogue } from '../catalogue';
+import { hasContent } from '../detection/content';
+import { Folder } from '../detection/folder';
+import { dataFolder, installedAround, modAround } from '../detection/install';
+import type { Game } from '../game';
+import { HOW_TO_ALLOW, isSameFolder, realPath, type Reach } from '../reach';
 import type { Notice } from './input';
-import { findSteamInstall, type Machine } from './machine';
 
 /** Beside `game`, lowest first. */
 const ENGINE_FOLDERS = ['clausewitz', 'jomini'];
@@ -15,6 +16,15 @@ export interface BaseGame {
   /** Empty when the game was not found. */
   layers: Layer[];
   notices: Notice[];
+}
+
+/** A folder that is said to hold the game. */
+export interface Candidate {
+  path: string;
+  /** Who says so, as the start of a sentence. */
+  source: string;
+  /** Given when a mod may have chosen the folder or made its links. */
+  reach?: Reach;
 }
 
 function layersOf(data: Folder, game: Game, games: GameCatalogue): Layer[] {
@@ -32,24 +42,51 @@ function layersOf(data: Folder, game: Game, games: GameCatalogue): Layer[] {
   return [...engine.map((folder) => layer(folder)), layer(data, game.title), ...dlc.map((folder) => layer(folder))];
 }
 
-/** The game in a folder that the user named, by way of `source`. */
-export function baseGameAt(path: string, source: string, game: Game, games: GameCatalogue): BaseGame {
+/**
+ * Why a folder is not this game, as a sentence; undefined when it is. `mods` are folders that are known to be mods,
+ * whatever they look like.
+ */
+export function whyNotGame(games: GameCatalogue, path: string, game: Game, mods: string[] = []): string | undefined {
   const install = new Folder(path);
-  const refuse = (why: string): BaseGame => ({
-    layers: [],
-    notices: [{ id: 'badGamePath', message: `${source} points at ${install.path}, ${why}.` }],
-  });
-  const actual = installedGame(install, games);
-  if (actual && game.footprint && actual !== game.id) return refuse(`which holds ${games.byId[actual].title}`);
-  const data = dataFolder(install, game) ?? (hasContent(install, games) ? install : undefined);
-  if (!data) return refuse(`which holds no ${game.title}: looked for common and game/common`);
-  return { layers: layersOf(data, game, games), notices: [] };
+  const actual = installedAround(install, games);
+  if (actual && game.footprint && actual !== game.id) return `It holds ${games.byId[actual].title}.`;
+  const data = dataFolder(install, game);
+  const given = [install, data ?? install];
+  const [mod] = given.flatMap((folder) => modAround(folder, games) ?? []);
+  if (mod && !given.includes(mod)) return `It is a part of the mod in ${mod.path}.`;
+  const isInUse = !actual && given.some((folder) => mods.some((root) => isSameFolder(root, folder.path)));
+  if (mod || isInUse) return 'It holds a mod, and not the game itself.';
+  if (data || hasContent(install, games)) return undefined;
+  return `It holds no ${game.title}: looked for common and game/common.`;
 }
 
-export function findBaseGame(game: Game, machine: Machine, games: GameCatalogue): BaseGame {
-  if (!game.footprint) return { layers: [], notices: [] };
-  const install = findSteamInstall(game, machine);
-  if (install) return baseGameAt(install.path, 'Steam', game, games);
+export function baseGameAt(
+  { path, source, reach }: Candidate,
+  game: Game,
+  games: GameCatalogue,
+  mods: string[],
+): BaseGame {
+  const install = new Folder(path);
+  const refusal = (why: string): Notice => ({
+    id: 'badGamePath',
+    message: `${source} points at ${install.path}. ${why}`,
+  });
+  const why = whyNotGame(games, path, game, mods);
+  if (why) return { layers: [], notices: [refusal(why)] };
+  const data = dataFolder(install, game) ?? install;
+  const layers = layersOf(data, game, games);
+  if (!reach) return { layers: layers.map((layer) => ({ ...layer, followsAllLinks: true })), notices: [] };
+  const withoutLinks = (root: string): string => resolve(realPath(path), relative(path, root));
+  const isPermitted = ({ root }: Layer): boolean =>
+    reach.permitsFolder(root, (real) => relative(real, withoutLinks(root)) === '');
+  const strays = layers.filter((layer) => !isPermitted(layer));
+  return {
+    layers: strays.some(({ root }) => root === data.path) ? [] : layers.filter((layer) => !strays.includes(layer)),
+    notices: strays.map(({ root }) => refusal(`Its folder ${root} is a link that leads out of it. ${HOW_TO_ALLOW}`)),
+  };
+}
+
+export function missingGame(game: Game): BaseGame {
   const message =
     `${game.title} was not found, so names that the game may define are not checked. ` +
     `Give its folder with the setting cwtools.cache.${game.id} or with --game-path.`;

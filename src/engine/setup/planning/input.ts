@@ -1,6 +1,9 @@
 import type { GameId } from '../../base/types';
 
-/** The editor's `cwtools` section, nested, as users write it. Values are unchecked until a plan is made. */
+/**
+ * The editor's `cwtools` section, nested, as users write it. Values are unchecked until a plan is made. Under
+ * `fromWorkspace`, an editor repeats those that the workspace set, and not the user.
+ */
 export type UserSettings = Record<string, unknown>;
 
 /** Command-line choices. They beat settings and detection. */
@@ -10,6 +13,8 @@ export interface Overrides {
   gamePath?: string;
   /** Lowest first. */
   dependencies?: string[];
+  /** Folders, and addresses of hosts, that the mod's links and own settings may lead to. */
+  allow?: string[];
   closedWorld?: boolean;
   /** `false` turns the cache off. */
   cache?: string | false;
@@ -35,6 +40,7 @@ export interface Notice {
     | 'unknownGame'
     | 'noRules'
     | 'staleRules'
+    | 'otherRules'
     | 'noGame'
     | 'badGamePath'
     | 'missingDependency'

@@ -1,28 +1,46 @@
 /** Where Steam and the games keep their files on each platform. */
-import { execFileSync } from 'node:child_process';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { parse } from 'vdf-parser';
+import { launcherFiles } from '../detection/descriptor';
 import { Folder, isObject } from '../detection/folder';
 import type { Game } from '../game';
 import { dataFolder } from '../detection/install';
+import { exportRegistryKey, registryValue } from './registry';
 
+/** Both lists are lazy, as asking the registry is slow. */
 export interface Machine {
-  /** Folders that may hold `steamapps`. Lazy, as asking the registry is slow. */
+  /** Folders that may hold `steamapps`. */
   steamRoots(): Iterable<string>;
   /** Folders that may hold `Paradox Interactive`. */
-  documents: string[];
+  documents(): Iterable<string>;
 }
 
+/** A path, or the registry value that holds one. */
+type Place = string | { key: string; name: string };
+
 interface Places {
-  steam: string[];
-  documents: string[];
+  steam: Place[];
+  documents: Place[];
 }
+
+const FLATPAK_DATA = '~/.var/app/com.valvesoftware.Steam/.local/share';
 
 const PLACES: Partial<Record<NodeJS.Platform, Places>> & { linux: Places } = {
   win32: {
-    steam: ['C:/Program Files (x86)/Steam', 'C:/Program Files/Steam', 'D:/Steam', 'D:/SteamLibrary'],
-    documents: ['~/Documents', '~/OneDrive/Documents'],
+    steam: [
+      'C:/Program Files (x86)/Steam',
+      'C:/Program Files/Steam',
+      'D:/Steam',
+      'D:/SteamLibrary',
+      { key: 'HKLM\\SOFTWARE\\WOW6432Node\\Valve\\Steam', name: 'InstallPath' },
+      { key: 'HKLM\\SOFTWARE\\Valve\\Steam', name: 'InstallPath' },
+    ],
+    documents: [
+      { key: 'HKCU\\Software\\Microsoft\\Windows\\CurrentVersion\\Explorer\\Shell Folders', name: 'Personal' },
+      '~/Documents',
+      '~/OneDrive/Documents',
+    ],
   },
   darwin: { steam: ['~/Library/Application Support/Steam'], documents: ['~/Documents'] },
   linux: {
@@ -31,48 +49,46 @@ const PLACES: Partial<Record<NodeJS.Platform, Places>> & { linux: Places } = {
       '~/.local/share/Steam',
       '~/.steam/debian-installation',
       '~/snap/steam/common/.local/share/Steam',
-      '~/.var/app/com.valvesoftware.Steam/.local/share/Steam',
+      `${FLATPAK_DATA}/Steam`,
     ],
-    documents: ['~/.local/share', '~/Documents'],
+    documents: ['~/.local/share', '~/Documents', FLATPAK_DATA],
   },
 };
 
-function queryRegistry(): string {
-  const program = join(process.env.SystemRoot ?? 'C:\\Windows', 'System32', 'reg.exe');
-  const query = ['query', 'HKLM\\SOFTWARE\\Valve\\Steam', '/v', 'InstallPath', '/reg:32'];
-  try {
-    return execFileSync(program, query, { encoding: 'utf8', stdio: 'pipe', windowsHide: true, timeout: 2000 });
-  } catch {
-    return '';
+export function machineOf(platform = process.platform, home = homedir(), exportKey = exportRegistryKey): Machine {
+  const { steam, documents } = PLACES[platform] ?? PLACES.linux;
+  const exported: Record<string, string> = {};
+  function* paths(places: Place[]): Generator<string> {
+    for (const place of places) {
+      const path =
+        typeof place === 'string'
+          ? place.replace(/^~/, () => home)
+          : registryValue((exported[place.key] ??= exportKey(place.key)), place.name);
+      if (path) yield path;
+    }
   }
-}
-
-export function machineOf(platform = process.platform, home = homedir(), askRegistry = queryRegistry): Machine {
-  const places = PLACES[platform] ?? PLACES.linux;
-  const expand = (path: string): string => (path.startsWith('~') ? join(home, path.slice(1)) : path);
-  let registry: string | undefined;
-  return {
-    documents: places.documents.map(expand),
-    *steamRoots() {
-      yield* places.steam.map(expand);
-      if (platform === 'win32') yield* /REG_SZ\s+(.*\S)/.exec((registry ??= askRegistry()))?.slice(1) ?? [];
-    },
-  };
+  return { steamRoots: () => paths(steam), documents: () => paths(documents) };
 }
 
 function listedLibraries(root: Folder): string[] {
   try {
-    const text = new TextDecoder().decode(root.read('steamapps/libraryfolders.vdf'));
+    // The parser takes the end of "E:\\" for an escaped quote. Windows accepts either slash.
+    const text = new TextDecoder().decode(root.read('steamapps/libraryfolders.vdf')).replaceAll('\\\\', '/');
     const [listing] = Object.values(parse<object>(text, { types: false, arrayify: false }));
     return Object.entries(listing as object)
       .filter(([key]) => /^\d+$/.test(key))
-      .map(([, library]) => String(isObject(library) ? library.path : library).replaceAll('\\\\', '\\'));
+      .map(([, library]) => String(isObject(library) ? library.path : library));
   } catch {
     return [];
   }
 }
 
-function* steamLibraries(machine: Machine): Generator<Folder> {
+/** A mod from the Workshop, or inside an install, shows the way to a library that Steam's own files may not. */
+function* steamLibraries(machine: Machine, mods: string[]): Generator<Folder> {
+  for (const mod of mods) {
+    const library = /^(.*[\\/])steamapps[\\/]/i.exec(mod)?.[1];
+    if (library) yield new Folder(library);
+  }
   for (const path of machine.steamRoots()) {
     const root = new Folder(path);
     yield root;
@@ -80,8 +96,9 @@ function* steamLibraries(machine: Machine): Generator<Folder> {
   }
 }
 
-export function findSteamInstall(game: Game, machine: Machine): Folder | undefined {
-  for (const library of steamLibraries(machine)) {
+/** `mods` are the roots of the opened mods. */
+export function findSteamInstall(game: Game, machine: Machine, mods: string[]): Folder | undefined {
+  for (const library of steamLibraries(machine, mods)) {
     for (const name of game.footprint?.installFolders ?? []) {
       const install = library.folder(`steamapps/common/${name}`);
       if (install && dataFolder(install, game)) return install;
@@ -90,13 +107,19 @@ export function findSteamInstall(game: Game, machine: Machine): Folder | undefin
   return undefined;
 }
 
-/** The folders that hold the user's own mods and subscriptions, in that order. */
-export function* modCollections({ footprint }: Game, machine: Machine): Generator<Folder> {
+/** The folders that may hold other mods: those around the opened `mods`, the user's own, then the subscriptions. */
+export function* modCollections({ footprint }: Game, machine: Machine, mods: string[]): Generator<Folder> {
+  // Only a launcher's folder counts: elsewhere, a neighbour of the right name may be any old copy.
+  const around = mods.flatMap((mod) => new Folder(mod).parent ?? []);
+  yield* around.filter((folder) => folder.name.toLowerCase() === 'mod' || launcherFiles(folder).length > 0);
   if (!footprint) return;
-  for (const documents of machine.documents) {
-    yield* footprint.userFolders.map((name) => new Folder(join(documents, 'Paradox Interactive', name, 'mod')));
-  }
-  for (const { path } of steamLibraries(machine)) {
-    yield new Folder(join(path, 'steamapps/workshop/content', String(footprint.steamAppId)));
+  const userMods = (documents: string): Folder[] =>
+    footprint.userFolders.map((name) => new Folder(join(documents, 'Paradox Interactive', name, 'mod')));
+  for (const documents of machine.documents()) yield* userMods(documents);
+  for (const { path } of steamLibraries(machine, mods)) {
+    const appId = String(footprint.steamAppId);
+    // Proton keeps a Windows profile for each game.
+    yield* userMods(join(path, 'steamapps/compatdata', appId, 'pfx/drive_c/users/steamuser/Documents'));
+    yield new Folder(join(path, 'steamapps/workshop/content', appId));
   }
 }

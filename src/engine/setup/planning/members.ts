@@ -8,6 +8,8 @@ import { dependsOn, readMod, type Mod } from './mods';
 export interface Member extends Mod {
   game: GameId;
   isBaseGame: boolean;
+  /** Something in it tells its game. */
+  isDecided: boolean;
   /** The opened folders that lead to it. */
   folders: string[];
 }
@@ -20,18 +22,19 @@ export function findMembers(
 ): Member[] {
   const byRoot = new Map<string, Member>();
   for (const [folder, detection] of detections) {
-    for (const { kind, gameId: game, matchedAt: root } of detection.candidates?.map(detect) ?? [detection]) {
+    for (const { kind, gameId: game, matchedAt: root, isAssumed } of detection.candidates?.map(detect) ?? [detection]) {
       if (!game || !root) continue;
       const folders = [...(byRoot.get(root)?.folders ?? []), folder];
-      byRoot.set(root, { ...readMod(new Folder(root)), game, isBaseGame: kind === 'vanilla', folders });
+      const isDecided = game !== 'paradox' && !isAssumed;
+      byRoot.set(root, { ...readMod(new Folder(root)), game, isBaseGame: kind === 'vanilla', isDecided, folders });
     }
   }
 
   const members = [...byRoot.values()];
-  const decided = members.filter(({ game }) => game !== 'paradox');
+  const decided = members.filter(({ isDecided }) => isDecided);
   for (const known of decided) {
     for (const member of members) {
-      if (member.game !== 'paradox' || !(dependsOn(member, known) || dependsOn(known, member))) continue;
+      if (decided.includes(member) || !(dependsOn(member, known) || dependsOn(known, member))) continue;
       member.game = known.game;
       decided.push(member);
       const reason = `${games.byId[known.game].title} mod, going by its dependency link with "${known.name}".`;

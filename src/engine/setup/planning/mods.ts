@@ -1,5 +1,8 @@
-import { isAbsolute, relative } from 'node:path';
+import { dirname, relative, resolve } from 'node:path';
 import { launcherFiles, readDescriptor, type DeclaredDependency, type Descriptor } from '../detection/descriptor';
+import type { GameCatalogue } from '../catalogue';
+import { isLink, type Reach } from '../reach';
+import { isModOrGame } from '../detection/detection';
 import { Folder, isFolder } from '../detection/folder';
 import type { Layer } from '../../base/types';
 import type { Notice } from './input';
@@ -25,12 +28,17 @@ function satisfies(mod: Mod, { id, name }: DeclaredDependency): boolean {
 
 export const dependsOn = (mod: Mod, other: Mod): boolean => declaredBy(mod).some((wanted) => satisfies(other, wanted));
 
-/** The mods in a collection, with those that its launcher files place elsewhere. */
-function modsIn(collection: Folder): Mod[] {
-  const elsewhere = launcherFiles(collection).flatMap(({ path }) =>
-    path && isAbsolute(path) && isFolder(path) ? new Folder(path) : [],
-  );
-  return [...collection.folders, ...elsewhere].map(readMod).filter((mod) => mod.descriptor);
+/** The mods in each collection, with those that its launcher files place elsewhere. */
+export function* modsIn(collections: Iterable<Folder>, reach: Reach, games: GameCatalogue): Generator<Mod[]> {
+  const isPermitted = (path: string): boolean => reach.permitsFolder(path, (real) => isModOrGame(real, games));
+  for (const collection of collections) {
+    // A launcher file's relative path starts at the user folder.
+    const elsewhere = launcherFiles(collection)
+      .flatMap(({ path }) => (path ? resolve(collection.path, '..', path) : []))
+      .filter((path) => dirname(path) !== collection.path && isPermitted(path) && isFolder(path));
+    const here = collection.folders.filter(({ path }) => !isLink(path) || isPermitted(path));
+    yield [...here, ...elsewhere.map((path) => new Folder(path))].map(readMod).filter((mod) => mod.descriptor);
+  }
 }
 
 export interface ModStack {
@@ -44,7 +52,7 @@ export interface ModStack {
  * Puts every mod above those that it depends on. Otherwise the `given` dependencies come first, in their order, then
  * the workspace's mods by name. `collections` are searched for whatever else is declared.
  */
-export function stackMods(workspace: Mod[], given: Mod[], collections: Iterator<Folder>): ModStack {
+export function stackMods(workspace: Mod[], given: Mod[], collections: Iterator<Mod[]>): ModStack {
   const byName = workspace.toSorted((a, b) => (sortKey(a.name) < sortKey(b.name) ? -1 : 1));
   const known = [...byName, ...given];
   const stack: ModStack = { layers: [], notices: [] };
@@ -56,7 +64,7 @@ export function stackMods(workspace: Mod[], given: Mod[], collections: Iterator<
       if (found) return found;
       const next = collections.next();
       if (next.done) return undefined;
-      known.push(...modsIn(next.value));
+      known.push(...next.value);
     }
   }
 

@@ -4,12 +4,12 @@ import type { Detection } from '../detection/detection';
 import { Folder, stampOf, statOf } from '../detection/folder';
 import type { Game } from '../game';
 import type { ProjectPlan } from '../../base/types';
-import { baseGameAt, findBaseGame, type BaseGame } from './base-game';
+import { baseGameAt, missingGame, type BaseGame } from './base-game';
 import { detectWith } from './detect-project';
-import type { Notice, SetupInput } from './input';
-import { machineOf, modCollections, type Machine } from './machine';
+import type { Notice, SetupInput, UserSettings } from './input';
+import { findSteamInstall, machineOf, modCollections, type Machine } from './machine';
 import { findMembers, type Member } from './members';
-import { readMod, stackMods } from './mods';
+import { modsIn, readMod, stackMods } from './mods';
 import { chooseRules, type RulesSource } from './rules-source';
 import { readWorkspaceSettings, Settings, SETTINGS_FILE, type EditingSettings } from './settings';
 import { defaultStorage } from './storage';
@@ -19,6 +19,8 @@ export interface ProjectSetup extends RulesSource {
   plan: ProjectPlan;
   /** The opened folders that it serves. */
   folders: string[];
+  /** False while nothing in its files tells the game, which new files may do. */
+  isGameDecided: boolean;
   supportedVersion?: string;
   editing: EditingSettings;
 }
@@ -53,24 +55,31 @@ const UNKNOWN_GAME: Notice = {
 const thisMachine = machineOf();
 
 function settingsFor({ folders, settings, overrides }: SetupInput, games: GameCatalogue): Settings {
-  const opened = resolve(folders[0] ?? '');
+  const [opened, ...others] = (folders.length > 0 ? folders : ['']).map((folder) => resolve(folder));
+  const at = (root: string, values: UserSettings): Settings =>
+    new Settings(values, [root, ...others], games, overrides?.allow);
   const own = settings ?? readWorkspaceSettings(opened);
-  if (settings || Object.keys(own).length > 0) return new Settings(own, opened, games);
-  const root = detectWith(opened, new Settings({}, opened, games), overrides).matchedAt ?? opened;
-  return new Settings(readWorkspaceSettings(root), root, games);
+  if (settings || Object.keys(own).length > 0) return at(opened, own);
+  const root = detectWith(opened, at(opened, {}), overrides).matchedAt ?? opened;
+  return at(root, readWorkspaceSettings(root));
 }
 
-function chooseBaseGame(
-  game: Game,
-  opened: Member | undefined,
-  { games, input, settings, machine }: Context,
-): BaseGame {
+/** `mods` are the roots of all mods in the plan. */
+function chooseBaseGame(game: Game, members: Member[], mods: string[], context: Context): BaseGame {
+  const { games, input, settings, machine } = context;
+  const at = (path: string, source: string, isModsChoice = false): BaseGame => {
+    const reach = isModsChoice || settings.reach.isInOpenedFolder(path) ? settings.reach : undefined;
+    return baseGameAt({ path, source, reach }, game, games, mods);
+  };
   const { gamePath, closedWorld } = input.overrides ?? {};
-  const configured = settings.gamePaths[game.id];
-  if (opened) return baseGameAt(opened.root, 'The workspace', game, games);
-  if (gamePath) return baseGameAt(gamePath, '--game-path', game, games);
-  if (configured) return baseGameAt(configured, `The setting cwtools.cache.${game.id}`, game, games);
-  return closedWorld ? { layers: [], notices: [] } : findBaseGame(game, machine, games);
+  const opened = members.find((member) => member.isBaseGame);
+  const [key, configured] = [`cache.${game.id}`, settings.gamePaths[game.id]];
+  if (opened) return at(opened.root, 'The workspace', true);
+  if (gamePath) return at(gamePath, '--game-path');
+  if (configured) return at(configured, `The setting cwtools.${key}`, settings.isModsOwn(key));
+  if (closedWorld || !game.footprint) return { layers: [], notices: [] };
+  const install = findSteamInstall(game, machine, mods);
+  return install ? at(install.path, 'Steam') : missingGame(game);
 }
 
 /** Always a folder of our own, so that it can be deleted whole. */
@@ -80,13 +89,14 @@ function cacheFolderFor({ overrides, storage }: SetupInput): string | undefined 
 }
 
 function planGame(game: Game, members: Member[], context: Context): ProjectSetup {
-  const { input, settings, machine } = context;
-  const { dependencies = settings.folders('dependencies'), closedWorld = false } = input.overrides ?? {};
+  const { games, input, settings, machine } = context;
+  const { dependencies = settings.dependencies, closedWorld = false } = input.overrides ?? {};
   const mods = members.filter((member) => !member.isBaseGame);
-  const openedGame = members.find((member) => member.isBaseGame);
-  const base = chooseBaseGame(game, openedGame, context);
   const given = mods.length > 0 ? dependencies.map((path) => readMod(new Folder(path))) : [];
-  const stack = stackMods(mods, given, closedWorld ? [].values() : modCollections(game, machine));
+  const rootsOf = (some: { root: string }[]): string[] => some.map(({ root }) => root);
+  const collections = closedWorld ? [] : modCollections(game, machine, rootsOf(mods));
+  const stack = stackMods(mods, given, modsIn(collections, settings.reach, games));
+  const base = chooseBaseGame(game, members, rootsOf(stack.layers), context);
   const source = chooseRules(game, input, settings, context.failedDownloads);
   const checks = settings.checks(game);
   const top = mods.find(({ root }) => root === stack.layers.at(-1)?.root);
@@ -95,12 +105,14 @@ function planGame(game: Game, members: Member[], context: Context): ProjectSetup
     plan: {
       game: game.id,
       layers: [...base.layers, ...stack.layers],
+      allowedFolders: settings.reach.allowedFolders,
       rulesFolder: source.rules?.folder,
       closedWorld: closedWorld || (base.layers.length > 0 && stack.notices.length === 0),
       settings: { ...checks, reportVanilla: checks.reportVanilla || mods.length === 0 },
       cacheFolder: cacheFolderFor(input),
     },
     folders: [...new Set(members.flatMap((member) => member.folders))],
+    isGameDecided: members.some(({ isDecided }) => isDecided),
     supportedVersion: top?.descriptor?.supportedVersion,
     editing: settings.editing,
     notices: [
@@ -118,12 +130,14 @@ function planRuleSet(folder: string, { games, settings }: Context): ProjectSetup
     plan: {
       game: 'paradox',
       layers: [{ root: folder, name: new Folder(folder).name, origin: 'workspace', replacePaths: [] }],
+      allowedFolders: settings.reach.allowedFolders,
       rulesFolder: folder,
       rulesOnly: true,
       closedWorld: true,
       settings: settings.checks(games.byId.paradox),
     },
     folders: [folder],
+    isGameDecided: false,
     editing: settings.editing,
     notices: settings.notices,
   };
@@ -158,6 +172,7 @@ export function planWorkspace(
     ...[...detections.keys()].flatMap((folder) => [folder, join(folder, SETTINGS_FILE)]),
     ...members.flatMap(({ root, descriptor }) => [root, join(root, descriptor?.file ?? '.metadata')]),
     ...projects.flatMap((project) => project.inputs ?? []),
+    ...context.settings.refusedFolders,
   ];
   const stamp = (): string => stampOf(inputs.map(statOf));
   const planned = stamp();

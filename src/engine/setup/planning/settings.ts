@@ -1,6 +1,9 @@
 import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import type { GameCatalogue } from '../catalogue';
+import { HOW_TO_ALLOW, isHostAddress, Reach } from '../reach';
+import { isModOrGame } from '../detection/detection';
+import { isRulesCheckout } from '../detection/rule-sets';
 import { Folder, isFolder, isObject } from '../detection/folder';
 import type { Game } from '../game';
 import type { GamePaths } from '../detection/scoring';
@@ -47,24 +50,40 @@ const isText = (value: unknown): value is string => typeof value === 'string';
 
 /** Checked access to the user's settings. A bad value gives a notice and the default. */
 export class Settings {
-  private readonly mismatches = new Set<string>();
+  private readonly messages = new Set<string>();
+  /** Folders that were refused. A change in one may make it acceptable. */
+  readonly refusedFolders = new Set<string>();
+  readonly reach: Reach;
+  /** The sections that came with the mod, and not from the user. */
+  private readonly modsOwn: unknown[];
+  private knownGamePaths?: GamePaths;
 
-  /** Relative paths start at `base`. */
+  /** Relative paths start at the first of `roots`, the opened folders. `allow` is from the command line. */
   constructor(
     private readonly values: UserSettings,
-    private readonly base: string,
+    private readonly roots: string[],
     readonly games: GameCatalogue,
-  ) {}
+    allow: string[] = [],
+  ) {
+    this.modsOwn = [values.fromWorkspace, ...roots.map(readWorkspaceSettings)];
+    const allowed = (this.list('allow') ?? []).filter(
+      (place) => place.trim() !== '' && !this.isModsOwn('allow', place),
+    );
+    this.reach = new Reach(roots, [
+      ...allow,
+      ...allowed.map((place) => (isHostAddress(place) ? place : this.resolve(place))),
+    ]);
+  }
 
   get notices(): Notice[] {
-    return [...this.mismatches].map((message) => ({ id: 'badSetting', message }));
+    return [...this.messages].map((message) => ({ id: 'badSetting', message }));
   }
 
   read<T>(key: string, expected: string, accepts: (value: unknown) => value is T): T | undefined {
     const value = lookUp(this.values, key) ?? '';
     if (value === '') return undefined;
     if (accepts(value)) return value;
-    this.mismatches.add(
+    this.messages.add(
       `The setting ${SECTION}.${key} is ignored: expected ${expected}, not ${JSON.stringify(value)}.`,
     );
     return undefined;
@@ -82,15 +101,26 @@ export class Settings {
     return this.read(key, 'true or false', (value) => typeof value === 'boolean') ?? usual;
   }
 
-  path(key: string): string | undefined {
-    const path = this.text(key);
-    return path && this.resolve(path);
+  /** Whether the mod has chosen this value, or this item of a list. */
+  isModsOwn(key: string, value: unknown = lookUp(this.values, key)): boolean {
+    return this.modsOwn.some((section) => [lookUp(section, key)].flat().includes(value));
   }
 
-  folders(key: string): string[] {
-    const paths = this.list(key)?.map((path) => this.resolve(path)) ?? [];
+  refuse(key: string, place: string, why: string): void {
+    this.messages.add(`The setting ${SECTION}.${key} names ${place}, which is ignored: ${why}. ${HOW_TO_ALLOW}`);
+  }
+
+  get rulesFolder(): string | undefined {
+    return this.folder('rules_folder', 'rule set', (real) => isRulesCheckout(new Folder(real)));
+  }
+
+  get dependencies(): string[] {
+    const key = 'dependencies';
+    const paths = (this.list(key) ?? []).flatMap(
+      (text) => this.folder(key, 'mod', (real) => isModOrGame(real, this.games), text) ?? [],
+    );
     const absent = paths.filter((path) => !isFolder(path));
-    for (const path of absent) this.mismatches.add(`The setting ${SECTION}.${key} names ${path}, which is no folder.`);
+    for (const path of absent) this.messages.add(`The setting ${SECTION}.${key} names ${path}, which is no folder.`);
     return paths.filter((path) => !absent.includes(path));
   }
 
@@ -101,7 +131,10 @@ export class Settings {
   }
 
   get gamePaths(): GamePaths {
-    return Object.fromEntries(this.games.known.map(({ id }) => [id, this.path(`cache.${id}`)]));
+    const isGame = (real: string): boolean => isModOrGame(real, this.games);
+    return (this.knownGamePaths ??= Object.fromEntries(
+      this.games.known.map(({ id }) => [id, this.folder(`cache.${id}`, 'game', isGame)]),
+    ));
   }
 
   get editing(): EditingSettings {
@@ -126,10 +159,28 @@ export class Settings {
     };
   }
 
+  /** Undefined when the mod has chosen the path, or may have made it a link, and it leads to no genuine `kind`. */
+  private folder(
+    key: string,
+    kind: string,
+    isGenuine: (real: string) => boolean,
+    text = this.text(key),
+  ): string | undefined {
+    if (text === undefined) return undefined;
+    const path = this.resolve(text);
+    if (!this.isModsOwn(key, text) && !this.reach.isInOpenedFolder(path)) return path;
+    // A missing folder gives nothing away, and gets a message of its own.
+    if (this.reach.permitsFolder(path, (real) => !isFolder(real) || isGenuine(real))) return path;
+    const isShare = this.reach.isOnOtherShare(path);
+    if (!isShare) this.refusedFolders.add(path);
+    this.refuse(key, path, isShare ? 'a mod may not choose a network share' : `it is no ${kind}`);
+    return undefined;
+  }
+
   /** Explorer's "Copy as path" adds quotes. */
   private resolve(path: string): string {
     const bare = path.trim().replace(/^"(.*)"$/, '$1');
-    const expanded = bare.replace(/^~(?=[\\/]|$)/, homedir).replace('${workspaceFolder}', () => this.base);
-    return resolve(this.base, expanded);
+    const expanded = bare.replace(/^~(?=[\\/]|$)/, homedir).replace('${workspaceFolder}', () => this.roots[0]);
+    return resolve(this.roots[0], expanded);
   }
 }
