@@ -24,8 +24,9 @@ export function check(project: Project, lints: readonly Lint[], file: SourceFile
   else if (file.kind === 'rules') summary.references = checkRuleFile(project, file, report);
   else if (file.kind === 'script') checkScript(project, lints, project.script(file), report);
   else if (file.kind === 'localisation') summary.references = checkLocalisation(project, file, report);
-  else if (file.kind === 'shader') checkShader(project, file, report);
+  else if (file.kind === 'shader' && project.isReported(file)) checkShader(project, file, report);
   collectUses(project, summary.references, facts);
+  if (!project.isReported(file)) return;
   summary.reported = report.finish();
   summary.unchecked = report.unchecked;
 }
@@ -48,12 +49,14 @@ function checkScript(project: Project, lints: readonly Lint[], script: Script, r
       () => 'This file nests too many overloaded blocks, so some were not compared',
     );
   }
-  const findings = foldOmissions(tree, walker.findings);
   const direct = matcher.references.cut();
-  checkDefinitions(project, script, findings);
-  if (project.plan.closedWorld) checkReferencedTexts(project, direct, findings);
-  runLints(project, lints, script, direct, findings, report);
-  report.addFindings(script, findings);
+  if (project.isReported(file)) {
+    const findings = foldOmissions(tree, walker.findings);
+    checkDefinitions(project, script, findings);
+    if (project.plan.closedWorld) checkReferencedTexts(project, direct, findings);
+    runLints(project, lints, script, direct, findings, report);
+    report.addFindings(script, findings);
+  }
   report.unchecked += walker.unchecked + script.uncheckedCalls;
 
   matcher.references.pushAll(direct);

@@ -39,7 +39,7 @@ export class LiveEngine extends ProjectChecker implements Engine {
 
   refresh(paths?: readonly string[], alone = false): void {
     const { workspace } = this.project;
-    while (this.opening) this.step();
+    while (!this.isScanned) this.step();
     workspace.rescan(paths);
     workspace.retryFailedReads();
     const asked = (paths ?? []).flatMap((path) => workspace.find(path) ?? workspace.within(path));

@@ -2,7 +2,8 @@ import { analysisOf } from './analysis';
 import { NO_INTS } from './base/int-list';
 import { Names } from './base/names';
 import type { FileDiagnostics, Progress, ProjectPlan, Summary } from './base/types';
-import { ProjectCache, restore, type Snapshot } from './db/cache/snapshot';
+import { ProjectCache, gamePlanOf } from './db/cache/project-cache';
+import { restore, isGameUnchanged } from './db/cache/snapshot';
 import { Scheduler } from './db/scheduler';
 import { Phase } from './db/summary';
 import type { Checker } from './engine';
@@ -35,32 +36,39 @@ export class ProjectChecker implements Checker {
   protected opening?: Generator<void>;
   /** Reading the rules and indexing the cached facts, which any new work needs. */
   private preparation?: Generator<void>;
+  private readonly loadingRules: Iterable<void> = [];
   private isLoaded = false;
   private total = 0;
-  private freshNameCount?: number;
   private hasUnsavedResults = false;
+  /** While the game is analysed alone, for its cache. */
+  private gameChecker?: ProjectChecker;
+  protected isScanned = false;
 
-  constructor(readonly plan: ProjectPlan) {
-    this.cache = plan.cacheFolder === undefined ? undefined : new ProjectCache(plan, plan.cacheFolder);
-    const snapshot = this.cache?.read();
+  /** `loadedRules` are given where another checker has read them already. */
+  constructor(
+    readonly plan: ProjectPlan,
+    loadedRules?: RuleSet,
+  ) {
     const { game, dialect, lints } = PROFILES[plan.game];
-    const rules = new RuleSet(new Names(game.scriptEncoding, snapshot?.names), dialect);
+    this.cache = ProjectCache.open(plan);
+    const rules =
+      loadedRules ?? new RuleSet(this.cache?.names(game.scriptEncoding) ?? new Names(game.scriptEncoding), dialect);
     const project = (this.project = new Project(plan, game, rules, (file) => {
       this.hasUnsavedResults = true;
-      if (!snapshot || !this.opening) this.scheduler.touch(file);
+      if (!this.opening) this.scheduler.touch(file);
     }));
     this.results = new Results(project);
     this.scheduler = new Scheduler(project, analysisOf(project, lints), (file, isAfter) =>
       this.results.update(file, isAfter),
     );
-    this.freshNameCount = snapshot?.freshNameCount;
-    this.opening = this.open(snapshot);
+    if (!loadedRules && plan.rulesFolder !== undefined) this.loadingRules = loadRules(rules, plan.rulesFolder);
+    this.opening = this.open();
     this.preparation = this.prepare();
   }
 
   get loading(): Progress | undefined {
     if (this.isLoaded) return undefined;
-    if (this.opening) return { step: 'scanning', done: 0, total: 0 };
+    if (this.opening) return this.gameChecker?.loading ?? { step: 'scanning', done: 0, total: 0 };
     const [defining, collecting, checking] = [Phase.Define, Phase.Collect, Phase.Check].map((phase) =>
       this.scheduler.remaining(phase),
     );
@@ -94,33 +102,44 @@ export class ProjectChecker implements Checker {
 
   saveCache(): void {
     if (!this.cache || !this.hasUnsavedResults || this.opening || !this.scheduler.isIdle) return;
-    // A warm start would answer from these results without saying what they lack.
-    if (this.project.rules.unreadable.length > 0) return;
     this.hasUnsavedResults = false;
-    this.cache.write(this.project, (this.freshNameCount ??= this.project.names.count));
+    this.cache.writeMod(this.project);
   }
 
-  private *open(snapshot: Snapshot | undefined): Generator<void> {
-    const { project, scheduler } = this;
+  private *open(): Generator<void> {
+    const { project, scheduler, cache } = this;
     yield* project.workspace.scan();
-    if (snapshot) {
-      const changed = yield* restore(project, snapshot);
-      for (const file of project.workspace.files)
-        if (this.project.summary(file).reported.length > 0) this.results.update(file, true);
-      scheduler.adopt();
-      for (const file of [...changed, ...this.openFiles]) scheduler.touch(file);
-      this.hasUnsavedResults = changed.size > 0;
-    }
+    this.isScanned = true;
+    if (!cache?.gameFiles && !cache?.modFiles) this.reserveNames();
+    if (cache) yield* this.analyseGame(cache);
+    const changed = yield* restore(project, cache?.modFiles, cache?.gameFiles);
+    for (const file of project.workspace.files) this.results.update(file, true);
+    if (cache?.modFiles ?? cache?.gameFiles) scheduler.adopt();
+    for (const file of [...changed, ...this.openFiles]) scheduler.touch(file);
+    this.hasUnsavedResults = changed.size > 0;
     this.total = scheduler.remaining(Phase.Define);
-    if (!snapshot && this.total > 0)
-      project.names.reserve(
-        Math.min(MOST_EXPECTED_NAMES, this.total * NAMES_PER_FILE + (this.plan.rulesFolder ? NAMES_IN_RULES : 0)),
-      );
+  }
+
+  private reserveNames(): void {
+    const { names, workspace } = this.project;
+    const files = workspace.files.filter(({ visible, kind }) => visible && kind !== 'asset').length;
+    names.reserve(Math.min(MOST_EXPECTED_NAMES, files * NAMES_PER_FILE + (this.plan.rulesFolder ? NAMES_IN_RULES : 1)));
+  }
+
+  /** Brings the game's cache up to date. */
+  private *analyseGame(cache: ProjectCache): Generator<void> {
+    const plan = gamePlanOf(this.plan);
+    if (!plan || (cache.gameFiles && (yield* isGameUnchanged(this.project, cache.gameFiles)))) return;
+    yield* this.loadingRules;
+    const checker = (this.gameChecker = new ProjectChecker(plan, this.project.rules));
+    while (checker.step()) yield;
+    cache.writeGame(checker.project);
+    this.gameChecker = undefined;
   }
 
   private *prepare(): Generator<void> {
-    const { rules, workspace, index } = this.project;
-    if (this.plan.rulesFolder !== undefined) yield* loadRules(rules, this.plan.rulesFolder);
+    const { workspace, index } = this.project;
+    yield* this.loadingRules;
     this.results.setOutside(unreadableRules(this.project));
     for (const file of workspace.files) {
       if (!this.project.summary(file).loaded) continue;

@@ -3,11 +3,11 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
 import { openEngine } from '../../src/engine/api';
-import { MAX_CACHED_PROJECTS } from '../../src/engine/db/cache/store';
+import { MAX_CACHE_FILES } from '../../src/engine/db/cache/store';
 import type { LiveEngine } from '../../src/engine/live-engine';
 import { engineOn, problemsOf } from '../support/engine';
 import { tempFolder, writeFiles } from '../support/files';
-import { checkOnce, DOCK_RULES, later } from './docks';
+import { checkOnce, DOCK_RULES, later, stateOf } from './docks';
 
 function cached() {
   const { engine, root, folder } = engineOn({
@@ -101,7 +101,7 @@ test('only so many projects are kept', () => {
   const cacheFolder = tempFolder(Object.fromEntries(Array.from({ length: 40 }, (_, i) => [`${i}.bin`, 'old'])));
   const { plan } = cached();
   later(() => checkOnce({ ...plan, cacheFolder }));
-  expect(readdirSync(cacheFolder)).toHaveLength(MAX_CACHED_PROJECTS);
+  expect(readdirSync(cacheFolder)).toHaveLength(MAX_CACHE_FILES);
 });
 
 test('a value set that the rules name only inside a block is known after a start from the cache', () => {
@@ -117,4 +117,58 @@ test('a value set that the rules name only inside a block is known after a start
   expect(problems()).toEqual([]);
   writeFiles(root, { 'localisation/a_l_english.yml': text('after') });
   expect(problems()).toEqual([]);
+});
+
+function twoMods() {
+  const { engine, folder } = engineOn({
+    'rules/a.cwt': DOCK_RULES,
+    'game/common/docks/a.txt': 'ant = { }',
+    'game/events/ant.txt': 'country_event = { id = g.1 home = { build = ant } }',
+    'game/events/bee.txt': 'country_event = { id = g.2 home = { build = bee } }',
+    'events/a.txt': 'country_event = { id = n.1 is_triggered_only = yes home = { build = ant } }',
+  });
+  writeFiles(folder, { 'other/common/docks/b.txt': 'bee = { }' });
+  const [game, mod] = engine.plan.layers;
+  const plan = { ...engine.plan, cacheFolder: join(folder, 'cache') };
+  const other = { ...plan, layers: [game, { ...mod, root: join(folder, 'other') }] };
+  return { folder, plan, other };
+}
+
+test('a game is analysed once, and a second mod redoes only the files of the game that it affects', () => {
+  const { plan, other } = twoMods();
+  later(() => checkOnce(plan));
+  const { engine, state } = later(() => checkOnce(other));
+  const { project } = engine as LiveEngine;
+  const redone = project.loadedFiles().filter((file) => !project.summary(file).isInherited);
+  expect(redone.map(({ path }) => path).sort()).toEqual(['common/docks/b.txt', 'events/bee.txt']);
+  expect(state).toEqual(stateOf(openEngine({ ...other, cacheFolder: undefined })));
+  expect(readdirSync(plan.cacheFolder)).toHaveLength(3);
+  expect(later(() => checkOnce(other)).state).toEqual(state);
+  expect(later(() => checkOnce(plan)).state).toEqual(stateOf(openEngine({ ...plan, cacheFolder: undefined })));
+});
+
+test.each([
+  ['changed', { 'game/common/docks/a.txt': 'renamed = { }' }],
+  ['added', { 'game/common/docks/c.txt': 'cow = { }' }],
+])('after a patch in which a file is %s, the cache of the game is made anew for every mod', (_, patch) => {
+  const { folder, plan, other } = twoMods();
+  for (const each of [plan, other]) later(() => checkOnce(each));
+  writeFiles(folder, patch);
+  for (const each of [plan, other, plan]) {
+    const { engine, state } = later(() => checkOnce(each));
+    expect(state).toEqual(stateOf(openEngine({ ...each, cacheFolder: undefined })));
+    const { project } = engine as LiveEngine;
+    expect(project.summary(project.workspace.find(join(folder, Object.keys(patch)[0]))).isInherited).toBe(true);
+  }
+});
+
+test('the files that refer to a name are found in every layer, the mod first, and follow edits', () => {
+  const { folder, plan } = twoMods();
+  const { engine } = later(() => checkOnce(plan));
+  const { project } = engine as LiveEngine;
+  const referrers = (name: string) => project.referrers(project.names.id(name)).map(({ path }) => path);
+  expect(referrers('ant')).toEqual(['events/a.txt', 'events/ant.txt']);
+  engine.setBuffer(join(folder, 'mod/events/0.txt'), 'country_event = { id = n.2 home = { build = ANT } }', true);
+  engine.summary();
+  expect(referrers('ant')).toEqual(['events/0.txt', 'events/a.txt', 'events/ant.txt']);
 });

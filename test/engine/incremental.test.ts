@@ -98,6 +98,12 @@ function apply(engine: Engine, root: string, { file: { path, other, text }, how 
 const BASE = {
   'game/common/docks/a.txt': 'ant = { armed = yes }\ncow = { }',
   'game/common/inline_scripts/bee.txt': 'fire = cow',
+  // What these resolve to depends on the mod.
+  'game/events/b.txt': 'country_event = { id = n.cow call = n.ant set_flag = cow }',
+  'game/events/own.txt': `country_event = { id = n.game title = n.bee.t inline_script = bee inline_script = ant
+    do_ant = { X = cow } do_bee = yes home = { build = bee } clear_flag = ant moor = bee show = "gfx/ant.dds" }`,
+  'game/common/docks/own.txt': 'heir = { like = bee }',
+  'game/localisation/own_l_english.yml': `${BOM}l_english:\n own: "$ant$"`,
 };
 
 describe.each([
@@ -133,7 +139,7 @@ describe.each([
       const { engine, root, folder } = start(files);
       const plan = { ...engine.plan, cacheFolder: join(folder, 'cache') };
       later(() => checkOnce(plan));
-      expect(readdirSync(plan.cacheFolder)).toHaveLength(1);
+      expect(readdirSync(plan.cacheFolder)).toHaveLength(base === BASE ? 2 : 1);
       for (const each of changes) {
         apply(engine, root, each);
         expect(later(() => checkOnce(plan)).state).toEqual(stateOf(openEngine(engine.plan)));

@@ -21,10 +21,13 @@ const MAX_REMEMBERED_LENGTH = 24;
 const USUAL_LENGTH = 40;
 const BYTES_PER_LINE = 32;
 
-export interface NamesSnapshot {
-  count: number;
+export interface AppendedNames {
   pool: Uint8Array;
   ends: Int32Array;
+}
+
+export interface NamesSnapshot extends AppendedNames {
+  count: number;
   folded: Int32Array;
   firstHalves: Int32Array;
   slots: Int32Array;
@@ -195,6 +198,20 @@ export class Names {
       firstHalves: this.firstHalves.subarray(0, count),
       slots,
     };
+  }
+
+  /** The words from one name on, for {@link append}. */
+  since(first: Name): AppendedNames {
+    return {
+      pool: this.pool.subarray(this.ends[first], this.ends[this.count]),
+      ends: this.ends.subarray(first, this.count + 1),
+    };
+  }
+
+  /** Given to a table that ends where they begin, the words get the names that they had. */
+  append({ pool, ends }: AppendedNames): void {
+    const view = viewOf(pool);
+    for (let i = 1; i < ends.length; i++) this.internFrom(view, ends[i - 1] - ends[0], ends[i] - ends[0]);
   }
 
   private copy(name: Name, at: number): number {

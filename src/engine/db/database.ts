@@ -1,3 +1,5 @@
+import { compare } from '../base/compare';
+import { NO_INTS } from '../base/int-list';
 import { Lines } from '../base/lines';
 import type { Names, Name } from '../base/names';
 import type { ProjectPlan } from '../base/types';
@@ -16,6 +18,7 @@ import { DependencyTracker } from './dependency-tracker';
 import { EngineSets } from './engine-sets';
 import { Misspellings } from './misspellings';
 import { NameIndex } from './name-index';
+import { Referrers } from './referrers';
 import { FileSummary } from './summary';
 
 /** Everything in these is script, whether or not the rules know it. Elsewhere a `.txt` may be prose or a table. */
@@ -43,6 +46,7 @@ export class Database {
   readonly tracker = new DependencyTracker();
   readonly misspellings: Misspellings;
   private readonly summaries: FileSummary[] = [];
+  private byTarget?: Referrers = undefined;
   private readonly parsed = new WeakMap<Content, Parsed>();
   /** The last table of each localisation file of the mod, most of which serves again after a keystroke. */
   private readonly lastTables = new Map<SourceFile, { bytes: Buffer; table: LocalisationTable }>();
@@ -72,6 +76,24 @@ export class Database {
   /** The files that the game reads and that were analysed. */
   loadedFiles(): SourceFile[] {
     return this.workspace.files.filter((file) => this.summary(file).loaded);
+  }
+
+  /**
+   * The files that may refer to a folded name, from the highest layer down. This is not recorded as a dependency.
+   * The index is made at the first call, since a load that is never searched has no use for it.
+   */
+  referrers(name: Name): SourceFile[] {
+    if (!this.byTarget) {
+      this.byTarget = new Referrers(this.names);
+      for (const file of this.workspace.files) this.byTarget.add(file.id, this.summary(file).references, NO_INTS);
+    }
+    const files = Array.from(this.byTarget.of(name), (id) => this.workspace.files[id]);
+    return files.sort((a, b) => b.rank - a.rank || compare(a.path, b.path));
+  }
+
+  /** Call it when a file's references have been replaced. */
+  indexReferences(file: SourceFile, before: Int32Array): void {
+    this.byTarget?.add(file.id, this.summary(file).references, before);
   }
 
   /** Whether a folded name is in a set of the index. */

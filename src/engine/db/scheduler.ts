@@ -67,6 +67,7 @@ export class Scheduler {
   /** A file appeared, vanished or has other content. */
   touch(file: SourceFile): void {
     const { db } = this;
+    db.summary(file).isInherited = false;
     if (file.kind !== 'asset') this.pending[Phase.Define].add(file);
     if (!this.hasRun[Phase.Define]) return;
     this.analysis.forgetFile(file);
@@ -152,6 +153,7 @@ export class Scheduler {
     const { db, facts } = this;
     const summary = db.summary(file);
     this.pending[phase].delete(file);
+    summary.isInherited = false;
     if (this.judged.size > 0) this.judged.clear();
     const isNew = phase === Phase.Define && !summary.loaded;
     if (phase === Phase.Define) {
@@ -160,7 +162,7 @@ export class Scheduler {
       if (isNew && !summary.loaded) return;
     }
     if (phase === Phase.Check) this.onResults(file, false);
-    const isDue = summary.loaded && (phase !== Phase.Check || db.isReported(file));
+    const { references } = summary;
     db.tracker.take();
     facts.length = 0;
     if (phase === Phase.Check) {
@@ -170,17 +172,19 @@ export class Scheduler {
     }
     if (phase === Phase.Define) summary.failure = undefined;
     try {
-      if (isDue) this.analysis.run(phase, file, facts);
+      if (summary.loaded) this.analysis.run(phase, file, facts);
     } catch (error) {
       summary.failure = error instanceof Error ? (error.stack ?? error.message) : String(error);
     }
-    if (phase === Phase.Check && isDue && summary.failure) this.reportFailure(summary, summary.failure);
+    if (phase === Phase.Check && db.isReported(file) && summary.failure) this.reportFailure(summary, summary.failure);
     summary.lookups[phase] = db.tracker.take();
     this.hasRun[phase] = true;
     this.replaceFacts(phase, file, facts.cut());
-    if (phase === Phase.Check) this.onResults(file, true);
-    else if (!(isNew && !summary.failure && this.analysis.isBlank(file))) this.pending[phase + 1].add(file);
-    if (!db.isReported(file) && phase === Phase.Collect && !file.buffer) file.content = undefined;
+    if (phase === Phase.Check) {
+      db.indexReferences(file, references);
+      this.onResults(file, true);
+    } else if (!(isNew && !summary.failure && this.analysis.isBlank(file))) this.pending[phase + 1].add(file);
+    if (!db.isReported(file) && phase === Phase.Check && !file.buffer) file.content = undefined;
   }
 
   private replaceFacts(phase: Phase, file: SourceFile, facts: Int32Array): void {

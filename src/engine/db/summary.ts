@@ -43,4 +43,6 @@ export class FileSummary {
   failure?: string = undefined;
   /** False when it lies outside the folders that the game reads, or in a language that is not needed. */
   loaded = false;
+  /** It is as the game's own cache has it, so the mod's cache need not repeat it. */
+  isInherited = false;
 }

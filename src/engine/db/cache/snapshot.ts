@@ -1,22 +1,13 @@
-/** What the disk cache holds for a project: its names, and each file's facts, look-ups, references and diagnostics. */
-import { resolve } from 'node:path';
+/** File summaries as the disk cache holds them: a row for each file, and all their lists in one array. */
 import { NO_INTS } from '../../base/int-list';
-import type { NamesSnapshot } from '../../base/names';
-import type { ProjectPlan } from '../../base/types';
-import { findRuleFiles } from '../../setup/rule-files';
 import type { SourceFile } from '../../vfs/source-file';
-import { stampOf, type Stamp } from '../../vfs/stamp';
+import { stampOf } from '../../vfs/stamp';
 import type { Database } from '../database';
-import type { FileSummary } from '../summary';
-import { packReports, unpackReports, type PackedReports } from './reported';
-import { cachePath, readCache, writeCache } from './store';
+import { type FileSummary, PHASES } from '../summary';
+import { type PackedReports, packReports, unpackReports } from './reported';
 
 export interface Snapshot {
-  identity: string;
-  /** How many names the project had after its last load from nothing. */
-  freshNameCount: number;
-  names: NamesSnapshot;
-  /** The absolute paths of all visible files, one a line. */
+  /** Absolute paths, one a line. */
   paths: string;
   /** One {@link Column} row for each. */
   rows: Float64Array;
@@ -26,132 +17,118 @@ export interface Snapshot {
   reported: PackedReports;
 }
 
+const enum State {
+  /** Gone, or overridden by a higher layer. */
+  Hidden,
+  NotLoaded,
+  Loaded,
+  /** Its results may not be those of the bytes on disk. */
+  Untrusted,
+}
+
 const LISTS = 7;
 const enum Column {
-  Loaded,
-  /** {@link UNTRUSTED} when the results may not be those of the bytes on disk. */
+  State,
   Size,
   Modified,
   Changed,
   Unchecked,
-  /** The lengths of its lists. */
+  /** Where its first list starts, and then where each ends. */
   Lists,
-  Width = Lists + LISTS,
+  Width = Lists + 1 + LISTS,
 }
-const UNTRUSTED = -1;
-/** Names are never removed, and typing leaves many behind. Past this many times the fresh count, it starts over. */
-const MAX_NAME_GROWTH = 2;
-const SPARE_NAMES = 50_000;
 
 const listsOf = ({ facts, lookups, references }: FileSummary): Int32Array[] => [...facts, ...lookups, references];
+const pathsOf = ({ paths }: Snapshot): string[] => (paths === '' ? [] : paths.split('\n'));
+const isOfGame = (file: SourceFile): boolean => file.layer.origin === 'vanilla';
 
-export class ProjectCache {
-  private readonly path: string;
-  /** Undefined while the rules are too fresh for their stamps to be trusted. */
-  private readonly identity?: string;
-
-  constructor(plan: ProjectPlan, folder: string) {
-    const db = JSON.stringify({
-      ...plan,
-      cacheFolder: undefined,
-      layers: plan.layers.map((layer) => ({ ...layer, root: resolve(layer.root) })),
-    });
-    this.path = cachePath(folder, db);
-    const rules = stampsOfRules(plan.rulesFolder);
-    // The build puts a hash of the engine's source here.
-    if (rules) this.identity = JSON.stringify([process.env.CWTOOLS_ENGINE_BUILD, db, rules]);
-  }
-
-  read(): Snapshot | undefined {
-    const snapshot = this.identity === undefined ? undefined : (readCache(this.path) as Snapshot | undefined);
-    if (!snapshot || snapshot.identity !== this.identity) return undefined;
-    return snapshot.names.count <= snapshot.freshNameCount * MAX_NAME_GROWTH + SPARE_NAMES ? snapshot : undefined;
-  }
-
-  /** The project must have no work pending. */
-  write(db: Database, freshNameCount: number): void {
-    const { workspace, names } = db;
-    const { identity } = this;
-    if (identity === undefined) return;
-    const files = workspace.files.filter((file) => file.visible && !file.absolute.includes('\n'));
-    const rows = new Float64Array(files.length * Column.Width);
-    const lists = new Int32Array(
-      files.reduce((sum, file) => listsOf(db.summary(file)).reduce((n, list) => n + list.length, sum), 0),
-    );
-    let length = 0;
-    files.forEach((file, index) => {
-      if (!db.summary(file).loaded) return;
-      const { stamp, buffer, content } = file;
-      const isTrusted = stamp && !stamp.recent && !buffer && !db.summary(file).failure && !content?.problem;
-      const own = listsOf(db.summary(file));
-      const row = [
-        1,
-        isTrusted ? stamp.size : UNTRUSTED,
-        stamp?.modified ?? 0,
-        stamp?.changed ?? 0,
-        db.summary(file).unchecked,
-      ];
-      rows.set([...row, ...own.map((list) => list.length)], index * Column.Width);
-      for (const list of own) {
-        lists.set(list, length);
-        length += list.length;
-      }
-    });
-    const reported = packReports(files.map((file) => db.summary(file).reported));
-    const paths = files.map((file) => file.absolute).join('\n');
-    const snapshot: Snapshot = { identity, freshNameCount, names: names.snapshot(), paths, rows, lists, reported };
-    writeCache(this.path, snapshot);
-  }
+function stateOf({ visible, stamp, buffer, content }: SourceFile, { loaded, failure }: FileSummary): State {
+  if (!loaded) return visible ? State.NotLoaded : State.Hidden;
+  return stamp && !stamp.recent && !buffer && !failure && !content?.problem ? State.Loaded : State.Untrusted;
 }
 
-function stampsOfRules(folder: string | undefined): unknown[] | undefined {
-  try {
-    const stamps = (folder === undefined ? [] : findRuleFiles(folder)).map((path) => ({ path, ...stampOf(path) }));
-    return stamps.some(({ recent }) => recent !== false) ? undefined : stamps;
-  } catch {
-    return undefined;
+/** Of every file that is not inherited from the game's snapshot. No work may be pending. */
+export function takeSnapshot(db: Database): Snapshot {
+  const files = db.workspace.files.filter(
+    (file) => (file.visible || isOfGame(file)) && !db.summary(file).isInherited && !file.absolute.includes('\n'),
+  );
+  const summaries = files.map((file) => db.summary(file));
+  const rows = new Float64Array(files.length * Column.Width);
+  const lists = new Int32Array(summaries.flatMap(listsOf).reduce((sum, list) => sum + list.length, 0));
+  let end = 0;
+  summaries.forEach((summary, index) => {
+    const { size = 0, modified = 0, changed = 0 } = files[index].stamp ?? {};
+    const row = [stateOf(files[index], summary), size, modified, changed, summary.unchecked, end];
+    for (const list of listsOf(summary)) {
+      lists.set(list, end);
+      row.push((end += list.length));
+    }
+    rows.set(row, index * Column.Width);
+  });
+  const reported = packReports(summaries.map((summary) => summary.reported));
+  return { paths: files.map((file) => file.absolute).join('\n'), rows, lists, reported };
+}
+
+/** Whether the game on disk still has the files of its snapshot, and no others. */
+export function* isGameUnchanged({ workspace }: Database, snapshot: Snapshot): Generator<void, boolean> {
+  let unseen = workspace.files.filter((file) => isOfGame(file) && file.onDisk).length;
+  for (const [index, path] of pathsOf(snapshot).entries()) {
+    const file = workspace.find(path);
+    // Victoria II keeps its mods inside the game's folder.
+    if (file && !isOfGame(file)) continue;
+    const row = index * Column.Width;
+    if (!file?.onDisk || (snapshot.rows[row + Column.State] >= State.Loaded && !hasStamp(file, snapshot.rows, row)))
+      return false;
+    if (--unseen % 512 === 0) yield;
   }
+  return unseen === 0;
 }
 
 /**
  * Gives the scanned files their cached results, those of files that have since changed or gone too: the scheduler
- * then finds what that affects as it does after any edit. Returns the files that are not as the cache knew them.
+ * then finds what that affects as it does after any edit. So a mod that is new to a cached game is an edit of it.
+ * Returns the files that are not as the snapshots knew them.
  */
-export function* restore(db: Database, snapshot: Snapshot): Generator<void, Set<SourceFile>> {
+export function* restore(db: Database, own?: Snapshot, game?: Snapshot): Generator<void, Set<SourceFile>> {
   const { workspace } = db;
-  const { rows, lists } = snapshot;
-  const reported = unpackReports(snapshot.reported);
-  const known = new Uint8Array(workspace.files.length);
+  const known = new Set<SourceFile>();
   const changed = new Set<SourceFile>();
-  let cursor = 0;
-  const nextList = (length: number): Int32Array =>
-    length === 0 ? NO_INTS : lists.subarray(cursor, (cursor += length));
-  const paths = snapshot.paths === '' ? [] : snapshot.paths.split('\n');
-  for (let index = 0; index < paths.length; index++) {
-    const row = index * Column.Width;
-    const file = workspace.find(paths[index]) ?? (workspace.place(paths[index]) as SourceFile);
-    known[file.id] = 1;
-    if (!file.visible || file.buffer || file.absolute !== paths[index]) changed.add(file);
-    if (rows[row + Column.Loaded] === 0) continue;
-    let column = row + Column.Lists;
-    for (let phase = 0; phase < db.summary(file).facts.length; phase++)
-      db.summary(file).facts[phase] = nextList(rows[column++]);
-    for (let phase = 0; phase < db.summary(file).lookups.length; phase++)
-      db.summary(file).lookups[phase] = nextList(rows[column++]);
-    db.summary(file).references = nextList(rows[column]);
-    db.summary(file).reported = reported.get(index) ?? db.summary(file).reported;
-    db.summary(file).unchecked = rows[row + Column.Unchecked];
-    db.summary(file).loaded = true;
-    const stamp = stampOf(file.absolute);
-    if (isAsCached(stamp, rows, row) && !file.content) file.stamp = stamp;
-    else changed.add(file);
-    if (index % 512 === 0) yield;
+  for (const snapshot of [own, game].filter((each) => each !== undefined)) {
+    const { rows } = snapshot;
+    const reported = unpackReports(snapshot.reported);
+    for (const [index, path] of pathsOf(snapshot).entries()) {
+      const file = workspace.find(path) ?? workspace.place(path);
+      if (!file || known.has(file) || (snapshot === game && !isOfGame(file))) continue;
+      known.add(file);
+      const summary = db.summary(file);
+      const row = index * Column.Width;
+      const state: State = rows[row + Column.State];
+      summary.isInherited = snapshot === game;
+      if (file.visible === (state === State.Hidden) || file.buffer || file.absolute !== path) changed.add(file);
+      if (state < State.Loaded) continue;
+      unpack(snapshot, row, summary);
+      summary.reported = reported.get(index) ?? summary.reported;
+      if (state === State.Untrusted || file.content || !hasStamp(file, rows, row)) changed.add(file);
+      if (index % 512 === 0) yield;
+    }
   }
-  for (const file of workspace.files) if (file.visible && !known[file.id]) changed.add(file);
+  for (const file of workspace.files) if (file.visible && !known.has(file)) changed.add(file);
   return changed;
 }
 
-function isAsCached(stamp: Stamp | undefined, rows: Float64Array, row: number): boolean {
+function unpack({ rows, lists }: Snapshot, row: number, summary: FileSummary): void {
+  let column = row + Column.Lists;
+  const next = (): Int32Array =>
+    rows[column] === rows[++column] ? NO_INTS : lists.subarray(rows[column - 1], rows[column]);
+  for (const phase of PHASES) summary.facts[phase] = next();
+  for (const phase of PHASES) summary.lookups[phase] = next();
+  summary.references = next();
+  summary.unchecked = rows[row + Column.Unchecked];
+  summary.loaded = true;
+}
+
+function hasStamp(file: SourceFile, rows: Float64Array, row: number): boolean {
+  const stamp = (file.stamp ??= stampOf(file.absolute));
   if (!stamp || stamp.size !== rows[row + Column.Size]) return false;
   return stamp.modified === rows[row + Column.Modified] && stamp.changed === rows[row + Column.Changed];
 }

@@ -6,15 +6,31 @@ import { crc32 } from 'node:zlib';
 import writeFileAtomic from 'write-file-atomic';
 
 /** For all projects together. The least recently used go first. */
-export const MAX_CACHE_BYTES = 512 * 2 ** 20;
-export const MAX_CACHED_PROJECTS = 32;
+export const MAX_CACHE_BYTES = 1024 * 2 ** 20;
+export const MAX_CACHE_FILES = 32;
 const CHECKSUM_BYTES = 4;
 
-export function cachePath(folder: string, identity: string): string {
-  return join(folder, `${crc32(identity).toString(16).padStart(8, '0')}.bin`);
+/** One value on disk. Its `key` chooses the file, and what another `version` wrote there counts as absent. */
+export class CacheFile<T> {
+  private readonly path: string;
+  private readonly identity: string;
+
+  constructor(folder: string, key: string, version: string) {
+    this.path = join(folder, `${crc32(key).toString(16).padStart(8, '0')}.bin`);
+    this.identity = key + version;
+  }
+
+  read(): T | undefined {
+    const stored = readCache(this.path) as { identity: string; value: T } | undefined;
+    return stored?.identity === this.identity ? stored.value : undefined;
+  }
+
+  write(value: T): void {
+    writeCache(this.path, { identity: this.identity, value });
+  }
 }
 
-export function readCache(path: string): unknown {
+function readCache(path: string): unknown {
   try {
     const bytes = readFileSync(path);
     const body = bytes.subarray(0, -CHECKSUM_BYTES);
@@ -36,7 +52,7 @@ function touch(path: string): void {
 }
 
 /** Replaces the file in one step, so another window reads either the old cache or the new one. */
-export function writeCache(path: string, value: unknown): void {
+function writeCache(path: string, value: unknown): void {
   try {
     const serializer = new DefaultSerializer();
     serializer.writeHeader();
@@ -60,6 +76,6 @@ function evict(folder: string): void {
   let total = 0;
   for (const [rank, { path, stats }] of entries.sort((a, b) => b.stats.mtimeMs - a.stats.mtimeMs).entries()) {
     total += stats.size;
-    if (total > MAX_CACHE_BYTES || rank >= MAX_CACHED_PROJECTS) rmSync(path, { force: true });
+    if (total > MAX_CACHE_BYTES || rank >= MAX_CACHE_FILES) rmSync(path, { force: true });
   }
 }
