@@ -280,6 +280,10 @@ describe('localisation', () => {
     ['"say "#bold this#!""', ' # "e"'],
     ['"we are "#1" here"', ''],
     ['"#bold a#!"', ''],
+    ['"#EMP so "it" is"#!""', ''],
+    ['""#EMP Come in.""', ''],
+    ['"„Ahoi“" #– a sailor"', ''],
+    ['"old"', '#TODO shorten'],
   ])('replaces all of the text %s, and none of the comment%s', (text, comment) => {
     expect(yml(`l_english:\n k:0 ${text}${comment}\n`, [{ key: 'k', value: 'new' }])).toBe(
       `l_english:\n k:0 "new"${comment}\n`,

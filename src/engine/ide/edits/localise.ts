@@ -131,7 +131,8 @@ function yml(source: Source, names: Names, { path, languages: [language] }: Loca
       const version = /^[\d \t]*/.exec(source.slice(colon, textEnd))?.[0] ?? '';
       const from = colon + version.length;
       const isClosed = source.slice(textEnd, textEnd + 1) === '"';
-      const end = from + lengthBeforeComment(source.slice(from, isClosed ? textEnd + 1 : textEnd));
+      const close = quoteBeforeComment(source.slice(from, source.lineEnd(from)));
+      const end = close === undefined ? textEnd + Number(isClosed) : from + close + 1;
       return [source.splice(colon, end, (number === undefined ? version : `${number} `) + quoted(value))];
     },
     line: ({ key, value, number = 0, comment }) =>
@@ -140,19 +141,22 @@ function yml(source: Source, names: Names, { path, languages: [language] }: Loca
 }
 
 /**
- * The table takes a text to run to the last quote of its line, which in `"old" # was "older"` lies in a comment.
- * A `#` after a quote can also be text or markup, as in `"a "b" #1"` and `"say "#bold this#!""`.
+ * The offset of the quote that ends a text, if a comment follows it. The table takes a text to run to the last quote of
+ * its line, which in `"old" # was "older"` lies in the comment. A `#` after a quote can also be part of the text, as
+ * in `"a "b" #1"`, or markup, as in `"say "#bold this"#!"`.
  */
-function lengthBeforeComment(quoted: string): number {
-  const quotes = [...quoted.matchAll(/\\.|"/g)].filter(([match]) => match === '"');
-  const closing = quotes.find(({ index }, before) => {
-    const rest = quoted.slice(index + 1);
-    const pairsUp = before % 2 === 1 || (quotes.length - before) % 2 === 1;
-    if (index === 0 || !pairsUp || !/^[ \t]*#/.test(rest)) return false;
-    const opensInnerQuote = /^#\w/.test(rest) && (quoted[index - 1] === ' ' || rest.includes('#!'));
-    return !opensInnerQuote;
-  });
-  return closing ? closing.index + 1 : quoted.length;
+function quoteBeforeComment(line: string): number | undefined {
+  const quotes = [...line.matchAll(/\\.|"/g)].filter(([match]) => match === '"');
+  const endsWithQuote = line.trimEnd().endsWith('"');
+  return quotes.find(({ index }, before) => {
+    const rest = line.slice(index + 1);
+    if (index === 0 || !/^[ \t]*#(?!!)/.test(rest)) return false;
+    const after = quotes.length - before - 1;
+    if (after === 0) return true;
+    const quotesPairUp = after % 2 === 0 || (before % 2 === 1 && !endsWithQuote);
+    const opensMarkup = /^#\w/.test(rest) && (line[index - 1] === ' ' || /^#[A-Z]+ |#!/.test(rest));
+    return quotesPairUp && !opensMarkup;
+  })?.index;
 }
 
 const escapeUnlessEscaped = (match: string): string => (match.length === 2 ? match : `\\${match}`);
