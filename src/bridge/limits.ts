@@ -13,4 +13,6 @@ export const LIMITS = {
   silentConnectionMs: 120_000,
   /** The public proxy gives up after 30 s. */
   readToolMs: 25_000,
+  /** How long a call waits for the project to load before it answers `loading`. */
+  loadWaitMs: 15_000,
 };

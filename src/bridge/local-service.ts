@@ -1,5 +1,6 @@
 import type { Backend } from './backend';
 import type { Host } from './host';
+import { onceLoaded } from './loading';
 import { listResources, readResource } from './resources/catalogue';
 import type { Caller, Service } from './service';
 import { failure, success, toolResult, withProjectState } from './tools/envelope';
@@ -30,10 +31,10 @@ export function localService(host: Host, backend: Backend, toolbox: Toolbox): Se
     },
     async callTool(name, args, caller) {
       const context = contextOf(caller);
-      const envelope = await (async () => {
+      const envelope = await onceLoaded(context, async () => {
         const tool = toolbox.find(name, context);
         return success(await toolbox.run(tool, args, context), tool.access !== 'read');
-      })().catch((error: unknown) => {
+      }).catch((error: unknown) => {
         caller.signal.throwIfAborted();
         const failed = failure(error);
         if (failed.error?.code === 'internal_error') host.log(`${name} failed: ${(error as Error).stack}`);

@@ -3,7 +3,7 @@ import { promisify } from 'node:util';
 import { expect, test, vi } from 'vitest';
 import { exampleMod, homeEnv, POLL } from '../support/bridge';
 import { tempFolder } from '../support/files';
-import { loaded, openWindow, supervised, TYPO_EVENT } from './in-process';
+import { loaded, openWindow, supervised, TYPO_EVENT, waitForLoadAtMost } from './in-process';
 
 const RETRYABLE = {
   ok: false,
@@ -18,6 +18,7 @@ async function open(mod: string, prelude?: string) {
 }
 
 test('while loading no route gives an empty success, and a server killed then comes back with the whole answer', async () => {
+  waitForLoadAtMost(0);
   const filler = `\n${'\t\tset_country_flag = y\n'.repeat(500)}`;
   const event = (id: number) => TYPO_EVENT.replace('.9', `.${100 + id}`).replace('= x\n', `= x${filler}`);
   const { client, pid, log } = await open(
@@ -57,6 +58,7 @@ test.skipIf(process.platform === 'win32')(
 );
 
 test('a crash loop backs off, stops and says why', async () => {
+  waitForLoadAtMost(0);
   const { client, log } = await open(exampleMod(), `throw new RangeError('no room');`);
   expect(await client.tool('get_diagnostics')).toMatchObject(RETRYABLE);
   await expect.poll(async () => (await client.tool('get_diagnostics')).data, POLL).toEqual({ retryable: false });

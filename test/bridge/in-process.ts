@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { onTestFinished, vi } from 'vitest';
 import type { BridgeSettings, EditorAccess, ExternalTool } from '../../src/bridge/host';
+import { LIMITS } from '../../src/bridge/limits';
 import { startBridge } from '../../src/bridge/start';
 import { Supervisor } from '../../src/cli/headless/supervisor';
 import { detectProject } from '../../src/engine/setup-api';
@@ -41,6 +42,13 @@ export function supervised(folder: string, prelude = '') {
   const backend = new Supervisor(join(scratch, 'server.cjs'), options, (message) => log.push(message));
   onTestFinished(() => backend.stop());
   return { backend, log, pid: () => Number(readFileSync(join(scratch, 'pid'), 'utf8')) };
+}
+
+/** Sets how long this process's bridges wait for a load, until the running test ends. */
+export function waitForLoadAtMost(ms: number) {
+  const { loadWaitMs } = LIMITS;
+  LIMITS.loadWaitMs = ms;
+  onTestFinished(() => void (LIMITS.loadWaitMs = loadWaitMs));
 }
 
 export const NO_SERVER = { active: false, send: () => Promise.reject(new Error('it was not started')) };

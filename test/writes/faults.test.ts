@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, expect, it, vi } from 'vitest';
-import { loaded, openWindow, supervised } from '../bridge/in-process';
+import { loaded, openWindow, supervised, waitForLoadAtMost } from '../bridge/in-process';
 import { exampleMod, POLL } from '../support/bridge';
 import { tempFolder } from '../support/files';
 import { agentOn, ENGLISH, EVENTS, inImmediate } from './agent';
@@ -73,6 +73,7 @@ it('storage that cannot be written refuses the write, and says where', async () 
 });
 
 it('a write while the project loads is a failure, and not a "loading" success', async () => {
+  waitForLoadAtMost(0);
   const mod = exampleMod();
   const before = snapshot(mod);
   const { backend } = supervised(mod);

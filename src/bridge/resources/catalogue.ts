@@ -1,5 +1,6 @@
 import { projectRefusal } from '../gate';
 import { LIMITS } from '../limits';
+import { onceLoaded } from '../loading';
 import type { ListedResource, ResourceResult } from '../service';
 import { shrink } from '../shrink';
 import { failure } from '../tools/envelope';
@@ -36,7 +37,7 @@ export async function readResource(uri: string, context: ToolContext): Promise<R
     const resources = await offered(context);
     const resource = resources.find((candidate) => candidate.uri === uri);
     if (!resource) throw whyMissing(uri, resources, context);
-    const content = await resource.read(context);
+    const content = await onceLoaded(context, async () => resource.read(context));
     if (resource.mimeType) return { contents: [{ uri, mimeType: resource.mimeType, text: String(content) }] };
     const { value, cut } = shrink(content, LIMITS.answerCharacters - 100);
     return jsonResource(uri, cut.length > 0 ? { ...(value as object), truncated: true } : value);

@@ -32,6 +32,16 @@ export function describeIssues(error: z.ZodError): string {
     .join(' ');
 }
 
+/** Some models and clients send an object or an array as JSON text. Other text is left for the schema to refuse. */
+function decoded(value: unknown, type: string | undefined): unknown {
+  if (typeof value !== 'string' || (type !== 'object' && type !== 'array')) return value;
+  try {
+    return JSON.parse(value);
+  } catch {
+    return value;
+  }
+}
+
 /** An unknown argument refuses a write, which might otherwise do something unmeant; a read goes on with a warning. */
 export function parseArguments(tool: Tool, given: unknown): { input: Record<string, unknown>; warnings: string[] } {
   const { properties = {}, required = [], additionalProperties } = inputSchemaOf(tool);
@@ -41,10 +51,12 @@ export function parseArguments(tool: Tool, given: unknown): { input: Record<stri
     throw new ToolError('invalid_arguments', `${problem} Call it as ${tool.name}({${usage}}).`);
   };
 
-  given ??= {};
+  given = decoded(given, 'object') ?? {};
   if (typeof given !== 'object' || Array.isArray(given)) refuse('The arguments must be an object.');
   // Some models fill every optional argument with null.
-  const entries = Object.entries(given as object).filter(([, value]) => value !== null);
+  const entries = Object.entries(given as object)
+    .map(([name, value]) => [name, decoded(value, properties[name]?.type)] as const)
+    .filter(([, value]) => value !== null);
   const warnings = entries
     .filter(([name]) => !names.includes(name) && !additionalProperties)
     .slice(0, 5)

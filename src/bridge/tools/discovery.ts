@@ -1,4 +1,5 @@
 /** The tools through which an agent finds and calls those that the progressive listing leaves out. */
+import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import { GROUPS } from './catalogue';
 import { listed } from './listing';
@@ -32,10 +33,18 @@ function relevance({ name, group, description }: Tool, wanted: string[]): number
 
 const callWith = ({ access }: Tool): string => (access === 'read' ? 'call_tool' : 'call_write_tool');
 
-const CALL = z.object({
+const CALL = z.looseObject({
   name: z.string().describe('A name from search_tools'),
   arguments: z.looseObject({}).default({}).describe('As describe_tool gives them'),
 });
+
+/** Some models put the tool's arguments beside `name` instead of in `arguments`. */
+function argumentsOf({ name, arguments: nested, ...beside }: z.output<typeof CALL>): Record<string, unknown> {
+  const clash = Object.keys(beside).find((key) => nested[key] != null && !isDeepStrictEqual(nested[key], beside[key]));
+  if (clash === undefined) return { ...nested, ...beside };
+  const message = `"${clash.slice(0, 80)}" has two values. Give the arguments of ${name} once, in \`arguments\`.`;
+  throw new ToolError('invalid_arguments', message);
+}
 
 export function discoveryTools(shelf: Shelf): Tool[] {
   const common = { group: 'discovery', access: 'read' } as const;
@@ -46,7 +55,7 @@ export function discoveryTools(shelf: Shelf): Tool[] {
       const kind = found.access === 'read' ? 'only reads' : 'writes';
       throw new ToolError('tool_not_allowed', `${found.name} ${kind}. Call it through ${callWith(found)}.`, 'denied');
     }
-    return shelf.run(found, input.arguments, context);
+    return shelf.run(found, argumentsOf(input), context);
   };
 
   return [

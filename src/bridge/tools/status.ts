@@ -1,16 +1,12 @@
-import { setTimeout as delay } from 'node:timers/promises';
 import { z } from 'zod';
 import type { ProjectStatus } from '../../lsp/contract';
+import { isLoading, statusAfterLoad } from '../loading';
 import { modRoot } from '../paths';
-import { notReady, projectStatus } from '../project';
+import { notReady } from '../project';
 import { tool } from './tool';
 import { count } from './wording';
 
 const LONGEST_WAIT_MS = 20_000;
-
-export function isLoading({ phase }: ProjectStatus): boolean {
-  return phase === 'rules' || phase === 'loading';
-}
 
 /** The fields that the public clients read. */
 export function validationStatus(status: ProjectStatus): object {
@@ -38,12 +34,7 @@ export const getLspStatus = tool({
     timeoutMs: z.number().min(0).default(0).describe(`Wait this long, up to ${LONGEST_WAIT_MS}, for loading to end`),
   }),
   async run({ timeoutMs }, context) {
-    const deadline = Date.now() + Math.min(timeoutMs, LONGEST_WAIT_MS);
-    let status = await projectStatus(context);
-    while (isLoading(status) && Date.now() < deadline) {
-      await delay(50, undefined, { signal: context.signal });
-      status = await projectStatus(context);
-    }
+    const status = await statusAfterLoad(context, Math.min(timeoutMs, LONGEST_WAIT_MS));
     if (status.phase === 'failed' || status.phase === 'idle') throw notReady(status);
 
     const { detection, rules, layers, supportedVersion, summary: counts } = status;
