@@ -103,8 +103,12 @@ export interface WriteHistory {
 export interface Bridge {
   readonly manifestPath: string;
   readonly token: string;
-  /** While the MCP endpoint is on. */
+  /** The address of the MCP endpoint, whether or not it is on. */
+  readonly endpointUrl: string;
+  /** The same, while the endpoint is on. */
   readonly mcpUrl: string | undefined;
+  /** The remembered port, if another program had taken it. HTTP clients still point there. */
+  readonly lostPort: number | undefined;
   readonly writes: WriteHistory;
   /** Rewrites the manifests after a change of settings or project. `focused` also claims the shared one. */
   publish(options?: { focused?: boolean }): void;

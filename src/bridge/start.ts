@@ -2,7 +2,7 @@ import type { Backend } from './backend';
 import { guardedBackend } from './guarded-backend';
 import type { Bridge, Host } from './host';
 import { createApp } from './http/app';
-import { listen, LOOPBACK, stablePorts } from './http/listen';
+import { listen, LOOPBACK, portMovedMessage, stablePorts } from './http/listen';
 import { localService } from './local-service';
 import { identityPath, loadIdentity, newToken, saveIdentity, storedIdentity } from './manifests/identity';
 import { thisMachine } from './manifests/locations';
@@ -73,9 +73,10 @@ export async function startBridge(host: Host, rawBackend: Backend): Promise<Brid
 
   // A second window on the same folder borrows a port, and leaves the remembered one to the first.
   const twin = readJsonObject<Manifest>(publisher.path);
-  if (port !== identity.port && !(isAlive(twin) && twin?.port === identity.port)) {
-    if (identity.port)
-      host.log(`Port ${identity.port} is taken, so the bridge has moved to ${port}. Connect HTTP agents again.`);
+  const isNewPort = port !== identity.port && !(isAlive(twin) && twin?.port === identity.port);
+  const lostPort = isNewPort ? identity.port : undefined;
+  if (lostPort) host.log(portMovedMessage(lostPort, port));
+  if (isNewPort) {
     identity.port = port;
     try {
       saveIdentity(identityFile, identity);
@@ -106,13 +107,16 @@ export async function startBridge(host: Host, rawBackend: Backend): Promise<Brid
   const withdraw = (): void => publisher.withdraw();
   process.once('exit', withdraw);
 
+  const endpointUrl = `http://${LOOPBACK}:${port}/mcp`;
   return {
     manifestPath: publisher.path,
+    endpointUrl,
+    lostPort,
     get token() {
       return identity.token;
     },
     get mcpUrl() {
-      return host.settings().mcpEnabled ? `http://${LOOPBACK}:${port}/mcp` : undefined;
+      return host.settings().mcpEnabled ? endpointUrl : undefined;
     },
     writes: writeHistory(host, backend),
     publish,

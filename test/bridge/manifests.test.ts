@@ -117,7 +117,7 @@ describe('windows', () => {
 describe('port and token', () => {
   async function reopened(mod: string, home: string) {
     const { bridge, log } = await openWindow(mod, { home });
-    const seen = { url: bridge.mcpUrl!, token: bridge.token, log };
+    const seen = { url: bridge.mcpUrl!, token: bridge.token, lostPort: bridge.lostPort, log };
     await bridge.stop();
     return seen;
   }
@@ -127,6 +127,7 @@ describe('port and token', () => {
     const { bridge } = await openWindow(mod, { home });
     const twin = await reopened(mod, home);
     expect(twin.url).not.toBe(bridge.mcpUrl);
+    expect(twin.lostPort).toBeUndefined();
     expect(readJson(bridge.manifestPath).mcpUrl).toBe(bridge.mcpUrl);
     await bridge.stop();
     expect(await reopened(mod, home)).toEqual({ url: bridge.mcpUrl, token: bridge.token, log: [] });
@@ -151,7 +152,8 @@ describe('port and token', () => {
     const moved = await reopened(mod, home);
     expect(moved.url).not.toBe(before.url);
     expect(moved.log).toEqual([expect.stringContaining('is taken')]);
-    expect(await reopened(mod, home)).toEqual({ ...moved, log: [] });
+    expect(moved.lostPort).toBe(Number(new URL(before.url).port));
+    expect(await reopened(mod, home)).toEqual({ ...moved, lostPort: undefined, log: [] });
   });
 
   test('are made anew when their file is garbled', async () => {

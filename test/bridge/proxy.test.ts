@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { cpSync, readdirSync, symlinkSync } from 'node:fs';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { dirname, join } from 'node:path';
+import { dirname, join, parse } from 'node:path';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { Client as ClientV1 } from '@modelcontextprotocol/sdk/client/index.js';
@@ -69,6 +69,33 @@ describe('relaying', () => {
     expect(await (await agent(home, home, { env: { CLAUDE_PROJECT_DIR: b }, modern: true })).reaches()).toBe(b);
     const elsewhere = await (await agent(home, exampleMod())).tool('get_diagnostics');
     expect(elsewhere.error).toEqual({ code: 'bridge_unavailable', message: expect.stringContaining(b) });
+  });
+
+  test('in no project, the only open mod answers and is named', async () => {
+    const [mod, home] = [exampleMod(), tempHome()];
+    await window(mod, home, storageOf('Cursor'));
+    for (const cwd of [home, parse(home).root, tempFolder({ 'app.asar': '' })]) {
+      const answer = await (await agent(home, cwd)).tool('where');
+      expect(answer).toMatchObject({ data: { root: mod }, warnings: [expect.stringContaining(mod)] });
+    }
+    expect((await (await agent(home, mod)).tool('where')).warnings).toBeUndefined();
+    expect(await (await agent(home, home, { args: ['--workspace', home] })).reaches()).toBe('bridge_unavailable');
+    expect(await (await agent(home, dirname(exampleMod()))).reaches()).toBe('bridge_unavailable');
+  });
+
+  test('in no project, it neither guesses among several mods nor changes its mod in silence', async () => {
+    const [a, b, home] = [exampleMod(), exampleMod(), tempHome()];
+    const first = await window(a, home, storageOf('Cursor'));
+    const { tool, reaches } = await agent(home, home);
+    expect(await reaches()).toBe(a);
+    await window(b, home, storageOf('Cursor'));
+    expect(await reaches()).toBe(a);
+    const { message } = (await (await agent(home, home)).tool('where')).error;
+    for (const part of [a, b, '--workspace']) expect(message).toContain(part);
+
+    await first.bridge.stop();
+    expect((await tool('scribble')).error.message).toContain(`${a} any more`);
+    expect(await reaches()).toBe(b);
   });
 
   test('takes a named manifest, but never answers an agent in one mod about another', async () => {
@@ -235,6 +262,17 @@ describe('--http', () => {
       await post({ authorization, origin: 'http://example.invalid' }),
       await post({ authorization }),
     ]).toEqual([401, 403, 400]);
+  });
+
+  test('says so when its remembered port is taken', async () => {
+    const [mod, home] = [exampleMod(), tempFolder()];
+    async function start() {
+      const child = spawn(process.execPath, [CLI, 'mcp', '--http'], { cwd: mod, env: homeEnv(home) });
+      onTestFinished(async () => void (child.kill(), await once(child, 'close')));
+      return (await once(child.stderr.setEncoding('utf8'), 'data'))[0];
+    }
+    const [, port] = /:(\d+)\/mcp/.exec(await start())!;
+    expect(await start()).toContain(`Port ${port} is taken`);
   });
 
   test('takes no host but loopback', () => {

@@ -46,7 +46,7 @@ export function createApp({ host, backend, service, token, metadata }: AppParts)
     },
     ...readBody,
     async (request, response) => {
-      endpoint ??= import('../mcp/endpoint').then(({ mcpEndpoint }) => mcpEndpoint(service));
+      endpoint ??= import('../mcp/endpoint').then(({ mcpEndpoint }) => mcpEndpoint(service, host.folder));
       await (
         await endpoint
       )(request, response, request.body);

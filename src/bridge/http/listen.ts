@@ -19,6 +19,10 @@ export function stablePorts(remembered?: number): number[] {
   return [...(remembered ? [remembered] : []), ...Array.from({ length: 8 }, () => randomInt(20_000, 32_768)), 0];
 }
 
+export function portMovedMessage(from: number, to: number): string {
+  return `Port ${from} is taken, so the MCP endpoint has moved to ${to}. Give HTTP agents the new address.`;
+}
+
 /** Listens on the first of `ports` that is free. Slow and silent connections are dropped. */
 export async function listen(handler: RequestListener, ports: number[], address: string = LOOPBACK): Promise<Listener> {
   const server = createServer(

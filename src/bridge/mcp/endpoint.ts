@@ -27,13 +27,14 @@ interface Exchange {
  */
 export function mcpEndpoint(
   service: Service,
+  folder?: string,
 ): (request: IncomingMessage, response: ServerResponse, body: unknown) => Promise<void> {
   const running = new Map<string, Exchange>();
   const handle = toNodeHandler(
     createMcpHandler(
       ({ authInfo }) => {
         const exchange = authInfo?.extra?.exchange as Exchange;
-        return (exchange.server = mcpServer(service, exchange.label));
+        return (exchange.server = mcpServer(service, exchange.label, folder));
       },
       { maxSubscriptions: 16 },
     ),

@@ -12,11 +12,15 @@ Work in this loop:
 
 Status "loading" means no answer yet, not "no problems". Without the base game, names that only the game defines are unchecked, not wrong. Paths are relative to the mod, and each tool states its line base. If only a few tools are listed, search_tools finds the rest; call them through call_tool or call_write_tool.`;
 
-/** An MCP server for either generation of the protocol. `label` tells this connection's client from others of its name. */
-export function mcpServer(service: Service, label: (clientName?: string) => string): Server {
+/**
+ * An MCP server for either generation of the protocol. `label` tells this connection's client from others of its name.
+ * An agent may be connected to several mods, so a server for one `folder` names it.
+ */
+export function mcpServer(service: Service, label: (clientName?: string) => string, folder?: string): Server {
+  const instructions = folder ? `This server answers only about ${folder}.\n\n${INSTRUCTIONS}` : INSTRUCTIONS;
   const server = new Server(
     { name: 'cwtools', title: 'CWTools Bridge', version },
-    { capabilities: { tools: {}, resources: {} }, instructions: INSTRUCTIONS },
+    { capabilities: { tools: {}, resources: {} }, instructions },
   );
   const caller = ({ mcpReq }: ServerContext): Caller => {
     const envelope = mcpReq.envelope as Record<string, { name?: string } | undefined> | undefined;

@@ -1,5 +1,7 @@
 /** Finds the bridges that serve an agent's folder, among all manifests on the machine. */
+import { homedir } from 'node:os';
 import { basename, dirname } from 'node:path';
+import type { Detection } from '../../lsp/contract';
 import { isLoopback } from '../http/guards';
 import {
   isAlive,
@@ -24,8 +26,8 @@ export interface Search {
   readOnly?: boolean;
   /** Folders that may hold manifests. */
   places: string[];
-  /** The root of the mod that the folder is in, or that it holds. */
-  projectRoot(): string | undefined;
+  /** The project that the folder is in, or that it holds. */
+  detect(): Detection;
 }
 
 export interface Found {
@@ -33,6 +35,8 @@ export interface Found {
   bridges: Manifest[];
   /** Why other manifests were passed over. */
   notes: string[];
+  /** The agent is in no project, and these are the bridges of an open mod that stands in for one. */
+  isFallback?: boolean;
 }
 
 export function isLoopbackUrl(text: unknown): boolean {
@@ -78,7 +82,23 @@ function filesToRead({ manifest, places }: Search): string[] {
   return places.flatMap((place) => manifestsIn(place).sort((a, b) => Number(isShared(b)) - Number(isShared(a))));
 }
 
-export function findBridges(search: Search): Found {
+const isMod = (project?: Detection): boolean => project?.kind === 'mod' || project?.kind === 'vanilla';
+
+/** Desktop apps start their servers in the root or home folder, or in one of their own. */
+function isInNoProject({ folder }: Search, { kind }: Detection): boolean {
+  return kind === 'unsupported' || dirname(folder) === folder || within(realPath(homedir()), realPath(folder)) === '';
+}
+
+/** The bridges of `earlierMod`, or else those of the only open mod. */
+function fallback(all: Manifest[], earlierMod?: string): Manifest[] {
+  const mods = all.filter(({ project, producer }) => isMod(project) && producer === PRODUCER);
+  const wanted = earlierMod ?? mods[0]?.workspaceRoot;
+  const bridges = mods.filter(({ workspaceRoot }) => within(wanted, workspaceRoot) === '');
+  return earlierMod || bridges.length === mods.length ? bridges : [];
+}
+
+/** `earlierMod` is the folder that an agent in no project was last answered about. */
+export function findBridges(search: Search, earlierMod?: string): Found {
   const notes: string[] = [];
   const live = new Map<string, Manifest>();
   for (const file of filesToRead(search)) {
@@ -89,15 +109,19 @@ export function findBridges(search: Search): Found {
   }
 
   const all = [...live.values()];
-  let bridges = serving(all, search.folder);
-  if (bridges.length === 0 && all.length > 0) {
-    const root = search.projectRoot();
-    if (root) bridges = serving(all, root);
-    // Some agents start in no project at all. One that works in a mod is never answered about another.
-    const inMod = root !== undefined && within(root, search.folder) !== undefined;
-    const named = search.manifest && live.get(search.manifest);
-    if (named && bridges.length === 0 && !inMod && !search.folderIsExplicit) bridges = [named];
-    notes.unshift(`Open now: ${[...new Set(all.map(({ workspaceRoot }) => workspaceRoot))].join(', ')}.`);
-  }
-  return { bridges, notes };
+  const own = serving(all, search.folder);
+  if (own.length > 0 || all.length === 0) return { bridges: own, notes };
+
+  notes.unshift(`Open now: ${[...new Set(all.map(({ workspaceRoot }) => workspaceRoot))].join(', ')}.`);
+  const detection = search.detect();
+  const root = isMod(detection) ? detection.matchedAt : undefined;
+  const bridges = root ? serving(all, root) : [];
+  // An agent that works in a mod is never answered about another.
+  const inMod = root !== undefined && within(root, search.folder) !== undefined;
+  if (bridges.length > 0 || inMod || search.folderIsExplicit) return { bridges, notes };
+
+  const named = search.manifest && live.get(search.manifest);
+  if (named) return { bridges: [named], notes };
+  if (!isInNoProject(search, detection)) return { bridges, notes };
+  return { bridges: fallback(all, earlierMod), notes, isFallback: true };
 }

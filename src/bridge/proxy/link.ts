@@ -11,6 +11,11 @@ import { findBridges, type Search } from './discovery';
 const RELOAD_WAIT_MS = 8000;
 const HEALTH_MS = 2000;
 
+const OPEN_THE_FOLDER =
+  'Open that folder in an editor with CWTools Bridge and trust it, then ask again. For another folder, start this proxy with --workspace; to work without an editor, with --standalone.';
+const CHOOSE_A_MOD =
+  'Leave one mod open and ask again, or name the mod: run "Connect an Agent" in its window and choose "This project", or start this proxy with --workspace.';
+
 interface Reply {
   status?: number;
   body: { result?: unknown; error?: { message?: string }; workspaceRoot?: string };
@@ -26,18 +31,28 @@ async function exchange(url: URL, token: string, { client, signal }: Caller, bod
   return { status: response.statusCode, body: (await json(response)) as Reply['body'] };
 }
 
+export interface Relayed {
+  result: unknown;
+  /** The mod that answered, when the agent is in no project. */
+  fallbackMod?: string;
+}
+
 /** The way to whichever bridge serves the folder now. It reads the manifests for every call, and so follows restarts. */
 export class Link {
   private checked?: string;
   private wasConnected = false;
+  /** The mod that an agent in no project works on. It changes only after a call has failed and said so. */
+  private fallbackMod?: string;
 
   constructor(private readonly search: Search) {}
 
   /** Rejects with a message that gives the remedy. A call that may have arrived is never sent again. */
-  async call(method: string, params: object, caller: Caller): Promise<unknown> {
+  async call(method: string, params: object, caller: Caller): Promise<Relayed> {
+    // Clients list tools long before an agent starts its work, so only a call settles on a mod.
+    const isCall = method === 'tools/call';
     const deadline = Date.now() + (this.wasConnected ? RELOAD_WAIT_MS : 0);
     for (;;) {
-      const { bridges, notes } = findBridges(this.search);
+      const { bridges, notes, isFallback } = findBridges(this.search, this.fallbackMod);
       for (const bridge of bridges) {
         const reply = (await this.isHealthy(bridge, caller))
           ? await this.post(bridge, method, params, caller)
@@ -45,11 +60,15 @@ export class Link {
         if (!reply) continue;
         this.wasConnected = true;
         if (reply.body.error) throw new Error(`The bridge refused the call: ${reply.body.error.message}`);
-        return reply.body.result;
+        const fallbackMod = isFallback ? bridge.workspaceRoot : undefined;
+        if (isCall) this.fallbackMod = fallbackMod;
+        return { result: reply.body.result, fallbackMod };
       }
       if (Date.now() >= deadline) {
         this.wasConnected = false;
-        throw new Error(this.remedy(bridges.length > 0 ? ['Its bridge does not answer.'] : notes));
+        const message = this.remedy(bridges.length > 0 ? ['Its bridge does not answer.'] : notes, isFallback);
+        if (isCall) this.fallbackMod = undefined;
+        throw new Error(message);
       }
       await delay(100, undefined, { signal: caller.signal });
     }
@@ -90,11 +109,16 @@ export class Link {
     return undefined;
   }
 
-  private remedy(notes: string[]): string {
-    return [
-      `No editor is serving ${this.search.folder}.`,
-      ...notes.slice(0, 5),
-      'Open that folder in an editor with CWTools Bridge and trust it, then ask again. For another folder, start this proxy with --workspace; to work without an editor, with --standalone.',
-    ].join(' ');
+  private remedy(notes: string[], isFallback = false): string {
+    const { folder } = this.search;
+    const [problem, advice] = !isFallback
+      ? [`No editor is serving ${this.fallbackMod ?? folder}.`, OPEN_THE_FOLDER]
+      : this.fallbackMod
+        ? [
+            `No editor is serving ${this.fallbackMod} any more.`,
+            'Ask again only if the work is about the mod that is open now.',
+          ]
+        : [`This agent started in ${folder}, which is in no mod, and not exactly one mod is open.`, CHOOSE_A_MOD];
+    return [problem, ...notes.slice(0, 5), advice].join(' ');
   }
 }

@@ -1,4 +1,5 @@
 import type { Caller, Service } from '../service';
+import { type ToolResult, withWarning } from '../tools/envelope';
 import type { Search } from './discovery';
 import { Link } from './link';
 
@@ -12,11 +13,14 @@ export function relayedService(search: Search, choices: Pick<Caller, 'readOnly' 
     instead: (offline: Service) => Promise<T>,
   ): Promise<T> {
     try {
-      return (await link.call(
+      const { result, fallbackMod } = await link.call(
         method,
         { ...params, readOnly: choices.readOnly, listing: choices.listing ?? 'configured' },
         caller,
-      )) as T;
+      );
+      if (!fallbackMod || method !== 'tools/call') return result as T;
+      const warning = `This agent started in no mod, so this answer is about ${fallbackMod}, which is open in the editor.`;
+      return withWarning(result as ToolResult, warning) as T;
     } catch (error) {
       caller.signal.throwIfAborted();
       const { offlineService } = await import('./offline');

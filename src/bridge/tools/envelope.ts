@@ -92,6 +92,14 @@ export function toolResult(whole: Envelope): ToolResult {
     const warning = `The answer was too long, so ${cut.join(', ').slice(0, 200)} was cut short. Narrow the request.`;
     envelope.warnings = [...(envelope.warnings ?? []), warning];
   }
+  return packaged(envelope);
+}
+
+export function withWarning({ structuredContent: envelope }: ToolResult, warning: string): ToolResult {
+  return packaged({ ...envelope, warnings: [warning, ...(envelope.warnings ?? [])] });
+}
+
+function packaged(envelope: Envelope): ToolResult {
   return {
     content: [{ type: 'text', text: JSON.stringify(envelope) }],
     structuredContent: envelope,

@@ -1,4 +1,4 @@
-import { stablePorts } from '../../bridge/http/listen';
+import { portMovedMessage, stablePorts } from '../../bridge/http/listen';
 import { identityPath, loadIdentity, saveIdentity } from '../../bridge/manifests/identity';
 import { headlessStorage, thisMachine } from '../../bridge/manifests/locations';
 import { findBridges, type Search } from '../../bridge/proxy/discovery';
@@ -25,6 +25,7 @@ export async function overHttp(service: Service, search: Search, options: McpOpt
     await close();
     throw error;
   }
+  if (options.port === undefined && identity.port && identity.port !== port) log(portMovedMessage(identity.port, port));
   const host = options.host.includes(':') ? `[${options.host}]` : options.host;
   log(`MCP:   http://${host}:${port}/mcp\nToken: in ${given ? 'the variable CWTOOLS_TOKEN' : file}`);
 }

@@ -23,10 +23,7 @@ function searchFor({ workspace, bridgeManifest, storage, readOnly }: McpOptions)
     folderIsExplicit: Boolean(workspace || CWTOOLS_MCP_WORKSPACE),
     manifest: bridgeManifest ? resolve(bridgeManifest) : undefined,
     places: [...new Set([...storages.map(manifestFolder), __dirname])],
-    projectRoot() {
-      const { kind, matchedAt } = detectProject(folder);
-      return kind === 'mod' || kind === 'vanilla' ? matchedAt : undefined;
-    },
+    detect: () => detectProject(folder),
   };
 }
 
