@@ -1,4 +1,4 @@
-import { Disposable, env, window } from 'vscode';
+import { Disposable, env, l10n, window } from 'vscode';
 import type { Bridge, ExternalTool, Host } from '../bridge/host';
 import { installLauncher } from './agents/launcher';
 import { editorAccess } from './editor-access';
@@ -98,6 +98,7 @@ export class Bridges {
     const bridge = await startBridge(host, this.session.server);
     if (this.stopped) return bridge.stop();
     this.running.set(project.folder, bridge);
+    if (bridge.lostPort && bridge.mcpUrl) void this.offerToReconnect(bridge, host);
     for (const [tool, registrations] of this.tools) {
       try {
         registrations.push(bridge.registerTool(tool));
@@ -105,6 +106,17 @@ export class Bridges {
         log.error(`The tool ${tool.name} was refused: ${(error as Error).message}`);
       }
     }
+  }
+
+  private async offerToReconnect(bridge: Bridge, { folder, storage }: Host): Promise<void> {
+    const message = l10n.t(
+      'Another program has taken port {0}, so the MCP endpoint has moved to {1}. Agents that use HTTP must be connected again.',
+      bridge.lostPort!,
+      bridge.endpointUrl,
+    );
+    if (!(await window.showWarningMessage(message, l10n.t('Connect an agent')))) return;
+    const { connectAgent } = await import('./agents/connect');
+    await connectAgent(bridge, folder, storage);
   }
 
   private hostFor({ folder, detection }: Project): Host {

@@ -1,25 +1,24 @@
 import { execFileSync } from 'node:child_process';
+import { copyFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import * as toml from '@decimalturn/toml-patch';
 import fc from 'fast-check';
-import { parse } from 'jsonc-parser';
 import { describe, expect, test } from 'vitest';
 import { CLIENTS } from '../../src/extension/agents/clients';
 import { mergeEntry, targetsFor } from '../../src/extension/agents/configuration';
-import { batchScript, installLauncher, proxyCommand } from '../../src/extension/agents/launcher';
-import { BOM, tempFolder } from '../support/files';
+import { batchScript, installLauncher, lastingProxyCommand, proxyCommand } from '../../src/extension/agents/launcher';
+import { tempFolder } from '../support/files';
+import { readIndependently } from './client-files';
 
 const MOD = join('/', 'mods', 'demo');
 const machine = { platform: 'linux' as const, home: join('/', 'nobody'), env: {} };
 const stdio = { kind: 'stdio' as const, proxy: { command: 'launcher', args: ['--stdio'] } };
 const http = { kind: 'http' as const, url: 'http://127.0.0.1:50123/mcp', token: 'secret-token' };
 const named = (name: string) => CLIENTS.find((client) => client.name === name);
-const read = (file: string, text: string) => (file.endsWith('.toml') ? toml.parse(text) : parse(text));
 
 function merge(name: string, route, scope: string, text = '', folder = MOD) {
   const target = targetsFor(named(name), route, folder, machine).find((each) => each.scope === scope);
   const merged = mergeEntry(named(name), target, text);
-  return { merged, value: read(target.file, merged) };
+  return { merged, value: readIndependently(target.file, merged) };
 }
 
 describe('entries', () => {
@@ -98,53 +97,13 @@ describe('entries', () => {
   });
 
   test('any folder name stays one argument', () => {
-    const names = fc.string({ unit: fc.constantFrom(...'a \\"\'#$%&[]{}=模\n\t'), minLength: 1 });
+    const names = fc.string({ unit: fc.constantFrom(...'a \\"\'#$%&[]{}=模\n\t\x7f'), minLength: 1 });
     const property = fc.property(names, (folder) => {
       expect(merge('Codex', stdio, 'project', '', folder).value.mcp_servers.cwtools.args[2]).toBe(folder);
       expect(merge('Cursor', stdio, 'project', '', folder).value.mcpServers.cwtools.args[2]).toBe(folder);
     });
     fc.assert(property, { seed: 1 });
   });
-});
-
-describe('merging', () => {
-  test('JSON keeps comments, other servers, the BOM, tabs and line ends', () => {
-    const start = `${BOM}{\r\n\t// mine\r\n\t"theme": "dark", /* why */\r\n\t"mcpServers": {\r\n\t\t"other": {\r\n\t\t\t"command": "x"\r\n\t\t}`;
-    const { merged, value } = merge('Gemini CLI', stdio, 'user', `${start}\r\n\t}\r\n}\r\n`);
-    expect(merged.startsWith(`${start},\r\n\t\t"cwtools"`)).toBe(true);
-    expect(merged).not.toMatch(/[^\r]\n/);
-    expect(value.mcpServers.cwtools).toEqual(stdio.proxy);
-  });
-
-  test('JSON that is only a comment keeps it', () => {
-    expect(merge('Gemini CLI', stdio, 'user', '// later').merged).toMatch(/^\/\/ later\n\{/);
-  });
-
-  test.each([
-    '# mine\nmodel = "x" # why\n\n[mcp_servers.other]\n# its own\ncommand = \'C:\\x\'\n',
-    '# mine\r\nmodel = "x" # why\r\n\r\n[projects."/a b"]\r\ntrust_level = "trusted"\r\n',
-    '[mcp_servers]\nother = { command = "x" } # why\n',
-    'limit = 1.0\nbig = 9007199254740993',
-  ])('TOML keeps every line of %j', (text) => {
-    const { merged, value } = merge('Codex', stdio, 'user', text);
-    expect(merged.split(/\r?\n/)).toEqual(expect.arrayContaining(text.split(/\r?\n/)));
-    const before = toml.parse(text);
-    expect(value).toEqual({ ...before, mcp_servers: { ...before.mcp_servers, cwtools: stdio.proxy } });
-  });
-
-  test.each(['Codex', 'Cursor'])('%s: a new transport replaces the old entry, and a repeat changes nothing', (name) => {
-    const { merged, value } = merge(name, stdio, 'user', merge(name, http, 'user').merged);
-    expect(value).toEqual(merge(name, stdio, 'user').value);
-    expect(merge(name, stdio, 'user', merged).merged).toBe(merged);
-  });
-
-  test.each([
-    ['Cursor', '{\n"mcpServers": {'],
-    ['Cursor', '{ "mcpServers": [] }'],
-    ['Cursor', '[]'],
-    ['Codex', 'model = '],
-    ['Codex', 'mcp_servers = "all"'],
-  ])('%s refuses %j', (name, text) => expect(() => merge(name, stdio, 'user', text)).toThrow());
 });
 
 describe('the launcher', () => {
@@ -160,6 +119,21 @@ describe('the launcher', () => {
       encoding: 'utf8',
     });
     expect(JSON.parse(printed)).toEqual(['1', ['--stdio', 'a & b']]);
+  });
+
+  test("on Windows, runs an installed Node, which the editor's updater neither waits for nor ends", async () => {
+    const programs = tempFolder({ 'nodejs/npm.cmd': '' });
+    const node = join(programs, 'nodejs', 'node.exe');
+    const program = async () =>
+      (await lastingProxyCommand('storage', { platform: 'win32', home: '', env: { ProgramFiles: programs } })).command;
+    expect(await program()).toBe(process.execPath);
+    if (process.platform !== 'win32') {
+      writeFileSync(node, '#!/bin/sh\necho v18.20.0\n', { mode: 0o700 });
+      expect(await program()).toBe(process.execPath);
+      rmSync(node);
+    }
+    (process.platform === 'win32' ? copyFileSync : symlinkSync)(process.execPath, node);
+    expect(await program()).toBe(node);
   });
 
   test('needs no shell on Windows, where the batch file escapes percent signs', () => {

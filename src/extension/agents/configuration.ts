@@ -1,21 +1,31 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import * as toml from '@decimalturn/toml-patch';
-import { type ParseError, applyEdits, modify, parse, printParseErrorCode } from 'jsonc-parser';
 import type { Machine } from '../../bridge/manifests/locations';
 import { type Client, SERVER_NAME } from './clients';
+import { connectionOf, mergeSettings, namesOtherMod } from './entry';
+import { type Table, setTable, tableAt } from './formats/format';
+import { json } from './formats/json';
+import { toml } from './formats/toml';
 import { type StdioCommand, forWorkspace } from './launcher';
 
-export type Route = { kind: 'stdio'; proxy: StdioCommand } | { kind: 'http'; url: string; token: string };
+export type Route = { kind: 'stdio'; proxy: StdioCommand } | ({ kind: 'http' } & Endpoint);
 
 /** A client's file, with our entry for it. */
 export interface Target {
   scope: 'project' | 'user';
   file: string;
-  entry: object;
+  /** The opened folder that the entry is for. */
+  folder: string;
+  entry: Table;
 }
 
-type Table = Record<string, unknown>;
+/** The address and token of a folder's MCP endpoint, whether or not it is on. */
+export interface Endpoint {
+  url: string;
+  token: string;
+}
+
+const OUR_NAMES = new RegExp(`^${SERVER_NAME}(-\\d+)?$`);
 
 /** The project's file first, where the client has one. It may be committed, so it never gets the token. */
 export function targetsFor(client: Client, route: Route, folder: string, machine: Machine): Target[] {
@@ -28,7 +38,8 @@ export function targetsFor(client: Client, route: Route, folder: string, machine
   const target = (scope: Target['scope'], files: string[]): Target => ({
     scope,
     file: choose(files),
-    entry: entryFor(scope),
+    folder,
+    entry: { ...entryFor(scope) },
   });
   const user = target(
     'user',
@@ -45,36 +56,56 @@ export function targetsFor(client: Client, route: Route, folder: string, machine
     : [user];
 }
 
-/** The file's text with our entry added or replaced, and all else as it was. Throws when it cannot be read. */
-export function mergeEntry(client: Client, { file, entry }: Target, text: string): string {
+/** The servers in a client's file. */
+interface ServerFile {
+  names: string[];
+  entry(name: string): Table | undefined;
+  withEntry(name: string, entry: Table): string;
+}
+
+function open(client: Client, { file }: Target, text: string): ServerFile {
   const [, bom, body] = /^(\uFEFF?)(.*)$/s.exec(text)!;
-  const pathIn = (configuration: Table): string[] => [
-    ...(client.table?.(configuration) ?? ['mcpServers']),
-    SERVER_NAME,
-  ];
-  return bom + (file.endsWith('.toml') ? mergeToml : mergeJson)(body, pathIn, entry);
+  const format = file.endsWith('.toml') ? toml : json;
+  const configuration = format.parse(body);
+  const path = client.table?.(tableAt(configuration, []) ?? {}) ?? ['mcpServers'];
+  return {
+    entry: (name) => tableAt(configuration, [...path, name]),
+    names: Object.keys(tableAt(configuration, path) ?? {}),
+    withEntry: (name, entry) => bom + setTable(format, body, [...path, name], entry),
+  };
 }
 
-function mergeJson(text: string, pathIn: (configuration: Table) => string[], entry: object): string {
-  const errors: ParseError[] = [];
-  const configuration = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
-  if (errors.length > 0) {
-    const [{ error, offset }] = errors;
-    throw new Error(`${printParseErrorCode(error)}, line ${text.slice(0, offset).split('\n').length}`);
-  }
-  const indent = /^[ \t]+(?=")/m.exec(text)?.[0] ?? '  ';
-  const formattingOptions = { insertSpaces: indent[0] === ' ', tabSize: indent[0] === ' ' ? indent.length : 4 };
-  // In a file of comments alone, the library would put the object first and join the comment to its last line.
-  const source = configuration === undefined ? `${text}${/[^\n]$/.test(text) ? '\n' : ''}{}\n` : text;
-  return applyEdits(source, modify(source, pathIn(configuration ?? {}), entry, { formattingOptions }));
+export function readEntry(client: Client, target: Target, text: string, name = SERVER_NAME): Table | undefined {
+  return open(client, target, text).entry(name);
 }
 
-function mergeToml(text: string, pathIn: (configuration: Table) => string[], entry: object): string {
-  const configuration = toml.parse(text) as Table;
-  const [table, name] = pathIn(configuration);
-  if (typeof (configuration[table] ?? {}) !== 'object' || Array.isArray(configuration[table])) {
-    throw new Error(`${table} is not a table`);
-  }
-  configuration[table] = { ...(configuration[table] as Table), [name]: entry };
-  return toml.patch(text, configuration, { inlineTableStart: 3 });
+/** The file's text with our settings in the entry, and all else as it was. Throws when that cannot be done. */
+export function mergeEntry(client: Client, target: Target, text: string, name = SERVER_NAME): string {
+  const file = open(client, target, text);
+  return file.withEntry(name, mergeSettings(client, file.entry(name) ?? {}, target.entry, target.folder));
+}
+
+/**
+ * The name of this mod's entry. In the user's own file, `cwtools` may be tied to another mod; then it is `cwtools-2`
+ * and so on. `isExtra` says that such an entry has yet to be added.
+ */
+export function entryName(
+  client: Client,
+  target: Target,
+  text: string,
+  endpoint: Endpoint,
+): { name: string; isExtra: boolean } {
+  if (target.scope === 'project') return { name: SERVER_NAME, isExtra: false };
+  const file = open(client, target, text);
+  const reachesThisMod = (name: string): boolean => {
+    const { url, headers, commandLine } = connectionOf(file.entry(name)!);
+    if (!url) return !namesOtherMod(commandLine, target.folder);
+    // The port may have moved, or the token been regenerated, but seldom both.
+    return url === endpoint.url || headers.Authorization === `Bearer ${endpoint.token}`;
+  };
+  const found = file.names.filter((name) => OUR_NAMES.test(name)).findLast(reachesThisMod);
+  if (found) return { name: found, isExtra: false };
+  let name = SERVER_NAME;
+  for (let number = 2; file.names.includes(name); number++) name = `${SERVER_NAME}-${number}`;
+  return { name, isExtra: name !== SERVER_NAME };
 }

@@ -1,6 +1,9 @@
+import { execFile } from 'node:child_process';
 import { mkdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { promisify } from 'node:util';
 import writeFileAtomic from 'write-file-atomic';
+import type { Machine } from '../../bridge/manifests/locations';
 import { manifestFolder } from '../../bridge/manifests/manifest';
 
 /** How a client starts a program. */
@@ -12,7 +15,8 @@ export interface StdioCommand {
 
 const PROXY = 'cwtools-mcp.cjs';
 const LAUNCHER = 'cwtools-mcp';
-const AS_NODE = { ELECTRON_RUN_AS_NODE: '1' };
+const OLDEST_NODE = 20;
+export const AS_NODE = { ELECTRON_RUN_AS_NODE: '1' };
 
 export function shellScript(node: string, proxy: string): string {
   const quoted = (text: string): string => `'${text.replaceAll("'", `'\\''`)}'`;
@@ -45,14 +49,31 @@ export async function installLauncher(storage: string, dist: string): Promise<vo
 }
 
 /**
- * On Windows most clients cannot start a batch file, and cmd would take a `&` in a path for a command. The editor's
- * own path is stable there, so it is named directly.
+ * On Windows most clients cannot start a batch file, and cmd would take a `&` in a path for a command. The path of
+ * `node`, by default the editor's own program, is stable there, so it is named directly.
  */
-export function proxyCommand(storage: string, platform = process.platform): StdioCommand {
+export function proxyCommand(storage: string, platform = process.platform, node = process.execPath): StdioCommand {
   const folder = manifestFolder(storage);
   return platform === 'win32'
-    ? { command: process.execPath, args: [join(folder, PROXY), '--stdio'], env: AS_NODE }
+    ? { command: node, args: [join(folder, PROXY), '--stdio'], env: AS_NODE }
     : { command: join(folder, LAUNCHER), args: ['--stdio'] };
+}
+
+/**
+ * The command for a client that outlives the editor. On Windows the editor's updater waits for every process of the
+ * editor's program and then ends it, so an installed Node is used where there is one. Only the installer's folder
+ * counts: the paths that version managers put on the PATH do not last.
+ */
+export async function lastingProxyCommand(storage: string, { platform, env }: Machine): Promise<StdioCommand> {
+  const node = platform === 'win32' && env.ProgramFiles && join(env.ProgramFiles, 'nodejs', 'node.exe');
+  return proxyCommand(storage, platform, node && (await runsProxy(node)) ? node : undefined);
+}
+
+function runsProxy(node: string): Promise<boolean> {
+  return promisify(execFile)(node, ['--version'], { timeout: 5000, windowsHide: true }).then(
+    ({ stdout }) => parseInt(stdout.slice('v'.length)) >= OLDEST_NODE,
+    () => false,
+  );
 }
 
 export function forWorkspace(proxy: StdioCommand, folder: string): StdioCommand {

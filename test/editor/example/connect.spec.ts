@@ -1,10 +1,27 @@
 import assert from 'node:assert/strict';
-import { existsSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { once } from 'node:events';
+import { cpSync, existsSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { type AddressInfo, createServer } from 'node:net';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import * as vscode from 'vscode';
-import { manifest } from '../harness/agent';
-import { closeAll, notification, page, pick, ready, root, screenshot, setSetting, until } from '../harness/window';
+import { identityPath, newToken, saveIdentity } from '../../../src/bridge/manifests/identity';
+import { findManifest, manifest, storage } from '../harness/agent';
+import {
+  closeAll,
+  closeWindow,
+  isCodeServer,
+  notification,
+  openWindow,
+  page,
+  pick,
+  ready,
+  root,
+  run,
+  screenshot,
+  setSetting,
+  until,
+} from '../harness/window';
 
 async function connect(...answers: string[]) {
   void vscode.commands.executeCommand('cwtoolsBridge.connectAgent');
@@ -52,6 +69,58 @@ describe('connect an agent', () => {
     await until(() => readFileSync(file, 'utf8').includes(token));
     if (process.platform !== 'win32') assert.equal(statSync(file).mode & 0o777, 0o600);
     await notification(/The connection works.*Windsurf/);
+  });
+
+  it("adds an entry beside that of another mod, and keeps the user's read-only flag", async () => {
+    const file = join(homedir(), '.cursor/mcp.json');
+    const theirs = '"cwtools": { "url": "http://127.0.0.1:1/mcp", "headers": { "Authorization": "Bearer other" } }';
+    mkdirSync(dirname(file), { recursive: true });
+    writeFileSync(file, `{\n  "mcpServers": {\n    ${theirs} // mod A\n  }\n}\n`);
+    await connect('Cursor', 'HTTP', 'My own settings');
+    await (await page()).getByText('is for another mod').waitFor();
+    await screenshot('connect-second-mod');
+    await pick('Add "cwtools-2"');
+    await pick('Apply');
+    await notification(/The connection works.*Cursor/);
+    assert.ok(readFileSync(file, 'utf8').includes(`${theirs}, // mod A\n    "cwtools-2": {`));
+
+    const readOnly = '{ "mcpServers": { "cwtools": { "command": "old", "args": ["--stdio", "--read-only"] } } }';
+    writeFileSync(file, readOnly);
+    await connect('Cursor', 'HTTP', 'My own settings');
+    await notification('has no place for --read-only');
+    assert.equal(readFileSync(file, 'utf8'), readOnly);
+  });
+
+  it('says when the remembered port is taken, and connects again from there', async function () {
+    if (!isCodeServer) this.skip();
+    const squatter = createServer().listen(0, '127.0.0.1');
+    await once(squatter, 'listening');
+    const { port } = squatter.address() as AddressInfo;
+    const [mod, token] = [join(run.scratch, 'port taken'), newToken()];
+    cpSync(root, mod, { recursive: true });
+    saveIdentity(identityPath(storage, mod), { token, port });
+    const file = join(homedir(), '.gemini/settings.json');
+    const entry = (httpUrl) => ({
+      mcpServers: { cwtools: { httpUrl, headers: { Authorization: `Bearer ${token}` } } },
+    });
+    mkdirSync(dirname(file), { recursive: true });
+    writeFileSync(file, JSON.stringify(entry(`http://127.0.0.1:${port}/mcp`)));
+    await setSetting('cwtools.bridge.mcpEnabled', true);
+
+    const other = await openWindow(mod);
+    try {
+      const warning = other.locator('.notification-list-item', { hasText: `has taken port ${port}` });
+      await warning.waitFor();
+      await screenshot('port-taken', other);
+      await warning.getByRole('button', { name: 'Connect an agent' }).click();
+      for (const answer of ['Gemini CLI', 'HTTP', 'My own settings', 'Apply']) await pick(answer, other);
+      await other.getByText('The connection works').first().waitFor();
+      assert.deepEqual(JSON.parse(readFileSync(file, 'utf8')), entry((await manifest(mod)).mcpUrl));
+    } finally {
+      squatter.close();
+      await closeWindow(other);
+      await until(() => !findManifest(mod));
+    }
   });
 
   it('writes nothing when cancelled, or when the file is broken', async () => {
