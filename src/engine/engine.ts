@@ -33,10 +33,20 @@ export interface Engine extends Checker {
   /** Like {@link Engine.followBuffer}, with a buffer that the engine keeps for itself. */
   setBuffer(file: string, text: string, dirty: boolean): void;
   closeBuffer(file: string): void;
-  /** Some file or folder could not be read. Every refresh tries it again. */
-  readonly hasFailedReads: boolean;
-  /** Compares these files or folders with the disk and, unless `alone`, the whole workspace. Needs no watcher. */
+  /**
+   * Compares these files or folders with the disk and, unless `alone`, every layer. It also tries again whatever could
+   * not be read. It needs no watcher, but see {@link Engine.watch}.
+   */
   refresh(paths?: readonly string[], alone?: boolean): void;
+  /**
+   * While it is on, a refresh skips a large game or dependency in which the system has reported no change. Turn it off
+   * before dropping the engine, which its watchers would keep alive.
+   */
+  watch(isOn: boolean): void;
+  /** A small part of a refresh, for quiet moments: failed reads, the game and dependencies. True if it found work. */
+  sweep(): boolean;
+  /** Rules that could not be read now can be, which takes a new engine. */
+  readonly isOutdated: boolean;
 
   /** Current for this file: it first does whatever pending work the answer needs, a whole load included. */
   diagnostics(file: string): Diagnostic[];

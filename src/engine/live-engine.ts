@@ -33,10 +33,6 @@ export class LiveEngine extends ProjectChecker implements Engine {
     if (file && this.openFiles.delete(file)) this.project.workspace.setBuffer(file, undefined);
   }
 
-  get hasFailedReads(): boolean {
-    return this.project.workspace.hasFailedReads;
-  }
-
   refresh(paths?: readonly string[], alone = false): void {
     const { workspace } = this.project;
     while (!this.isScanned) this.step();
@@ -45,10 +41,22 @@ export class LiveEngine extends ProjectChecker implements Engine {
     const asked = (paths ?? []).flatMap((path) => workspace.find(path) ?? workspace.within(path));
     for (const file of asked) workspace.refresh(file);
     this.scheduler.keepJudged();
-    if (alone) return;
-    for (const file of workspace.files)
-      if (file.buffer || ((this.project.summary(file).loaded || file.stamp) && file.layer.origin === 'workspace'))
-        workspace.refresh(file);
+    if (!alone) workspace.refreshAll();
+  }
+
+  watch(isOn: boolean): void {
+    this.project.workspace.lowerLayers.allowWatching(isOn);
+  }
+
+  sweep(): boolean {
+    if (this.opening) return false;
+    this.project.workspace.retryFailedReads();
+    this.project.workspace.lowerLayers.sweep();
+    return !this.scheduler.isIdle;
+  }
+
+  get isOutdated(): boolean {
+    return this.project.rules.failedReads.anySucceeds();
   }
 
   diagnostics(path: string): Diagnostic[] {

@@ -60,7 +60,8 @@ export class Documents {
       const open = this.get(toPath(uri));
       if (!open) return;
       this.announced.delete(fileKey(open.file));
-      if (open.buffer.dirty) touch(open, false);
+      open.buffer.markSaved();
+      events.bufferChanged(open);
       events.filesChanged([open.file]);
     });
     connection.onDidCloseTextDocument(({ textDocument: { uri } }) => {

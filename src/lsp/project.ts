@@ -27,8 +27,15 @@ export class Project {
 
   open(buffers: OpenFile[]): void {
     this.attempt(() => (this.engine = openEngine(this.setup.plan)));
-    this.resume();
+    this.change((engine) => engine.watch(true));
     for (const open of buffers) this.setBuffer(open);
+  }
+
+  /** Lets go of the engine, which nothing may use afterwards. */
+  close(): void {
+    this.engine?.watch(false);
+    this.engine = this.summary = undefined;
+    this.busy = false;
   }
 
   /** Has the scheduler ask the engine for work again. */
@@ -61,8 +68,9 @@ export class Project {
     if (located?.length !== 0) this.change((engine) => engine.refresh(located, alone));
   }
 
-  retryFailedReads(): void {
-    if (this.engine?.hasFailedReads) this.change((engine) => engine.refresh([], true));
+  /** Looks for changes that the editor does not report. */
+  sweep(): void {
+    this.attempt(() => this.engine?.sweep() && this.resume());
   }
 
   /** Works for about this long, and returns the files whose diagnostics may have changed. */
@@ -107,8 +115,7 @@ export class Project {
     } catch (error) {
       this.log(`The engine failed: ${error instanceof Error ? error.stack : String(error)}`);
       this.error = error instanceof Error ? error.message : String(error);
-      this.engine = this.summary = undefined;
-      this.busy = false;
+      this.close();
     }
   }
 }

@@ -32,7 +32,7 @@ async function whenReady<T>(
   const project = workspace.projectFor(about);
   const isCurrent = (): boolean => workspace.projectFor(about) === project && project?.phase === 'ready';
   if (project && isCurrent()) {
-    if (!compared.has(project)) project.refresh(about.file === undefined ? undefined : [about.file]);
+    if (!compared.has(project)) project.refresh(about.file && project.locate(about.file) ? [about.file] : undefined);
     if (about.file === undefined) compared.add(project);
     workspace.scheduler.slice(project);
     workspace.scheduler.wake();

@@ -57,8 +57,8 @@ export class Upkeep {
     if (this.quietBeats === 0 || workspace.projects.some(({ busy }) => busy)) return;
     const paused = this.quietBeats >= QUIET_BEATS_BEFORE_SAVE;
     this.saveCaches(workspace.projects.filter((project) => paused || !this.savedAt.has(project)));
-    for (const project of workspace.projects) project.retryFailedReads();
-    workspace.scheduler.wake();
+    for (const project of workspace.projects) project.sweep();
+    if (workspace.projects.some(({ busy }) => busy)) workspace.scheduler.wake();
     if (this.needsPolling && performance.now() >= this.nextPoll) {
       const start = performance.now();
       workspace.filesChanged();

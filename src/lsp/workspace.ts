@@ -55,6 +55,7 @@ export class Workspace implements DocumentEvents {
       return Object.assign(kept ?? new Project(setup, this.logError), { setup });
     });
     const dropped = before.filter((project) => !this.projects.includes(project));
+    for (const project of dropped) project.close();
     this.startDueDownloads();
     for (const project of this.projects.filter(({ phase }) => phase === 'rules')) {
       const { rules, remote } = project.setup;
@@ -68,7 +69,8 @@ export class Workspace implements DocumentEvents {
   }
 
   replanIfStale(): void {
-    if (this.setup?.isStale() ?? true) this.replan();
+    const outdated = this.projects.filter(({ engine }) => engine?.isOutdated);
+    if (outdated.length > 0 || (this.setup?.isStale() ?? true)) this.replan((project) => !outdated.includes(project));
   }
 
   startDueDownloads(): void {

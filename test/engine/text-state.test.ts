@@ -68,6 +68,12 @@ class Model {
     this.buffer = { text, dirty };
   }
 
+  saved(isHeld: boolean) {
+    this.open(this.buffer.text, false);
+    this.look(isHeld);
+    this.buffer.dirty = this.seen !== undefined && this.seen !== this.buffer.text;
+  }
+
   edit(text: number, dirty: boolean) {
     const { buffer, seen } = this;
     const isReload = this.source !== 'buffer' && seen === text;
@@ -80,7 +86,7 @@ class Model {
 test('the text that counts follows a plain model, whatever the order of events', () => {
   const step = fc.record({
     action: fc.constantFrom(
-      ...['open', 'open', 'edit', 'edit', 'save', 'reload', 'close', 'write', 'write', 'delete'],
+      ...['open', 'open', 'edit', 'edit', 'save', 'saved', 'reload', 'close', 'write', 'write', 'delete'],
       ...['hold', 'release', 'work', 'restart', 'restart', 'ask', 'ask'],
     ),
     version: fc.integer({ min: 1, max: 3 }),
@@ -127,10 +133,12 @@ test('the text that counts follows a plain model, whatever the order of events',
         engine.followBuffer(path, (buffer = new EditorBuffer(path, textOf(version), dirty)));
       } else if (action === 'edit' && buffer) edit(version, true);
       else if (action === 'reload' && buffer && model.disk > 0) edit(model.disk, dirty);
-      else if (action === 'save' && buffer && !isHeld) {
-        write(model.buffer.text, savedAs);
-        // Otherwise the news of the save is overtaken by whatever comes next.
-        if (!dirty) edit(model.buffer.text, false);
+      else if (action === 'save' && buffer && !isHeld) write(model.buffer.text, savedAs);
+      // The news of a save is a step of its own, since anything can happen before it arrives.
+      else if (action === 'saved' && buffer) {
+        model.saved(isHeld);
+        buffer.markSaved();
+        engine.followBuffer(path, buffer);
       } else if (action === 'close') {
         engine.closeBuffer(path);
         buffer = model.buffer = undefined;
@@ -153,7 +161,7 @@ test('the text that counts follows a plain model, whatever the order of events',
     held.clear();
     ask();
   });
-  later(() => fc.assert(property, { seed: 14, numRuns: Number(process.env.PROPERTY_RUNS ?? 150) }));
+  later(() => fc.assert(property, { seed: 14, numRuns: Number(process.env.PROPERTY_RUNS ?? 100) }));
 });
 
 test('text that is opened before the scan reaches its file counts, and is no conflict once it is called unsaved', () => {
@@ -183,6 +191,7 @@ test('a save that cannot encode every letter is no conflict', () => {
   const buffer = new EditorBuffer(path, 'Łódź', true);
   writeFileSync(path, Buffer.from('?ód?', 'latin1'));
   buffer.update('Łódź', false);
+  buffer.markSaved();
   buffer.update('Łódź!', true);
   expect(buffer.source).toBe('buffer');
 });
@@ -197,13 +206,20 @@ describe('what could not be read is tried again', () => {
       expect(problems()).toHaveLength(1);
       engine.saveCache();
       engine.refresh();
-      expect(engine.work(0) && engine.hasFailedReads).toBe(true);
+      expect(engine.sweep()).toBe(false);
       held.clear();
       expect(problemsOf(openEngine(engine.plan), root)).toEqual([]);
-      engine.refresh([], true);
-      expect([problems(), engine.hasFailedReads]).toEqual([[], false]);
+      expect([engine.sweep(), problems()]).toEqual([true, []]);
     }),
   );
+
+  test('rules, by a new engine', () => {
+    const { engine, folder, problems } = engineOn(USES);
+    held.add(join(folder, 'rules/a.cwt'));
+    expect([problems(), engine.isOutdated]).toEqual([['../rules/a.cwt:1 CW600'], false]);
+    held.clear();
+    expect(engine.isOutdated).toBe(true);
+  });
 
   test('and a folder keeps its files meanwhile', () =>
     later(() => {

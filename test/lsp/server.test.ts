@@ -1,5 +1,6 @@
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as pause } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
 import { CancellationTokenSource } from 'vscode-jsonrpc/node';
 import { fileKey } from '../../src/lsp/paths';
@@ -142,6 +143,20 @@ describe('requests', () => {
     expect([faultyLines(report), report.conflicts]).toEqual([[1], []]);
   });
 
+  test('see no conflict in what is typed during a save', async () => {
+    const mod = exampleWithRules({ [A]: GOOD });
+    const lsp = await startLsp(mod);
+    await lsp.open(A);
+    await lsp.change(A, `${GOOD} # saved`);
+    await lsp.change(A, BAD);
+    await lsp.diagnostics();
+    writeFiles(mod, { [A]: `${GOOD} # saved` });
+    await lsp.notify('textDocument/didSave', { textDocument: { uri: lsp.uri(A) } });
+    expect(faultyLines(await lsp.diagnostics())).toEqual([1]);
+    await lsp.change(A, `${BAD} # more`);
+    expect((await lsp.diagnostics()).conflicts).toEqual([]);
+  });
+
   test('say that the project is loading, with progress, and never give an empty success', async () => {
     const mod = exampleWithRules(manyFiles(3000, TYPO));
     const lsp = await startLsp(mod, { wait: false, capabilities: { window: { workDoneProgress: true } } });
@@ -194,6 +209,48 @@ describe('requests', () => {
     source.cancel();
     await expect(asked).rejects.toMatchObject({ code: -32800 });
     expect((await lsp.diagnostics()).files).toHaveLength(3000);
+  });
+});
+
+describe.each([
+  ['small', 0],
+  ['large', 1200],
+])('a change to a %s game or dependency', (_, padding) => {
+  const USES = { [A]: effect('first', 'inherited = yes') };
+  const lower = () =>
+    tempFolder({ ...manyFiles(padding, ''), 'descriptor.mod': 'name = Lower', [B]: effect('inherited', '') });
+
+  test.each(['--game-path', '--dependency'])('is in the next answer, with %s', async (option) => {
+    const folder = lower();
+    const args = [option, folder, '--closed-world'];
+    const lsp = await startLsp(exampleWithRules(USES), { args, init: { pullOnly: true } });
+    const isFound = async () => {
+      // Only macOS reports a change later than a request can come.
+      if (process.platform === 'darwin') await pause(500);
+      return (await lsp.diagnostics(A)).files[0].diagnostics.length === 0;
+    };
+    expect(await isFound()).toBe(true);
+    const deep = 'common/scripted_effects/new/deep.txt';
+    for (const [change, expected] of [
+      [() => writeFiles(folder, { [B]: effect('inheritor', '') }), false],
+      [() => writeFiles(folder, { [deep]: effect('inherited', '') }), true],
+      [() => writeFiles(folder, { [deep]: effect('inheritor', '') }), false],
+      [() => writeFiles(folder, { [B]: effect('inherited', '') }), true],
+      [() => rmSync(join(folder, B)), false],
+    ] as const) {
+      // Stamps are not trusted for a moment after a write, and each is then compared anyway.
+      await pause(60);
+      await isFound();
+      change();
+      expect(await isFound()).toBe(expected);
+    }
+  });
+
+  test('is pushed to an editor, which watches only the mod', async () => {
+    const folder = lower();
+    const lsp = await startLsp(exampleWithRules(USES), { args: ['--game-path', folder], capabilities: WATCHING });
+    writeFiles(folder, { [B]: '' });
+    await eventually(() => lsp.shown(A)).toHaveLength(1);
   });
 });
 

@@ -67,7 +67,7 @@ function findUnions(rules: RuleSet): void {
 
 function attempt<T>(rules: RuleSet, path: string, read: (path: string) => T): T | undefined {
   try {
-    return read(path);
+    return rules.failedReads.track(() => read(path));
   } catch (error) {
     rules.unreadable.push({ path, reason: (error as Error).message });
     return undefined;

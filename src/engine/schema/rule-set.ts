@@ -1,3 +1,4 @@
+import { FailedReads } from '../base/failed-reads';
 import type { Dialect } from './dialect';
 import type { Name, Names } from '../base/names';
 import { keyTable, Kind } from '../syntax/tree';
@@ -27,6 +28,7 @@ export class RuleSet {
   /** Paths of the games' dumps by lower-case base name. */
   readonly logFiles = new Map<string, string>();
   readonly unreadable: { path: string; reason: string }[] = [];
+  readonly failedReads = new FailedReads();
   /** Top-level blocks by key, such as `localisation_commands`, for those who read them later. */
   readonly sections = new Map<string, RuleSource[]>();
   readonly types: TypeDefinition[] = [];

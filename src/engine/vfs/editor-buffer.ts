@@ -1,8 +1,9 @@
 import { isUtf8 } from 'node:buffer';
-import { contentStart, decode, encode } from '../base/encoding';
+import { contentStart, decode } from '../base/encoding';
+import { meansMissing } from '../base/failed-reads';
 import type { TextSource } from '../base/types';
 import { MAX_TEXT_BYTES, readFromDisk } from './reader';
-import { isUnchanged, meansMissing, stampOf, type Stamp } from './stamp';
+import { isUnchanged, stampOf, type Stamp } from './stamp';
 
 /** What a file held when it was last read. An editor may open it in either of the games' encodings. */
 interface DiskText {
@@ -55,7 +56,7 @@ export class EditorBuffer {
     return this.disk?.hasByteOrderMark;
   }
 
-  /** The editor changed, saved or reloaded its text. */
+  /** The editor changed or reloaded its text, or says whether it is saved. */
   update(text: string, dirty: boolean): void {
     this.compareWithDisk();
     // The next keystroke can overtake the news of a save.
@@ -67,6 +68,16 @@ export class EditorBuffer {
     this.text = text;
     this.dirty = dirty && !isReloaded;
     this.decide();
+  }
+
+  /**
+   * The editor wrote the file, so what the disk has is the new base even where it differs from the text: the user may
+   * have typed on during the save, or the encoding may lack some letters.
+   */
+  markSaved(): void {
+    this.disk = this.base = undefined;
+    this.isBaseLost = this.hasDiskMoved = false;
+    this.dirty = this.compareWithDisk() && !this.diskShows(this.text);
   }
 
   /** The disk changed under the unsaved text before this object was made, so the real base is unknown. */
@@ -113,8 +124,4 @@ function diskTextOf(bytes: Buffer): DiskText {
   return { text: isUtf8(bytes) ? asUtf8 : as8Bit, asUtf8, as8Bit, hasByteOrderMark: start > 0 };
 }
 
-/** Saving in an 8-bit encoding turns the letters that it lacks into question marks, which is no change by others. */
-function shows({ asUtf8, as8Bit }: DiskText, text: string): boolean {
-  if (text === as8Bit || text === asUtf8) return true;
-  return text.length === as8Bit.length && decode(encode(text, 'windows-1252'), 'windows-1252') === as8Bit;
-}
+const shows = ({ asUtf8, as8Bit }: DiskText, text: string): boolean => text === asUtf8 || text === as8Bit;

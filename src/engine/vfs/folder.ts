@@ -1,6 +1,7 @@
 import { readdirSync, realpathSync, statSync, type Dirent } from 'node:fs';
 import { sep } from 'node:path';
-import { isUnchanged, meansMissing, stampOf, type Stamp } from './stamp';
+import { meansMissing } from '../base/failed-reads';
+import { isUnchanged, stampOf, type Stamp } from './stamp';
 
 export interface FolderListener {
   /** Whether to look inside a folder. */
@@ -13,13 +14,16 @@ export interface FolderListener {
 
 /** A folder as last seen on disk. It is listed again only when its stamp says that an entry came or went. */
 export class Folder {
+  /** Some entry is a link, and what that points at can change without a trace here. */
+  hasLinks = false;
   private stamp?: Stamp = undefined;
   private isListed = false;
+  private isGone = false;
   private files: readonly string[] = [];
   private readonly folders = new Map<string, Folder>();
 
   constructor(
-    private readonly absolute: string,
+    readonly absolute: string,
     /** From the layer's root, with a closing slash; empty for the root. */
     private readonly path: string,
     private readonly listener: FolderListener,
@@ -27,10 +31,11 @@ export class Folder {
     private readonly links: readonly string[] = [],
   ) {}
 
-  /** Brings this folder and all below it up to date. Yields after each one that had to be listed. */
+  /** Brings this folder and all below it up to date. Yields after each one, and other updates may run meanwhile. */
   *update(): Generator<void> {
     const pending: Folder[] = [this];
     for (let folder = pending.pop(); folder; folder = pending.pop()) {
+      if (folder.isGone) continue;
       const stamp = stampOf(folder.absolute);
       if (!folder.isListed || !isUnchanged(folder.stamp, stamp)) {
         const entries = folder.list();
@@ -38,10 +43,15 @@ export class Folder {
         folder.isListed = entries !== undefined;
         if (entries) folder.take(entries);
         else this.listener.failed(folder);
-        yield;
       }
       for (const inner of folder.folders.values()) pending.push(inner);
+      yield;
     }
+  }
+
+  /** As of the last update. */
+  withSubfolders(): Folder[] {
+    return [this, ...[...this.folders.values()].flatMap((inner) => inner.withSubfolders())];
   }
 
   private list(): Dirent[] | undefined {
@@ -72,11 +82,13 @@ export class Folder {
       }
     }
     this.files = files;
+    this.hasLinks = entries.some((entry) => entry.isSymbolicLink());
     // In this order, since a file renamed to other letter case is one and the same on Windows and macOS.
     for (const name of gone) listener.vanished(this.absolute + sep + name);
     for (const name of added) listener.appeared(this.absolute + sep + name, this.path + name);
     for (const [name, folder] of goneFolders) {
       folder.take([]);
+      folder.isGone = true;
       this.folders.delete(name);
     }
   }

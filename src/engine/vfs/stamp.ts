@@ -33,7 +33,3 @@ export function isUnchanged(known: Stamp | undefined, now: Stamp | undefined): b
   if (!known || !now) return known === now;
   return !known.recent && known.size === now.size && known.modified === now.modified && known.changed === now.changed;
 }
-
-/** Whether an error of the file system says that nothing is there, as opposed to something that cannot be read now. */
-export const meansMissing = (errorCode: string | undefined): boolean =>
-  errorCode === 'ENOENT' || errorCode === 'ENOTDIR';

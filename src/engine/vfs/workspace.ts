@@ -4,6 +4,8 @@ import type { Layer, ProjectPlan } from '../base/types';
 import { encodingOf, type Encoding } from '../base/encoding';
 import type { EditorBuffer } from './editor-buffer';
 import { Folder } from './folder';
+import { LayerMonitor } from './layer-monitor';
+import { LowerLayers } from './lower-layers';
 import { matchesAny } from './patterns';
 import { bytesOfText, contentOf, hasByteOrderMark, MAX_TEXT_BYTES, readFromDisk } from './reader';
 import { Content, SourceFile, type FileKind } from './source-file';
@@ -25,15 +27,28 @@ const diskKey = (absolute: string): string => (IGNORES_CASE ? absolute.toLowerCa
 const liesIn = (path: string, folder: string): boolean => diskKey(path + sep).startsWith(diskKey(folder + sep));
 
 const isVisible = (file: SourceFile): boolean => file.visible;
+/** Nothing depends on the content of a file that has not been read. */
+const isInUse = (file: SourceFile): boolean => file.stamp !== undefined || file.buffer !== undefined;
+
+interface LayerFiles {
+  layer: Layer;
+  root: string;
+  folder: Folder;
+  /** What higher layers hide with `replace_path`. */
+  hidden: Set<string>;
+  /** Its files that are not assets. */
+  readable: SourceFile[];
+}
 
 /** The files of all layers: which exist, which are overridden, and which text of each counts. */
 export class Workspace {
   /** By id. A file that has gone keeps its place, and is no longer visible. */
   readonly files: SourceFile[] = [];
+  readonly lowerLayers: LowerLayers;
   private readonly byAbsolute = new Map<string, SourceFile>();
   /** The files of every layer that have one logical path. */
   private readonly byKey = new Map<string, SourceFile[]>();
-  private readonly layers: { layer: Layer; root: string; folder: Folder; hidden: Set<string> }[];
+  private readonly layers: LayerFiles[];
   /** What could not be read or listed at the last attempt. */
   private readonly failed = new Set<SourceFile | Folder>();
   private readonly isIgnored: (absolute: string) => boolean;
@@ -48,6 +63,7 @@ export class Workspace {
     this.layers = plan.layers.map((layer, rank) => ({
       layer,
       root: roots[rank],
+      readable: [],
       hidden: new Set(plan.layers.slice(rank + 1).flatMap(({ replacePaths }) => replacePaths.map(normalisePath))),
       folder: new Folder(roots[rank], '', {
         enters: (absolute) => !roots.includes(absolute),
@@ -57,6 +73,8 @@ export class Workspace {
       }),
     }));
     this.isIgnored = matchesAny(plan.settings.ignorePatterns);
+    const lower = this.layers.filter(({ layer }) => layer.origin !== 'workspace').reverse();
+    this.lowerLayers = new LowerLayers(lower.map((each) => new LayerMonitor(each.folder, () => this.compare(each))));
   }
 
   *scan(): Generator<void> {
@@ -71,8 +89,11 @@ export class Workspace {
     }
   }
 
-  get hasFailedReads(): boolean {
-    return this.failed.size > 0;
+  /** After a {@link rescan}, finds every other change on disk. */
+  refreshAll(): void {
+    for (const { layer, readable } of this.layers)
+      if (layer.origin === 'workspace') for (const file of readable) if (isInUse(file)) this.refresh(file);
+    this.lowerLayers.refresh();
   }
 
   retryFailedReads(): void {
@@ -174,6 +195,11 @@ export class Workspace {
     this.reread(file);
   }
 
+  private *compare({ folder, readable }: LayerFiles): Generator<void> {
+    yield* folder.update();
+    for (const file of readable) if (isInUse(file)) yield this.refresh(file);
+  }
+
   private bytesOf(file: SourceFile, text: string): Buffer {
     const wantsMark = file.kind === 'localisation' && this.game.localisation.format === 'yml';
     const hasMark = file.buffer ? file.buffer.hasByteOrderMark : hasByteOrderMark(file.absolute);
@@ -222,6 +248,7 @@ export class Workspace {
     if (kind !== 'asset' && this.isIgnored(absolute)) return undefined;
     const file = new SourceFile(this.files.length, absolute, path, this.layers[rank].layer, rank, kind);
     this.files.push(file);
+    if (kind !== 'asset') this.layers[rank].readable.push(file);
     this.byAbsolute.set(diskKey(absolute), file);
     const stack = this.byKey.get(file.key);
     if (stack) stack.push(file);

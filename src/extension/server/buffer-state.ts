@@ -1,4 +1,4 @@
-import { statSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { type Disposable, type TextDocument, commands, workspace } from 'vscode';
 import type { LanguageClient, Middleware } from 'vscode-languageclient/node';
 import type { Notifications } from '../../lsp/contract';
@@ -9,23 +9,38 @@ export interface BufferStates extends Disposable {
   told(): Promise<unknown>;
 }
 
-/** When each unsaved buffer's file was last written, as of its first edit. This outlives any one server. */
-const writtenAt = new WeakMap<TextDocument, number | undefined>();
+/** What each unsaved buffer's file held at the first edit: `null` if it was missing. This outlives any one server. */
+const bases = new WeakMap<TextDocument, Buffer | null>();
 
-function lastWritten({ uri }: TextDocument): number | undefined {
+/** Undefined when the file cannot be read just now. */
+function bytesOnDisk({ uri }: TextDocument): Buffer | null | undefined {
   try {
-    return statSync(uri.fsPath).mtimeMs;
-  } catch {
-    return undefined;
+    return readFileSync(uri.fsPath);
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === 'ENOENT' ? null : undefined;
   }
 }
 
+/** The documents that some server has been told of. No other file is read. */
+const followed = new WeakSet<TextDocument>();
+
 function noteState(document: TextDocument): void {
-  if (!document.isDirty) writtenAt.delete(document);
-  else if (!writtenAt.has(document)) writtenAt.set(document, lastWritten(document));
+  if (!document.isDirty) bases.delete(document);
+  else if (followed.has(document) && !bases.has(document)) {
+    const bytes = bytesOnDisk(document);
+    if (bytes !== undefined) bases.set(document, bytes);
+  }
 }
 
-workspace.onDidChangeTextDocument(({ document }) => document.uri.scheme === 'file' && noteState(document));
+/** A file that was only touched, or cannot be read, is not known to differ. */
+function hasDiskMoved(document: TextDocument): boolean {
+  const base = bases.get(document);
+  const now = base === undefined ? undefined : bytesOnDisk(document);
+  return now !== undefined && (base && now ? !base.equals(now) : base !== now);
+}
+
+workspace.onDidChangeTextDocument(({ document }) => noteState(document));
+workspace.onDidSaveTextDocument((document) => bases.delete(document));
 
 /** Tells the server which buffers have unsaved changes, right behind each message that opens or changes one. */
 export function reportBufferState(client: () => LanguageClient): BufferStates {
@@ -59,9 +74,9 @@ export function reportBufferState(client: () => LanguageClient): BufferStates {
     middleware: {
       async didOpen(document, next) {
         synced.add(document);
+        if (document.uri.scheme === 'file') followed.add(document);
         noteState(document);
-        const inConflict = document.isDirty && writtenAt.get(document) !== lastWritten(document);
-        await Promise.all([next(document), report(document, inConflict)]);
+        await Promise.all([next(document), report(document, hasDiskMoved(document))]);
       },
       // Until it hears otherwise, the server takes a change for an unsaved one.
       didChange(event, next) {

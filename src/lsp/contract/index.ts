@@ -20,7 +20,7 @@ export type * from '../../engine/setup-api';
 
 /** `folders` defaults to the workspace folders. Settings follow `workspace/didChangeConfiguration` afterwards. */
 export interface InitializationOptions extends Partial<SetupInput> {
-  /** The client only asks: publish no diagnostics and watch no files. */
+  /** The client only asks: publish no diagnostics, and look at the mod only for a request. */
   pullOnly?: boolean;
   /** The client is our extension, so completions and quick fixes may name its commands. */
   hasOurCommands?: boolean;

@@ -98,6 +98,7 @@ describe('agent writes', () => {
       await ready();
     };
     await typeIn('# mine\n');
+    writeFileSync(join(root, EVENTS), ORIGINAL);
     await restart();
     assert.ok(!(await isWarned()));
     appendFileSync(join(root, EVENTS), '# theirs\n');

@@ -1,0 +1,89 @@
+import { realpathSync, watch, type FSWatcher } from 'node:fs';
+import { meansMissing } from '../base/failed-reads';
+import type { Folder } from './folder';
+import { isUnchanged, stampOf, type Stamp } from './stamp';
+
+/** Elsewhere Node imitates a recursive watch with a watcher for every file. */
+const WATCHES_SUBFOLDERS = process.platform === 'win32' || process.platform === 'darwin';
+
+/**
+ * Spares comparing a game or a dependency with the disk while the system reports no change in it.
+ *
+ * What an event says is never used, since events get merged and dropped. The first one ends the watch, and the next
+ * comparison covers the whole layer and starts a new watch. So no handle is held while Steam goes on with an update.
+ */
+export class LayerMonitor {
+  /** How many files and folders the last comparison examined. */
+  size = 0;
+  private mayWatch = false;
+  private watchers?: FSWatcher[];
+  /** A whole comparison has run since the watchers started. */
+  private isCompared = false;
+  /** A watcher follows a folder that is moved away, and misses the one that takes its place. */
+  private rootStamp?: Stamp;
+
+  constructor(
+    private readonly root: Folder,
+    /** Compares the layer with the disk, and yields after each file and folder. */
+    private readonly compareLayer: () => Iterable<void>,
+  ) {}
+
+  /** Nothing is known to have changed since the last comparison. Always false without watchers. */
+  get isCurrent(): boolean {
+    return this.isCompared && isUnchanged(this.rootStamp, stampOf(this.root.absolute));
+  }
+
+  /** A comparison now would find a change, or start the watch. */
+  get isDue(): boolean {
+    return this.mayWatch && !this.isCurrent;
+  }
+
+  /** Watching starts with the next comparison, and ends at once. */
+  allowWatching(mayWatch: boolean): void {
+    this.mayWatch = mayWatch;
+    if (!mayWatch) this.stopWatchers();
+  }
+
+  *compare(): Generator<void> {
+    const watched = this.isDue ? this.startWatchers() : undefined;
+    const { watchers } = this;
+    let size = 0;
+    for (const step of this.compareLayer()) {
+      size++;
+      yield step;
+    }
+    this.size = size;
+    if (watched && watchers === this.watchers)
+      this.isCompared = this.root.withSubfolders().every((folder) => watched.has(folder) && !folder.hasLinks);
+  }
+
+  /** The folders that are now watched, or undefined when that failed. */
+  private startWatchers(): Set<Folder> | undefined {
+    this.stopWatchers();
+    const folders = this.root.withSubfolders();
+    const watchers: FSWatcher[] = (this.watchers = []);
+    const stop = (): void => this.stopWatchers();
+    this.rootStamp = stampOf(this.root.absolute);
+    try {
+      // Nothing reports a change to what a link points at.
+      if (folders.some(({ hasLinks }) => hasLinks)) throw new Error('The layer has links.');
+      for (const { absolute } of WATCHES_SUBFOLDERS ? [this.root] : folders) {
+        // Windows' short names, such as PROGRA~1, crash some versions of libuv.
+        const path = WATCHES_SUBFOLDERS ? realpathSync.native(absolute) : absolute;
+        watchers.push(watch(path, { persistent: false, recursive: WATCHES_SUBFOLDERS }, stop).on('error', stop));
+      }
+      return new Set(folders);
+    } catch (error) {
+      this.stopWatchers();
+      // A folder that has just gone is a passing matter, but the system's limit on watchers is not.
+      this.mayWatch = meansMissing((error as NodeJS.ErrnoException).code);
+      return undefined;
+    }
+  }
+
+  private stopWatchers(): void {
+    for (const watcher of this.watchers ?? []) watcher.close();
+    this.watchers = undefined;
+    this.isCompared = false;
+  }
+}
