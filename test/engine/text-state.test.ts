@@ -3,6 +3,7 @@ import { dirname, join } from 'node:path';
 import fc from 'fast-check';
 import { afterEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { EditorBuffer, openEngine } from '../../src/engine/api';
+import { planWorkspace } from '../../src/engine/setup-api';
 import { engineOn, problemsOf } from '../support/engine';
 import { BOM, tempFolder, writeFiles } from '../support/files';
 import { later } from './docks';
@@ -18,7 +19,12 @@ vi.mock('node:fs', async (original) => {
       if (held.has(resolve(path)) && fs.existsSync(path)) throw Object.assign(new Error('held'), { code: 'EBUSY' });
       return read(path, ...rest);
     };
-  return { ...fs, openSync: unlessHeld(fs.openSync), readdirSync: unlessHeld(fs.readdirSync) };
+  return {
+    ...fs,
+    openSync: unlessHeld(fs.openSync),
+    readFileSync: unlessHeld(fs.readFileSync),
+    readdirSync: unlessHeld(fs.readdirSync),
+  };
 });
 afterEach(() => held.clear());
 
@@ -219,6 +225,15 @@ describe('what could not be read is tried again', () => {
     expect([problems(), engine.isOutdated]).toEqual([['../rules/a.cwt:1 CW600'], false]);
     held.clear();
     expect(engine.isOutdated).toBe(true);
+  });
+
+  test('a descriptor, by a new plan', () => {
+    const root = tempFolder({ 'descriptor.mod': 'name = Docks', [DOCKS]: '' });
+    held.add(join(root, 'descriptor.mod'));
+    const setup = planWorkspace({ folders: [root], storage: tempFolder(), overrides: { closedWorld: true } });
+    expect(setup.isStale()).toBe(false);
+    held.clear();
+    expect(setup.isStale()).toBe(true);
   });
 
   test('and a folder keeps its files meanwhile', () =>

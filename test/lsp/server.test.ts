@@ -217,8 +217,7 @@ describe.each([
   ['large', 1200],
 ])('a change to a %s game or dependency', (_, padding) => {
   const USES = { [A]: effect('first', 'inherited = yes') };
-  const lower = () =>
-    tempFolder({ ...manyFiles(padding, ''), 'descriptor.mod': 'name = Lower', [B]: effect('inherited', '') });
+  const lower = () => tempFolder({ ...manyFiles(padding, ''), [B]: effect('inherited', '') });
 
   test.each(['--game-path', '--dependency'])('is in the next answer, with %s', async (option) => {
     const folder = lower();
@@ -291,15 +290,24 @@ describe('plans', () => {
     await eventually(() => lsp.shown(A)).toMatchObject([{ code: 'CW001' }]);
   });
 
-  test('resolve DLC content, until its folder goes', async () => {
+  test('follow DLC that goes and comes', async () => {
     const game = tempFolder({ 'common/x.txt': '', [`dlc/dlc900/${B}`]: effect('from_dlc', 'set_country_flag = x') });
     const lsp = await startLsp(exampleWithRules({ [A]: effect('first', 'from_dlc = yes') }), {
       args: ['--game-path', game],
     });
     expect((await lsp.diagnostics()).files).toEqual([]);
     rmSync(join(game, 'dlc'), { recursive: true });
-    await lsp.request('cwtools/reload', { what: 'cache' });
     expect(faultyLines(await lsp.diagnostics())).toEqual([1]);
+    writeFiles(game, { [`dlc/dlc901/${B}`]: effect('from_dlc', '') });
+    expect((await lsp.diagnostics()).files).toEqual([]);
+    expect((await lsp.status()).layers.map(({ name }) => name)).toContain('dlc901');
+  });
+
+  test("follow a dependency's descriptor", async () => {
+    const parent = tempFolder({ 'descriptor.mod': 'name = Parent', [B]: '' });
+    const lsp = await startLsp(exampleWithRules(), { args: ['--dependency', parent] });
+    writeFiles(parent, { 'descriptor.mod': 'name = Parent replace_path = events' });
+    expect((await lsp.status()).layers.at(-2)).toMatchObject({ replacePaths: ['events'] });
   });
 
   test('take rules that are replaced while requests are under way', async () => {

@@ -5,7 +5,7 @@ import { ROOT } from '../../syntax/tree';
 import { isObject, type Folder } from './folder';
 
 export const METADATA = '.metadata/metadata.json';
-const DESCRIPTOR = 'descriptor.mod';
+export const DESCRIPTOR = 'descriptor.mod';
 
 export interface DeclaredDependency {
   name: string;

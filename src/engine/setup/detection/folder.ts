@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync, statSync, type Dirent, type Stats } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { parse } from 'jsonc-parser';
+import { FailedReads } from '../../base/failed-reads';
 import { isLinkToOtherKind } from '../reach';
 
 /** Descriptors and settings are a few kilobytes; anything far larger is something else. */
@@ -12,6 +13,20 @@ export type JsonObject = Record<string, unknown>;
 
 export const isObject = (value: unknown): value is JsonObject =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
+
+let failedReads: FailedReads | undefined;
+
+const tracked = <T>(read: () => T): T => (failedReads ? failedReads.track(read) : read());
+
+/** Runs `work`, and also returns the files and folders that it took as empty because they could not be read. */
+export function withFailedReads<T>(work: () => T): [T, FailedReads] {
+  failedReads = new FailedReads();
+  try {
+    return [work(), failedReads];
+  } finally {
+    failedReads = undefined;
+  }
+}
 
 /** A folder as the games see it, where letter case does not matter. It is listed once; unreadable counts as empty. */
 export class Folder {
@@ -90,7 +105,9 @@ export class Folder {
 export function readSmallFile(file: string): Buffer | undefined {
   try {
     const stats = statSync(file);
-    return stats.isFile() && stats.size <= MAX_FILE_BYTES && !isLinkToOtherKind(file) ? readFileSync(file) : undefined;
+    return stats.isFile() && stats.size <= MAX_FILE_BYTES && !isLinkToOtherKind(file)
+      ? tracked(() => readFileSync(file))
+      : undefined;
   } catch {
     return undefined;
   }
@@ -113,7 +130,7 @@ export const stampOf = (stats: (Stats | undefined)[]): string =>
 
 function list(path: string): Dirent[] {
   try {
-    return readdirSync(path, { withFileTypes: true }).sort((a, b) => (a.name < b.name ? -1 : 1));
+    return tracked(() => readdirSync(path, { withFileTypes: true })).sort((a, b) => (a.name < b.name ? -1 : 1));
   } catch {
     return [];
   }

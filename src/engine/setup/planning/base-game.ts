@@ -42,6 +42,12 @@ function layersOf(data: Folder, game: Game, games: GameCatalogue): Layer[] {
   return [...engine.map((folder) => layer(folder)), layer(data, game.title), ...dlc.map((folder) => layer(folder))];
 }
 
+/** The folders whose stamps change when a DLC comes or goes. */
+export function dlcFoldersOf(root: string): string[] {
+  const parents = DLC_FOLDERS.flatMap((name) => new Folder(root).folder(name) ?? []);
+  return parents.flatMap((parent) => [parent, ...parent.folders]).map(({ path }) => path);
+}
+
 /**
  * Why a folder is not this game, as a sentence; undefined when it is. `mods` are folders that are known to be mods,
  * whatever they look like.

@@ -1,10 +1,11 @@
 import { join, resolve } from 'node:path';
 import type { GameCatalogue } from '../catalogue';
+import { DESCRIPTOR, METADATA } from '../detection/descriptor';
 import type { Detection } from '../detection/detection';
-import { Folder, stampOf, statOf } from '../detection/folder';
+import { Folder, stampOf, statOf, withFailedReads } from '../detection/folder';
 import type { Game } from '../game';
-import type { ProjectPlan } from '../../base/types';
-import { baseGameAt, missingGame, type BaseGame } from './base-game';
+import type { Layer, ProjectPlan } from '../../base/types';
+import { baseGameAt, dlcFoldersOf, missingGame, type BaseGame } from './base-game';
 import { detectWith } from './detect-project';
 import type { Notice, SetupInput, UserSettings } from './input';
 import { findSteamInstall, machineOf, modCollections, type Machine } from './machine';
@@ -30,7 +31,7 @@ export interface WorkspaceSetup {
   detections: Map<string, Detection>;
   /** One for each game in the workspace, and one for each rule set. */
   projects: ProjectSetup[];
-  /** Whether a descriptor, a settings file or the rules have changed on disk since. Quick enough to poll. */
+  /** Whether a descriptor, a settings file, the DLC or the rules have changed since, or can now be read. Quick enough to poll. */
   isStale(): boolean;
 }
 
@@ -143,12 +144,23 @@ function planRuleSet(folder: string, { games, settings }: Context): ProjectSetup
   };
 }
 
+/** The paths that decide how a layer beneath the opened mods is planned. */
+function inputsOf({ root, origin }: Layer): string[] {
+  if (origin === 'workspace') return [];
+  return [root, ...(origin === 'vanilla' ? dlcFoldersOf(root) : [join(root, DESCRIPTOR), join(root, METADATA)])];
+}
+
 /** Decides what to load for the opened folders. It reads the disk, but writes and downloads nothing. */
 export function planWorkspace(
   games: GameCatalogue,
   input: SetupInput,
   circumstances: Circumstances = {},
 ): WorkspaceSetup {
+  const [setup, failedReads] = withFailedReads(() => planFolders(games, input, circumstances));
+  return { ...setup, isStale: () => setup.isStale() || failedReads.anySucceeds() };
+}
+
+function planFolders(games: GameCatalogue, input: SetupInput, circumstances: Circumstances): WorkspaceSetup {
   const context: Context = {
     machine: thisMachine,
     ...circumstances,
@@ -172,6 +184,7 @@ export function planWorkspace(
     ...[...detections.keys()].flatMap((folder) => [folder, join(folder, SETTINGS_FILE)]),
     ...members.flatMap(({ root, descriptor }) => [root, join(root, descriptor?.file ?? '.metadata')]),
     ...projects.flatMap((project) => project.inputs ?? []),
+    ...new Set(projects.flatMap(({ plan }) => plan.layers).flatMap(inputsOf)),
     ...context.settings.refusedFolders,
   ];
   const stamp = (): string => stampOf(inputs.map(statOf));
