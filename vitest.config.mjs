@@ -5,6 +5,7 @@ export default defineConfig({
     include: ['test/**/*.test.ts'],
     exclude: ['**/node_modules/**', 'test/editor/**'],
     globalSetup: 'test/support/build.ts',
+    setupFiles: ['test/support/copy-fix.mjs'],
     // No test may download rules from the real host.
     env: { CWTOOLS_OFFLINE: '1' },
     testTimeout: 120_000,

@@ -10,6 +10,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
 import { parseArgs } from 'node:util';
 import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
+import '../test/support/copy-fix.mjs';
 
 const option = (value) => ({ type: 'string', default: String(value) });
 const { values } = parseArgs({ options: { clients: option(32), requests: option(20_000), seconds: option(600) } });
@@ -128,10 +129,11 @@ async function run(agents, total) {
   await watching;
 }
 
-async function held(name) {
-  writeFileSync(join(scratch, `${name}.ask`), '');
-  while (existsSync(join(scratch, `${name}.ask`))) await delay(20, undefined, { signal });
-  return JSON.parse(readFileSync(join(scratch, `${name}.json`), 'utf8'));
+async function held(name, round) {
+  const file = join(scratch, `${name}.${round}`);
+  writeFileSync(`${file}.ask`, '');
+  while (!existsSync(`${file}.json`)) await delay(20, undefined, { signal });
+  return JSON.parse(readFileSync(`${file}.json`, 'utf8'));
 }
 
 function spread(all) {
@@ -148,7 +150,7 @@ try {
   const samples = [];
   for (let quarter = 0; quarter < QUARTERS; quarter++) {
     await run(agents, requests / QUARTERS);
-    samples.push({ bridge: await held('bridge'), server: await held('server') });
+    samples.push({ bridge: await held('bridge', quarter), server: await held('server', quarter) });
   }
   const elapsed = (performance.now() - start) / 1000;
   await Promise.all(agents.map((agent) => agent.close()));

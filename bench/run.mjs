@@ -4,6 +4,7 @@ import { cpus, tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import { Command } from 'commander';
+import '../test/support/copy-fix.mjs';
 import { timeAgent } from './parts/agent.mjs';
 import { timeCheck, timePeer, timeTenfold, yardstick } from './parts/command-line.mjs';
 import { timeActivation } from './parts/editor.mjs';

@@ -68,8 +68,8 @@ test('a crash loop backs off, stops and says why', async () => {
 
 test('under load from several clients that edit files, no answer is wrong or lost', async () => {
   const args = ['bench/load.mjs', '--clients', '8', '--requests', '400', '--seconds', '100'];
-  const { stdout } = await promisify(execFile)(process.execPath, args, { env: homeEnv(tempFolder()) }).catch(
+  const { stdout, stderr } = await promisify(execFile)(process.execPath, args, { env: homeEnv(tempFolder()) }).catch(
     (failed) => failed,
   );
-  expect(JSON.parse(stdout)).toMatchObject({ requests: 400, firstFaults: [] });
+  expect(stdout && JSON.parse(stdout), stderr).toMatchObject({ requests: 400, firstFaults: [] });
 });

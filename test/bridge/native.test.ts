@@ -5,6 +5,7 @@ import { fileURLToPath, pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
 import { envelopeOf, exampleMod, POLL, served } from '../support/bridge';
 import { BOM, tempFolder } from '../support/files';
+import { editorPath } from '../support/lsp';
 import { openWindow, TYPO_EVENT } from './in-process';
 import { expectHandshake, nativeClient, publicProxy } from './public-clients';
 
@@ -148,14 +149,15 @@ test('the five LSP methods work on a file that is not open and was written a mom
   writeFileSync(join(mod, FILE), TYPO_EVENT.replace('set_contry_flag = x', `${effect} = yes`));
   const lsp = async (method: string, params: object) => (await native('cwtools/lspRequest', { method, params })).result;
   const atCall = { textDocument: { uri: uri(FILE) }, position: { line: 5, character: 6 } };
+  const pathOf = (file: string) => editorPath(join(mod, file));
   const filesOf = (places: any) =>
     [places]
       .flat()
       .map((place) => fileURLToPath(place.uri ?? place.targetUri))
       .sort();
 
-  expect(filesOf(await lsp('textDocument/definition', atCall))).toEqual([join(mod, effects)]);
-  expect(filesOf(await lsp('textDocument/references', atCall))).toEqual([join(mod, effects), join(mod, FILE)]);
+  expect(filesOf(await lsp('textDocument/definition', atCall))).toEqual([pathOf(effects)]);
+  expect(filesOf(await lsp('textDocument/references', atCall))).toEqual([pathOf(effects), pathOf(FILE)]);
   expect(await lsp('workspace/symbol', { query: effect })).toMatchObject([{ name: effect }]);
   expect(await lsp('textDocument/documentSymbol', { textDocument: { uri: uri(effects) } })).toMatchObject([
     { name: effect },

@@ -7,6 +7,7 @@ import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { parseArgs } from 'node:util';
 import { buildSync } from 'esbuild';
+import '../support/copy-fix.mjs';
 import { buildSuite } from './harness/build-suite.mjs';
 import { codeServer } from './harness/code-server.mjs';
 import { desktop } from './harness/desktop.mjs';

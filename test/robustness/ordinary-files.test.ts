@@ -61,7 +61,8 @@ test.each([
     const [line, column] = placeOfFault(text);
     const range = { start: { line, character: column }, end: { line, character: column + WRONG.length } };
     const inEditor = async () => (await lsp.diagnostics(file)).files[0].diagnostics.filter(isPlanted);
-    const printed = diagnostics.filter((each) => each.file === file && isPlanted(each));
+    // Where names are case-blind, a folder keeps the spelling that it was made with.
+    const printed = diagnostics.filter((each) => each.file.toLowerCase() === file.toLowerCase() && isPlanted(each));
     expect(printed, file).toMatchObject([{ line: line + 1, column: column + 1 }]);
     const { data } = envelopeOf(await agent.callTool({ name: 'get_diagnostics', arguments: { file } }));
     expect(data.diagnostics.filter(isPlanted), file).toMatchObject([{ line, column }]);

@@ -1,4 +1,4 @@
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync, utimesSync, writeFileSync } from 'node:fs';
 import { createServer, type RequestListener } from 'node:http';
 import { connect } from 'node:net';
@@ -40,7 +40,9 @@ test('downloads, then asks only for changes, then swaps', async () => {
   expect(readdirSync(remote.store)).toHaveLength(2);
 });
 
-test("takes git's own archive from a second host, as GitHub serves it", async () => {
+const hasGit = spawnSync('git', ['--version']).status === 0;
+
+test.runIf(hasGit)("takes git's own archive from a second host, as GitHub serves it", async () => {
   const { host, project, text, remote } = await start();
   const long = `config/${'深'.repeat(50)}/b.cwt`;
   const cwd = tempFolder({ 'config/a.cwt': 'from git', [long]: '' });

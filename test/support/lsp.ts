@@ -2,15 +2,19 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { fileURLToPath, pathToFileURL } from 'node:url';
+import { pathToFileURL } from 'node:url';
 import { expect, onTestFinished } from 'vitest';
 import { createMessageConnection } from 'vscode-jsonrpc/node';
 import type { Diagnostic, Range } from 'vscode-languageserver';
+import { URI } from 'vscode-uri';
 import type { ProjectStatus } from '../../src/lsp/contract';
 import { CLI, homeEnv } from './bridge';
 import { tempFolder } from './files';
 
 export const uriOf = (file: string) => pathToFileURL(file).href;
+
+/** A path as the editor and the server spell it. On Windows its drive letter is in lower case. */
+export const editorPath = (file: string) => URI.file(file).fsPath;
 
 /** Retries an assertion until it holds: `await eventually(() => value).toBe(1)`. */
 export const eventually = <T>(read: () => T) => expect.poll(read, { timeout: 60_000, interval: 10 });
@@ -38,8 +42,8 @@ export async function startLsp(folder: string, options: LspOptions = {}) {
   const exited = once(child, 'exit');
   const connection = createMessageConnection(child.stdout, child.stdin);
   const versions = new Map<string, number>();
-  const path = (file: string) => resolve(folder, file);
-  const uri = (file: string) => uriOf(path(file));
+  const path = (file: string) => editorPath(resolve(folder, file));
+  const uri = (file: string) => uriOf(resolve(folder, file));
 
   const client = {
     child,
@@ -109,7 +113,7 @@ export async function startLsp(folder: string, options: LspOptions = {}) {
     // A parameter that is itself a list travels inside another.
     client.received.push({ method, params: Array.isArray(params) ? params[0] : params });
     const { uri: about, ...push } = params as { uri: string; diagnostics: Diagnostic[] };
-    if (method === 'textDocument/publishDiagnostics') client.published.set(resolve(fileURLToPath(about)), push);
+    if (method === 'textDocument/publishDiagnostics') client.published.set(URI.parse(about).fsPath, push);
   });
   connection.onUnhandledProgress((params) => client.received.push({ method: '$/progress', params }));
   connection.onRequest((method, params) => {

@@ -241,7 +241,7 @@ describe('write_localisation', () => {
 });
 
 describe('writes are confined', () => {
-  it("to the mod's content, through links too", async () => {
+  it.each(['directly', 'through links'])("to the mod's content, %s", async (how) => {
     const mod = exampleMod({
       '.git/info/a.txt': '',
       'source.txt': '',
@@ -249,16 +249,21 @@ describe('writes are confined', () => {
       'base/events/a.txt': '',
     });
     const outside = tempFolder({ 'a.txt': '' });
-    symlinkSync(outside, join(mod, 'out'), 'junction');
-    symlinkSync(join(outside, 'unmade'), join(mod, 'dangling'), 'junction');
-    symlinkSync(join(mod, '.git'), join(mod, 'common/git'), 'junction');
+    if (how === 'through links') {
+      symlinkSync(outside, join(mod, 'out'), 'junction');
+      symlinkSync(join(outside, 'unmade'), join(mod, 'dangling'), 'junction');
+      symlinkSync(join(mod, '.git'), join(mod, 'common/git'), 'junction');
+    }
     const { refused } = await agentOn(mod, { args: ['--dependency', join(mod, 'base')] });
-    const targets = {
-      outside_workspace: ['../a.txt', '..\\a.txt', join(outside, 'b.txt'), 'out/b.txt', 'OUT/b.txt', 'dangling/b.txt'],
+    const linked = {
+      outside_workspace: ['out/b.txt', 'OUT/b.txt', 'dangling/b.txt'],
+      not_mod_content: ['common/git/b.txt'],
+    };
+    const direct = {
+      outside_workspace: ['../a.txt', '..\\a.txt', join(outside, 'b.txt')],
       not_mod_content: [
         '.git/b.txt',
         '.GIT/b.txt',
-        'common/git/b.txt',
         '.vscode/tasks.json',
         '.github/workflows/a.yml',
         'base/events/b.txt',
@@ -277,7 +282,7 @@ describe('writes are confined', () => {
         `${EVENTS}/a.txt`,
       ],
     };
-    for (const [code, paths] of Object.entries(targets)) {
+    for (const [code, paths] of Object.entries(how === 'directly' ? direct : linked)) {
       for (const target of paths) {
         await refused(code, 'deploy_mod_asset', {
           sourcePath: 'source.txt',
@@ -288,7 +293,7 @@ describe('writes are confined', () => {
       }
     }
     await refused('outside_workspace', 'deploy_mod_asset', {
-      sourcePath: 'out/a.txt',
+      sourcePath: how === 'directly' ? join(outside, 'a.txt') : 'out/a.txt',
       targetRelativePath: 'events/b.txt',
     });
     expect(readdirSync(outside)).toEqual(['a.txt']);
