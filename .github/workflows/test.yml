@@ -15,9 +15,11 @@ jobs:
       fail-fast: false
       matrix:
         os: [ubuntu-latest, windows-latest, macos-latest]
+        node: [22]
         vscode: [stable]
         include:
           - os: ubuntu-latest
+            node: 20
             vscode: 1.99.3
     runs-on: ${{ matrix.os }}
     timeout-minutes: 45
@@ -27,7 +29,7 @@ jobs:
       - uses: actions/checkout@v5
       - uses: actions/setup-node@v5
         with:
-          node-version: 20
+          node-version: ${{ matrix.node }}
           cache: npm
       - run: npm ci
       - run: npm run lint
