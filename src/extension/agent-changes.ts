@@ -35,14 +35,19 @@ class ChangesTree implements TreeDataProvider<Row> {
   private readonly changed = new EventEmitter<void>();
   readonly onDidChangeTreeData = this.changed.event;
   /** Undefined until the view has been opened. */
-  private shown?: string;
+  private shown?: Promise<Row[]>;
   private watched = new Map<WriteHistory, { dispose(): void }>();
 
   constructor(private readonly session: Session) {}
 
-  /** Redrawing swallows a click that is under way, so it happens only when there is something new. */
+  /**
+   * Redraws only an opened view, and only when there is something new. A redraw swallows a click that is under way, and
+   * one that meets the view's first drawing leaves its rows without their files.
+   */
   async refresh(): Promise<void> {
-    if (this.shown === undefined || this.shown !== stateOf(await this.writes())) this.changed.fire();
+    if (!this.shown) return;
+    const rows = await this.writes();
+    if (stateOf(await this.shown.catch(() => [])) !== stateOf(rows)) this.changed.fire();
   }
 
   /** Bridges come and go with the window's folders. */
@@ -57,9 +62,7 @@ class ChangesTree implements TreeDataProvider<Row> {
 
   async getChildren(parent?: Row): Promise<Row[]> {
     if (parent) return parent.write.files.map((_file, index) => ({ ...parent, index }));
-    const rows = await this.writes();
-    this.shown = stateOf(rows);
-    return rows;
+    return (this.shown = this.writes());
   }
 
   private async writes(): Promise<Row[]> {
