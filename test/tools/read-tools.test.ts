@@ -64,7 +64,10 @@ describe('navigation', () => {
     expect(names(modifier.references, 'file')).toEqual(['common/static_modifiers/lighthouse_modifiers.txt', EFFECTS]);
     expect(modifier.summary).toContain('also a localisation');
     const text = await data('find_references', { identifier: 'lighthouse_beacon', typeName: 'localisation' });
-    expect(names(text.references, 'file').filter((file) => !file.endsWith('.yml'))).toEqual([]);
+    // The modifier's name implies its text.
+    expect(names(text.references, 'file').filter((file) => !file.endsWith('.yml'))).toEqual([
+      'common/static_modifiers/lighthouse_modifiers.txt',
+    ]);
     expect(text.total).toBeGreaterThanOrEqual(2);
   });
 

@@ -19,6 +19,7 @@ import { EngineSets } from './engine-sets';
 import { Misspellings } from './misspellings';
 import { NameIndex } from './name-index';
 import { Referrers } from './referrers';
+import { inLoadOrder } from './overrides';
 import { FileSummary } from './summary';
 
 /** Everything in these is script, whether or not the rules know it. Elsewhere a `.txt` may be prose or a table. */
@@ -197,9 +198,4 @@ export class Database {
 
 function isIn({ key }: SourceFile, folder: string | undefined): boolean {
   return folder !== undefined && key.startsWith(folder) && key[folder.length] === '/';
-}
-
-/** The games read the surviving files of a folder by name, whatever their layer. */
-export function inLoadOrder(a: SourceFile, b: SourceFile): number {
-  return a.key === b.key ? a.rank - b.rank || (a.path < b.path ? -1 : 1) : a.key < b.key ? -1 : 1;
 }

@@ -1,5 +1,6 @@
-import type { Name } from '../base/names';
+import { NO_NAME, type Name } from '../base/names';
 import type { Database } from '../db/database';
+import { whoWins } from '../db/overrides';
 import { Kind, ROOT, Slot, type Node, type Tree } from '../syntax/tree';
 import { Trait } from '../syntax/words';
 import type { SourceFile } from '../vfs/source-file';
@@ -39,8 +40,12 @@ export class Constants {
     if (folder !== undefined) db.tracker.note(db.names.id(folder));
     if (!this.shared) {
       const files = db.workspace.files.filter((file) => file.visible && db.holdsConstants(file));
-      const lastFirst = files.sort((a, b) => (a.key < b.key ? 1 : -1));
-      this.shared = new Map(lastFirst.flatMap((file) => [...this.of(file)]));
+      const { ranked } = whoWins(
+        db,
+        NO_NAME,
+        files.map((file) => ({ file, start: 0 })),
+      );
+      this.shared = new Map(ranked.reverse().flatMap(({ file }) => [...this.of(file)]));
     }
     return this.shared;
   }

@@ -18,6 +18,7 @@ import { ExpansionCache, type CachedExpansion } from './expansion-cache';
 import { Script, type Expansion } from './script';
 import { Template } from './template';
 
+export const CALLS_ITSELF = 'calls itself';
 /** A call that cannot be expanded becomes a marker with this flag, so that its block is known to be incomplete. */
 const UNEXPANDED = Kind.SectionEnd | Flag.Substituted;
 
@@ -349,6 +350,6 @@ export class InlineScripts {
   private refusal(name: string, target: SourceFile | undefined): string {
     if (name === '') return 'This inline_script call names no script';
     if (!target) return `There is no inline script ${quote(name)} in ${this.folder}`;
-    return `The inline script ${quote(name)} calls itself`;
+    return `The inline script ${quote(name)} ${CALLS_ITSELF}`;
   }
 }

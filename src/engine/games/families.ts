@@ -1,5 +1,5 @@
 /** What the games of one engine have in common. */
-import type { Dialect } from '../schema/dialect';
+import type { Dialect, Strategy } from '../schema/dialect';
 
 export const CLAUSEWITZ: Dialect = {
   defaultScopes: '',
@@ -15,6 +15,7 @@ export const CLAUSEWITZ: Dialect = {
   infersCallScopes: false,
   checksModifierScopes: false,
   generatedModifiers: [],
+  overrides: { usual: 'unknown', localisation: 'unknown', replaceFolders: 'unknown', folders: {} },
   escapesWideText: false,
   hasTextCommands: true,
   gameChecks: [],
@@ -33,3 +34,7 @@ export const JOMINI: Dialect = {
 /** `each('job_*', 'add mult')` gives `job_add` and `job_mult`. */
 export const each = (pattern: string, parts: string): string[] =>
   parts.split(' ').map((part) => pattern.replace('*', part));
+
+/** `folders('first', 'common/*', 'a b')` gives that strategy to `common/a` and `common/b`. */
+export const folders = (strategy: Strategy, pattern: string, parts: string): Record<string, Strategy> =>
+  Object.fromEntries(each(pattern, parts).map((path) => [path, strategy]));

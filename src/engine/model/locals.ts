@@ -5,8 +5,9 @@ import { findPlaceholders } from '../expand/template';
 import type { Project } from '../resolve/project';
 import { Kind, ROOT, Slot, type Span } from '../syntax/tree';
 import type { SourceFile, Place } from '../vfs/source-file';
-import { wordsOfStatement, type Mention, type Word } from './spot';
+import type { Mention } from './position';
 import type { SymbolId } from './symbol';
+import { type Word, wordsOfStatement } from './words';
 
 interface Named extends Span {
   name: Name;
@@ -88,7 +89,7 @@ export function constantPlaces(
   const { names } = project;
   const tree = project.tree(file);
   const found = [];
-  for (let node = tree.first(ROOT), end = tree.after(ROOT); node < end; node += Slot.Width) {
+  for (const node of tree.descendants(ROOT)) {
     if (names.byteAt(tree.key(node), 0) !== Byte.At && names.byteAt(tree.value(node), 0) !== Byte.At) continue;
     for (const word of wordsOfStatement(tree, node)) {
       const defines = !word.inValue && tree.kind(node) === Kind.Leaf;

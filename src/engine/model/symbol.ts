@@ -20,6 +20,12 @@ export interface Occurrence extends Place {
   indirect?: true;
 }
 
+/** Equal for the same symbol, whatever the letter case of its name. */
+export const symbolKey = ({ names }: Project, { set, name }: SymbolId): number => set * 2 ** 26 + names.fold(name);
+
+/** Equal for places that start at the same offset of the same file. */
+export const placeKey = ({ file, start }: Pick<Place, 'file' | 'start'>): number => file.id * 2 ** 31 + start;
+
 /** The set that stands for a fact's or a reference's set. */
 export function symbolSet(project: Project, set: Name): Name {
   const known = project.rules.sets.find(set);

@@ -1,13 +1,16 @@
 /** What localisation files say and mention. */
-import type { Project } from '../resolve/project';
 import { Byte } from '../base/byte';
-import { csvCell, type Entry } from '../syntax/localisation';
+import { type Name, NO_NAME } from '../base/names';
+import type { Project } from '../resolve/project';
+import { isLineEnd } from '../syntax/lexer';
+import { csvCell, type Entry, parseCsv, parseYml } from '../syntax/localisation';
 import { commandSteps, Markup, MarkupScanner } from '../syntax/markup';
-import type { Name } from '../base/names';
 import type { Span } from '../syntax/tree';
 import type { SourceFile } from '../vfs/source-file';
-import { definingFacts } from './definitions';
-import type { Mention } from './spot';
+import type { Mention } from './position';
+import { type Declaration, outcomeOf } from './declarations';
+import { definitionOf } from './definitions';
+import type { SymbolId } from './symbol';
 
 /** The symbols in a localisation entry: its key first. */
 export function textMentions(project: Project, file: SourceFile, entry: Entry): Mention[] {
@@ -61,21 +64,63 @@ export interface LocalisedText {
   text: string;
 }
 
-/** The text that the game shows for a key in each selected language that has one, or in the first of those. */
-export function textsOf(project: Project, key: Name, limit: number = Infinity): LocalisedText[] {
-  const { game, plan, sets, index } = project;
-  const languages = plan.settings.languages.filter((language) => index.hasSpelling(sets.localisation(language), key));
-  const facts = languages.length > 0 ? definingFacts(project, { set: sets.localisationKey, name: key }) : [];
-  const isCsv = game.localisation.format === 'csv';
-  return languages.slice(0, limit).flatMap((language) => {
-    const fact = facts.find(({ set }) => isCsv || set === sets.localisation(language));
-    if (!fact) return [];
-    const lines = project.lines(fact.file);
-    const table = project.table(fact.file);
-    const entry = table.entryAt(fact.start);
-    const { start, end } = isCsv
-      ? csvCell(lines.bytes, table, entry, game.localisation.languages.indexOf(language))
-      : { start: table.textStart(entry), end: table.textEnd(entry) };
-    return [{ language, text: lines.text(start, end) }];
+/** The text of one entry. Only its line is parsed. */
+export function entryText(project: Project, { file, start }: Declaration, language: string): string {
+  const { bytes } = project.workspace.content(file);
+  const { format, languages } = project.game.localisation;
+  let end = start;
+  while (end < bytes.length && !isLineEnd(bytes[end])) end++;
+  const line = bytes.subarray(start, end);
+  const table = (format === 'csv' ? parseCsv : parseYml)(line, project.names);
+  if (table.count === 0) return '';
+  const span =
+    format === 'csv'
+      ? csvCell(line, table, 0, languages.indexOf(language))
+      : { start: table.textStart(0), end: table.textEnd(0) };
+  return project.lines(file).text(start + span.start, start + span.end);
+}
+
+/** The text that the game shows for a key, in each selected language that has one. */
+export function textsOf(project: Project, key: Name): LocalisedText[] {
+  return project.plan.settings.languages.flatMap((language) => {
+    const [entry] = outcomeOf(project, { set: project.sets.localisation(language), name: key }).ranked;
+    if (entry) project.fileAt(entry.file.key);
+    return entry ? [{ language, text: entryText(project, entry, language) }] : [];
   });
+}
+
+const TITLE_FIELDS = ['title', 'name'];
+
+/** The keys whose texts the game shows for a symbol, its title first. */
+export function shownKeys(project: Project, symbol: SymbolId): Name[] {
+  const { names, rules, sets } = project;
+  if (symbol.set === sets.localisationKey) return [symbol.name];
+  const type = rules.typeOfSet.get(symbol.set);
+  if (!type) return [];
+  const entries = type.localisation.toSorted((a, b) => Number(b.primary) - Number(a.primary));
+  const valueOf = (field: string): Name =>
+    names.spelling(definitionOf(project, symbol)?.statement.valueAt(field) ?? '');
+  const keys = entries.map(({ field, prefix, suffix }) =>
+    field === undefined ? names.join(prefix, symbol.name, suffix) : valueOf(names.text(field)),
+  );
+  if (keys.length === 0 && type.name === 'event') keys.push(...TITLE_FIELDS.map(valueOf));
+  return [...new Set(keys)].filter((key) => key !== NO_NAME);
+}
+
+/** The first text of these keys as a player reads it: with other texts filled in, and without colours and icons. */
+export function plainText(project: Project, keys: Name[], depth: number = 0): string | undefined {
+  const [first] = keys.flatMap((key) => textsOf(project, key));
+  const fill = (whole: string, key: string): string =>
+    (depth < 2 ? plainText(project, [project.names.spelling(key)], depth + 1) : undefined) ?? whole;
+  return first?.text
+    .slice(0, 300)
+    .replace(/\$([\w.-]+)(\|[^$\s]*)?\$/g, fill)
+    .replace(/§.|£[\w|]+£?|#!|#[a-zA-Z][\w;:]* /g, '')
+    .replace(/(\\n|\s)+/g, ' ')
+    .trim();
+}
+
+/** What players see a definition as: its title or name, else the text under its own id. */
+export function displayName(project: Project, symbol: SymbolId): string | undefined {
+  return plainText(project, [...shownKeys(project, symbol).slice(0, 1), symbol.name]) || undefined;
 }

@@ -2,11 +2,14 @@ import { addTo } from '../base/add-to';
 import { Reference } from '../db/name-index';
 import { Phase } from '../db/summary';
 import type { Script } from '../expand/script';
+import { resolveCalls } from '../resolve/calls';
+import type { Instance } from '../resolve/instances';
 import type { Project } from '../resolve/project';
-import { type Visit, siteOf } from '../resolve/walk';
+import { type Visit, type WalkOptions, siteOf } from '../resolve/walk';
 import { Walker } from '../resolve/walker';
 import { ROOT, Slot, type Node, type Span, type Tree } from '../syntax/tree';
 import type { SourceFile } from '../vfs/source-file';
+import { hostsOf } from './inline-calls';
 import type { SymbolId } from './symbol';
 
 const MOST_HOSTS_TRIED = 4;
@@ -49,17 +52,15 @@ export class Walk {
 
     const takes = (node: Node): boolean => node === anchor || enters(node);
 
-    const matcher = project.matcher(Phase.Check);
-    matcher.references.length = 0;
-    const walker = new Walker(project, script, matcher, { record: true, enters, takes });
-    for (const instance of project.instances(script.file)) if (enters(instance.node)) walker.instance(instance);
-    for (const visit of walker.visits ?? []) {
+    const instances = project.instances(script.file).filter(({ node }) => enters(node));
+    const { visits, references } = walkInstances(project, script, instances, { enters, takes });
+    for (const visit of visits) {
       if (!isOwn(visit.node)) continue;
       if (visit.node === ROOT) this.top ??= visit;
       else this.keep(visit, tree.start(visit.node) - span.start);
       if (isExpanded && visit.node === anchor) this.top = { body: visit.block, inner: visit.context };
     }
-    this.found = matcher.references.cut();
+    this.found = references;
   }
 
   get isEmpty(): boolean {
@@ -95,13 +96,21 @@ function bySite(found: Int32Array): Map<number, SymbolId[]> {
   return references;
 }
 
-/** The files that call an inline script, directly or through others. The mod's own come first. */
-export function hostsOf(project: Project, fragment: SourceFile): SourceFile[] {
-  const key = project.names.id(fragment.key);
-  const hosts = project.workspace.files.filter(
-    (file) => project.summary(file).loaded && project.summary(file).lookups[Phase.Define].includes(key),
-  );
-  return hosts.sort((a, b) => b.rank - a.rank);
+/** Keeps every visit and reference. It leaves the matcher as it was, so a lint may call it during a file's check. */
+export function walkInstances(
+  project: Project,
+  script: Script,
+  instances: readonly Instance[],
+  options: Pick<WalkOptions, 'enters' | 'takes'> & { followsCalls?: boolean },
+): { visits: Visit[]; references: Int32Array } {
+  const matcher = project.matcher(Phase.Check);
+  const [mark, { file }] = [matcher.references.length, matcher];
+  const walker = new Walker(project, script, matcher, { ...options, record: true });
+  for (const instance of instances) walker.instance(instance);
+  if (options.followsCalls && project.dialect.checksCalls)
+    resolveCalls(project, script, matcher.references.items.slice(mark, matcher.references.length));
+  matcher.file = file;
+  return { visits: walker.visits ?? [], references: matcher.references.cut(mark) };
 }
 
 /** Walks the blocks of a script file that touch a span. */

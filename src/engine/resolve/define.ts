@@ -3,6 +3,7 @@ import { Byte } from '../base/byte';
 import { mix } from '../base/hash';
 import { NO_NAME, type Name } from '../base/names';
 import type { FactList } from '../db/name-index';
+import { PREFIXES } from '../db/overrides';
 import type { Script } from '../expand/script';
 import { findPlaceholders } from '../expand/template';
 import type { ComplexEnum } from '../schema/rule-set';
@@ -46,8 +47,12 @@ function defineInstance(project: Project, script: Script, instance: Instance, fa
   const { type, name, node, nameNode, mode } = instance;
   if (name === NO_NAME) return;
   const detail = type.set.tracksContent ? detailOf(project, script, instance) : 0;
-  if (mode !== 'define') facts.add(project.sets.amended, name, 0);
-  facts.add(type.set.id, name, script.offsetOf(nameNode, nameNode !== node), detail);
+  const offset = script.offsetOf(nameNode, nameNode !== node);
+  if (mode !== 'define') {
+    const [prefix] = script.tree.keyText(node).split(':');
+    facts.add(project.sets.amended, name, offset, PREFIXES.indexOf(prefix));
+  }
+  facts.add(type.set.id, name, offset, detail);
 }
 
 function defineConstants(project: Project, file: SourceFile, facts: FactList): void {

@@ -1,5 +1,6 @@
 import type { Name } from '../base/names';
 import { Database } from '../db/database';
+import { whoWins } from '../db/overrides';
 import { PHASES, type Phase } from '../db/summary';
 import { Constants } from '../expand/constants';
 import { InlineScripts } from '../expand/inline-scripts';
@@ -24,12 +25,17 @@ export class Project extends Database {
   private readonly expanded = new WeakMap<Content, Expanded>();
   private readonly matchers = PHASES.map((): Matcher | undefined => undefined);
 
-  /** The last loaded instance of a type with a folded name. Only `tracksContent` types notice changes inside it. */
+  /** The instance that the game uses for a folded name. Only `tracksContent` types notice changes inside it. */
   definition(set: NameSet, name: Name): { script: Script; instance: Instance } | undefined {
-    const file = this.definers(set.id, name).at(-1);
-    const instance =
-      file && instancesNamed(this.instances(file), this.names, name).findLast(({ type }) => type.set === set);
-    return instance && { script: this.script(file), instance };
+    const candidates = this.definers(set.id, name).flatMap((file) => {
+      const script = this.script(file);
+      const instances = instancesNamed(this.instances(file), this.names, name).filter(({ type }) => type.set === set);
+      return instances.map((instance) => {
+        const { node, nameNode } = instance;
+        return { file, start: script.offsetOf(nameNode, nameNode !== node), script, instance };
+      });
+    });
+    return whoWins(this, name, candidates).ranked[0];
   }
 
   /** Matches fields against the index as it stands before a phase. Its memos last until that changes. */

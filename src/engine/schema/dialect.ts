@@ -4,6 +4,24 @@ export type IdShape = 'tag' | 'integer';
 /** A check that only some games run. */
 export type GameCheck = 'ambiguousNot' | 'branchOrder' | 'listMerges' | 'redundantLogic' | 'renaming' | 'technologies';
 
+/**
+ * What a game does with two definitions of one name. With `error` it complains or keeps both. With `wholeFile` only a
+ * file of the same path overrides. With `prefix` a repeat needs `REPLACE:` or `INJECT:`, and is otherwise rejected.
+ */
+export type Strategy = 'first' | 'last' | 'merge' | 'error' | 'wholeFile' | 'prefix' | 'unknown';
+
+export interface OverrideRules {
+  usual: Strategy;
+  /** For keys outside `replace` folders. */
+  localisation: Strategy;
+  /** With `outermostWins`, `replace/english` also beats `english/replace`. */
+  replaceFolders: 'win' | 'outermostWins' | 'unknown';
+  /** By folder, its subfolders included. A last step such as `*.gfx` limits it to one extension. */
+  folders: Readonly<Record<string, Strategy>>;
+  /** The paths in which `INJECT:` acts as `REPLACE:`. */
+  injectionReplaces?: RegExp;
+}
+
 /** How a game's script differs beyond what its rules say. */
 export interface Dialect {
   /** Scope names for rules without a `scopes.cwt`. A `/` joins synonyms. */
@@ -36,6 +54,7 @@ export interface Dialect {
   checksModifierScopes: boolean;
   /** Modifiers that the game makes from definitions without the rules saying so. */
   generatedModifiers: readonly string[];
+  overrides: OverrideRules;
   idShapes: Readonly<Record<string, IdShape>>;
   /** Community patches add Chinese to the game, by writing each character after a control byte. */
   escapesWideText: boolean;

@@ -181,6 +181,13 @@ export class Tree {
     return children;
   }
 
+  /** The nodes at any depth of a block, in the order written. */
+  descendants(parent: Node): Node[] {
+    const found: Node[] = [];
+    for (let node = this.first(parent), end = this.after(parent); node < end; node += Slot.Width) found.push(node);
+    return found;
+  }
+
   /** The first child of this kind with this folded key. */
   find(node: Node, key: Name, kind: Kind): Node {
     for (let child = this.first(node), end = this.after(node); child < end; child = this.after(child)) {

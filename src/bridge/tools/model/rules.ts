@@ -122,7 +122,9 @@ export const RULE_TOOLS: readonly Tool[] = [
       } = await ask(context, 'overrideModes', { ...paging, path: await layerPath(context, path) });
       const { counts, items, more } = paged(context, { items: modes, totalCount }, paging);
       return {
-        summary: rest.decision ?? `${count(totalCount, 'folder')} with a mode of their own; any other is LIOS.${more}`,
+        summary:
+          rest.decision ??
+          `${count(totalCount, 'folder')} with a mode of their own; any other is ${rest.defaultStrategy}.${more}`,
         ...rest,
         ...counts,
         modes: items,

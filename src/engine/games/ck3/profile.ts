@@ -4,6 +4,20 @@ import { ck3 } from './game';
 
 export const ck3Profile: GameProfile = {
   game: ck3,
-  dialect: JOMINI,
+  dialect: {
+    ...JOMINI,
+    overrides: {
+      usual: 'last',
+      localisation: 'first',
+      replaceFolders: 'outermostWins',
+      folders: {
+        events: 'error',
+        gui: 'first',
+        'common/on_action': 'merge',
+        'history/provinces': 'merge',
+        'history/characters': 'error',
+      },
+    },
+  },
   lints: [],
 };

@@ -11,6 +11,12 @@ export const eu4Profile: GameProfile = {
     hasRootFrom: false,
     checksCalls: true,
     idShapes: { ...CLAUSEWITZ.idShapes, '<province_id>': 'integer' },
+    overrides: {
+      usual: 'unknown',
+      localisation: 'unknown',
+      replaceFolders: 'unknown',
+      folders: { events: 'error', 'common/on_actions': 'merge', 'common/defines': 'last' },
+    },
   },
   lints: [],
 };

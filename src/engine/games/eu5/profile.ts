@@ -4,6 +4,21 @@ import { eu5 } from './game';
 
 export const eu5Profile: GameProfile = {
   game: eu5,
-  dialect: JOMINI,
+  dialect: {
+    ...JOMINI,
+    overrides: {
+      usual: 'prefix',
+      localisation: 'first',
+      replaceFolders: 'win',
+      folders: {
+        events: 'first',
+        gui: 'first',
+        'common/on_action': 'merge',
+        'common/defines': 'last',
+        'setup/start': 'merge',
+      },
+      injectionReplaces: /common\/scripted_(effects|triggers)\//,
+    },
+  },
   lints: [],
 };

@@ -1,4 +1,4 @@
-import { CLAUSEWITZ, each } from '../families';
+import { CLAUSEWITZ, each, folders } from '../families';
 import type { GameProfile } from '../profile';
 import { hoi4 } from './game';
 
@@ -15,6 +15,18 @@ export const hoi4Profile: GameProfile = {
     generatedModifiers: each('value[*]_cost_factor', 'idea_slot character_advisor_slot'),
     gameChecks: ['listMerges', 'redundantLogic'],
     idShapes: { ...CLAUSEWITZ.idShapes, '<state>': 'integer' },
+    overrides: {
+      usual: 'unknown',
+      localisation: 'unknown',
+      replaceFolders: 'win',
+      folders: {
+        ...folders('error', '*', 'events common/ideas common/decisions common/national_focus'),
+        'common/on_actions': 'merge',
+        'common/defines': 'last',
+        'interface/*.gfx': 'last',
+        'history/states': 'first',
+      },
+    },
   },
   lints: [],
 };

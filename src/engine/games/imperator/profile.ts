@@ -9,6 +9,12 @@ export const imperatorProfile: GameProfile = {
     defaultScopes:
       'value bool flag color country character province combat unit pop family party religion culture job ' +
       'culture_group area state subunit governorship region',
+    overrides: {
+      usual: 'last',
+      localisation: 'first',
+      replaceFolders: 'win',
+      folders: { events: 'error', gui: 'first', 'common/on_action': 'merge', setup: 'unknown' },
+    },
   },
   lints: [],
 };

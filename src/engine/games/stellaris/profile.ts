@@ -1,4 +1,4 @@
-import { CLAUSEWITZ } from '../families';
+import { CLAUSEWITZ, folders } from '../families';
 import type { GameProfile } from '../profile';
 import { stellaris } from './game';
 import { defineBudgets, checkBudgets } from './lints/budgets';
@@ -31,6 +31,28 @@ export const stellarisProfile: GameProfile = {
     checksModifierScopes: true,
     generatedModifiers: STELLARIS_MODIFIERS,
     gameChecks: ['ambiguousNot', 'branchOrder', 'redundantLogic', 'renaming', 'technologies'],
+    overrides: {
+      usual: 'last',
+      localisation: 'last',
+      replaceFolders: 'win',
+      folders: {
+        events: 'first',
+        'common/on_actions': 'merge',
+        'common/name_lists': 'wholeFile',
+        ...folders(
+          'first',
+          'common/*',
+          'component_sets component_templates event_chains global_ship_designs scripted_loc scripted_variables ' +
+            'ship_behaviors solar_system_initializers special_projects start_screen_messages',
+        ),
+        // Modders' reports disagree about these.
+        ...folders(
+          'unknown',
+          'common/*',
+          'traits section_templates strategic_resources governments/authorities static_modifiers',
+        ),
+      },
+    },
   },
   lints: [
     { check: checkConstants },

@@ -1,16 +1,18 @@
 /** What an editor draws over a file: semantic colours, inlay hints and links. */
-import { Reference } from '../../db/name-index';
 import type { Position, Range } from '../../base/types';
+import { isProse } from '../../model/definitions';
+import { inlineCallsIn } from '../../model/inline-calls';
+import { readableFile } from '../../model/position';
+import { referencesIn } from '../../model/references';
+import { tokenAt, type SymbolId } from '../../model/symbol';
+import { plainText, shownKeys } from '../../model/texts';
+import { walkSpan } from '../../model/walk';
+import { wordsOfStatement } from '../../model/words';
 import type { Project } from '../../resolve/project';
 import { ANY_SCOPE } from '../../schema/scopes';
 import { keyOf } from '../../syntax/reading';
-import { Kind, ROOT, Slot, type Node, type Span, type Tree } from '../../syntax/tree';
+import { ROOT, type Node, type Span, type Tree } from '../../syntax/tree';
 import type { SourceFile } from '../../vfs/source-file';
-import { isProse, inlineScriptAt, readableFile, wordsOfStatement } from '../../model/spot';
-import { tokenAt, type SymbolId } from '../../model/symbol';
-import { textsOf } from '../../model/texts';
-import { walkSpan } from '../../model/walk';
-import { plainWords, shownKeys } from './titles';
 
 export interface FileRange {
   file: string;
@@ -37,7 +39,7 @@ export function nodesIn(tree: Tree, { start, end }: Span): Node[] {
   const nodes = [];
   for (let node = tree.first(ROOT); node < tree.after(ROOT) && tree.start(node) <= end;) {
     if (tree.start(node) >= start) nodes.push(node);
-    node = tree.end(node) < start ? tree.after(node) : node + Slot.Width;
+    node = tree.end(node) < start ? tree.after(node) : tree.first(node);
   }
   return nodes;
 }
@@ -80,16 +82,9 @@ export function inlayHints(project: Project, asked: FileRange & { texts: boolean
 }
 
 function titleOf(project: Project, symbol: SymbolId): string | undefined {
-  const [key] = shownKeys(project, symbol);
-  const [found] = key === undefined ? [] : textsOf(project, key, 1);
-  const characters = [...plainWords(project, found?.text.slice(0, 400) ?? '')];
-  const title =
-    characters.length > HINT_CHARACTERS
-      ? `${characters
-          .slice(0, HINT_CHARACTERS - 1)
-          .join('')
-          .trimEnd()}…`
-      : characters.join('');
+  const characters = [...(plainText(project, shownKeys(project, symbol).slice(0, 1)) ?? '')];
+  const shortened = characters.slice(0, HINT_CHARACTERS - 1).join('');
+  const title = characters.length > HINT_CHARACTERS ? `${shortened.trimEnd()}…` : characters.join('');
   return title.toLowerCase() === project.names.text(symbol.name).toLowerCase() ? undefined : title;
 }
 
@@ -100,21 +95,17 @@ export function fileLinks(project: Project, asked: { file: string }): { range: R
   const span = scriptSpan(project, asked);
   if (!span) return [];
   const { file } = span;
-  const { references } = project.summary(file);
-  const tree = project.tree(file);
-  const found: (Span & { target: SourceFile | undefined })[] = [];
   const expansions = new Set(project.script(file).expansions.map(({ start }) => start));
-  for (let i = 0; i < references.length && found.length < MOST_LINKS; i += Reference.Width) {
-    if (references[i + Reference.Set] !== project.sets.file || expansions.has(references[i + Reference.Offset]))
-      continue;
-    const target = project.workspace.at(project.names.text(references[i + Reference.Name]));
-    found.push({ ...tokenAt(project, file, references[i + Reference.Offset]), target });
-  }
-  const keys = project.inlineScripts ? ['inline_script', 'script'].map((key) => project.names.id(key)) : [];
-  for (const node of keys.length > 0 ? nodesIn(tree, span) : []) {
-    const word = tree.kind(node) === Kind.Leaf && keys.includes(tree.key(node)) && wordsOfStatement(tree, node)[1];
-    if (word && found.length < MOST_LINKS) found.push({ ...word, target: inlineScriptAt(project, tree, word) });
-  }
+  const paths = referencesIn(project, file, (set, _, start) => set === project.sets.file && !expansions.has(start));
+  const found = [
+    ...paths.map(({ name, start }) => ({
+      ...tokenAt(project, file, start),
+      target: project.workspace.at(project.names.text(name)),
+    })),
+    ...inlineCallsIn(project, file).flatMap(({ nameNode, template }) =>
+      template ? { ...wordsOfStatement(project.tree(file), nameNode)[1], target: template } : [],
+    ),
+  ].slice(0, MOST_LINKS);
   return found.flatMap(({ start, end, target }) =>
     target ? [{ range: project.lines(file).range(start, end), target: target.absolute }] : [],
   );

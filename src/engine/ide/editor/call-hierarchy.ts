@@ -1,22 +1,11 @@
-import type { Name } from '../../base/names';
 import type { Range } from '../../base/types';
-import { Reference } from '../../db/name-index';
-import { Phase } from '../../db/summary';
-import { definingFacts } from '../../model/definitions';
-import { recordedReferences } from '../../model/references';
-import {
-  enclosingDefinition,
-  nameOf,
-  readableFile,
-  spotAtPosition,
-  symbolsAt,
-  type Enclosing,
-  type FilePosition,
-} from '../../model/spot';
-import { kindOf, locationOf, occurrenceAt, type SymbolId } from '../../model/symbol';
+import { callsFrom } from '../../model/calls';
+import { type Definition, placeOfName, enclosingDefinition, definitionOf } from '../../model/definitions';
+import { type FilePosition, readableFile, symbolAtPosition, likeliestSymbols } from '../../model/position';
+import { referencesTo, type Reference } from '../../model/references';
+import { locationOf, occurrenceAt } from '../../model/symbol';
+import type { Instance } from '../../resolve/instances';
 import type { Project } from '../../resolve/project';
-import { Walker } from '../../resolve/walker';
-import type { Place } from '../../vfs/source-file';
 
 /** A definition. The start of its `nameRange` stands for it in the next question. */
 export interface Callable {
@@ -34,85 +23,59 @@ export interface Call {
   sites: Range[];
 }
 
-const CALLED_TYPES = /^(\w+_)?event$|^on_action$|^scripted_(effect|trigger|modifier|rule|list)$|^script_value$/;
 const MOST_CALLS = 500;
 
-function toCallable(project: Project, definition: Enclosing): Callable {
-  const { symbol, file, start, end } = definition;
-  const nameAt = nameOf(project, definition);
+function toCallable(project: Project, definition: Definition): Callable {
+  const { id, type, file, start, end } = definition;
+  const nameAt = placeOfName(project, definition);
   const isInside = nameAt.start >= start && nameAt.end <= end;
   return {
-    name: project.names.text(symbol.name),
-    kind: kindOf(project, symbol.set),
+    name: id,
+    kind: type,
     ...locationOf(project, definition),
     nameRange: locationOf(project, isInside ? nameAt : { file, start, end: start }).range,
   };
 }
 
-function definitionOf(project: Project, symbol: SymbolId): Enclosing | undefined {
-  const [fact] = project.rules.typeOfSet.has(symbol.set) ? definingFacts(project, symbol) : [];
-  return fact && enclosingDefinition(project, fact.file, fact.start);
-}
-
-function definitionAt(project: Project, { file: path, position }: FilePosition): Enclosing | undefined {
+function definitionAt(project: Project, { file: path, position }: FilePosition): Definition | undefined {
   const file = readableFile(project, path);
   return file && enclosingDefinition(project, file, project.lines(file).offset(position));
 }
 
 /** The definition that is named at a position, or else the one around it. */
 export function callableAt(project: Project, at: FilePosition): Callable | null {
-  const spot = spotAtPosition(project, at);
+  const here = symbolAtPosition(project, at);
   const named =
-    spot?.mentions[0]?.role === 'definition' ? [] : symbolsAt(spot).map((symbol) => definitionOf(project, symbol));
+    here?.mentions[0]?.role === 'definition'
+      ? []
+      : likeliestSymbols(here).map((symbol) => definitionOf(project, symbol));
   const definition = named.find(Boolean) ?? definitionAt(project, at);
   return definition ? toCallable(project, definition) : null;
 }
 
-class Calls {
-  private readonly byDefinition = new Map<unknown, Call>();
-  count = 0;
-
-  constructor(private readonly project: Project) {}
-
-  add(other: Enclosing | undefined, site: Place): void {
-    if (!other) return;
-    const call = this.byDefinition.get(other.instance) ?? { definition: toCallable(this.project, other), sites: [] };
-    this.byDefinition.set(other.instance, call);
-    call.sites.push(locationOf(this.project, site).range);
-    this.count++;
+function grouped(
+  project: Project,
+  references: Reference[],
+  otherEnd: (reference: Reference) => Definition | undefined,
+): Call[] {
+  const calls = new Map<Instance, Call>();
+  for (const reference of references.slice(0, MOST_CALLS)) {
+    const other = otherEnd(reference);
+    if (!other) continue;
+    const call = calls.get(other.instance) ?? { definition: toCallable(project, other), sites: [] };
+    calls.set(other.instance, call);
+    call.sites.push(locationOf(project, occurrenceAt(project, reference.file, reference.start, reference.name)).range);
   }
-
-  get all(): Call[] {
-    return [...this.byDefinition.values()];
-  }
+  return [...calls.values()];
 }
 
 export function callers(project: Project, at: FilePosition): Call[] {
   const callee = definitionAt(project, at);
-  const calls = new Calls(project);
-  for (const { file, offset, spelling } of callee ? recordedReferences(project, callee.symbol) : []) {
-    calls.add(enclosingDefinition(project, file, offset), occurrenceAt(project, file, offset, spelling));
-    if (calls.count >= MOST_CALLS) break;
-  }
-  return calls.all;
+  const references = callee ? referencesTo(project, callee) : [];
+  return grouped(project, references, ({ file, start }) => enclosingDefinition(project, file, start));
 }
 
-/** Walked afresh, since the game's own files have no references on record. */
 export function callees(project: Project, at: FilePosition): Call[] {
   const caller = definitionAt(project, at);
-  if (!caller) return [];
-  const script = project.script(caller.file);
-  const matcher = project.matcher(Phase.Check);
-  matcher.references.length = 0;
-  new Walker(project, script, matcher).instance(caller.instance);
-  const references = matcher.references.cut();
-  const isCalled = (set: Name): boolean => CALLED_TYPES.test(project.rules.typeOfSet.get(set)?.name ?? '');
-  const calls = new Calls(project);
-  for (let i = 0; i < references.length && calls.count < MOST_CALLS; i += Reference.Width) {
-    const [set, name, site] = references.subarray(i, i + Reference.Width);
-    if (!isCalled(set)) continue;
-    const offset = script.offsetOf(site >> 1, (site & 1) === 1);
-    calls.add(definitionOf(project, { set, name }), occurrenceAt(project, caller.file, offset, name));
-  }
-  return calls.all;
+  return grouped(project, caller ? callsFrom(project, caller) : [], (call) => definitionOf(project, call));
 }

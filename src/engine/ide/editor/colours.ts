@@ -1,5 +1,5 @@
 import type { Range } from '../../base/types';
-import { Kind, ROOT, Slot, type Node, type Tree } from '../../syntax/tree';
+import { Kind, ROOT, type Node, type Tree } from '../../syntax/tree';
 import { isLocalisation, syntaxOfText, type PlainText } from './plain-text';
 
 /** Each from 0 to 1. */
@@ -49,11 +49,13 @@ function findColours(text: PlainText, limit: number): { range: Range; colour: Co
   if (syntax?.kind !== 'script') return [];
   const { tree, lines } = syntax;
   const found = [];
-  for (let node = tree.first(ROOT); node < tree.after(ROOT) && found.length < limit; node += Slot.Width) {
-    const count = (tree.after(node) - node) / Slot.Width - 1;
-    const read = count === 3 || count === 4 ? readColour(tree, node) : undefined;
+  for (const node of tree.descendants(ROOT)) {
+    if (found.length >= limit) break;
+    const items = tree.children(node);
+    const isFlat = (items.length === 3 || items.length === 4) && !items.some((item) => tree.hasBody(item));
+    const read = isFlat ? readColour(tree, node) : undefined;
     if (!read) continue;
-    const [start, end] = [tree.start(tree.first(node)), tree.end(tree.after(node) - Slot.Width)];
+    const [start, end] = [tree.start(items[0]), tree.end(items[items.length - 1])];
     // Picking a colour replaces the range, which must not cost a comment.
     if (!lines.text(start, end).includes('#')) found.push({ ...read, range: lines.range(start, end) });
   }

@@ -1,5 +1,5 @@
 import { Lines } from '../../base/lines';
-import { Kind, ROOT, Slot } from '../../syntax/tree';
+import { Kind, ROOT } from '../../syntax/tree';
 import { isLocalisation, syntaxOfText, type PlainText } from './plain-text';
 
 export interface Fold {
@@ -23,7 +23,7 @@ export function foldsOfText(text: PlainText): Fold[] {
   if (syntax?.kind === 'script' || syntax?.kind === 'rules') {
     const { tree } = syntax;
     const sections: number[] = [];
-    for (let node = tree.first(ROOT); node < tree.after(ROOT); node += Slot.Width) {
+    for (const node of tree.descendants(ROOT)) {
       if (tree.kind(node) === Kind.SectionStart) sections.push(tree.start(node));
       const start = tree.hasBody(node)
         ? tree.start(node)

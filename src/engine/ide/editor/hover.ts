@@ -2,7 +2,7 @@ import type { Range } from '../../base/types';
 import { Phase } from '../../db/summary';
 import { ComputedWords } from '../../expand/computed-words';
 import { calleeNamed } from '../../model/arguments';
-import { definitionsOf } from '../../model/definitions';
+import { declarationsOf, outcomeOf } from '../../model/declarations';
 import {
   groupOf,
   linkDocumentation,
@@ -12,10 +12,11 @@ import {
   scopesOfRules,
 } from '../../model/documentation';
 import { parameterNames } from '../../model/locals';
-import { strategyOf } from '../../model/overrides';
-import { spotAtPosition, type FilePosition, type Spot, type Word } from '../../model/spot';
+import { placesDefining } from '../../model/occurrences';
+import { type FilePosition, symbolAtPosition, type SymbolAtPosition } from '../../model/position';
 import { kindOf, type Occurrence, type SymbolId } from '../../model/symbol';
-import { textsOf } from '../../model/texts';
+import { textsOf, shownKeys } from '../../model/texts';
+import type { Word } from '../../model/words';
 import { describeField } from '../../resolve/describe';
 import type { Project } from '../../resolve/project';
 import type { Visit } from '../../resolve/walk';
@@ -24,7 +25,6 @@ import type { Rule } from '../../schema/rule';
 import { ANY_SCOPE, type ScopeContext } from '../../schema/scopes';
 import { Kind } from '../../syntax/tree';
 import { code, codeBlock, documentation, link, prose } from './markdown';
-import { shownKeys } from './titles';
 
 export interface Hover {
   range: Range;
@@ -37,24 +37,24 @@ const MOST_FIELDS = 14;
 const MOST_COMMENT_LINES = 12;
 
 export function hover(project: Project, at: FilePosition): Hover | null {
-  const spot = spotAtPosition(project, at);
-  const [mention] = spot?.mentions ?? [];
-  const span = mention ?? spot?.word;
-  if (!spot || !span) return null;
-  const about = mention ? aboutSymbol(project, spot, mention.symbol) : aboutWord(project, spot, spot.word as Word);
-  const sections = [about, [aboutScopes(project, spot)]]
+  const here = symbolAtPosition(project, at);
+  const [mention] = here?.mentions ?? [];
+  const span = mention ?? here?.word;
+  if (!here || !span) return null;
+  const about = mention ? aboutSymbol(project, here, mention.symbol) : aboutWord(project, here, here.word as Word);
+  const sections = [about, [aboutScopes(project, here)]]
     .map((parts) => parts.filter(Boolean).join('\n\n'))
     .filter(Boolean);
   if (sections.length === 0) return null;
-  return { range: project.lines(spot.file).range(span.start, span.end), markdown: sections.join('\n\n---\n\n') };
+  return { range: project.lines(here.file).range(span.start, span.end), markdown: sections.join('\n\n---\n\n') };
 }
 
 const heading = (name: string, ...notes: (string | undefined)[]): string =>
   [`**${code(name)}**`, ...notes.flatMap((note) => (note ? [prose(note)] : []))].join(' · ');
 
-function aboutSymbol(project: Project, { file }: Spot, symbol: SymbolId): string[] {
+function aboutSymbol(project: Project, { file }: SymbolAtPosition, symbol: SymbolId): string[] {
   const { names, sets, rules } = project;
-  const definitions = definitionsOf(project, symbol, MOST_PLACES + 1);
+  const definitions = placesDefining(project, symbol, MOST_PLACES + 1);
   const [winner] = definitions;
   const name = symbol.set === sets.file && winner ? winner.file.path : names.text(symbol.name);
   const value = symbol.set === sets.constant ? project.constants.valueOf(name, file) : undefined;
@@ -67,7 +67,7 @@ function aboutSymbol(project: Project, { file }: Spot, symbol: SymbolId): string
   const isCommented = winner?.file.kind !== 'localisation' && set?.kind !== 'value' && symbol.set !== sets.parameter;
   return [
     heading(
-      value === undefined ? name : `${name} = ${value}${outcomeOf(project, file, value)}`,
+      value === undefined ? name : `${name} = ${value}${computedValue(project, file, value)}`,
       kindOf(project, symbol.set),
     ),
     winner && isCommented ? documentation(commentAbove(project, winner)) : '',
@@ -83,7 +83,7 @@ function aboutSymbol(project: Project, { file }: Spot, symbol: SymbolId): string
 }
 
 /** ` = 2` for maths or another constant that comes to 2. */
-function outcomeOf(project: Project, file: Spot['file'], written: string): string {
+function computedValue(project: Project, file: SymbolAtPosition['file'], written: string): string {
   const outcome = written.startsWith('@')
     ? new ComputedWords(project, project.constants).valueOf(project.names.spelling(written), file)
     : NaN;
@@ -110,7 +110,12 @@ function commentAbove(project: Project, { file, start, end }: Occurrence): strin
   return comment.filter((text) => /\p{L}/u.test(text)).join('\n');
 }
 
-function origins(project: Project, symbol: SymbolId, definitions: Occurrence[], from: Spot['file']): string {
+function origins(
+  project: Project,
+  symbol: SymbolId,
+  definitions: Occurrence[],
+  from: SymbolAtPosition['file'],
+): string {
   const { rules, sets, plan, workspace } = project;
   const [winner] = definitions;
   if (!winner) {
@@ -121,28 +126,36 @@ function origins(project: Project, symbol: SymbolId, definitions: Occurrence[], 
     link(file.path, file.absolute, end === 0 ? undefined : project.lines(file).lineAt(start) + 1) +
     (file.layer === from.layer ? '' : ` (${prose(file.layer.name)})`);
   const kind = rules.sets.find(symbol.set)?.kind;
-  const hasWinner =
-    (kind ?? 'type') === 'type' && !plan.rulesOnly && ['LIOS', 'FIOS'].includes(strategyOf(project, winner.file));
-  const isRival = ({ file }: Occurrence): boolean =>
-    file.kind !== 'localisation' || project.languageInName(file) === project.languageInName(winner.file);
-  const others = definitions.slice(1).filter(isRival);
+  // A text competes only with those of its own language.
+  const [first] = declarationsOf(project, symbol);
+  const isCompared = first && !symbol.within && symbol.set !== sets.constant;
+  const outcome = isCompared ? outcomeOf(project, { set: first.set, name: symbol.name }) : undefined;
+  const relationOf = (index: number): string => {
+    const other = outcome?.ranked[index];
+    if (!outcome || !other) return symbol.set === sets.file || symbol.set === sets.constant ? 'Overrides' : 'Also in';
+    if (outcome.merged.includes(other))
+      return kind === 'value' ? 'Also in' : outcome.winner ? 'Extended in' : 'Merged with';
+    if (!outcome.losers.includes(other)) return outcome.strategy === 'error' ? 'Clashes with' : 'Also in';
+    return other.file.rank > first.file.rank ? 'Wins over' : 'Overrides';
+  };
+  const others = definitions.slice(1, outcome?.ranked.length);
   const replaced =
     symbol.set === sets.file ? [] : workspace.stack(winner.file.key).filter(({ rank }) => rank < winner.file.rank);
   return [
     `${kind === 'value' ? 'Set' : 'Defined'} in ${place(winner)}`,
-    ...others.slice(0, MOST_PLACES - 1).map((other) => `${hasWinner ? 'Overrides' : 'Also in'} ${place(other)}`),
+    ...others.slice(0, MOST_PLACES - 1).map((other, index) => `${relationOf(index + 1)} ${place(other)}`),
     ...(others.length >= MOST_PLACES ? ['and more'] : []),
     ...replaced.slice(-1).map((file) => `Its file replaces ${place({ file, start: 0, end: 0 })}`),
   ].join('  \n');
 }
 
 /** A word that the rules define: a field, an effect, a link. */
-function aboutWord(project: Project, spot: Spot, word: Word): string[] {
-  const { visit } = spot;
+function aboutWord(project: Project, here: SymbolAtPosition, word: Word): string[] {
+  const { visit } = here;
   const text = project.names.text(word.spelling);
   if (!visit?.block) return [];
   const field = word.inValue ? visit.rule?.value : visit.rule?.key;
-  if (field?.kind === FieldKind.Scope || field?.kind === FieldKind.Value) return aboutLink(project, spot, word, visit);
+  if (field?.kind === FieldKind.Scope || field?.kind === FieldKind.Value) return aboutLink(project, here, word, visit);
   if (word.inValue) return [];
   const key = project.names.fold(word.spelling);
   const overloads = visit.block.literal(key)?.all ?? (visit.rule ? [visit.rule] : []);
@@ -153,7 +166,7 @@ function aboutWord(project: Project, spot: Spot, word: Word): string[] {
   const scopes = scopesOfRules(overloads);
   const categories = project.rules.modifiers.categoriesOf(rules[0]);
   const texts = categories.length > 0 ? [text, `mod_${text}`, `MODIFIER_${text.toUpperCase()}`] : [];
-  const [title] = texts.flatMap((each) => textsOf(project, project.names.spelling(each), 1));
+  const [title] = texts.flatMap((each) => textsOf(project, project.names.spelling(each)));
   return [
     heading(
       text,
@@ -191,7 +204,7 @@ function takes(project: Project, key: string, rule: Rule, overloads: Rule[]): st
 }
 
 /** The step of a chain that the cursor is on. */
-function aboutLink(project: Project, { offset }: Spot, word: Word, { context }: Visit): string[] {
+function aboutLink(project: Project, { offset }: SymbolAtPosition, word: Word, { context }: Visit): string[] {
   const { names, rules } = project;
   const { chains } = project.matcher(Phase.Check);
   const dot = names.indexOf(word.spelling, 0x2e, offset - word.start);
@@ -211,7 +224,7 @@ function aboutLink(project: Project, { offset }: Spot, word: Word, { context }: 
 }
 
 /** For the key of a block: the scopes inside it. */
-function aboutScopes(project: Project, { word, visit }: Spot): string {
+function aboutScopes(project: Project, { word, visit }: SymbolAtPosition): string {
   const isScript =
     visit?.block?.holdsEffects ||
     visit?.block?.holdsTriggers ||

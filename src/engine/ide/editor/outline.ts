@@ -1,12 +1,13 @@
-import type { Instance } from '../../resolve/instances';
-import type { Range } from '../../base/types';
-import type { Project } from '../../resolve/project';
-import { shaderOutline } from '../shaders/outline';
 import { Byte } from '../../base/byte';
 import type { Lines } from '../../base/lines';
 import { NO_NAME, type Name } from '../../base/names';
+import type { Range } from '../../base/types';
+import { isProse } from '../../model/definitions';
+import { readableFile } from '../../model/position';
+import type { Instance } from '../../resolve/instances';
+import type { Project } from '../../resolve/project';
 import { Kind, NO_NODE, ROOT, type Node, type Tree } from '../../syntax/tree';
-import { isProse, readableFile } from '../../model/spot';
+import { shaderOutline } from '../shaders/outline';
 import { syntaxOfFile, syntaxOfText, type PlainText, type Syntax } from './plain-text';
 
 export interface OutlineEntry {

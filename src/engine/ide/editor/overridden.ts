@@ -1,7 +1,8 @@
+import { declarationsOf } from '../../model/declarations';
+import { enclosingDefinition, type Definition } from '../../model/definitions';
+import { type FilePosition, readableFile } from '../../model/position';
 import type { Project } from '../../resolve/project';
 import type { SourceFile } from '../../vfs/source-file';
-import { definingFacts } from '../../model/definitions';
-import { enclosingDefinition, readableFile, type Enclosing, type FilePosition } from '../../model/spot';
 
 /** What a place in a mod takes the place of, in the game or else in the nearest dependency. */
 export type Overridden = { layer: string } & (
@@ -19,13 +20,13 @@ export function overridden(project: Project, { file: path, position }: FilePosit
   if (base) return { kind: 'file', file: base.absolute, layer: base.layer.name };
 
   const ours = readableFile(project, path) && enclosingDefinition(project, own, project.lines(own).offset(position));
-  const fact = ours && choose(definingFacts(project, ours.symbol), ({ file }) => file);
-  const theirs = fact && enclosingDefinition(project, fact.file, fact.start);
+  const lower = ours && choose(declarationsOf(project, ours), ({ file }) => file);
+  const theirs = lower && enclosingDefinition(project, lower.file, lower.start);
   if (!ours || !theirs) return null;
-  const textOf = ({ file, start, end }: Enclosing): string => {
+  const textOf = ({ file, start, end }: Definition): string => {
     const lines = project.lines(file);
     return /^\s*/.exec(lines.lineText(lines.lineAt(start)))?.[0] + lines.text(start, end);
   };
-  const name = project.names.text(ours.symbol.name);
+  const name = project.names.text(ours.name);
   return { kind: 'definition', name, layer: theirs.file.layer.name, theirs: textOf(theirs), ours: textOf(ours) };
 }

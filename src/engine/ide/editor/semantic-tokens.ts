@@ -1,8 +1,8 @@
 import type { Lines } from '../../base/lines';
 import { NO_NAME, type Name } from '../../base/names';
 import { groupOf } from '../../model/documentation';
-import { hasWordForValue } from '../../model/spot';
 import { walkSpan, type Walk } from '../../model/walk';
+import { hasWordForValue } from '../../model/words';
 import type { Project } from '../../resolve/project';
 import type { Visit } from '../../resolve/walk';
 import { FieldKind, type Field } from '../../schema/field';

@@ -1,10 +1,8 @@
 import type { Name } from '../../base/names';
 import type { Location } from '../../base/types';
-import { Fact } from '../../db/name-index';
-import { Phase } from '../../db/summary';
+import { type Declaration, eachDeclaration } from '../../model/declarations';
 import { isNavigable, kindOf, locationOf, occurrenceAt, symbolSet } from '../../model/symbol';
 import type { Project } from '../../resolve/project';
-import type { SourceFile } from '../../vfs/source-file';
 import { Shortlist } from './shortlist';
 
 export interface FoundSymbol extends Location {
@@ -13,35 +11,22 @@ export interface FoundSymbol extends Location {
 }
 
 export const MOST_SYMBOLS = 100;
-/** A fact is told from the others by its file's id times this, plus its index. */
-const FILE_SPAN = 2 ** 31;
 
 /** Definitions first, then flags and the like, then localisation keys; of each, the mod's own before the game's. */
 export function workspaceSymbols(project: Project, { query }: { query: string }): FoundSymbol[] {
-  const list = new Shortlist<{ file: SourceFile; facts: Int32Array }>(project.names, query.trim(), MOST_SYMBOLS);
-  const ranks = new Map<Name, number>();
-  for (const file of project.workspace.files) {
-    for (const facts of project.summary(file).loaded
-      ? [project.summary(file).facts[Phase.Define], project.summary(file).facts[Phase.Collect]]
-      : []) {
-      const source = { file, facts };
-      const isLower = Number(file.layer.origin !== 'workspace');
-      let set = -1;
-      let rank = -1;
-      for (let i = 0; i < facts.length; i += Fact.Width) {
-        if (facts[i + Fact.Set] !== set) {
-          set = facts[i + Fact.Set];
-          if (!ranks.has(set)) ranks.set(set, rankOf(project, set));
-          rank = ranks.get(set) as number;
-        }
-        if (rank >= 0) list.add(facts[i + Fact.Name], rank + isLower, source, false, file.id * FILE_SPAN + i);
-      }
-    }
-  }
-  return list.take().map(({ label, spelling, identity, value: { file, facts } }) => ({
+  const list = new Shortlist<Declaration>(project.names, query.trim(), MOST_SYMBOLS);
+  // Declarations come in runs of one set, and each run is asked about first.
+  let rank = -1;
+  let count = 0;
+  const sets = { has: (set: Name): boolean => (rank = rankOf(project, set)) >= 0 };
+  eachDeclaration(project, { sets, files: project.loadedFiles() }, (set, name, file, start) => {
+    const place = rank + Number(file.layer.origin !== 'workspace');
+    if (list.wants(name, place)) list.add(name, place, { set, name, file, start }, false, count++);
+  });
+  return list.take().map(({ label, value: { set, name, file, start } }) => ({
     name: label,
-    kind: kindOf(project, symbolSet(project, facts[(identity % FILE_SPAN) + Fact.Set])),
-    ...locationOf(project, occurrenceAt(project, file, facts[(identity % FILE_SPAN) + Fact.Offset], spelling)),
+    kind: kindOf(project, symbolSet(project, set)),
+    ...locationOf(project, occurrenceAt(project, file, start, name)),
   }));
 }
 

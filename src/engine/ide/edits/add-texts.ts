@@ -1,6 +1,6 @@
 import { join, posix } from 'node:path';
-import { Reference } from '../../db/name-index';
 import type { FileEdit } from '../../base/types';
+import { referencesIn } from '../../model/references';
 import type { Project } from '../../resolve/project';
 import type { SourceFile } from '../../vfs/source-file';
 import { sourceOf, toFileEdit } from './editor-edits';
@@ -69,10 +69,7 @@ function homeOf(project: Project, user: SourceFile, language: string): string {
   const { format, folders } = game.localisation;
   const set = sets.localisation(language);
   if (user.kind === 'localisation' && (format === 'csv' || project.languageOf(user) === language)) return user.path;
-  const { references } = project.summary(user);
-  const used = references.filter(
-    (_, i) => i % Reference.Width === Reference.Name && references[i - Reference.Name] === sets.localisationKey,
-  );
+  const used = referencesIn(project, user, (each) => each === sets.localisationKey).map(({ name }) => name);
   const defined = user.kind === 'script' ? project.instances(user).map(({ name }) => name) : [];
   const votes = new Map<SourceFile, number>();
   for (const key of [...new Set([...used, ...defined])].slice(0, KEYS_SAMPLED)) {

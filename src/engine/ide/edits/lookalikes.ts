@@ -1,11 +1,11 @@
 /** Where a name may be used although the rules do not say so. Rules have gaps, so a rename asks about these. */
-import type { Project } from '../../resolve/project';
-import { definitionsOf } from '../../model/definitions';
-import { ownersOfKey } from '../../model/derived-keys';
-import { checkedFiles, placeKey, referencesOf } from '../../model/references';
-import { spotAt } from '../../model/spot';
-import { bytesOfName, symbolSet, type Occurrence, type SymbolId } from '../../model/symbol';
 import type { Name } from '../../base/names';
+import { checkedFiles } from '../../model/declarations';
+import { ownersOfKey } from '../../model/derived-keys';
+import { placesDefining, placesUsing } from '../../model/occurrences';
+import { symbolAtOffset } from '../../model/position';
+import { bytesOfName, symbolSet, type Occurrence, type SymbolId, placeKey } from '../../model/symbol';
+import type { Project } from '../../resolve/project';
 import type { Span } from '../../syntax/tree';
 import { Trait } from '../../syntax/words';
 
@@ -71,9 +71,9 @@ function usualSprites(project: Project, { set: own, name }: SymbolId): Occurrenc
 
 /** Where a name stands, `at` bytes into another symbol's. Uses change only along with the mod's own definition. */
 function partOf(project: Project, whole: SymbolId, at: number, name: Name): Occurrence[] {
-  const definitions = definitionsOf(project, whole);
+  const definitions = placesDefining(project, whole);
   if (!definitions.some(({ file }) => file.layer.origin === 'workspace')) return [];
-  return [...definitions, ...referencesOf(project, whole)].flatMap(({ file, start, indirect }) =>
+  return [...definitions, ...placesUsing(project, whole, { writtenOnly: true })].flatMap(({ file, start, indirect }) =>
     indirect ? [] : [{ file, start: start + at, end: start + at + project.names.length(name) }],
   );
 }
@@ -88,7 +88,7 @@ function useAt(bytes: Buffer, { start, end }: Span): 'part' | 'argument' | 'word
 
 /** It is in script, and is neither prose, a built-in key nor a name of something else. */
 function isUnexplained(project: Project, { file, start }: Occurrence): boolean {
-  const { word, visit, mentions } = spotAt(project, file, start);
+  const { word, visit, mentions } = symbolAtOffset(project, file, start);
   if (!word || project.words.is(word.spelling, Trait.HasSpace)) return false;
   const isBuiltIn = !word.inValue && visit?.block?.literal(project.names.fold(word.spelling));
   return !isBuiltIn && mentions.every(({ role }) => role === 'guess');

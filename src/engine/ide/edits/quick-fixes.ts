@@ -1,8 +1,8 @@
 import type { Diagnostic, FileEdit, Range } from '../../base/types';
 import { Phase } from '../../db/summary';
 import { WHOLE_FILE } from '../../lints/suppression';
-import { checkedFiles } from '../../model/references';
-import { readableFile, spotAt } from '../../model/spot';
+import { checkedFiles } from '../../model/declarations';
+import { readableFile, symbolAtOffset } from '../../model/position';
 import type { Project } from '../../resolve/project';
 import { FieldKind } from '../../schema/field';
 import type { Block, Rule } from '../../schema/rule';
@@ -105,7 +105,7 @@ function uncheckedText(
   { range, diagnostics, textTemplate }: QuickFixRequest,
 ): Offer[] {
   if (project.plan.closedWorld || diagnostics.some(({ fix }) => fix?.kind === 'addLocalisation')) return [];
-  const [mention] = spotAt(project, file, project.lines(file).offset(range.start)).mentions;
+  const [mention] = symbolAtOffset(project, file, project.lines(file).offset(range.start)).mentions;
   if (mention?.role !== 'reference' || mention.symbol.set !== project.sets.localisationKey) return [];
   const key = project.names.text(mention.symbol.name);
   return project
@@ -119,7 +119,7 @@ function uncheckedText(
 
 function addField(project: Project, file: SourceFile, range: Range, key: string): FileEdit[] {
   const offset = project.lines(file).offset(range.start);
-  const { walk } = spotAt(project, file, offset);
+  const { walk } = symbolAtOffset(project, file, offset);
   const source = sourceOf(project, file);
   const own = project.tree(file);
   const node = own.pathAt(offset).at(-1);

@@ -1,11 +1,10 @@
-import type { FileEdit, Range } from '../../base/types';
-import type { Project } from '../../resolve/project';
-import { definitionsOf } from '../../model/definitions';
-import { derivedKeys, ownersOfKey } from '../../model/derived-keys';
-import { placeKey, usesOf } from '../../model/references';
-import { spotAtPosition, symbolsAt, type FilePosition, type Spot } from '../../model/spot';
-import { kindOf, placesOfName, type Occurrence, type SymbolId } from '../../model/symbol';
 import { addTo } from '../../base/add-to';
+import type { FileEdit, Range } from '../../base/types';
+import { derivedKeys, ownersOfKey } from '../../model/derived-keys';
+import { placesDefining, placesUsing } from '../../model/occurrences';
+import { type SymbolAtPosition, type FilePosition, symbolAtPosition, likeliestSymbols } from '../../model/position';
+import { kindOf, placesOfName, type Occurrence, type SymbolId, placeKey } from '../../model/symbol';
+import type { Project } from '../../resolve/project';
 import type { Span } from '../../syntax/tree';
 import type { SourceFile } from '../../vfs/source-file';
 import { toFileEdit } from './editor-edits';
@@ -24,7 +23,7 @@ export interface RenamePlan {
 }
 
 interface Target extends Span {
-  spot: Spot;
+  here: SymbolAtPosition;
   symbols: SymbolId[];
 }
 
@@ -44,8 +43,8 @@ function refusing<T>(work: () => T): T | Refusal {
 
 export function prepareRename(project: Project, at: FilePosition): { range: Range; name: string } | Refusal {
   return refusing(() => {
-    const { spot, start, end } = targetAt(project, at);
-    const lines = project.lines(spot.file);
+    const { here, start, end } = targetAt(project, at);
+    const lines = project.lines(here.file);
     return { range: lines.range(start, end), name: lines.text(start, end) };
   });
 }
@@ -58,13 +57,16 @@ export function rename(project: Project, at: FilePosition & { newName: string })
     const renames = symbols.flatMap((symbol) => [
       { symbol, name },
       ...derivedKeys(project, symbol)
-        .filter((key) => whyNotOwned(project, key.symbol) === undefined)
-        .map(({ prefix, suffix, symbol: key }) => ({ symbol: key, name: prefix + name + suffix })),
+        .filter((key) => whyNotOwned(project, key) === undefined)
+        .map((key) => ({ symbol: key, name: key.prefix + name + key.suffix })),
     ]);
     const sure = new Map<number, Change>();
     for (const { symbol, name: text } of renames) {
       requireFree(project, symbol, text);
-      for (const place of [...definitionsOf(project, symbol), ...usesOf(project, symbol)]) {
+      for (const place of [
+        ...placesDefining(project, symbol),
+        ...placesUsing(project, symbol, { writtenOnly: true }),
+      ]) {
         requireWritten(project, symbol, place);
         sure.set(placeKey(place), changeOf(place, text));
       }
@@ -76,28 +78,29 @@ export function rename(project: Project, at: FilePosition & { newName: string })
 
 function targetAt(project: Project, at: FilePosition): Target {
   const { sets } = project;
-  const spot = spotAtPosition(project, at);
-  const mention = spot?.mentions[0];
-  if (!spot || !mention || spot.file.kind === 'rules')
+  const here = symbolAtPosition(project, at);
+  const mention = here?.mentions[0];
+  if (!here || !mention || here.file.kind === 'rules')
     throw new EditRefused('There is no name here that the mod defines.');
   if (mention.symbol.set === sets.file) throw new EditRefused('This is a file. Rename it in the file explorer.');
   if (mention.role === 'guess')
     throw new EditRefused('The rules do not say what this word means here. Rename it at its definition.');
   // The game finds such a key by its owner's name, so the two can only change together.
-  const owners = mention.symbol.set === sets.localisationKey ? ownersOfKey(project, mention.symbol.name) : [];
-  const symbols = owners.length > 0 ? owners.map(({ symbol }) => symbol) : symbolsAt(spot);
+  const possible = mention.symbol.set === sets.localisationKey ? ownersOfKey(project, mention.symbol.name) : [];
+  const owners = possible.filter(({ symbol }) => symbol.name === possible[0].symbol.name);
+  const symbols = owners.length > 0 ? owners.map(({ symbol }) => symbol) : likeliestSymbols(here);
   for (const symbol of symbols) {
     const reason = whyNotOwned(project, symbol) ?? whyProbablyNotOwned(project, symbol);
     if (reason) throw new EditRefused(`"${project.names.text(symbol.name)}" cannot be renamed: ${reason}.`);
   }
   const start = mention.start + (owners[0]?.at ?? 0);
-  return { spot, symbols, start, end: owners.length > 0 ? start + project.names.length(symbols[0].name) : mention.end };
+  return { here, symbols, start, end: owners.length > 0 ? start + project.names.length(symbols[0].name) : mention.end };
 }
 
 function whyNotOwned(project: Project, symbol: SymbolId): string | undefined {
   const { rules, names, workspace } = project;
   if (rules.sets.find(symbol.set)?.fixed.has(names.fold(symbol.name))) return 'it is built into the game';
-  const definitions = definitionsOf(project, symbol);
+  const definitions = placesDefining(project, symbol);
   if (definitions.length === 0) return 'the mod does not define it';
   if (definitions.length > MOST_DEFINITIONS && rules.typeOfSet.has(symbol.set)) {
     return `it is defined more than ${MOST_DEFINITIONS} times`;
@@ -117,7 +120,7 @@ function whyNotOwned(project: Project, symbol: SymbolId): string | undefined {
 
 function whyProbablyNotOwned(project: Project, symbol: SymbolId): string | undefined {
   if (symbol.set !== project.sets.localisationKey || project.plan.closedWorld) return undefined;
-  const replacing = definitionsOf(project, symbol).find(({ file }) => file.key.includes('/replace/'));
+  const replacing = placesDefining(project, symbol).find(({ file }) => file.key.includes('/replace/'));
   return replacing && `${replacing.file.path} is for replacing texts, and the game is not loaded to tell whose this is`;
 }
 
@@ -136,7 +139,7 @@ function requireFree(project: Project, symbol: SymbolId, text: string): void {
     throw new EditRefused(`"${text}" is built into the game.`);
   }
   const rivals = [{ ...symbol, name }, ...(symbol.set === sets.constant ? [{ set: symbol.set, name }] : [])];
-  const [taken] = rivals.flatMap((rival) => definitionsOf(project, rival, 1));
+  const [taken] = rivals.flatMap((rival) => placesDefining(project, rival, 1));
   if (taken)
     throw new EditRefused(`The ${kindOf(project, symbol.set)} "${text}" exists already, in ${taken.file.path}.`);
 }

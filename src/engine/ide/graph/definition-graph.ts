@@ -1,47 +1,16 @@
 /** Definitions and the typed references between them: what event chains, tech trees and focus trees are drawn from. */
-import type { Origin } from '../../base/types';
-import type { Project } from '../../resolve/project';
-import { addTo } from '../../base/add-to';
+import { uniqueBy } from '../../base/collections';
 import type { Name } from '../../base/names';
-import { Kind, type Span } from '../../syntax/tree';
-import { Trait } from '../../syntax/words';
-import type { SourceFile } from '../../vfs/source-file';
-import {
-  clip,
-  isMiss,
-  lineAt,
-  miss,
-  notInModel,
-  originOf,
-  siteAt,
-  type Miss,
-  type Site,
-  uniqueBy,
-} from '../lookup/answer';
-import { displayName } from '../lookup/entries';
-import {
-  bestFirst,
-  findMembers,
-  nameTest,
-  nearestMembers,
-  openWorldNote,
-  typeNamed,
-  typeSets,
-  type Member,
-} from '../lookup/members';
-import { enclosingDefinition } from '../../model/spot';
-import { kindOf, type SymbolId } from '../../model/symbol';
-import {
-  definitionAt,
-  definitionOf,
-  labelOf,
-  read,
-  referencesTo,
-  symbolKey,
-  type Definition,
-  type Reading,
-  type Use,
-} from './uses';
+import type { Origin } from '../../base/types';
+import { type Declaration, findDeclarations } from '../../model/declarations';
+import { type Definition, definitionFor, definitionOf, enclosingDefinition } from '../../model/definitions';
+import { referencesTo, type Reference } from '../../model/references';
+import { kindOf, type SymbolId, symbolSet, symbolKey } from '../../model/symbol';
+import { displayName } from '../../model/texts';
+import { type ScriptUse, usesIn } from '../../model/uses';
+import type { Project } from '../../resolve/project';
+import { clip, isMiss, miss, notInModel, originOf, siteAt, type Miss, type Site, lineOf } from '../lookup/answer';
+import { bestFirst, nameTest, nearestMembers, openWorldNote, typeNamed, typeSets } from '../lookup/members';
 
 export interface GraphRequest {
   /** The entry points are the definitions that fit all of these three that are given. */
@@ -70,7 +39,7 @@ export interface GraphNode extends Site {
   origin: Origin;
   /** An entry point. */
   isPrimary: boolean;
-  /** In the checked files. */
+  /** In every layer. */
   referenceCount: number;
   endLine: number;
   endColumn: number;
@@ -111,214 +80,147 @@ const MOST_DETAILS = 8;
 const MOST_FOLLOWED = 2000;
 
 export function definitionGraph(project: Project, request: GraphRequest): Graph | Miss {
-  const grown = growGraph(project, request);
-  return isMiss(grown) ? grown : grown.describe();
-}
-
-export function growGraph(project: Project, request: GraphRequest): GraphBuilder | Miss {
-  const all = typeSets(project);
-  const sets = request.types ? new Set(request.types.map((type) => project.names.id(`<${type}>`))) : all;
-  const entries = entryPoints(project, request, sets);
-  return isMiss(entries) ? entries : new GraphBuilder(project, request, sets, entries);
+  const graph = growGraph(project, request);
+  return isMiss(graph) ? graph : graph.shown;
 }
 
 export function entryPoints(
   project: Project,
   { file: path, name = '', typeName, exact }: Pick<GraphRequest, 'file' | 'name' | 'typeName' | 'exact'>,
   among: ReadonlySet<Name> = typeSets(project),
-): Member[] | Miss {
+): Declaration[] | Miss {
   const file = path ? project.workspace.find(path) : undefined;
   if (path && !(file && project.summary(file).loaded && file.kind === 'script')) return notInModel();
   const type = typeName ? typeNamed(project, typeName) : undefined;
   if (type && isMiss(type)) return type;
   const sets = type ? new Set([type.set]) : among;
   const test = nameTest(project, name, exact ? 'exact' : 'substring');
-  const found = bestFirst(project, findMembers(project, { sets, test, files: file && [file] }), name);
+  const found = bestFirst(project, findDeclarations(project, { sets, test, files: file && [file] }), name);
   if (found.length > 0 || name === '') return found;
   const message = `No ${typeName || 'definition'} ${exact ? 'is named' : 'has a name that holds'} "${name}"${file ? ' in that file' : ''}.`;
   return miss('definition_not_found', message + openWorldNote(project), nearestMembers(project, name, sets));
 }
 
+/** In a given file, the copy that is there. Otherwise the one that the game uses. */
+export function entryDefinition(project: Project, entry: Declaration, file?: string): Definition | undefined {
+  return file ? definitionFor(project, entry) : definitionOf(project, { ...entry, set: symbolSet(project, entry.set) });
+}
+
 interface Vertex {
   definition: Definition;
   distance: number;
-  reading: Reading;
+  uses: ScriptUse[];
+  references: Reference[];
 }
 
-const symbolOf = ({ definition }: Vertex): SymbolId => definition.symbol;
-
-export class GraphBuilder {
-  readonly vertices = new Map<number, Vertex>();
-  private readonly byFile = new Map<SourceFile, Span[]>();
+export function growGraph(project: Project, request: GraphRequest): { shown: Graph; vertices: Vertex[] } | Miss {
+  const { types, maxNodes, maxEdges, maxEntryPoints = maxNodes, depth } = request;
+  const sets = types ? new Set(types.map((type) => project.names.id(`<${type}>`))) : typeSets(project);
+  const found = entryPoints(project, request, sets);
+  if (isMiss(found)) return found;
+  const keyOfSymbol = ({ set, name }: SymbolId): number => symbolKey(project, { set: symbolSet(project, set), name });
+  const vertices = new Map<number, Vertex>();
   /** Symbols that would be nodes, were there room. */
-  private readonly leftOut = new Set<number>();
-  /** With `types`, no other use can become an edge. */
-  private readonly kept?: ReadonlySet<Name>;
-  private unfollowed = 0;
-  private references?: Member[];
+  const leftOut = new Set<number>();
+  const add = (symbol: SymbolId, distance: number, find: () => Definition | undefined): void => {
+    const key = keyOfSymbol(symbol);
+    if (vertices.has(key)) return;
+    if (vertices.size >= (distance === 0 ? Math.min(maxNodes, maxEntryPoints) : maxNodes)) return void leftOut.add(key);
+    const definition = find();
+    if (!definition) return;
+    const [uses, references] = [usesIn(project, definition), referencesTo(project, definition)];
+    vertices.set(key, { definition, distance, uses, references });
+  };
+  const entries = uniqueBy(found, keyOfSymbol);
+  for (const entry of entries) add(entry, 0, () => entryDefinition(project, entry, request.file));
 
-  constructor(
-    private readonly project: Project,
-    private readonly request: GraphRequest,
-    private readonly sets: ReadonlySet<Name>,
-    private readonly entries: Member[],
-  ) {
-    const { maxNodes, maxEntryPoints = maxNodes, depth } = request;
-    this.kept = request.types && new Set([...sets, ...entries.map(({ set }) => this.baseOf(set))]);
-    for (const entry of uniqueBy(entries, (each) => symbolKey(project, each))) {
-      if (this.vertices.size >= Math.min(maxNodes, maxEntryPoints)) break;
-      const symbol = { set: this.baseOf(entry.set), name: entry.name };
-      this.add(request.file ? definitionAt(project, entry) : definitionOf(project, symbol), 0);
-    }
-    for (let distance = 0; distance < depth && this.grow(distance); distance++);
-  }
-
-  describe(): Graph {
-    const { project, request, vertices } = this;
-    const all = [...vertices.values()];
-    const counts = new Map<number, number>();
-    for (const reference of this.referencesToAll) {
-      const key = symbolKey(project, reference);
-      counts.set(key, (counts.get(key) ?? 0) + 1);
-    }
-    const edges = all.flatMap((vertex) => this.edgesOf(vertex)).sort((a, b) => Number(b.resolved) - Number(a.resolved));
-    const entriesLeft = new Set(this.entries.map((entry) => symbolKey(project, entry)));
-    const matches = entriesLeft.size;
-    for (const entry of this.entries) if (this.has(entry)) entriesLeft.delete(symbolKey(project, entry));
-    const availableNodes =
-      all.length + new Set([...this.leftOut, ...entriesLeft].filter((key) => !vertices.has(key))).size;
-    return {
-      nodes: [...vertices].map(([key, vertex]) => this.nodeOf(vertex, counts.get(key) ?? 0)),
-      edges: edges.slice(0, request.maxEdges),
-      matches,
-      availableNodes,
-      availableEdges: edges.length + this.unfollowed,
-      truncated: availableNodes > all.length || this.unfollowed > 0 || edges.length > request.maxEdges,
-    };
-  }
-
-  private has({ set, name }: Member): boolean {
-    return this.vertices.has(symbolKey(this.project, { set: this.baseOf(set), name }));
-  }
-
-  private baseOf(set: Name): Name {
-    return this.project.rules.typeOfSet.get(set)?.set.id ?? set;
-  }
-
-  private get isFull(): boolean {
-    return this.vertices.size >= this.request.maxNodes;
-  }
-
-  /** Only for when no more vertices can come. Each search is a pass over every reference of the mod. */
-  private get referencesToAll(): Member[] {
-    return (this.references ??= referencesTo(this.project, Array.from(this.vertices.values(), symbolOf)));
-  }
-
-  private add(definition: Definition | undefined, distance: number): void {
-    const key = definition && symbolKey(this.project, definition.symbol);
-    if (key === undefined || !definition || this.vertices.has(key)) return;
-    this.vertices.set(key, { definition, distance, reading: read(this.project, definition, this.kept) });
-    addTo(this.byFile, definition.file, definition);
-  }
-
-  /** Script that runs comes before pictures and sounds, so that a small budget goes to the chain itself. */
-  private grow(distance: number): boolean {
-    const { project, vertices } = this;
-    const frontier = [...vertices.values()].filter((vertex) => vertex.distance === distance);
-    if (frontier.length === 0) return false;
+  let unfollowed = 0;
+  const isShown = ({ file, start }: Reference): boolean =>
+    [...vertices.values()].some(({ definition: it }) => it.file === file && it.start <= start && start <= it.end);
+  for (let distance = 0; distance < depth; distance++) {
+    const ring = [...vertices.values()].filter((vertex) => vertex.distance === distance);
+    const uses = ring.flatMap((vertex) => vertex.uses).filter(({ set, resolved }) => resolved && sets.has(set));
+    const follow = (use: ScriptUse): void => add(use, distance + 1, () => definitionOf(project, use));
+    // Script that runs comes before pictures and sounds, so that a small budget goes to the chain itself.
     const leading = new Set([
-      ...frontier.map(({ definition }) => definition.symbol.set),
+      ...ring.map(({ definition }) => definition.set),
       ...project.rules.callables.map(({ id }) => id),
     ]);
-    const uses = frontier.flatMap(({ reading }) => reading.uses).filter((use) => this.isDefined(use));
-    const follow = (use: Use): void => {
-      if (vertices.has(symbolKey(project, use))) return;
-      if (this.isFull) this.leftOut.add(symbolKey(project, use));
-      else this.add(definitionOf(project, use), distance + 1);
-    };
     uses.filter(({ set }) => leading.has(set)).forEach(follow);
-    const references = this.isFull
-      ? this.referencesToAll.filter((each) => vertices.get(symbolKey(project, each))?.distance === distance)
-      : referencesTo(project, frontier.map(symbolOf));
-    this.unfollowed += Math.max(0, references.length - MOST_FOLLOWED);
-    for (const { file, start } of references.slice(0, MOST_FOLLOWED)) {
-      const isInside = (span: Span): boolean => span.start <= start && start <= span.end;
-      if (this.isFull) this.unfollowed += Number(!this.byFile.get(file)?.some(isInside));
-      else {
-        const user = enclosingDefinition(project, file, start);
-        if (user && this.sets.has(user.symbol.set)) this.add(user, distance + 1);
-      }
+    const references = ring.flatMap((vertex) => vertex.references);
+    unfollowed += Math.max(0, references.length - MOST_FOLLOWED);
+    for (const reference of references.slice(0, MOST_FOLLOWED)) {
+      const isFull = vertices.size >= maxNodes;
+      const user = isFull ? undefined : enclosingDefinition(project, reference.file, reference.start);
+      if (user && sets.has(user.set)) add(user, distance + 1, () => user);
+      else if (isFull && !isShown(reference)) unfollowed++;
     }
     uses.forEach(follow);
-    return !this.isFull || distance + 1 < this.request.depth;
   }
 
-  private isDefined({ set, name }: Use): boolean {
-    return this.sets.has(set) && this.project.index.has(set, this.project.names.fold(name));
-  }
-
-  private edgesOf({ definition, reading, distance }: Vertex): GraphEdge[] {
-    const { project, vertices } = this;
-    const { names } = project;
-    const { file, instance } = definition;
-    const edges = new Map<string, GraphEdge>();
-    for (const use of reading.uses) {
+  const all = [...vertices.values()];
+  const edges = all.flatMap(({ uses, distance }) => {
+    const own = uses.flatMap((use) => {
       const target = vertices.get(symbolKey(project, use))?.definition;
-      const isExternal =
-        this.sets.has(use.set) && !this.isDefined(use) && distance < this.request.depth && isSure(project, use);
-      if ((!target && !isExternal) || (use.node === instance.nameNode && target === definition)) continue;
-      const targetId = names.text((target?.symbol ?? use).name);
-      const edge: GraphEdge = {
-        source: keyOf(project, definition),
-        target: target ? keyOf(project, target) : `external::${targetId}`,
-        sourceId: names.text(instance.name),
-        targetId,
-        targetType: kindOf(project, use.set),
-        resolved: target !== undefined,
-        label: labelOf(reading.tree, instance.node, use),
-        line: lineAt(project, file, project.script(file).offsetOf(use.node)),
-      };
-      if (!edges.has(`${edge.target} ${edge.label}`)) edges.set(`${edge.target} ${edge.label}`, edge);
-    }
-    return [...edges.values()];
-  }
-
-  private nodeOf({ definition, distance, reading: { tree } }: Vertex, referenceCount: number): GraphNode {
-    const { project } = this;
-    const { file, instance, start, end } = definition;
-    const last = siteAt(project, file, end);
-    const title = displayName(project, definition.symbol);
-    const node: GraphNode = {
-      key: keyOf(project, definition),
-      id: project.names.text(instance.name),
-      entityType: instance.type.name,
-      origin: originOf(file),
-      isPrimary: distance === 0,
-      referenceCount,
-      ...siteAt(project, file, start),
-      endLine: last.line,
-      endColumn: last.column,
-      displayName: title && clip(title, 120),
-    };
-    if (!this.request.details) return node;
-    const leaves = tree
-      .children(instance.node)
-      .filter((child) => tree.kind(child) === Kind.Leaf && child !== instance.nameNode);
-    node.subtypes = project.subtypes(project.script(file), instance).names.map((name) => project.names.text(name));
-    node.details = Object.fromEntries(
-      leaves.slice(0, MOST_DETAILS).map((leaf) => [tree.keyText(leaf), clip(tree.valueText(leaf), 60)]),
-    );
-    return node;
-  }
+      return target || (sets.has(use.set) && !use.resolved && distance < depth) ? edgeOf(project, use, target) : [];
+    });
+    return uniqueBy(own, ({ target, label }) => `${target} ${label}`);
+  });
+  const availableNodes = new Set([...vertices.keys(), ...leftOut]).size;
+  const shown = {
+    nodes: all.map((vertex) => nodeOf(project, vertex, request)),
+    edges: edges.sort((a, b) => Number(b.resolved) - Number(a.resolved)).slice(0, maxEdges),
+    matches: entries.length,
+    availableNodes,
+    availableEdges: edges.length + unfollowed,
+    truncated: availableNodes > all.length || unfollowed > 0 || edges.length > maxEdges,
+  };
+  return { shown, vertices: all };
 }
 
-export function keyOf({ names }: Project, { instance }: Definition): string {
-  return `${instance.type.name}::${names.text(instance.name)}`;
+function edgeOf(project: Project, use: ScriptUse, target: Definition | undefined): GraphEdge {
+  const targetId = target?.id ?? project.names.text(use.name);
+  return {
+    source: nodeKey(use.container),
+    target: target ? nodeKey(target) : `external::${targetId}`,
+    sourceId: use.container.id,
+    targetId,
+    targetType: kindOf(project, use.set),
+    resolved: target !== undefined,
+    label: labelOf(use),
+    line: lineOf(project, use.statement).line,
+  };
 }
 
-/** Without the game, an unknown key or number could be of almost any type. Those are left out. */
-export function isSure({ rules, words }: Project, { set, name, inValue }: Use): boolean {
-  return inValue
-    ? !words.is(name, Trait.Number) || rules.sets.find(set)?.name === 'event'
-    : rules.callables.some(({ id }) => id === set);
+function nodeOf(project: Project, { definition, distance, references }: Vertex, { details }: GraphRequest): GraphNode {
+  const { file, instance, statement, start, end } = definition;
+  const last = siteAt(project, file, end);
+  const title = displayName(project, definition);
+  const node: GraphNode = {
+    key: nodeKey(definition),
+    id: definition.id,
+    entityType: definition.type,
+    origin: originOf(file),
+    isPrimary: distance === 0,
+    referenceCount: references.length,
+    ...siteAt(project, file, start),
+    endLine: last.line,
+    endColumn: last.column,
+    displayName: title && clip(title, 120),
+  };
+  if (!details) return node;
+  const leaves = statement.children.filter((child) => child.isLeaf && child.node !== instance.nameNode);
+  node.subtypes = project.subtypes(statement.script, instance).names.map((name) => project.names.text(name));
+  node.details = Object.fromEntries(leaves.slice(0, MOST_DETAILS).map(({ key, value }) => [key, clip(value, 60)]));
+  return node;
+}
+
+export const nodeKey = ({ type, id }: Pick<Definition, 'type' | 'id'>): string => `${type}::${id}`;
+
+/** The keys that lead to a use, as `option > country_event`. The name itself and an `id` say nothing, and are left out. */
+export function labelOf({ container, statement, inValue }: ScriptUse): string {
+  const keys = container.statement.pathTo(statement).map(({ key }) => key);
+  if (!inValue) keys.pop();
+  const telling = keys.filter((key, depth) => key !== '' && (depth === 0 || key !== 'id'));
+  return (telling.length > 2 ? [telling[0], telling[telling.length - 1]] : telling).join(' > ');
 }

@@ -1,10 +1,12 @@
 /** The definition graph as agents get it: with the facts of the entry points' files, and inline scripts on request. */
+import { groupBy, uniqueBy } from '../../base/collections';
+import type { Definition } from '../../model/definitions';
+import { inlineCallsIn, templateIdOf, inlineCallsTo } from '../../model/inline-calls';
 import type { Project } from '../../resolve/project';
-import { isMiss, lineAt, originOf, uniqueBy, type Miss } from '../lookup/answer';
-import { growGraph, keyOf, type Graph, type GraphEdge, type GraphNode, type GraphRequest } from './definition-graph';
+import type { SourceFile } from '../../vfs/source-file';
+import { isMiss, lineAt, originOf, type Miss } from '../lookup/answer';
+import { growGraph, type Graph, type GraphEdge, type GraphNode, type GraphRequest, nodeKey } from './definition-graph';
 import { factsOf, type FileFacts } from './file-facts';
-import { callsIn, templateIdOf } from './inline';
-import type { Definition } from './uses';
 
 export type Relationship = 'inline_invocation' | 'inline_expansion';
 
@@ -21,22 +23,19 @@ export function explore(
   project: Project,
   request: GraphRequest & { relationshipKinds?: Relationship[] },
 ): Exploration | Miss {
-  const builder = growGraph(project, request);
-  if (isMiss(builder)) return builder;
-  const graph = builder.describe();
-  const vertices = [...builder.vertices.values()];
+  const grown = growGraph(project, request);
+  if (isMiss(grown)) return grown;
+  const { shown: graph, vertices } = grown;
   const entries = vertices.filter(({ distance }) => distance === 0).map(({ definition }) => definition);
-  const files = request.details ? [...new Set(entries.map(({ file }) => file))].slice(0, MOST_FILES) : [];
+  const byFile = groupBy(entries, ({ file }) => file);
+  const files = request.details ? [...byFile.keys()].slice(0, MOST_FILES) : [];
   const inline = vertices.flatMap(({ definition }) =>
     inlineLinks(project, definition, request.relationshipKinds ?? []),
   );
-  const templates = uniqueBy(
-    inline.map(({ node }) => node),
-    ({ key }) => key,
-  );
+  const templates = uniqueBy(inline, ({ template }) => template).map(({ template }) => templateNode(project, template));
   const nodes = [...graph.nodes, ...templates].slice(0, request.maxNodes);
   const shown = new Set(nodes.map(({ key }) => key));
-  const links = inline.filter(({ node }) => shown.has(node.key)).map(({ edge }) => edge);
+  const links = inline.filter(({ template }) => shown.has(nodeKey(endOf(project, template)))).map(({ edge }) => edge);
   const edges = [...links, ...graph.edges.map((edge) => ({ ...edge, kind: 'typed_reference' as const }))];
   return {
     ...graph,
@@ -45,14 +44,7 @@ export function explore(
     availableNodes: graph.availableNodes + templates.length,
     availableEdges: graph.availableEdges + inline.length,
     truncated: graph.truncated || links.length < inline.length || edges.length > request.maxEdges,
-    fileFacts: files.map((file) =>
-      factsOf(
-        project,
-        file,
-        entries.filter((entry) => entry.file === file).map(({ instance }) => instance),
-        MOST_FACTS,
-      ),
-    ),
+    fileFacts: files.map((file) => factsOf(project, file, byFile.get(file) ?? [], MOST_FACTS)),
   };
 }
 
@@ -61,41 +53,31 @@ function inlineLinks(
   project: Project,
   definition: Definition,
   kinds: Relationship[],
-): { node: GraphNode; edge: Exploration['edges'][number] }[] {
-  const { file, instance } = definition;
-  const kind = project.script(file).expansionOf(instance.node) ? 'inline_expansion' : 'inline_invocation';
-  const calls = kinds.includes(kind) ? callsIn(project, file, definition) : [];
+): { template: SourceFile; edge: Exploration['edges'][number] }[] {
+  const { file, statement } = definition;
+  const kind = statement.script.expansionOf(statement.node) ? 'inline_expansion' : 'inline_invocation';
+  const calls = kinds.includes(kind) ? inlineCallsIn(project, file, definition) : [];
   return uniqueBy(calls, ({ template }) => template).flatMap(({ template, node }) => {
     if (!template) return [];
-    const id = templateIdOf(project, template);
-    const ends = [
-      { key: keyOf(project, definition), id: project.names.text(instance.name), type: instance.type.name },
-      { key: `inline_script::${id}`, id, type: 'inline_script' },
-    ];
+    const ends = [definition, endOf(project, template)];
     const [source, target] = kind === 'inline_expansion' ? ends.toReversed() : ends;
-    const place = { file: template.absolute, line: 1, column: 0, endLine: project.lines(template).count, endColumn: 0 };
     const line = lineAt(project, file, project.tree(file).start(node));
+    const names = { source: nodeKey(source), target: nodeKey(target), sourceId: source.id, targetId: target.id };
     return {
-      node: {
-        key: ends[1].key,
-        id,
-        entityType: 'inline_script',
-        origin: originOf(template),
-        isPrimary: false,
-        referenceCount: calls.length,
-        ...place,
-      },
-      edge: {
-        source: source.key,
-        target: target.key,
-        sourceId: source.id,
-        targetId: target.id,
-        targetType: target.type,
-        kind,
-        resolved: true,
-        label: 'inline_script',
-        line,
-      },
+      template,
+      edge: { ...names, targetType: target.type, kind, resolved: true, label: 'inline_script', line },
     };
   });
+}
+
+function endOf(project: Project, template: SourceFile): Pick<Definition, 'type' | 'id'> {
+  return { type: 'inline_script', id: templateIdOf(project, template) };
+}
+
+function templateNode(project: Project, template: SourceFile): GraphNode {
+  const end = endOf(project, template);
+  const place = { file: template.absolute, line: 1, column: 0, endLine: project.lines(template).count, endColumn: 0 };
+  const referenceCount = inlineCallsTo(project, template).length;
+  const origin = originOf(template);
+  return { key: nodeKey(end), id: end.id, entityType: end.type, origin, isPrimary: false, referenceCount, ...place };
 }

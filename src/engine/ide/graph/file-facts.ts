@@ -1,12 +1,12 @@
 /** What one file defines, refers to, sets and saves. */
-import type { Instance } from '../../resolve/instances';
+import { uniqueBy } from '../../base/collections';
+import { definitionsIn, type Definition } from '../../model/definitions';
+import { kindOf, symbolKey } from '../../model/symbol';
+import { contentsOf, type ScriptUse } from '../../model/uses';
 import type { Project } from '../../resolve/project';
 import type { SourceFile } from '../../vfs/source-file';
-import { lineAt, notInModel, uniqueBy, type Miss } from '../lookup/answer';
+import { lineAt, notInModel, type Miss } from '../lookup/answer';
 import { scopeTitle } from '../rulebook/entries';
-import { kindOf } from '../../model/symbol';
-import { isSure } from './definition-graph';
-import { isWrite, namedInstances, Reader, symbolKey, type Use } from './uses';
 
 export interface FileFacts {
   file: string;
@@ -28,71 +28,57 @@ export function entityInfo(
 ): FileFacts | Miss {
   const file = project.workspace.find(request.file);
   if (!file?.exists || file.kind !== 'script') return notInModel();
-  return factsOf(project, file, namedInstances(project, file), request.limit, request.cursor);
+  return factsOf(project, file, definitionsIn(project, file), request.limit, request.cursor);
 }
 
 export function factsOf(
   project: Project,
   file: SourceFile,
-  definitions: Instance[],
+  definitions: Definition[],
   limit: number,
   cursor: number = 0,
 ): FileFacts {
-  const { names, rules, sets, index } = project;
-  const script = project.script(file);
-  const reader = new Reader(project, file);
-  const uses: Use[] = [];
-  for (const instance of definitions) for (const use of reader.read(instance).uses) uses.push(use);
-  const once = (some: Use[]): Use[] => uniqueBy(some, (use) => symbolKey(project, use));
-  const writes = uses.filter(isWrite);
-  const isTarget = ({ set }: { set: number }): boolean => kindOf(project, set).endsWith('event_target');
+  const { names, rules } = project;
+  const contents = definitions.map((definition) => contentsOf(project, definition));
+  const uses = contents.flatMap((each) => each.uses);
+  const once = (some: ScriptUse[]): ScriptUse[] => uniqueBy(some, (use) => symbolKey(project, use));
+  const isTarget = ({ set }: ScriptUse): boolean => kindOf(project, set).endsWith('event_target');
+  const writes = uses.filter(({ role }) => role === 'write');
+  const types = once(uses.filter(({ set }) => rules.typeOfSet.has(set)));
+  const variables = once(writes.filter((use) => !isTarget(use)));
+  const targets = uniqueBy(writes.filter(isTarget), ({ name, visit }) => `${name} ${visit?.context.current}`);
   const totals: Record<string, number> = {};
   const page = <T, Shown>(name: string, all: T[], show: (item: T) => Shown): Shown[] => {
     totals[name] = all.length;
     return all.slice(cursor, cursor + limit).map(show);
   };
-  const blocks = (name: string, set: number): { key: string; line: number }[] =>
-    page(
-      name,
-      uses.filter((use) => use.set === set),
-      (use) => ({ key: names.text(use.name), line: lineAt(project, file, script.offsetOf(use.node)) }),
-    );
+  const blocks = (name: string, holds: string): FileFacts['effectBlocks'] => {
+    const all = contents.flatMap((each) => each.blocks).filter((block) => block.holds === holds);
+    return page(name, all, ({ statement }) => ({ key: statement.key, line: lineAt(project, file, statement.start) }));
+  };
   return {
     file: file.absolute,
     logicalPath: file.path,
-    definitions: page('definitions', definitions, (instance) => ({
-      name: names.text(instance.name),
-      type: instance.type.name,
-      line: lineAt(project, file, script.offsetOf(instance.node)),
+    definitions: page('definitions', definitions, ({ id, type, start }) => ({
+      name: id,
+      type,
+      line: lineAt(project, file, start),
     })),
-    referencedTypes: page(
-      'referencedTypes',
-      once(
-        uses.filter(
-          (use) => rules.typeOfSet.has(use.set) && (index.has(use.set, names.fold(use.name)) || isSure(project, use)),
-        ),
-      ),
-      ({ set, name }) => ({
-        typeGroup: kindOf(project, set),
-        name: names.text(name),
-        resolved: index.has(set, names.fold(name)),
-      }),
-    ),
-    definedVars: page(
-      'definedVars',
-      once(writes).filter((use) => !isTarget(use)),
-      ({ set, name }) => ({ varType: kindOf(project, set), name: names.text(name) }),
-    ),
-    effectBlocks: blocks('effectBlocks', sets.effectBlock),
-    triggerBlocks: blocks('triggerBlocks', sets.triggerBlock),
-    eventTargets: page(
-      'eventTargets',
-      uniqueBy(writes.filter(isTarget), ({ name, visit }) => `${name} ${visit?.context.current}`),
-      ({ name, visit }) => ({
-        name: names.text(name),
-        scope: scopeTitle(project, visit?.context.current),
-      }),
-    ),
+    referencedTypes: page('referencedTypes', types, ({ set, name, resolved }) => ({
+      typeGroup: kindOf(project, set),
+      name: names.text(name),
+      resolved,
+    })),
+    definedVars: page('definedVars', variables, (use) => ({
+      varType: kindOf(project, use.set),
+      name: names.text(use.name),
+    })),
+    effectBlocks: blocks('effectBlocks', 'effects'),
+    triggerBlocks: blocks('triggerBlocks', 'triggers'),
+    eventTargets: page('eventTargets', targets, ({ name, visit }) => ({
+      name: names.text(name),
+      scope: scopeTitle(project, visit?.context.current),
+    })),
     totals,
     truncated: Object.values(totals).some((total) => total > cursor + limit),
   };

@@ -1,11 +1,15 @@
 /** The flow through a file or a definition, with the cost of what it calls added in. */
+import { uniqueBy } from '../../base/collections';
+import { reachableFrom } from '../../model/calls';
+import { type Definition, enclosingDefinition } from '../../model/definitions';
+import { referencesTo } from '../../model/references';
+import { kindOf, symbolKey } from '../../model/symbol';
+import { isCalled } from '../../model/uses';
+import type { Instance } from '../../resolve/instances';
 import type { Project } from '../../resolve/project';
-import { isMiss, lineAt, uniqueBy, type Miss } from '../lookup/answer';
-import { enclosingDefinition } from '../../model/spot';
-import { kindOf } from '../../model/symbol';
-import { Analysis, CALLS, RELATIVE_WEIGHTS, type Cost, type Issue, type Relation } from './analysis';
-import { entryPoints } from './definition-graph';
-import { definitionAt, definitionOf, referencesTo, symbolKey, type Use } from './uses';
+import { isMiss, type Miss, lineOf } from '../lookup/answer';
+import { Analysis, RELATIVE_WEIGHTS, type Cost, type Issue, type Relation, relationOf } from './analysis';
+import { entryPoints, entryDefinition } from './definition-graph';
 
 export interface Flow {
   definitions: string[];
@@ -44,32 +48,25 @@ export function flow(project: Project, request: FlowRequest): Flow | Miss {
   const members = entryPoints(project, { file, name: definitionId, typeName: entityType, exact: true });
   if (isMiss(members)) return members;
   const distinct = uniqueBy(members, (member) => (file ? `${member.start} ${member.name}` : member.set));
-  const definitions = distinct.slice(0, MOST_DEFINITIONS).flatMap((member) => {
-    const set = project.rules.typeOfSet.get(member.set)?.set.id ?? member.set;
-    return (file ? definitionAt(project, member) : definitionOf(project, { set, name: member.name })) ?? [];
-  });
-  const analyses = new Map<number, Analysis | undefined>(
-    definitions.map((each) => [symbolKey(project, each.symbol), new Analysis(project, each)]),
-  );
-  const roots = [...analyses.values()] as Analysis[];
-  let isCut = distinct.length > MOST_DEFINITIONS;
-  const analysisOf = (use: Use): Analysis | undefined => {
-    const key = symbolKey(project, use);
-    if (analyses.has(key)) return analyses.get(key);
-    if (analyses.size >= roots.length + MOST_CALLEES) return void (isCut = true);
-    const definition = definitionOf(project, use);
-    return analyses.set(key, definition && new Analysis(project, definition)).get(key);
+  const analyses = new Map<Instance, Analysis>();
+  const analysisOf = (definition: Definition): Analysis => {
+    const analysis = analyses.get(definition.instance) ?? new Analysis(project, definition);
+    analyses.set(definition.instance, analysis);
+    return analysis;
   };
-  const callers = definitionId
-    ? referencesTo(
-        project,
-        definitions.map(({ symbol }) => symbol),
-      )
-    : [];
+  const definitions = distinct.slice(0, MOST_DEFINITIONS).flatMap((each) => entryDefinition(project, each, file) ?? []);
+  const roots = uniqueBy(definitions, (each) => symbolKey(project, each)).map(analysisOf);
+  let isCut = distinct.length > MOST_DEFINITIONS;
+  const calleeAnalysis = (definition: Definition): Analysis | undefined => {
+    const isFull = analyses.size >= roots.length + MOST_CALLEES && !analyses.has(definition.instance);
+    isCut ||= isFull;
+    return isFull ? undefined : analysisOf(definition);
+  };
+  const callers = definitionId ? roots.flatMap(({ definition }) => referencesTo(project, definition)) : [];
   const lists = {
     costs: roots.flatMap(({ costs }) => costs).sort((a, b) => b.amplification - a.amplification),
     propagatedCosts: roots
-      .flatMap((root) => propagate(root, analysisOf))
+      .flatMap((root) => propagate(project, root, calleeAnalysis))
       .sort((a, b) => b.relativeScore - a.relativeScore),
     relations: roots.flatMap((root) => root.relations()),
     issues: roots.flatMap((root) => root.issues()),
@@ -83,22 +80,21 @@ export function flow(project: Project, request: FlowRequest): Flow | Miss {
     issues: lists.issues.length,
   };
   return {
-    definitions: roots.slice(0, limit).map(({ id }) => id),
+    definitions: roots.slice(0, limit).map(({ definition }) => definition.id),
     issues: lists.issues.slice(0, limit),
     costs: lists.costs.slice(0, limit),
     propagatedCosts: lists.propagatedCosts.slice(0, limit),
     relations: lists.relations.slice(0, limit),
-    callers: callers.slice(0, limit).map(({ set, name, file: caller, start }) => {
-      const source = enclosingDefinition(project, caller, start);
-      const targetType = kindOf(project, set);
+    callers: callers.slice(0, limit).map((reference) => {
+      const source = enclosingDefinition(project, reference.file, reference.start);
+      const targetType = kindOf(project, reference.set);
       return {
-        relationType: CALLS[targetType] ?? 'references',
-        sourceId: source ? project.names.text(source.symbol.name) : caller.path,
-        sourceType: source?.instance.type.name ?? 'file',
-        targetId: project.names.text(name),
+        relationType: isCalled(project, reference.set) ? relationOf('call', targetType) : 'references',
+        sourceId: source?.id ?? reference.file.path,
+        sourceType: source?.type ?? 'file',
+        targetId: project.names.text(reference.name),
         targetType,
-        file: caller.absolute,
-        line: lineAt(project, caller, start),
+        ...lineOf(project, reference),
       };
     }),
     totals,
@@ -108,32 +104,25 @@ export function flow(project: Project, request: FlowRequest): Flow | Miss {
 }
 
 /** A call inside a loop runs once for each turn, so the loop's weight is added to all that it leads to. */
-function propagate(root: Analysis, analysisOf: (use: Use) => Analysis | undefined): Flow['propagatedCosts'] {
-  const found: Flow['propagatedCosts'] = [];
-  const seen = new Set([root]);
-  const queue = [{ analysis: root, callPath: [root.id], carried: 0 }];
-  for (const { analysis, callPath, carried } of queue) {
-    for (const call of callPath.length > MOST_CALL_DEPTH ? [] : analysis.calls) {
-      const target = analysisOf(call);
-      if (!target || seen.has(target)) continue;
-      seen.add(target);
-      const next = {
-        analysis: target,
-        callPath: [...callPath, target.id],
-        carried: carried + analysis.weightAround(call.node),
-      };
-      queue.push(next);
-      if (target.costs.length === 0) continue;
-      const relativeScore = target.costs.reduce((sum, { amplification }) => sum + amplification, next.carried);
-      found.push({
-        sourceId: root.id,
-        targetId: target.id,
-        callPath: next.callPath,
-        effectiveFrequency: root.frequency,
-        relativeScore,
-        localCostCount: target.costs.length,
-      });
-    }
-  }
-  return found;
+function propagate(
+  project: Project,
+  root: Analysis,
+  analysisOf: (definition: Definition) => Analysis | undefined,
+): Flow['propagatedCosts'] {
+  const reached = reachableFrom(project, root.definition, ({ definition, path }) =>
+    path.length < MOST_CALL_DEPTH ? (analysisOf(definition)?.calls ?? []) : [],
+  );
+  return [...reached].slice(1).flatMap(({ definition, path }) => {
+    const costs = analysisOf(definition)?.costs ?? [];
+    if (costs.length === 0) return [];
+    const carried = path.reduce((sum, call) => sum + (analysisOf(call.container)?.weightAround(call) ?? 0), 0);
+    return {
+      sourceId: root.definition.id,
+      targetId: definition.id,
+      callPath: [...path.map(({ container }) => container.id), definition.id],
+      effectiveFrequency: root.frequency,
+      relativeScore: costs.reduce((sum, { amplification }) => sum + amplification, carried),
+      localCostCount: costs.length,
+    };
+  });
 }

@@ -1,36 +1,20 @@
 /** Inline scripts: their parameters, their calls, and what each call turns into. */
 import { createHash } from 'node:crypto';
-import { Reference } from '../../db/name-index';
+import { uniqueBy } from '../../base/collections';
+import type { Name } from '../../base/names';
+import { CALLS_ITSELF } from '../../expand/inline-scripts';
 import { findPlaceholders } from '../../expand/template';
+import { loadedFiles, declarationsOf } from '../../model/declarations';
+import { enclosingDefinition, definitionsIn } from '../../model/definitions';
+import { templateIdOf, type InlineCall, inlineCallsIn, inlineCallsTo } from '../../model/inline-calls';
+import { referencesIn } from '../../model/references';
+import { isNavigable, kindOf, symbolKey } from '../../model/symbol';
 import type { Project } from '../../resolve/project';
-import { NO_NAME, type Name } from '../../base/names';
-import { Flag, Kind, NO_NODE, ROOT, Slot, type Node, type Span } from '../../syntax/tree';
+import { Flag, Kind, ROOT } from '../../syntax/tree';
 import { Trait } from '../../syntax/words';
 import type { SourceFile } from '../../vfs/source-file';
-import {
-  clip,
-  isMiss,
-  lineAt,
-  miss,
-  nearestNames,
-  notInModel,
-  uniqueBy,
-  type Miss,
-  type Paging,
-} from '../lookup/answer';
-import { loadedFiles, openWorldNote } from '../lookup/members';
-import { checkedFiles } from '../../model/references';
-import { enclosingDefinition } from '../../model/spot';
-import { isNavigable, kindOf } from '../../model/symbol';
-import { hostsOf } from '../../model/walk';
-
-export interface Call {
-  file: SourceFile;
-  /** In the file as written. */
-  node: Node;
-  name: Name;
-  template?: SourceFile;
-}
+import { clip, isMiss, lineAt, miss, nearestNames, notInModel, type Miss, type Paging } from '../lookup/answer';
+import { openWorldNote } from '../lookup/members';
 
 export interface Parameter {
   templateId: string;
@@ -65,25 +49,6 @@ export interface InlineGraph {
 }
 
 const MOST_PER_CALL = 15;
-
-export function templateIdOf({ dialect }: Project, { path }: SourceFile): string {
-  return path.slice((dialect.inlineScriptsFolder ?? '').length + 1).replace(/\.txt$/i, '');
-}
-
-export function callsIn(project: Project, file: SourceFile, span?: Span): Call[] {
-  const { names, inlineScripts } = project;
-  const tree = project.tree(file);
-  const [call, script] = ['inline_script', 'script'].map((key) => names.id(key));
-  const calls: Call[] = [];
-  for (let node = tree.first(ROOT), end = inlineScripts ? tree.after(ROOT) : 0; node < end; node += Slot.Width) {
-    if (tree.key(node) !== call || tree.kind(node) > Kind.Block) continue;
-    if (span && (tree.start(node) < span.start || tree.start(node) >= span.end)) continue;
-    const leaf = tree.hasBody(node) ? tree.find(node, script, Kind.Leaf) : node;
-    const name = leaf === NO_NODE ? NO_NAME : tree.valueSpelling(leaf);
-    calls.push({ file, node, name, template: inlineScripts?.fileNamed(name) });
-  }
-  return calls;
-}
 
 export interface InlineSearch extends Paging {
   template?: string;
@@ -132,7 +97,7 @@ export function inlineGraph(project: Project, request: InlineSearch): InlineGrap
 function findCalls(
   project: Project,
   { template: given, file: path, line }: InlineSearch,
-): { template?: SourceFile; calls: Call[] } | Miss {
+): { template?: SourceFile; calls: InlineCall[] } | Miss {
   const { inlineScripts, dialect, names } = project;
   if (!inlineScripts)
     return miss(
@@ -156,23 +121,12 @@ function findCalls(
       nearestNames(id, known),
     );
   }
-  const callers = file && !isOwnTemplate ? [file] : possibleCallers(project, template as SourceFile);
-  const isOnLine = ({ file: caller, node }: Call): boolean =>
+  const all = file && !isOwnTemplate ? inlineCallsIn(project, file) : inlineCallsTo(project, template as SourceFile);
+  const isOnLine = ({ file: caller, node }: InlineCall): boolean =>
     line === undefined ||
     (lineAt(project, caller, project.tree(caller).start(node)) <= line &&
       line <= lineAt(project, caller, project.tree(caller).end(node)));
-  const calls = callers
-    .flatMap((caller) => callsIn(project, caller))
-    .filter((call) => (!template || call.template === template) && isOnLine(call));
-  return { template, calls };
-}
-
-function possibleCallers(project: Project, template: SourceFile): SourceFile[] {
-  const name = template.path.replace(/^.*\/|\.txt$/gi, '');
-  const others = checkedFiles(project).filter(
-    (file) => project.isInlineScript(file) && project.lines(file).bytes.includes(name),
-  );
-  return [...new Set([...hostsOf(project, template), ...others])];
+  return { template, calls: all.filter((call) => (!template || call.template === template) && isOnLine(call)) };
 }
 
 function parametersOf(project: Project, file: SourceFile): Parameter[] {
@@ -205,7 +159,7 @@ function parametersOf(project: Project, file: SourceFile): Parameter[] {
       fallback === undefined && !tree.has(node, Flag.Conditional),
     );
   }
-  for (let node = tree.first(ROOT); node < tree.after(ROOT); node += Slot.Width) {
+  for (const node of tree.descendants(ROOT)) {
     if (tree.kind(node) === Kind.SectionStart) note(tree.value(node), tree.valueText(node), 'condition', false);
   }
   return [...found.values()];
@@ -213,7 +167,7 @@ function parametersOf(project: Project, file: SourceFile): Parameter[] {
 
 function invocationOf(
   project: Project,
-  { file, node, name, template }: Call,
+  { file, node, name, template }: InlineCall,
   invocationId: string,
   parameters?: Parameter[],
 ): Invocation {
@@ -227,29 +181,17 @@ function invocationOf(
     .children(node)
     .filter((child) => tree.kind(child) === Kind.Leaf && tree.key(child) !== names.id('script'));
   const holder = enclosingDefinition(project, file, start);
-  const generated = expansion
-    ? project
-        .instances(file)
-        .filter((each) => each.name !== NO_NAME && each.node >= expansion.first && each.node < expansion.after)
-    : [];
-  const references: Invocation['generatedReferences'] = [];
-  for (let i = 0; i < project.summary(file).references.length; i += Reference.Width) {
-    if (
-      project.summary(file).references[i + Reference.Offset] !== start ||
-      !isNavigable(project, project.summary(file).references[i + Reference.Set])
-    )
-      continue;
-    references.push({
-      referenceKind: kindOf(project, project.summary(file).references[i + Reference.Set]),
-      expandedValue: names.text(project.summary(file).references[i + Reference.Name]),
-    });
-  }
+  const generated = definitionsIn(project, file).filter(
+    ({ statement }) => expansion && statement.node >= expansion.first && statement.node < expansion.after,
+  );
+  const references = referencesIn(project, file, (set, _, at) => at === start && isNavigable(project, set));
 
   const problems: Invocation['problems'] = [];
   const problem = (kind: string, message: string): void => void problems.push({ kind, message, line });
   const isComputed = words.is(name, Trait.Dynamic) || names.text(name).includes('@');
+  // The problem may be that of a call inside the script, so only its words tell which kind it is.
   if (expansion?.problem)
-    problem(template || isComputed ? 'recursive_template' : 'unresolved_template', expansion.problem);
+    problem(expansion.problem.endsWith(CALLS_ITSELF) ? 'recursive_template' : 'unresolved_template', expansion.problem);
   else if (!template && !isComputed)
     problem('unresolved_template', `There is no inline script "${names.text(name)}".${openWorldNote(project)}`);
   else if (expansion && expansion.first === expansion.after) problem('no_expansion', 'The call expands to nothing');
@@ -262,14 +204,11 @@ function invocationOf(
     if (!parameters?.some((each) => names.id(each.name) === tree.key(child)))
       problem('unused_parameter', `The script does not use ${tree.keyText(child)}`);
   }
-  for (const instance of uniqueBy(generated, (each) => each.node)) {
-    const twins = project.index
-      .about(names.fold(instance.name))
-      .filter((fact) => fact.set === instance.type.set.id && workspace.files[fact.file].layer === file.layer);
-    if (words.is(instance.name, Trait.Dynamic))
-      problem('invalid_identifier', `The name ${names.text(instance.name)} still holds a parameter`);
-    else if (twins.length > 1)
-      problem('duplicate_expansion', `${names.text(instance.name)} is defined ${twins.length} times`);
+  for (const definition of generated) {
+    const twins = declarationsOf(project, definition).filter((each) => each.file.layer === file.layer);
+    if (words.is(definition.name, Trait.Dynamic))
+      problem('invalid_identifier', `The name ${definition.id} still holds a parameter`);
+    else if (twins.length > 1) problem('duplicate_expansion', `${definition.id} is defined ${twins.length} times`);
   }
 
   return {
@@ -277,7 +216,7 @@ function invocationOf(
     templateId: template ? templateIdOf(project, template) : names.text(name),
     callerFile: file.absolute,
     callerLine: line,
-    enclosingDefinition: holder && !generated.includes(holder.instance) ? names.text(holder.symbol.name) : undefined,
+    enclosingDefinition: generated.some(({ instance }) => instance === holder?.instance) ? undefined : holder?.id,
     arguments: given.map((child) => {
       const rawValue = tree.valueText(child);
       const resolved = (rawValue.startsWith('@') ? project.constants.valueOf(rawValue, file) : undefined) ?? rawValue;
@@ -288,21 +227,14 @@ function invocationOf(
         valueKind: kindOfValue(resolved),
       };
     }),
-    expansions: uniqueBy(generated, (each) => each.node)
+    expansions: generated.slice(0, MOST_PER_CALL).map(({ id, type, statement }) => {
+      const source = workspace.files[script.sourceOf(statement.node)];
+      const templateLine = lineAt(project, source, script.tree.start(statement.node));
+      return { expandedSymbolId: id, entityType: type, templateFile: source.absolute, templateLine };
+    }),
+    generatedReferences: uniqueBy(references, (each) => symbolKey(project, each))
       .slice(0, MOST_PER_CALL)
-      .map((instance) => {
-        const source = workspace.files[script.sourceOf(instance.node)];
-        return {
-          expandedSymbolId: names.text(instance.name),
-          entityType: instance.type.name,
-          templateFile: source.absolute,
-          templateLine: lineAt(project, source, script.tree.start(instance.node)),
-        };
-      }),
-    generatedReferences: uniqueBy(
-      references,
-      ({ referenceKind, expandedValue }) => `${referenceKind} ${expandedValue}`,
-    ).slice(0, MOST_PER_CALL),
+      .map((each) => ({ referenceKind: kindOf(project, each.set), expandedValue: names.text(each.name) })),
     problems,
   };
 }

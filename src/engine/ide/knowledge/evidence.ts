@@ -1,17 +1,19 @@
 /** Ranked facts for a task: examples from the mod and the game, override stacks, links and loose ends. */
-import type { Project } from '../../resolve/project';
+import { uniqueBy, tally } from '../../base/collections';
 import type { Name } from '../../base/names';
-import { isSure } from '../graph/definition-graph';
-import { definitionAt, labelOf, read, referencesTo, symbolKey, type Definition, type Reading } from '../graph/uses';
-import { clip, isMiss, lineAt, originOf, tally, uniqueBy, type Miss } from '../lookup/answer';
-import { displayName } from '../lookup/entries';
-import { whereIs, type Where } from '../lookup/lists';
-import { findMembers, loadedFiles, nameTest, typeNamed, typeSets, type Member } from '../lookup/members';
+import { overrideModeOf } from '../../db/overrides';
+import { declarationsOf, type Declaration, loadedFiles, findDeclarations } from '../../model/declarations';
+import { definitionFor, type Definition } from '../../model/definitions';
+import { referencesTo } from '../../model/references';
+import { kindOf, type SymbolId, symbolKey } from '../../model/symbol';
+import { displayName } from '../../model/texts';
+import { usesIn } from '../../model/uses';
+import type { Project } from '../../resolve/project';
+import { labelOf } from '../graph/definition-graph';
+import { clip, isMiss, originOf, type Miss, type Where, whereIs, lineOf } from '../lookup/answer';
+import { nameTest, typeNamed, typeSets } from '../lookup/members';
 import { categoryOf } from '../lookup/workspace-index';
 import { stemsOf } from '../rulebook/search';
-import { definingFacts } from '../../model/definitions';
-import { strategyOf } from '../../model/overrides';
-import { kindOf } from '../../model/symbol';
 
 export interface KnowledgeRequest {
   intent?: string;
@@ -51,7 +53,7 @@ export interface Knowledge {
 }
 
 export function projectKnowledge(project: Project, request: KnowledgeRequest): Knowledge | Miss {
-  const { names, index } = project;
+  const { names } = project;
   const { identifiers = [], limit } = request;
   const types = (request.entityTypes ?? []).map((name) => typeNamed(project, name));
   const wrong = types.find((type) => isMiss(type));
@@ -60,32 +62,15 @@ export function projectKnowledge(project: Project, request: KnowledgeRequest): K
     types.length > 0 ? new Set(types.flatMap((type) => (isMiss(type) ? [] : [type.set]))) : typeSets(project);
   const ranked = rank(project, request, sets);
   const chosen = spread(ranked, limit).flatMap((found) => {
-    const definition = definitionAt(project, found);
-    return definition ? [{ ...found, definition, reading: read(project, definition) }] : [];
+    const definition = definitionFor(project, found);
+    return definition ? [{ ...definition, score: found.score }] : [];
   });
-  const references = request.includeTopology
-    ? tally(
-        referencesTo(
-          project,
-          chosen.map(({ definition }) => definition.symbol),
-        ),
-        (use) => String(symbolKey(project, use)),
-      )
-    : undefined;
-  const counts = references && new Map(references);
-  const links = chosen.flatMap(({ definition, reading }) =>
-    reading.uses
-      .filter((use) => project.rules.typeOfSet.has(use.set) && isSure(project, use))
-      .map((use) => ({ definition, reading, use })),
-  );
-  const idOf = ({ symbol }: Definition): string => names.text(symbol.name);
+  const links = chosen.flatMap((each) => usesIn(project, each)).filter(({ set }) => project.rules.typeOfSet.has(set));
+  const distinct = <T extends SymbolId>(some: T[]): T[] => uniqueBy(some, (each) => symbolKey(project, each));
   const unknown = identifiers.filter(
     (id) => !ranked.some(({ name }) => names.startsWith(names.fold(name), names.id(id))),
   );
-  const loose = uniqueBy(
-    links.filter(({ use }) => !index.has(use.set, names.fold(use.name))),
-    ({ use }) => symbolKey(project, use),
-  );
+  const loose = distinct(links.filter(({ resolved }) => !resolved));
   const byFile = new Map(ranked.map(({ file }) => [file, '']));
   for (const file of byFile.keys()) byFile.set(file, categoryOf(project, file));
   return {
@@ -93,46 +78,40 @@ export function projectKnowledge(project: Project, request: KnowledgeRequest): K
     domains: tally(ranked, ({ file }) => byFile.get(file) as string)
       .slice(0, 20)
       .map(([id, count]) => ({ id, count })),
-    evidence: chosen.map(({ definition, reading, score }) => ({
-      ...evidenceOf(project, definition, reading, score),
-      referenceCount: counts && (counts.get(String(symbolKey(project, definition.symbol))) ?? 0),
+    evidence: chosen.map((each) => ({
+      ...evidenceOf(project, each, each.score),
+      referenceCount: request.includeTopology ? referencesTo(project, each).length : undefined,
     })),
-    definitionStacks: uniqueBy(request.includeTopology ? chosen : [], ({ definition }) =>
-      symbolKey(project, definition.symbol),
-    ).flatMap(({ definition }) => {
-      const facts = definingFacts(project, definition.symbol);
-      if (facts.length < 2) return [];
+    definitionStacks: distinct(request.includeTopology ? chosen : []).flatMap((each) => {
+      const copies = declarationsOf(project, each);
+      if (copies.length < 2) return [];
+      const candidates = copies.slice(0, 5).map((copy) => whereIs(project, copy));
       return {
-        id: idOf(definition),
-        entityType: definition.instance.type.name,
-        strategy: strategyOf(project, facts[0].file),
-        candidates: facts.slice(0, 5).map((fact) => whereIs(project, fact)),
+        id: each.id,
+        entityType: each.type,
+        strategy: overrideModeOf(project, copies[0].file.key).code,
+        candidates,
       };
     }),
     eventEdges: links
-      .filter(({ use }) => request.includeEventGraph && kindOf(project, use.set) === 'event')
+      .filter(({ set }) => request.includeEventGraph && kindOf(project, set) === 'event')
       .slice(0, limit)
-      .map(({ definition, reading, use }) => ({
-        sourceId: idOf(definition),
-        targetId: names.text(use.name),
-        via: labelOf(reading.tree, definition.instance.node, use),
-      })),
+      .map((use) => ({ sourceId: use.container.id, targetId: names.text(use.name), via: labelOf(use) })),
     unresolved: request.includeUnresolved
       ? [
           ...unknown.map((id) => ({ id, entityType: 'unknown' })),
-          ...loose.slice(0, Math.ceil(limit / 4)).map(({ definition: { file, symbol }, use }) => ({
+          ...loose.slice(0, Math.ceil(limit / 4)).map((use) => ({
             id: names.text(use.name),
             entityType: kindOf(project, use.set),
-            usedBy: names.text(symbol.name),
-            file: file.absolute,
-            line: lineAt(project, file, project.script(file).offsetOf(use.node)),
+            usedBy: use.container.id,
+            ...lineOf(project, use),
           })),
         ]
       : [],
   };
 }
 
-type Ranked = Member & { score: number };
+type Ranked = Declaration & { score: number };
 
 function rank(project: Project, request: KnowledgeRequest, sets: Set<Name>): Ranked[] {
   const domains = (request.domains ?? []).map((domain) => domain.toLowerCase());
@@ -155,7 +134,7 @@ function rank(project: Project, request: KnowledgeRequest, sets: Set<Name>): Ran
   const needsMatch = stems.length > 0 && ids.length + domains.length === 0 && !request.entityTypes?.length;
   const test = ids.length > 0 ? (name: Name): boolean => ids.some(([, starts]) => starts(name)) : undefined;
   const ranked: Ranked[] = [];
-  for (const { set, name, file, start } of findMembers(project, { sets, files, test })) {
+  for (const { set, name, file, start } of findDeclarations(project, { sets, files, test })) {
     let score = (typeScores.get(set) as number) + (fileScores.get(file) as number);
     for (const holds of inName) if (holds(name)) score += 10;
     if (test) score += ids.some(([equals]) => equals(name)) ? 100 : 50;
@@ -180,17 +159,17 @@ function spread(ranked: Ranked[], limit: number): Ranked[] {
   return uniqueBy(ordered, ({ file, start, name }) => `${file.id} ${start} ${name}`).slice(0, limit);
 }
 
-function evidenceOf(project: Project, definition: Definition, { tree }: Reading, score: number): Evidence {
-  const { file, instance } = definition;
-  const title = displayName(project, definition.symbol);
+function evidenceOf(project: Project, definition: Definition, score: number): Evidence {
+  const { file, id, type, statement } = definition;
+  const title = displayName(project, definition);
   return {
     kind: originOf(file) === 'vanilla' ? 'vanilla_archetype' : 'project_pattern',
-    id: project.names.text(instance.name),
-    entityType: instance.type.name,
+    id,
+    entityType: type,
     domain: categoryOf(project, file),
     ...whereIs(project, definition),
     score,
     displayName: title && clip(title, 80),
-    fields: [...new Set(tree.children(instance.node).map((node) => tree.keyText(node)))].filter(Boolean).slice(0, 10),
+    fields: [...new Set(statement.children.map(({ key }) => key))].filter(Boolean).slice(0, 10),
   };
 }

@@ -1,13 +1,15 @@
 /** The shape of the mod, from the live index: its folders, languages and names. */
+import { groupBy, tally } from '../../base/collections';
+import { type Declaration, loadedFiles, findDeclarations } from '../../model/declarations';
+import { kindOf } from '../../model/symbol';
+import type { Project } from '../../resolve/project';
 import { readDescriptor } from '../../setup/detection/descriptor';
 import { Folder } from '../../setup/detection/folder';
-import type { Project } from '../../resolve/project';
-import { groupBy, originOf, tally } from '../lookup/answer';
+import { originOf } from '../lookup/answer';
 import { presentLanguages } from '../lookup/localisation';
-import { findMembers, loadedFiles, typeSets, type Member } from '../lookup/members';
+import { typeSets } from '../lookup/members';
 import { categoryOf } from '../lookup/workspace-index';
 import { rulesHash } from '../rulebook/entries';
-import { kindOf } from '../../model/symbol';
 
 export interface ProfileFacts {
   gameTitle: string;
@@ -39,12 +41,13 @@ const MOST_TYPES = 40;
 
 export function projectProfile(project: Project): ProfileFacts {
   const { names, game, plan, rules } = project;
-  const isOwn = ({ file }: Pick<Member, 'file'>): boolean => originOf(file) === 'workspace' || plan.layers.length === 1;
+  const isOwn = ({ file }: Pick<Declaration, 'file'>): boolean =>
+    originOf(file) === 'workspace' || plan.layers.length === 1;
   const all = loadedFiles(project);
   const scripts = all.filter((file) => isOwn({ file }));
   const texts = loadedFiles(project, 'localisation').filter((file) => isOwn({ file }));
   const descriptor = readDescriptor(new Folder(plan.layers[plan.layers.length - 1].root));
-  const everything = findMembers(project, { sets: typeSets(project), files: all });
+  const everything = findDeclarations(project, { sets: typeSets(project), files: all });
   const own = everything.filter(isOwn);
   const types = [...groupBy(own, ({ set }) => set)].sort((a, b) => b[1].length - a[1].length);
   const events = everything
@@ -60,7 +63,7 @@ export function projectProfile(project: Project): ProfileFacts {
     .sort((a, b) => b[1].length - a[1].length)
     .slice(0, MOST_NAMESPACES);
   const valueSets = rules.sets.all().filter(({ kind }) => kind === 'value');
-  const values = findMembers(project, { sets: new Set(valueSets.map(({ id }) => id)), files: scripts });
+  const values = findDeclarations(project, { sets: new Set(valueSets.map(({ id }) => id)), files: scripts });
   const prefixes = tally(values, ({ name }) => /^[a-z\d]+_/i.exec(names.text(name))?.[0] ?? '').filter(
     ([prefix]) => prefix !== '',
   );

@@ -1,12 +1,12 @@
 /** The rows of the knowledge pack, a batch of files at a time, so that other requests get their turn. */
 import type { Origin } from '../../base/types';
-import { Fact, Reference } from '../../db/name-index';
-import { Phase } from '../../db/summary';
-import { strategyOf } from '../../model/overrides';
+import { overrideModeOf } from '../../db/overrides';
+import { declarationsIn } from '../../model/declarations';
+import { enclosingDefinition } from '../../model/definitions';
+import { referencesIn } from '../../model/references';
 import { kindOf } from '../../model/symbol';
 import type { Project } from '../../resolve/project';
 import type { SourceFile } from '../../vfs/source-file';
-import { definitionsIn, type Definition } from '../graph/uses';
 import { lineAt, originOf } from '../lookup/answer';
 import { categoryOf } from '../lookup/workspace-index';
 
@@ -56,41 +56,21 @@ function rowsOf(project: Project, file: SourceFile, domain: string): FileRows {
     origin: originOf(file),
     layer: file.layer.name,
     domain,
-    strategy: strategyOf(project, file),
+    strategy: overrideModeOf(project, file.key).code,
     definitions: [],
     subtypes: [],
     references: [],
   };
-  for (const facts of [project.summary(file).facts[Phase.Define], project.summary(file).facts[Phase.Collect]]) {
-    for (let i = 0; i < facts.length; i += Fact.Width) {
-      const type = rules.typeOfSet.get(facts[i + Fact.Set]);
-      if (!type) continue;
-      const id = names.text(facts[i + Fact.Name]);
-      if (type.set.id === facts[i + Fact.Set])
-        rows.definitions.push([type.name, id, lineAt(project, file, facts[i + Fact.Offset])]);
-      else rows.subtypes.push([type.name, id, kindOf(project, facts[i + Fact.Set]).slice(type.name.length + 1)]);
-    }
+  for (const { set, name, start } of declarationsIn(project, file)) {
+    const type = rules.typeOfSet.get(set);
+    if (type?.set.id === set) rows.definitions.push([type.name, names.text(name), lineAt(project, file, start)]);
+    else if (type) rows.subtypes.push([type.name, names.text(name), kindOf(project, set).slice(type.name.length + 1)]);
   }
-  const { references } = project.summary(file);
-  const definitions = references.length > 0 ? definitionsIn(project, file) : [];
-  let source: Definition | undefined;
-  let next: Definition | undefined;
-  for (let i = 0; i < references.length; i += Reference.Width) {
-    const [set, name, offset] = references.subarray(i, i + Reference.Width);
-    if (!rules.typeOfSet.has(set)) continue;
-    // References come in runs of one definition, and a nested definition follows the one around it.
-    if (!source || offset < source.start || offset > source.end || (next && offset >= next.start)) {
-      const at = definitions.findLastIndex(({ start, end }) => start <= offset && offset <= end);
-      [source, next] = [definitions[at], definitions[at + 1]];
-    }
-    const from = [source?.instance.type.name ?? null, source ? names.text(source.symbol.name) : null] as const;
-    rows.references.push([
-      ...from,
-      kindOf(project, set),
-      names.text(name),
-      lineAt(project, file, offset),
-      Number(index.has(set, names.fold(name))),
-    ]);
+  for (const { set, name, start } of referencesIn(project, file, (each) => rules.typeOfSet.has(each))) {
+    const source = enclosingDefinition(project, file, start);
+    const target = [kindOf(project, set), names.text(name)] as const;
+    const resolved = Number(index.has(set, names.fold(name)));
+    rows.references.push([source?.type ?? null, source?.id ?? null, ...target, lineAt(project, file, start), resolved]);
   }
   return rows;
 }

@@ -1,14 +1,11 @@
 /** The parts that answers to agents share: places, pages and misses. */
-import { addTo } from '../../base/add-to';
 import { distance } from 'fastest-levenshtein';
 import type { Origin } from '../../base/types';
 import type { Project } from '../../resolve/project';
-import type { SourceFile } from '../../vfs/source-file';
+import type { SourceFile, Place } from '../../vfs/source-file';
 
 /** As the public CWTools clients count: `line` from 1, `column` from 0. */
-export interface Site {
-  file: string;
-  line: number;
+export interface Site extends Line {
   column: number;
 }
 
@@ -19,6 +16,24 @@ export function siteAt(project: Project, file: SourceFile, offset: number): Site
 
 export function lineAt(project: Project, file: SourceFile, offset: number): number {
   return project.lines(file).lineAt(offset) + 1;
+}
+
+export interface Line {
+  file: string;
+  /** From 1. */
+  line: number;
+}
+
+export function lineOf(project: Project, { file, start }: Pick<Place, 'file' | 'start'>): Line {
+  return { file: file.absolute, line: lineAt(project, file, start) };
+}
+
+export interface Where extends Line {
+  origin: Origin;
+}
+
+export function whereIs(project: Project, place: Pick<Place, 'file' | 'start'>): Where {
+  return { ...lineOf(project, place), origin: originOf(place.file) };
 }
 
 export const originOf = (file: SourceFile): Origin => file.layer.origin;
@@ -73,25 +88,4 @@ export function nearestNames(given: string, candidates: Iterable<string>, most: 
 
 export function clip(text: string, length: number): string {
   return text.length > length ? `${text.slice(0, length)}…` : text;
-}
-
-export function uniqueBy<T>(items: readonly T[], keyOf: (item: T) => unknown): T[] {
-  const seen = new Set<unknown>();
-  return items.filter((item) => seen.size < seen.add(keyOf(item)).size);
-}
-
-/** How many of the items have each label, the commonest first. */
-export function tally<T>(items: Iterable<T>, labelOf: (item: T) => string): [string, number][] {
-  const counts = new Map<string, number>();
-  for (const item of items) {
-    const label = labelOf(item);
-    counts.set(label, (counts.get(label) ?? 0) + 1);
-  }
-  return [...counts].sort((a, b) => b[1] - a[1] || (a[0] < b[0] ? -1 : 1));
-}
-
-export function groupBy<T, Key>(items: readonly T[], keyOf: (item: T) => Key): Map<Key, T[]> {
-  const groups = new Map<Key, T[]>();
-  for (const item of items) addTo(groups, keyOf(item), item);
-  return groups;
 }

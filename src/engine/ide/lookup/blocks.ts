@@ -1,9 +1,10 @@
 /** A file's outline by the page, and the text of one of its blocks. */
+import { definitionsIn } from '../../model/definitions';
+import { readableFile } from '../../model/position';
 import type { Project } from '../../resolve/project';
-import { Kind, NO_NODE, ROOT, Slot, type Node, type Span } from '../../syntax/tree';
+import { Kind, NO_NODE, ROOT, type Node, type Span } from '../../syntax/tree';
 import type { SourceFile } from '../../vfs/source-file';
 import { outline, type OutlineEntry } from '../editor/outline';
-import { readableFile } from '../../model/spot';
 import { lineAt, listing, miss, nearestNames, notInModel, type Listing, type Miss, type Paging } from './answer';
 
 const MOST_CHILDREN = 40;
@@ -104,14 +105,9 @@ function entriesNamed(project: Project, file: SourceFile, symbol: string): Span[
 function blocksNamed(project: Project, file: SourceFile, symbol: string): Span[] {
   const { names } = project;
   const wanted = names.id(symbol);
-  const script = project.script(file);
-  const instances =
-    file.kind === 'script' ? project.instances(file).filter(({ name }) => names.fold(name) === wanted) : [];
-  const nodes = [...new Set(instances.map(({ node }) => node))];
-  if (nodes.length > 0)
-    return nodes.map(
-      (node) => script.expansionOf(node) ?? { start: script.tree.start(node), end: script.tree.end(node) },
-    );
+  const definitions = file.kind === 'script' ? definitionsIn(project, file) : [];
+  const named = definitions.filter(({ name }) => names.fold(name) === wanted);
+  if (named.length > 0) return named;
   const tree = project.tree(file);
   const fields = ['id', 'name', 'key'].map((key) => names.id(key));
   const isNamed = (node: Node): boolean =>
@@ -119,9 +115,7 @@ function blocksNamed(project: Project, file: SourceFile, symbol: string): Span[]
     fields
       .map((field) => tree.find(node, field, Kind.Leaf))
       .some((leaf) => leaf !== NO_NODE && tree.value(leaf) === wanted);
-  const found = tree.children(ROOT).filter(isNamed);
-  for (let node = tree.first(ROOT), end = found.length > 0 ? 0 : tree.after(ROOT); node < end; node += Slot.Width) {
-    if (tree.hasBody(node) && isNamed(node)) found.push(node);
-  }
+  const top = tree.children(ROOT).filter(isNamed);
+  const found = top.length > 0 ? top : tree.descendants(ROOT).filter((node) => tree.hasBody(node) && isNamed(node));
   return found.map((node) => ({ start: tree.start(node), end: tree.end(node) }));
 }

@@ -1,14 +1,15 @@
 /** Sprites and sounds that exist and could stand in for a bad value. */
 import { distance } from 'fastest-levenshtein';
+import { uniqueBy } from '../../base/collections';
+import { type Declaration, findDeclarations, loadedFiles } from '../../model/declarations';
+import { kindOf } from '../../model/symbol';
+import { walkSpan } from '../../model/walk';
 import type { Project } from '../../resolve/project';
 import { FieldKind, type Field } from '../../schema/field';
 import { Kind, NO_NODE, ROOT } from '../../syntax/tree';
 import type { SourceFile } from '../../vfs/source-file';
-import { walkSpan } from '../../model/walk';
-import { kindOf } from '../../model/symbol';
-import { listing, miss, originOf, uniqueBy, type Listing, type Miss, type Paging } from './answer';
-import { whereIs, type Where } from './lists';
-import { findMembers, loadedFiles, nameTest, type Member } from './members';
+import { listing, miss, originOf, type Listing, type Miss, type Paging, type Where, whereIs } from './answer';
+import { nameTest } from './members';
 
 export interface CandidateSearch extends Paging {
   kind: 'sprite' | 'sound';
@@ -90,7 +91,7 @@ export function assetCandidates(
 }
 
 /** Files stand in where the field takes a path, and in games whose script names pictures and sounds only by path. */
-function existing(project: Project, { kind, searchContext }: CandidateSearch, here?: Statement): Member[] {
+function existing(project: Project, { kind, searchContext }: CandidateSearch, here?: Statement): Declaration[] {
   const { names, rules, sets, workspace } = project;
   const isSearched = (file: SourceFile): boolean =>
     searchContext === 'both' || (originOf(file) === 'vanilla') === (searchContext === 'vanilla');
@@ -101,7 +102,7 @@ function existing(project: Project, { kind, searchContext }: CandidateSearch, he
   }
   const taken = here?.takes?.set;
   const expected = types.filter((set) => set === (taken?.base ?? taken)?.id);
-  return findMembers(project, {
+  return findDeclarations(project, {
     sets: new Set(expected.length > 0 ? expected : types),
     files: loadedFiles(project).filter(isSearched),
   });

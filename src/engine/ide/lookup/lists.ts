@@ -1,51 +1,42 @@
 /** The ids, callables, enums, modifiers and constants that exist. */
+import { uniqueBy } from '../../base/collections';
+import { type Declaration, loadedFiles, findDeclarations } from '../../model/declarations';
+import { definitionOf } from '../../model/definitions';
+import { parameterNames } from '../../model/locals';
 import { callScopes } from '../../resolve/call-scopes';
-import type { Origin } from '../../base/types';
 import type { Project } from '../../resolve/project';
 import type { NameSet } from '../../schema/name-sets';
 import { readDocumentation } from '../../schema/options';
-import { Kind, ROOT } from '../../syntax/tree';
 import { wordsOf } from '../../syntax/reading';
-import { definitionOf } from '../graph/uses';
+import { ROOT } from '../../syntax/tree';
 import { scopeTitle } from '../rulebook/entries';
-import { parametersIn } from '../../model/locals';
 import {
   isMiss,
-  lineAt,
   listing,
   miss,
   nearestNames,
   originOf,
-  uniqueBy,
   type Listing,
   type Miss,
   type Paging,
+  type Where,
+  whereIs,
 } from './answer';
-import { bestFirst, findMembers, loadedFiles, nameTest, nearestMembers, typeNamed, type Member } from './members';
+import { bestFirst, nameTest, nearestMembers, typeNamed } from './members';
 
 export interface Filter extends Paging {
   /** A part of the name, in any case. */
   filter?: string;
 }
 
-export interface Where {
-  file: string;
-  line: number;
-  origin: Origin;
-}
-
 /** `nearest` is there when a filter matched nothing. */
 export type Found<T> = Listing<T> & { nearest?: string[] };
-
-export function whereIs(project: Project, { file, start }: Pick<Member, 'file' | 'start'>): Where {
-  return { file: file.absolute, line: lineAt(project, file, start), origin: originOf(file) };
-}
 
 function search<T>(
   project: Project,
   ids: number[],
   request: Filter & { vanillaOnly?: boolean },
-  show: (member: Member) => T,
+  show: (member: Declaration) => T,
   once: boolean = true,
 ): Found<T> {
   const { filter = '', vanillaOnly } = request;
@@ -53,7 +44,7 @@ function search<T>(
   const files = loadedFiles(project).filter((file) => !vanillaOnly || originOf(file) === 'vanilla');
   const all = bestFirst(
     project,
-    findMembers(project, { sets, files, test: nameTest(project, filter, 'substring') }),
+    findDeclarations(project, { sets, files, test: nameTest(project, filter, 'substring') }),
     filter,
   );
   const found = listing(once ? uniqueBy(all, ({ name }) => project.names.fold(name)) : all, request, show);
@@ -66,7 +57,7 @@ export function typeInstances(
 ): (Found<Where & { id: string; vanilla: boolean }> & { typeName: string }) | Miss {
   const type = typeNamed(project, request.typeName);
   if (isMiss(type)) return type;
-  const show = (member: Member): Where & { id: string; vanilla: boolean } => ({
+  const show = (member: Declaration): Where & { id: string; vanilla: boolean } => ({
     id: project.names.text(member.name),
     ...whereIs(project, member),
     vanilla: originOf(member.file) === 'vanilla',
@@ -87,10 +78,7 @@ export function callables(project: Project, request: Filter & { type: Callable['
   const set = rules.callables[request.type === 'Effect' ? 0 : 1];
   return search(project, [set.id], request, (member) => {
     const definition = definitionOf(project, member);
-    const written = definition ? parametersIn(project, definition) : [];
-    const parameters = uniqueBy(written, ({ name }) => name).map(({ start, end }) =>
-      project.lines((definition ?? member).file).text(start, end),
-    );
+    const parameters = definition ? parameterNames(project, definition) : [];
     return {
       name: names.text(member.name),
       type: request.type,
@@ -115,15 +103,12 @@ export function staticModifiers(
   const sets = rules.types.filter(({ name }) => STATIC_MODIFIER_TYPES.test(name)).map(({ set }) => set.id);
   return search(project, sets, request, (member) => {
     const definition = definitionOf(project, member);
-    const { tree } = project.script((definition ?? member).file);
-    const leaves = definition
-      ? tree.children(definition.instance.node).filter((node) => tree.kind(node) === Kind.Leaf)
-      : [];
-    const known = leaves.flatMap((leaf) => rules.modifiers.group.literals.get(tree.key(leaf))?.all ?? []);
+    const leaves = definition?.statement.children.filter(({ isLeaf }) => isLeaf) ?? [];
+    const known = leaves.flatMap(({ key }) => rules.modifiers.group.literals.get(names.id(key))?.all ?? []);
     return {
       tag: names.text(member.name),
       categories: [...new Set(known.flatMap((rule) => rules.modifiers.categoriesOf(rule)))],
-      modifiers: leaves.slice(0, MOST_MODIFIER_KEYS).map((leaf) => `${tree.keyText(leaf)} = ${tree.valueText(leaf)}`),
+      modifiers: leaves.slice(0, MOST_MODIFIER_KEYS).map(({ key, value }) => `${key} = ${value}`),
       ...whereIs(project, definition ?? member),
     };
   });
@@ -203,6 +188,6 @@ function valuesOf(project: Project, set: NameSet): string[] {
   // The set holds them in lower case.
   const written = file && set.fixed.size > 0 ? wordsOf(file.tree, node) : [];
   const fixed = Array.from(set.fixed, (name) => names.text(name));
-  const found = set.fromScript ? findMembers(project, { sets: new Set([set.id]) }) : [];
+  const found = set.fromScript ? findDeclarations(project, { sets: new Set([set.id]) }) : [];
   return uniqueBy([...written, ...fixed, ...found.map(({ name }) => names.text(name))], (word) => word.toLowerCase());
 }

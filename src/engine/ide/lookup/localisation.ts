@@ -1,15 +1,13 @@
 /** Localisation keys with their texts, duplicates and gaps, and the audit of missing ones. */
+import { uniqueBy, groupBy } from '../../base/collections';
 import type { Name } from '../../base/names';
-import { Fact, Reference } from '../../db/name-index';
-import { Phase } from '../../db/summary';
-import { checkedFiles } from '../../model/references';
+import { languageSetOf, loadedFiles, type Declaration, findDeclarations, checkedFiles } from '../../model/declarations';
+import { referencesTo, referencesIn } from '../../model/references';
+import { entryText } from '../../model/texts';
 import type { Project } from '../../resolve/project';
 import type { SourceFile } from '../../vfs/source-file';
-import { referencesTo } from '../graph/uses';
-import { clip, groupBy, listing, miss, nearestNames, uniqueBy, type Listing, type Miss, type Paging } from './answer';
-import { entryText } from './entries';
-import { whereIs, type Where } from './lists';
-import { bestFirst, findMembers, loadedFiles, nameTest, type MatchMode, type Member, type NameTest } from './members';
+import { clip, listing, miss, nearestNames, type Listing, type Miss, type Paging, type Where, whereIs } from './answer';
+import { bestFirst, nameTest, type MatchMode, type NameTest } from './members';
 
 export interface KeySearch extends Paging {
   key?: string;
@@ -30,7 +28,7 @@ export interface TextEntry extends Where {
   key: string;
   value: string;
   language: string;
-  /** In the checked script. A key that the game derives from a definition's name has none. */
+  /** In every layer. A definition from whose name the game derives the key counts as one. */
   referenceCount?: number;
 }
 
@@ -51,7 +49,7 @@ const keyTest = (project: Project, { key = '', mode, caseSensitive }: KeySearch)
 /** The languages that loaded files have keys in, the selected ones first. */
 export function presentLanguages(project: Project, files: readonly SourceFile[]): string[] {
   const { game, plan, sets } = project;
-  const present = new Set(files.map((file) => project.summary(file).facts[Phase.Define][Fact.Set]));
+  const present = new Set(files.map((file) => languageSetOf(project, file)));
   const others = game.localisation.languages.filter((language) => present.has(sets.localisation(language)));
   return [...new Set([...plan.settings.languages, ...others])];
 }
@@ -77,27 +75,21 @@ export function texts(project: Project, request: TextSearch): Texts | Miss {
   const present = presentLanguages(project, files);
   const languages = asked ? [asked] : request.key && request.mode === 'exact' ? present : plan.settings.languages;
   const test = keyTest(project, request);
-  const entriesIn = (language: string, among: readonly SourceFile[] = files): Member[] => {
+  const entriesIn = (language: string, among: readonly SourceFile[] = files): Declaration[] => {
     const set = sets.localisation(language);
     const holders =
-      game.localisation.format === 'csv'
-        ? among
-        : among.filter((file) => project.summary(file).facts[Phase.Define][Fact.Set] === set);
-    return findMembers(project, { sets: new Set([set]), test, files: holders });
+      game.localisation.format === 'csv' ? among : among.filter((file) => languageSetOf(project, file) === set);
+    return findDeclarations(project, { sets: new Set([set]), test, files: holders });
   };
   const languageOf = new Map(languages.map((language) => [sets.localisation(language), language]));
   const found = bestFirst(
     project,
-    ([] as Member[]).concat(...languages.map((language) => entriesIn(language))),
+    ([] as Declaration[]).concat(...languages.map((language) => entriesIn(language))),
     request.key ?? '',
   );
   const page = listing(found, request, (member) => member);
-  const uses = request.referenceStatus
-    ? referencesTo(
-        project,
-        page.items.map(({ name }) => ({ set: sets.localisationKey, name })),
-      )
-    : undefined;
+  const countUses = (name: Name): number | undefined =>
+    request.referenceStatus ? referencesTo(project, { set: sets.localisationKey, name }).length : undefined;
   const answer: Texts = {
     languages: present.map((language) => `l_${language}`),
     totalCount: page.totalCount,
@@ -108,7 +100,7 @@ export function texts(project: Project, request: TextSearch): Texts | Miss {
         value: clip(entryText(project, member, language), MOST_TEXT),
         language: `l_${language}`,
         ...whereIs(project, member),
-        referenceCount: uses?.filter(({ name }) => name === member.name).length,
+        referenceCount: countUses(member.name),
       };
     }),
   };
@@ -136,7 +128,7 @@ export function texts(project: Project, request: TextSearch): Texts | Miss {
 /** Within one layer and language. Redefining a lower layer's key is what mods are for. */
 function duplicatesOf(
   project: Project,
-  entries: Member[],
+  entries: Declaration[],
   languageOf: Map<Name, string>,
 ): Pick<Texts, 'duplicates' | 'duplicateCount'> {
   const seen = new Uint8Array(project.names.count);
@@ -187,15 +179,11 @@ export function localisationAudit(project: Project, request: KeySearch): Listing
       ];
     }),
   );
-  const unchecked = new Set<Name>();
   const first = sets.localisation(plan.settings.languages[0]);
-  for (const { references } of plan.closedWorld ? [] : files.map((file) => project.summary(file))) {
-    for (let i = 0; i < references.length; i += Reference.Width) {
-      const key = references[i + Reference.Name];
-      if (references[i + Reference.Set] === sets.localisationKey && !project.index.hasSpelling(first, key) && test(key))
-        unchecked.add(key);
-    }
-  }
+  const isUnchecked = (set: Name, key: Name): boolean =>
+    set === sets.localisationKey && !project.index.hasSpelling(first, key) && test(key);
+  const references = plan.closedWorld ? [] : files.flatMap((file) => referencesIn(project, file, isUnchecked));
+  const unchecked = new Set(references.map(({ name }) => name));
   const distinct = uniqueBy(issues, ({ file, line, message }) => `${file} ${line} ${message}`);
   return { ...listing(distinct, request, (issue) => issue), unchecked: unchecked.size };
 }

@@ -1,20 +1,9 @@
-/** Searching what files define, by their facts, which costs no reading. */
+/** Finding declarations and types by a part of their name, and the nearest ones when that fails. */
 import type { Name } from '../../base/names';
-import { Fact } from '../../db/name-index';
-import { Phase } from '../../db/summary';
+import { findDeclarations } from '../../model/declarations';
 import type { Project } from '../../resolve/project';
 import type { TypeDefinition } from '../../schema/types';
-import type { FileKind, SourceFile } from '../../vfs/source-file';
 import { miss, nearestNames, type Miss } from './answer';
-
-export interface Member {
-  set: Name;
-  /** As spelt. */
-  name: Name;
-  file: SourceFile;
-  /** Of the token that holds the name. */
-  start: number;
-}
 
 export type NameTest = (name: Name) => boolean;
 export type MatchMode = 'exact' | 'prefix' | 'substring';
@@ -37,38 +26,6 @@ export function nameTest({ names }: Project, text: string, mode: MatchMode, case
     }
     return false;
   };
-}
-
-/** The files that count: the mod's first, and each layer's by path. */
-export function loadedFiles(
-  project: Project,
-  kind: FileKind = project.plan.rulesOnly ? 'rules' : 'script',
-): SourceFile[] {
-  const files = project.loadedFiles().filter((file) => file.visible && file.kind === kind);
-  return files.sort((a, b) => b.rank - a.rank || (a.key < b.key ? -1 : 1));
-}
-
-export interface MemberSearch {
-  sets: ReadonlySet<Name>;
-  test?: NameTest;
-  files?: readonly SourceFile[];
-}
-
-export function findMembers(project: Project, { sets, test, files = loadedFiles(project) }: MemberSearch): Member[] {
-  const found: Member[] = [];
-  for (const file of files) {
-    for (const facts of [project.summary(file).facts[Phase.Define], project.summary(file).facts[Phase.Collect]]) {
-      // Facts come in runs of one set.
-      let set = -1;
-      let isWanted = false;
-      for (let i = 0; i < facts.length; i += Fact.Width) {
-        if (facts[i + Fact.Set] !== set) isWanted = sets.has((set = facts[i + Fact.Set]));
-        const name = facts[i + Fact.Name];
-        if (isWanted && (!test || test(name))) found.push({ set, name, file, start: facts[i + Fact.Offset] });
-      }
-    }
-  }
-  return found;
 }
 
 /** Whole matches, then those that start with the text, then the rest, each in the order given. */
@@ -106,7 +63,7 @@ export function nearestMembers(project: Project, given: string, sets: ReadonlySe
     (Math.abs(names.length(name) - given.length) <= reach &&
       (names.startsWith(names.fold(name), first) || names.endsWith(names.fold(name), last))) ||
     holds(name);
-  const candidates = findMembers(project, { sets, test }).map(({ name }) => names.text(name));
+  const candidates = findDeclarations(project, { sets, test }).map(({ name }) => names.text(name));
   return nearestNames(given, candidates);
 }
 

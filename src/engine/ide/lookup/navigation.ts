@@ -1,13 +1,15 @@
 /** Definitions and uses by name or by position, each with the line that it stands on. */
-import { Reference } from '../../db/name-index';
-import type { Origin, Position } from '../../base/types';
-import type { Project } from '../../resolve/project';
+import { uniqueBy, tally } from '../../base/collections';
 import type { Name } from '../../base/names';
+import type { Origin, Position } from '../../base/types';
+import { modFirst } from '../../model/declarations';
+import { enclosingDefinition } from '../../model/definitions';
+import { wordsLike, placesDefining, placesUsing } from '../../model/occurrences';
+import { symbolAtPosition, likeliestSymbols } from '../../model/position';
+import { referencesNamed } from '../../model/references';
+import { isNavigable, kindOf, symbolSet, type Occurrence, type SymbolId, placeKey } from '../../model/symbol';
+import type { Project } from '../../resolve/project';
 import { distinct } from '../editor/navigation';
-import { definitionsOf } from '../../model/definitions';
-import { checkedFiles, placeKey, referencesOf, wordsLike } from '../../model/references';
-import { enclosingDefinition, spotAtPosition, symbolsAt } from '../../model/spot';
-import { isNavigable, kindOf, symbolSet, type Occurrence, type SymbolId } from '../../model/symbol';
 import {
   clip,
   isMiss,
@@ -15,8 +17,6 @@ import {
   miss,
   originOf,
   siteAt,
-  tally,
-  uniqueBy,
   type Listing,
   type Miss,
   type Paging,
@@ -78,7 +78,7 @@ export function symbolsNamed(project: Project, text: string): SymbolId[] {
 }
 
 function localConstants(project: Project, name: Name): SymbolId[] {
-  const holders = new Set(Array.from(wordsLike(project, name, checkedFiles(project)), ({ file }) => file));
+  const holders = new Set(Array.from(wordsLike(project, name), ({ file }) => file));
   return [...holders]
     .filter((file) => !project.holdsConstants(file) && project.constants.of(file).has(project.names.fold(name)))
     .map((file) => ({
@@ -88,15 +88,10 @@ function localConstants(project: Project, name: Name): SymbolId[] {
     }));
 }
 
-/** What the mod takes a name for that no loaded file defines: most often, something of the missing game. */
+/** What script takes a name for that no loaded file defines: most often, something of the missing game. */
 export function symbolsUsed(project: Project, text: string): SymbolId[] {
   const name = project.names.spelling(text);
-  const sets = new Set<Name>();
-  for (const { references } of checkedFiles(project).map((file) => project.summary(file))) {
-    for (let at = references.indexOf(name); at >= 0; at = references.indexOf(name, at + 1)) {
-      if (at % Reference.Width === Reference.Name) sets.add(references[at - Reference.Name + Reference.Set]);
-    }
-  }
+  const sets = new Set(referencesNamed(project, name).map(({ set }) => set));
   return [...sets].filter((set) => isNavigable(project, set)).map((set) => ({ set, name }));
 }
 
@@ -113,12 +108,12 @@ function resolve(
       wanted?.length ? wanted.includes(kindOf(project, set)) : set !== project.sets.localisationKey || all.length === 1;
     return { word: name, symbols: all.filter(isMeant), setAside: all.filter((symbol) => !isMeant(symbol)) };
   }
-  const spot = file !== undefined && position && spotAtPosition(project, { file, position });
-  if (!spot) return miss('file_not_in_model', 'That is no script, localisation or rule file of the project.');
-  const symbols = symbolsAt(spot);
-  const word = symbols[0]?.name ?? spot.word?.spelling;
+  const here = file !== undefined && position && symbolAtPosition(project, { file, position });
+  if (!here) return miss('file_not_in_model', 'That is no script, localisation or rule file of the project.');
+  const symbols = likeliestSymbols(here);
+  const word = symbols[0]?.name ?? here.word?.spelling;
   if (word !== undefined) return { word: project.names.text(word), symbols };
-  const line = clip(project.lines(spot.file).lineText(position.line), LINE_REACH);
+  const line = clip(project.lines(here.file).lineText(position.line), LINE_REACH);
   return miss(
     'nothing_at_position',
     `There is no word at that position. Both count from 0; line ${position.line} reads: ${JSON.stringify(line)}.`,
@@ -130,7 +125,7 @@ function hitAt(project: Project, { file, start }: Occurrence): Hit {
   const line = project.lines(file).lineText(site.line - 1);
   const text = clip(line.slice(line.length > LINE_REACH ? Math.max(0, site.column - 60) : 0).trim(), LINE_REACH);
   const holder = enclosingDefinition(project, file, start);
-  return { ...site, text, container: holder && project.names.text(holder.symbol.name) };
+  return { ...site, text, container: holder?.id };
 }
 
 function definitionHit(project: Project, symbol: SymbolId, place: Occurrence): DefinitionHit {
@@ -150,7 +145,9 @@ export function definitionHits(
   symbols: SymbolId[],
   limit: number = MOST_DEFINITIONS,
 ): DefinitionHit[] {
-  const places = symbols.flatMap((symbol) => definitionsOf(project, symbol, limit).map((place) => ({ symbol, place })));
+  const places = symbols.flatMap((symbol) =>
+    placesDefining(project, symbol, limit).map((place) => ({ symbol, place })),
+  );
   return places.slice(0, limit).map(({ symbol, place }) => definitionHit(project, symbol, place));
 }
 
@@ -196,29 +193,29 @@ export interface Uses extends Listing<Hit & { role: 'definition' | 'reference' |
   topFiles: { file: string; count: number }[];
 }
 
-/** Definitions first, then uses by file and line. */
+/** Definitions first, then uses by layer, file and line, the mod's first. */
 export function findUses(project: Project, target: Target & Paging): Uses | Miss {
   const found = resolve(project, target);
   if (isMiss(found)) return found;
   const { word, symbols, setAside = [] } = found;
   const isScripted = ({ set }: SymbolId): boolean => project.rules.sets.find(set)?.kind !== 'value';
   const definitions = distinct(
-    symbols.filter(isScripted).flatMap((symbol) => definitionsOf(project, symbol, MOST_DEFINITIONS)),
+    symbols.filter(isScripted).flatMap((symbol) => placesDefining(project, symbol, MOST_DEFINITIONS)),
   );
-  const uses = symbols.flatMap((symbol) => referencesOf(project, symbol));
+  const uses = symbols.flatMap((symbol) => placesUsing(project, symbol));
   // A file's check knows nothing of a use in a block that no rule covers, or in an inline script that nothing calls.
   const isLocal = symbols.length > 0 && symbols.every(({ within }) => within);
   const spelling = symbols[0]?.name ?? project.names.spelling(word);
   const wantsWords = !isLocal && (target.name !== undefined || symbols.length === 0);
-  const words = wantsWords ? [...wordsLike(project, spelling, checkedFiles(project))] : [];
+  const words = wantsWords ? [...wordsLike(project, spelling)] : [];
   const otherMeanings = setAside.flatMap((symbol) => [
-    ...definitionsOf(project, symbol, MOST_DEFINITIONS),
-    ...referencesOf(project, symbol),
+    ...placesDefining(project, symbol, MOST_DEFINITIONS),
+    ...placesUsing(project, symbol),
   ]);
   const explained = new Set([...definitions, ...uses, ...otherMeanings].map(placeKey));
   const [defining, referring] = [definitions, uses].map((places) => new Set(places.map(placeKey)));
   const byPlace = (a: Occurrence, b: Occurrence): number =>
-    a.file === b.file ? a.start - b.start : a.file.key < b.file.key ? -1 : 1;
+    a.file === b.file ? a.start - b.start : modFirst(a.file, b.file);
   const unexplained = words.filter((place) => !explained.has(placeKey(place)));
   const all = uniqueBy([...definitions, ...uses.sort(byPlace), ...unexplained.sort(byPlace)], placeKey);
   if (all.length === 0 && symbols.length === 0) return notDefined(project, word, symbols);

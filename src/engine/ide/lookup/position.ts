@@ -1,8 +1,9 @@
 /** The scopes at a position, how they came about, and what could be written there. */
 import { Phase } from '../../db/summary';
-import { definingFacts } from '../../model/definitions';
-import { recordedReferences } from '../../model/references';
-import { enclosingDefinition, spotAtPosition, type FilePosition, type Spot } from '../../model/spot';
+import { declarationsOf } from '../../model/declarations';
+import { enclosingDefinition } from '../../model/definitions';
+import { type FilePosition, symbolAtPosition, type SymbolAtPosition } from '../../model/position';
+import { usesOf } from '../../model/uses';
 import { callScopes } from '../../resolve/call-scopes';
 import { Ending } from '../../resolve/chains';
 import { Match } from '../../resolve/match';
@@ -12,9 +13,8 @@ import { ANY_SCOPE, type Scope, type ScopeContext, type ScopeList } from '../../
 import { completion } from '../editor/completion/complete';
 import { cursorAt } from '../editor/completion/cursor';
 import type { Completion } from '../editor/completion/offers';
-import { isWrite, read } from '../graph/uses';
 import { scopeTitle } from '../rulebook/entries';
-import { clip, lineAt, notInModel, siteAt, uniqueBy, type Miss } from './answer';
+import { clip, lineAt, notInModel, siteAt, type Miss } from './answer';
 
 export interface ScopeStack {
   thisScope: string;
@@ -72,9 +72,9 @@ function stackOf(project: Project, context: ScopeContext): ScopeStack {
 
 /** Null where no rule gives a scope: outside every definition, or in a file without rules. */
 export function scopeAt(project: Project, at: FilePosition): ScopeReport | Miss | null {
-  const spot = spotAtPosition(project, at);
-  if (spot?.file.kind !== 'script') return notInModel();
-  const { file, walk, blocks, visit, offset } = spot;
+  const here = symbolAtPosition(project, at);
+  if (here?.file.kind !== 'script') return notInModel();
+  const { file, walk, blocks, visit, offset } = here;
   if (!walk || (!walk.top && !visit && !blocks.some((node) => walk.visitOf(node)))) return null;
   const tree = project.tree(file);
   const trail = blocks.flatMap((node, depth) => {
@@ -89,22 +89,22 @@ export function scopeAt(project: Project, at: FilePosition): ScopeReport | Miss 
     ];
   });
   // On a definition's own key, the scope that is meant is the one that it starts in.
-  const context = visit && !visit.block && visit.inner ? visit.inner : spot.context;
+  const context = visit && !visit.block && visit.inner ? visit.inner : here.context;
   const holder = enclosingDefinition(project, file, offset);
-  const words = [spot.word?.spelling, ...blocks.map((node) => tree.keySpelling(node)).reverse()];
+  const words = [here.word?.spelling, ...blocks.map((node) => tree.keySpelling(node)).reverse()];
   const target = words.map((word) => word && TARGET.exec(project.names.text(word))?.[1]).find(Boolean);
   const set = holder?.instance.type.set;
   const inferred =
     set && context.current === ANY_SCOPE && trail.length <= 1
-      ? callScopes(project, set, project.names.fold(holder.symbol.name))
+      ? callScopes(project, set, project.names.fold(holder.name))
       : undefined;
   const candidates = inferred?.map((scope) => scopeTitle(project, scope));
   return {
     ...stackOf(project, context),
-    definition: holder && project.names.text(holder.symbol.name),
+    definition: holder?.id,
     trail,
-    statement: statementAt(project, spot),
-    chain: chainAt(project, spot),
+    statement: statementAt(project, here),
+    chain: chainAt(project, here),
     lineText: clip(project.lines(file).lineText(at.position.line).trim(), 160),
     eventTarget: target ? eventTarget(project, target) : null,
     scopeInference: candidates
@@ -119,7 +119,7 @@ export function scopeAt(project: Project, at: FilePosition): ScopeReport | Miss 
   };
 }
 
-function statementAt(project: Project, { visit, word, file }: Spot): ScopeReport['statement'] {
+function statementAt(project: Project, { visit, word, file }: SymbolAtPosition): ScopeReport['statement'] {
   if (!visit?.block || !word) return undefined;
   const { rules } = project;
   const tree = project.tree(file);
@@ -139,7 +139,7 @@ function statementAt(project: Project, { visit, word, file }: Spot): ScopeReport
   };
 }
 
-function chainAt(project: Project, { word, context }: Spot): ScopeReport['chain'] {
+function chainAt(project: Project, { word, context }: SymbolAtPosition): ScopeReport['chain'] {
   if (!word) return undefined;
   const { names } = project;
   const { chains } = project.matcher(Phase.Check);
@@ -161,29 +161,14 @@ function chainAt(project: Project, { word, context }: Spot): ScopeReport['chain'
 function eventTarget(project: Project, name: string): EventTarget {
   const definitions = ['event_target', 'global_event_target'].flatMap((kind) => {
     const symbol = { set: project.rules.sets.get('value', kind).id, name: project.names.spelling(name) };
-    const firsts = definingFacts(project, symbol).slice(0, MOST_SAVES);
-    const later = Array.from(
-      recordedReferences(
-        project,
-        symbol,
-        firsts.map(({ file }) => file),
-      ),
-      ({ file, offset }) => ({ file, start: offset }),
-    );
-    const holders = [...firsts, ...later]
-      .slice(0, 5 * MOST_SAVES)
-      .flatMap(({ file, start }) => enclosingDefinition(project, file, start) ?? []);
-    return uniqueBy(holders, ({ instance }) => instance).flatMap((holder) =>
-      read(project, holder)
-        .uses.filter(
-          (use) =>
-            use.set === symbol.set && project.names.fold(use.name) === project.names.fold(symbol.name) && isWrite(use),
-        )
-        .map(({ node, visit }) => {
-          const { file, line, column } = siteAt(project, holder.file, project.script(holder.file).offsetOf(node));
-          return { scope: scopeTitle(project, visit?.context.current), file, line, col: column };
-        }),
-    );
+    const savers = declarationsOf(project, symbol)
+      .slice(0, MOST_SAVES)
+      .map(({ file }) => file);
+    return [...usesOf(project, symbol, [...new Set(savers)])].flatMap(({ role, file, statement, visit }) => {
+      if (role !== 'write' || !statement) return [];
+      const { line, column } = siteAt(project, file, statement.start);
+      return { scope: scopeTitle(project, visit?.context.current), file: file.absolute, line, col: column };
+    });
   });
   const alternatives = [...new Set(definitions.map(({ scope }) => scope))];
   const isUnique = alternatives.length === 1 && alternatives[0] !== 'any';
@@ -207,10 +192,10 @@ export interface CompletionContext {
 }
 
 export function completionContext(project: Project, at: FilePosition): CompletionContext | Miss {
-  const spot = spotAtPosition(project, at);
-  if (!spot) return notInModel();
-  const { before, word, key } = cursorAt(project.lines(spot.file), spot.offset);
-  const call = spot.blocks.slice(-1).map((node) => spot.walk?.visitOf(node)?.rule?.key.set)[0];
+  const here = symbolAtPosition(project, at);
+  if (!here) return notInModel();
+  const { before, word, key } = cursorAt(project.lines(here.file), here.offset);
+  const call = here.blocks.slice(-1).map((node) => here.walk?.visitOf(node)?.rule?.key.set)[0];
   const isValueParameter = key !== undefined && call !== undefined && project.rules.callables.includes(call);
   return {
     linePrefix: before.slice(-200),
@@ -218,7 +203,7 @@ export function completionContext(project: Project, at: FilePosition): Completio
     fieldName: key ?? null,
     isValueParameter,
     expectedValueType: key === undefined ? 'unknown' : isValueParameter ? 'parameter_value' : 'field_value',
-    scope: spot.inside?.inner ? stackOf(project, spot.context) : null,
+    scope: here.inside?.inner ? stackOf(project, here.context) : null,
   };
 }
 

@@ -1,15 +1,28 @@
 /** Every named thing of the index, by any of its properties. */
-import type { Project } from '../../resolve/project';
 import type { Name } from '../../base/names';
+import { reachableFrom } from '../../model/calls';
+import { loadedFiles, findDeclarations, type Declaration } from '../../model/declarations';
+import { enclosingDefinition, definitionFor, type Definition } from '../../model/definitions';
+import { referencesTo } from '../../model/references';
+import { isNavigable, kindOf, symbolSet } from '../../model/symbol';
+import { type ScriptUse, usesIn } from '../../model/uses';
+import type { Project } from '../../resolve/project';
 import type { SourceFile } from '../../vfs/source-file';
 import { normalisePath } from '../../vfs/workspace';
-import { isSure } from '../graph/definition-graph';
-import { definitionAt, definitionOf, read, referencesTo, symbolKey, type Definition } from '../graph/uses';
-import { enclosingDefinition } from '../../model/spot';
-import { isNavigable, kindOf } from '../../model/symbol';
-import { lineAt, listing, miss, nearestNames, originOf, siteAt, type Miss, type Paging } from './answer';
-import { whereIs, type Found, type Where } from './lists';
-import { bestFirst, findMembers, loadedFiles, nameTest, nearestMembers, type MatchMode, type Member } from './members';
+import {
+  listing,
+  miss,
+  nearestNames,
+  originOf,
+  siteAt,
+  type Miss,
+  type Paging,
+  type Where,
+  whereIs,
+  lineOf,
+} from './answer';
+import type { Found } from './lists';
+import { bestFirst, nameTest, nearestMembers, type MatchMode } from './members';
 
 export interface IndexSearch extends Paging {
   name?: string;
@@ -97,19 +110,16 @@ export function searchIndex(
   );
   const found = bestFirst(
     project,
-    findMembers(project, { sets, files, test: nameTest(project, name, mode, caseSensitive) }),
+    findDeclarations(project, { sets, files, test: nameTest(project, name, mode, caseSensitive) }),
     name,
   );
-  const page = listing(found, request, (member) => member);
-  const references = request.includeReferences ? referencesTo(project, page.items) : undefined;
   const counts = new Map<Name, number>();
   for (const { set } of found) counts.set(set, (counts.get(set) ?? 0) + 1);
   const commonest = [...counts].sort((a, b) => b[1] - a[1]).slice(0, 12);
   return {
-    totalCount: page.totalCount,
     kinds: Object.fromEntries(commonest.map(([set, count]) => [kindOf(project, set), count])),
     nearest: found.length === 0 && name !== '' ? nearestMembers(project, name, sets) : undefined,
-    items: page.items.map((member) => entryOf(project, member, request, references)),
+    ...listing(found, request, (member) => entryOf(project, member, request)),
   };
 }
 
@@ -125,7 +135,7 @@ function accepts(
   return !directory || file.key.includes(normalisePath(directory));
 }
 
-function entryOf(project: Project, member: Member, request: IndexSearch, references?: Member[]): IndexEntry {
+function entryOf(project: Project, member: Declaration, request: IndexSearch): IndexEntry {
   const { names, rules } = project;
   const { file, set, start } = member;
   const entry: IndexEntry = {
@@ -137,15 +147,13 @@ function entryOf(project: Project, member: Member, request: IndexSearch, referen
     category: categoryOf(project, file),
   };
   const holder = rules.typeOfSet.has(set) ? undefined : enclosingDefinition(project, file, start);
-  if (holder) entry.container = names.text(holder.symbol.name);
-  if (references) {
-    const own = references.filter((reference) => symbolKey(project, reference) === symbolKey(project, member));
-    entry.referenceCount = own.length;
-    entry.references = own
-      .slice(0, MOST_REFERENCES)
-      .map((use) => ({ file: use.file.absolute, line: lineAt(project, use.file, use.start) }));
+  if (holder) entry.container = holder.id;
+  if (request.includeReferences) {
+    const references = referencesTo(project, { set: symbolSet(project, set), name: member.name });
+    entry.referenceCount = references.length;
+    entry.references = references.slice(0, MOST_REFERENCES).map((reference) => lineOf(project, reference));
   }
-  const definition = request.includeAssetChain && definitionAt(project, member);
+  const definition = request.includeAssetChain && definitionFor(project, member);
   if (definition) entry.assetChain = assetChain(project, definition);
   return entry;
 }
@@ -153,27 +161,24 @@ function entryOf(project: Project, member: Member, request: IndexSearch, referen
 /** The sprites, meshes, sounds and files that a definition needs, and those that they need in turn. */
 function assetChain(project: Project, root: Definition): AssetLink[] {
   const { names, rules, workspace } = project;
-  const links = new Map<string, AssetLink>();
-  const isAsset = (set: Name): boolean =>
+  const isAsset = ({ set }: ScriptUse): boolean =>
     rules.typeOfSet.get(set)?.paths.folders.some((folder) => /^(gfx|interface|sound|music)/.test(folder)) ?? false;
-  for (const queue = [root]; queue.length > 0 && links.size < MOST_ASSET_LINKS;) {
-    const definition = queue.shift() as Definition;
-    const from = names.text(definition.symbol.name);
-    const { tree, visits, uses } = read(project, definition);
-    const link = (kind: string, name: string, found: boolean): void =>
-      void links.set(`${kind} ${name.toLowerCase()}`, { from, kind, name, found });
-    for (const use of uses) {
-      const [kind, name] = [kindOf(project, use.set), names.text(use.name)];
-      if (use.set === project.sets.file) link(kind, name, true);
-      if (!isAsset(use.set) || !isSure(project, use) || links.has(`${kind} ${name.toLowerCase()}`)) continue;
-      const next = definitionOf(project, use);
-      link(kind, name, next !== undefined);
-      if (next) queue.push(next);
+  const links = new Map<string, AssetLink>();
+  for (const { definition } of reachableFrom(project, root, (from) =>
+    usesIn(project, from.definition).filter(isAsset),
+  )) {
+    const link = (kind: string, name: string, found: boolean): void => {
+      const key = `${kind} ${name.toLowerCase()}`;
+      if (!links.has(key)) links.set(key, { from: definition.id, kind, name, found });
+    };
+    const uses = usesIn(project, definition).filter((use) => use.set === project.sets.file || isAsset(use));
+    for (const { set, name, resolved } of uses) link(kindOf(project, set), names.text(name), resolved);
+    for (const { statement } of definition.statement.fields()) {
+      const { value, node } = statement;
+      if (ASSET_PATH.test(value) && !uses.some((use) => use.statement.node === node))
+        link('file', value, workspace.at(normalisePath(value)) !== undefined);
     }
-    const resolved = new Set(uses.filter(({ set }) => set === project.sets.file).map(({ node }) => node));
-    for (const path of visits.filter(({ node }) => !resolved.has(node)).map(({ node }) => tree.valueText(node))) {
-      if (ASSET_PATH.test(path)) link('file', path, workspace.at(normalisePath(path)) !== undefined);
-    }
+    if (links.size >= MOST_ASSET_LINKS) break;
   }
   return [...links.values()].slice(0, MOST_ASSET_LINKS);
 }

@@ -1,5 +1,8 @@
 /** The triggers, effects, scope changes and modifiers of the rules, by name. */
 import { createHash } from 'node:crypto';
+import { uniqueBy } from '../../base/collections';
+import { Lines } from '../../base/lines';
+import { linkDocumentation, loggedDocumentation, ruleDocumentation, scopesOfRules } from '../../model/documentation';
 import type { Project } from '../../resolve/project';
 import { FieldKind } from '../../schema/field';
 import type { Link } from '../../schema/links';
@@ -7,9 +10,7 @@ import type { RuleFile, RuleSource } from '../../schema/options';
 import type { Rule } from '../../schema/rule';
 import type { RuleSet } from '../../schema/rule-set';
 import { ANY_SCOPE, type Scope, type ScopeList } from '../../schema/scopes';
-import { Lines } from '../../base/lines';
-import { clip, miss, nearestNames, uniqueBy, type Miss } from '../lookup/answer';
-import { linkDocumentation, loggedDocumentation, ruleDocumentation, scopesOfRules } from '../../model/documentation';
+import { clip, miss, nearestNames, type Miss } from '../lookup/answer';
 
 export type Category = 'trigger' | 'effect' | 'scope_change' | 'modifier';
 

@@ -1,15 +1,16 @@
 /** Which types the rules declare, for which folders, and what their definitions may hold. */
 import { relative } from 'node:path';
+import { uniqueBy } from '../../base/collections';
+import { NO_NAME } from '../../base/names';
+import { type OverrideMode, overrideTable, overrideModeOf } from '../../db/overrides';
 import type { Project } from '../../resolve/project';
 import { gapBefore, type RuleSource } from '../../schema/options';
 import type { Block, Rule } from '../../schema/rule';
 import type { KeyFilter, TypeDefinition } from '../../schema/types';
-import { NO_NAME } from '../../base/names';
-import { Kind } from '../../syntax/tree';
 import { wordsAt } from '../../syntax/reading';
+import { Kind } from '../../syntax/tree';
 import { normalisePath } from '../../vfs/workspace';
-import { clip, listing, miss, nearestNames, uniqueBy, type Listing, type Miss, type Paging } from '../lookup/answer';
-import { declaredOverrideModes, overrideModeOf, type OverrideMode } from '../../model/overrides';
+import { clip, listing, miss, nearestNames, type Listing, type Miss, type Paging } from '../lookup/answer';
 import { entriesOf, factsOf, lineOfRule, ruleLines, rulesHash, textOfRule, type Category } from './entries';
 
 export interface TypeFacts {
@@ -246,6 +247,11 @@ const MODES: Record<string, [name: string, description: string]> = {
   DUPL: ['Duplicates', 'Both definitions stay, which can break the game. Replace the whole file, at the same path.'],
   NO: ['No single override', 'A definition cannot be overridden alone. Replace the whole file, at the same path.'],
   MERGE: ['Merged', 'All definitions of a name count together. To take something out, replace its file.'],
+  PREFIX: [
+    'By prefix',
+    'Write REPLACE:name to override, or INJECT:name to extend. A repeat without a prefix is an error and overrides nothing.',
+  ],
+  UNKNOWN: ['Unknown', 'It is not known which definition this game uses. Replace the whole file, at the same path.'],
   ORDERED: ['Ordered', 'All definitions of a name count, in load order. To take something out, replace its file.'],
 };
 
@@ -267,30 +273,31 @@ export function modeInfo({ rules }: Project, id: string): ModeInfo {
   return { id, name, description };
 }
 
-export interface OverrideModes extends Listing<OverrideMode> {
+type FolderMode = { path: string; strategy: string };
+
+export interface OverrideModes extends Listing<FolderMode> {
+  /** The strategy of the folders that are not listed. */
+  defaultStrategy: string;
   modeInfo: ModeInfo[];
-  /** Null when no folder's mode applies, so that LIOS does. */
-  matched?: OverrideMode | null;
+  /** Null when no folder's mode applies, so that the game's usual one does. */
+  matched?: FolderMode | null;
   matchedModeInfo?: ModeInfo;
   decision?: string;
 }
 
 export function overrideModes(project: Project, request: Paging & { path?: string }): OverrideModes {
-  const usual = ['events', 'common/event_chains', 'common/scripted_variables', 'common/on_actions'].flatMap(
-    (path) => overrideModeOf(project, path) ?? [],
-  );
-  const modes = uniqueBy([...declaredOverrideModes(project.rules), ...usual], ({ path }) => path);
-  const strategies = new Set(['LIOS', ...modes.map(({ strategy }) => strategy)]);
+  const shown = ({ path, code }: OverrideMode): FolderMode => ({ path, strategy: code });
+  const [usual, ...modes] = overrideTable(project).values();
+  const strategies = new Set([usual, ...modes].map(({ code }) => code));
   const answer = {
-    ...listing(modes, request, (mode) => mode),
+    ...listing(modes, request, shown),
+    defaultStrategy: usual.code,
     modeInfo: Array.from(strategies, (id) => modeInfo(project, id)),
   };
   if (!request.path) return answer;
-  const key = normalisePath(request.path);
-  const root = project.game.contentRoots.find((folder) => key.startsWith(`${folder}/`));
-  const matched =
-    overrideModeOf(project, key) ?? (root ? overrideModeOf(project, key.slice(root.length + 1)) : undefined) ?? null;
-  const matchedModeInfo = modeInfo(project, matched?.strategy ?? 'LIOS');
+  const mode = overrideModeOf(project, normalisePath(request.path));
+  const matched = mode === usual ? null : shown(mode);
+  const matchedModeInfo = modeInfo(project, mode.code);
   return {
     ...answer,
     matched,

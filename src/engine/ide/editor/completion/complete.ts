@@ -1,6 +1,7 @@
 import type { Range } from '../../../base/types';
+import { isProse } from '../../../model/definitions';
+import { type FilePosition, readableFile, symbolAtOffset } from '../../../model/position';
 import type { Project } from '../../../resolve/project';
-import { isProse, readableFile, spotAt, type FilePosition } from '../../../model/spot';
 import { cursorAt } from './cursor';
 import { gatherInLocalisation } from './localisation';
 import type { Completion } from './offers';
@@ -23,7 +24,7 @@ export function completion(project: Project, { file: path, position }: FilePosit
   const cursor = cursorAt(lines, offset, file.kind !== 'rules');
   const gather =
     file.kind === 'localisation' ? gatherInLocalisation : file.kind === 'rules' ? gatherInRules : gatherInScript;
-  const gathered = gather(project, spotAt(project, file, offset), cursor);
+  const gathered = gather(project, symbolAtOffset(project, file, offset), cursor);
   if (!gathered) return null;
   const { offers, rest } = gathered;
   const { line, character } = lines.position(offset);

@@ -1,6 +1,6 @@
 import { Phase } from '../../../db/summary';
-import { checkedFiles } from '../../../model/references';
-import type { Spot } from '../../../model/spot';
+import { checkedFiles } from '../../../model/declarations';
+import type { SymbolAtPosition } from '../../../model/position';
 import type { Project } from '../../../resolve/project';
 import { wordsOf } from '../../../syntax/reading';
 import { missingTexts } from '../../edits/add-texts';
@@ -10,13 +10,17 @@ import type { Gathered } from './script';
 import { escapeSnippet } from './snippets';
 import { offerOfSet } from './values';
 
-export function gatherInLocalisation(project: Project, spot: Spot, { before, after }: Cursor): Gathered | undefined {
+export function gatherInLocalisation(
+  project: Project,
+  here: SymbolAtPosition,
+  { before, after }: Cursor,
+): Gathered | undefined {
   const isYml = project.game.localisation.format === 'yml';
   const language = project.sets.localisation(
-    (isYml && project.languageOf(spot.file)) || project.plan.settings.languages[0],
+    (isYml && project.languageOf(here.file)) || project.plan.settings.languages[0],
   );
   const gather = (typed: string, rest: RegExp, fill: (offers: Offers) => void): Gathered => {
-    const offers = new Offers(project, typed, spot);
+    const offers = new Offers(project, typed, here);
     fill(offers);
     return { offers, rest };
   };

@@ -1,6 +1,6 @@
 import { NO_NAME, type Name } from '../../../base/names';
-import { Fact, Reference } from '../../../db/name-index';
-import { Phase } from '../../../db/summary';
+import { eachDeclaration, checkedFiles } from '../../../model/declarations';
+import { eachReference } from '../../../model/references';
 import type { Project } from '../../../resolve/project';
 import { FieldKind, type Field } from '../../../schema/field';
 import type { NameSet } from '../../../schema/name-sets';
@@ -154,36 +154,24 @@ export class Offers {
   }
 
   private grantWishes(): void {
-    const { workspace } = this.project;
-    for (const file of workspace.files) {
-      if (!this.project.summary(file).loaded) continue;
-      this.grant(file, this.project.summary(file).facts[Phase.Define]);
-      this.grant(file, this.project.summary(file).facts[Phase.Collect]);
-    }
+    const { project, wishes } = this;
+    eachDeclaration(project, { sets: wishes, files: project.loadedFiles() }, (set, name, file, start) => {
+      if (this.isTyped(file, start, name)) return;
+      const isLower = Number(file.layer.origin !== 'workspace');
+      for (const { prefix, suffix, rank, describe, unfit } of wishes.get(set) as Wish[])
+        this.list.add(this.joined(prefix, name, suffix), rank + isLower, describe, unfit);
+    });
   }
 
+  /** Names that the checked files use and nothing declares, which the missing game may have. */
   private addGuesses(): void {
-    const { workspace, names } = this.project;
-    // Each set has a number from 1, and a name is marked with that of the set in which it was last weighed.
-    const numbers = new Uint8Array(Math.max(...this.guesses.keys()) + 1);
-    [...this.guesses.keys()].forEach((set, i) => (numbers[set] = 1 + (i % 255)));
-    const weighed = new Uint8Array(names.count);
-    for (const file of workspace.files)
-      if (this.project.summary(file).references.length > 0) this.guessFrom(file, numbers, weighed);
-  }
-
-  private guessFrom(file: SourceFile, numbers: Uint8Array, weighed: Uint8Array): void {
-    const { index, words } = this.project;
-    const { references } = this.project.summary(file);
-    for (let i = 0; i < references.length; i += Reference.Width) {
-      const set = references[i + Reference.Set];
-      if (set >= numbers.length || numbers[set] === 0) continue;
-      const name = references[i + Reference.Name];
-      if (weighed[name] === numbers[set] || this.isTyped(file, references[i + Reference.Offset], name)) continue;
-      weighed[name] = numbers[set];
-      const guess = this.guesses.get(set) as Offer & { definedIn: Name };
-      if (!this.list.wants(name, guess.rank, guess.unfit)) continue;
-      if (!index.hasSpelling(guess.definedIn, name) && !words.is(name, Trait.Dynamic)) this.name(name, guess);
+    const { project } = this;
+    for (const file of checkedFiles(project)) {
+      eachReference(project, file, (set, name, start) => {
+        const guess = this.guesses.get(set);
+        if (!guess || project.index.hasSpelling(guess.definedIn, name) || this.isTyped(file, start, name)) return;
+        if (!project.words.is(name, Trait.Dynamic)) this.name(name, guess);
+      });
     }
   }
 
@@ -196,20 +184,6 @@ export class Offers {
   private isTyped(file: SourceFile, start: number, name: Name): boolean {
     const { at } = this;
     return file === at.file && start <= at.offset && at.offset <= start + this.project.names.length(name) + 1;
-  }
-
-  private grant(file: SourceFile, facts: Int32Array): void {
-    const isLower = Number(file.layer.origin !== 'workspace');
-    let set = -1;
-    let wishes: Wish[] | undefined;
-    for (let i = 0; i < facts.length; i += Fact.Width) {
-      if (facts[i + Fact.Set] !== set) wishes = this.wishes.get((set = facts[i + Fact.Set]));
-      if (!wishes || this.isTyped(file, facts[i + Fact.Offset], facts[i + Fact.Name])) continue;
-      for (const { prefix, suffix, rank, describe, unfit } of wishes) {
-        const name = this.joined(prefix, facts[i + Fact.Name], suffix);
-        this.list.add(name, rank + isLower, describe, unfit);
-      }
-    }
   }
 }
 

@@ -1,8 +1,8 @@
 import type { RuleFileSets } from '../../../db/engine-sets';
+import type { SymbolAtPosition } from '../../../model/position';
 import type { Project } from '../../../resolve/project';
 import { FIELD_WORDS } from '../../../schema/field';
 import { keyOf } from '../../../syntax/reading';
-import type { Spot } from '../../../model/spot';
 import type { Cursor } from './cursor';
 import { Offers, plain, Rank, type Offer } from './offers';
 import type { Gathered } from './script';
@@ -49,11 +49,15 @@ const keyword: Offer = {
     label.endsWith('[') ? { kind: 'keyword', snippet: `${label}$1]`, continues: true } : { kind: 'keyword' },
 };
 
-export function gatherInRules(project: Project, spot: Spot, { before, inComment, key }: Cursor): Gathered | undefined {
-  const { file, blocks } = spot;
+export function gatherInRules(
+  project: Project,
+  here: SymbolAtPosition,
+  { before, inComment, key }: Cursor,
+): Gathered | undefined {
+  const { file, blocks } = here;
   const sets = project.sets.ruleFiles;
   const gather = (typed: string, fill: (offers: Offers) => void): Gathered => {
-    const offers = new Offers(project, typed, spot);
+    const offers = new Offers(project, typed, here);
     fill(offers);
     return { offers, rest: /^[\w.]*/ };
   };

@@ -2,12 +2,12 @@ import { NO_NAME } from '../../../base/names';
 import { Phase } from '../../../db/summary';
 import { calleeOf } from '../../../model/arguments';
 import { parameterNames, parameterScope } from '../../../model/locals';
-import type { Spot } from '../../../model/spot';
+import type { SymbolAtPosition } from '../../../model/position';
 import { couldFit } from '../../../resolve/plausibility';
 import type { Project } from '../../../resolve/project';
 import { FieldKind, type Field } from '../../../schema/field';
 import type { Block, Rule } from '../../../schema/rule';
-import { ROOT, Slot } from '../../../syntax/tree';
+import { ROOT } from '../../../syntax/tree';
 import type { Cursor } from './cursor';
 import { countKeys, offerDefinitionKeys, offerKeys, offerParameters, type KeySite } from './keys';
 import { Offers, plain, Rank } from './offers';
@@ -23,40 +23,40 @@ const WORD_REST = /^[^\s{}="<>#!?$|]*/;
 const PATH_REST = /^[^\s{}"#/\\]*/;
 const STEP_REST = /^[^\s{}="<>#!?$|.:/]*/;
 
-export function gatherInScript(project: Project, spot: Spot, cursor: Cursor): Gathered | undefined {
+export function gatherInScript(project: Project, here: SymbolAtPosition, cursor: Cursor): Gathered | undefined {
   if (cursor.inComment) return undefined;
-  const local = gatherLocals(project, spot, cursor);
+  const local = gatherLocals(project, here, cursor);
   if (local) return local;
-  const tree = project.tree(spot.file);
-  const parent = spot.blocks.at(-1) ?? ROOT;
+  const tree = project.tree(here.file);
+  const parent = here.blocks.at(-1) ?? ROOT;
   const { key, word } = cursor;
   const inInlineCall = project.inlineScripts !== undefined && tree.keyText(parent) === 'inline_script';
   const namesInlineScript = project.inlineScripts && key?.toLowerCase() === (inInlineCall ? 'script' : 'inline_script');
-  const bodies = bodiesAt(project, spot);
+  const bodies = bodiesAt(project, here);
   const leaves = key === undefined ? [] : bodies.flatMap((body) => leafRules(project, body, key));
   const fields = key === undefined ? bodies.flatMap(keyFields) : leaves.map(({ value }) => value);
 
-  const head = namesInlineScript ? pathHead(word) : headOf(project, word, fields, spot);
+  const head = namesInlineScript ? pathHead(word) : headOf(project, word, fields, here);
   const typed = word.slice(head.length);
-  const offers = new Offers(project, typed, spot);
+  const offers = new Offers(project, typed, here);
   const isBare = /^[^\s{}=#]*\s*[?!]?[=<>]/.test(cursor.after);
-  const site: KeySite = { offers, head, context: spot.context, isBare, present: countKeys(tree, parent, spot.offset) };
-  const parameters = key === undefined ? parametersWanted(project, spot, inInlineCall) : undefined;
+  const site: KeySite = { offers, head, context: here.context, isBare, present: countKeys(tree, parent, here.offset) };
+  const parameters = key === undefined ? parametersWanted(project, here, inInlineCall) : undefined;
 
   if (namesInlineScript) offerPaths(site, `${project.dialect.inlineScriptsFolder}/`, '.txt');
   else if (parameters) offerParameters(site, parameters);
   else if (key === undefined && bodies.length > 0) for (const body of bodies) offerKeys(site, body);
-  else if (leaves.length > 0) offerValues(site, spot, leaves);
+  else if (leaves.length > 0) offerValues(site, here, leaves);
   else {
-    if (key === undefined) offerDefinitionKeys(site, spot.file, spot.blocks.length);
-    if (spot.blocks.length > 0 || project.instances(spot.file).length === 0) offerWordsOfFile(offers, spot, key);
+    if (key === undefined) offerDefinitionKeys(site, here.file, here.blocks.length);
+    if (here.blocks.length > 0 || project.instances(here.file).length === 0) offerWordsOfFile(offers, here, key);
   }
   const isPath = namesInlineScript || fields.some(({ kind }) => kind === FieldKind.File);
   return { offers, rest: isPath ? PATH_REST : head === '' ? WORD_REST : STEP_REST };
 }
 
 /** The rules of the block at the cursor, and those of its other overloads while its contents leave the choice open. */
-function bodiesAt(project: Project, { inside, blocks, walk, file }: Spot): Block[] {
+function bodiesAt(project: Project, { inside, blocks, walk, file }: SymbolAtPosition): Block[] {
   const parent = blocks.at(-1);
   const tree = project.tree(file);
   const visit = parent === undefined ? undefined : walk?.visitOf(parent);
@@ -82,7 +82,7 @@ const keyFields = (body: Block): Field[] => [
 const pathHead = (word: string): string => /^.*[\\/]/.exec(word)?.[0] ?? '';
 
 /** A dot may as well be part of a name, as in `harbour.1`. It ends a step only after something that is one. */
-function headOf(project: Project, word: string, fields: Field[], { context }: Spot): string {
+function headOf(project: Project, word: string, fields: Field[], { context }: SymbolAtPosition): string {
   if (fields.some(({ kind }) => kind === FieldKind.File)) return pathHead(word);
   if (!fields.some(({ kind }) => CHAIN_FIELDS.includes(kind))) return '';
   const head = /^.*[.:]/.exec(word)?.[0] ?? '';
@@ -92,7 +92,7 @@ function headOf(project: Project, word: string, fields: Field[], { context }: Sp
   return chains.step.word || chains.step.links.length > 0 ? head : '';
 }
 
-function offerValues(site: KeySite, { file }: Spot, leaves: Rule[]): void {
+function offerValues(site: KeySite, { file }: SymbolAtPosition, leaves: Rule[]): void {
   const { offers, context, head } = site;
   const { project } = offers;
   const inScope = leaves.filter(({ scopes }) => project.rules.scopes.satisfies(context.current, scopes));
@@ -104,7 +104,7 @@ function offerValues(site: KeySite, { file }: Spot, leaves: Rule[]): void {
   }
 }
 
-function offerConstants(offers: Offers, file: Spot['file'], inMaths: boolean, rank: Rank): void {
+function offerConstants(offers: Offers, file: SymbolAtPosition['file'], inMaths: boolean, rank: Rank): void {
   const { names, constants, sets, index } = offers.project;
   const describe = (label: string): { kind: 'constant'; detail?: string } => ({
     kind: 'constant',
@@ -117,12 +117,12 @@ function offerConstants(offers: Offers, file: Spot['file'], inMaths: boolean, ra
 }
 
 /** After `@`, inside `@[ ]`, after an opening `$` and after `[[`. */
-function gatherLocals(project: Project, spot: Spot, { before, word, after }: Cursor): Gathered | undefined {
-  const { file, offset } = spot;
+function gatherLocals(project: Project, here: SymbolAtPosition, { before, word, after }: Cursor): Gathered | undefined {
+  const { file, offset } = here;
   const typed = /\w*$/.exec(word)?.[0] ?? '';
   const opensParameter = word.split('$').length % 2 === 0 && word.endsWith(`$${typed}`);
   if (opensParameter || /^\[\[!?\w*$/.test(word)) {
-    const offers = new Offers(project, typed, spot);
+    const offers = new Offers(project, typed, here);
     const closer = opensParameter && !/^\w*[$|]/.test(after) ? '\\$' : '';
     const others = parameterNames(project, parameterScope(project, file, offset)).filter((name) => name !== typed);
     offers.words(others, {
@@ -133,25 +133,29 @@ function gatherLocals(project: Project, spot: Spot, { before, word, after }: Cur
   }
   const inMaths = /@\\?\[[^\]]*$/.test(before);
   if (!inMaths && !word.startsWith('@')) return undefined;
-  const offers = new Offers(project, inMaths ? typed : word, spot);
+  const offers = new Offers(project, inMaths ? typed : word, here);
   offerConstants(offers, file, inMaths, Rank.Field);
   return { offers, rest: /^\w*/ };
 }
 
 /** In the block of a call: the names that it can be given. */
-function parametersWanted(project: Project, { file, blocks }: Spot, inInlineCall: boolean): string[] | undefined {
+function parametersWanted(
+  project: Project,
+  { file, blocks }: SymbolAtPosition,
+  inInlineCall: boolean,
+): string[] | undefined {
   const callee = calleeOf(project, file, blocks);
   const parameters = callee && parameterNames(project, callee);
   return inInlineCall ? ['script', ...(parameters ?? [])] : parameters;
 }
 
 /** Where no rule speaks: the file's own keys, or the values that it gives this key. */
-function offerWordsOfFile(offers: Offers, { file, offset }: Spot, key: string | undefined): void {
+function offerWordsOfFile(offers: Offers, { file, offset }: SymbolAtPosition, key: string | undefined): void {
   const { project } = offers;
   const tree = project.tree(file);
   const wanted = key === undefined ? NO_NAME : project.names.id(key);
   const offer = plain('text', undefined, Rank.Near);
-  for (let node = tree.first(ROOT), end = tree.after(ROOT); node < end; node += Slot.Width) {
+  for (const node of tree.descendants(ROOT)) {
     if (tree.start(node) <= offset && offset <= (tree.hasBody(node) ? tree.keyEnd(node) : tree.end(node))) continue;
     if (key === undefined) offers.name(tree.keySpelling(node), offer);
     else if (tree.key(node) === wanted) offers.name(tree.valueSpelling(node), offer);
