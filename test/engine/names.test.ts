@@ -54,3 +54,12 @@ test('a search by four bytes finds what a search by one finds', () => {
   });
   fc.assert(property, { seed: 6, numRuns: 500 });
 });
+
+test('words with the same hash stay apart', () => {
+  const names = new Names('utf8');
+  const words = ['ferry_a', 'ferry_b', 'gerry_a', 'ferry'];
+  const intern = (word: string) => names.internHashed(viewOf(Buffer.from(word)), 0, word.length, 7);
+  const ids = words.map(intern);
+  expect(ids.map((id) => names.text(id))).toEqual(words);
+  expect(words.map(intern)).toEqual(ids);
+});

@@ -4,16 +4,9 @@ export const enum Spread {
   Other = 0x85ebca6b | 0,
 }
 
-/**
- * A word is known by its hash alone, in two halves: the first finds its place in the table and gives 8 more bits, and
- * the second is kept whole. That is nearly 60 bits, so two words collide in one of a few million large mods.
- */
-export function firstHalf(first: number, four: number): number {
-  return Math.imul((first << 13) ^ (first >>> 19) ^ four, Spread.Golden);
-}
-
-export function secondHalf(second: number, first: number, four: number): number {
-  return Math.imul(((second ^ (second >>> 15)) + four) ^ (first >>> 16), Spread.Other);
+/** One step of a word's hash, which takes four bytes at a time. */
+export function hashFour(hash: number, four: number): number {
+  return Math.imul((hash << 13) ^ (hash >>> 19) ^ four, Spread.Golden);
 }
 
 /** What is hashed last: the bytes that follow a word's last whole four, and its length. */
@@ -21,9 +14,9 @@ export function lastFour(rest: number, length: number): number {
   return rest | (length << 24);
 }
 
-/** Ends the first half. */
-export function stirred(first: number): number {
-  const product = Math.imul(first ^ (first >>> 15), Spread.Other);
+/** Ends a word's hash. */
+export function stirred(hash: number): number {
+  const product = Math.imul(hash ^ (hash >>> 15), Spread.Other);
   return product ^ (product >>> 16);
 }
 

@@ -1,6 +1,6 @@
 import { decode, encode, type Encoding } from './encoding';
 import { copyWithTwin, viewOf } from './four-bytes';
-import { firstHalf, lastFour, secondHalf, Spread, stirred } from './hash';
+import { lastFour, Spread, stirred, hashFour } from './hash';
 
 /** An interned word. Equal bytes give the same number, so comparing and indexing never touch text. */
 export type Name = number;
@@ -8,12 +8,11 @@ export type Name = number;
 export const NO_NAME: Name = 0;
 
 const enum Slot {
-  Second,
-  /** With 8 bits of the first half above it. */
+  Hash,
   Name,
   Width,
 }
-const NAME_MASK = (1 << 24) - 1;
+const MAX_NAMES = 2 ** 24 - 1;
 
 /** Anything longer is prose or a fragment of script, which nothing compares. */
 const MAX_FOLDED_LENGTH = 300;
@@ -29,7 +28,6 @@ export interface AppendedNames {
 export interface NamesSnapshot extends AppendedNames {
   count: number;
   folded: Int32Array;
-  firstHalves: Int32Array;
   slots: Int32Array;
 }
 
@@ -48,8 +46,6 @@ export class Names {
   /** `ends[n + 1]` is where word `n` ends. */
   private ends: Int32Array = new Int32Array(1 << 12);
   private folded: Int32Array = new Int32Array(1 << 12);
-  /** With these, a larger table can be filled without hashing again. */
-  private firstHalves: Int32Array = new Int32Array(1 << 12);
   /** Open addressing, laid out as {@link Slot}. */
   private slots: Int32Array = new Int32Array(1 << 14);
   private mask = this.slots.length - Slot.Width;
@@ -66,13 +62,7 @@ export class Names {
     snapshot?: NamesSnapshot,
   ) {
     if (!snapshot) return;
-    ({
-      count: this.count,
-      ends: this.ends,
-      folded: this.folded,
-      firstHalves: this.firstHalves,
-      slots: this.slots,
-    } = snapshot);
+    ({ count: this.count, ends: this.ends, folded: this.folded, slots: this.slots } = snapshot);
     this.mask = this.slots.length - Slot.Width;
     this.pool = Buffer.from(snapshot.pool.buffer, snapshot.pool.byteOffset, snapshot.pool.length);
     this.poolView = viewOf(this.pool);
@@ -89,14 +79,13 @@ export class Names {
 
   /** Makes room for this many names at once, which is cheaper than growing step by step. */
   reserve(count: number): void {
-    const { slots: old, firstHalves } = this;
+    const old = this.slots;
     const length = 2 ** Math.ceil(Math.log2(count * Slot.Width * 1.5));
     if (length <= old.length) return;
     this.slots = new Int32Array(length);
     this.mask = length - Slot.Width;
     for (let i = 0; i < old.length; i += Slot.Width) {
-      const name = old[i + Slot.Name] & NAME_MASK;
-      if (name !== NO_NAME) this.place(firstHalves[name], old[i + Slot.Second], name);
+      if (old[i + Slot.Name] !== NO_NAME) this.place(old[i + Slot.Hash], old[i + Slot.Name]);
     }
     this.makeRoom(count, count * USUAL_LENGTH);
   }
@@ -195,7 +184,6 @@ export class Names {
       pool,
       ends: this.ends.subarray(0, count + 1),
       folded: this.folded.subarray(0, count),
-      firstHalves: this.firstHalves.subarray(0, count),
       slots,
     };
   }
@@ -244,42 +232,42 @@ export class Names {
 
   private internFrom(view: DataView, start: number, end: number): Name {
     if (start >= end) return NO_NAME;
-    let first: number = Spread.Other;
-    let second = 0;
+    let hash: number = Spread.Other;
     let i = start;
-    for (; i + 4 <= end; i += 4) {
-      const four = view.getInt32(i, true);
-      second = secondHalf(second, (first = firstHalf(first, four)), four);
-    }
+    for (; i + 4 <= end; i += 4) hash = hashFour(hash, view.getInt32(i, true));
     let rest = 0;
     for (let at = end - 1; at >= i; at--) rest = (rest << 8) | view.getUint8(at);
-    const last = lastFour(rest, end - start);
-    second = secondHalf(second, (first = firstHalf(first, last)), last);
-    first = stirred(first);
-    return this.find(first, second) || this.add(view, start, end, first, second);
+    return this.internHashed(view, start, end, stirred(hashFour(hash, lastFour(rest, end - start))));
   }
 
-  /** By the halves of its hash, for a reader that hashes while it looks for the end of a word. */
-  find(first: number, second: number): Name {
-    const { slots } = this;
-    for (let slot = (first >>> 7) - Slot.Width; ;) {
-      const entry = slots[(slot = (slot + Slot.Width) & this.mask) + Slot.Name];
-      if (entry === 0 || (slots[slot + Slot.Second] === second && entry >> 24 === (first << 24) >> 24))
-        return entry & NAME_MASK;
+  /** For a reader that hashes while it looks for the end of a word. */
+  internHashed(view: DataView, start: number, end: number, hash: number): Name {
+    const { slots, mask } = this;
+    for (let slot = (hash >>> 7) & mask; slots[slot + Slot.Name] !== NO_NAME; slot = (slot + Slot.Width) & mask) {
+      const name = slots[slot + Slot.Name];
+      if (slots[slot + Slot.Hash] === hash && this.isSpeltAs(name, view, start, end)) return name;
     }
+    return start === end ? NO_NAME : this.add(view, start, end, hash);
   }
 
-  /** A word that {@link find} did not find. */
-  add(view: DataView, start: number, end: number, first: number, second: number): Name {
+  private isSpeltAs(name: Name, view: DataView, start: number, end: number): boolean {
+    const { poolView, ends } = this;
+    const shift = ends[name] - start;
+    if (ends[name + 1] !== end + shift) return false;
+    let i = start;
+    for (; i + 4 <= end; i += 4) if (view.getInt32(i, true) !== poolView.getInt32(i + shift, true)) return false;
+    for (; i < end; i++) if (view.getUint8(i) !== poolView.getUint8(i + shift)) return false;
+    return true;
+  }
+
+  private add(view: DataView, start: number, end: number, hash: number): Name {
     const name = this.count;
     const length = end - start;
-    if (length === 0) return NO_NAME;
-    this.place(first, second, name);
+    this.place(hash, name);
     const from = this.ends[name];
     // Twice the length, since the lower-case twin is built in the space after the word.
     this.makeRoom(name + 2, from + 2 * length);
     this.count++;
-    this.firstHalves[name] = first;
     this.ends[name + 1] = from + length;
     const { poolView } = this;
     const hasCapitals = copyWithTwin(view, start, length, poolView, from);
@@ -290,20 +278,19 @@ export class Names {
     return name;
   }
 
-  private place(first: number, second: number, name: Name): void {
+  private place(hash: number, name: Name): void {
     const { slots, mask } = this;
-    let slot = (first >>> 7) & mask;
+    let slot = (hash >>> 7) & mask;
     while (slots[slot + Slot.Name] !== 0) slot = (slot + Slot.Width) & mask;
-    slots[slot + Slot.Second] = second;
-    slots[slot + Slot.Name] = (first << 24) | name;
+    slots[slot + Slot.Hash] = hash;
+    slots[slot + Slot.Name] = name;
   }
 
   private makeRoom(names: number, bytes: number): void {
-    if (this.count === NAME_MASK) throw new RangeError('The project has too many different words');
+    if (this.count === MAX_NAMES) throw new RangeError('The project has too many different words');
     if (names > this.folded.length) {
       this.ends = grown(this.ends, names);
       this.folded = grown(this.folded, names - 1);
-      this.firstHalves = grown(this.firstHalves, names - 1);
     }
     if (bytes <= this.pool.length) return;
     const larger = Buffer.allocUnsafeSlow(Math.max(bytes, 2 * this.pool.length));

@@ -1,8 +1,8 @@
 import { Byte } from '../base/byte';
-import { Class, CLASS_IN_STRING } from './byte-classes';
 import { findLineEnd, firstMarked, nonSpaces } from '../base/four-bytes';
-import { firstHalf, lastFour, secondHalf, Spread, stirred } from '../base/hash';
+import { lastFour, Spread, stirred, hashFour } from '../base/hash';
 import { NO_NAME, type Names } from '../base/names';
+import { Class, CLASS_IN_STRING } from './byte-classes';
 import { ASSIGN, Flag, Kind, MAX_DEPTH, MAX_STATEMENTS, NO_NODE, OPERATOR_SHIFT, Slot, type Node } from './tree';
 import { MAX_WORD_BYTES } from './words';
 
@@ -58,8 +58,7 @@ export function readUsualStatements(
     if (outside[byte] === Class.Word || byte === Byte.Quote) {
       const quotes = byte === Byte.Quote ? 1 : 0;
       const classes = quotes ? CLASS_IN_STRING : outside;
-      let first: number = Spread.Other;
-      let second = 0;
+      let hash: number = Spread.Other;
       let stops = 0;
       let i = start + quotes;
       for (; i <= last; i += 4) {
@@ -70,15 +69,13 @@ export function readUsualStatements(
           (classes[(four >> 16) & 255] << 16) |
           (classes[four >>> 24] << 24);
         if (stops !== 0) break;
-        second = secondHalf(second, (first = firstHalf(first, four)), four);
+        hash = hashFour(hash, four);
       }
       const bits = firstMarked(stops);
       i += bits >> 3;
       if (stops === 0 || ((stops >> bits) & 255) === Class.Special || i - start > MAX_WORD_BYTES || size > room) break;
       four = lastFour(four & ((1 << bits) - 1), i - start - quotes);
-      second = secondHalf(second, (first = firstHalf(first, four)), four);
-      first = stirred(first);
-      const name = names.find(first, second) || names.add(view, start + quotes, i, first, second);
+      const name = names.internHashed(view, start + quotes, i, stirred(hashFour(hash, four)));
 
       const quoted = quotes * Flag.ValueQuoted;
       if (seen === Seen.Operator) {
