@@ -49,7 +49,7 @@ export class ProjectChecker implements Checker {
     readonly plan: ProjectPlan,
     loadedRules?: RuleSet,
   ) {
-    const { game, dialect, lints } = PROFILES[plan.game];
+    const { game, dialect, lints, corrections = '' } = PROFILES[plan.game];
     this.cache = ProjectCache.open(plan);
     const rules =
       loadedRules ?? new RuleSet(this.cache?.names(game.scriptEncoding) ?? new Names(game.scriptEncoding), dialect);
@@ -61,7 +61,10 @@ export class ProjectChecker implements Checker {
     this.scheduler = new Scheduler(project, analysisOf(project, lints), (file, isAfter) =>
       this.results.update(file, isAfter),
     );
-    if (!loadedRules && plan.rulesFolder !== undefined) this.loadingRules = loadRules(rules, plan.rulesFolder);
+    if (!loadedRules && plan.rulesFolder !== undefined)
+      this.loadingRules = loadRules(rules, plan.rulesFolder, [
+        { origin: 'correction', path: 'corrections', bytes: Buffer.from(corrections) },
+      ]);
     this.opening = this.open();
     this.preparation = this.prepare();
   }

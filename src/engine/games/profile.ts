@@ -6,5 +6,7 @@ import type { Game } from '../setup/game';
 export interface GameProfile {
   game: Game;
   dialect: Dialect;
+  /** Our own amendments to the community's rules, in the CWT language. */
+  corrections?: string;
   lints: readonly Lint[];
 }

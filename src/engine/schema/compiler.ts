@@ -1,8 +1,9 @@
-import type { Dialect } from './dialect';
 import { DenseNameMap } from '../base/dense-names';
 import { NameMap } from '../base/name-map';
 import type { Name, Names } from '../base/names';
 import { Flag, Kind, Slot, type Node, type Tree } from '../syntax/tree';
+import { Amendments, isPlaceholder, isAdjustment, replaces } from './amendments';
+import type { Dialect } from './dialect';
 import { Field, FieldKind, type FieldParser } from './field';
 import {
   optionWords,
@@ -17,8 +18,8 @@ import { Block, Rule, RuleTable, type Section } from './rule';
 import type { ScopeList, ScopeTable } from './scopes';
 
 const NO_BRACKETS: [string, string] = ['', ''];
-/** Besides `ignore_field`: another tool's word for it, and what stands in rules that nobody has written yet. */
-const UNRESTRICTED = /^(ignore_field|\$any|replace_me\w*|TODO)$/;
+/** `ignore_field`, and another tool's word for it. */
+const UNRESTRICTED = /^(ignore_field|\$any)$/;
 export const MAX_ALIAS_CHAIN = 16;
 const NO_FIELD = new Field(FieldKind.Scalar, '');
 const COLOURS: Record<string, [component: string, most: number]> = {
@@ -44,6 +45,12 @@ interface Word {
   field: Field | undefined;
 }
 
+interface BlockParts {
+  rules: Rule[];
+  groups: RuleTable[];
+  sections: Section[];
+}
+
 function toWord(text: string): Word {
   const parts = splitBrackets(text);
   return { text, head: parts[0], argument: parts[1], field: undefined };
@@ -53,6 +60,7 @@ function toWord(text: string): Word {
 export class Compiler {
   readonly groups = new Map<string, RuleTable>();
   readonly singleAliases = new Map<string, RuleSource>();
+  readonly amendments = new Amendments();
   private readonly blocks = new Map<Tree, Map<Node, Block>>();
   private readonly groupBlocks = new Map<string, Block>();
   private readonly words = new NameMap<Word>();
@@ -96,11 +104,24 @@ export class Compiler {
       rule.comparison = comparison;
       rule.prefix = tree.prefix(node);
       rule.writes = writes;
+      rule.isPlaceholder = isPlaceholder(source);
       // Rules that stand for many words are nearly always meant to repeat, whether or not they say so.
       if (rule.key.kind !== FieldKind.Literal) rule.max = Infinity;
       if (options.size > 0) this.applyOptions(rule, options);
     }
     return rules;
+  }
+
+  /** Applies the options of an `as_before` statement. Scopes are added to those that a rule has. */
+  adjust(rules: readonly Rule[], source: RuleSource): void {
+    const options = readOptions(source);
+    for (const rule of rules) {
+      if (options.has('scope') && rule.scopes) {
+        const more = this.scopesOf(options, undefined);
+        rule.scopes = more && [...new Set([...rule.scopes, ...more])];
+      }
+      this.applyOptions(rule, options);
+    }
   }
 
   block(source: RuleSource): Block {
@@ -181,11 +202,16 @@ export class Compiler {
     // A fault in the rules is no fault of the mod.
     if (!right) return [leaf(NO_FIELD), block()];
     const { tree } = right.file;
-    if (tree.hasBody(right.node)) return [block(() => this.block(right))];
+    const blockAt = (bodySource: RuleSource): Rule =>
+      Object.assign(
+        block(() => this.block(bodySource)),
+        { bodySource },
+      );
+    if (tree.hasBody(right.node)) return [blockAt(right)];
 
     const word = this.word(tree.valueSpelling(right.node));
     const { text } = word;
-    if (!word.field && UNRESTRICTED.test(text)) return [leaf(NO_FIELD), block()];
+    if (!word.field && (UNRESTRICTED.test(text) || isPlaceholder(right))) return [leaf(NO_FIELD), block()];
     if (!word.field && Object.hasOwn(COLOURS, text)) return [block(() => this.colour(...COLOURS[text]))];
     const quoted = tree.has(right.node, Flag.ValueQuoted);
     const rule = leaf((word.field ??= this.fields.parse(text)));
@@ -193,7 +219,7 @@ export class Compiler {
     if (text === 'math_expr') return [rule, block()];
     if (rule.value.kind !== FieldKind.Value || !this.dialect.jomini || bare) return [rule];
     const formulas = ['formula', 'range'].flatMap((name) => this.singleAliases.get(name) ?? []);
-    return [rule, ...formulas.map((formula) => block(() => this.block(formula)))];
+    return [rule, ...formulas.map(blockAt)];
   }
 
   private colour(component: string, most: number): Block {
@@ -207,26 +233,55 @@ export class Compiler {
     const cardinality = parseCardinality(options.get('cardinality'));
     if (cardinality) ({ min: rule.min, max: rule.max, soft: rule.soft } = cardinality);
     const pushed = options.get('push_scope');
-    if (pushed !== undefined) rule.pushScope = this.scopes.find(optionWords(pushed)[0] ?? '');
-    else rule.replaceScope = parseReplacement(options, this.scopes);
-    rule.severity = parseSeverity(options.get('severity'));
-    rule.errorIfOnlyMatch = options.get('error_if_only_match');
+    const replacement = pushed === undefined ? parseReplacement(options, this.scopes) : undefined;
+    if (pushed !== undefined || replacement) {
+      rule.pushScope = pushed === undefined ? undefined : this.scopes.find(optionWords(pushed)[0] ?? '');
+      rule.replaceScope = replacement;
+    }
+    rule.severity = parseSeverity(options.get('severity')) ?? rule.severity;
+    rule.errorIfOnlyMatch = options.get('error_if_only_match') ?? rule.errorIfOnlyMatch;
   }
 
-  private compileBlock({ file, node }: RuleSource): Block {
+  private compileBlock(source: RuleSource): Block {
+    const parts: BlockParts = { rules: [], groups: [], sections: [] };
+    this.addStatements(source, parts);
+    // A section for a subtype takes the changes that its block does, and leaves the additions to that block.
+    const isSection = this.word(source.file.tree.keySpelling(source.node)).head === 'subtype';
+    for (const amendment of this.amendments.of(source)) {
+      const { file, node } = amendment;
+      for (const change of file.tree.children(node).map((child) => ({ file, node: child }))) {
+        const key = file.tree.keyText(change.node).toLowerCase();
+        const earlier = (rule: Rule): boolean => rule.key.text.toLowerCase() === key;
+        if (isAdjustment(change)) this.adjust(parts.rules.filter(earlier), change);
+        else if (replaces(change)) parts.rules = parts.rules.filter((rule) => !earlier(rule));
+      }
+      if (!isSection) this.addStatements(amendment, parts);
+    }
+    const { groups, sections } = parts;
+    const isSuperseded = (rule: Rule): boolean =>
+      rule.isPlaceholder && parts.rules.some((other) => !other.isPlaceholder && other.key === rule.key);
+    const rules = parts.rules.filter((rule) => !isSuperseded(rule));
+    if (rules.length > 0 || sections.length > 0) return new Block(rules, groups, sections);
+    // Thousands of blocks hold just one group. Sharing them shares their look-up tables too.
+    const key = groups.map((group) => group.name).join();
+    let shared = this.groupBlocks.get(key);
+    if (!shared) this.groupBlocks.set(key, (shared = new Block([], groups)));
+    return shared;
+  }
+
+  private addStatements({ file, node }: RuleSource, { rules, groups, sections }: BlockParts): void {
     const { tree } = file;
-    const rules: Rule[] = [];
-    const groups: RuleTable[] = [];
-    const sections: Section[] = [];
     let previous = node;
     for (let child = tree.first(node), end = tree.after(node); child < end; child = tree.after(child)) {
-      if (tree.has(child, Flag.Prefix)) continue;
-      const isAfterLeaf = tree.kind(previous) === Kind.Leaf;
       const source = { file, node: child };
+      if (tree.has(child, Flag.Prefix) || isAdjustment(source)) continue;
+      const isAfterLeaf = tree.kind(previous) === Kind.Leaf;
       const isBare = tree.kind(child) === Kind.BareValue;
       const { head, argument } = this.word(isBare ? tree.valueSpelling(child) : tree.keySpelling(child));
-      if (head === 'alias_name') groups.push(this.group(argument.toLowerCase()));
-      else if (head === 'alias_params_field') rules.push(...this.anything());
+      if (head === 'alias_name') {
+        const group = this.group(argument.toLowerCase());
+        if (!groups.includes(group)) groups.push(group);
+      } else if (head === 'alias_params_field') rules.push(...this.anything());
       else if (head === 'subtype' && tree.hasBody(child)) {
         const negated = argument.startsWith('!');
         sections.push({ subtype: this.names.id(argument.slice(negated ? 1 : 0)), negated, block: this.block(source) });
@@ -236,12 +291,6 @@ export class Compiler {
       } else rules.push(...this.rules(source));
       previous = child;
     }
-    if (rules.length > 0 || sections.length > 0) return new Block(rules, groups, sections);
-    // Thousands of blocks hold just one group. Sharing them shares their look-up tables too.
-    const key = groups.map((group) => group.name).join();
-    let shared = this.groupBlocks.get(key);
-    if (!shared) this.groupBlocks.set(key, (shared = new Block([], groups)));
-    return shared;
   }
 
   private anything(): Rule[] {

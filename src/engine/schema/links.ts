@@ -1,7 +1,8 @@
 import type { Name, Names } from '../base/names';
+import { wordsAt } from '../syntax/reading';
+import { replaces } from './amendments';
 import type { Field, FieldParser } from './field';
 import type { RuleSource } from './options';
-import { wordsAt } from '../syntax/reading';
 import { ANY_SCOPE, type Scope, type ScopeList, type ScopeTable } from './scopes';
 
 /** One step of a chain such as `owner.capital_scope`. */
@@ -42,6 +43,7 @@ export class Links {
         prefix: words('prefix')[0] ?? '',
         source: { file, node: entry },
       };
+      if (replaces({ file, node: entry })) this.remove(link);
       const sources = words('data_source');
       if (sources.length === 0) this.add(link);
       for (const source of sources) this.add({ ...link, data: this.fields.parse(source) });
@@ -52,6 +54,11 @@ export class Links {
     const [table, key] = link.data ? [this.byPrefix, link.prefix] : [this.named, link.name];
     const name = this.names.id(key);
     table.set(name, [...(table.get(name) ?? []), link]);
+  }
+
+  private remove({ name, prefix }: Link): void {
+    if (prefix === '') this.named.delete(this.names.id(name));
+    else this.byPrefix.delete(this.names.id(prefix));
   }
 
   addValue(name: string, inputs: ScopeList, data?: Field): void {

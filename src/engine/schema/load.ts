@@ -1,18 +1,21 @@
 import { basename } from 'node:path';
+import { addTo } from '../base/add-to';
 import type { Name } from '../base/names';
 import { objectList } from '../base/object-list';
+import { findRuleFiles } from '../setup/rule-files';
 import { parseScript } from '../syntax/parser';
+import { keyOf, wordsAt, wordsOf } from '../syntax/reading';
 import { keyTable, Kind, NO_NODE, ROOT, Slot } from '../syntax/tree';
 import { readRulesInput } from '../vfs/reader';
+import { replaces, isAdjustment, isPlaceholder, pathOf } from './amendments';
 import { splitBrackets } from './compiler';
 import { FieldKind } from './field';
 import { parseCombinedLog, parseLog } from './logs';
 import type { NameSet } from './name-sets';
-import type { RuleSource } from './options';
+import type { RuleSource, RuleText } from './options';
 import { readPathFilter } from './paths';
-import { findRuleFiles } from '../setup/rule-files';
+import type { Rule } from './rule';
 import type { RuleSet } from './rule-set';
-import { keyOf, wordsAt, wordsOf } from '../syntax/reading';
 import { TypeReader } from './types';
 
 interface Alias {
@@ -24,12 +27,21 @@ interface Alias {
 /** Sets whose members the engine finds by itself. */
 export const SUPPLIED_ENUMS = ['scripted_effect_params', 'scripted_effect_params_dollar', 'provinces', 'character_ids'];
 
-/** Fills `rules` from a folder. It yields between steps, so that the caller can answer requests meanwhile. */
-export function* loadRules(rules: RuleSet, folder: string): Generator<void> {
+/**
+ * Fills `rules` from a folder of CWT files and then from the later sources, in their order. It yields between steps,
+ * so that the caller can answer requests meanwhile.
+ */
+export function* loadRules(rules: RuleSet, folder: string, later: readonly RuleText[]): Generator<void> {
   const aliases: Alias[] = [];
   for (const path of attempt(rules, folder, findRuleFiles) ?? []) {
-    if (!/\.cwt$/i.test(path)) rules.logFiles.set(basename(path).toLowerCase(), path);
-    else for (const alias of readRuleFile(rules, path)) aliases.push(alias);
+    if (/\.cwt$/i.test(path)) {
+      const bytes = attempt(rules, path, readRulesInput);
+      if (bytes) readRuleText(rules, { origin: 'cwt', path, bytes }, aliases);
+    } else rules.logFiles.set(basename(path).toLowerCase(), path);
+    yield;
+  }
+  for (const text of later) {
+    readRuleText(rules, text, aliases);
     yield;
   }
   declareScopes(rules);
@@ -38,7 +50,7 @@ export function* loadRules(rules: RuleSet, folder: string): Generator<void> {
   declareSets(rules);
   declareTypes(rules);
   yield;
-  for (const alias of aliases) declareAlias(rules, alias);
+  declareAliases(rules, aliases);
   yield;
   declareModifiers(rules);
   yield;
@@ -79,13 +91,10 @@ export function readLog(rules: RuleSet, name: string): Buffer | undefined {
   return path === undefined ? undefined : attempt(rules, path, readRulesInput);
 }
 
-function readRuleFile(rules: RuleSet, path: string): Alias[] {
-  const bytes = attempt(rules, path, readRulesInput);
-  if (!bytes) return [];
-  const tree = parseScript(bytes, rules.names, 'rules');
-  const file = { path, bytes, tree };
+function readRuleText(rules: RuleSet, text: RuleText, aliases: Alias[]): void {
+  const tree = parseScript(text.bytes, rules.names, 'rules');
+  const file = { ...text, tree };
   rules.files.push(file);
-  const aliases: Alias[] = [];
   for (const node of tree.children(ROOT)) {
     const source = { file, node };
     const key = tree.keyText(node);
@@ -95,12 +104,12 @@ function readRuleFile(rules: RuleSet, path: string): Alias[] {
       aliases.push({ group: argument.slice(0, colon).toLowerCase(), key: argument.slice(colon + 1), source });
     } else if (head === 'single_alias') rules.compiler.singleAliases.set(argument.toLowerCase(), source);
     else if (key !== '') {
-      const section = rules.section(key.toLowerCase());
+      if (key === 'amend') rules.compiler.amendments.add(source);
+      const section = key !== 'amend' && replaces(source) ? [] : rules.section(key.toLowerCase());
       section.push(source);
       rules.sections.set(key.toLowerCase(), section);
     }
   }
-  return aliases;
 }
 
 /** The `head[name] = { }` entries of every top-level block with this key. */
@@ -165,12 +174,17 @@ function declareTypes(rules: RuleSet): void {
   const reader = new TypeReader(rules.names, rules.sets, rules.scopes, rules.compiler);
   for (const [name, source] of entries(rules, 'types', 'type')) {
     const type = reader.read(name, source);
-    type.rules = objectList(rules.section(name).flatMap((body) => rules.compiler.rules(body, 'scalar')));
+    type.rules = objectList();
+    for (const body of rules.section(name)) {
+      if (isAdjustment(body)) rules.compiler.adjust(type.rules, body);
+      else type.rules.push(...rules.compiler.rules(body, 'scalar'));
+    }
     for (const { replaceScope } of type.rules) if (replaceScope) replaceScope.root ??= replaceScope.current;
     for (const rule of type.rules.filter(({ pushScope }) => pushScope !== undefined)) {
       rule.replaceScope = { current: rule.pushScope, root: rule.pushScope, froms: [], previous: [] };
       rule.pushScope = undefined;
     }
+    if (replaces(source)) rules.types.splice(0, Infinity, ...rules.types.filter(({ set }) => set !== type.set));
     const twin = rules.types.findIndex(
       ({ set, paths }) => set === type.set && paths.folders.join() === type.paths.folders.join(),
     );
@@ -192,17 +206,40 @@ function trackTestedTypes(rules: RuleSet, { file: { tree }, node }: RuleSource):
   }
 }
 
-function declareAlias(rules: RuleSet, { group, key, source }: Alias): void {
+/** A placeholder never silences a precise rule: `OR = replace_me` beside `OR = { … }` would leave every `OR` unchecked. */
+function declareAliases(rules: RuleSet, aliases: Alias[]): void {
+  const byKey = new Map<string, Alias[]>();
+  for (const alias of aliases) {
+    const key = `${alias.group}:${alias.key.toLowerCase()}`;
+    if (replaces(alias.source)) byKey.delete(key);
+    addTo(byKey, key, alias);
+  }
+  const compiled = new Map<Alias, Rule[]>();
+  for (const overloads of byKey.values()) {
+    const written = overloads.filter(({ source }) => !isAdjustment(source));
+    const precise = written.filter(({ source }) => !isPlaceholder(source));
+    for (const alias of precise.length > 0 ? precise : written.slice(-1))
+      compiled.set(alias, compileAlias(rules, alias));
+    for (const { source } of overloads.filter((alias) => !written.includes(alias)))
+      rules.compiler.adjust(
+        written.flatMap((alias) => compiled.get(alias) ?? []),
+        source,
+      );
+  }
+  for (const alias of aliases) for (const rule of compiled.get(alias) ?? []) rules.group(alias.group).add(rule);
+}
+
+function compileAlias(rules: RuleSet, { group, key, source }: Alias): Rule[] {
   const { dialect, scopes } = rules;
   const entry =
     group === 'trigger' || group === 'effect' ? rules.documentation[group].get(key.toLowerCase()) : undefined;
-  const table = rules.group(group);
-  for (const rule of rules.compiler.rules(source, key, entry && scopes.list(entry.scopes))) {
+  const compiled = rules.compiler.rules(source, key, entry && scopes.list(entry.scopes));
+  for (const rule of compiled) {
     const setsScope = rule.pushScope !== undefined || rule.replaceScope !== undefined;
     const entersTarget = dialect.jomini && entry?.targets.length === 1 && /^(any|every|random|ordered)_/.test(key);
     if (entersTarget && !setsScope) rule.pushScope = scopes.find(entry.targets[0]);
-    table.add(rule);
   }
+  return compiled;
 }
 
 function declareModifiers(rules: RuleSet): void {
@@ -266,5 +303,14 @@ function findWritingKeys(rules: RuleSet, aliases: Alias[]): void {
   for (const { key, source } of aliases) if (compiler.writesWithin(source)) visit(source, literal(key));
   const bodies = [...compiler.singleAliases.values(), ...rules.types.flatMap((type) => rules.section(type.name))];
   for (const source of bodies) if (compiler.writesWithin(source)) visit(source, undefined);
+  for (const source of rules.section('amend').filter((each) => compiler.writesWithin(each))) {
+    const keys = pathOf(source)
+      .split(' ')
+      .map((step) => literal(step.replace(/^alias\[\w+:(.*)\]$/, '$1')));
+    visit(
+      source,
+      keys.findLast((key) => key !== undefined),
+    );
+  }
   rules.writingKeys = keyTable(writingKeys);
 }

@@ -4,9 +4,17 @@ import { Slot, type Node, type Tree } from '../syntax/tree';
 import { decode } from '../base/encoding';
 import { ANY_SCOPE, type ScopeReplacement, type ScopeTable } from './scopes';
 
-export interface RuleFile {
+/** The sources of a schema, in the order in which they apply. Each may amend what those before it say. */
+export type RuleOrigin = 'cwt' | 'correction' | 'dump' | 'learned';
+
+/** Rules in the CWT language. Only those of origin `cwt` are a file on disk; for the others, `path` is a label. */
+export interface RuleText {
+  origin: RuleOrigin;
   path: string;
   bytes: Buffer;
+}
+
+export interface RuleFile extends RuleText {
   tree: Tree;
 }
 

@@ -32,6 +32,10 @@ export class Rule {
   generated = false;
   /** It adds to a value set with no literal key on the way there, so `writingKeys` cannot point to it. */
   writes = false;
+  /** It takes anything, because nobody has written it yet. Any other rule for its key takes its place. */
+  isPlaceholder = false;
+  /** Where its block is written, which for a single alias is not where the rule is. */
+  bodySource?: RuleSource = undefined;
   private compiled?: Block = undefined;
 
   constructor(

@@ -1,0 +1,64 @@
+/**
+ * How a later source of rules changes an earlier one:
+ *
+ *     ## at = event option                  the keys that lead to a block; commas separate several
+ *     amend = {
+ *       skill = enum[skill]                 adds a rule
+ *       ## replaces
+ *       name = localisation                 drops the earlier rules for this key
+ *       ## cardinality = 0..inf
+ *       flag = as_before                    gives the earlier rules for this key other options
+ *     }
+ *
+ * `## replaces` and `as_before` also work on aliases and on the bodies of types.
+ */
+import { addTo } from '../base/add-to';
+import { keyOf } from '../syntax/reading';
+import { type RuleSource, readOptions } from './options';
+
+/** `alias[effect:every_*]` stands for all the iterators of that family. */
+const ITERATOR = /^(alias\[\w+:(?:any|all|every|random|ordered)_)(?!list\])\w+\]/;
+
+export const replaces = (source: RuleSource): boolean => readOptions(source).has('replaces');
+
+export const isAdjustment = ({ file: { tree }, node }: RuleSource): boolean =>
+  tree.value(node) === tree.names.id('as_before');
+
+/** What stands for a rule that nobody has written yet. */
+export const isPlaceholder = ({ file: { tree }, node }: RuleSource): boolean =>
+  tree.names.startsWith(tree.value(node), tree.names.id('replace_me')) || tree.value(node) === tree.names.id('todo');
+
+/** The keys that lead to a block, as `## at` writes them. Sections for subtypes are no step on the way. */
+export function pathOf({ file, node }: RuleSource): string {
+  const { tree } = file;
+  const steps = tree.pathAt(tree.start(node)).map((each, depth) => {
+    const key = keyOf(tree, each);
+    return depth === 0 && key === 'amend' ? targetsOf({ file, node: each })[0] : key || '{}';
+  });
+  return steps.filter((step) => !step.startsWith('subtype[')).join(' ');
+}
+
+/** The path that a block shares with its like in every iterator of the same family, or else its own. */
+export const familyOf = (path: string): string => path.replace(ITERATOR, '$1*]');
+
+function targetsOf(amendment: RuleSource): string[] {
+  return (readOptions(amendment).get('at') ?? '').toLowerCase().split(/\s*,\s*/);
+}
+
+export class Amendments {
+  private readonly byPath = new Map<string, RuleSource[]>();
+  private readonly order = new Map<RuleSource, number>();
+
+  add(amendment: RuleSource): void {
+    this.order.set(amendment, this.order.size);
+    for (const path of targetsOf(amendment)) addTo(this.byPath, path, amendment);
+  }
+
+  /** Those for a block of the rules, in the order of their sources. */
+  of(block: RuleSource): RuleSource[] {
+    if (this.byPath.size === 0) return [];
+    const path = pathOf(block);
+    const found = [...new Set([path, familyOf(path)])].flatMap((each) => this.byPath.get(each) ?? []);
+    return found.sort((a, b) => (this.order.get(a) as number) - (this.order.get(b) as number));
+  }
+}
