@@ -20,7 +20,7 @@ export function check(project: Project, lints: readonly Lint[], file: SourceFile
   const { problem } = project.workspace.content(file);
   const summary = project.summary(file);
   const skipped = file.kind === 'rules' ? 'CW600' : 'CW277';
-  if (problem) report.add(skipped, { start: 0, end: 0 }, () => `This file was not checked: ${problem}`);
+  if (problem) report.add(skipped, { start: 0, end: 0 }, () => `This file was not checked: ${problem}`, 'error');
   else if (file.kind === 'rules') summary.references = checkRuleFile(project, file, report);
   else if (file.kind === 'script') checkScript(project, lints, project.script(file), report);
   else if (file.kind === 'localisation') summary.references = checkLocalisation(project, file, report);

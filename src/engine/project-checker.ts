@@ -9,7 +9,7 @@ import { Phase } from './db/summary';
 import type { Checker } from './engine';
 import { PROFILES } from './games/profiles';
 import { Results } from './lints/results';
-import { unreadableRules } from './lints/rule-files/unreadable';
+import { faultsOfUnloaded } from './lints/unloaded';
 import { Project } from './resolve/project';
 import { loadRules } from './schema/load';
 import { RuleSet } from './schema/rule-set';
@@ -57,7 +57,7 @@ export class ProjectChecker implements Checker {
       this.hasUnsavedResults = true;
       if (!this.opening) this.scheduler.touch(file);
     }));
-    this.results = new Results(project);
+    this.results = new Results(project, () => faultsOfUnloaded(project));
     this.scheduler = new Scheduler(project, analysisOf(project, lints), (file, isAfter) =>
       this.results.update(file, isAfter),
     );
@@ -143,7 +143,6 @@ export class ProjectChecker implements Checker {
   private *prepare(): Generator<void> {
     const { workspace, index } = this.project;
     yield* this.loadingRules;
-    this.results.setOutside(unreadableRules(this.project));
     for (const file of workspace.files) {
       if (!this.project.summary(file).loaded) continue;
       for (const facts of this.project.summary(file).facts) index.update(file.id, NO_INTS, facts);

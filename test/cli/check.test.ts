@@ -8,7 +8,7 @@ import { describe, expect, test } from 'vitest';
 import { CLI, homeEnv } from '../support/bridge';
 import { corpus, hasCorpus } from '../support/corpus';
 import { effect, exampleWithRules, TYPO } from '../support/example';
-import { tempFolder, writeFiles } from '../support/files';
+import { BOM, tempFolder, writeFiles } from '../support/files';
 import { rulesServer } from '../support/rules-server';
 
 const FILE = 'common/scripted_effects/效果 #1, 5%.txt';
@@ -35,6 +35,22 @@ test.each([[[]], [['--closed-world']]])('the example is clean, offline, with the
   expect([code, err]).toEqual([0, '']);
   expect(out).toMatch(/^Stellaris mod.*\nRules: .*rules \(\d{4}-\d\d-\d\d\)\. The mod is for Stellaris v4\.\*/);
   expect(out).toMatch(/ files checked: 0 errors, 0 warnings\.\n$/);
+});
+
+test.each([
+  ['.metadata/metadata.json', '{\n"name": "é", "game_custom_data": {', 2, 'CW001', 'the file ends too early'],
+  ['.metadata/metadata.json', `${BOM}{\n"name": "é"\n"id": "a"\n}`, 3, 'CW001', 'expected a comma'],
+  ['.metadata/metadata.json', '', 1, 'CW001', 'the file ends too early'],
+  ['.metadata/metadata.json', '[]', 1, 'CW001', 'Expected a JSON object'],
+  ['descriptor.mod', 'name = "A"\ntags = {\n"x"\nreplace_path = "events"', 2, 'CW001', '{'],
+  ['descriptor.mod', Buffer.from(`${BOM}name = "A"`, 'utf16le'), 1, 'CW277', 'UTF-16'],
+  ['events/large.txt', '#'.repeat(2 ** 20 + 1), 1, 'CW277', 'the limit is 1 MB'],
+])('a broken %s fails the check, and the cause is named (%#)', async (file, content, line, code, cause) => {
+  const mod = exampleWithRules({ [file]: content, '.vscode/settings.json': '{ "cwtools.maxFileSize": 1 }' });
+  const args = ['--game', 'stellaris', '--rules', 'rules', '--cache', tempFolder()];
+  const cold = await report(mod, args);
+  expect(cold).toMatchObject({ code: 1, diagnostics: [{ file, line, code, message: expect.stringContaining(cause) }] });
+  expect(await report(mod, args)).toEqual(cold);
 });
 
 test('a report that is larger than a pipe holds arrives whole', async () => {

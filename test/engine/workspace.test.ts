@@ -4,7 +4,7 @@ import { describe, expect, test, vi } from 'vitest';
 import { openEngine } from '../../src/engine/api';
 import type { LiveEngine } from '../../src/engine/live-engine';
 import { engineOn, problemsOf } from '../support/engine';
-import { BOM, writeFiles } from '../support/files';
+import { BOM, tempFolder, writeFiles } from '../support/files';
 
 const RULES = {
   'rules/a.cwt': `types = { type[dock] = { path = "game/common/docks" unique = yes } }
@@ -208,7 +208,8 @@ test('a broken file lists a few hundred problems, then a count', () => {
 });
 
 test.skipIf(process.platform === 'win32')('links are followed, but not in circles', () => {
-  const { engine, root, folder, problems } = engineOn({ ...RULES, [DOCKS]: GOOD });
+  const folder = tempFolder();
+  const { engine, root, problems } = engineOn({ ...RULES, [DOCKS]: GOOD }, { allowedFolders: [folder] });
   writeFiles(folder, { 'elsewhere/b.txt': 'b = { open = maybe }' });
   symlinkSync(join(folder, 'elsewhere'), join(root, 'common/docks/linked'));
   symlinkSync(join(root, 'common'), join(root, 'common/docks/up'));

@@ -310,6 +310,15 @@ describe('plans', () => {
     expect((await lsp.status()).layers.at(-2)).toMatchObject({ replacePaths: ['events'] });
   });
 
+  test('show a broken descriptor until it is mended', async () => {
+    const [file, mod] = ['.metadata/metadata.json', exampleWithRules({ '.metadata/metadata.json': '{}' })];
+    const lsp = await startLsp(mod);
+    writeFiles(mod, { [file]: '{ "name": ' });
+    await eventually(() => lsp.shown(file)).toMatchObject([{ code: 'CW001' }]);
+    writeFiles(mod, { [file]: '{ "name": "A" }' });
+    await eventually(() => lsp.shown(file)).toEqual([]);
+  });
+
   test('take rules that are replaced while requests are under way', async () => {
     const mod = exampleWithRules();
     const lsp = await startLsp(mod);

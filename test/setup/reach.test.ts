@@ -1,7 +1,10 @@
-import { mkdirSync, symlinkSync } from 'node:fs';
+import { mkdirSync, rmSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { findRuleFiles } from '../../src/engine/setup/rule-files';
+import { served } from '../support/bridge';
+import { effect, exampleWithRules } from '../support/example';
+import { startLsp } from '../support/lsp';
 import { tempFolder, writeFiles } from '../support/files';
 import { hoi4, planIn } from './support';
 
@@ -143,4 +146,74 @@ test.runIf(linksFiles)('a descriptor or a rule file may be a link only to its li
   });
   expect(planIn(home, ['a', 'b']).plan.layers.map(({ name }) => name)).toEqual(['a', 'Launcher']);
   expect(findRuleFiles(join(home, 'r'))).toEqual([join(home, 'r/b.cwt')]);
+});
+
+describe("links among a mod's content", () => {
+  const PRIVATE = effect('private', `lighthouse_light = yes ${SECRET} = { }`);
+  const EFFECTS = 'common/scripted_effects';
+  const link = (target: string, path: string) => symlinkSync(target, path, 'junction');
+
+  /** All that the tools say of the mod, and its diagnostics in short. */
+  async function answers({ tool }: Awaited<ReturnType<typeof served>>) {
+    const found = await tool('get_diagnostics');
+    const others = await Promise.all(['private', SECRET].map((identifier) => tool('find_references', { identifier })));
+    return {
+      text: JSON.stringify([found, ...others.map(({ data }) => data?.references)]),
+      errors: found.data.errorCount,
+    };
+  }
+
+  test.for([
+    ['a folder outside', '../notes', `${EFFECTS}/linked`],
+    ['a hidden folder', '.git', `${EFFECTS}/linked`],
+    ['a file outside', '../notes/a.txt', `${EFFECTS}/b.txt`],
+    ['a hidden file', '.git/a.txt', `${EFFECTS}/b.txt`],
+  ])('do not lead to %s', async ([, target, path], { skip }) => {
+    if (path.endsWith('.txt') && !linksFiles) skip();
+    const mod = exampleWithRules({ '../notes/a.txt': PRIVATE, '.git/a.txt': PRIVATE });
+    link(join(mod, target), join(mod, path));
+    const bridge = await served(mod);
+    const { text, errors } = await answers(bridge);
+    expect(text).not.toContain(SECRET);
+    expect([errors, text]).toEqual([1, expect.stringContaining('it is a link that leads out of the project')]);
+    rmSync(join(mod, path), { recursive: true });
+    expect((await answers(bridge)).errors).toBe(0);
+  });
+
+  test.runIf(linksFiles)('nor when one takes the place of a file, or is open in the editor', async () => {
+    const file = `${EFFECTS}/b.txt`;
+    const mod = exampleWithRules({ '../notes/a.txt': PRIVATE, [file]: effect('own', 'set_country_flag = x') });
+    const lsp = await startLsp(mod);
+    const messages = async () =>
+      (await lsp.diagnostics()).files.flatMap(({ diagnostics }) => diagnostics.map(({ code }) => code));
+    expect(await messages()).toEqual([]);
+    rmSync(join(mod, file));
+    link(join(mod, '../notes/a.txt'), join(mod, file));
+    expect(await messages()).toEqual(['CW277']);
+    await lsp.open(file);
+    expect(await messages()).toEqual(['CW277']);
+  });
+
+  test.each(['--dependency', '--allow'])(
+    'lead to a folder given with %s, from a mod that is itself a link',
+    async (option) => {
+      const real = exampleWithRules({ [`../other/${EFFECTS}/a.txt`]: PRIVATE });
+      const [mod, other] = [join(tempFolder(), 'linked'), join(real, '../other')];
+      link(real, mod);
+      link(join(other, EFFECTS), join(real, EFFECTS, 'shared'));
+      const { text } = await answers(await served(mod, { args: [option, other] }));
+      expect(text).toContain(SECRET);
+      expect(text).not.toContain('CW277');
+    },
+  );
+});
+
+test("serve reads no private file that the mod's settings name", async () => {
+  const mod = exampleWithRules({
+    '.vscode/settings.json': '{ "cwtools.game": "stellaris", "cwtools.dependencies": ["~"] }',
+  });
+  const home = tempFolder({ 'notes/diary.txt': `${SECRET} = { }` });
+  const { tool } = await served(mod, { home });
+  const answer = await tool('get_pdx_block', { file: join(home, 'notes/diary.txt'), symbol: SECRET });
+  expect(answer.error.code).toBe('outside_workspace');
 });

@@ -10,7 +10,13 @@ export function engineOn(files: Record<string, string | Uint8Array>, plan: Parti
   const has = (prefix: string) => Object.keys(files).some((path) => path.startsWith(prefix));
   const root = `${folder}/mod`;
   const { layers } = planFor(root);
-  const game = { root: `${folder}/game`, name: 'game', origin: 'vanilla' as const, replacePaths: [] };
+  const game = {
+    root: `${folder}/game`,
+    name: 'game',
+    origin: 'vanilla' as const,
+    replacePaths: [],
+    followsAllLinks: true,
+  };
   const engine = openEngine(
     planFor(root, {
       rulesFolder: has('rules/') ? `${folder}/rules` : undefined,

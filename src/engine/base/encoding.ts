@@ -23,3 +23,16 @@ export function encodingOf(bytes: Buffer, ofGame: Encoding): Encoding | undefine
 export function contentStart(bytes: Uint8Array): number {
   return bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf ? 3 : 0;
 }
+
+const SAMPLE_BYTES = 512;
+
+/** Why no game can read these bytes as text, if that is so. */
+export function whyNotText(bytes: Buffer): string | undefined {
+  const mark = bytes.length >= 2 ? bytes.readUInt16BE(0) : 0;
+  if (mark === 0xfffe || mark === 0xfeff) return 'it is saved as UTF-16, which the game cannot read';
+  const length = Math.min(bytes.length, SAMPLE_BYTES);
+  let zeros = 0;
+  for (let i = 0; i < length; i++) if (bytes[i] === 0) zeros++;
+  // Real script has the odd NUL byte, but never one in four.
+  return zeros * 4 > length ? 'it is not text, or is UTF-16 without a byte order mark' : undefined;
+}

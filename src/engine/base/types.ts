@@ -78,6 +78,8 @@ export interface ProjectPlan {
   game: GameId;
   /** Lowest first. Those of origin `workspace` are reported on. */
   layers: readonly Layer[];
+  /** Those of the workspace's mods, found while planning. */
+  descriptorFaults?: FileDiagnostics[];
   /** Where links may lead, besides the layers. */
   allowedFolders?: readonly string[];
   /** Searched recursively for `.cwt` and `.log` files. */

@@ -19,11 +19,14 @@ export class Results {
   private readonly reporters = new Map<SourceFile, Set<SourceFile>>();
   private readonly merged = new Map<SourceFile, { shown: Diagnostic[]; hidden: string[] }>();
   private readonly changed = new Set<SourceFile>();
-  /** About files that are in no layer. They last as long as the engine. */
-  private outside: FileDiagnostics[] = [];
-  private isOutsideNew = false;
+  /** What `outside` gave at the last {@link takeChanged}: each file's diagnostics, as JSON. */
+  private takenOutside = new Map<string, string>();
 
-  constructor(private readonly db: Database) {}
+  constructor(
+    private readonly db: Database,
+    /** The diagnostics of files that no check sees. */
+    private readonly outside: () => FileDiagnostics[],
+  ) {}
 
   /** Counts a file's `reported` in, or out again. */
   update(reporter: SourceFile, isIn: boolean): void {
@@ -41,13 +44,8 @@ export class Results {
     }
   }
 
-  setOutside(outside: FileDiagnostics[]): void {
-    this.outside = outside;
-    this.isOutsideNew = true;
-  }
-
   ofOutside(path: string): Diagnostic[] {
-    return this.outside.find(({ file }) => file === path)?.diagnostics ?? [];
+    return this.outside().find(({ file }) => file === path)?.diagnostics ?? [];
   }
 
   of(file: SourceFile): Diagnostic[] {
@@ -56,7 +54,7 @@ export class Results {
 
   all(): FileDiagnostics[] {
     const all = Array.from(this.reporters.keys(), (file) => ({ file: file.absolute, diagnostics: this.of(file) }));
-    return [...all, ...this.outside]
+    return [...all, ...this.outside()]
       .filter(({ diagnostics }) => diagnostics.length > 0)
       .sort((a, b) => compare(a.file, b.file));
   }
@@ -72,7 +70,7 @@ export class Results {
       suppressed: {},
       unchecked,
     };
-    for (const { severity } of this.outside.flatMap(({ diagnostics }) => diagnostics)) summary[COUNTERS[severity]]++;
+    for (const { severity } of this.outside().flatMap(({ diagnostics }) => diagnostics)) summary[COUNTERS[severity]]++;
     const hiddenCodes: string[][] = [];
     for (const file of this.reporters.keys()) {
       const { shown, hidden } = this.merge(file);
@@ -85,8 +83,12 @@ export class Results {
 
   takeChanged(): string[] {
     const changed = Array.from(this.changed, (file) => file.absolute);
-    if (this.isOutsideNew) changed.push(...this.outside.map(({ file }) => file));
-    this.isOutsideNew = false;
+    const before = this.takenOutside;
+    const now = (this.takenOutside = new Map(
+      this.outside().map(({ file, diagnostics }) => [file, JSON.stringify(diagnostics)]),
+    ));
+    for (const file of new Set([...before.keys(), ...now.keys()]))
+      if (before.get(file) !== now.get(file)) changed.push(file);
     this.changed.clear();
     return changed;
   }

@@ -80,7 +80,10 @@ export const CATALOGUE = {
     'A text has a control character, or bytes that are not UTF-8. A hint for a character outside the scripts that the games are translated into.',
   ),
   CW276: row('warning', 'A localisation key has a character that the game does not take in keys.'),
-  CW277: row('warning', 'A file was not checked, or only in part, or has too many diagnostics to list.'),
+  CW277: row(
+    'warning',
+    'A file was not checked, or only in part, or has too many diagnostics to list. An error when it was not read.',
+  ),
   CW278: row('error', 'The arguments of a call make the scripted effect or trigger faulty.'),
   CW600: row('error', 'A rule file or the rules folder cannot be read.'),
   CW601: row('error', 'A rule names a type, subtype, enum, single alias or alias group that no rule file declares.'),

@@ -4,14 +4,16 @@
  */
 import { lstatSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { basename, extname, parse, relative, resolve, sep } from 'node:path';
+import { basename, dirname, extname, join, parse, relative, resolve, sep } from 'node:path';
 import { isWithin } from '../base/paths';
-import type { ProjectPlan } from '../base/types';
+import type { Layer, ProjectPlan } from '../base/types';
 
 /** Where rules come from when a repository is given as `owner/name`. */
 const USUAL_HOST = 'github.com';
 
 export const HOW_TO_ALLOW = 'To allow it, name it in the user setting cwtools.allow or with --allow.';
+
+export const LEADS_OUTSIDE = `it is a link that leads out of the project, or into a hidden folder. ${HOW_TO_ALLOW}`;
 
 /** Among the places that the user allows, these are hosts and the rest are folders. */
 export const isHostAddress = (place: string): boolean => /^https?:\/\//i.test(place) && URL.canParse(place);
@@ -19,12 +21,13 @@ export const isHostAddress = (place: string): boolean => /^https?:\/\//i.test(pl
 /** Only mods and rule sets have such files, so a link may lead to one under any name. */
 const OWN_EXTENSIONS = ['.mod', '.cwt'];
 
-/** Where a path leads through all links. A path that leads nowhere stays as it is. */
+/** Where a path leads through all links, also when its last parts do not exist. */
 export function realPath(path: string): string {
   try {
     return realpathSync.native(path);
   } catch {
-    return resolve(path);
+    const absolute = resolve(path);
+    return dirname(absolute) === absolute ? absolute : join(realPath(dirname(absolute)), basename(absolute));
   }
 }
 
@@ -87,11 +90,12 @@ function isInPlainSight(folder: string, path: string): boolean {
 }
 
 /** Makes a test of whether a file or folder of a layer, once links are followed, still lies in the project. */
-export function confinementOf({ layers, allowedFolders = [] }: ProjectPlan): (path: string) => boolean {
-  const roots = [...layers.map(({ root }) => root), ...allowedFolders].map(realPath);
-  return (path) => {
+export function confinementOf({ layers, allowedFolders = [] }: ProjectPlan): (path: string, layer: Layer) => boolean {
+  const roots = [...layers.map(({ root }) => root), ...allowedFolders];
+  return (path, layer) => {
+    if (layer.followsAllLinks) return true;
     const real = realPath(path);
-    return roots.some((root) => isInPlainSight(root, real));
+    return roots.some((root) => isInPlainSight(realPath(root), real));
   };
 }
 

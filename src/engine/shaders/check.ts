@@ -13,7 +13,8 @@ const CODES = { maincode: 'CWFX001', constantbuffer: 'CWFX002', state: 'CWFX003'
 const NOUNS = { maincode: 'MainCode', constantbuffer: 'ConstantBuffer', state: 'state' };
 
 export function checkShader(project: Project, file: SourceFile, report: Report): void {
-  for (const problem of shaderOf(project, file).problems) report.add(problem.code, problem, () => problem.message);
+  for (const problem of shaderOf(project, file).problems)
+    report.add(problem.code, problem, () => problem.message, problem.code === 'CW277' ? 'error' : undefined);
   const library = new Library(project);
   const unit = library.unit(file);
   const includers = library.includers(file);

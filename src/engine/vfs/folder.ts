@@ -6,7 +6,11 @@ import { isUnchanged, stampOf, type Stamp } from './stamp';
 export interface FolderListener {
   /** Whether to look inside a folder. */
   enters(absolute: string): boolean;
-  appeared(absolute: string, path: string): void;
+  /** Whether to look inside a linked folder. */
+  follows(link: string): boolean;
+  /** A linked folder is not followed or, with no `path`, is no longer refused. */
+  refused(link: string, path?: string): void;
+  appeared(absolute: string, path: string, isLinked: boolean): void;
   vanished(absolute: string): void;
   /** The folder could not be listed. What was known of it stands, and its next update tries again. */
   failed(folder: Folder): void;
@@ -20,6 +24,7 @@ export class Folder {
   private isListed = false;
   private isGone = false;
   private files: readonly string[] = [];
+  private refused: readonly string[] = [];
   private readonly folders = new Map<string, Folder>();
 
   constructor(
@@ -67,7 +72,8 @@ export class Folder {
     const gone = new Set(this.files);
     const goneFolders = new Map(this.folders);
     const files: string[] = [];
-    const added: string[] = [];
+    const added: Dirent[] = [];
+    const refused: string[] = [];
     for (const entry of entries) {
       const { name } = entry;
       if (name.startsWith('.') || name === 'node_modules') continue;
@@ -75,7 +81,10 @@ export class Folder {
       const target = entry.isSymbolicLink() ? this.follow(absolute) : undefined;
       if (target === 'file' || entry.isFile()) {
         files.push(name);
-        if (!gone.delete(name)) added.push(name);
+        // A link may have taken the place of a file.
+        if (!gone.delete(name) || target) added.push(entry);
+      } else if (target && !listener.follows(absolute)) {
+        refused.push(name);
       } else if ((target || entry.isDirectory()) && !goneFolders.delete(name) && listener.enters(absolute)) {
         const links = target ? [...this.links, target.from] : this.links;
         this.folders.set(name, new Folder(absolute, `${this.path}${name}/`, listener, links));
@@ -85,7 +94,12 @@ export class Folder {
     this.hasLinks = entries.some((entry) => entry.isSymbolicLink());
     // In this order, since a file renamed to other letter case is one and the same on Windows and macOS.
     for (const name of gone) listener.vanished(this.absolute + sep + name);
-    for (const name of added) listener.appeared(this.absolute + sep + name, this.path + name);
+    for (const entry of added) {
+      const isLinked = entry.isSymbolicLink() || this.links.length > 0;
+      listener.appeared(this.absolute + sep + entry.name, this.path + entry.name, isLinked);
+    }
+    for (const name of this.refused) listener.refused(this.absolute + sep + name);
+    for (const name of (this.refused = refused)) listener.refused(this.absolute + sep + name, this.path + name);
     for (const [name, folder] of goneFolders) {
       folder.take([]);
       folder.isGone = true;

@@ -1,5 +1,5 @@
 import { closeSync, openSync, readSync, statSync } from 'node:fs';
-import { contentStart, encode, type Encoding } from '../base/encoding';
+import { contentStart, encode, whyNotText, type Encoding } from '../base/encoding';
 import { Content } from './source-file';
 import { stampOf, type Stamp } from './stamp';
 
@@ -8,7 +8,6 @@ const BOM = Buffer.from([0xef, 0xbb, 0xbf]);
 /** Localisation files of released mods reach a few megabytes. */
 export const MAX_TEXT_BYTES = 64 * 2 ** 20;
 const MAX_RULES_BYTES = 32 * 2 ** 20;
-const SAMPLE_BYTES = 512;
 
 const unreadable = (problem: string): Content => new Content(NO_BYTES, problem);
 const megabytes = (bytes: number): string => `${+(bytes / 2 ** 20).toFixed(1)} MB`;
@@ -65,17 +64,8 @@ function readBytes(path: string, size: number): Buffer {
 
 export function contentOf(bytes: Buffer, limit: number): Content {
   if (bytes.length > limit) return tooLarge(bytes.length, limit);
-  const mark = bytes.length >= 2 ? bytes.readUInt16BE(0) : 0;
-  if (mark === 0xfffe || mark === 0xfeff) return unreadable('it is saved as UTF-16, which the game cannot read');
-  return looksBinary(bytes) ? unreadable('it is not text, or is UTF-16 without a byte order mark') : new Content(bytes);
-}
-
-/** Real script has the odd NUL byte, but never one in four. */
-function looksBinary(bytes: Buffer): boolean {
-  const length = Math.min(bytes.length, SAMPLE_BYTES);
-  let zeros = 0;
-  for (let i = 0; i < length; i++) if (bytes[i] === 0) zeros++;
-  return zeros * 4 > length;
+  const problem = whyNotText(bytes);
+  return problem ? unreadable(problem) : new Content(bytes);
 }
 
 /** Editors hide the byte order mark, so it is put back where the file has one. */

@@ -26,6 +26,8 @@ export class SourceFile {
   /** No higher layer overrides or replaces it. */
   visible = false;
   onDisk = false;
+  /** False while it is as a listing showed it, with no link on the way. That spares resolving every file's path. */
+  mayBeLinked = true;
   state: TextState = 'disk';
   stamp?: Stamp = undefined;
   buffer?: EditorBuffer = undefined;

@@ -1,4 +1,5 @@
 import { resolve, sep } from 'node:path';
+import { confinementOf, LEADS_OUTSIDE } from '../setup/reach';
 import type { Game } from '../setup/game';
 import type { Layer, ProjectPlan } from '../base/types';
 import { encodingOf, type Encoding } from '../base/encoding';
@@ -45,6 +46,8 @@ export class Workspace {
   /** By id. A file that has gone keeps its place, and is no longer visible. */
   readonly files: SourceFile[] = [];
   readonly lowerLayers: LowerLayers;
+  /** Linked folders that lead out of the project: the logical path of each, by its absolute one. */
+  readonly refusedFolders = new Map<string, string>();
   private readonly byAbsolute = new Map<string, SourceFile>();
   /** The files of every layer that have one logical path. */
   private readonly byKey = new Map<string, SourceFile[]>();
@@ -52,6 +55,7 @@ export class Workspace {
   /** What could not be read or listed at the last attempt. */
   private readonly failed = new Set<SourceFile | Folder>();
   private readonly isIgnored: (absolute: string) => boolean;
+  private readonly staysInProject: (absolute: string, layer: Layer) => boolean;
 
   constructor(
     private readonly plan: ProjectPlan,
@@ -67,11 +71,17 @@ export class Workspace {
       hidden: new Set(plan.layers.slice(rank + 1).flatMap(({ replacePaths }) => replacePaths.map(normalisePath))),
       folder: new Folder(roots[rank], '', {
         enters: (absolute) => !roots.includes(absolute),
-        appeared: (absolute, path) => this.noteAppeared(absolute, path, rank),
+        follows: (link) => this.staysInProject(link, layer),
+        refused: (link, path) =>
+          path === undefined || this.isIgnored(link)
+            ? this.refusedFolders.delete(link)
+            : this.refusedFolders.set(link, path),
+        appeared: (absolute, path, isLinked) => this.noteAppeared(absolute, path, rank, isLinked),
         failed: (folder) => this.failed.add(folder),
         vanished: (absolute) => this.setOnDisk(this.byAbsolute.get(diskKey(absolute)), false),
       }),
     }));
+    this.staysInProject = confinementOf(plan);
     this.isIgnored = matchesAny(plan.settings.ignorePatterns);
     const lower = this.layers.filter(({ layer }) => layer.origin !== 'workspace').reverse();
     this.lowerLayers = new LowerLayers(lower.map((each) => new LayerMonitor(each.folder, () => this.compare(each))));
@@ -156,6 +166,8 @@ export class Workspace {
   content(file: SourceFile): Content {
     if (!file.content) {
       const { stamp, state } = file;
+      // It was seen before, and a link may have taken its place since.
+      if (stamp) file.mayBeLinked = true;
       file.content = this.read(file);
       // Results may be in hand for bytes that were dropped, or never read because the cache had them.
       const isOther = stamp
@@ -213,6 +225,10 @@ export class Workspace {
   private read(file: SourceFile): Content {
     const limit = this.limitOf(file);
     if (file.proposal) return contentOf(file.proposal, limit);
+    if (file.mayBeLinked && !this.staysInProject(file.absolute, file.layer)) {
+      file.stamp = stampOf(file.absolute);
+      return new Content(Buffer.alloc(0), LEADS_OUTSIDE);
+    }
     if (file.buffer && file.bufferCounts) return contentOf(this.bytesOf(file, file.buffer.text), limit);
     const { bytes, problem, stamp, errorCode } = readFromDisk(file.absolute, limit);
     file.stamp = stamp;
@@ -234,6 +250,7 @@ export class Workspace {
     const before = file.content;
     const wasVisible = file.visible;
     file.content = undefined;
+    file.mayBeLinked = true;
     this.updateState(file);
     this.restack(file);
     if (!wasVisible || !file.visible || file.kind === 'asset') return;
@@ -268,7 +285,7 @@ export class Workspace {
     return (Object.hasOwn(KINDS, extension) && KINDS[extension]) || 'asset';
   }
 
-  private noteAppeared(absolute: string, path: string, rank: number): void {
+  private noteAppeared(absolute: string, path: string, rank: number, isLinked: boolean): void {
     const file = this.byAbsolute.get(diskKey(absolute)) ?? this.add(absolute, path, rank);
     if (file && file.path !== path) {
       file.absolute = absolute;
@@ -276,6 +293,7 @@ export class Workspace {
       if (file.visible) this.onChange(file);
     }
     this.setOnDisk(file, true);
+    if (file && !file.buffer) file.mayBeLinked = isLinked;
   }
 
   private setOnDisk(file: SourceFile | undefined, onDisk: boolean): void {

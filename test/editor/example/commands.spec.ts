@@ -68,6 +68,20 @@ describe('status and commands', () => {
     await remedy.waitFor();
   });
 
+  it("refuses the mod's own folder as the game", async function () {
+    if (!isCodeServer) this.skip();
+    void command('findGame');
+    const dialog = (await page()).locator('.quick-input-widget', { hasText: 'Where is Stellaris installed?' });
+    await dialog.locator('.monaco-list-row').first().waitFor();
+    await dialog.locator('input.input').fill(`${root}/`);
+    await dialog.getByText('localisation').waitFor();
+    await dialog.getByRole('button', { name: 'OK' }).click();
+    await notification('It holds a mod, and not the game itself.');
+    await screenshot('mod-as-game');
+    assert.equal(vscode.workspace.getConfiguration('cwtools').get('cache.stellaris'), '');
+    await vscode.commands.executeCommand('notifications.clearAll');
+  });
+
   it('picks the game', async () => {
     const before = readFileSync(workspaceSettings);
     void command('pickGame');

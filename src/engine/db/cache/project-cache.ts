@@ -37,7 +37,7 @@ const SPARE_NAMES = 50_000;
 /** The plan for the game alone. Undefined when the project has no game. */
 export function gamePlanOf(plan: ProjectPlan): ProjectPlan | undefined {
   const layers = plan.layers.filter(({ origin }) => origin === 'vanilla');
-  return layers.length > 0 ? { ...plan, layers, cacheFolder: undefined } : undefined;
+  return layers.length > 0 ? { ...plan, layers, cacheFolder: undefined, descriptorFaults: undefined } : undefined;
 }
 
 export class ProjectCache {
@@ -105,7 +105,7 @@ export class ProjectCache {
 
 function keyOf(plan: ProjectPlan): string {
   const layers = plan.layers.map((layer) => ({ ...layer, root: resolve(layer.root) }));
-  return JSON.stringify({ ...plan, layers, cacheFolder: undefined });
+  return JSON.stringify({ ...plan, layers, cacheFolder: undefined, descriptorFaults: undefined });
 }
 
 function stampsOfRules(folder: string | undefined): unknown[] | undefined {

@@ -13,8 +13,10 @@ const SCRIPT = /\.(txt|gui|gfx|asset)$/i;
 const LOCALISATION = /\.(ya?ml|csv)$/i;
 const ENTRIES_PER_FOLDER = 64;
 
-const rootNames = (games: GameCatalogue): string[] => games.known.flatMap((game) => game.contentRoots);
-const markers = (games: GameCatalogue): string[] => [
+type SomeGames = Pick<GameCatalogue, 'known'>;
+
+const rootNames = (games: SomeGames): string[] => games.known.flatMap((game) => game.contentRoots);
+const markers = (games: SomeGames): string[] => [
   ...new Set(games.known.flatMap(({ footprint }) => [...footprint.ownFolders, ...footprint.typicalFolders])),
 ];
 const present = (folder: Folder, paths: string[]): string[] => paths.filter((path) => folder.folder(path));
@@ -23,7 +25,7 @@ export const contentFolders = (folder: Folder): string[] => present(folder, CONT
 export const contentRoots = (folder: Folder, games: GameCatalogue): string[] => present(folder, rootNames(games));
 
 /** Whether a mod could keep game files in a top-level folder of this name. */
-export const isContentName = (name: string, games: GameCatalogue): boolean =>
+export const isContentName = (name: string, games: SomeGames): boolean =>
   [CONTENT_FOLDERS, rootNames(games), markers(games)].some((names) => names.includes(name.toLowerCase()));
 
 export const hasContent = (folder: Folder, games: GameCatalogue): boolean =>

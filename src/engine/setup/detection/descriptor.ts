@@ -12,7 +12,7 @@ export interface DeclaredDependency {
   id?: string;
 }
 
-/** What a mod says about itself, in either format. */
+/** What a mod says about itself, in either format. A broken file says as much as can be read of it. */
 export interface Descriptor {
   /** Relative to the mod. */
   file: string;
@@ -39,8 +39,9 @@ const logicalPath = (path: string): string =>
     .join('/');
 
 function readModFile(folder: Folder, file: string): Descriptor | undefined {
-  const bytes = folder.read(file);
-  if (!bytes) return undefined;
+  const path = folder.file(file);
+  if (!path) return undefined;
+  const bytes = folder.read(file) ?? Buffer.alloc(0);
   // The launcher writes UTF-8, whatever the game's own encoding.
   const tree = parseScript(bytes, new Names('utf8'));
   const values = (key: string): string[] =>
@@ -51,7 +52,7 @@ function readModFile(folder: Folder, file: string): Descriptor | undefined {
       .map((node) => tree.valueText(node).replace(/^\\"|\\"$/g, ''))
       .filter((value) => value !== '');
   return {
-    file: relative(folder.path, folder.file(file) ?? file),
+    file: relative(folder.path, path),
     name: values('name')[0],
     path: values('path')[0]
       ?.replace(/[\\/]+/g, '/')
@@ -64,8 +65,8 @@ function readModFile(folder: Folder, file: string): Descriptor | undefined {
 }
 
 export function readMetadata(folder: Folder): Descriptor | undefined {
-  const json = folder.json(METADATA);
-  if (!json) return undefined;
+  if (!folder.file(METADATA)) return undefined;
+  const json = folder.json(METADATA) ?? {};
   return {
     file: METADATA,
     name: text(json.name),

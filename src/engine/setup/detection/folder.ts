@@ -1,11 +1,12 @@
 import { readdirSync, readFileSync, statSync, type Dirent, type Stats } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { parse } from 'jsonc-parser';
+import { whyNotText } from '../../base/encoding';
 import { FailedReads } from '../../base/failed-reads';
 import { isLinkToOtherKind } from '../reach';
 
 /** Descriptors and settings are a few kilobytes; anything far larger is something else. */
-const MAX_FILE_BYTES = 2 << 20;
+const MAX_FILE_MB = 2;
 
 const NEVER_SCANNED = /^(\..*|node_modules|bin|obj|out|output|release|runs|artifacts)$/i;
 
@@ -101,16 +102,22 @@ export class Folder {
   }
 }
 
-/** Undefined when the file is too large, cannot be read, or is a link to a file of another kind. */
-export function readSmallFile(file: string): Buffer | undefined {
+/** A small text file, or why it is not read. */
+export function readOrRefuse(file: string): Buffer | string {
   try {
     const stats = statSync(file);
-    return stats.isFile() && stats.size <= MAX_FILE_BYTES && !isLinkToOtherKind(file)
-      ? tracked(() => readFileSync(file))
-      : undefined;
-  } catch {
-    return undefined;
+    if (!stats.isFile() || isLinkToOtherKind(file)) return 'it is a link to a file of another kind';
+    if (stats.size > MAX_FILE_MB * 2 ** 20) return `it has more than ${MAX_FILE_MB} MB`;
+    const bytes = tracked(() => readFileSync(file));
+    return whyNotText(bytes) ?? bytes;
+  } catch (error) {
+    return `it cannot be read (${(error as NodeJS.ErrnoException).code})`;
   }
+}
+
+export function readSmallFile(file: string): Buffer | undefined {
+  const bytes = readOrRefuse(file);
+  return typeof bytes === 'string' ? undefined : bytes;
 }
 
 /** Undefined when the path is missing or out of reach. */

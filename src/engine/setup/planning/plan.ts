@@ -2,6 +2,7 @@ import { join, resolve } from 'node:path';
 import type { GameCatalogue } from '../catalogue';
 import { DESCRIPTOR, METADATA } from '../detection/descriptor';
 import type { Detection } from '../detection/detection';
+import { checkDescriptors } from '../detection/descriptor-faults';
 import { Folder, stampOf, statOf, withFailedReads } from '../detection/folder';
 import type { Game } from '../game';
 import type { Layer, ProjectPlan } from '../../base/types';
@@ -100,12 +101,15 @@ function planGame(game: Game, members: Member[], context: Context): ProjectSetup
   const base = chooseBaseGame(game, members, rootsOf(stack.layers), context);
   const source = chooseRules(game, input, settings, context.failedDownloads);
   const checks = settings.checks(game);
+  const descriptors = mods.flatMap(({ root }) => checkDescriptors(new Folder(root)));
   const top = mods.find(({ root }) => root === stack.layers.at(-1)?.root);
   return {
     ...source,
+    inputs: [...(source.inputs ?? []), ...descriptors.map(({ file }) => file)],
     plan: {
       game: game.id,
       layers: [...base.layers, ...stack.layers],
+      descriptorFaults: descriptors.filter(({ diagnostics }) => diagnostics.length > 0),
       allowedFolders: settings.reach.allowedFolders,
       rulesFolder: source.rules?.folder,
       closedWorld: closedWorld || (base.layers.length > 0 && stack.notices.length === 0),
@@ -182,7 +186,7 @@ function planFolders(games: GameCatalogue, input: SetupInput, circumstances: Cir
   const projects = [...byGame, ...ruleSets.map(([folder]) => planRuleSet(folder, context))];
   const inputs = [
     ...[...detections.keys()].flatMap((folder) => [folder, join(folder, SETTINGS_FILE)]),
-    ...members.flatMap(({ root, descriptor }) => [root, join(root, descriptor?.file ?? '.metadata')]),
+    ...members.flatMap(({ root }) => [root, join(root, '.metadata')]),
     ...projects.flatMap((project) => project.inputs ?? []),
     ...new Set(projects.flatMap(({ plan }) => plan.layers).flatMap(inputsOf)),
     ...context.settings.refusedFolders,

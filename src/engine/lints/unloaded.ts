@@ -1,0 +1,29 @@
+/** Diagnostics about what no check sees: rules, descriptors, and folders that were not entered. */
+import type { Diagnostic, FileDiagnostics } from '../base/types';
+import type { Project } from '../resolve/project';
+import { isContentName } from '../setup/detection/content';
+import type { KnownGame } from '../setup/catalogue';
+import { LEADS_OUTSIDE } from '../setup/reach';
+import { unreadableRules } from './rule-files/unreadable';
+
+const START = { line: 0, character: 0 };
+
+/** A link such as `logs` is the user's convenience, and the game reads nothing through it. */
+function refusedFolders({ game, workspace }: Project): FileDiagnostics[] {
+  const known = game.footprint ? [game as KnownGame] : [];
+  return Array.from(workspace.refusedFolders, ([file, path]) => {
+    const severity = isContentName(path.split('/')[0], { known }) ? 'error' : 'info';
+    const message = `This folder was not checked: ${LEADS_OUTSIDE}`;
+    return { file, diagnostics: [{ range: { start: START, end: START }, severity, code: 'CW277', message }] };
+  });
+}
+
+export function faultsOfUnloaded(project: Project): FileDiagnostics[] {
+  const { descriptorFaults = [], settings } = project.plan;
+  const isShown = ({ code }: Diagnostic): boolean => !settings.ignoredCodes.includes(code);
+  const inMods = [...descriptorFaults, ...refusedFolders(project)];
+  return [
+    ...unreadableRules(project),
+    ...inMods.map(({ file, diagnostics }) => ({ file, diagnostics: diagnostics.filter(isShown) })),
+  ];
+}
