@@ -12,7 +12,7 @@ export { outlineOfText, type OutlineEntry } from './ide/editor/outline';
 export type { PlainText } from './ide/editor/plain-text';
 export type { Graph, GraphEdge, GraphNode, GraphRequest } from './ide/graph/definition-graph';
 export type { Listing, Miss } from './ide/lookup/answer';
-export { formatText } from './ide/edits/format';
+export { formatText, lineThatStopsFormatting } from './ide/edits/format';
 export type { Refusal } from './ide/edits/rename';
 export type { Call, Callable } from './ide/editor/call-hierarchy';
 export { coloursOfText, writeColour } from './ide/editor/colours';

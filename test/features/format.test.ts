@@ -67,6 +67,17 @@ describe('formatting', () => {
     expect(await edits(spaces)).toEqual([]);
   });
 
+  it('says which syntax error keeps it from formatting, and is silent on a sound file', async () => {
+    const editor = await exampleEditor({ [SCRATCH]: 'a = {\n\tb = 1\n}\n' });
+    const edits = () => editor.request('textDocument/formatting', { ...editor.document(SCRATCH), options: TABS });
+    expect([await edits(), editor.sent('window/showMessage')]).toEqual([[], []]);
+    await editor.type(SCRATCH, 'a={\nb=1\n}\n}\n');
+    expect(await edits()).toEqual([]);
+    expect(editor.sent('window/showMessage')).toMatchObject([
+      { message: 'scratch.txt was not formatted, because of the syntax error on line 4.' },
+    ]);
+  });
+
   it('formats only the lines of a range', async () => {
     const editor = await exampleEditor({ [SCRATCH]: 'a={\nb=1\nc="港"d=2\ne=3\n}' });
     const range = { start: { line: 2, character: 1 }, end: { line: 3, character: 0 } };

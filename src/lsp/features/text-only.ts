@@ -1,5 +1,12 @@
-import type { DocumentFormattingParams, Range, TextEdit } from 'vscode-languageserver';
-import { coloursOfText, foldsOfText, formatText, writeColour } from '../../engine/api';
+import { basename } from 'node:path';
+import {
+  type DocumentFormattingParams,
+  MessageType,
+  type Range,
+  ShowMessageNotification,
+  type TextEdit,
+} from 'vscode-languageserver';
+import { coloursOfText, foldsOfText, formatText, lineThatStopsFormatting, writeColour } from '../../engine/api';
 import { toTextEdits } from './edits';
 import type { Feature } from './feature';
 import { plainText } from './plain-text';
@@ -19,7 +26,14 @@ export const textOnly: Feature = {
       range,
     }: DocumentFormattingParams & { range?: Range }): TextEdit[] | undefined => {
       const text = plainText(workspace, uri);
-      return text && toTextEdits(formatText(text, { ...options, range }), text.text);
+      if (!text) return undefined;
+      const edits = formatText(text, { ...options, range });
+      const line = edits.length === 0 ? lineThatStopsFormatting(text) : undefined;
+      if (line !== undefined) {
+        const message = `${basename(text.file)} was not formatted, because of the syntax error on line ${line + 1}.`;
+        void connection.sendNotification(ShowMessageNotification.type, { type: MessageType.Info, message });
+      }
+      return toTextEdits(edits, text.text);
     };
     connection.onDocumentFormatting(format);
     connection.onDocumentRangeFormatting(format);

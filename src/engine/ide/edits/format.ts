@@ -38,6 +38,14 @@ export function formatText(text: PlainText, options: FormatOptions): TextEdit[] 
   return changes.toEdits(lines);
 }
 
+/** The 0-based line of the first syntax error that keeps {@link formatText} from changing a text. */
+export function lineThatStopsFormatting(text: PlainText): number | undefined {
+  const syntax = isLocalisation(text) ? undefined : syntaxOfText(text);
+  if (!syntax || syntax.kind === 'localisation') return undefined;
+  const [problem] = syntax.tree.problems;
+  return problem && syntax.lines.position(problem.start).line;
+}
+
 /** Changes in the order of the text, both one by one and as a single large one. */
 class Changes {
   /** Unknown until the first change, so that a text which needs none is never parsed. */
