@@ -24,4 +24,5 @@ export { readWorkspaceSettings, SETTINGS_FILE } from './setup/planning/settings'
 export { defaultStorage } from './setup/planning/storage';
 export type { ProjectSetup, WorkspaceSetup } from './setup/planning/plan';
 export { isDownloadDue, type RemoteRules } from './setup/downloads/store';
-export { updateRules } from './setup/downloads/update';
+export { type ArchiveRequest, fetchArchive } from './setup/downloads/fetch-archive';
+export { type UpdateOptions, updateRules } from './setup/downloads/update';

@@ -112,8 +112,9 @@ export function answerRequests(connection: Connection, workspace: Workspace): vo
         return engine.query(name, located ? Object.assign({}, params, { file: located }) : params);
       });
     },
-    'cwtools/reload'({ what }) {
+    async 'cwtools/reload'({ what }) {
       workspace.reload(what);
+      if (what === 'rules') await workspace.downloads.ended();
       return null;
     },
   };

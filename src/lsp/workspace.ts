@@ -26,9 +26,9 @@ export class Workspace implements DocumentEvents {
   projects: Project[] = [];
   epoch = 0;
   private setup?: WorkspaceSetup;
-  private readonly downloads = new RuleDownloads(() => this.replan());
   /** A field, because a closure made in {@link replan} would keep the replaced projects alive. */
   private readonly logError = (message: string): void => this.connection.console.error(message);
+  readonly downloads: RuleDownloads;
   private readonly publisher?: Publisher;
   private readonly reporter: StatusReporter;
 
@@ -37,6 +37,7 @@ export class Workspace implements DocumentEvents {
     readonly input: SetupInput,
     pushDiagnostics: boolean,
   ) {
+    this.downloads = new RuleDownloads(connection, input, () => this.replan());
     this.reporter = new StatusReporter(connection, () => this.folders.map((folder) => this.status(folder)));
     if (!pushDiagnostics) return;
     this.publisher = new Publisher(connection, this.documents, (file, isOpen) => this.diagnosticsOf(file, isOpen));
@@ -74,12 +75,12 @@ export class Workspace implements DocumentEvents {
   }
 
   startDueDownloads(): void {
-    for (const { setup } of this.projects) if (setup.remote) this.downloads.startIfDue(setup.remote, this.input.proxy);
+    for (const { setup } of this.projects) if (setup.remote) this.downloads.startIfDue(setup.remote);
   }
 
   reload(what: 'rules' | 'cache'): void {
     for (const { remote, plan } of this.projects.map(({ setup }) => setup)) {
-      if (what === 'rules' && remote) this.downloads.start(remote, this.input.proxy);
+      if (what === 'rules' && remote) this.downloads.start(remote);
       if (what === 'cache' && plan.cacheFolder) rmSync(plan.cacheFolder, { recursive: true, force: true });
     }
     this.replan(() => false);
@@ -97,7 +98,8 @@ export class Workspace implements DocumentEvents {
     const opened = this.folders.find((own) => fileKey(own) === fileKey(folder));
     if (!opened) throw new Error(`${folder} is not an opened folder.`);
     const state = project?.describe() ?? { phase: 'idle', busy: false, layers: [], notices: [] };
-    return { folder: opened, detection: this.setup!.detections.get(opened)!, epoch: this.epoch, ...state };
+    const download = this.downloads.describe(project?.setup.remote);
+    return { folder: opened, detection: this.setup!.detections.get(opened)!, epoch: this.epoch, download, ...state };
   }
 
   bufferChanged(open: OpenFile): void {

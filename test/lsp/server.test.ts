@@ -7,7 +7,8 @@ import { fileKey } from '../../src/lsp/paths';
 import { effect, exampleWithRules, TYPO } from '../support/example';
 import { BOM, tempFolder, writeFiles } from '../support/files';
 import { eventually, startLsp, uriOf } from '../support/lsp';
-import { ageDownloads, archive, rulesServer } from '../support/rules-server';
+import { archive } from '../support/archive';
+import { ageDownloads, rulesServer } from '../support/rules-server';
 
 const A = 'common/scripted_effects/a.txt';
 const B = 'common/scripted_effects/b.txt';

@@ -6,8 +6,9 @@ import { join } from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { expect, test, vi } from 'vitest';
 import { isDownloadDue, planWorkspace, updateRules } from '../../src/engine/setup-api';
+import { archive, REVISION_DATE } from '../support/archive';
 import { tempFolder } from '../support/files';
-import { ageDownloads, archive, listen, REVISION_DATE, rulesServer } from '../support/rules-server';
+import { ageDownloads, listen, rulesServer } from '../support/rules-server';
 
 async function start(settings = {}) {
   const host = await rulesServer({ 'config/a.cwt': 'first', 'script-docs/b.log': '', 'tool.sh': '' });
@@ -136,11 +137,15 @@ test('stable rules stay as they were downloaded', async () => {
   expect(isDownloadDue(remote)).toBe(false);
 });
 
-test.each(['the environment', 'the editor'])('goes through the proxy of %s', async (source) => {
+const PROXY_SOURCES = ['the environment', 'the editor'].flatMap((source) =>
+  ['http://', ''].map((scheme) => [source, scheme]),
+);
+
+test.each(PROXY_SOURCES)('goes through the proxy of %s, written with the scheme "%s"', async (source, scheme) => {
   const { host, text, remote } = await start();
   const target = new URL(host.repository);
   const tunnels: unknown[] = [];
-  const proxy = await listen(
+  const address = await listen(
     createServer().on('connect', (request, client) => {
       tunnels.push(request.url);
       const upstream = connect(Number(target.port), target.hostname, () => client.write('HTTP/1.1 200 OK\r\n\r\n'));
@@ -151,6 +156,7 @@ test.each(['the environment', 'the editor'])('goes through the proxy of %s', asy
         .pipe(client);
     }),
   );
+  const proxy = address.replace('http://', scheme);
   if (source === 'the environment') vi.stubEnv('HTTP_PROXY', proxy);
   await updateRules(remote, source === 'the editor' ? { proxy } : {});
   expect([text(), tunnels[0]]).toEqual(['first', target.host]);

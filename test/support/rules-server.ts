@@ -3,22 +3,8 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createServer, type RequestListener, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { gzipSync } from 'node:zlib';
-import { Header } from 'tar';
 import { onTestFinished, vi } from 'vitest';
-
-export const REVISION_DATE = '2026-05-04T00:00:00.000Z';
-
-/** A `.tar.gz` with these entries, under a top folder as GitHub makes it. */
-export function archive(files: Record<string, string>, top = 'rules-main/') {
-  const blocks = Object.entries(files).flatMap(([path, text]) => {
-    const body = Buffer.from(text);
-    const header = new Header({ path: top + path, type: 'File', size: body.length, mtime: new Date(REVISION_DATE) });
-    header.encode();
-    return [header.block!, body, Buffer.alloc(-body.length & 511)];
-  });
-  return gzipSync(Buffer.concat([...blocks, Buffer.alloc(1024)]));
-}
+import { archive } from './archive';
 
 /** Listens on loopback until the running test ends. */
 export async function listen(server: Server) {

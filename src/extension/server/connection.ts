@@ -11,9 +11,10 @@ import {
 } from 'vscode-languageclient/node';
 import type { InitializationOptions, ProjectStatus } from '../../lsp/contract';
 import { LANGUAGES } from '../documents/languages';
-import { SECTION, userSettings, userValue } from '../settings';
+import { SECTION, userSettings } from '../settings';
 import { type BufferStates, reportBufferState } from './buffer-state';
 import { answerForExternal } from './external';
+import { fetchForServer } from './fetch-for-server';
 import { type Launch, isExternal } from './launch';
 
 interface Events {
@@ -56,8 +57,13 @@ export class Connection {
     this.ended = causeOfEnd(this.child);
     void this.ended.then(events.exited);
     const { storage, trusted, external } = launch;
-    const proxy = userValue<string>('http.proxy');
-    const own: InitializationOptions = { settings: userSettings(), storage, trusted, proxy, hasOurCommands: true };
+    const own: InitializationOptions = {
+      settings: userSettings(),
+      storage,
+      trusted,
+      hasOurCommands: true,
+      fetchesArchives: true,
+    };
     this.buffers = isExternal(launch) ? undefined : reportBufferState(() => this.client);
     this.client = new QuietClient(SECTION, 'CWTools Bridge', async () => this.child, {
       documentSelector: selectorFor(launch.roots),
@@ -80,6 +86,7 @@ export class Connection {
       },
     });
     this.client.showsProgress = isExternal(launch);
+    if (!isExternal(launch)) this.client.onRequest('cwtools/fetchArchive', fetchForServer);
     this.client.onNotification('cwtools/statusChanged', events.statusChanged);
     this.client.onNotification('loadingBar', (bar?: { enable?: boolean }) => {
       this.externalIsLoading = bar?.enable === true;

@@ -13,7 +13,7 @@ import type {
   Splice,
   Summary,
 } from '../../engine/api';
-import type { Detection, Notice, RulesInfo, SetupInput } from '../../engine/setup-api';
+import type { ArchiveRequest, Detection, Notice, RulesInfo, SetupInput } from '../../engine/setup-api';
 
 export type * from '../../engine/api';
 export type * from '../../engine/setup-api';
@@ -24,6 +24,8 @@ export interface InitializationOptions extends Partial<SetupInput> {
   pullOnly?: boolean;
   /** The client is our extension, so completions and quick fixes may name its commands. */
   hasOurCommands?: boolean;
+  /** The client answers `cwtools/fetchArchive`. */
+  fetchesArchives?: boolean;
 }
 
 export interface ProjectStatus {
@@ -41,6 +43,8 @@ export interface ProjectStatus {
   epoch: number;
   layers: Layer[];
   rules?: RulesInfo;
+  /** When the rules are downloaded: from where, and why this server's last attempt failed. */
+  download?: { source: string; failure?: string };
   /** The game version that the mod declares. */
   supportedVersion?: string;
   /** The codes that the user's settings hide. */
@@ -87,7 +91,17 @@ export interface Requests {
   };
   /** Typed by {@link QueryRequest}. */
   'cwtools/query': { params: QueryRequest<QueryName>; result: WhenReady<QueryResult<QueryName>> };
+  /** For the rules, the answer waits until their download has ended. */
   'cwtools/reload': { params: { what: 'rules' | 'cache' }; result: null };
+}
+
+/** What the server asks of a client that offers it. */
+export interface ClientRequests {
+  /** `null`: the archive still has that `etag`. `proxy`: the server is to fetch it itself, through that proxy. */
+  'cwtools/fetchArchive': {
+    params: ArchiveRequest;
+    result: { base64: string; etag?: string } | { proxy: string } | null;
+  };
 }
 
 export interface QueryRequest<Q extends QueryName> {

@@ -2,7 +2,8 @@ import { createHash } from 'node:crypto';
 import { mkdir, mkdtemp, readdir, rm, stat } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
-import { fetchArchive } from './fetch-archive';
+import type { ArchiveRequest, FetchedArchive } from './fetch-archive';
+import { fetchThroughProxy } from './fetch-through-proxy';
 import { readRecord, RECORD_FILE, RECORD_FORMAT, type RemoteRules, type StoreRecord } from './store';
 import { unpackRules } from './unpack';
 import type { RulesUpdate, UpdateOptions } from './update';
@@ -41,10 +42,16 @@ async function sweep(store: string, inUse: (string | undefined)[]): Promise<void
   await Promise.allSettled(removals);
 }
 
+async function getArchive(request: ArchiveRequest, options: UpdateOptions): Promise<FetchedArchive> {
+  if (!options.delegate) return fetchThroughProxy(request, options);
+  const answer = await options.delegate(request);
+  return answer && 'proxy' in answer ? fetchThroughProxy(request, { ...options, ...answer }) : answer;
+}
+
 export async function downloadRules(remote: RemoteRules, options: UpdateOptions): Promise<RulesUpdate> {
   const before = readRecord(remote);
   try {
-    const fetched = await fetchArchive(remote.archiveUrl, before?.etag, options);
+    const fetched = await getArchive({ url: remote.archiveUrl, etag: before?.etag }, options);
     const copy = fetched
       ? { ...(await install(remote.store, fetched.archive, readRecord(remote))), etag: fetched.etag }
       : before!;

@@ -1,3 +1,4 @@
+import type { ArchiveRequest, FetchedArchive } from './fetch-archive';
 import type { RemoteRules } from './store';
 
 export interface RulesUpdate {
@@ -10,6 +11,8 @@ export interface UpdateOptions {
   /** Instead of the one in the environment. */
   proxy?: string;
   signal?: AbortSignal;
+  /** Gets the archive some other way, or names the proxy to get it through. */
+  delegate?: (request: ArchiveRequest) => Promise<FetchedArchive | { proxy: string }>;
 }
 
 /** Downloads the rules if they have changed. Never rejects. */
