@@ -2,9 +2,13 @@ import type { ExtensionContext } from 'vscode';
 import { showAgentChanges } from './agent-changes';
 import { type ExtensionApi, createApi } from './api';
 import { registerWithEditorAgent } from './agents/editor-agent';
+import { noticeFailedDownload } from './commands/rules';
 import { registerCommands } from './commands/table';
+import { trackWalkthrough } from './commands/walkthrough';
 import { adoptDocuments } from './documents/adopt';
 import { guardSaves } from './documents/save-guard';
+import { saveAgainAfterUndo } from './documents/undo-during-save';
+import { reportUnsavableLetters } from './documents/unsavable-letters';
 import { noticeOtherExtensions } from './other-extensions';
 import { Session } from './session';
 import { showStatus } from './status/item';
@@ -20,8 +24,12 @@ export function activate(context: ExtensionContext): ExtensionApi {
     showAgentChanges(started),
     adoptDocuments(started),
     guardSaves(started),
+    saveAgainAfterUndo(started),
+    reportUnsavableLetters(started),
     registerWithEditorAgent(started),
     noticeOtherExtensions(started),
+    noticeFailedDownload(started),
+    trackWalkthrough(started),
   );
   void started.refresh();
   return createApi(started);

@@ -71,6 +71,7 @@ async function runGroup(group, source, specs) {
     }
     const report = join(scratch, 'report.json');
     const profile = createProfile(scratch, window.settings);
+    Object.assign(profile.env, window.env);
     const suite = await buildSuite(
       join(output, 'suites', group),
       specs.map((file) => join(source, file)),

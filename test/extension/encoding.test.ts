@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import iconv from 'iconv-lite';
 import { expect, test } from 'vitest';
-import { losslessEncoding } from '../../src/extension/documents/encoding';
+import { encodingThatReads, losslessEncoding, unsavableRuns } from '../../src/extension/documents/encoding';
 import { restoreBytes } from '../../src/extension/documents/restore-bytes';
 
 const bytes = (text: string) => Buffer.from(text, 'latin1');
@@ -78,4 +78,26 @@ test.each([
   const text = decode(bytes(before), encoding);
   const saved = encode(text, encoding);
   expect(restoreBytes(bytes(before), text, saved)).toBe(saved);
+});
+
+test('exactly the letters that a save would lose are found', () => {
+  const texts = fc.string({ unit: fc.constantFrom(...'a ]\\-\néóŁź€š汉😀') });
+  const property = fc.property(texts, fc.constantFrom('windows1252', 'iso88591', 'gbk'), (text, encoding) => {
+    const runs = unsavableRuns(text, encoding, Infinity);
+    const kept = runs.reduceRight(
+      (rest, { offset, letters }) => rest.slice(0, offset) + rest.slice(offset + letters.length),
+      text,
+    );
+    expect(decode(encode(text, encoding), encoding).replaceAll('?', '')).toBe(kept);
+  });
+  fc.assert(property, { seed: 1, numRuns: 300 });
+});
+
+test.each([
+  ['a = Qu\xe9bec\r\n', 'a = Québec\n', 'windows1252'],
+  ['\xef\xbb\xbfa = Qu\xc3\xa9bec', 'a = Québec', 'utf8'],
+  ['a = Qu\xe9bec', 'a = Qu\uFFFDbec', 'utf8'],
+  ['a = b', 'a = b', 'utf8'],
+])('the bytes %j that are shown as %j were read as %s', (content, text, encoding) => {
+  expect(encodingThatReads(bytes(content), text, ['utf8', 'windows1252'])).toBe(encoding);
 });

@@ -1,6 +1,6 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, renameSync, rmdirSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test, vi } from 'vitest';
+import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
 import { guardSaves } from '../../src/extension/documents/save-guard';
 import { tempFolder } from '../support/files';
 
@@ -14,6 +14,7 @@ vi.mock('vscode', () => ({
     textDocuments: open,
     onDidOpenTextDocument: (listener) => (on.open = listener),
     onDidChangeTextDocument: (listener) => (on.change = listener),
+    onWillSaveTextDocument: (listener) => (on.willSave = listener),
     onDidSaveTextDocument: (listener) => (on.save = listener),
   },
 }));
@@ -27,7 +28,7 @@ function misread({ beforeActivation = false } = {}) {
   const document = { fileName, uri: { scheme: 'file' }, version: 1, isDirty: false, getText: () => text };
   open.splice(0, 1, ...(beforeActivation ? [document] : []));
   warn.mockClear();
-  guardSaves({ log: console } as never);
+  guardSaves({ log: { error: () => {} } } as never);
   const change = (to: string) => {
     text = to;
     document.version++;
@@ -36,6 +37,15 @@ function misread({ beforeActivation = false } = {}) {
   const flag = (isDirty: boolean) => on.change({ document: Object.assign(document, { isDirty }), contentChanges: [] });
   return {
     document,
+    /** Makes the file unreadable on any system, until the returned function is called. */
+    hold() {
+      renameSync(fileName, `${fileName}.held`);
+      mkdirSync(fileName);
+      return () => {
+        rmdirSync(fileName);
+        renameSync(`${fileName}.held`, fileName);
+      };
+    },
     reload(bytes: string) {
       writeFileSync(fileName, bytes, 'latin1');
       change(readFileSync(fileName, 'utf8'));
@@ -48,7 +58,7 @@ function misread({ beforeActivation = false } = {}) {
       flag(true);
       flag(false);
       on.save(document);
-      return readFileSync(fileName, 'latin1');
+      return statSync(fileName).isFile() && readFileSync(fileName, 'latin1');
     },
   };
 }
@@ -74,4 +84,49 @@ test('a save that overtook even the opening is reported', () => {
   const { document, typeAndSave } = misread();
   typeAndSave(() => on.open(document));
   expect(warn).toHaveBeenCalledOnce();
+});
+
+describe('a file that another program holds', () => {
+  beforeEach(() => void vi.useFakeTimers());
+  afterEach(() => void vi.useRealTimers());
+
+  test.each([
+    ['soon after', () => vi.advanceTimersByTime(1000)],
+    ['just before the save', (document) => on.willSave({ document })],
+  ])('when it is opened is read %s', (_, later) => {
+    const { document, hold, typeAndSave } = misread();
+    const release = hold();
+    on.open(document);
+    release();
+    later(document);
+    expect([typeAndSave(), warn.mock.calls]).toEqual([`${BYTES}#`, []]);
+  });
+
+  test('from the opening until the save is reported', () => {
+    const { document, hold, typeAndSave } = misread();
+    const release = hold();
+    on.open(document);
+    release();
+    typeAndSave(hold);
+    expect(warn).toHaveBeenCalledOnce();
+  });
+
+  test('after the save is mended once it is free', () => {
+    const { document, hold, typeAndSave } = misread();
+    on.open(document);
+    let release;
+    typeAndSave(() => (release = hold()));
+    vi.advanceTimersByTime(5000);
+    release!();
+    vi.runAllTimers();
+    expect([readFileSync(document.fileName, 'latin1'), warn.mock.calls]).toEqual([`${BYTES}#`, []]);
+  });
+
+  test('for good after the save is reported', () => {
+    const { document, hold, typeAndSave } = misread();
+    on.open(document);
+    typeAndSave(hold);
+    vi.runAllTimers();
+    expect(warn).toHaveBeenCalledOnce();
+  });
 });

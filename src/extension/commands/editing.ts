@@ -4,7 +4,7 @@ import { request } from '../../bridge/backend';
 import type { QueryResult } from '../../lsp/contract';
 import type { Session } from '../session';
 import { SECTION, setting } from '../settings';
-import { needServer } from './needs';
+import { needOwnServer } from './needs';
 
 const SCHEME = 'cwtools-definition';
 /** The two sides of each comparison of definitions, by the path of their URI. */
@@ -17,9 +17,8 @@ export async function compareWithGame(session: Session): Promise<void> {
   if (editor?.document.uri.scheme !== 'file') {
     return void window.showInformationMessage(l10n.t('Open a file of the mod first.'));
   }
-  const project = needServer(session);
+  const project = needOwnServer(session);
   if (!project) return;
-  if (session.server.external) return void window.showWarningMessage(l10n.t('An external language server is in use.'));
   const { uri } = editor.document;
   const { line, character } = editor.selection.active;
   const params = { file: uri.fsPath, position: { line, character } };

@@ -1,8 +1,9 @@
-import { commands, l10n, window } from 'vscode';
+import { l10n, window } from 'vscode';
 import type { Bridge } from '../../bridge/host';
 import { type Project, isServed } from '../projects';
 import type { Session } from '../session';
-import { type Problem, agentProblems, describe, serverProblems } from '../status/describe';
+import { agentProblems, describe, serverProblems } from '../status/describe';
+import { type Problem, showProblem } from '../status/problem';
 
 /** Each of these returns what a command needs, or tells the user why it is missing and offers the remedy. */
 export function needProject(session: Session): Project | undefined {
@@ -10,9 +11,15 @@ export function needProject(session: Session): Project | undefined {
   return project && isServed(project) ? project : explain(describe(session).problems);
 }
 
-export function needServer(session: Session): Project | undefined {
+function needServer(session: Session): Project | undefined {
   const project = needProject(session);
   return !project || session.server.active ? project : explain(serverProblems(session));
+}
+
+export function needOwnServer(session: Session): Project | undefined {
+  const project = needServer(session);
+  if (!project || !session.server.external) return project;
+  void window.showWarningMessage(l10n.t('An external language server is in use.'));
 }
 
 export function needBridge(session: Session): Bridge | undefined {
@@ -22,8 +29,5 @@ export function needBridge(session: Session): Bridge | undefined {
 
 function explain([problem]: Problem[]): undefined {
   if (!problem) return void window.showInformationMessage(l10n.t('CWTools Bridge is starting. Try again in a moment.'));
-  const { title, command, args = [] } = problem.remedy;
-  void window
-    .showWarningMessage(problem.message, title)
-    .then((chosen) => chosen && commands.executeCommand(command, ...args));
+  showProblem(problem);
 }

@@ -1,12 +1,14 @@
 import { Disposable, commands, l10n, window } from 'vscode';
 import { request } from '../../bridge/backend';
 import type { Session } from '../session';
-import { bridgeSettings, changeSetting } from '../settings';
+import { changeSetting } from '../settings';
 import { showMenu } from '../status/menu';
 import { copyBugReport } from './bug-report';
 import { compareWithGame, ignoreCode } from './editing';
 import { chooseMod, findGame, pickGame } from './game';
-import { needBridge, needProject, needServer } from './needs';
+import { needBridge, needOwnServer, needProject } from './needs';
+import { registerReadOnlySwitch } from './read-only';
+import { chooseRules, reloadRules } from './rules';
 import { getStarted } from './walkthrough';
 
 /** Each is `cwtoolsBridge.<name>`. One that lacks a mod, the server or the bridge says so and offers the remedy. */
@@ -21,9 +23,9 @@ const COMMANDS: Record<string, (session: Session, argument?: unknown) => unknown
   compareWithGame,
   ignoreCode,
   showGraph: ({ graphs }) => graphs.showActiveFile(),
-  reloadRules: (session) => reload(session, 'rules'),
-  rebuildCache: (session) => reload(session, 'cache'),
-  toggleReadOnly: () => changeSetting('bridge.readOnly', !bridgeSettings().readOnly),
+  chooseRules,
+  reloadRules,
+  rebuildCache: (session) => needOwnServer(session) && request(session.server, 'cwtools/reload', { what: 'cache' }),
   disableEndpoint: (session) => switchEndpoint(session, false),
 
   async connectAgent(session) {
@@ -53,12 +55,6 @@ const COMMANDS: Record<string, (session: Session, argument?: unknown) => unknown
   },
 };
 
-async function reload(session: Session, what: 'rules' | 'cache'): Promise<void> {
-  if (!needServer(session)) return;
-  if (session.server.external) return void window.showWarningMessage(l10n.t('An external language server is in use.'));
-  await request(session.server, 'cwtools/reload', { what });
-}
-
 async function switchEndpoint(session: Session, on: boolean): Promise<void> {
   await changeSetting('bridge.mcpEnabled', on);
   await session.refresh();
@@ -66,6 +62,7 @@ async function switchEndpoint(session: Session, on: boolean): Promise<void> {
 
 export function registerCommands(session: Session): Disposable {
   return Disposable.from(
+    registerReadOnlySwitch(session),
     ...Object.entries(COMMANDS).map(([name, run]) =>
       commands.registerCommand(`cwtoolsBridge.${name}`, async (argument?: unknown) => {
         // The command itself may be what activated the extension.

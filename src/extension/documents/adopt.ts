@@ -45,7 +45,8 @@ async function correctEncoding(document: TextDocument, { language, game }: Place
   }
 }
 
-function encodingOf(document: TextDocument): string | undefined {
+/** Undefined where the editor does not tell. */
+export function encodingOf(document: TextDocument): string | undefined {
   try {
     return (document as WithEncoding).encoding;
   } catch {

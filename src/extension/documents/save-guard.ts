@@ -3,49 +3,68 @@ import { Disposable, l10n, type TextDocument, window, workspace } from 'vscode';
 import type { Session } from '../session';
 import { placementOf } from './placement';
 import { restoreBytes } from './restore-bytes';
+import { retry } from './retry';
 
-/** A file's bytes, and the editor's text when they were read. */
+/** The editor's text of a file that it could not read whole, and the file's bytes once they could be read. */
 interface Original {
-  bytes: Buffer;
   text: string;
+  bytes?: Buffer;
 }
+
+/** For each document, what ends the attempts that are under way on its file. */
+type Attempts = WeakMap<TextDocument, () => void>;
 
 /**
  * A file can be edited before its encoding is corrected: a rename or a search-and-replace opens, edits and saves in
  * one go, and VS Code 1.99 cannot reopen a file at all. No API can stop such a save, so the lost bytes are put back.
  */
 export function guardSaves(session: Session): Disposable {
-  /** Of each document that the editor could not read whole; null for one that it could. */
+  /** Null for a document that the editor could read whole. */
   const originals = new WeakMap<TextDocument, Original | null>();
   const displaced = new WeakMap<TextDocument, { version: number; original?: Original | null }>();
-  const logged =
-    (step: (document: TextDocument) => void) =>
-    (document: TextDocument): void => {
-      try {
-        step(document);
-      } catch (error) {
-        session.log.error(`${document.fileName}: ${(error as Error).message}`);
-      }
-    };
+  const reading: Attempts = new WeakMap();
+  const mending: Attempts = new WeakMap();
+  const keepTrying = (attempts: Attempts, document: TextDocument, step: () => void, giveUp?: () => void): void => {
+    attempts.get(document)?.();
+    const stop = retry(step, ({ message }) => {
+      session.log.error(`${document.fileName}: ${message}`);
+      giveUp?.();
+    });
+    attempts.set(document, stop);
+  };
 
-  const remember = logged((document) => {
-    originals.set(document, null);
+  const readOriginal = (document: TextDocument): void => {
+    const original = originals.get(document);
+    if (original && !original.bytes)
+      keepTrying(reading, document, () => (original.bytes = readFileSync(document.fileName)));
+  };
+  const remember = (document: TextDocument): void => {
     const text = document.uri.scheme === 'file' ? document.getText() : '';
-    if (text.includes('\uFFFD')) originals.set(document, { bytes: readFileSync(document.fileName), text });
-  });
+    reading.get(document)?.();
+    originals.set(document, text.includes('\uFFFD') ? { text } : null);
+    readOriginal(document);
+  };
   // As early as can be, since a save does not wait long for a busy extension host.
   const rememberOnce = (document: TextDocument): unknown => originals.has(document) || remember(document);
 
-  const restore = logged((document) => {
+  const restore = (document: TextDocument): void => {
     const original = originals.get(document);
     if (!original || !placementOf(document, session)) return;
-    const [saved, text] = [readFileSync(document.fileName), document.getText()];
-    if (text !== original.text && saved.equals(original.bytes)) warnOfLoss(document);
-    const bytes = restoreBytes(original.bytes, text, saved);
-    // In place, as the editor itself saves, so that links and permissions stay.
-    if (!bytes.equals(saved)) writeFileSync(document.fileName, bytes);
-    originals.set(document, { bytes, text });
-  });
+    const [before, text] = [original.bytes, document.getText()];
+    if (!before) {
+      warnOfLoss(document);
+      return remember(document);
+    }
+    const mend = (): void => {
+      const saved = readFileSync(document.fileName);
+      if (text !== original.text && saved.equals(before)) warnOfLoss(document);
+      const bytes = restoreBytes(before, text, saved);
+      // In place, as the editor itself saves, so that links and permissions stay.
+      if (!bytes.equals(saved)) writeFileSync(document.fileName, bytes);
+      originals.set(document, { bytes, text });
+    };
+    keepTrying(mending, document, mend, () => warnOfLoss(document));
+  };
 
   workspace.textDocuments.forEach(rememberOnce);
   return Disposable.from(
@@ -58,18 +77,19 @@ export function guardSaves(session: Session): Disposable {
       }
       // That was no reload but a first keystroke, whose flag comes after it. By now the disk may hold its save.
       const earlier = displaced.get(document);
-      if (isDirty && earlier?.version === version && earlier.original) originals.set(document, earlier.original);
+      if (isDirty && earlier?.version === version && earlier.original?.bytes) originals.set(document, earlier.original);
       displaced.delete(document);
     }),
+    workspace.onWillSaveTextDocument(({ document }) => readOriginal(document)),
     workspace.onDidSaveTextDocument(restore),
   );
 }
 
-/** The save came before the file could be read at all. */
+/** The file could not be read before the save, or not be mended after it. */
 function warnOfLoss({ fileName }: TextDocument): void {
   void window.showWarningMessage(
     l10n.t(
-      '{0} was saved while the editor was busy, and may have lost accented letters. Compare it with an earlier copy.',
+      '{0} was saved while it or the editor was busy, and may have lost accented letters. Compare it with an earlier copy.',
       fileName,
     ),
   );

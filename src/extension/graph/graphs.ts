@@ -2,7 +2,7 @@ import { relative, sep } from 'node:path';
 import { l10n, window } from 'vscode';
 import { graphKindOf } from '../../bridge/graph-kinds';
 import type { EditorView, GraphKind } from '../../bridge/host';
-import { needServer } from '../commands/needs';
+import { needOwnServer } from '../commands/needs';
 import { rootOf } from '../projects';
 import type { Session } from '../session';
 import { GraphPanel } from './panel';
@@ -23,10 +23,8 @@ export class Graphs {
 
   /** The command: the active file, with the definition at the cursor selected. */
   async showActiveFile(): Promise<void> {
-    const project = needServer(this.session);
+    const project = needOwnServer(this.session);
     if (!project) return;
-    if (this.session.server.external)
-      return void window.showWarningMessage(l10n.t('An external language server is in use.'));
     const editor = window.activeTextEditor;
     if (editor?.document.uri.scheme !== 'file') {
       return void window.showInformationMessage(l10n.t('Open a file of events, technologies or focuses first.'));

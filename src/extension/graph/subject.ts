@@ -64,6 +64,8 @@ async function graphOf(
     Graph | Miss
   >;
   if (!answer.ready) throw new Error(answer.status.error ?? l10n.t('The graph will follow once the mod has loaded.'));
+  if (!answer.status.rules)
+    throw new Error(l10n.t("The graph needs the game's rules, which are missing. See the status bar."));
   if (!('miss' in answer.value)) return answer.value;
   return { nodes: [], edges: [], matches: 0, availableNodes: 0, availableEdges: 0, truncated: false };
 }

@@ -1,23 +1,11 @@
 import { l10n, workspace } from 'vscode';
 import { GAMES } from '../../engine/setup-api';
-import type { Notice, Progress, ProjectStatus } from '../../lsp/contract';
+import type { Progress, ProjectStatus, RulesInfo } from '../../lsp/contract';
 import { type Project, isServed } from '../projects';
 import type { Session } from '../session';
 import { bridgeSettings } from '../settings';
-
-export interface Action {
-  title: string;
-  command: string;
-  args?: unknown[];
-}
-
-/** Something that is wrong or missing, and what to do about it. */
-export interface Problem {
-  message: string;
-  remedy: Action;
-  /** Checking is off or badly limited, rather than merely less complete. */
-  severe: boolean;
-}
+import { noticeProblem } from './notices';
+import { type Action, type Problem, action } from './problem';
 
 export interface Description {
   icon: string;
@@ -27,8 +15,6 @@ export interface Description {
   problems: Problem[];
 }
 
-export const action = (title: string, name: string): Action => ({ title, command: `cwtoolsBridge.${name}` });
-
 export function describe(session: Session): Description {
   const project = session.current;
   if (!project) return describeNothing(session);
@@ -36,7 +22,7 @@ export function describe(session: Session): Description {
   const status = session.status(project);
   const problems = [
     ...serverProblems(session, status),
-    ...(status?.notices.map(noticeProblem) ?? []),
+    ...(status?.notices.map((notice) => noticeProblem(notice, status)) ?? []),
     ...agentProblems(session, project),
   ];
   problems.sort((a, b) => Number(b.severe) - Number(a.severe));
@@ -89,14 +75,14 @@ function progressText({ step, done, total }: Progress): string {
   return step === 'indexing' ? l10n.t('indexing {0}%', percent) : l10n.t('checking {0}%', percent);
 }
 
+export function rulesFact({ source, folder, date }: RulesInfo): string {
+  return l10n.t('Rules: {0}', [source === 'local' ? folder : source, date?.slice(0, 10)].filter(Boolean).join(', '));
+}
+
 function statusFacts({ rules, supportedVersion, layers, summary }: ProjectStatus): string[] {
   const game = layers.find(({ origin }) => origin === 'vanilla');
   return [
-    rules &&
-      l10n.t(
-        'Rules: {0}',
-        [rules.source === 'local' ? rules.folder : rules.source, rules.date?.slice(0, 10)].filter(Boolean).join(', '),
-      ),
+    rules && rulesFact(rules),
     supportedVersion && l10n.t('The mod supports game version {0}', supportedVersion),
     game && l10n.t('Game: {0}', game.root),
     summary && l10n.t('Files: {0}, errors: {1}, warnings: {2}', summary.files, summary.errors, summary.warnings),
@@ -134,28 +120,4 @@ export function agentProblems({ bridges }: Session, { folder }: Project): Proble
   if (!failure) return [];
   const remedy = action(l10n.t('Try again'), 'restart');
   return [{ message: l10n.t('Agents cannot connect: {0}', failure), remedy, severe: true }];
-}
-
-function noticeProblem({ id, message }: Notice): Problem {
-  const settings = (title: string, query: string): Action => ({
-    title,
-    command: 'workbench.action.openSettings',
-    args: [query],
-  });
-  const remedies: Record<Notice['id'], Action> = {
-    unknownGame: action(l10n.t('Pick the game'), 'pickGame'),
-    noRules: action(l10n.t('Reload rules'), 'reloadRules'),
-    staleRules: action(l10n.t('Reload rules'), 'reloadRules'),
-    otherRules: settings(l10n.t('Open the settings'), 'cwtools.rules_'),
-    noGame: action(l10n.t('Find the game folder'), 'findGame'),
-    badGamePath: action(l10n.t('Find the game folder'), 'findGame'),
-    missingDependency: settings(l10n.t('Add the dependency'), 'cwtools.dependencies'),
-    otherServer: settings(l10n.t('Open the settings'), 'cwtools.server'),
-    badSetting: settings(l10n.t('Open the settings'), '@modified cwtools.'),
-  };
-  return {
-    message,
-    remedy: remedies[id],
-    severe: !['staleRules', 'otherRules', 'noGame', 'missingDependency'].includes(id),
-  };
 }

@@ -1,66 +1,59 @@
-import { Disposable, MarkdownString, StatusBarAlignment, ThemeColor, commands, l10n, window } from 'vscode';
+import { Disposable, MarkdownString, StatusBarAlignment, type StatusBarItem, ThemeColor, l10n, window } from 'vscode';
 import { LANGUAGES } from '../documents/languages';
-import { isServed } from '../projects';
 import type { Session } from '../session';
 import { bridgeSettings } from '../settings';
-import { type Action, type Description, describe } from './describe';
+import { type Description, describe } from './describe';
 import { readOnlyAction } from './menu';
+import { type Action, type Problem, remediesOf, textOf } from './problem';
 
-/** One item says what is going on; a second, while something is missing, remedies it in one click. */
+/** One item says what is going on. While something is missing, those beside it remedy that in one click. */
 export function showStatus(session: Session): Disposable {
-  const status = window.createStatusBarItem('status', StatusBarAlignment.Left, 2);
+  const status = window.createStatusBarItem('status', StatusBarAlignment.Left, 3);
   status.name = 'CWTools Bridge';
   status.command = 'cwtoolsBridge.showStatus';
-  const remedy = window.createStatusBarItem('remedy', StatusBarAlignment.Left, 1);
-  remedy.name = l10n.t('CWTools Bridge: next step');
-  const setContext = contextSetter();
+  const remedy = window.createStatusBarItem('remedy', StatusBarAlignment.Left, 2);
+  const alternative = window.createStatusBarItem('alternative', StatusBarAlignment.Left, 1);
+  remedy.name = alternative.name = l10n.t('CWTools Bridge: next step');
+  const items = [status, remedy, alternative];
 
   const render = (): void => {
-    const project = session.current;
-    setContext('hasProject', !!project && isServed(project));
-    setContext('hasGame', !!session.status(project)?.layers.some(({ origin }) => origin === 'vanilla'));
     // Outside a project, only someone who looks at one of our files wonders why nothing happens.
     const language = window.activeTextEditor?.document.languageId;
-    if (!project && !LANGUAGES.some(({ id }) => id === language)) {
-      status.hide();
-      remedy.hide();
-      return;
-    }
+    if (!session.current && !LANGUAGES.some(({ id }) => id === language)) return items.forEach((item) => item.hide());
     const description = describe(session);
-    const [problem] = description.problems;
     status.text = `$(${description.icon}) CWTools: ${description.headline}${bridgeSettings().readOnly ? ' $(lock)' : ''}`;
     status.tooltip = tooltipOf(description);
     status.show();
-    if (!problem) return remedy.hide();
-    remedy.text = `$(lightbulb) ${problem.remedy.title}`;
-    remedy.tooltip = problem.message;
-    remedy.command = { ...problem.remedy, arguments: problem.remedy.args };
-    remedy.backgroundColor = problem.severe ? new ThemeColor('statusBarItem.warningBackground') : undefined;
-    remedy.show();
+    const problem = description.problems.at(0);
+    offer(remedy, problem, problem?.remedy);
+    offer(alternative, problem, problem?.alternative);
   };
-  return Disposable.from(status, remedy, session.onDidChange(render));
+  return Disposable.from(...items, session.onDidChange(render));
 }
+
+function offer(item: StatusBarItem, problem?: Problem, action?: Action): void {
+  if (!problem || !action) return item.hide();
+  item.text = `$(lightbulb) ${action.title}`;
+  item.tooltip = textOf(problem);
+  item.command = { ...action, arguments: action.args };
+  item.backgroundColor = problem.severe ? new ThemeColor('statusBarItem.warningBackground') : undefined;
+  item.show();
+}
+
+/** `appendText` would make every space a no-break one, so that lines could only break inside words. */
+const escaped = (text: string): string => text.replace(/\s+/g, ' ').replace(/[!-/:-@[-`{-~]/g, '\\$&');
+
+const link = ({ title, command, args = [] }: Action): string =>
+  `[${title}](command:${command}?${encodeURIComponent(JSON.stringify(args))})`;
 
 function tooltipOf({ facts, problems }: Description): MarkdownString {
-  const tooltip = new MarkdownString();
-  const link = ({ title, command, args = [] }: Action): void => {
-    tooltip.appendMarkdown(`[${title}](command:${command}?${encodeURIComponent(JSON.stringify(args))})\n\n`);
-  };
-  for (const { message, remedy } of problems) {
-    tooltip.appendText(`${message} `);
-    link(remedy);
-  }
-  for (const fact of facts) tooltip.appendText(fact).appendMarkdown('\n\n');
   const toggle = readOnlyAction();
-  link(toggle);
-  tooltip.isTrusted = { enabledCommands: [toggle.command, ...problems.map(({ remedy }) => remedy.command)] };
+  const paragraphs = [
+    ...problems.map((problem) => `${escaped(textOf(problem))} ${remediesOf(problem).map(link).join(' · ')}`),
+    ...facts.map(escaped),
+    link(toggle),
+  ];
+  const tooltip = new MarkdownString(paragraphs.join('\n\n'));
+  tooltip.isTrusted = { enabledCommands: [toggle, ...problems.flatMap(remediesOf)].map(({ command }) => command) };
   return tooltip;
-}
-
-function contextSetter(): (key: string, value: boolean) => void {
-  const known = new Map<string, boolean>();
-  return (key, value) => {
-    if (known.get(key) !== value) void commands.executeCommand('setContext', `cwtoolsBridge.${key}`, value);
-    known.set(key, value);
-  };
 }

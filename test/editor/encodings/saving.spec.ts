@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as vscode from 'vscode';
-import { closeAll, open, ready, root, until } from '../harness/window';
+import { closeAll, notification, open, ready, root, setSetting, until } from '../harness/window';
 
 const files = ['events', 'localisation'].flatMap((folder) =>
   readdirSync(join(root, folder)).map((name) => `${folder}/${name}`),
@@ -72,6 +72,26 @@ describe('saving keeps every other byte', () => {
     if (canReopen) await until(() => document.getText().includes('šibenik'));
     await appendAndSave(document, 'b = Åbo');
     await until(() => bytesOf('events/typed.txt') === 'a = "\x9aibenik"\nb = \xc5bo');
+  });
+
+  it('marks the letters that the encoding lacks before a save loses them, and says so after it', async () => {
+    writeFileSync(join(root, 'events/lodz.txt'), 'a = "Qu\xe9bec Gen\xe8ve"\n', 'latin1');
+    // 1.99 guesses the encoding only of a file whose language it knows beforehand.
+    await setSetting('files.associations', { 'lodz.txt': 'paradox' });
+    const editor = await open('events/lodz.txt');
+    const { document } = editor;
+    await until(() => document.getText().includes('Québec'));
+    await editor.edit((edit) => edit.insert(new vscode.Position(1, 0), 'b = "Łódź"'));
+    const marked = () =>
+      vscode.languages
+        .getDiagnostics(document.uri)
+        .filter(({ message }) => message.includes('Windows-1252'))
+        .map(({ range }) => document.getText(range));
+    await until(() => marked().join() === 'Ł,ź');
+    await document.save();
+    await notification('lodz.txt has letters that were saved as "?"');
+    await editor.edit((edit) => edit.replace(document.lineAt(1).range, 'b = "Lódz"'));
+    await until(() => marked().length === 0);
   });
 
   it('and no other language is touched', () => {

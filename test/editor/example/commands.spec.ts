@@ -134,6 +134,27 @@ describe('status and commands', () => {
     assert.equal((await callTool('stamp')).ok, false);
   });
 
+  it('read-only holds from the click, also when the settings are broken and cannot be written', async () => {
+    const tool = { name: 'stamp', description: 'Stamps.', inputSchema: { type: 'object' }, run: () => ({}) };
+    const registration = vscode.extensions.getExtension(EXTENSION_ID).exports.registerTool(tool);
+    const settings = join(run.userData, 'User/settings.json');
+    const before = readFileSync(settings, 'utf8');
+    writeFileSync(settings, `${before} }{`);
+    try {
+      const saving = command('toggleReadOnly').then(undefined, () => {});
+      assert.equal((await callTool('stamp')).status, 'denied');
+      await saving;
+      await notification('could not be saved in your settings');
+      await (await statusItem()).locator('.codicon-lock').waitFor();
+      assert.equal((await callTool('stamp')).status, 'denied');
+      await command('toggleReadOnly');
+      assert.equal((await callTool('stamp')).ok, true);
+    } finally {
+      writeFileSync(settings, before);
+      registration.dispose();
+    }
+  });
+
   it('turns the endpoint on and off, and regenerates the token', async () => {
     assert.equal((await manifest()).mcpUrl, undefined);
     await command('enableEndpoint');

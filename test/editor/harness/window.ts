@@ -73,7 +73,7 @@ export async function setSetting(key: string, value: unknown) {
   await vscode.workspace.getConfiguration().update(key, value, vscode.ConfigurationTarget.Global);
 }
 
-export async function statusItem(id: 'status' | 'remedy' = 'status', of?: Page) {
+export async function statusItem(id: 'status' | 'remedy' | 'alternative' = 'status', of?: Page) {
   return (of ?? (await page())).locator(`.statusbar-item[id$="cwtools-bridge.${id}"]`);
 }
 
@@ -87,6 +87,21 @@ export async function ready(of?: Page) {
 export async function pick(label: string, of?: Page) {
   const labels = (of ?? (await page())).locator('.quick-input-list-row:first-child .label-name:visible');
   await labels.filter({ hasText: label }).first().click();
+}
+
+/** Clicks its way through the folder dialog with this title, and accepts the folder. Only in code-server. */
+export async function chooseFolder(title: string, names: string[], picture?: string) {
+  const dialog = (await page()).locator('.quick-input-widget', { hasText: title });
+  const path = dialog.locator('input.input');
+  await dialog.locator('.monaco-list-row').first().waitFor();
+  for (const name of names) {
+    const before = await path.inputValue();
+    await dialog.locator('.label-name').getByText(name, { exact: true }).click();
+    await until(async () => (await path.inputValue()) !== before && (await path.inputValue()).endsWith('/'));
+    await dialog.locator('.monaco-progress-container.active').waitFor({ state: 'hidden' });
+  }
+  if (picture) await screenshot(picture);
+  await dialog.getByRole('button', { name: 'OK' }).click();
 }
 
 /** Looks in the notification centre, because the editor drops toasts that come in quick succession. */

@@ -47,6 +47,8 @@ export interface Notice {
     | 'badSetting'
     | 'otherServer';
   message: string;
+  /** The name of what is missing, for a client that words its own message. */
+  subject?: string;
 }
 
 export interface RulesInfo {

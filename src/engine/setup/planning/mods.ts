@@ -88,5 +88,5 @@ function missing(mod: Mod, wanted: DeclaredDependency): Notice {
   const message =
     `"${mod.name}" depends on "${wanted.name}", which is not loaded, so names that it may define are not checked. ` +
     'Add its folder to the workspace, to the setting cwtools.dependencies or with --dependency.';
-  return { id: 'missingDependency', message };
+  return { id: 'missingDependency', message, subject: wanted.name };
 }
