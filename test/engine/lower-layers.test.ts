@@ -22,7 +22,7 @@ const OLD = 'common/docks/old.txt';
 const GAME_FILES = 1100;
 
 /** A mod that needs a name from a game which is too large to be compared at every refresh. */
-function modOnLargeGame(watching: string, prepare = (_folder: string) => {}) {
+function modOnLargeGame(watching: string, prepare?: (folder: string) => void) {
   system.watching = watching;
   const mod = engineOn({
     'rules/a.cwt': 'types = { type[dock] = { path = "game/common/docks" } }\ndock = { next = <dock> }',
@@ -30,7 +30,7 @@ function modOnLargeGame(watching: string, prepare = (_folder: string) => {}) {
     [`game/${OLD}`]: 'old = { }',
     ...Object.fromEntries(Array.from({ length: GAME_FILES }, (_, n) => [`game/common/docks/${n}.txt`, ''])),
   });
-  prepare(mod.folder);
+  prepare?.(mod.folder);
   mod.engine.watch(true);
   onTestFinished(() => mod.engine.watch(false));
   const problems = () =>
