@@ -2,7 +2,8 @@
 import { check } from './check';
 import type { Analysis } from './db/scheduler';
 import { Phase } from './db/summary';
-import { type Lint, gatherLintFacts } from './lints/lint';
+import type { Lint } from './lints/lint';
+import { Linter } from './lints/linter';
 import { collect } from './resolve/collect';
 import { define } from './resolve/define';
 import type { Project } from './resolve/project';
@@ -10,16 +11,17 @@ import { defineSelections } from './shaders/selections';
 import type { SourceFile } from './vfs/source-file';
 
 export function analysisOf(project: Project, lints: readonly Lint[]): Analysis {
+  const linter = new Linter(project, lints);
   const hasScript = (file: SourceFile): boolean =>
     file.kind === 'script' && !project.isInlineScript(file) && !project.isBlank(file);
   return {
     run(phase, file, facts) {
-      if (phase === Phase.Check) return check(project, lints, file, facts);
+      if (phase === Phase.Check) return check(project, linter, file, facts);
       if (phase === Phase.Define) project.forgetExpansion(file);
       (phase === Phase.Define ? define : collect)(project, file, facts);
       if (!hasScript(file)) return;
-      gatherLintFacts(project, lints, project.script(file), phase === Phase.Define ? 'define' : 'collect', facts);
       if (phase === Phase.Define) defineSelections(project, file, facts);
+      else linter.gatherFacts(project.script(file), facts);
     },
     isBlank: (file) => project.isBlank(file),
     forgetFile: (file) => project.forgetFile(file),

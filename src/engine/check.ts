@@ -1,71 +1,85 @@
-/** The last phase: everything that is reported about one file. */
+/** The last phase, in two steps: a file is resolved against the rules, which gives its references, and then linted. */
 import { Reference, type FactList } from './db/name-index';
 import { Phase } from './db/summary';
-import type { Expansion, Script } from './expand/script';
-import { reportCallFaults } from './lints/call-arguments';
-import { checkDefinitions, checkReferencedTexts, collectUses } from './lints/definitions';
-import { type Lint, runLints } from './lints/lint';
+import type { Script } from './expand/script';
+import { reportCallFaults, reportExpansionProblems } from './lints/calls';
+import type { Linter } from './lints/linter';
 import { checkLocalisation } from './lints/localisation/check';
-import { foldOmissions } from './lints/omissions';
 import { Report } from './lints/report';
 import { checkRuleFile } from './lints/rule-files/check';
-import { resolveCalls } from './resolve/calls';
+import { unreadableRuleFile } from './lints/rule-files/unreadable';
+import { notChecked, syntaxError } from './lints/whole-file';
+import { type CallFaults, resolveCalls } from './resolve/calls';
 import type { Project } from './resolve/project';
 import { Walker } from './resolve/walker';
 import { checkShader } from './shaders/check';
 import type { SourceFile } from './vfs/source-file';
 
-export function check(project: Project, lints: readonly Lint[], file: SourceFile, facts: FactList): void {
+const FILE_START = { start: 0, end: 0 };
+
+interface Resolved {
+  walker: Walker;
+  /** The references that the script itself spells out, with sites in place of offsets. */
+  direct: Int32Array;
+  calls: CallFaults;
+  /** Also those that the arguments of calls make. */
+  references: Int32Array;
+}
+
+export function check(project: Project, linter: Linter, file: SourceFile, facts: FactList): void {
   const report = new Report(project, file);
-  const { problem } = project.workspace.content(file);
+  const { problem: detail } = project.workspace.content(file);
   const summary = project.summary(file);
-  const skipped = file.kind === 'rules' ? 'CW600' : 'CW277';
-  if (problem) report.add(skipped, { start: 0, end: 0 }, () => `This file was not checked: ${problem}`, 'error');
+  // The files of the game and of dependencies are only resolved.
+  const isLinted = project.isReported(file);
+  if (detail && file.kind === 'rules') report.add(unreadableRuleFile, FILE_START, { detail });
+  else if (detail) report.add(notChecked, FILE_START, { why: 'unreadable', detail }, { severity: 'error' });
   else if (file.kind === 'rules') summary.references = checkRuleFile(project, file, report);
-  else if (file.kind === 'script') checkScript(project, lints, project.script(file), report);
   else if (file.kind === 'localisation') summary.references = checkLocalisation(project, file, report);
-  else if (file.kind === 'shader' && project.isReported(file)) checkShader(project, file, report);
-  collectUses(project, summary.references, facts);
-  if (!project.isReported(file)) return;
+  else if (file.kind === 'shader' && isLinted) checkShader(project, file, report);
+  else if (file.kind === 'script') {
+    const script = project.script(file);
+    const resolved = resolveScript(project, script);
+    if (resolved) summary.references = resolved.references;
+    if (isLinted) lintScript(project, linter, script, resolved, report);
+  }
+  linter.gatherUses(summary.references, facts);
+  if (!isLinted) return;
   summary.reported = report.finish();
   summary.unchecked = report.unchecked;
 }
 
-function checkScript(project: Project, lints: readonly Lint[], script: Script, report: Report): void {
-  const { file, tree, expansions } = script;
-  tree.problems.forEach((problem) => report.add('CW001', problem, () => problem.message));
-  expansions.forEach((expansion) => reportExpansion(expansion, report));
+/** Undefined for a script that says nothing by itself. */
+function resolveScript(project: Project, script: Script): Resolved | undefined {
+  const { file, tree } = script;
   const instances = project.instances(file);
   // Large mods take many of the game's files away with a lone comment.
-  if (project.isInlineScript(file) || (tree.isEmpty && instances.length === 0)) return;
+  if (project.isInlineScript(file) || (tree.isEmpty && instances.length === 0)) return undefined;
   const matcher = project.matcher(Phase.Check);
   matcher.references.length = 0;
   const walker = new Walker(project, script, matcher);
   for (let i = 0; i < instances.length; i++) walker.instance(instances[i]);
-  if (walker.budget < 0) {
-    report.add(
-      'CW277',
-      { start: 0, end: 0 },
-      () => 'This file nests too many overloaded blocks, so some were not compared',
-    );
-  }
   const direct = matcher.references.cut();
-  if (project.isReported(file)) {
-    const findings = foldOmissions(tree, walker.findings);
-    checkDefinitions(project, script, findings);
-    if (project.plan.closedWorld) checkReferencedTexts(project, direct, findings);
-    runLints(project, lints, script, direct, findings, report);
-    report.addFindings(script, findings);
-  }
-  report.unchecked += walker.unchecked + script.uncheckedCalls;
-
   matcher.references.pushAll(direct);
-  if (project.dialect.checksCalls) reportCallFaults(project, script, resolveCalls(project, script, direct), report);
-  project.summary(file).references = withOffsets(script, matcher.references.cut());
+  const calls = project.dialect.checksCalls ? resolveCalls(project, script, direct) : { faulty: [] };
+  return { walker, direct, calls, references: withOffsets(script, matcher.references.cut()) };
 }
 
-function reportExpansion({ start, problem }: Expansion, report: Report): void {
-  if (problem) report.add('CW274', { start, end: start + 'inline_script'.length }, () => problem);
+function lintScript(
+  project: Project,
+  linter: Linter,
+  script: Script,
+  resolved: Resolved | undefined,
+  report: Report,
+): void {
+  for (const problem of script.tree.problems) report.addParserProblem(syntaxError, problem);
+  reportExpansionProblems(script, report);
+  if (!resolved) return;
+  const { walker, direct, calls } = resolved;
+  if (walker.budget < 0) report.add(notChecked, FILE_START, { why: 'overloads' });
+  linter.check(script, walker.findings, direct, report);
+  reportCallFaults(project, script, calls, report);
+  report.unchecked += walker.unchecked + script.uncheckedCalls;
 }
 
 /** Turns the sites of the walk's references into offsets. */

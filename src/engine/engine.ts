@@ -4,6 +4,7 @@ import type {
   FileChange,
   FileDiagnostics,
   FileState,
+  Hidden,
   Progress,
   ProjectPlan,
   Summary,
@@ -21,6 +22,8 @@ export interface Checker {
   work(milliseconds: number): boolean;
   /** Every file that has diagnostics, sorted by path. Finishes pending work first, as does {@link Checker.summary}. */
   allDiagnostics(): FileDiagnostics[];
+  /** Like {@link Checker.allDiagnostics}, but a file's list is not cut short. */
+  everyDiagnostic(): FileDiagnostics[];
   summary(): Summary;
   /** Writes the disk cache, if the plan has one and anything changed. Never throws. */
   saveCache(): void;
@@ -52,6 +55,8 @@ export interface Engine extends Checker {
   diagnostics(file: string): Diagnostic[];
   /** Does no work. Undefined until this file's own check has run; other files' checks may still add to it. */
   diagnosticsSoFar(file: string): Diagnostic[] | undefined;
+  /** Changes which codes and files are hidden. Nothing is checked again. */
+  hide(hidden: Hidden): void;
   fileState(file: string): FileState;
   /** Files whose diagnostics may differ from when this was last called. */
   takeChangedFiles(): string[];

@@ -1,9 +1,9 @@
-import type { Diagnostic, EditVerdict, FileChange, FileState, ProjectPlan } from './base/types';
+import type { Diagnostic, EditVerdict, FileChange, FileState, Hidden, ProjectPlan } from './base/types';
 import type { Engine } from './engine';
 import { planEdit } from './ide/edits/plan-edit';
 import type { EditOutcome, EditRequest } from './ide/edits/request';
 import { NEEDS, QUERIES, type QueryName, type QueryParams, type QueryResult } from './ide/table';
-import { difference } from './lints/results';
+import { difference } from './lints/lists';
 import { ProjectChecker } from './project-checker';
 import type { Project } from './resolve/project';
 import { EditorBuffer } from './vfs/editor-buffer';
@@ -71,6 +71,11 @@ export class LiveEngine extends ProjectChecker implements Engine {
     return this.scheduler.isDue(file) ? undefined : this.results.of(file);
   }
 
+  hide({ ignoredCodes, ignoredFiles }: Hidden): void {
+    this.plan.settings = { ...this.plan.settings, ignoredCodes, ignoredFiles };
+    this.results.showAgain();
+  }
+
   fileState(path: string): FileState {
     const file = this.settleFor(path);
     if (!file?.exists) return { status: 'unknown', source: 'disk', unchecked: 0 };
@@ -91,11 +96,11 @@ export class LiveEngine extends ProjectChecker implements Engine {
 
   judge(changes: readonly FileChange[]): EditVerdict {
     const { workspace } = this.project;
-    const before = this.allDiagnostics();
+    const before = this.everyDiagnostic();
     const files = changes.map(({ file }) => workspace.place(file));
     try {
       files.forEach((file, i) => file && workspace.propose(file, changes[i].content));
-      const after = this.allDiagnostics();
+      const after = this.everyDiagnostic();
       for (const file of files)
         if (file && this.project.summary(file).loaded && file.content) this.scheduler.judged.set(file, file.content);
       return {

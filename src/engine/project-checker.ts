@@ -92,7 +92,12 @@ export class ProjectChecker implements Checker {
 
   allDiagnostics(): FileDiagnostics[] {
     while (this.step());
-    return this.results.all();
+    return this.results.all('shown');
+  }
+
+  everyDiagnostic(): FileDiagnostics[] {
+    while (this.step());
+    return this.results.all('every');
   }
 
   summary(): Summary {

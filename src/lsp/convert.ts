@@ -1,4 +1,4 @@
-import { DiagnosticSeverity, type Diagnostic as LspDiagnostic } from 'vscode-languageserver';
+import { DiagnosticSeverity, DiagnosticTag, type Diagnostic as LspDiagnostic } from 'vscode-languageserver';
 import type { Diagnostic, Severity } from '../engine/api';
 import { toUri } from './paths';
 
@@ -9,7 +9,7 @@ const SEVERITIES: Record<Severity, DiagnosticSeverity> = {
   hint: DiagnosticSeverity.Hint,
 };
 
-export function toLspDiagnostic({ range, severity, code, message, related, fix }: Diagnostic): LspDiagnostic {
+export function toLspDiagnostic({ range, severity, code, message, related, fix, fades }: Diagnostic): LspDiagnostic {
   return {
     range,
     severity: SEVERITIES[severity],
@@ -20,6 +20,7 @@ export function toLspDiagnostic({ range, severity, code, message, related, fix }
       location: { uri: toUri(file), range },
       message,
     })),
+    tags: fades ? [DiagnosticTag.Unnecessary] : undefined,
     data: fix,
   };
 }

@@ -1,4 +1,4 @@
-import { openEngine, type Engine, type Summary } from '../engine/api';
+import { openEngine, type Engine, type Hidden, type Summary } from '../engine/api';
 import type { ProjectSetup } from '../engine/setup-api';
 import type { ProjectStatus } from './contract';
 import type { OpenFile } from './documents';
@@ -41,6 +41,11 @@ export class Project {
   /** Has the scheduler ask the engine for work again. */
   resume(): void {
     this.change(() => {});
+  }
+
+  hide(hidden: Hidden): void {
+    const listed = ({ ignoredCodes, ignoredFiles }: Hidden): string => JSON.stringify([ignoredCodes, ignoredFiles]);
+    if (listed(hidden) !== listed(this.setup.plan.settings)) this.change((engine) => engine.hide(hidden));
   }
 
   /** The engine's spelling of a file in one of its layers. */

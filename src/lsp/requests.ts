@@ -1,4 +1,5 @@
 import { LSPErrorCodes, ResponseError, type CancellationToken, type Connection } from 'vscode-languageserver';
+import { explain } from '../engine/api';
 import type { EditOutcome, Engine, FileChange } from '../engine/api';
 import { isObject } from '../engine/setup-api';
 import type { DiagnosticsReport, Requests, WhenReady } from './contract';
@@ -67,6 +68,7 @@ export function answerRequests(connection: Connection, workspace: Workspace): vo
     },
     'cwtools/diagnostics': (about, token) =>
       whenReady(workspace, about, token, (engine, project) => report(workspace, engine, project, about.file)),
+    'cwtools/explain': ({ code }) => explain(code) ?? null,
     'cwtools/refresh'({ files, alone }) {
       const baselineEpoch = workspace.epoch;
       workspace.filesChanged(files?.length ? files : undefined, alone);

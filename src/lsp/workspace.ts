@@ -14,7 +14,9 @@ import { StatusReporter } from './status-reporter';
 /** Beyond this many files, one look at everything is quicker. */
 const MAX_SINGLE_REFRESHES = 200;
 
-const identity = ({ plan, rulesStamp }: ProjectSetup): string => JSON.stringify([plan, rulesStamp]);
+/** What is hidden is no part of it, since an engine can change that. */
+const identity = ({ plan, rulesStamp }: ProjectSetup): string =>
+  JSON.stringify([{ ...plan, settings: { ...plan.settings, ignoredCodes: [], ignoredFiles: [] } }, rulesStamp]);
 
 /** The projects of the opened folders, kept in step with the settings, the editor and the disk. */
 export class Workspace implements DocumentEvents {
@@ -53,6 +55,7 @@ export class Workspace implements DocumentEvents {
     const before = this.projects;
     this.projects = this.setup.projects.map((setup) => {
       const kept = before.find((project) => keep(project) && identity(project.setup) === identity(setup));
+      kept?.hide(setup.plan.settings);
       return Object.assign(kept ?? new Project(setup, this.logError), { setup });
     });
     const dropped = before.filter((project) => !this.projects.includes(project));

@@ -1,32 +1,29 @@
 import { z } from 'zod';
+import { request } from '../backend';
 import { tool, ToolError } from './tool';
 
 interface Route {
-  codes?: RegExp;
   words?: RegExp;
   explanation: string;
   tools: string[];
   steps: string[];
 }
 
-/** A known code decides; otherwise the first row whose words are in the message. */
+/** The topic of a known code decides; otherwise the first row whose words are in the message. */
 export const ROUTES = {
   syntax: {
-    codes: /^CW00[12]$/,
     words: /syntax|brace|never closed|unclosed|parse/,
     explanation: 'The text does not parse, so other diagnostics in this file may only be its consequences.',
     tools: ['get_pdx_block', 'document_symbols', 'parse_pdx_fragment', 'query_cwt_schema', 'query_rules'],
     steps: ['Balance the braces and quotes of the block.', 'Try the repaired block with parse_pdx_fragment.'],
   },
   localisation: {
-    codes: /^CW(100|122|22[56]|234|25[4-9]|26[068]|27[56])$/,
     words: /locali[sz]ation/,
     explanation: 'A localisation key is missing, or a localisation file or text is malformed.',
     tools: ['query_localisation_index', 'write_localisation', 'get_diagnostics'],
     steps: ['Look for the key under another spelling or language.', 'Add or repair it with write_localisation.'],
   },
   scope: {
-    codes: /^CW(10[4-6]|24[34578])$/,
     words: /scope/,
     explanation: 'A trigger, effect or link is used in a scope that does not take it.',
     tools: ['query_scope', 'query_rules', 'find_scope_bridge', 'query_cwt_schema', 'get_completion_at'],
@@ -36,14 +33,12 @@ export const ROUTES = {
     ],
   },
   shader: {
-    codes: /^CWFX/,
     words: /shader/,
     explanation: 'A shader file is malformed, or names something that its includes do not declare.',
     tools: ['validate_shader', 'query_shader_compile_unit', 'query_shader_symbol'],
     steps: ['See what the file includes, then look the name up.'],
   },
   reference: {
-    codes: /^CW(101|113|22[0-27-9]|23[139]|24[06]|250|261|274|500)$/,
     words: /not defined|undefined|not found|unknown (id|event)/,
     explanation: 'A value does not fit its field, or names something that is missing, unused or defined twice.',
     tools: ['query_types', 'go_to_definition', 'find_references', 'get_completion_at', 'verify_pdx_identifier'],
@@ -85,7 +80,7 @@ export const analyzeDiagnosticError = tool({
       .describe('An answer of get_diagnostics, in place of code and message'),
     toolResult: z.looseObject({}).optional().describe("Another tool's answer, in place of code and message"),
   }),
-  async run(input, { host }) {
+  async run(input, { backend, host, signal }) {
     const pasted = JSON.stringify([input.diagnosticsSnapshot, input.toolResult].filter(Boolean));
     const message = input.message ?? /"message":"((?:[^"\\]|\\.)*)"/.exec(pasted)?.[1];
     const mentioned = /\bCW(?:FX)?\d{3}\b/i.exec(input.message ?? pasted)?.[0];
@@ -93,17 +88,21 @@ export const analyzeDiagnosticError = tool({
     if (!code && !message)
       throw new ToolError('invalid_arguments', 'Give errorCode or message, as get_diagnostics reports them.');
 
+    // Without a server, the words of the message still lead somewhere.
+    const known = code ? await request(backend, 'cwtools/explain', { code }, signal).catch(() => null) : null;
     const routes: [string, Route][] = Object.entries(ROUTES);
-    const [category, route] = routes.find(([, { codes }]) => codes?.test(code ?? '')) ??
+    const [category, route] = routes.find(([topic]) => topic === known?.topic) ??
       routes.find(([, { words }]) => words?.test(message?.toLowerCase() ?? '')) ?? ['general', ROUTES.general];
     const rulesOnly = host.detect().kind === 'cwt-only';
     const tools = rulesOnly ? ['get_diagnostics', 'go_to_definition', 'workspace_symbols'] : route.tools;
     const nextSteps = [
+      ...(known ? [known.advice] : []),
       ...(rulesOnly ? ['Look the name up among the rule files with workspace_symbols.'] : route.steps),
       ...(input.previousAttempt ? ['Take back the attempt that did not help before you try another.'] : []),
       `Confirm with get_diagnostics${input.file ? ` for ${input.file}` : ''}.`,
     ];
     const suggestedTools = tools.filter((name) => name !== input.toolName);
-    return { data: { code, category, explanation: route.explanation, suggestedTools, nextSteps } };
+    const { explanation, example } = { ...route, ...known };
+    return { data: { code, category, explanation, example, suggestedTools, nextSteps } };
   },
 });

@@ -1,41 +1,42 @@
-/** A baseline lists known faults without their places, so that it survives moved lines. */
+/** A baseline lists known faults by file, code and the words that they are about, so it survives moved lines. */
 import { readFileSync } from 'node:fs';
 import writeFileAtomic from 'write-file-atomic';
-import type { Finding } from './report';
+import { without, type Diagnostic } from '../../engine/api';
+import { notInFormat1, type MessageEntry } from './baseline-1';
 
-const FORMAT = 1;
+const FORMAT = 2;
 
-type Entry = Pick<Finding, 'file' | 'code' | 'message'>;
+interface Entry {
+  code: string;
+  subject: string[];
+}
 
-/** Some messages point at another line, which moves too. */
-const keyOf = ({ file, code, message }: Entry): string =>
-  JSON.stringify([file, code, String(message).replace(/\bline \d+/g, 'line')]);
+type InFile<T> = T & { file: string };
 
-export function writeBaseline(path: string, findings: Finding[]): void {
-  const rows = findings.map(({ file, code, message }) => `    ${JSON.stringify({ file, code, message })}`).sort();
+/** The diagnostics of one file that the baseline does not excuse. Each entry excuses one. */
+export type Baseline = (file: string, diagnostics: Diagnostic[]) => Diagnostic[];
+
+export function writeBaseline(path: string, files: InFile<{ diagnostics: Diagnostic[] }>[]): void {
+  const rows = files
+    .flatMap(({ file, diagnostics }) => diagnostics.map(({ code, subject }) => JSON.stringify({ file, code, subject })))
+    .sort()
+    .map((row) => `    ${row}`);
   writeFileAtomic.sync(path, `{\n  "format": ${FORMAT},\n  "diagnostics": [\n${rows.join(',\n')}\n  ]\n}\n`);
 }
 
-export function readBaseline(path: string): Entry[] {
+export function readBaseline(path: string): Baseline {
   try {
-    const { format, diagnostics } = JSON.parse(new TextDecoder().decode(readFileSync(path)));
-    if (format !== FORMAT || !Array.isArray(diagnostics)) throw new Error(`it is not a baseline of format ${FORMAT}`);
-    return diagnostics as Entry[];
+    const { format, diagnostics: entries } = JSON.parse(new TextDecoder().decode(readFileSync(path)));
+    if ((format !== 1 && format !== FORMAT) || !Array.isArray(entries)) {
+      throw new Error(`it is not a baseline of format 1 or ${FORMAT}`);
+    }
+    const byFile = new Map<string, (Entry & MessageEntry)[]>(entries.map(({ file }) => [file, []]));
+    for (const entry of entries) byFile.get(entry.file)?.push(entry);
+    if (format === 1) return (file, diagnostics) => notInFormat1(diagnostics, byFile.get(file) ?? []);
+    const keyOf = ({ code, subject }: Entry): string => JSON.stringify([code, subject]);
+    return (file, diagnostics) => without(diagnostics, byFile.get(file) ?? [], keyOf);
   } catch (error) {
     const why = (error as Error).message;
     throw new Error(`Cannot read the baseline ${path}: ${why}. Make one with --write-baseline.`, { cause: error });
   }
-}
-
-/** Each entry excuses one finding, so one more of a known fault is new. */
-export function newFindings(findings: Finding[], baseline: Entry[]): Finding[] {
-  if (baseline.length === 0) return findings;
-  const excuses = new Map<string, number>();
-  for (const key of baseline.map(keyOf)) excuses.set(key, (excuses.get(key) ?? 0) + 1);
-  return findings.filter((finding) => {
-    const key = keyOf(finding);
-    const left = excuses.get(key) ?? 0;
-    excuses.set(key, left - 1);
-    return left <= 0;
-  });
 }

@@ -1,5 +1,13 @@
 import { relative, sep } from 'node:path';
-import { openChecker, tuneRuntime, type FileDiagnostics, type Severity, type Summary } from '../../engine/api';
+import {
+  capped,
+  openChecker,
+  tuneRuntime,
+  type Diagnostic,
+  type FileDiagnostics,
+  type Severity,
+  type Summary,
+} from '../../engine/api';
 import {
   isDownloadDue,
   planWorkspace,
@@ -8,7 +16,7 @@ import {
   type SetupInput,
   type WorkspaceSetup,
 } from '../../engine/setup-api';
-import { newFindings, readBaseline, writeBaseline } from './baseline';
+import { readBaseline, writeBaseline } from './baseline';
 import { loadWithProgress, showActivity } from './progress-bar';
 import { SEVERITIES, type Finding, type Format, type ReportSummary, type Writer } from './report';
 import { writeGithub } from './writers/github';
@@ -44,8 +52,7 @@ async function planWithRules(
   return due.length > 0 ? planWithRules(input, failedDownloads, tried) : setup;
 }
 
-function toFindings(root: string, { file: path, diagnostics }: FileDiagnostics): Finding[] {
-  const file = relative(root, path).replaceAll(sep, '/');
+function toFindings({ file, diagnostics }: FileDiagnostics): Finding[] {
   return diagnostics.map(({ range: { start, end }, severity, code, message }) => ({
     file,
     line: start.line + 1,
@@ -58,18 +65,27 @@ function toFindings(root: string, { file: path, diagnostics }: FileDiagnostics):
   }));
 }
 
+function narrowed(
+  files: FileDiagnostics[],
+  keep: (file: string, list: Diagnostic[]) => Diagnostic[],
+): FileDiagnostics[] {
+  return files.map(({ file, diagnostics }) => ({ file, diagnostics: keep(file, diagnostics) }));
+}
+
+const count = (files: FileDiagnostics[]): number => files.reduce((sum, { diagnostics }) => sum + diagnostics.length, 0);
+
 function totals(summaries: Summary[], shown: Finding[]): Summary {
-  const count = (severity: Severity): number => shown.filter((finding) => finding.severity === severity).length;
+  const countOf = (severity: Severity): number => shown.filter((finding) => finding.severity === severity).length;
   const suppressed: Summary['suppressed'] = {};
   for (const [code, n] of summaries.flatMap((summary) => Object.entries(summary.suppressed))) {
     suppressed[code] = (suppressed[code] ?? 0) + n;
   }
   return {
     files: summaries.reduce((sum, { files }) => sum + files, 0),
-    errors: count('error'),
-    warnings: count('warning'),
-    infos: count('info'),
-    hints: count('hint'),
+    errors: countOf('error'),
+    warnings: countOf('warning'),
+    infos: countOf('info'),
+    hints: countOf('hint'),
     suppressed,
     unchecked: summaries.reduce((sum, { unchecked }) => sum + unchecked, 0),
   };
@@ -90,26 +106,31 @@ function print(report: string): Promise<void> {
 /** Checks a project and prints the report. Resolves to the exit code once all is written; rejects when it cannot run. */
 export async function check(folder: string, overrides: Overrides, options: CheckOptions): Promise<number> {
   tuneRuntime();
-  const baseline = options.baseline === undefined ? [] : readBaseline(options.baseline);
+  const baseline = options.baseline === undefined ? undefined : readBaseline(options.baseline);
   const { detections, projects } = await planWithRules({ folders: [folder], overrides });
   const { reason, matchedAt: root = folder } = detections.get(folder)!;
   if (projects.length === 0) throw new Error(`${reason} To check ${folder} anyway, name its game with --game.`);
 
   const engines = projects.map(({ plan }) => openChecker(plan));
   engines.forEach(loadWithProgress);
-  const all = engines.flatMap((engine) => engine.allDiagnostics()).flatMap((file) => toFindings(root, file));
+  const all = engines
+    .flatMap((engine) => engine.everyDiagnostic())
+    .map(({ file, diagnostics }) => ({ file: relative(root, file).replaceAll(sep, '/'), diagnostics }));
   const wanted = SEVERITIES.slice(0, SEVERITIES.indexOf(options.minSeverity) + 1);
-  const severe = all.filter(({ severity }) => wanted.includes(severity));
+  const severeOf = (_file: string, list: Diagnostic[]): Diagnostic[] =>
+    list.filter(({ severity }) => wanted.includes(severity));
+  const severe = narrowed(all, severeOf);
   if (options.writeBaseline !== undefined) writeBaseline(options.writeBaseline, severe);
-  const diagnostics = options.writeBaseline === undefined ? newFindings(severe, baseline) : [];
+  const fresh = options.writeBaseline !== undefined ? [] : baseline ? narrowed(severe, baseline) : severe;
+  const diagnostics = narrowed(fresh, (file, list) => severeOf(file, capped(list))).flatMap(toFindings);
 
   const summary: ReportSummary = {
     ...totals(
       engines.map((engine) => engine.summary()),
       diagnostics,
     ),
-    belowMinSeverity: all.length - severe.length,
-    baselined: severe.length - diagnostics.length,
+    belowMinSeverity: count(all) - count(severe),
+    baselined: count(severe) - count(fresh),
     projects: projects.map(({ plan: { game }, supportedVersion, rules, notices }) => ({
       game,
       reason,

@@ -18,6 +18,10 @@ export interface Diagnostic {
   severity: Severity;
   code: string;
   message: string;
+  /** The mod's own words that it is about. With the code, they identify the fault wherever it moves. */
+  subject: string[];
+  /** An editor fades the range instead of underlining it. */
+  fades?: boolean;
   related?: (Location & { message: string })[];
   /** What a quick fix needs, so that nobody parses the message. */
   fix?: FixHint;
@@ -27,7 +31,8 @@ export type FixHint =
   | { kind: 'replace'; text: string }
   | { kind: 'addField'; key: string; block: boolean }
   | { kind: 'addLocalisation'; key: string; language: string }
-  | { kind: 'addBom' };
+  | { kind: 'addBom' }
+  | { kind: 'edits'; title: string; edits: TextEdit[] };
 
 export interface TextEdit {
   range: Range;
@@ -59,21 +64,25 @@ export interface Layer {
   followsAllLinks?: boolean;
 }
 
-/** The user's choices about what is loaded and reported. */
-export interface CheckSettings {
-  /** Header names without `l_`, all known to the game; never empty. */
-  languages: readonly string[];
+/** What the user has chosen not to see. It applies when diagnostics are shown, so no analysis depends on it. */
+export interface Hidden {
   /** In upper case. */
   ignoredCodes: readonly string[];
   /** Base names of files that are loaded but not reported on. */
   ignoredFiles: readonly string[];
+}
+
+/** The user's choices about what is loaded and reported. */
+export interface CheckSettings extends Hidden {
+  /** Header names without `l_`, all known to the game; never empty. */
+  languages: readonly string[];
   /** Globs of absolute paths that are not loaded at all. */
   ignorePatterns: readonly string[];
   reportVanilla: boolean;
   maxFileBytes: number;
 }
 
-/** Everything that one engine needs. To change any of it, open a new engine. */
+/** Everything that one engine needs. To change any of it but what is {@link Hidden}, open a new engine. */
 export interface ProjectPlan {
   game: GameId;
   /** Lowest first. Those of origin `workspace` are reported on. */

@@ -200,7 +200,7 @@ export class Scheduler {
   }
 
   private reportFailure(summary: FileSummary, failure: string): void {
-    const message = `This file was not checked, because of a fault in CWTools Bridge: ${failure.split('\n', 2).join(' ')}`;
-    summary.reported = [{ range: { start: START, end: START }, severity: 'warning', code: 'CW277', message }];
+    const args = { why: 'failure', detail: failure.split('\n', 2).join(' ') };
+    summary.reported = [{ range: { start: START, end: START }, severity: 'warning', code: 'CW277', args }];
   }
 }

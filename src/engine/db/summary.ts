@@ -1,5 +1,5 @@
 import { NO_INTS } from '../base/int-list';
-import type { Diagnostic } from '../base/types';
+import type { Diagnostic, TextEdit } from '../base/types';
 import type { LocalisationTable } from '../syntax/localisation';
 
 /** The steps that a file goes through. Each may read what earlier steps found in any file. */
@@ -12,10 +12,15 @@ export const enum Phase {
 }
 export const PHASES = [Phase.Define, Phase.Collect, Phase.Check] as const;
 
-/** A diagnostic that one file's check found, perhaps in another file. */
-export interface Reported extends Diagnostic {
+/** A diagnostic that one file's check found, perhaps in another file. It gets its words when it is shown. */
+export interface Reported extends Pick<Diagnostic, 'range' | 'severity' | 'code' | 'related'> {
+  /** Plain data, in the shape that the code's definition takes. */
+  args: object;
+  /** Those of its quick fix. */
+  edits?: TextEdit[];
   /** The absolute path of that other file. */
   in?: string;
+  /** A comment hides it. */
   suppressed?: boolean;
 }
 

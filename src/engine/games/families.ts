@@ -18,7 +18,6 @@ export const CLAUSEWITZ: Dialect = {
   overrides: { usual: 'unknown', localisation: 'unknown', replaceFolders: 'unknown', folders: {} },
   escapesWideText: false,
   hasTextCommands: true,
-  gameChecks: [],
   idShapes: { 'enum[country_tags]': 'tag', 'enum[country_tag]': 'tag', 'enum[provinces]': 'integer' },
 };
 

@@ -8,5 +8,6 @@ export interface GameProfile {
   dialect: Dialect;
   /** Our own amendments to the community's rules, in the CWT language. */
   corrections?: string;
+  /** Those that it runs besides the `COMMON_LINTS`. */
   lints: readonly Lint[];
 }

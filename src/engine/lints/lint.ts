@@ -1,43 +1,38 @@
-/** The checks that are code and not rules. Each game's profile lists those that it runs. */
-import type { FactList } from '../db/name-index';
-import type { Script } from '../expand/script';
-import type { Finding } from '../resolve/finding';
-import type { Project } from '../resolve/project';
-import { GameScript } from './game-script';
-import { checkLogic } from './logic';
-import type { Report } from './report';
+/**
+ * A lint is a check that is code and not a rule. Its file declares its codes with `diagnostic` and exports a `Lint`,
+ * which a game's profile lists. `script/empty-branches.ts` is a short one to copy.
+ */
+import type { TypeDefinition } from '../schema/types';
+import type { DiagnosticKind } from './diagnostic';
+import type { Statement } from './statement';
+import type { CheckView, Definition, FactView, RulesView, Use } from './view';
+
+/** Type names, or a test of what the rules say about a type. */
+export type Types = readonly string[] | ((type: TypeDefinition) => boolean);
+
+/** What the shared pass over a file found for one lint, in the file's order. */
+export interface Found {
+  statements: Statement[];
+  definitions: Definition[];
+  uses: Use[];
+}
 
 export interface Lint {
-  /** A check that gathers facts from other files runs only when all of them are there. */
-  define?: (game: GameScript, facts: FactList) => void;
-  collect?: (game: GameScript, facts: FactList) => void;
-  check: (game: GameScript, findings: Finding[], report: Report) => void;
-}
-
-export function gatherLintFacts(
-  project: Project,
-  lints: readonly Lint[],
-  script: Script,
-  phase: 'define' | 'collect',
-  facts: FactList,
-): void {
-  if (!project.plan.closedWorld) return;
-  const game = new GameScript(project, script);
-  for (const lint of lints) lint[phase]?.(game, facts);
-}
-
-/** `references` and `findings` are those of the walk. */
-export function runLints(
-  project: Project,
-  lints: readonly Lint[],
-  script: Script,
-  references: Int32Array,
-  findings: Finding[],
-  report: Report,
-): void {
-  const game = new GameScript(project, script);
-  checkLogic(game, references, findings);
-  for (const lint of lints) {
-    if (project.plan.closedWorld || !(lint.define ?? lint.collect)) lint.check(game, findings, report);
-  }
+  reports: readonly DiagnosticKind[];
+  /** It runs only when the game and every dependency are loaded. */
+  needsGame?: boolean;
+  /** It runs only on the files in or beneath these, such as `common/technology`. */
+  folders?: readonly string[];
+  /** It finds the statements with these keys, at any depth and in any letter case. */
+  keys?: readonly string[] | ((rules: RulesView) => readonly string[]);
+  /** It finds the definitions of these types. */
+  definitionsOf?: Types;
+  /** It finds the keys and values that the rules resolve to a name of these types. */
+  usesOf?: Types;
+  /** The types that it may ask `isUsed` about. */
+  tracksUsesOf?: Types;
+  /** By folder: says what the checks of other files need to know of a file. It runs on every layer, before any check. */
+  facts?: Readonly<Record<string, (view: FactView) => void>>;
+  /** A lint that names keys or types is called only for a file in which some are found. */
+  check(view: CheckView, found: Found): void;
 }

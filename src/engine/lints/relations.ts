@@ -3,22 +3,8 @@ import type { FactList } from '../db/name-index';
 import type { Project } from '../resolve/project';
 import { NO_NAME, type Name } from '../base/names';
 
-export type Relation =
-  | 'sectionSlots'
-  | 'component'
-  | 'shipSizeCultures'
-  | 'cultureFallback'
-  | 'entity'
-  | 'hook'
-  | 'categoryParent'
-  | 'budget'
-  | 'saves'
-  | 'uses'
-  | 'guards'
-  | 'includes'
-  | 'calls'
-  | 'enteredFrom'
-  | 'savedAs';
+/** A name that no other lint uses, such as `sectionSlots`. */
+export type Relation = string;
 
 /** The object of a relation that only says that its subject exists. */
 export const present = ({ names }: Project): Name => names.id('{present}');

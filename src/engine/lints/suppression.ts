@@ -1,12 +1,12 @@
+import { posix } from 'node:path';
 import type { Project } from '../resolve/project';
 import { Byte } from '../base/byte';
 import type { Lines } from '../base/lines';
+import type { Hidden } from '../base/types';
 import type { SourceFile } from '../vfs/source-file';
 
 /** The original engine and its Rust port use these two the other way round, so ignoring one ignores both. */
 const TWINS: Record<string, string | undefined> = { CW262: 'CW263', CW263: 'CW262' };
-/** About the file as a whole, so no line's comment speaks for them. */
-export const WHOLE_FILE = new Set(['CW254', 'CW255', 'CW256', 'CW257', 'CW277']);
 const MARK = /cwtools-ignore/i;
 const LONG_BYTES = 2048;
 const NO_CODES: readonly string[] = [];
@@ -16,19 +16,17 @@ const TEXT_COMMENT = /^(?:[^"#]*|.*"\s*)#[#\s]*cwtools-ignore\s([^#"]*)(?:#[^"]*
 const lists = (codes: readonly string[], code: string): boolean =>
   codes.length > 0 && (codes.includes(code) || codes.includes(TWINS[code] ?? code));
 
-/** What the user has chosen not to see: by setting, or by `# cwtools-ignore CODE` on or beside a line. */
-export class Suppression {
-  private readonly comments = new Map<SourceFile, Map<number, readonly string[]>>();
+export function isHidden({ ignoredCodes, ignoredFiles }: Hidden, { key }: SourceFile, code: string): boolean {
+  return lists(ignoredCodes, code) || ignoredFiles.some((name) => name.toLowerCase() === posix.basename(key));
+}
 
-  private readonly ignored = new Map<string, boolean>();
+/** Finds `# cwtools-ignore CODE` on or beside a line. */
+export class IgnoreComments {
+  private readonly comments = new Map<SourceFile, Map<number, readonly string[]>>();
 
   constructor(private readonly project: Project) {}
 
   hides(file: SourceFile, code: string, offset: number): boolean {
-    const { ignoredCodes, ignoredFiles } = this.project.plan.settings;
-    if (lists(ignoredCodes, code)) return true;
-    if (ignoredFiles.length > 0 && this.isIgnored(file)) return true;
-    if (WHOLE_FILE.has(code)) return false;
     const lines = this.project.lines(file);
     const line = lines.lineAt(offset);
     const start = lines.lineStart(Math.max(0, line - 1));
@@ -38,18 +36,6 @@ export class Suppression {
     for (let near = Math.max(0, line - 1); near <= line + 1; near++)
       if (lists(this.codesOn(file, near), code)) return true;
     return false;
-  }
-
-  private isIgnored({ key }: SourceFile): boolean {
-    let isIgnored = this.ignored.get(key);
-    if (isIgnored === undefined) {
-      const name = key.slice(key.lastIndexOf('/') + 1);
-      this.ignored.set(
-        key,
-        (isIgnored = this.project.plan.settings.ignoredFiles.some((ignored) => ignored.toLowerCase() === name)),
-      );
-    }
-    return isIgnored;
   }
 
   /** The codes that a comment on a line names. */

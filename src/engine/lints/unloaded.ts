@@ -5,16 +5,14 @@ import { isContentName } from '../setup/detection/content';
 import type { KnownGame } from '../setup/catalogue';
 import { LEADS_OUTSIDE } from '../setup/reach';
 import { unreadableRules } from './rule-files/unreadable';
-
-const START = { line: 0, character: 0 };
+import { aboutFile, notChecked } from './whole-file';
 
 /** A link such as `logs` is the user's convenience, and the game reads nothing through it. */
 function refusedFolders({ game, workspace }: Project): FileDiagnostics[] {
   const known = game.footprint ? [game as KnownGame] : [];
   return Array.from(workspace.refusedFolders, ([file, path]) => {
     const severity = isContentName(path.split('/')[0], { known }) ? 'error' : 'info';
-    const message = `This folder was not checked: ${LEADS_OUTSIDE}`;
-    return { file, diagnostics: [{ range: { start: START, end: START }, severity, code: 'CW277', message }] };
+    return { file, diagnostics: [aboutFile(notChecked, { why: 'folder', detail: LEADS_OUTSIDE }, severity)] };
   });
 }
 

@@ -8,17 +8,17 @@ import { Template } from '../expand/template';
 import type { NameSet } from '../schema/name-sets';
 import { Flag, Kind, ROOT, type Node, type Tree } from '../syntax/tree';
 import { Trait } from '../syntax/words';
-import type { Place } from '../vfs/source-file';
-import { type Finding, placeOf } from './finding';
 import { copyOfInstance, type Instance } from './instances';
 import type { Matcher } from './matcher';
+import { isUnexpected, type Mismatch } from './mismatch';
 import type { Project } from './project';
 import { siteOf } from './walk';
 import { Walker } from './walker';
 
-export interface Fault {
-  place: Place;
-  finding: Finding;
+/** A mismatch in a scripted effect or trigger, whose `script` has a call's arguments put in. */
+interface Fault {
+  script: Script;
+  mismatch: Mismatch;
 }
 
 export interface CallFaults {
@@ -143,12 +143,13 @@ function expand(project: Project, set: NameSet, name: Name, given: Map<Name, Nam
   // An unknown key that the definition itself spells out is its own fault, whatever value it is given.
   const isOwnKey = (at: Node): boolean =>
     project.names.intern(bytes, filled.start(at), Math.min(filled.keyEnd(at), span.end)) === filled.keySpelling(at);
-  const isFromArgument = ({ node: at, code }: Finding): boolean =>
-    filled.has(at, Flag.Substituted) && filled.key(at) !== inlineCall && !(code === 'CW262' && isOwnKey(at));
+  const isFromArgument = (mismatch: Mismatch): boolean => {
+    const at = mismatch.node;
+    if (!filled.has(at, Flag.Substituted) || filled.key(at) === inlineCall) return false;
+    return !(isUnexpected(mismatch) && filled.kind(at) === Kind.Leaf && isOwnKey(at));
+  };
   const outcome: Outcome = {
-    faults: walker.findings
-      .filter(isFromArgument)
-      .map((finding) => ({ finding, place: placeOf(project, script, finding) })),
+    faults: walker.findings.filter(isFromArgument).map((mismatch) => ({ script, mismatch })),
     references: [],
     cost,
   };
@@ -165,7 +166,7 @@ function expand(project: Project, set: NameSet, name: Name, given: Map<Name, Nam
     outcome.faults.push(...inner.faults.slice(0, 10));
     outcome.references.push(...inner.references.slice(0, 100));
   }
-  // The places above are offsets in that file, and the words of the faults read the index: both must be noticed.
+  // The faults lie at offsets in that file, so any change to it must be noticed.
   if (outcome.faults.length > 0) project.fileAt(file.key);
   return outcome;
 }

@@ -3,7 +3,7 @@ import type { ScopeContext } from '../schema/scopes';
 import { addTo } from '../base/add-to';
 import { objectList } from '../base/object-list';
 import { Kind, type Node } from '../syntax/tree';
-import type { Finding } from './finding';
+import type { Mismatch } from './mismatch';
 import { couldFit } from './plausibility';
 import type { Visit, Walk } from './walk';
 import type { Walker } from './walker';
@@ -13,7 +13,7 @@ export interface Attempt {
   rule: Rule;
   context: ScopeContext;
   cost: number;
-  findings: Finding[];
+  findings: Mismatch[];
   references: Int32Array;
   visits?: Visit[];
   unchecked: number;
@@ -73,7 +73,7 @@ export class OverloadChoice {
     const { tree, subtypes, mismatches } = this.walk;
     let children: Set<Node> | undefined;
     for (const wrong of findings) {
-      if (wrong.code !== 'CW240' || wrong.severity !== 'error') continue;
+      if (wrong.reason.kind !== 'wrongValue' || wrong.severity !== 'error') continue;
       if (!(children ??= new Set(tree.children(node))).has(wrong.node)) continue;
       const leaves = rules.flatMap(({ body }) => body?.for(subtypes).literal(tree.key(wrong.node))?.leaves ?? []);
       mismatches.values.widen(wrong, [...new Set(leaves.map(({ value }) => value))], context);
@@ -137,7 +137,7 @@ export class OverloadChoice {
   }
 }
 
-function costOf(findings: Finding[]): number {
+function costOf(findings: Mismatch[]): number {
   let sum = 0;
   for (const { cost } of findings) sum += cost;
   return sum;

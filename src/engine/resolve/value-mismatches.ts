@@ -1,32 +1,29 @@
 import type { Name } from '../base/names';
-import { quote } from '../base/quote';
 import type { Severity } from '../base/types';
 import { FieldKind, type Field } from '../schema/field';
 import type { NameSet } from '../schema/name-sets';
 import type { Rule } from '../schema/rule';
-import type { Scope, ScopeContext, ScopeList } from '../schema/scopes';
-import { Kind, type Node, type Tree } from '../syntax/tree';
+import type { ScopeContext } from '../schema/scopes';
+import { type Node, type Tree } from '../syntax/tree';
 import { Trait } from '../syntax/words';
-import { CATALOGUE, type Code } from './catalogue';
 import { Ending, type Step } from './chains';
-import { describeFields } from './describe';
 import { findReferencedFile, referencedPath } from './file-references';
-import { anyOf, finding, gravity, suggesting, type Finding, type Wording } from './finding';
 import { Match } from './match';
 import type { Matcher } from './matcher';
+import { gravity, mismatch, type Mismatch, type Site, type WrongValue } from './mismatch';
 import type { Project } from './project';
 
-/** Chooses the code and the words for a value or a chain that fits no rule. */
+/** Finds the likeliest reason why a value or a chain fits no rule. */
 export class ValueMismatches {
   constructor(
     private readonly project: Project,
     private readonly matcher: Matcher,
     private readonly tree: Tree,
-    private readonly findings: Finding[],
+    private readonly findings: Mismatch[],
     private readonly walked: { readonly severity: Severity },
   ) {}
 
-  /** One finding for a value that fits none of these rules. */
+  /** One mismatch for a value that fits none of these rules. */
   badValue(node: Node, rules: readonly Rule[], context: ScopeContext): void {
     const { matcher, project } = this;
     const value = this.tree.valueSpelling(node);
@@ -58,13 +55,13 @@ export class ValueMismatches {
   }
 
   /** Where a value picks the overload, as `type` does, one that picks none is told about them all. */
-  widen(wrong: Finding, fields: readonly Field[], context: ScopeContext): void {
+  widen(wrong: Mismatch, fields: readonly Field[], context: ScopeContext): void {
     const { matcher } = this;
     const mark = matcher.references.length;
     const value = this.tree.valueSpelling(wrong.node);
     const fitsNone = fields.every((field) => matcher.match(field, value, context) === Match.No);
     matcher.references.length = mark;
-    if (fitsNone && fields.length > 1) wrong.word = () => this.mismatch(wrong.node, fields);
+    if (fitsNone && fields.length > 1) wrong.reason = { kind: 'wrongValue', fields };
   }
 
   /** After the matcher has failed to resolve a key that is plainly meant as a chain. */
@@ -72,25 +69,10 @@ export class ValueMismatches {
     if (ending >= Ending.UnsetVariable) this.findings.push(this.chain(node, 'key', ending, []));
   }
 
-  missingText(node: Node, at: Finding['at'], key: Name, severity?: Severity): void {
+  missingText(node: Node, at: Site['at'], key: Name, severity: Severity = 'warning'): void {
     for (const language of this.matcher.membership.missingLanguages(key)) {
-      this.findings.push(
-        finding('CW100', node, at, () => missingText(this.project.names.text(key), language), severity, 0.5),
-      );
+      this.findings.push(mismatch({ kind: 'missingText', key, language }, node, at, severity, 0.5));
     }
-  }
-
-  mismatch(node: Node, fields: readonly Field[]): Wording {
-    const { tree } = this;
-    const place = tree.kind(node) === Kind.Leaf ? `for ${quote(tree.keyText(node))}` : 'here';
-    const list = describeFields(this.project, fields);
-    const message = `${quote(tree.valueText(node))} is not valid ${place}: expected ${list}`;
-    return suggesting(message, this.matcher.suggestions.value(tree.value(node), fields));
-  }
-
-  misplaced(text: string, current: Scope, accepted: ScopeList): string {
-    const { scopes } = this.project.rules;
-    return `${quote(text)} cannot be used in scope ${scopes.name(current)}: it needs ${this.scopeNames(accepted ?? [])}`;
   }
 
   private namesUnknownEvent({ set }: Field, value: Name): boolean {
@@ -99,11 +81,11 @@ export class ValueMismatches {
   }
 
   /** Here a lower cost marks an explanation as nearer to what the writer meant. */
-  private explain(node: Node, field: Field, all: Field[], context: ScopeContext): Finding {
+  private explain(node: Node, field: Field, all: Field[], context: ScopeContext): Mismatch {
     const { matcher, project, tree } = this;
     const value = tree.valueSpelling(node);
-    const plain = (code: Code, severity?: Severity, cost: number = 5): Finding =>
-      finding(code, node, 'value', () => this.mismatch(node, all), severity, cost);
+    const plain = (kind: WrongValue, severity: Severity = 'error', cost: number = 5): Mismatch =>
+      mismatch({ kind, fields: all }, node, 'value', severity, cost);
     switch (field.kind) {
       case FieldKind.Scope:
         return this.chain(node, 'value', matcher.chains.resolve(value, context, false), all, field);
@@ -112,108 +94,60 @@ export class ValueMismatches {
         if (!project.words.is(value, Trait.Number)) {
           return this.chain(node, 'value', matcher.chains.resolve(value, context, true), all, field);
         }
-        if (field.whole && !project.words.is(value, Trait.Whole)) return plain('CW271', undefined, 1);
-        return field.argument === '32' ? plain('CW270', undefined, 1) : plain('CW249', undefined, 1);
+        if (field.whole && !project.words.is(value, Trait.Whole)) return plain('fraction', 'warning', 1);
+        return plain(field.argument === '32' ? 'tooPrecise' : 'notNumber', 'warning', 1);
       case FieldKind.File:
         return this.missingFile(node, field);
       case FieldKind.AliasKey:
-        return plain('CW267');
+        return plain('notAliasKey');
       case FieldKind.Member:
         return (
           this.notMember(node, field.set as NameSet) ??
-          plain('CW240', field.set?.kind === 'value' ? 'warning' : undefined, field.set?.kind === 'value' ? 4 : 5)
+          (field.set?.kind === 'value' ? plain('wrongValue', 'warning', 4) : plain('wrongValue'))
         );
       default:
-        return plain('CW240');
+        return plain('wrongValue');
     }
   }
 
-  private notMember(node: Node, set: NameSet): Finding | undefined {
-    const text = (): string => quote(this.tree.valueText(node));
-    if (!(set.base ?? set).declared) {
-      const word = (): Wording => `${text()} cannot be checked: the rules use ${set.label} and do not define it`;
-      return finding(set.kind === 'enum' ? 'CW998' : 'CW999', node, 'value', word, 'info', 0);
-    }
+  private notMember(node: Node, set: NameSet): Mismatch | undefined {
+    if (!(set.base ?? set).declared) return mismatch({ kind: 'undeclaredSet', set }, node, 'value', 'info', 0);
     if (!set.base || !this.project.has(set.base.id, this.tree.value(node))) return undefined;
-    const [type, subtype] = set.name.split('.');
-    return finding('CW240', node, 'value', () => `The ${type} ${text()} is not of the kind "${subtype}"`, 'warning', 1);
+    return mismatch({ kind: 'wrongSubtype', set }, node, 'value', 'warning');
   }
 
-  private missingFile(node: Node, field: Field): Finding {
+  private missingFile(node: Node, field: Field): Mismatch {
     const value = this.tree.valueText(node);
-    const path = quote(referencedPath(field, value));
-    const found = findReferencedFile(this.project, field, value, this.matcher.file)?.file;
+    const path = referencedPath(field, value);
+    const onDisk = findReferencedFile(this.project, field, value, this.matcher.file)?.file?.path;
+    if (onDisk !== undefined) return mismatch({ kind: 'missingFile', path, onDisk }, node, 'value', 'warning');
     // Where a name would do too, a word with no folder or extension was meant as one.
-    const cost = /[./\\]/.test(referencedPath(field, value)) ? 3 : 5.5;
-    if (!found) return finding('CW113', node, 'value', () => `There is no file ${path}`, undefined, cost);
-    const message = `${path} is spelt ${quote(found.path)} on disk, so the game will not find it on Linux`;
-    return finding('CW113', node, 'value', () => message, 'warning', 1);
+    return mismatch({ kind: 'missingFile', path }, node, 'value', 'error', /[./\\]/.test(path) ? 3 : 5.5);
   }
 
-  private chain(node: Node, at: Finding['at'], ending: Ending, all: Field[], field?: Field): Finding {
+  private chain(node: Node, at: Site['at'], ending: Ending, fields: Field[], field?: Field): Mismatch {
     const { scope, step } = this.matcher.chains;
-    const { scopes } = this.project.rules;
-    const text = (): string => quote(at === 'key' ? this.tree.keyText(node) : this.tree.valueText(node));
-    const make = (code: Code, cost: number, word: () => Wording): Finding =>
-      finding(code, node, at, word, CATALOGUE[code].severity, cost);
-    const segment = (): string => this.project.names.text(step.name);
     const wantsScope = field?.kind === FieldKind.Scope;
     switch (ending) {
       case Ending.WrongScope:
-        return make('CW245', 1, () =>
-          this.misplaced(
-            segment(),
-            scope,
-            step.links.flatMap((link) => link.inputs ?? []),
-          ),
-        );
+        return mismatch({ kind: 'misplacedLink', scope, step }, node, at, 'error');
       case Ending.UnsetVariable:
-        return make('CW246', 2, () => `The variable ${quote(segment())} is never set`);
+        return mismatch({ kind: 'unsetVariable', scope, step }, node, at, 'warning', 2);
       case Ending.NotFound:
-        if (step.sources.length > 0) return this.unknownData(node, at, step);
-        return make(wantsScope ? 'CW244' : 'CW249', wantsScope ? 6 : 4, () => {
-          const wording = this.mismatch(node, all);
-          const link = typeof wording === 'string' && this.matcher.suggestions.link(this.project.names.fold(step.name));
-          return link
-            ? suggesting(
-                wording,
-                this.tree.valueText(node).replace(segment(), () => link),
-              )
-            : wording;
-        });
-      default:
-        if (!wantsScope || ending === Ending.Value) return make('CW999', 4.5, () => this.mismatch(node, all));
-        return make('CW243', 1, () => {
-          const wanted = all.flatMap((each) => each.scopes ?? []);
-          return `${text()} is in scope ${scopes.name(scope)}, but ${this.scopeNames(wanted)} is expected`;
-        });
+        if (step.sources.length > 0) {
+          return mismatch({ kind: 'unknownData', scope, step }, node, at, readsVariable(step) ? 'warning' : 'error', 2);
+        }
+        return wantsScope
+          ? mismatch({ kind: 'notScope', fields, unknownLink: step.name }, node, at, 'error', 6)
+          : mismatch({ kind: 'notNumber', fields, unknownLink: step.name }, node, at, 'warning', 4);
+      default: {
+        if (!wantsScope || ending === Ending.Value)
+          return mismatch({ kind: 'scopeOrNumber', fields }, node, at, 'error', 4.5);
+        const accepted = fields.flatMap((each) => each.scopes ?? []);
+        return mismatch({ kind: 'wrongTarget', scope, accepted }, node, at, 'error');
+      }
     }
   }
-
-  private unknownData(node: Node, at: Finding['at'], { name: written, sources }: Step): Finding {
-    const text = this.project.names.text(written);
-    const isVariable = sources.every(({ set }) => set?.kind === 'value');
-    const word = (): Wording => {
-      const name = text.slice(text.indexOf(':') + 1);
-      const expected = describeFields(this.project, sources);
-      const nearest = this.matcher.suggestions.value(this.project.names.id(name), sources);
-      const whole = at === 'key' ? this.tree.keyText(node) : this.tree.valueText(node);
-      const meant = nearest && whole.replace(text, () => text.slice(0, -name.length) + nearest);
-      return suggesting(`${quote(name)} in ${quote(text)} is not ${expected}`, meant);
-    };
-    return finding(isVariable ? 'CW246' : at === 'key' ? 'CW248' : 'CW244', node, at, word, undefined, 2);
-  }
-
-  private scopeNames(list: readonly Scope[]): string {
-    return anyOf([...new Set(list)].map((scope) => this.project.rules.scopes.name(scope)));
-  }
 }
 
-export function languageTitle(language: string): string {
-  return language.replace(/(^|_)(.)/g, (_, gap: string, letter: string) => (gap && ' ') + letter.toUpperCase());
-}
-
-export function missingText(key: string, language: string): Wording {
-  const name = languageTitle(language);
-  return { message: `${quote(key)} has no ${name} localisation`, fix: { kind: 'addLocalisation', key, language } };
-}
+export const readsVariable = ({ sources }: Step): boolean => sources.every(({ set }) => set?.kind === 'value');

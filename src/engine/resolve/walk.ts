@@ -5,7 +5,7 @@ import type { ScopeContext } from '../schema/scopes';
 import { objectList } from '../base/object-list';
 import { Slot, type Node, type Tree } from '../syntax/tree';
 import { Mismatches } from './mismatches';
-import type { Finding } from './finding';
+import type { Mismatch } from './mismatch';
 import type { Matcher } from './matcher';
 
 /** How the walk understood one statement. */
@@ -42,7 +42,7 @@ export const siteOf = (node: Node, inValue: boolean): number => node * 2 + (inVa
 /** The state of one walk over one script, which the walker's parts share. */
 export class Walk {
   readonly tree: Tree;
-  readonly findings = objectList<Finding>();
+  readonly findings = objectList<Mismatch>();
   readonly visits?: Visit[];
   readonly mismatches: Mismatches;
   readonly tolerant: boolean;

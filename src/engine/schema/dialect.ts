@@ -1,9 +1,6 @@
 /** The spelling that every id of some kind has, in the base game too. */
 export type IdShape = 'tag' | 'integer';
 
-/** A check that only some games run. */
-export type GameCheck = 'ambiguousNot' | 'branchOrder' | 'listMerges' | 'redundantLogic' | 'renaming' | 'technologies';
-
 /**
  * What a game does with two definitions of one name. With `error` it complains or keeps both. With `wholeFile` only a
  * file of the same path overrides. With `prefix` a repeat needs `REPLACE:` or `INJECT:`, and is otherwise rejected.
@@ -60,5 +57,4 @@ export interface Dialect {
   escapesWideText: boolean;
   /** Whether square brackets in a text hold a command. */
   hasTextCommands: boolean;
-  gameChecks: readonly GameCheck[];
 }

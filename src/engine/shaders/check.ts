@@ -1,20 +1,20 @@
 /** The CWFX diagnostics of one shader file. */
 import { Vocabulary } from '../base/nearest';
-import { quote } from '../base/quote';
 import type { Report } from '../lints/report';
-import { anyOf, suggesting } from '../resolve/finding';
+import { notChecked } from '../lints/whole-file';
 import type { Project } from '../resolve/project';
 import type { SourceFile } from '../vfs/source-file';
+import { faultyInclude, PARSER_CODES, UNDECLARED } from './codes';
 import { Library, shaderOf, type Unit } from './library';
 import { isDead } from './syntax/lexer';
 import type { Declaration, Use } from './syntax/shader';
 
-const CODES = { maincode: 'CWFX001', constantbuffer: 'CWFX002', state: 'CWFX003' } as const;
-const NOUNS = { maincode: 'MainCode', constantbuffer: 'ConstantBuffer', state: 'state' };
-
 export function checkShader(project: Project, file: SourceFile, report: Report): void {
-  for (const problem of shaderOf(project, file).problems)
-    report.add(problem.code, problem, () => problem.message, problem.code === 'CW277' ? 'error' : undefined);
+  for (const problem of shaderOf(project, file).problems) {
+    if (problem.code === 'CW277')
+      report.add(notChecked, problem, { why: 'shader', detail: problem.message }, { severity: 'error' });
+    else report.addParserProblem(PARSER_CODES[problem.code], problem);
+  }
   const library = new Library(project);
   const unit = library.unit(file);
   const includers = library.includers(file);
@@ -33,18 +33,15 @@ function checkIncludes(
 ): void {
   const { file } = report;
   for (const { directive, targets } of library.includesOf(file)) {
-    const name = quote(directive.name);
-    const complain = (message: string): void => report.add('CWFX004', directive, () => message);
+    const { name } = directive;
     if (targets.length === 1) {
-      if (includers.has(targets[0])) complain(`Including ${name} leads back to this file`);
+      if (includers.has(targets[0])) report.add(faultyInclude, directive, { name, isCycle: true });
     } else if (!project.plan.closedWorld) report.unchecked++;
-    else if (targets.length === 0) complain(`The included file ${name} does not exist`);
-    else complain(`${name} could mean ${anyOf(targets.map(({ path }) => path))}`);
+    else report.add(faultyInclude, directive, { name, paths: targets.map(({ path }) => path) });
   }
   const excess = unit.problems.find((problem) => problem.kind === 'budget_exceeded');
-  if (!excess) return;
-  const message = `The includes of this file pass the limit of ${excess.limit} on ${excess.budget}`;
-  report.add('CWFX004', library.includesOf(file)[0].directive, () => message);
+  if (excess)
+    report.add(faultyInclude, library.includesOf(file)[0].directive, { limit: excess.limit, on: excess.budget });
 }
 
 function checkUses(project: Project, units: Unit[], report: Report): void {
@@ -63,12 +60,9 @@ function checkUses(project: Project, units: Unit[], report: Report): void {
     if (declared.has(identity(use, use.stage)) || declared.has(identity(use, ''))) continue;
     if (hasGaps) report.unchecked += project.plan.closedWorld ? 0 : 1;
     else {
-      report.add(CODES[use.kind], use, () => {
-        const what = `${use.stage.replace('_', '-')} ${NOUNS[use.kind]}`.trim();
-        const fitting = declarations.filter(({ kind, stage }) => kind === use.kind && (stage === use.stage || !stage));
-        const message = `Neither this file nor its includes declare the ${what} ${quote(use.name)}`;
-        return suggesting(message, nearestName(project, use.name, fitting));
-      });
+      const fits = ({ kind, stage }: Declaration): boolean => kind === use.kind && (stage === use.stage || !stage);
+      const suggest = (): string | undefined => nearestName(project, use.name, declarations.filter(fits));
+      report.add(UNDECLARED[use.kind], use, { name: use.name, stage: use.stage }, { suggest });
     }
   }
 }

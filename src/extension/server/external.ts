@@ -42,5 +42,6 @@ function convert({ range: { start, end }, severity, code, message }: EditorDiagn
     severity: SEVERITIES[severity],
     code: String((typeof code === 'object' ? code.value : code) ?? ''),
     message,
+    subject: [],
   };
 }

@@ -3,6 +3,7 @@ import type {
   EditOutcome,
   EditRequest,
   EditVerdict,
+  Explanation,
   FileDiagnostics,
   FileState,
   Layer,
@@ -84,6 +85,8 @@ export interface Requests {
     params: Omit<EditRequest, 'bytes' | 'saved'> & { folder: string; bytes: SentBytes; savedBase64?: string };
     result: WhenReady<EditOutcome> | null;
   };
+  /** What a code means. It waits for no project. */
+  'cwtools/explain': { params: { code: string }; result: Explanation | null };
   'cwtools/judge': {
     /** `text` for a buffer's content, `bytes` for a file's, neither for a deletion. */
     params: { folder: string; changes: { file: string; text?: string; bytes?: SentBytes }[]; toBeWritten?: boolean };

@@ -1,6 +1,7 @@
 import { isAbsolute, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { name, version } from '../../../../package.json';
+import { explain } from '../../../engine/api';
 import type { Writer } from '../report';
 import { fromHere } from './text';
 
@@ -12,9 +13,14 @@ const toUri = (path: string): string =>
 /** In a SARIF message, braces mark placeholders and brackets mark links. */
 const escapeText = (text: string): string => text.replace(/[{}]/g, '$&$&').replace(/\](?=\()/g, '\\]');
 
+function ruleOf(id: string): object {
+  const { explanation = id, advice = '' } = explain(id) ?? {};
+  return { id, fullDescription: { text: escapeText(explanation) }, help: { text: escapeText(advice) } };
+}
+
 /** SARIF 2.1.0. Paths start where the command ran, which is what code scanning expects. */
 export const writeSarif: Writer = ({ root, diagnostics, summary }) => {
-  const rules = [...new Set(diagnostics.map(({ code }) => code))].sort().map((id) => ({ id }));
+  const rules = [...new Set(diagnostics.map(({ code }) => code))].sort().map(ruleOf);
   const results = diagnostics.map(({ file, line, column, endLine, endColumn, severity, code, message }) => ({
     ruleId: code,
     level: LEVELS[severity],

@@ -1,6 +1,8 @@
+import { redundantOperators } from '../../lints/script/redundant-operators';
 import { CLAUSEWITZ, each, folders } from '../families';
 import type { GameProfile } from '../profile';
 import { hoi4 } from './game';
+import { narrowerIterators } from './lints/narrower-iterators';
 
 export const hoi4Profile: GameProfile = {
   game: hoi4,
@@ -13,7 +15,6 @@ export const hoi4Profile: GameProfile = {
     variablePrefixes: ['var:'],
     variablesHoldScopes: true,
     generatedModifiers: each('value[*]_cost_factor', 'idea_slot character_advisor_slot'),
-    gameChecks: ['listMerges', 'redundantLogic'],
     idShapes: { ...CLAUSEWITZ.idShapes, '<state>': 'integer' },
     overrides: {
       usual: 'unknown',
@@ -28,5 +29,5 @@ export const hoi4Profile: GameProfile = {
       },
     },
   },
-  lints: [],
+  lints: [narrowerIterators, redundantOperators({ notMeansNor: true })],
 };

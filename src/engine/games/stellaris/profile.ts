@@ -1,15 +1,20 @@
 import { CLAUSEWITZ, folders } from '../families';
+import { redundantOperators } from '../../lints/script/redundant-operators';
 import type { GameProfile } from '../profile';
 import { stellaris } from './game';
-import { defineBudgets, checkBudgets } from './lints/budgets';
-import { checkConstants } from './lints/constants';
-import { defineEntities, checkEntities } from './lints/entities';
-import { collectEventGraph } from './lints/event-graph';
-import { checkEventTargets } from './lints/event-targets';
-import { checkEventTiming, checkPreTriggers } from './lints/events';
-import { defineShipParts, checkShipDesigns, definePlanetKillerHooks, checkPlanetKillers } from './lints/ships';
-import { checkTechnologies } from './lints/technologies';
-import { checkPolicyTexts } from './lints/texts';
+import { ambiguousNots } from './lints/ambiguous-nots';
+import { budgets } from './lints/budgets';
+import { constants } from './lints/constants';
+import { entities } from './lints/entities';
+import { eventTargets } from './lints/event-targets';
+import { oldRenaming } from './lints/old-renaming';
+import { planetKillers } from './lints/planet-killers';
+import { policyTexts } from './lints/policy-texts';
+import { polledEvents } from './lints/polled-events';
+import { preTriggers } from './lints/pre-triggers';
+import { shipDesigns } from './lints/ship-designs';
+import { strayBranches } from './lints/stray-branches';
+import { technologies } from './lints/technologies';
 import { STELLARIS_MODIFIERS } from './modifiers';
 
 export const stellarisProfile: GameProfile = {
@@ -30,7 +35,6 @@ export const stellarisProfile: GameProfile = {
     infersCallScopes: true,
     checksModifierScopes: true,
     generatedModifiers: STELLARIS_MODIFIERS,
-    gameChecks: ['ambiguousNot', 'branchOrder', 'redundantLogic', 'renaming', 'technologies'],
     overrides: {
       usual: 'last',
       localisation: 'last',
@@ -55,15 +59,19 @@ export const stellarisProfile: GameProfile = {
     },
   },
   lints: [
-    { check: checkConstants },
-    { check: checkEventTiming },
-    { check: checkPreTriggers },
-    { check: checkTechnologies },
-    { check: checkPolicyTexts },
-    { define: defineShipParts, check: checkShipDesigns },
-    { define: definePlanetKillerHooks, check: checkPlanetKillers },
-    { define: defineEntities, check: checkEntities },
-    { define: defineBudgets, check: checkBudgets },
-    { collect: collectEventGraph, check: checkEventTargets },
+    ambiguousNots,
+    budgets,
+    constants,
+    entities,
+    eventTargets,
+    oldRenaming,
+    planetKillers,
+    policyTexts,
+    polledEvents,
+    preTriggers,
+    shipDesigns,
+    strayBranches,
+    technologies,
+    redundantOperators({ notMeansNor: false }),
   ],
 };

@@ -1,6 +1,7 @@
 import type { Range } from '../../base/types';
 import { Phase } from '../../db/summary';
 import { ComputedWords } from '../../expand/computed-words';
+import { describeField } from '../../lints/describe';
 import { calleeNamed } from '../../model/arguments';
 import { declarationsOf, outcomeOf } from '../../model/declarations';
 import {
@@ -17,7 +18,6 @@ import { type FilePosition, symbolAtPosition, type SymbolAtPosition } from '../.
 import { kindOf, type Occurrence, type SymbolId } from '../../model/symbol';
 import { textsOf, shownKeys } from '../../model/texts';
 import type { Word } from '../../model/words';
-import { describeField } from '../../resolve/describe';
 import type { Project } from '../../resolve/project';
 import type { Visit } from '../../resolve/walk';
 import { FieldKind } from '../../schema/field';

@@ -1,6 +1,7 @@
 import { join, posix } from 'node:path';
 import type { FileEdit } from '../../base/types';
 import { referencesIn } from '../../model/references';
+import { missingTextsIn } from '../../lints/localisation/missing-texts';
 import type { Project } from '../../resolve/project';
 import type { SourceFile } from '../../vfs/source-file';
 import { sourceOf, toFileEdit } from './editor-edits';
@@ -20,11 +21,7 @@ const KEYS_SAMPLED = 200;
 
 export function missingTexts(project: Project, files: readonly SourceFile[]): MissingText[] {
   const all = files.flatMap((usedIn) =>
-    project
-      .summary(usedIn)
-      .reported.flatMap(({ fix, suppressed }) =>
-        fix?.kind === 'addLocalisation' && !suppressed ? [{ key: fix.key, language: fix.language, usedIn }] : [],
-      ),
+    missingTextsIn(project, usedIn).map(({ key, language }) => ({ key, language, usedIn })),
   );
   return [...new Map(all.map((text) => [`${text.language} ${text.key}`, text])).values()];
 }

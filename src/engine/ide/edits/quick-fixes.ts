@@ -1,6 +1,6 @@
 import type { Diagnostic, FileEdit, Range } from '../../base/types';
 import { Phase } from '../../db/summary';
-import { WHOLE_FILE } from '../../lints/suppression';
+import { isAboutWholeFile } from '../../lints/diagnostic';
 import { checkedFiles } from '../../model/declarations';
 import { readableFile, symbolAtOffset } from '../../model/position';
 import type { Project } from '../../resolve/project';
@@ -66,6 +66,8 @@ function remedies(project: Project, file: SourceFile, { fix, range }: Diagnostic
   switch (fix?.kind) {
     case 'replace':
       return preferred(`Change to ${fix.text}`, () => replace(range, fix.text));
+    case 'edits':
+      return preferred(fix.title, () => [{ file: file.absolute, edits: fix.edits }]);
     case 'addField':
       return preferred(`Add the required field ${fix.key}`, () => addField(project, file, range, fix.key));
     case 'addBom': {
@@ -156,7 +158,7 @@ function entryFor(project: Project, key: string, parent: Block | undefined, dept
 }
 
 function ignoreHere(project: Project, file: SourceFile, { code, range }: Diagnostic): Offer[] {
-  if (WHOLE_FILE.has(code)) return [];
+  if (isAboutWholeFile(code)) return [];
   const plan = (): FileEdit[] => {
     const source = sourceOf(project, file);
     const lines = project.lines(file);

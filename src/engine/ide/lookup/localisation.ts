@@ -1,6 +1,7 @@
 /** Localisation keys with their texts, duplicates and gaps, and the audit of missing ones. */
 import { uniqueBy, groupBy } from '../../base/collections';
 import type { Name } from '../../base/names';
+import { missingTextsIn } from '../../lints/localisation/missing-texts';
 import { languageSetOf, loadedFiles, type Declaration, findDeclarations, checkedFiles } from '../../model/declarations';
 import { referencesTo, referencesIn } from '../../model/references';
 import { entryText } from '../../model/texts';
@@ -162,18 +163,17 @@ export function localisationAudit(project: Project, request: KeySearch): Listing
   const test = keyTest(project, request);
   const files = checkedFiles(project).sort((a, b) => (a.key < b.key ? -1 : 1));
   const issues = files.flatMap((file) =>
-    project.summary(file).reported.flatMap(({ fix, code, message, range, suppressed, in: elsewhere }): TextIssue[] => {
-      if (fix?.kind !== 'addLocalisation' || suppressed || !test(names.spelling(fix.key))) return [];
-      const place = (elsewhere === undefined ? undefined : workspace.find(elsewhere)) ?? file;
+    missingTextsIn(project, file).flatMap(({ key, file: place, code, message, range }): TextIssue[] => {
+      if (!test(names.spelling(key))) return [];
       const inlineTemplate = project.isInlineScript(place) ? place.path : null;
       return [
         {
           code,
-          key: fix.key,
+          key,
           file: place.absolute,
           line: range.start.line + 1,
           message,
-          dynamic: fix.key.includes('$'),
+          dynamic: key.includes('$'),
           inlineTemplate,
         },
       ];

@@ -1,5 +1,8 @@
 /** Questions about one shader file and its compile unit. */
+import { show } from '../../lints/diagnostic';
+import { capped } from '../../lints/lists';
 import { Report } from '../../lints/report';
+import { isHidden } from '../../lints/suppression';
 import type { Project } from '../../resolve/project';
 import { checkShader } from '../../shaders/check';
 import { Library, shaderOf, type UnitProblem } from '../../shaders/library';
@@ -117,11 +120,15 @@ export function shaderValidate(project: Project, params: { file: string }): obje
     if (problem) return { refusal: `That file was not checked: ${problem}` };
     checkShader(project, file, report);
     const { uri } = locate(project, file, { start: 0, end: 0 });
-    const diagnostics = report
+    const found = report
       .finish()
-      .filter(({ suppressed }) => !suppressed)
-      .sort((a, b) => a.range.start.line - b.range.start.line)
-      .map(({ code, severity, message, range }) => ({ code, severity, message, range: { uri, range } }));
+      .filter(({ code, suppressed }) => !suppressed && !isHidden(project.plan.settings, file, code));
+    const diagnostics = capped(found.map(show)).map(({ code, severity, message, range }) => ({
+      code,
+      severity,
+      message,
+      range: { uri, range },
+    }));
     return { file: pathOf(file), count: diagnostics.length, uncheckedCount: report.unchecked, diagnostics };
   });
 }

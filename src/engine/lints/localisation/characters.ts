@@ -1,9 +1,12 @@
 /** Characters that a key or a text should not hold. */
 import type { Encoding } from '../../base/encoding';
 import { viewOf } from '../../base/four-bytes';
+import { quote } from '../../base/quote';
 import type { Span } from '../../syntax/tree';
+import { diagnostic } from '../diagnostic';
+import { textExamples } from './examples';
 
-export interface OddCharacter extends Span {
+interface OddCharacter extends Span {
   /** `broken`: not UTF-8, or the mark that an earlier conversion left. `rare`: the game's fonts may lack it. */
   kind: 'control' | 'broken' | 'rare';
   codePoint: number;
@@ -113,9 +116,31 @@ export class Characters {
   }
 }
 
-export function describeOdd({ kind, codePoint }: OddCharacter): string {
-  const number = `U+${codePoint.toString(16).toUpperCase().padStart(4, '0')}`;
-  if (kind === 'control') return `This text has the control character ${number}`;
-  if (kind === 'broken') return 'This text has a character that is not UTF-8, or was lost in a change of encoding';
-  return `This text has the character ${number}, which the game's fonts may lack`;
-}
+export const oddCharacter = diagnostic({
+  code: 'CW275',
+  severity: 'warning',
+  topic: 'localisation',
+  explanation:
+    'A text has a control character, or bytes that are not UTF-8. A hint for a character outside the scripts that the games are translated into.',
+  advice: 'Type the character again, or replace it with a plain one.',
+  examples: textExamples('a: "Caf\uFFFD"', 'a: "Café"'),
+  message: ({ kind, codePoint }: Pick<OddCharacter, 'kind' | 'codePoint'> & { key: string }) => {
+    const number = `U+${codePoint.toString(16).toUpperCase().padStart(4, '0')}`;
+    if (kind === 'control') return `This text has the control character ${number}`;
+    if (kind === 'broken') return 'This text has a character that is not UTF-8, or was lost in a change of encoding';
+    return `This text has the character ${number}, which the game's fonts may lack`;
+  },
+  subject: ({ key }) => [key],
+});
+
+export const oddKey = diagnostic({
+  code: 'CW276',
+  severity: 'warning',
+  topic: 'localisation',
+  explanation: 'A localisation key has a character that the game does not take in keys.',
+  advice: 'Rename the key, here and where it is used.',
+  examples: textExamples('a&b: "Both"', 'a_b: "Both"'),
+  message: ({ key, character }: { key: string; character: string }) =>
+    `The key ${quote(key)} has ${quote(character)}; use letters, digits and _ . - '`,
+  subject: ({ key }) => [key],
+});

@@ -4,9 +4,22 @@ import type { EntryResults } from '../../db/summary';
 import type { Project } from '../../resolve/project';
 import type { Entry, LocalisationTable } from '../../syntax/localisation';
 import type { SourceFile } from '../../vfs/source-file';
+import { diagnostic } from '../diagnostic';
 import type { Report } from '../report';
+import { AS_THE_PARSER_SAYS, syntaxError } from '../whole-file';
 import { checkEntries, REPORTED } from './entries';
+import { textExamples } from './examples';
 import { checkHeader } from './header';
+
+const strayQuote = diagnostic({
+  code: 'CW268',
+  severity: 'warning',
+  topic: 'localisation',
+  explanation: 'A localisation text has a quote at one end only, or words after the closing one.',
+  advice: 'Put the whole text between two quotes, on one line.',
+  examples: textExamples('a: "Hello', 'a: "Hello"'),
+  ...AS_THE_PARSER_SAYS,
+});
 
 const references = new IntList();
 
@@ -14,7 +27,7 @@ const references = new IntList();
 export function checkLocalisation(project: Project, file: SourceFile, report: Report): Int32Array {
   const table = project.table(file);
   for (const problem of table.problems) {
-    report.add(problem.kind === 'syntax' ? 'CW001' : 'CW268', problem, () => problem.message);
+    report.addParserProblem(problem.kind === 'syntax' ? syntaxError : strayQuote, problem);
   }
   const isYml = project.game.localisation.format === 'yml';
   if (isYml) checkHeader(project, file, report);

@@ -7,18 +7,43 @@ import { Phase } from '../../db/summary';
 import { Commands } from '../../resolve/localisation/commands';
 import { Match } from '../../resolve/match';
 import type { Project } from '../../resolve/project';
-import { languageTitle } from '../../resolve/value-mismatches';
 import { csvCell, type Entry, type LocalisationTable } from '../../syntax/localisation';
 import { Markup, MarkupScanner } from '../../syntax/markup';
 import type { SourceFile } from '../../vfs/source-file';
+import { diagnostic } from '../diagnostic';
 import type { Report } from '../report';
-import { Characters, describeOdd } from './characters';
+import { Characters, oddCharacter, oddKey } from './characters';
+import { faultOfCommand } from './commands';
+import { textExamples } from './examples';
+import { missingReference } from './missing-texts';
 
 /** The outcome of an entry that has a diagnostic. */
 export const REPORTED = -1;
 
 const PLACEHOLDERS = ['REPLACE_ME', 'TODO_CD'];
 const PLACEHOLDER_LENGTHS = PLACEHOLDERS.reduce((bits, { length }) => bits | (1 << length), 0);
+
+const placeholder = diagnostic({
+  code: 'CW234',
+  severity: 'info',
+  topic: 'localisation',
+  explanation: 'A text is the placeholder `REPLACE_ME` or `TODO_CD`.',
+  advice: 'Write the real text.',
+  examples: textExamples('a: "REPLACE_ME"', 'a: "Hello"'),
+  message: ({ text }: { key: string; text: string }) => `This text is still the placeholder ${text}`,
+  subject: ({ key }) => [key],
+});
+
+const selfReference = diagnostic({
+  code: 'CW259',
+  severity: 'error',
+  topic: 'localisation',
+  explanation: 'A text refers to itself.',
+  advice: 'Refer to another key, or write the words out.',
+  examples: textExamples('a: "$a$"', 'a: "$hello$"'),
+  message: ({ key }: { key: string }) => `The text of ${quote(key)} refers to itself`,
+  subject: ({ key }) => [key],
+});
 
 /** A language of the file: YML has one, CSV one in each column. Keys are looked up only in those selected. */
 interface Language {
@@ -87,15 +112,21 @@ class EntryChecker {
   private key(key: Name, start: number): void {
     const end = start + this.project.names.length(key);
     const odd = this.characters.findOddKeyByte(start, end);
-    if (odd >= 0) this.reportKey(start, end, odd);
+    if (odd < 0) return;
+    const args = {
+      key: this.project.lines(this.file).text(start, end),
+      character: String.fromCharCode(this.bytes[odd]),
+    };
+    this.report.add(oddKey, { start, end }, args);
   }
 
   private text(key: Name, start: number, end: number, language: Language): void {
     const { scanner } = this;
-    if (end - start < 32 && (PLACEHOLDER_LENGTHS >> (end - start)) & 1) this.placeholder(start, end, language);
+    if (end - start < 32 && (PLACEHOLDER_LENGTHS >> (end - start)) & 1) this.placeholder(key, start, end, language);
     const odd = this.characters.findOdd(start, end);
     if (odd && (odd.kind !== 'rare' || language.keys !== undefined)) {
-      this.report.add('CW275', odd, describeOdd.bind(undefined, odd), odd.kind === 'rare' ? 'hint' : 'warning');
+      const args = { key: this.project.names.text(key), kind: odd.kind, codePoint: odd.codePoint };
+      this.report.add(oddCharacter, odd, args, { severity: odd.kind === 'rare' ? 'hint' : 'warning' });
     }
     scanner.open(start, end);
     for (let markup = scanner.next(); markup !== Markup.None; markup = scanner.next()) {
@@ -112,7 +143,7 @@ class EntryChecker {
     this.refer(project.sets.localisationKey, spelling, scanner.nameStart);
     // The game's code fills in names that are all in capitals.
     if (language.keys === undefined || !this.hasLowerCase()) return;
-    if (spelling === key) this.reportSelf(key);
+    if (spelling === key) this.report.add(selfReference, scanner, { key: project.names.text(key) });
     else if (!project.has(language.keys, name)) this.missing(spelling, language);
   }
 
@@ -150,8 +181,9 @@ class EntryChecker {
     if (language.keys === undefined) return;
     if (unchecked) this.report.unchecked++;
     if (!fault) return;
-    const { start, end } = steps[fault.step];
-    this.report.add(fault.code, { start: nameStart + start, end: nameStart + end }, fault.word, fault.severity);
+    const { start, end, name } = steps[fault.step];
+    const place = { file: this.file, start: nameStart + start, end: nameStart + end };
+    this.report.addAt(place, faultOfCommand(this.project, this.project.names.text(name), fault));
   }
 
   private name(): Name {
@@ -168,36 +200,17 @@ class EntryChecker {
     this.references.pushThree(set, spelling, offset);
   }
 
-  // Closures cost an allocation on every call of the function that holds them, so the reports stand apart.
-
-  private placeholder(start: number, end: number, language: Language): void {
+  private placeholder(key: Name, start: number, end: number, language: Language): void {
     const text = this.bytes.toString('latin1', start, end);
     if (language.keys === undefined || !PLACEHOLDERS.includes(text)) return;
-    this.report.add('CW234', { start, end }, () => `This text is still the placeholder ${text}`);
-  }
-
-  private reportKey(start: number, end: number, odd: number): void {
-    this.report.add('CW276', { start, end }, () => {
-      const key = quote(this.project.lines(this.file).text(start, end));
-      return `The key ${key} has ${quote(String.fromCharCode(this.bytes[odd]))}; use letters, digits and _ . - '`;
-    });
-  }
-
-  private reportSelf(key: Name): void {
-    this.report.add('CW259', this.scanner, () => `The text of ${quote(this.project.names.text(key))} refers to itself`);
+    this.report.add(placeholder, { start, end }, { key: this.project.names.text(key), text });
   }
 
   private reportMissing(spelling: Name, language: string): void {
     const { names, plan } = this.project;
     const key = names.text(spelling);
-    const message = `The reference ${quote(`$${key}$`)} names no ${languageTitle(language)} text`;
     // A plain word may be a value that the game's code fills in.
     const severity = plan.closedWorld && /[_.]/.test(key) ? 'error' : 'warning';
-    this.report.add(
-      'CW225',
-      this.scanner,
-      () => ({ message, fix: { kind: 'addLocalisation', key, language } }),
-      severity,
-    );
+    this.report.add(missingReference, this.scanner, { key, language }, { severity });
   }
 }

@@ -3,7 +3,6 @@ import { IntList } from '../../base/int-list';
 import { NO_NAME, type Name } from '../../base/names';
 import { quote } from '../../base/quote';
 import { Phase } from '../../db/summary';
-import { suggesting } from '../../resolve/finding';
 import type { Project } from '../../resolve/project';
 import { aliasTarget } from '../../resolve/rule-files/declarations';
 import { findMentions, type Mention } from '../../resolve/rule-files/mentions';
@@ -11,7 +10,9 @@ import { MAX_ALIAS_CHAIN, splitBrackets } from '../../schema/compiler';
 import { SUPPLIED_ENUMS } from '../../schema/load';
 import { ROOT, type Node, type Tree } from '../../syntax/tree';
 import type { SourceFile } from '../../vfs/source-file';
+import { diagnostic } from '../diagnostic';
 import type { Report } from '../report';
+import { syntaxError } from '../whole-file';
 import { checkOptions } from './options';
 
 const NOUNS: Partial<Record<Mention['kind'], string>> = { singleAlias: 'single alias', aliasGroup: 'alias group' };
@@ -22,11 +23,37 @@ const SUPPLIED: Partial<Record<Mention['kind'], readonly string[]>> = {
   aliasGroup: ['modifier'],
 };
 
+const undeclared = diagnostic({
+  code: 'CW601',
+  severity: 'error',
+  explanation: 'A rule names a type, subtype, enum, single alias or alias group that no rule file declares.',
+  advice: 'Correct the name, or declare it.',
+  examples: {
+    path: 'a.cwt',
+    invalid: 'a = { b = enum[size] }',
+    valid: 'a = { b = enum[size] } enums = { enum[size] = { small } }',
+  },
+  message: ({ kind, name }: Pick<Mention, 'kind' | 'name'>) =>
+    `No rule file declares the ${NOUNS[kind] ?? kind} ${quote(name)}`,
+  subject: ({ name }) => [name],
+});
+
+const endlessAlias = diagnostic({
+  code: 'CW602',
+  severity: 'error',
+  explanation: 'A single alias stands for itself, or goes through too many others.',
+  advice: 'Make one alias of the chain a field or a block.',
+  examples: { path: 'a.cwt', invalid: 'single_alias[a] = single_alias_right[a]', valid: 'single_alias[a] = int' },
+  message: ({ name, isCycle, chain }: { name: string; isCycle: boolean; chain: string[] }) =>
+    `The single alias ${quote(name)} ${isCycle ? 'stands for itself' : 'goes through too many others'}: ${chain.join(' > ')}`,
+  subject: ({ name }) => [name],
+});
+
 /** Returns the file's references. Each offset is that of the name itself. */
 export function checkRuleFile(project: Project, file: SourceFile, report: Report): Int32Array {
   const { names, sets } = project;
   const tree = project.tree(file);
-  for (const problem of tree.problems) report.add('CW001', problem, () => problem.message);
+  for (const problem of tree.problems) report.addParserProblem(syntaxError, problem);
   checkOptions(project.workspace.content(file).bytes, report);
   for (const node of tree.children(ROOT)) checkAliasChain(project, tree, node, report);
 
@@ -50,12 +77,12 @@ function reportUndeclared(project: Project, mention: Mention, report: Report): v
   if (SUPPLIED[kind]?.includes(name.toLowerCase())) return;
   const type = name.slice(0, name.indexOf('.') + 1);
   if (kind === 'subtype' && !project.has(sets.ruleFiles.type, names.id(type.slice(0, -1)))) return;
-  report.add('CW601', mention, () => {
+  const suggest = (): string | undefined => {
     const nearest = project.matcher(Phase.Check).suggestions.member(sets.ruleFiles[kind], names.id(name));
     const isSibling = kind !== 'subtype' || nearest?.startsWith(type);
-    const replacement = isSibling ? nearest?.slice(kind === 'subtype' ? type.length : 0) : undefined;
-    return suggesting(`No rule file declares the ${NOUNS[kind] ?? kind} ${quote(name)}`, replacement);
-  });
+    return isSibling ? nearest?.slice(kind === 'subtype' ? type.length : 0) : undefined;
+  };
+  report.add(undeclared, mention, { kind, name }, { suggest });
 }
 
 /** A single alias may use itself inside a block, as formulas do. Only one that never reaches a rule is a fault. */
@@ -67,10 +94,8 @@ function checkAliasChain(project: Project, tree: Tree, node: Node, report: Repor
     const isCycle = next === chain[0];
     if (!isCycle && chain.includes(next)) return;
     if (chain.push(next) < MAX_ALIAS_CHAIN && !isCycle) continue;
-    const path = chain.map((each) => project.names.text(each)).join(' > ');
-    const fault = isCycle ? 'stands for itself' : 'goes through too many others';
     const span = { start: tree.start(node), end: tree.keyEnd(node) };
-    return report.add('CW602', span, () => `The single alias ${quote(name)} ${fault}: ${path}`);
+    return report.add(endlessAlias, span, { name, isCycle, chain: chain.map((each) => project.names.text(each)) });
   }
 }
 

@@ -1,6 +1,17 @@
 import { quote } from '../../base/quote';
 import { optionWords, parseSeverity } from '../../schema/options';
+import { diagnostic } from '../diagnostic';
 import type { Report } from '../report';
+
+const unreadableOption = diagnostic({
+  code: 'CW603',
+  severity: 'warning',
+  explanation: 'A `##` option cannot be read.',
+  advice: 'Write it in the form that the message shows.',
+  examples: { path: 'a.cwt', invalid: '## cardinality = 1..0\na = int', valid: '## cardinality = 0..1\na = int' },
+  message: ({ option, form }: { option: string; form: string }) => `Cannot read ${quote(option)}: write ${form}`,
+  subject: ({ option }) => [option],
+});
 
 /** Other words after `##` are prose, and so are these when no `=` follows. */
 const OPTION =
@@ -16,11 +27,7 @@ export function checkOptions(bytes: Buffer, report: Report): void {
     if (form === undefined) continue;
     const start = index + lead.length;
     const end = start + name.length + rest.trimEnd().length;
-    report.add(
-      'CW603',
-      { start, end },
-      () => `Cannot read ${quote(bytes.toString('utf8', start, end))}: write ${form}`,
-    );
+    report.add(unreadableOption, { start, end }, { option: bytes.toString('utf8', start, end), form });
   }
 }
 

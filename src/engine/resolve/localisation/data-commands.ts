@@ -1,8 +1,6 @@
 /** `[GetPlayer.GetCapital.GetName]`: members of data types, as the Jomini games write commands. */
 import { closest, distance } from 'fastest-levenshtein';
 import type { Names } from '../../base/names';
-import { quote } from '../../base/quote';
-import { suggesting } from '../finding';
 import type { DataTypes } from './data-types';
 import type { Judge, Verdict } from './verdict';
 
@@ -17,15 +15,14 @@ export function dataCommands(names: Names, { globals, types }: DataTypes): Judge
     let type = types.get(head)?.size ? head : globals.get(head);
     for (const [index, spelling] of rest.entries()) {
       const members = type === undefined ? undefined : types.get(type);
-      if (!members?.size) break;
+      if (type === undefined || !members?.size) break;
       const member = names.text(spelling);
       if (!members.has(member)) {
         const nearest = closest(member, [...members.keys()]);
         const slip = distance(member, nearest) <= 2 ? nearest : undefined;
-        const wording = suggesting(`The rules' list of data types has no ${quote(member)} on ${type}`, slip);
         // Each patch of the game adds members, so one that is like no other is most often just newer than the dump.
         const severity = slip === undefined ? 'info' : 'warning';
-        return { ...verdict, fault: { step: index + 1, code: 'CW266', severity, word: () => wording } };
+        return { ...verdict, fault: { step: index + 1, severity, kind: 'unknownMember', type, slip } };
       }
       type = members.get(member);
     }

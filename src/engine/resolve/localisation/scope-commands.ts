@@ -1,11 +1,9 @@
 /** `[Root.Capital.GetName]`: a chain of scopes that ends in a command, as the games before Imperator write it. */
 import type { Name } from '../../base/names';
-import { quote } from '../../base/quote';
 import { Phase } from '../../db/summary';
 import type { NameSet } from '../../schema/name-sets';
 import { ANY_SCOPE, type Scope } from '../../schema/scopes';
 import { Trait } from '../../syntax/words';
-import { anyOf, suggesting } from '../finding';
 import { Match } from '../match';
 import type { Matcher } from '../matcher';
 import type { Project } from '../project';
@@ -55,10 +53,8 @@ export class ScopeCommands {
       if (set !== undefined) verdict.references.push({ step, set });
       if (set !== undefined || this.isId(spelling) || this.isPattern(spelling)) continue;
       if (links.length > 0) {
-        const wanted = anyOf(links.flatMap(({ inputs = [] }) => inputs.map((each) => rules.scopes.name(each))));
-        const word = (): string =>
-          `${quote(names.text(spelling))} cannot follow a ${rules.scopes.name(from)}; it needs a ${wanted}`;
-        return { ...verdict, fault: { step, code: 'CW260', severity: 'error', word } };
+        const accepted = links.flatMap(({ inputs = [] }) => inputs);
+        return { ...verdict, fault: { step, severity: 'error', kind: 'misplacedLink', scope: from, accepted } };
       }
       // Rules that list no links cannot tell a wrong one from a right one. Event targets come first, in lower case.
       const mayBeLink = !isLast && (step > 0 || spelling !== name);
@@ -104,22 +100,15 @@ export class ScopeCommands {
 
   /** The missing game may define any scripted text, target or variable, so only a slip in a built-in word shows. */
   private unknown(step: number, spelling: Name, isLast: boolean, readsVariable: boolean): Verdict['fault'] {
-    const { names, plan, sets } = this.project;
+    const { names, plan } = this.project;
     const name = names.fold(spelling);
     const looksBuiltIn = !readsVariable && /^[A-Z][a-z]\w{3}/.test(names.text(spelling));
     const slip = looksBuiltIn ? this.words.slipOf(name) : undefined;
     if (!plan.closedWorld && slip === undefined) return undefined;
-    const kinds = readsVariable
-      ? 'variable that is set anywhere'
-      : isLast
-        ? 'command, scripted localisation or variable'
-        : 'scope, link or saved event target';
-    const message = `${quote(names.text(spelling))} is no ${kinds}`;
-    const nearest = (): string | undefined =>
-      slip ?? this.matcher.suggestions.member(readsVariable ? this.variables.id : sets.scriptedLocalisation, name);
+    const expected = readsVariable ? 'variable' : isLast ? 'command' : 'scope';
     // A lone word may be prose, and rules that list no links lack commands too.
     const isDoubtful = readsVariable || (isLast && step === 0) || this.words.links.named.size === 0;
     const severity = plan.closedWorld && (slip !== undefined || !isDoubtful) ? 'error' : 'warning';
-    return { step, code: 'CW226', severity, word: () => suggesting(message, nearest()) };
+    return { step, severity, kind: 'unknownStep', expected, slip };
   }
 }

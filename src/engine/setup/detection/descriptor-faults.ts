@@ -41,13 +41,19 @@ function faultsOf(file: string): Diagnostic[] {
   const bytes = readOrRefuse(file);
   if (typeof bytes === 'string') {
     const message = `This file was not checked: ${bytes}`;
-    return [{ range: { start: START, end: START }, severity: 'error', code: 'CW277', message }];
+    return [{ range: { start: START, end: START }, severity: 'error', code: 'CW277', message, subject: [] }];
   }
   const problems = /\.json$/i.test(file) ? jsonProblems(bytes) : parseScript(bytes, new Names('utf8')).problems;
   const lines = new Lines(bytes, 'utf8');
   return problems
     .slice(0, MAX_FAULTS)
-    .map(({ start, end, message }) => ({ range: lines.range(start, end), severity: 'error', code: 'CW001', message }));
+    .map(({ start, end, message }) => ({
+      range: lines.range(start, end),
+      severity: 'error',
+      code: 'CW001',
+      message,
+      subject: [],
+    }));
 }
 
 /** An entry for each descriptor that the mod has, sound or not. */

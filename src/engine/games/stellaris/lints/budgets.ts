@@ -1,30 +1,44 @@
 import { quote } from '../../../base/quote';
-import type { FactList } from '../../../db/name-index';
-import type { GameScript } from '../../../lints/game-script';
-import { holds, relate, related } from '../../../lints/relations';
-import { finding, type Finding } from '../../../resolve/finding';
+import { diagnostic } from '../../../lints/diagnostic';
+import type { Lint } from '../../../lints/lint';
 
-export function defineBudgets(game: GameScript, facts: FactList): void {
-  const { project, tree } = game;
-  if (game.isIn('common/ai_budget')) {
-    for (const entry of game.definitions) relate(project, facts, 'budget', game.word(game.leaf(entry, 'category')));
-  } else if (game.isIn('common/economic_categories')) {
-    for (const category of game.definitions) {
-      relate(project, facts, 'categoryParent', tree.key(category), game.word(game.leaf(category, 'parent')));
+const unbudgeted = diagnostic({
+  code: 'CW999',
+  variant: 'budget',
+  severity: 'warning',
+  explanation: 'No `ai_budget` covers an economic category. A hint unless it has `use_for_ai_budget`.',
+  advice: 'Add a budget for it, or give it a parent that has one.',
+  examples: {
+    path: 'common/economic_categories/a.txt',
+    invalid: 'docks = { use_for_ai_budget = yes }',
+    valid: 'docks = { parent = ships }',
+    beside: { 'common/ai_budget/a.txt': 'a = { category = ships }' },
+  },
+  message: ({ category }: { category: string }) =>
+    `No ai_budget has ${quote(category)} or an ancestor as its category, so the AI cannot spend on it`,
+  subject: ({ category }) => [category],
+});
+
+export const budgets: Lint = {
+  reports: [unbudgeted],
+  needsGame: true,
+  folders: ['common/economic_categories'],
+  facts: {
+    'common/ai_budget'(view) {
+      for (const entry of view.blocks) view.relate('budget', entry.leaf('category')?.value);
+    },
+    'common/economic_categories'(view) {
+      for (const category of view.blocks) view.relate('categoryParent', category.key, category.leaf('parent')?.value);
+    },
+  },
+  check(view) {
+    for (const category of view.blocks) {
+      const line = new Set([category.key]);
+      for (const each of line) for (const parent of view.related('categoryParent', each)) line.add(parent);
+      if ([...line].some((each) => view.holds('budget', each))) continue;
+      // Many categories only produce, and need no budget.
+      const severity = category.leaf('use_for_ai_budget')?.value === 'yes' ? 'warning' : 'hint';
+      view.report(unbudgeted, category, { category: category.keyText }, { severity });
     }
-  }
-}
-
-export function checkBudgets(game: GameScript, findings: Finding[]): void {
-  if (!game.isIn('common/economic_categories')) return;
-  const { project, tree } = game;
-  for (const category of game.definitions) {
-    const line = new Set([tree.key(category)]);
-    for (const each of line) for (const parent of related(project, 'categoryParent', each)) line.add(parent);
-    if ([...line].some((each) => holds(project, 'budget', each))) continue;
-    const message = `No ai_budget has ${quote(tree.keyText(category))} or an ancestor as its category, so the AI cannot spend on it`;
-    // Many categories only produce, and need no budget.
-    const severity = game.text(category, 'use_for_ai_budget') === 'yes' ? 'warning' : 'hint';
-    findings.push(finding('CW999', category, 'key', () => message, severity));
-  }
-}
+  },
+};

@@ -1,101 +1,119 @@
 /** Whether each graphical culture finds the models that ships, structures and planets name. */
-import { NO_NAME, type Name } from '../../../base/names';
-import { quote } from '../../../base/quote';
-import type { FactList } from '../../../db/name-index';
-import type { GameScript } from '../../../lints/game-script';
-import { holds, present, relate, related } from '../../../lints/relations';
-import { anyOf, finding, supersede, type Finding } from '../../../resolve/finding';
-import type { Project } from '../../../resolve/project';
-import { NO_NODE, type Node } from '../../../syntax/tree';
+import { anyOf, quote } from '../../../base/quote';
+import { diagnostic } from '../../../lints/diagnostic';
+import type { Lint } from '../../../lints/lint';
+import type { Statement } from '../../../lints/statement';
+import type { CheckView } from '../../../lints/view';
 
 const MAX_CULTURES_NAMED = 3;
+/** The subject under which every culture is listed. */
+const ALL = '{all}';
 
-export function defineEntities(game: GameScript, facts: FactList): void {
-  const { project, tree } = game;
-  if (game.isIn('gfx') && game.script.file.key.endsWith('.asset')) {
-    for (const entity of game.definitions) relate(project, facts, 'entity', game.word(game.leaf(entity, 'name')));
-  } else if (game.isIn('common/graphical_culture')) {
-    for (const culture of game.definitions) {
-      // Under this subject, every culture is listed.
-      relate(project, facts, 'cultureFallback', present(project), tree.key(culture));
-      relate(project, facts, 'cultureFallback', tree.key(culture), game.word(game.leaf(culture, 'fallback')));
+/** `cultures` are those that lack it; none of them means all. A planet's entity has no culture. */
+type Missing = { entity: string; cultures?: string[] };
+
+const missingEntity = diagnostic({
+  code: 'CW233',
+  severity: 'error',
+  topic: 'reference',
+  replaces: 'CW240',
+  explanation: 'No `.asset` file defines an entity.',
+  advice: "Define it in an `.asset` file, either plainly or with each graphical culture's prefix.",
+  examples: {
+    path: 'common/planet_classes/a.txt',
+    invalid: 'pc_ice = { entity = snow }',
+    valid: 'pc_ice = { entity = ice }',
+    beside: { 'gfx/a.asset': 'entity = { name = ice_01_entity }' },
+  },
+  message: ({ entity, cultures }: Missing) => {
+    const missing = `No .asset file defines the entity ${quote(entity)}`;
+    if (!cultures) return `${missing} as it is or with _01_entity`;
+    const more = cultures.length - MAX_CULTURES_NAMED;
+    const named = more > 0 ? [...cultures.slice(0, MAX_CULTURES_NAMED), `${more} more`] : cultures;
+    return `${missing} for ${anyOf(named) || 'any graphical culture'}`;
+  },
+  subject: ({ entity }) => [entity],
+});
+
+const culturesOf = (size: Statement): string[] =>
+  size.block('graphical_culture')?.children.flatMap(({ value }) => value ?? []) ?? [];
+
+const CHECKS: Record<string, (view: CheckView, definition: Statement) => void> = {
+  'common/section_templates'(view, section) {
+    const cultures = section.all('ship_size').flatMap(({ value = '' }) => view.related('shipSizeCultures', value));
+    checkLeaf(view, section.leaf('entity'), [...new Set(cultures)]);
+  },
+  'common/ship_sizes'(view, size) {
+    const leaf = size.leaf('entity');
+    const isBorrowed = view.holds('shipSizeCultures', leaf?.value?.replace(/_entity$/, '') ?? '');
+    const implied = leaf ? undefined : missing(view, `${size.keyText}_entity`, culturesOf(size));
+    if (implied) view.report(missingEntity, size, implied);
+    else if (!isBorrowed) checkLeaf(view, leaf, culturesOf(size));
+  },
+  'common/component_templates'(view, part) {
+    if (part.leaf('hidden')?.value !== 'yes') checkLeaf(view, part.leaf('entity'));
+  },
+  'common/megastructures'(view, structure) {
+    for (const key of ['entity', 'construction_entity']) checkLeaf(view, structure.leaf(key));
+  },
+  'common/planet_classes'(view, planet) {
+    const statement = planet.leaf('entity');
+    if (!statement?.value || ['', '_01_entity'].some((suffix) => view.holds('entity', statement.value + suffix)))
+      return;
+    view.report(missingEntity, { statement, at: 'value' }, { entity: statement.valueText });
+  },
+};
+
+export const entities: Lint = {
+  reports: [missingEntity],
+  needsGame: true,
+  folders: Object.keys(CHECKS),
+  facts: {
+    gfx(view) {
+      if (view.file.key.endsWith('.asset'))
+        for (const entity of view.blocks) view.relate('entity', entity.leaf('name')?.value);
+    },
+    'common/graphical_culture'(view) {
+      for (const culture of view.blocks) {
+        view.relate('cultureFallback', ALL, culture.key);
+        view.relate('cultureFallback', culture.key, culture.leaf('fallback')?.value);
+      }
+    },
+    'common/ship_sizes'(view) {
+      for (const size of view.blocks) {
+        view.relate('shipSizeCultures', size.key);
+        view.relate('shipSizeCultures', size.key, ...culturesOf(size));
+      }
+    },
+  },
+  check(view) {
+    for (const [folder, check] of Object.entries(CHECKS)) {
+      if (view.isIn(folder)) for (const definition of view.blocks) check(view, definition);
     }
-  } else if (game.isIn('common/ship_sizes')) {
-    for (const size of game.definitions) {
-      const cultures = [present(project), ...culturesOf(game, size)];
-      for (const culture of cultures) relate(project, facts, 'shipSizeCultures', tree.key(size), culture);
-    }
-  }
+  },
+};
+
+function checkLeaf(view: CheckView, statement: Statement | undefined, cultures: readonly string[] = []): void {
+  const args = statement?.value && missing(view, statement.valueText, cultures);
+  if (statement && args) view.report(missingEntity, { statement, at: 'value' }, args);
 }
 
-const culturesOf = (game: GameScript, size: Node): Name[] =>
-  game.items(game.block(size, 'graphical_culture')).map((item) => game.word(item));
+/** Each listed culture must find it. Without a list one is enough: many belong to creatures that never build it. */
+function missing(view: CheckView, entity: string, listed: readonly string[]): Missing | undefined {
+  const all = view.related('cultureFallback', ALL);
+  if (all.length === 0 || view.holds('entity', entity)) return undefined;
+  const wanted = listed.filter((culture) => all.includes(culture));
+  if (wanted.length === 0)
+    return all.some((culture) => finds(view, culture, entity)) ? undefined : { entity, cultures: [] };
+  const cultures = wanted.filter((culture) => !finds(view, culture, entity)).sort();
+  return cultures.length === 0 ? undefined : { entity, cultures };
+}
 
-function finds(project: Project, culture: Name, entity: string): boolean {
+function finds(view: CheckView, culture: string, entity: string): boolean {
   const chain = new Set([culture]);
   for (const each of chain) {
-    if (holds(project, 'entity', project.names.id(`${project.names.text(each)}_${entity}`))) return true;
-    for (const fallback of related(project, 'cultureFallback', each)) chain.add(fallback);
+    if (view.holds('entity', `${each}_${entity}`)) return true;
+    for (const fallback of view.related('cultureFallback', each)) chain.add(fallback);
   }
   return false;
-}
-
-/**
- * Why an entity is missing, if it is. Each listed culture must find it. Without a list one culture is enough, since
- * many cultures belong to creatures that never build the thing.
- */
-function whyMissing(project: Project, entity: string, listed: readonly Name[]): string | undefined {
-  const { names } = project;
-  const cultures = related(project, 'cultureFallback', present(project));
-  if (cultures.length === 0 || holds(project, 'entity', names.id(entity))) return undefined;
-  const wanted = listed.filter((culture) => cultures.includes(culture));
-  if (wanted.length === 0) {
-    return cultures.some((culture) => finds(project, culture, entity)) ? undefined : 'for any graphical culture';
-  }
-  const failing = wanted.filter((culture) => !finds(project, culture, entity)).map((culture) => names.text(culture));
-  const others = failing.sort().splice(MAX_CULTURES_NAMED).length;
-  return failing.length === 0 ? undefined : `for ${anyOf(others > 0 ? [...failing, `${others} more`] : failing)}`;
-}
-
-export function checkEntities(game: GameScript, findings: Finding[]): void {
-  const { project, tree } = game;
-  const { names } = project;
-  const report = (node: Node, at: Finding['at'], entity: string, why: string | undefined): void => {
-    if (why === undefined) return;
-    supersede(
-      findings,
-      finding('CW233', node, at, () => `No .asset file defines the entity ${quote(entity)} ${why}`),
-    );
-  };
-  const check = (leaf: Node, cultures: readonly Name[] = []): void => {
-    if (game.word(leaf) === NO_NAME) return;
-    report(leaf, 'value', tree.valueText(leaf), whyMissing(project, tree.valueText(leaf), cultures));
-  };
-
-  if (game.isIn('common/section_templates')) {
-    for (const section of game.definitions) {
-      const sizes = game.all(section, 'ship_size').map((leaf) => game.word(leaf));
-      const cultures = sizes.flatMap((size) => related(project, 'shipSizeCultures', size));
-      check(game.leaf(section, 'entity'), [...new Set(cultures)]);
-    }
-  } else if (game.isIn('common/ship_sizes')) {
-    for (const size of game.definitions) {
-      const leaf = game.leaf(size, 'entity');
-      const implied = `${tree.keyText(size)}_entity`;
-      const borrowedFrom = names.id(game.text(size, 'entity').replace(/_entity$/, ''));
-      if (leaf === NO_NODE) report(size, 'key', implied, whyMissing(project, implied, culturesOf(game, size)));
-      else if (!holds(project, 'shipSizeCultures', borrowedFrom)) check(leaf, culturesOf(game, size));
-    }
-  } else if (game.isIn('common/component_templates')) {
-    for (const part of game.definitions) if (game.text(part, 'hidden') !== 'yes') check(game.leaf(part, 'entity'));
-  } else if (game.isIn('common/megastructures')) {
-    for (const each of game.definitions)
-      for (const key of ['entity', 'construction_entity']) check(game.leaf(each, key));
-  } else if (game.isIn('common/planet_classes')) {
-    for (const leaf of game.definitions.map((planet) => game.leaf(planet, 'entity'))) {
-      const entity = names.text(game.word(leaf));
-      const exists = [entity, `${entity}_01_entity`].some((each) => holds(project, 'entity', names.id(each)));
-      if (entity !== '' && !exists) report(leaf, 'value', tree.valueText(leaf), 'as it is or with _01_entity');
-    }
-  }
 }

@@ -1,8 +1,7 @@
-import { quote } from '../base/quote';
+import { anyOf, quote } from '../base/quote';
 import { FieldKind, type Field } from '../schema/field';
 import type { NameSet } from '../schema/name-sets';
-import { anyOf } from './finding';
-import type { Project } from './project';
+import type { Project } from '../resolve/project';
 
 const LISTED_MEMBERS = 8;
 const LISTED_LENGTH = 140;

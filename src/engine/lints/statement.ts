@@ -1,0 +1,255 @@
+import { Reference } from '../db/name-index';
+import { Phase } from '../db/summary';
+import type { Script } from '../expand/script';
+import type { Instance } from '../resolve/instances';
+import { placeOf, type Site } from '../resolve/mismatch';
+import type { Project } from '../resolve/project';
+import type { Visit } from '../resolve/walk';
+import { Walker } from '../resolve/walker';
+import type { Rule } from '../schema/rule';
+import { ANY_SCOPE } from '../schema/scopes';
+import { Flag, Kind, NO_NODE, ROOT, Slot, type Node, type Span, type Tree } from '../syntax/tree';
+import { Trait } from '../syntax/words';
+import type { Place } from '../vfs/source-file';
+
+/** What the statements of one script share. Each part is worked out when a lint first asks for it. */
+export class ScriptIndex {
+  readonly tree: Tree;
+  private parents?: Int32Array;
+  private blocks?: Record<'triggers' | 'effects', Set<Node>>;
+  private readonly visits = new Map<Node, Visit>();
+  /** Those that have not been walked again, by their nodes. */
+  private instances?: Map<Node, Instance>;
+
+  /** `references` are those of the walk, with sites in place of offsets. */
+  constructor(
+    readonly project: Project,
+    readonly script: Script,
+    private readonly references?: Int32Array,
+  ) {
+    this.tree = script.tree;
+  }
+
+  parentOf(node: Node): Node {
+    const { tree } = this;
+    if (!this.parents) {
+      const parents = (this.parents = new Int32Array(tree.after(ROOT) / Slot.Width));
+      parents[0] = NO_NODE;
+      for (let each = tree.first(ROOT), open = ROOT, end = tree.after(ROOT); each < end; each += Slot.Width) {
+        while (tree.after(open) <= each) open = parents[open / Slot.Width];
+        parents[each / Slot.Width] = open;
+        open = each;
+      }
+    }
+    return this.parents[node / Slot.Width];
+  }
+
+  isBeneath(what: 'triggers' | 'effects', node: Node): boolean {
+    if (!this.blocks) {
+      const { triggerBlock, effectBlock } = this.project.sets;
+      const references = this.resolved();
+      this.blocks = { triggers: new Set(), effects: new Set() };
+      for (let i = 0; i < references.length; i += Reference.Width) {
+        const set = references[i + Reference.Set];
+        if (set !== triggerBlock && set !== effectBlock) continue;
+        this.blocks[set === triggerBlock ? 'triggers' : 'effects'].add(references[i + Reference.Offset] >> 1);
+      }
+    }
+    let above = this.parentOf(node);
+    while (above !== NO_NODE && !this.blocks[what].has(above)) above = this.parentOf(above);
+    return above !== NO_NODE;
+  }
+
+  /** The first walk keeps no visits, so the definitions around the node are walked once more. */
+  visitOf(node: Node): Visit | undefined {
+    const { project, script } = this;
+    this.resolved();
+    const matcher = project.matcher(Phase.Check);
+    this.instances ??= new Map(
+      project.instances(script.file).flatMap((each) => (each.validated ? [[each.node, each]] : [])),
+    );
+    for (let above = node; above !== NO_NODE && !this.visits.has(node); above = this.parentOf(above)) {
+      const instance = this.instances.get(above);
+      if (!instance) continue;
+      this.instances.delete(above);
+      const mark = matcher.references.length;
+      const walker = new Walker(project, script, matcher, { record: true });
+      walker.instance(instance);
+      matcher.references.length = mark;
+      for (const visit of walker.visits ?? []) this.visits.set(visit.node, visit);
+    }
+    return this.visits.get(node);
+  }
+
+  private resolved(): Int32Array {
+    if (!this.references) throw new Error('Rules and scopes are not resolved yet when facts are gathered.');
+    return this.references;
+  }
+}
+
+/** A statement of a script whose inline scripts are expanded. Keys that are passed in may have any letter case. */
+export class Statement {
+  constructor(
+    private readonly index: ScriptIndex,
+    readonly node: Node,
+  ) {}
+
+  /** Whether it has one of these keys. That is quicker than comparing `key`. */
+  is(...keys: string[]): boolean {
+    const { tree, project } = this.index;
+    const own = tree.key(this.node);
+    return keys.some((key) => project.names.id(key) === own);
+  }
+
+  /** In lower case. Empty for a bare value or block. */
+  get key(): string {
+    return this.index.project.names.text(this.index.tree.key(this.node));
+  }
+
+  /** In lower case. Undefined for a block, and for a constant or parameter, whose value is not known here. */
+  get value(): string | undefined {
+    const { tree, project } = this.index;
+    const word = tree.value(this.node);
+    if (this.isBlock || project.words.is(word, Trait.Dynamic | Trait.Constant)) return undefined;
+    return project.names.text(word) || undefined;
+  }
+
+  /** As it is spelt, without quotes. */
+  get keyText(): string {
+    return this.index.tree.keyText(this.node);
+  }
+
+  get valueText(): string {
+    return this.index.tree.valueText(this.node);
+  }
+
+  get operator(): string {
+    return this.index.tree.operator(this.node);
+  }
+
+  get isBlock(): boolean {
+    return this.index.tree.hasBody(this.node);
+  }
+
+  get isQuoted(): boolean {
+    return this.index.tree.has(this.node, Flag.ValueQuoted);
+  }
+
+  /** It is written inside `[[NAME] ]`, so some calls leave it out. */
+  get isConditional(): boolean {
+    return this.index.tree.has(this.node, Flag.Conditional);
+  }
+
+  /** Whether a block may hold statements that are not seen here, so that the lack of one proves nothing. */
+  get mayHoldMore(): boolean {
+    const { project, script, tree } = this.index;
+    if (project.dialect.inlineScriptsFolder === undefined) return false;
+    if (script.expansionOf(this.node)) return true;
+    const { bytes } = project.workspace.content(script.file);
+    return /inline_script/i.test(bytes.toString('latin1', tree.start(this.node), tree.end(this.node)));
+  }
+
+  /** Whether the rules put it, at any depth, in a block of effects. */
+  get isInEffects(): boolean {
+    return this.index.isBeneath('effects', this.node);
+  }
+
+  get isInTriggersOrEffects(): boolean {
+    return this.isInEffects || this.index.isBeneath('triggers', this.node);
+  }
+
+  /** The rule that fits it best. This and the scopes cost a second walk of its definition, so ask for them last. */
+  get rule(): Rule | undefined {
+    return this.index.visitOf(this.node)?.rule;
+  }
+
+  /** The name of the scope that it stands in, where that is known. */
+  get scope(): string | undefined {
+    const scope = this.index.visitOf(this.node)?.context.current ?? ANY_SCOPE;
+    return scope === ANY_SCOPE ? undefined : this.index.project.rules.scopes.name(scope);
+  }
+
+  /** Every scope, such as ROOT and PREV, where it stands and inside its block. */
+  get scopes(): Pick<Visit, 'context' | 'inner'> | undefined {
+    return this.index.visitOf(this.node);
+  }
+
+  /** All of its text, for an edit. */
+  get span(): Span {
+    return { start: this.index.tree.start(this.node), end: this.index.tree.end(this.node) };
+  }
+
+  /** Of its key or value, for an edit or a related location. */
+  place(at: Site['at'] = 'key'): Place {
+    return placeOf(this.index.project, this.index.script, { node: this.node, at });
+  }
+
+  /** At the top level, that is the file as a block, which has no parent. */
+  get parent(): Statement | undefined {
+    return this.at(this.index.parentOf(this.node));
+  }
+
+  get next(): Statement | undefined {
+    const { index, node } = this;
+    const after = index.tree.after(node);
+    return node !== ROOT && after < index.tree.after(index.parentOf(node)) ? this.at(after) : undefined;
+  }
+
+  get children(): Statement[] {
+    return this.index.tree.children(this.node).map((child) => new Statement(this.index, child));
+  }
+
+  /** The children whose values are known: the members of a list. */
+  get items(): Statement[] {
+    return this.children.filter(({ value }) => value !== undefined);
+  }
+
+  /** The first child that is `key = value`. */
+  leaf(key: string): Statement | undefined {
+    return this.at(this.index.tree.find(this.node, this.index.project.names.id(key), Kind.Leaf));
+  }
+
+  /** The first child that is `key = { }`. */
+  block(key: string): Statement | undefined {
+    return this.at(this.index.tree.find(this.node, this.index.project.names.id(key), Kind.Block));
+  }
+
+  /** The children with this key, of either shape. */
+  all(key: string): Statement[] {
+    const { tree, project } = this.index;
+    const name = project.names.id(key);
+    return tree
+      .children(this.node)
+      .flatMap((child) => (tree.key(child) === name ? new Statement(this.index, child) : []));
+  }
+
+  /** The statements at any depth whose key, or value, starts with this. */
+  startingWith(prefix: string, at: Site['at']): Statement[] {
+    const {
+      tree,
+      project: { names },
+    } = this.index;
+    const start = names.id(prefix);
+    return this.within((node) => names.startsWith(at === 'key' ? tree.key(node) : tree.value(node), start));
+  }
+
+  /** The blocks with this key at any depth. */
+  blocksWithin(key: string): Statement[] {
+    const { tree, project } = this.index;
+    const name = project.names.id(key);
+    return this.within((node) => tree.key(node) === name && tree.kind(node) === Kind.Block);
+  }
+
+  private within(test: (node: Node) => boolean): Statement[] {
+    const { tree } = this.index;
+    const found: Statement[] = [];
+    for (let node = tree.first(this.node), end = tree.after(this.node); node < end; node += Slot.Width) {
+      if (test(node)) found.push(new Statement(this.index, node));
+    }
+    return found;
+  }
+
+  private at(node: Node): Statement | undefined {
+    return node === NO_NODE ? undefined : new Statement(this.index, node);
+  }
+}
