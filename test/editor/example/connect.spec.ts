@@ -89,6 +89,7 @@ describe('connect an agent', () => {
     await connect('Cursor', 'HTTP', 'My own settings');
     await notification('has no place for --read-only');
     assert.equal(readFileSync(file, 'utf8'), readOnly);
+    rmSync(file);
   });
 
   it('says when the remembered port is taken, and connects again from there', async function () {
@@ -117,6 +118,7 @@ describe('connect an agent', () => {
       await other.getByText('The connection works').first().waitFor();
       assert.deepEqual(JSON.parse(readFileSync(file, 'utf8')), entry((await manifest(mod)).mcpUrl));
     } finally {
+      rmSync(file);
       squatter.close();
       await closeWindow(other);
       await until(() => !findManifest(mod));
