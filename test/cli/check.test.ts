@@ -1,5 +1,5 @@
 import { execFile, spawnSync } from 'node:child_process';
-import { closeSync, existsSync, openSync, rmSync } from 'node:fs';
+import { closeSync, cpSync, existsSync, openSync, readFileSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import sarifSchema from '@microsoft/jest-sarif/lib/schemas/sarif-2.1.0-rtm.5.json';
 import Ajv from 'ajv-draft-04';
@@ -126,6 +126,45 @@ test('a minimum severity hides the rest, and counts it', async () => {
   const { summary } = await report(mod, ['--min-severity', 'error']);
   expect(summary).toMatchObject({ errors: 1, warnings: 0, belowMinSeverity: 1 });
 });
+
+test('a baseline of format 1 survives other wording, and each entry excuses one fault', async () => {
+  const folder = tempFolder();
+  cpSync('test/cli/released', folder, { recursive: true });
+  const script = 'mod/common/scripted_effects/a.txt';
+  const read = (path: string) => readFileSync(join(folder, path), 'utf8');
+  // The rules change what is expected, a new name becomes a suggestion, and the other messages differ by a space.
+  writeFiles(folder, {
+    'rules/a.cwt': read('rules/a.cwt').replace('= int', '= float'),
+    'baseline.json': read('baseline.json')
+      .replace('known effect', 'known  effect')
+      .replace('localisation"', 'localisation "'),
+    [script]: `${read(script)}harbor = { }\n`,
+  });
+  const run = () =>
+    report(join(folder, 'mod'), [
+      '--game',
+      'stellaris',
+      '--rules',
+      'rules',
+      '--closed-world',
+      '--baseline',
+      'baseline.json',
+    ]);
+  expect(await run()).toMatchObject({ code: 0, diagnostics: [], summary: { baselined: 5 } });
+  writeFiles(folder, { [script]: read(script).replace('much', 'more').replace('run = harbour', '$& $&') });
+  expect((await run()).diagnostics.map(({ message }: any) => message.split(' ')[0])).toEqual(['"more"', '"harbour"']);
+}, 60_000);
+
+test('a baseline sees past the faults that a file lists', async () => {
+  const faults = (count: number) => ({ [FILE]: effect('faulty', `${TYPO}\n`.repeat(count)) });
+  const mod = exampleWithRules(faults(310));
+  await check(mod, ['--write-baseline', 'known.json']);
+  writeFiles(mod, faults(311));
+  expect(await report(mod, ['--baseline', 'known.json'])).toMatchObject({
+    code: 1,
+    summary: { errors: 1, baselined: 310 },
+  });
+}, 60_000);
 
 test('a baseline survives moved lines, but not one more of the same fault', async () => {
   const mod = faultyMod();

@@ -6,8 +6,6 @@ import type { Name, Names } from '../base/names';
 import { keyTable, Kind } from '../syntax/tree';
 
 const TEXT_KEYS = ['title', 'desc', 'name', 'text'];
-/** A mod's own events have nearly all their texts in the mod. Events copied from the game have few or none. */
-const MOST_MISSING = 0.1;
 const textKeysOf = new WeakMap<Names, Uint8Array>();
 
 /** Notes, for each event namespace in a workspace file, whether its events look like the mod's own. */
@@ -31,7 +29,8 @@ export function collectNamespaces(project: Project, { file, tree }: Script, fact
     }
   }
   for (const [namespace, { found, missing }] of tallies) {
-    const isOwn = found > missing && missing <= Math.max(1, found * MOST_MISSING);
+    // Events copied from the game have few of their texts in the mod, or none.
+    const isOwn = found > missing;
     if (found + missing > 0) facts.add(isOwn ? sets.ownNamespace : sets.borrowedNamespace, namespace, 0);
   }
 }

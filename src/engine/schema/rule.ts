@@ -199,7 +199,7 @@ export class Block {
     readonly rules: readonly Rule[],
     groups: readonly RuleTable[],
     sections: readonly Section[] = [],
-    /** From subtype sections. The real rules were never held to those counts, so they have none. */
+    /** From subtype sections. Their counts are not checked: working mods break them by the hundred. */
     readonly uncounted: readonly Rule[] = [],
   ) {
     const { own } = this;
