@@ -100,7 +100,7 @@ test('SARIF and annotations escape the path', async () => {
   const [run] = JSON.parse((await check(mod, ['--format', 'sarif'])).out).runs;
   const { artifactLocation, region } = run.results[0].locations[0].physicalLocation;
   expect([decodeURIComponent(artifactLocation.uri), region.startLine]).toEqual([`mod/${FILE}`, 2]);
-  expect(run.tool.driver.rules).toEqual([{ id: run.results[0].ruleId }]);
+  expect(run.tool.driver.rules).toMatchObject([{ id: run.results[0].ruleId, help: { text: expect.any(String) } }]);
   expect((await check(mod, ['--format', 'github'])).out).toContain(
     '::error file=mod/common/scripted_effects/效果 #1%2C 5%25.txt,line=2,endLine=2,col=2,endColumn=17,title=CW',
   );
