@@ -3,7 +3,7 @@ import { compare } from '../base/compare';
 import type { Diagnostic, FileDiagnostics } from '../base/types';
 import { gravity } from '../resolve/mismatch';
 import { identityOf } from './diagnostic';
-import { aboutFile, notChecked } from './whole-file';
+import { aboutFile, notChecked, syntaxError } from './whole-file';
 
 /** Per file. Past this, one more diagnostic gives the count. */
 export const MAX_SHOWN = 300;
@@ -17,7 +17,10 @@ export const byPlace = (a: Diagnostic, b: Diagnostic): number =>
 /** What a file lists of its diagnostics: the gravest, so that warnings never hide an error. */
 export function capped(diagnostics: Diagnostic[]): Diagnostic[] {
   if (diagnostics.length <= MAX_SHOWN) return diagnostics;
-  const gravest = diagnostics.toSorted((a, b) => gravity(b.severity) - gravity(a.severity));
+  // A syntax error or a gap in the check may explain the rest, wherever it stands.
+  const rank = ({ code, severity }: Diagnostic): number =>
+    code === syntaxError.code || code === notChecked.code ? gravity('error') + 1 : gravity(severity);
+  const gravest = diagnostics.toSorted((a, b) => rank(b) - rank(a));
   const { severity } = gravest[MAX_SHOWN];
   const detail = `${diagnostics.length - MAX_SHOWN} more problems in this file are not listed; fix the first ${MAX_SHOWN}`;
   const count = aboutFile(notChecked, { why: 'unlisted', detail }, severity === 'error' ? 'warning' : severity);
