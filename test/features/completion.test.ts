@@ -14,6 +14,19 @@ async function complete(editor: Editor, file: string, text: string) {
 }
 
 describe('completion in script', () => {
+  it.each([
+    ['hoi4', 'add_namespace'],
+    ['stellaris', 'namespace'],
+    ['ck3', 'namespace'],
+  ])('in %s, offers %s at the top of an events file and not among effects', async (game, word) => {
+    const rules = { '../rules/namespace.cwt': `alias[effect:${word}] = scalar` };
+    const editor = await exampleEditor(rules, { args: ['--game', game] });
+    const namespaces = async (text: string) =>
+      (await complete(editor, EVENT, text)).labels.filter((label: string) => label.endsWith('namespace'));
+    expect(await namespaces(`¦\n${inEvent('')}`)).toEqual([word]);
+    expect(await namespaces(inEvent('option = { ¦ }'))).toEqual([]);
+  });
+
   it('puts what is valid in this scope first, in an order that editors keep', async () => {
     const editor = await exampleEditor();
     const forCountry = await complete(editor, EVENT, immediate('set_¦'));

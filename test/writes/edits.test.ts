@@ -117,13 +117,36 @@ describe('the named operations', () => {
     ['add_scripted_trigger_call', { script: 'can_pay' }, 'can_pay = yes'],
     ['add_on_action_entry', { entry: entry('events', ['e.1']) }, 'events = { e.1 }'],
     ['bind_event_target', { eventTarget: 't' }, 'save_event_target_as = t'],
-    ['clear_event_target', { eventTarget: 't' }, 'clear_event_target = t'],
     [
       'add_variable_transition',
       { transition: 'set_variable', variable: 'v', value: value(2) },
       'set_variable = { which = v value = 2 }',
     ],
   ])('%s', (operation, rest, text) => expect(typed('e = { id = a }', operation, rest)).toBe(`e = { id = a ${text} }`));
+
+  const variable = (transition) => ['add_variable_transition', { transition, variable: 'v', value: value(2) }] as const;
+  it.each([
+    ['ck3', 'bind_event_target', { eventTarget: 't' }, 'save_scope_as = t'],
+    ['vic3', 'clear_event_target', { eventTarget: 't' }, 'clear_saved_scope = t'],
+    ['ck2', 'clear_event_target', { eventTarget: 't' }, 'clear_event_target = t'],
+    ['ck3', 'add_event_call', { callType: 'character_event', eventId: 'e.2' }, 'trigger_event = { id = e.2 }'],
+    ['ck3', ...variable('set_variable'), 'set_variable = { name = v value = 2 }'],
+    ['ck3', ...variable('change_variable'), 'change_variable = { name = v add = 2 }'],
+    ['vic3', ...variable('divide_variable'), 'change_variable = { name = v divide = 2 }'],
+    ['hoi4', ...variable('change_variable'), 'add_to_variable = { var = v value = 2 }'],
+    ['eu4', ...variable('multiply_variable'), 'multiply_variable = { which = v value = 2 }'],
+  ])('in %s, %s %j has the words of that game', (game, operation, rest, text) =>
+    expect(typed('a = { }', operation, rest, game)).toBe(`a = { ${text} }`),
+  );
+
+  it.each([
+    ['hoi4', 'instantiate_inline_script', { script: 'j/k' }],
+    ['stellaris', 'clear_event_target', { eventTarget: 't' }],
+    ['paradox', 'bind_event_target', { eventTarget: 't' }],
+    ['vic2', ...variable('divide_variable')],
+  ])('in %s, %s is refused, since no such effect is known', (game, operation, rest) =>
+    expect(typed('a = { }', operation, rest, game)).toMatch(/^invalid_arguments: No way to .* is known for/),
+  );
 
   it('follows containerPath, and uses the trigger that is there', () => {
     const bind = { eventTarget: 't', containerPath: ['i', 'owner'] };

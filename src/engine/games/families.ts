@@ -1,5 +1,6 @@
 /** What the games of one engine have in common. */
 import type { Dialect, Strategy } from '../schema/dialect';
+import { JOMINI_WORDS } from './vocabularies';
 
 export const CLAUSEWITZ: Dialect = {
   defaultScopes: '',
@@ -16,6 +17,7 @@ export const CLAUSEWITZ: Dialect = {
   checksModifierScopes: false,
   generatedModifiers: [],
   overrides: { usual: 'unknown', localisation: 'unknown', replaceFolders: 'unknown', folders: {} },
+  vocabulary: {},
   escapesWideText: false,
   hasTextCommands: true,
   idShapes: { 'enum[country_tags]': 'tag', 'enum[country_tag]': 'tag', 'enum[provinces]': 'integer' },
@@ -26,6 +28,7 @@ export const JOMINI: Dialect = {
   followsEventTargets: false,
   triggerValuePrefix: '',
   jomini: true,
+  vocabulary: JOMINI_WORDS,
   checksModifierScopes: true,
   idShapes: { 'enum[country_tags]': 'tag' },
 };

@@ -1,3 +1,5 @@
+import type { Vocabulary } from './vocabulary';
+
 /** The spelling that every id of some kind has, in the base game too. */
 export type IdShape = 'tag' | 'integer';
 
@@ -52,6 +54,7 @@ export interface Dialect {
   /** Modifiers that the game makes from definitions without the rules saying so. */
   generatedModifiers: readonly string[];
   overrides: OverrideRules;
+  vocabulary: Vocabulary;
   idShapes: Readonly<Record<string, IdShape>>;
   /** Community patches add Chinese to the game, by writing each character after a control byte. */
   escapesWideText: boolean;

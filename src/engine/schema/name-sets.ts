@@ -57,6 +57,11 @@ export class NameSets {
     return set;
   }
 
+  /** The sets with these labels, such as `value[flag]` and `<event>`, that the rules have. */
+  labelled(labels: readonly string[] = []): NameSet[] {
+    return labels.flatMap((label) => this.byLabel.get(label) ?? []);
+  }
+
   find(id: Name): NameSet | undefined {
     return this.byId.get(id);
   }

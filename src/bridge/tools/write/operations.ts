@@ -77,7 +77,7 @@ const shapes = z.discriminatedUnion('operation', [
   z.strictObject({
     operation: z.literal('add_event_call'),
     ...inTarget,
-    callType: word,
+    callType: word.describe('Such as country_event; games that have only trigger_event get that'),
     eventId: word,
     days: z.int().min(0).optional(),
   }),

@@ -1,9 +1,15 @@
 import { CLAUSEWITZ } from '../families';
 import type { GameProfile } from '../profile';
+import { CLAUSEWITZ_WORDS } from '../vocabularies';
 import { ck2 } from './game';
 
 export const ck2Profile: GameProfile = {
   game: ck2,
-  dialect: { ...CLAUSEWITZ, escapesWideText: true, idShapes: { 'enum[provinces]': 'integer' } },
+  dialect: {
+    ...CLAUSEWITZ,
+    vocabulary: { ...CLAUSEWITZ_WORDS, clearScope: 'clear_event_target' },
+    escapesWideText: true,
+    idShapes: { 'enum[provinces]': 'integer' },
+  },
   lints: [],
 };

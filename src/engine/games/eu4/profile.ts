@@ -1,11 +1,13 @@
 import { CLAUSEWITZ } from '../families';
 import type { GameProfile } from '../profile';
+import { CLAUSEWITZ_WORDS } from '../vocabularies';
 import { eu4 } from './game';
 
 export const eu4Profile: GameProfile = {
   game: eu4,
   dialect: {
     ...CLAUSEWITZ,
+    vocabulary: CLAUSEWITZ_WORDS,
     escapesWideText: true,
     thisWords: ['hidden_effect', 'hidden_trigger', 'and', 'or', 'nor', 'not'],
     hasRootFrom: false,

@@ -3,11 +3,13 @@ import { CLAUSEWITZ, each, folders } from '../families';
 import type { GameProfile } from '../profile';
 import { hoi4 } from './game';
 import { narrowerIterators } from './lints/narrower-iterators';
+import { HOI4_WORDS } from './vocabulary';
 
 export const hoi4Profile: GameProfile = {
   game: hoi4,
   dialect: {
     ...CLAUSEWITZ,
+    vocabulary: HOI4_WORDS,
     defaultScopes: 'country state unit_leader air',
     thisWords: ['hidden_effect', 'hidden_trigger'],
     repeatsScopeWords: false,

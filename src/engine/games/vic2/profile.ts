@@ -1,9 +1,10 @@
 import { CLAUSEWITZ } from '../families';
 import type { GameProfile } from '../profile';
 import { vic2 } from './game';
+import { VIC2_WORDS } from './vocabulary';
 
 export const vic2Profile: GameProfile = {
   game: vic2,
-  dialect: { ...CLAUSEWITZ, hasTextCommands: false, followsEventTargets: false },
+  dialect: { ...CLAUSEWITZ, vocabulary: VIC2_WORDS, hasTextCommands: false, followsEventTargets: false },
   lints: [],
 };

@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
 import { encodingOf } from '../../base/encoding';
 import { GAMES } from '../../games/catalogue';
+import { PROFILES } from '../../games/profiles';
 import type { Project } from '../../resolve/project';
 import { refuseUtf16 } from './file-encoding';
 import { localise } from './localise';
@@ -51,7 +52,7 @@ function plan(source: Source, { file, game: id, edit }: EditRequest, project?: P
   };
   switch (edit.kind) {
     case 'typed':
-      return { splices: [typedEdit(source, edit.operation)], summary: describeTypedEdit(edit.operation) };
+      return { splices: [typedEdit(source, edit.operation, PROFILES[id])], summary: describeTypedEdit(edit.operation) };
     case 'localise':
       return localise(source, edit, game, project && textHolders(project, file, edit));
     case 'replace':

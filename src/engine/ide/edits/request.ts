@@ -1,6 +1,7 @@
 /** The edits that agents may ask for, and what comes back. Words have been checked by the caller; text has not. */
 import type { GameId } from '../../base/types';
 import type { Encoding } from '../../base/encoding';
+import type { VariableOperation } from '../../schema/vocabulary';
 import type { Operator } from '../../syntax/tree';
 
 export type ScriptValue =
@@ -38,7 +39,7 @@ export type Addition = { containerPath?: string[] } & (
     }
   | { operation: 'add_on_action_entry'; entry: ScriptEntry }
   | { operation: 'bind_event_target' | 'clear_event_target'; eventTarget: string }
-  | { operation: 'add_variable_transition'; transition: string; variable: string; value: ScriptValue }
+  | { operation: 'add_variable_transition'; transition: VariableOperation; variable: string; value: ScriptValue }
 );
 
 export type TypedOperation =

@@ -1,3 +1,4 @@
+import type { GameProfile } from '../../games/profile';
 import { Kind, NO_NODE, type Node, type Tree } from '../../syntax/tree';
 import { cloneDefinition } from './clone';
 import { appendEntry, changeField } from './fields';
@@ -16,7 +17,7 @@ const word = (key: string, value: string): ScriptEntry => ({ key, value: { kind:
 const block = (key: string, entries: ScriptEntry[]): ScriptEntry => ({ key, value: { kind: 'block', entries } });
 const YES: ScriptValue = { kind: 'boolean', value: true };
 
-export function typedEdit(source: Source, operation: TypedOperation): Splice {
+export function typedEdit(source: Source, operation: TypedOperation, profile: GameProfile): Splice {
   if (operation.operation === 'clone_definition') {
     return cloneDefinition(source, operation.source, operation.newSymbol, operation.overrides ?? []);
   }
@@ -29,7 +30,7 @@ export function typedEdit(source: Source, operation: TypedOperation): Splice {
     case 'add_definition_field':
       return changeField(source, definition, { action: 'append', ...operation });
     default:
-      return add(source, definition, operation);
+      return add(source, definition, operation, profile);
   }
 }
 
@@ -39,9 +40,9 @@ export function describeTypedEdit(operation: TypedOperation): string {
     : `${operation.operation} in ${operation.target}`;
 }
 
-function add(source: Source, definition: Node, addition: Addition): Splice {
+function add(source: Source, definition: Node, addition: Addition, profile: GameProfile): Splice {
   const { tree } = source;
-  const entry = entryFor(addition);
+  const entry = entryFor(addition, profile);
   let { containerPath } = addition;
   if (addition.operation === 'append_trigger_condition' && !containerPath) {
     const hasTrigger = fieldsNamed(tree, definition, 'trigger').length > 0;
@@ -56,17 +57,23 @@ function add(source: Source, definition: Node, addition: Addition): Splice {
   return appendEntry(source, container, entry, onOneLine);
 }
 
-function entryFor(addition: Addition): ScriptEntry {
+function entryFor(addition: Addition, { game, dialect }: GameProfile): ScriptEntry {
+  const { vocabulary } = dialect;
+  const known = <T>(words: T | undefined, action: string): T => {
+    if (words !== undefined) return words;
+    throw new EditRefused(`No way to ${action} is known for ${game.title}. add_definition_field writes any statement.`);
+  };
   switch (addition.operation) {
     case 'add_event_call': {
       const delay = addition.days === undefined ? [] : [word('days', String(addition.days))];
-      return block(addition.callType, [word('id', addition.eventId), ...delay]);
+      return block(vocabulary.fireEvent ?? addition.callType, [word('id', addition.eventId), ...delay]);
     }
     case 'add_event_option':
       return block('option', [word('name', addition.name), ...(addition.fields ?? [])]);
     case 'append_trigger_condition':
       return addition.condition;
     case 'instantiate_inline_script': {
+      known(dialect.inlineScriptsFolder, 'call an inline script');
       const script: ScriptEntry = { key: 'script', value: { kind: 'string', value: addition.script } };
       return block('inline_script', [script, ...(addition.arguments ?? [])]);
     }
@@ -78,11 +85,14 @@ function entryFor(addition: Addition): ScriptEntry {
     case 'add_on_action_entry':
       return addition.entry;
     case 'bind_event_target':
-      return word('save_event_target_as', addition.eventTarget);
+      return word(known(vocabulary.saveScope, 'save a scope'), addition.eventTarget);
     case 'clear_event_target':
-      return word('clear_event_target', addition.eventTarget);
-    case 'add_variable_transition':
-      return block(addition.transition, [word('which', addition.variable), { key: 'value', value: addition.value }]);
+      return word(known(vocabulary.clearScope, 'clear one local event target'), addition.eventTarget);
+    case 'add_variable_transition': {
+      const { transition, variable, value } = addition;
+      const { effect, nameKey, valueKey } = known(vocabulary.variables?.[transition], transition.replace('_', ' a '));
+      return block(effect, [word(nameKey, variable), { key: valueKey, value }]);
+    }
   }
 }
 

@@ -75,6 +75,8 @@ function offerLiterals(site: KeySite, block: Block, table: RuleTable): void {
   const { project } = offers;
   const { names, rules } = project;
   const isOwn = table === block.own;
+  // Some rules list it as an effect, although it belongs at the top of a file.
+  const namespaceKey = names.id(project.dialect.vocabulary.namespaceKey ?? '');
   const inScope = (rule: Rule): boolean =>
     rule.errorIfOnlyMatch === undefined && rules.scopes.satisfies(context.current, rule.scopes);
   const describe: Describe = (label, spelling) => {
@@ -90,6 +92,7 @@ function offerLiterals(site: KeySite, block: Block, table: RuleTable): void {
     };
   };
   for (const [name, { leaves, blocks, limit }] of table.literals) {
+    if (!isOwn && name === namespaceKey) continue;
     const { key } = leaves[0] ?? blocks[0];
     const spelling = key.name === name ? names.spelling(key.text) : name;
     const { min = 0, max = Infinity } = (isOwn && block.limits[limit]) || {};
@@ -132,7 +135,12 @@ export function offerParameters(site: KeySite, parameters: readonly string[]): v
 /** Outside every definition: the keys that begin one, or the blocks that wrap them. */
 export function offerDefinitionKeys({ offers, isBare }: KeySite, file: SourceFile, depth: number): void {
   const { project } = offers;
+  const { namespaceKey } = project.dialect.vocabulary;
   for (const { owner: type } of project.claims(project.rules.typeClaims, file)) {
+    if (namespaceKey && depth === 0 && type.name === 'event') {
+      const snippet = isBare ? undefined : `${namespaceKey} = $1`;
+      offers.words([namespaceKey], { rank: Rank.Field, describe: () => ({ kind: 'keyword', snippet }) });
+    }
     if (type.perFile || depth > type.wrappers.length) continue;
     const isWrapper = depth < type.wrappers.length;
     const filters = isWrapper
