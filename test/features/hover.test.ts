@@ -5,6 +5,22 @@ const hover = async (editor: Editor, file: string, marked: string): Promise<stri
   (await editor.ask('hover', file, marked))?.contents.value;
 
 describe('hover', () => {
+  it("shows a HOI4 idea's name, here and in a hint, although the rules tie no text to it", async () => {
+    const files = {
+      '../rules/ideas.cwt': `
+        types = { type[idea] = { path = "game/common/ideas" skip_root_key = { ideas any } } }
+        alias[effect:add_ideas] = <idea>`,
+      'common/ideas/a.txt': 'ideas = { country = { thrift = { } thrift_2 = { name = thrift } } }',
+      'localisation/english/a_l_english.yml': '\uFEFFl_english:\n thrift:0 "Careful Spending"\n',
+      [SCRATCH]: 'a = { add_ideas = thrift add_ideas = thrift_2 }',
+    };
+    const editor = await exampleEditor(files, { args: ['--game', 'hoi4'] });
+    expect((await editor.ask('hover', SCRATCH, 'th¦rift')).contents.value).toContain('Careful Spending');
+    const range = { start: { line: 0, character: 0 }, end: { line: 1, character: 0 } };
+    const hints = await editor.request('textDocument/inlayHint', { ...editor.document(SCRATCH), range });
+    expect(hints.map(({ label }: any) => label)).toEqual(['“Careful Spending”', '“Careful Spending”']);
+  });
+
   it("gives a rule's documentation, what it takes and the scope stack", async () => {
     const editor = await exampleEditor();
     const flag = await hover(editor, EVENTS, 'set_coun¦try_flag');

@@ -1,7 +1,8 @@
 import { writeFileSync } from 'node:fs';
 import iconv from 'iconv-lite';
 import { describe, expect, it } from 'vitest';
-import { applied, EFFECTS, ENGLISH, EVENTS, exampleEditor, SCRATCH, yml, type Editor } from './support';
+import { tempFolder } from '../support/files';
+import { applied, editorOn, EFFECTS, ENGLISH, EVENTS, exampleEditor, SCRATCH, yml, type Editor } from './support';
 
 const MODIFIERS = 'common/static_modifiers/lighthouse_modifiers.txt';
 const FRENCH = 'localisation/french/a_l_french.yml';
@@ -23,10 +24,10 @@ describe('rename', () => {
 
   it("takes an event's own keys along, and no other event's", async () => {
     const editor = await exampleEditor({ [SCRATCH]: 'a = { country_event = { id = "lighthouse.1" } }' });
-    const texts = await rename(editor, EVENTS, 'id = light¦house.1', 'signal.7');
-    expect(texts[SCRATCH]).toContain('id = "signal.7"');
-    expect(texts[EVENTS]).toBe(editor.read(EVENTS).replaceAll('lighthouse.1', 'signal.7'));
-    expect(texts[ENGLISH]).toBe(editor.read(ENGLISH).replaceAll('lighthouse.1', 'signal.7'));
+    const texts = await rename(editor, EVENTS, 'id = light¦house.1', 'lighthouse.77');
+    expect(texts[SCRATCH]).toContain('id = "lighthouse.77"');
+    expect(texts[EVENTS]).toBe(editor.read(EVENTS).replaceAll('lighthouse.1', 'lighthouse.77'));
+    expect(texts[ENGLISH]).toBe(editor.read(ENGLISH).replaceAll('lighthouse.1', 'lighthouse.77'));
   });
 
   it("renames a derived key's owner with it", async () => {
@@ -146,5 +147,128 @@ describe('rename', () => {
     const { changes } = await editor.ask('rename', EFFECTS, 'lighthouse_l¦it', { newName: 'lit' });
     for (const file of [SCRATCH, other])
       expect(changes[editor.uri(file)][0].range.start.character).toBe(line.indexOf('lighthouse_lit'));
+  });
+});
+
+const RULES = `
+  types = {
+    type[scripted_effect] = { path = "game/common/scripted_effects" }
+    type[script_value] = { path = "game/common/script_values" }
+  }
+  enums = {
+    enum[country_tags] = { GER }
+    complex_enum[static_values] = { path = "game/common/script_values" start_from_root = yes name = { enum_name = scalar } }
+  }
+  links = { scope = { from_data = yes prefix = scope: data_source = value[event_target] } }
+  scripted_effect = { alias_name[effect] = alias_match_left[effect] }
+  alias[effect:<scripted_effect>] = yes
+  alias[effect:if] = { chance = int alias_name[effect] = alias_match_left[effect] }
+  alias[effect:set_flag] = value_set[flag]
+  alias[effect:clear_flag] = value[flag]
+  alias[effect:set_variable] = value_set[variable]
+  alias[effect:add_to_array] = value_set[array]
+  alias[effect:clear_array] = value[array]
+  alias[effect:save] = value_set[event_target]
+  alias[effect:save_globally] = value_set[global_event_target]
+  alias[effect:save_briefly] = value_set[temporary_scope]
+  alias[effect:kill] = scope[any]
+  alias[effect:add_gold] = int_value_field
+  alias[effect:wait] = int`;
+
+function modOf(game: string, files: Record<string, string>) {
+  const inMod = Object.entries(files).map(([path, text]) => [`mod/${path}`, text]);
+  const root = tempFolder({ 'rules/a.cwt': RULES, 'mod/descriptor.mod': 'name = "A"', ...Object.fromEntries(inMod) });
+  return editorOn(`${root}/mod`, { args: ['--game', game, '--rules', `${root}/rules`] });
+}
+
+describe('rename and references in every place where a name can stand', () => {
+  const VALUES = 'common/script_values/a.txt';
+  const texts = (folder: string, text: string) => ({
+    [`${folder}/english/a_l_english.yml`]: yml('english', `k:0 "${text}"`),
+  });
+  it.each([
+    ['a flag with a target', 'hoi4', { [SCRATCH]: 'a = { set_flag = old_@FROM clear_flag = old_@ROOT }' }],
+    ['an array of another scope', 'hoi4', { [SCRATCH]: 'a = { add_to_array = global.old clear_array = old }' }],
+    [
+      'a saved scope as a target, and in a text',
+      'stellaris',
+      {
+        [SCRATCH]:
+          'a = { save_globally = old kill = event_target:old set_flag = f@event_target:old clear_flag = f@old }',
+        ...texts('localisation', '[old.GetName] [event_target:old.GetName]'),
+      },
+    ],
+    [
+      'a variable in a text',
+      'hoi4',
+      {
+        [SCRATCH]: 'a = { set_variable = old set_flag = f@var:old }',
+        ...texts('localisation', '[?old|0] [?var:old.GetName] [?old@ROOT]'),
+      },
+    ],
+    [
+      'a script value where a number stands',
+      'ck3',
+      {
+        [SCRATCH]: 'a = { wait = old add_gold = old add_gold = root.old }',
+        [VALUES]: 'old = 5',
+        ...texts('localization', "[A.ScriptValue('old')|0]"),
+      },
+    ],
+    [
+      'a saved scope in commands',
+      'ck3',
+      {
+        [SCRATCH]: 'a = { kill = scope:old save = old save_briefly = old }',
+        ...texts('localization', "[old.GetName] [Add(A.GetAge, old.GetAge)] [SCOPE.sC('old').GetName]"),
+      },
+    ],
+  ])('%s', async (_, game, files: Record<string, string>) => {
+    const editor = await modOf(game, files);
+    const after = await rename(editor, SCRATCH, 'o¦ld', files[SCRATCH].includes('old_') ? 'new_' : 'new');
+    for (const file of Object.keys(files))
+      expect(after[file]).toBe(editor.read(file).replaceAll('old', 'new').replaceAll('gnew', 'gold'));
+    const references = await editor.ask('references', SCRATCH, 'o¦ld', { context: { includeDeclaration: true } });
+    expect(references).toHaveLength(Object.values(files).join().match(/\bold/g)!.length);
+  });
+
+  it.each([
+    ['limit', 'built into the game'],
+    ['chance', 'built into the game'],
+    ['yes', 'built into the game'],
+    ['ROOT', 'read as a scope'],
+    ['GER', "read as a country's tag"],
+    ['123', 'read as a number'],
+    ['a.b', 'not a valid name'],
+  ])('refuses to call a scripted effect %s', async (newName, reason) => {
+    const editor = await modOf('hoi4', { [SCRATCH]: 'pay = { }' });
+    await expect(editor.ask('rename', SCRATCH, 'p¦ay', { newName })).rejects.toThrow(reason);
+  });
+
+  it('moves an event only into a namespace that its file declares', async () => {
+    const editor = await exampleEditor();
+    const moveTo = (id: string) => rename(editor, EVENTS, 'id = light¦house.1', id);
+    await expect(moveTo('signal.7')).rejects.toThrow('Add "namespace = signal" first');
+    await expect(moveTo('signal')).rejects.toThrow('no event id');
+    await editor.type(EVENTS, `namespace = signal\n${editor.read(EVENTS)}`);
+    expect((await moveTo('signal.7'))[EVENTS]).toContain('id = signal.7');
+  });
+
+  it('says so when the game uses a name that the mod defines', async () => {
+    const editor = await exampleEditor({
+      '../game/common/scripted_effects/00.txt': 'theirs = { hook = yes }',
+      '../game/events/a.txt': '',
+      [SCRATCH]: 'hook = { }',
+    });
+    await expect(rename(editor, SCRATCH, 'h¦ook', 'x')).rejects.toThrow(/uses it, at common.*00.txt:1/);
+  });
+
+  it('names the doubtful places to an editor that cannot ask about them', async () => {
+    const editor = await exampleEditor({ 'common/unknown/a.txt': '# lighthouse_lit\nx = { y = z@LIGHTHOUSE_LIT }' });
+    const warned = new Promise((resolve) =>
+      editor.connection.onRequest('window/showMessageRequest', (params: any) => (resolve(params.message), null)),
+    );
+    await rename(editor, EFFECTS, 'lighthouse_l¦it', 'lit');
+    expect(await warned).toContain('still be in use at a.txt:2.');
   });
 });

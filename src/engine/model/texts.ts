@@ -1,11 +1,10 @@
 /** What localisation files say and mention. */
-import { Byte } from '../base/byte';
 import { type Name, NO_NAME } from '../base/names';
+import { Commands } from '../resolve/localisation/commands';
 import type { Project } from '../resolve/project';
 import { isLineEnd } from '../syntax/lexer';
 import { csvCell, type Entry, parseCsv, parseYml } from '../syntax/localisation';
-import { commandSteps, Markup, MarkupScanner } from '../syntax/markup';
-import type { Span } from '../syntax/tree';
+import { Markup, MarkupScanner } from '../syntax/markup';
 import type { SourceFile } from '../vfs/source-file';
 import type { Mention } from './position';
 import { type Declaration, outcomeOf } from './declarations';
@@ -20,10 +19,6 @@ export function textMentions(project: Project, file: SourceFile, entry: Entry): 
   const found: Mention[] = [];
   const add = (set: Name, start: number, end: number, role: Mention['role'] = 'reference'): void => {
     found.push({ symbol: { set, name: names.intern(bytes, start, end) }, role, start, end });
-  };
-  const addKnown = (candidates: Name[], { start, end }: Span): void => {
-    const set = candidates.find((each) => index.has(each, names.fold(names.intern(bytes, start, end))));
-    if (set !== undefined) add(set, start, end);
   };
   add(
     sets.localisationKey,
@@ -42,21 +37,15 @@ export function textMentions(project: Project, file: SourceFile, entry: Entry): 
         start: start + 1,
         end,
       });
-    else if (markup === Markup.Concept) addKnown([rules.sets.get('type', 'game_concept').id], { start, end });
-    else {
-      for (const step of commandSteps(bytes, start, end)) {
-        const colon = bytes.subarray(step.start, step.end).lastIndexOf(Byte.Colon);
-        addKnown(setsInCommands(project), { start: step.start + colon + 1, end: step.end });
-      }
+    else if (markup === Markup.Concept) {
+      const concepts = rules.sets.get('type', 'game_concept').id;
+      if (index.has(concepts, names.fold(names.intern(bytes, start, end)))) add(concepts, start, end);
+    } else {
+      const { steps, references } = Commands.of(project).at(bytes, start, end);
+      for (const { set, step } of references) add(set, start + steps[step].start, start + steps[step].end);
     }
   }
   return found;
-}
-
-/** The sets whose names a `[command]` can hold. */
-export function setsInCommands({ rules, sets }: Project): Name[] {
-  const values = ['event_target', 'global_event_target', 'variable'].map((name) => rules.sets.get('value', name).id);
-  return [sets.scriptedLocalisation, ...values];
 }
 
 export interface LocalisedText {
@@ -104,6 +93,8 @@ export function shownKeys(project: Project, symbol: SymbolId): Name[] {
     field === undefined ? names.join(prefix, symbol.name, suffix) : valueOf(names.text(field)),
   );
   if (keys.length === 0 && type.name === 'event') keys.push(...TITLE_FIELDS.map(valueOf));
+  if (keys.length === 0 && project.dialect.vocabulary.titledByName?.includes(type.name))
+    keys.push(valueOf('name') || symbol.name);
   return [...new Set(keys)].filter((key) => key !== NO_NAME);
 }
 

@@ -169,8 +169,11 @@ export class Chains {
           .replace(/[|?^].*/s, '');
     const lower = text.toLowerCase();
     // What a function such as `opinion(scope:rival)` gives is in no rules.
-    if (dialect.jomini && lower.endsWith(')'))
+    if (dialect.jomini && lower.endsWith(')')) {
+      for (const [, saved] of text.matchAll(/\bscope:(\w+)/g))
+        this.referToSavedScope(this.project.names.spelling(saved));
       return { steps: [{ ...anywhere(this.project.names.spelling(text)), variable: Match.Yes }], marked: false };
+    }
     if (lower.startsWith('parameter:')) return { steps: [anywhere(this.project.names.spelling(text))], marked: false };
     const marker = dialect.variablePrefixes.find((prefix) => lower.startsWith(prefix));
     if (marker) text = text.slice(marker.length);
@@ -179,6 +182,7 @@ export class Chains {
     const head = at < 0 ? text : text.slice(0, at);
     const segments = head.split('.');
     const steps: Step[] = [];
+    if (at >= 0 && dialect.variablesHoldScopes) this.matcher.referToTarget(text);
     if (segments[0].includes(':') && this.matcher.isListed(this.variables, this.project.names.id(segments[0]))) {
       // What follows a built-in such as `constant:costs` is a path into it.
       const step = { ...this.namedStep(this.project.names.spelling(head)), variable: Match.Yes };
@@ -188,13 +192,21 @@ export class Chains {
       steps.push(anywhere(this.project.names.spelling(segments.shift() as string)));
     } else if (lower.startsWith('event_target:')) {
       const target = segments.shift() as string;
-      this.matcher.refer(this.eventTargets.id, this.project.names.spelling(target.slice('event_target:'.length)));
+      this.referToSavedScope(this.project.names.spelling(target.slice('event_target:'.length)));
       steps.push(anywhere(this.project.names.spelling(target)));
       if (!dialect.followsEventTargets || at >= 0) return { steps, marked: false };
     }
     segments.forEach((segment, i) => steps.push(...this.steps(segment, i === segments.length - 1)));
     if (at >= 0) this.aim(steps[steps.length - 1], text.slice(at));
     return { steps, marked: marker !== undefined };
+  }
+
+  /** The word does not say how the scope was saved: for the event chain, for one effect, or for the whole game. */
+  private referToSavedScope(name: Name): void {
+    const { matcher } = this;
+    const mark = matcher.references.length;
+    matcher.referToKnown(matcher.membership.savedScopes, name);
+    if (matcher.references.length === mark) matcher.refer(this.eventTargets.id, name);
   }
 
   /** `name@target`: a variable that is known whole, or else one whose target is a chain of its own. */
@@ -244,9 +256,10 @@ export class Chains {
     if (!step.word && step.linked === Match.No)
       this.link(step, project.rules.links.byPrefix.get(NO_NAME) ?? NO_LINKS, spelling);
     if ((isLast || project.dialect.variablesHoldScopes) && !matcher.isYesOrNo(project.names.fold(spelling))) {
+      const isExplained = matcher.referToStaticValue(spelling) || step.word || step.linked > Match.Unchecked;
       const mark = matcher.references.length;
       step.variable = matcher.member(this.variables, spelling);
-      if (step.variable < Match.Yes && (step.word || step.linked > Match.Unchecked)) matcher.references.length = mark;
+      if (step.variable < Match.Yes && isExplained) matcher.references.length = mark;
     }
     return step;
   }
@@ -262,7 +275,11 @@ export class Chains {
       let fit = matcher.match(link.data, word, this.project.rules.anyContext);
       this.linkDepth--;
       // The game itself saves scopes under names that no script sets.
-      if (link.data.set === this.eventTargets && link.prefix !== '') fit = Match.Yes;
+      if (link.data.set === this.eventTargets && link.prefix !== '') {
+        fit = Match.Yes;
+        matcher.references.length = before;
+        if (word !== NO_NAME) this.referToSavedScope(word);
+      }
       if (fit === Match.Unchecked && link.prefix !== '') fit = Match.Likely;
       if (fit === Match.No || fit < step.linked) matcher.references.length = before;
       else if (fit === step.linked) step.links.push(link);

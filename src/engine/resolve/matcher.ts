@@ -84,7 +84,7 @@ export class Matcher {
       case FieldKind.Localisation:
         return name === NO_NAME || traits & Trait.HasSpace ? Match.Yes : this.localisation(field, spelling);
       case FieldKind.SetWrite:
-        this.refer((field.set as NameSet).id, this.membership.writtenName(field.set as NameSet, spelling));
+        this.referToValue(field.set as NameSet, spelling);
         return Match.Yes;
       case FieldKind.Template:
         return this.wholeTemplate(field, spelling);
@@ -101,8 +101,38 @@ export class Matcher {
 
   member(set: NameSet, spelling: Name): Match {
     const fit = this.membership.test(set, spelling);
-    if (fit !== Match.No && spelling !== NO_NAME && set.fromScript) this.refer((set.base ?? set).id, spelling);
+    if (fit === Match.No || spelling === NO_NAME || !set.fromScript) return fit;
+    if (set.kind === 'value') this.referToValue(set, spelling);
+    else this.refer((set.base ?? set).id, spelling);
     return fit;
+  }
+
+  /** Refers to a name in each of these sets that has it. */
+  referToKnown(sets: readonly NameSet[], spelling: Name): void {
+    if (this.phase !== Phase.Check) return;
+    for (const { id } of sets) if (this.project.has(id, this.names.fold(spelling))) this.refer(id, spelling);
+  }
+
+  /** `seen_@event_target:rival` names the flag `seen_`, and also the saved scope `rival`. */
+  private referToValue(set: NameSet, spelling: Name): void {
+    if (this.phase !== Phase.Check) return;
+    const name = this.membership.writtenName(set, spelling);
+    this.refer(set.id, name);
+    if (name !== spelling) this.referToTarget(this.names.text(spelling));
+  }
+
+  /** Refers to the saved scope or variable that follows the `@` of a word. */
+  referToTarget(word: string): void {
+    const target = /.@(?:\w+:)?(\w+)/.exec(word)?.[1];
+    if (target !== undefined) this.referToKnown(this.membership.scopeHolders, this.names.spelling(target));
+  }
+
+  /** Some rules keep the script values that are plain numbers in an enum of their own. False if it is none of them. */
+  referToStaticValue(spelling: Name): boolean {
+    const { fromScript, id } = this.staticValues;
+    const isKnown = fromScript && this.project.has(id, this.names.fold(spelling));
+    if (isKnown) this.refer(id, spelling);
+    return isKnown;
   }
 
   /** Whether the rules themselves put a folded name in a set. */
@@ -209,7 +239,7 @@ export class Matcher {
     if (ending === Ending.Variable) return chains.certainty;
     if (ending === Ending.Value && (field.kind === FieldKind.Value || variablesHoldScopes)) return chains.certainty;
     if (ending === Ending.Scope && variablesHoldScopes) return chains.certainty;
-    const isStatic = this.staticValues.fromScript && this.member(this.staticValues, spelling) === Match.Yes;
+    const isStatic = this.staticValues.fromScript && this.membership.test(this.staticValues, spelling) === Match.Yes;
     return isStatic ? Match.Yes : Match.No;
   }
 

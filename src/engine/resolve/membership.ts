@@ -20,9 +20,12 @@ const MAX_SUBTYPE_DEPTH = 8;
 export class Membership {
   /** The index set of each selected language. */
   readonly languageSets: Name[];
+  readonly savedScopes: NameSet[];
+  /** The sets whose members can stand for a scope. */
+  readonly scopeHolders: NameSet[];
   private readonly isOpen: boolean;
   private readonly neverNames: Name[];
-  private readonly variables: NameSet;
+  private readonly scopedNames: NameSet[];
   private readonly events: NameSet;
   private readonly wildcards = new Map<NameSet, Memo<string[][]>>();
   private readonly subtypesOf = new Map<string, Memo<readonly Name[]>>();
@@ -36,7 +39,10 @@ export class Membership {
     this.isOpen = !plan.closedWorld;
     this.languageSets = plan.settings.languages.map((language) => sets.localisation(language));
     this.neverNames = [names.id('yes'), names.id('no')];
-    this.variables = rules.sets.get('value', 'variable');
+    const variables = rules.sets.get('value', 'variable');
+    this.scopedNames = [variables, ...rules.sets.labelled(project.dialect.vocabulary.scopedNames)];
+    this.savedScopes = rules.sets.labelled(project.dialect.vocabulary.savedScopes);
+    this.scopeHolders = project.dialect.variablesHoldScopes ? [...this.savedScopes, variables] : this.savedScopes;
     this.events = rules.sets.get('type', 'event');
   }
 
@@ -81,7 +87,7 @@ export class Membership {
     if (!this.project.words.is(spelling, Trait.Chained)) return spelling;
     const at = names.indexOf(spelling, Byte.At);
     const name = at > 0 ? names.slice(spelling, 0, at) : spelling;
-    if (set !== this.variables) return name;
+    if (!this.scopedNames.includes(set)) return name;
     const text = names.text(name);
     return /[.?^:]/.test(text) ? names.spelling(text.replace(/[?^].*/s, '').replace(/^.*[.:]/s, '')) : name;
   }

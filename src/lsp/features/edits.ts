@@ -19,13 +19,13 @@ const DOUBTFUL = {
   needsConfirmation: true,
 };
 
+export const canConfirmEdits = ({ client }: FeatureContext): boolean =>
+  client.capabilities.workspace?.workspaceEdit?.changeAnnotationSupport !== undefined;
+
 /** `doubtful` edits are for the user to confirm, and are left out where the editor cannot ask. */
-export function toWorkspaceEdit(
-  { workspace, client }: FeatureContext,
-  files: FileEdit[],
-  doubtful: FileEdit[] = [],
-): WorkspaceEdit {
-  const canAsk = doubtful.length > 0 && client.capabilities.workspace?.workspaceEdit?.changeAnnotationSupport;
+export function toWorkspaceEdit(context: FeatureContext, files: FileEdit[], doubtful: FileEdit[] = []): WorkspaceEdit {
+  const { workspace } = context;
+  const canAsk = doubtful.length > 0 && canConfirmEdits(context);
   const changes = new Map<string, { version: number | null; edits: LspTextEdit[] }>();
   const add = ({ file, edits }: FileEdit, annotationId?: string): void => {
     const open = workspace.documents.get(file)?.document;

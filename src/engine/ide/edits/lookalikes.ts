@@ -1,17 +1,20 @@
 /** Where a name may be used although the rules do not say so. Rules have gaps, so a rename asks about these. */
 import type { Name } from '../../base/names';
-import { checkedFiles } from '../../model/declarations';
+import { loadedFiles } from '../../model/declarations';
 import { ownersOfKey } from '../../model/derived-keys';
 import { placesDefining, placesUsing } from '../../model/occurrences';
 import { symbolAtOffset } from '../../model/position';
-import { bytesOfName, symbolSet, type Occurrence, type SymbolId, placeKey } from '../../model/symbol';
+import { bytesOfName, symbolKey, symbolSet, type Occurrence, type SymbolId, placeKey } from '../../model/symbol';
 import type { Project } from '../../resolve/project';
+import { isLineEnd } from '../../syntax/lexer';
+import { Markup, MarkupScanner } from '../../syntax/markup';
 import type { Span } from '../../syntax/tree';
 import { Trait } from '../../syntax/words';
+import { EditRefused } from './request';
 
 /** Each costs a walk. Later ones are all taken for lookalikes. */
 const MOST_WEIGHED = 300;
-const MOST_LOOKALIKES = 2000;
+const MOST_LOOKALIKES = 5000;
 const KEY_SUFFIXES = ['', '_desc', '_DESC', '_adj', '_ADJ', '_DEF', '_plural', '_tooltip', '_tt'];
 const SPRITE_PREFIXES = ['GFX_', 'GFX_idea_', 'GFX_decision_', 'GFX_decision_category_', 'GFX_trait_', 'GFX_text_'];
 const SPRITE_SUFFIXES = ['', '_medium', '_small', '_shine', '_bg', '_btn'];
@@ -21,20 +24,21 @@ export function lookalikes(project: Project, symbol: SymbolId, sure: ReadonlyMap
   const isDefinition = project.rules.typeOfSet.has(symbol.set);
   const derived = isDefinition ? [...usualKeys(project, symbol.name), ...usualSprites(project, symbol)] : [];
   const found = new Map(derived.map((place) => [placeKey(place), place]));
-  const name = bytesOfName(project, symbol.name);
+  const spelt = bytesOfName(project, symbol.name).toString('latin1').replace(/\W/g, '\\$&');
+  const pattern = new RegExp(spelt, symbol.set === project.sets.localisationKey ? 'g' : 'gi');
   let weighed = 0;
-  for (const file of checkedFiles(project)) {
-    if (file.kind !== 'script' && file.kind !== 'localisation') continue;
-    const { bytes } = project.workspace.content(file);
-    for (let start = bytes.indexOf(name); start >= 0; start = bytes.indexOf(name, start + 1)) {
-      const place = { file, start, end: start + name.length };
-      if (found.size >= MOST_LOOKALIKES) break;
-      if (sure.has(placeKey(place))) continue;
-      const use = useAt(bytes, place);
-      const isInScript = use === 'word' && file.kind === 'script';
-      if (use === 'argument' || (isInScript && (weighed++ >= MOST_WEIGHED || isUnexplained(project, place))))
-        found.set(placeKey(place), place);
+  for (const file of [...loadedFiles(project, 'script'), ...loadedFiles(project, 'localisation')]) {
+    if (file.layer.origin !== 'workspace') continue;
+    const text = project.workspace.content(file).bytes.toString('latin1');
+    for (const { 0: word, index: start } of text.matchAll(pattern)) {
+      const place = { file, start, end: start + word.length };
+      if (sure.has(placeKey(place)) || !isWholeName(text, place)) continue;
+      const isIcon = text[start - 1] === '£';
+      if (!isIcon && !(file.kind === 'script' ? isInCode(text, place) : isInMarkup(project, place))) continue;
+      if (weighed++ >= MOST_WEIGHED || isUnexplained(project, symbol, place)) found.set(placeKey(place), place);
     }
+    if (found.size > MOST_LOOKALIKES)
+      throw new EditRefused(`More than ${MOST_LOOKALIKES} words are spelt like this name and may or may not mean it.`);
   }
   return [...found.values()].filter((place) => !sure.has(placeKey(place)) && place.file.layer.origin === 'workspace');
 }
@@ -78,18 +82,44 @@ function partOf(project: Project, whole: SymbolId, at: number, name: Name): Occu
   );
 }
 
-/** A `part` of a longer word, an `argument` as in `[GetScriptedGui('name')]`, or any other whole `word`. */
-function useAt(bytes: Buffer, { start, end }: Span): 'part' | 'argument' | 'word' {
-  const before = bytes.toString('latin1', Math.max(0, start - 3), start);
-  const after = bytes.toString('latin1', end, end + 2);
-  if (/[\w\x80-\xff@$/-]$/.test(before) || /^([\w\x80-\xff/-]|\.\d)/.test(after)) return 'part';
-  return /[(,[] ?'$/.test(before) && after.startsWith("'") ? 'argument' : 'word';
+/** Not a part of a longer word or of a path, and not a constant. After a word, `@` starts a target. `£` marks an icon. */
+function isWholeName(text: string, { start, end }: Span): boolean {
+  const before = text.slice(Math.max(0, start - 3), start);
+  if (!before.endsWith('\xc2£') && /([\w\x80-\xff/\\]|\w-|(?<![\w$])@)$/.test(before)) return false;
+  return !/^((?!\xc2[£§])[\w\x80-\xff/]|-\w|\.\d)/.test(text.slice(end, end + 2));
 }
 
-/** It is in script, and is neither prose, a built-in key nor a name of something else. */
-function isUnexplained(project: Project, { file, start }: Occurrence): boolean {
+/** Not in a comment. */
+function isInCode(text: string, { start }: Span): boolean {
+  let from = start;
+  while (from > 0 && !isLineEnd(text.charCodeAt(from - 1))) from--;
+  return !text
+    .slice(from, start)
+    .replace(/"[^"]*("|$)/g, '')
+    .includes('#');
+}
+
+/** In a `[command]` or a `$reference$` of a text, and not in its prose. */
+function isInMarkup(project: Project, { file, start, end }: Occurrence): boolean {
+  const table = project.table(file);
+  const entry = table.entryAt(start);
+  if (entry < 0) return false;
+  const scanner = new MarkupScanner(project.workspace.content(file).bytes);
+  scanner.open(table.textStart(entry), table.textEnd(entry));
+  while (scanner.next() !== Markup.None) if (scanner.start <= start && end <= scanner.end) return true;
+  return false;
+}
+
+/** It is neither prose, a built-in key, nor the name of something else that exists. */
+function isUnexplained(project: Project, symbol: SymbolId, { file, start, end }: Occurrence): boolean {
+  const { names, words, index } = project;
   const { word, visit, mentions } = symbolAtOffset(project, file, start);
-  if (!word || project.words.is(word.spelling, Trait.HasSpace)) return false;
-  const isBuiltIn = !word.inValue && visit?.block?.literal(project.names.fold(word.spelling));
-  return !isBuiltIn && mentions.every(({ role }) => role === 'guess');
+  const isProse = word && words.is(word.spelling, Trait.HasSpace) && !/[[=(]/.test(names.text(word.spelling));
+  if (isProse || (word && !word.inValue && visit?.block?.literal(names.fold(word.spelling)))) return false;
+  const exists = ({ set, name, within }: SymbolId): boolean =>
+    within !== undefined ||
+    set === project.sets.file ||
+    index.about(names.fold(name)).some((fact) => symbolSet(project, fact.set) === set);
+  const meanings = mentions.filter((each) => each.role !== 'guess' && each.end >= end).map((each) => each.symbol);
+  return meanings.some((each) => symbolKey(project, each) === symbolKey(project, symbol)) || !meanings.some(exists);
 }

@@ -1,14 +1,25 @@
 import { addTo } from '../../base/add-to';
+import { uniqueBy } from '../../base/collections';
 import type { FileEdit, Range } from '../../base/types';
+import { declarationsOf } from '../../model/declarations';
 import { derivedKeys, ownersOfKey } from '../../model/derived-keys';
 import { placesDefining, placesUsing } from '../../model/occurrences';
 import { type SymbolAtPosition, type FilePosition, symbolAtPosition, likeliestSymbols } from '../../model/position';
-import { kindOf, placesOfName, type Occurrence, type SymbolId, placeKey } from '../../model/symbol';
+import {
+  placesOfName,
+  type Occurrence,
+  type SymbolId,
+  placeKey,
+  symbolKey,
+  symbolSet,
+  isNavigable,
+} from '../../model/symbol';
 import type { Project } from '../../resolve/project';
 import type { Span } from '../../syntax/tree';
 import type { SourceFile } from '../../vfs/source-file';
 import { toFileEdit } from './editor-edits';
 import { lookalikes } from './lookalikes';
+import { requireUsable } from './new-name';
 import { EditRefused, type Splice } from './request';
 
 /** Each is searched for the texts that are named after it. */
@@ -62,7 +73,7 @@ export function rename(project: Project, at: FilePosition & { newName: string })
     ]);
     const sure = new Map<number, Change>();
     for (const { symbol, name: text } of renames) {
-      requireFree(project, symbol, text);
+      requireUsable(project, symbol, text);
       for (const place of [
         ...placesDefining(project, symbol),
         ...placesUsing(project, symbol, { writtenOnly: true }),
@@ -88,13 +99,32 @@ function targetAt(project: Project, at: FilePosition): Target {
   // The game finds such a key by its owner's name, so the two can only change together.
   const possible = mention.symbol.set === sets.localisationKey ? ownersOfKey(project, mention.symbol.name) : [];
   const owners = possible.filter(({ symbol }) => symbol.name === possible[0].symbol.name);
-  const symbols = owners.length > 0 ? owners.map(({ symbol }) => symbol) : likeliestSymbols(here);
+  const meant = owners.length > 0 ? owners.map(({ symbol }) => symbol) : likeliestSymbols(here);
+  const all = [...meant, ...meant.flatMap((symbol) => twinsOf(project, symbol))];
+  const symbols = uniqueBy(all, (symbol) => symbolKey(project, symbol));
   for (const symbol of symbols) {
     const reason = whyNotOwned(project, symbol) ?? whyProbablyNotOwned(project, symbol);
     if (reason) throw new EditRefused(`"${project.names.text(symbol.name)}" cannot be renamed: ${reason}.`);
   }
   const start = mention.start + (owners[0]?.at ?? 0);
   return { here, symbols, start, end: owners.length > 0 ? start + project.names.length(symbols[0].name) : mention.end };
+}
+
+/** The same thing in other sets: one statement may define it for several types, and a scope may be saved in several ways. */
+function twinsOf(project: Project, symbol: SymbolId): SymbolId[] {
+  const { rules, names, index, dialect } = project;
+  if (symbol.within || symbol.set === project.sets.localisationKey) return [];
+  const savedScopes = rules.sets.labelled(dialect.vocabulary.savedScopes).map(({ id }) => id);
+  const own = new Set(declarationsOf(project, symbol).map(placeKey));
+  const sets = new Set(index.about(names.fold(symbol.name)).map(({ set }) => symbolSet(project, set)));
+  return [...sets]
+    .filter((set) => set !== symbol.set && isNavigable(project, set))
+    .map((set) => ({ set, name: symbol.name }))
+    .filter(
+      (twin) =>
+        (savedScopes.includes(symbol.set) && savedScopes.includes(twin.set)) ||
+        declarationsOf(project, twin).some((each) => own.has(placeKey(each))),
+    );
 }
 
 function whyNotOwned(project: Project, symbol: SymbolId): string | undefined {
@@ -122,26 +152,6 @@ function whyProbablyNotOwned(project: Project, symbol: SymbolId): string | undef
   if (symbol.set !== project.sets.localisationKey || project.plan.closedWorld) return undefined;
   const replacing = placesDefining(project, symbol).find(({ file }) => file.key.includes('/replace/'));
   return replacing && `${replacing.file.path} is for replacing texts, and the game is not loaded to tell whose this is`;
-}
-
-function requireFree(project: Project, symbol: SymbolId, text: string): void {
-  const { names, sets, rules } = project;
-  const isPlain = [sets.constant, sets.parameter].includes(symbol.set) || rules.sets.find(symbol.set)?.kind === 'value';
-  if (!(isPlain ? /^\w+$/ : /^\w[\w.-]*$/).test(text)) {
-    throw new EditRefused(`"${text}" is not a valid name. Use letters, digits and underscores.`);
-  }
-  const name = names.spelling(symbol.set === sets.constant ? `@${text}` : text);
-  const folded = names.fold(name);
-  if (symbol.set === sets.localisationKey ? name === symbol.name : folded === names.fold(symbol.name)) return;
-  const set = rules.sets.find(symbol.set);
-  const isCallable = set !== undefined && rules.callables.includes(set);
-  if (set?.fixed.has(folded) || (isCallable && rules.group(set.name.replace('scripted_', '')).literals.has(folded))) {
-    throw new EditRefused(`"${text}" is built into the game.`);
-  }
-  const rivals = [{ ...symbol, name }, ...(symbol.set === sets.constant ? [{ set: symbol.set, name }] : [])];
-  const [taken] = rivals.flatMap((rival) => placesDefining(project, rival, 1));
-  if (taken)
-    throw new EditRefused(`The ${kindOf(project, symbol.set)} "${text}" exists already, in ${taken.file.path}.`);
 }
 
 function requireWritten(project: Project, { name }: SymbolId, { file, start, indirect }: Occurrence): void {

@@ -7,6 +7,7 @@ import { commandSteps } from '../../syntax/markup';
 import type { Span } from '../../syntax/tree';
 import type { Matcher } from '../matcher';
 import type { Project } from '../project';
+import { namesInCommand } from './command-names';
 import { CommandWords } from './command-words';
 import { dataCommands } from './data-commands';
 import { readDataTypes } from './data-types';
@@ -14,7 +15,7 @@ import { ScopeCommands } from './scope-commands';
 import type { Judge, Verdict } from './verdict';
 
 export interface Command extends Verdict {
-  /** From the start of the command's name. */
+  /** From the start of the command's name. After its steps come the names that are only part of one. */
   steps: (Span & { name: Name })[];
 }
 
@@ -46,7 +47,7 @@ export class Commands {
 
   at(bytes: Buffer, start: number, end: number): Command {
     const { judge, project } = this;
-    if (!judge) return UNJUDGED;
+    if (!project.dialect.hasTextCommands) return UNJUDGED;
     const { names, tracker } = project;
     const written = names.intern(bytes, start, end);
     const known = this.known.get(written);
@@ -58,8 +59,14 @@ export class Commands {
         name: names.intern(bytes, step.start, step.end),
       }));
       const words = steps.map(({ name }) => name);
-      if (!words.every((word) => STEP.test(names.text(word)))) return UNJUDGED;
-      return { ...judge(words, bytes[start] === Byte.Question), steps };
+      const isJudged = judge && words.every((word) => STEP.test(names.text(word)));
+      const verdict = isJudged ? judge(words, bytes[start] === Byte.Question) : UNJUDGED;
+      const references = [...verdict.references];
+      for (const { set, ...found } of namesInCommand(project, bytes, start, end)) {
+        const isNoted = references.some((each) => each.set === set && steps[each.step].start === found.start);
+        if (!isNoted) references.push({ set, step: steps.push(found) - 1 });
+      }
+      return { ...verdict, references, steps };
     });
   }
 }

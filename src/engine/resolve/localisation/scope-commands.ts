@@ -12,7 +12,6 @@ import type { Verdict } from './verdict';
 
 const SCOPE_WORD = /^(this|root|(from)+|(prev)+|root_(from)+|actor|recipient|third_party)$/;
 const TARGET_PREFIX = 'event_target:';
-const TARGET_SETS = ['event_target', 'global_event_target', 'persistent_event_target'];
 /** Prefixes, targets, indices and defaults make a variable that only the running game can find. */
 const COMPUTED = /[:@^?]/;
 
@@ -28,7 +27,7 @@ export class ScopeCommands {
   ) {
     const { sets } = project.rules;
     this.matcher = project.matcher(Phase.Check);
-    this.targets = TARGET_SETS.map((name) => sets.get('value', name));
+    this.targets = this.matcher.membership.savedScopes;
     this.variables = sets.get('value', 'variable');
     this.ids = sets.all().filter((set) => set.shape === 'tag' && set.declared);
   }
