@@ -1,8 +1,9 @@
-import { readFile } from 'node:fs/promises';
+import { readFileSync } from 'node:fs';
 import { Disposable, type TextDocument, type Uri, languages, workspace } from 'vscode';
 import type { Session } from '../session';
 import { losslessEncoding } from './encoding';
 import { type Placement, placementOf } from './placement';
+import { retry } from './retry';
 
 /** From VS Code 1.100. */
 type WithEncoding = TextDocument & { encoding: string };
@@ -39,7 +40,10 @@ async function correctEncoding(document: TextDocument, { language, game }: Place
   const expected = ['paradox-localisation', 'paradox-csv'].includes(language.id)
     ? game.localisation.encoding
     : game.scriptEncoding;
-  const encoding = losslessEncoding(await readFile(document.fileName), expected);
+  const bytes = await new Promise<Buffer>((resolve, reject) =>
+    retry(() => resolve(readFileSync(document.fileName)), reject),
+  );
+  const encoding = losslessEncoding(bytes, expected);
   if (encoding !== current && !document.isDirty && !document.isClosed) {
     await openWithEncoding(document.uri, { encoding });
   }
