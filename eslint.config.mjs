@@ -63,6 +63,18 @@ export default tseslint.config(
     plugins: { layers: { rules: { 'engine-order': engineOrder } } },
     rules: { 'layers/engine-order': 'error' },
   },
+  {
+    files: ['src/engine/ide/**'],
+    rules: {
+      'no-restricted-syntax': [
+        'error',
+        {
+          selector: 'ImportDeclaration[source.value=/name-index$/], ImportSpecifier[imported.name="Slot"]',
+          message: 'Ask the model, which hides the packed arrays.',
+        },
+      ],
+    },
+  },
   forbid('lsp', VSCODE, ENGINE_INTERNALS, upwards('bridge', 'cli', 'extension')),
   forbid('bridge', VSCODE, SERVER_INTERNALS, upwards('engine', 'cli', 'extension')),
   forbid('cli', VSCODE, ENGINE_INTERNALS, upwards('extension')),

@@ -1,5 +1,8 @@
 import { relative } from 'node:path';
 import { expect, test } from 'vitest';
+import { reachableFrom } from '../../src/engine/model/calls';
+import { definitionsOfType } from '../../src/engine/model/definitions';
+import { usesIn, usesOf } from '../../src/engine/model/uses';
 import { engineOn } from '../support/engine';
 import { BOM } from '../support/files';
 
@@ -17,7 +20,7 @@ function modOn(files: Record<string, string>) {
   const { engine, folder, root } = engineOn({ 'rules/a.cwt': RULES, ...files }, { game: 'stellaris' });
   const ask = (query: any, params: object): any => engine.query(query, params);
   const path = (file: string) => relative(folder, file).replaceAll('\\', '/');
-  return { ask, path, root };
+  return { ask, path, root, engine };
 }
 
 test("uses come from every layer, the mod's first, and a name implies its text", () => {
@@ -74,4 +77,28 @@ test('inline scripts count their own calls, and a missing one is not called recu
   const { items } = ask('inlineGraph', { file: `${root}/common/scripted_effects/b.txt`, limit: 9 });
   const kinds = items.map(({ problems }: any) => problems[0].kind);
   expect(kinds).toEqual(['unresolved_template', 'unresolved_template', 'recursive_template']);
+});
+
+test('the model gives fields by path, uses with their containers, and chains of calls', () => {
+  const { engine } = modOn({
+    'game/common/scripted_effects/a.txt': 'pay = { tax = yes }\ntax = { set_flag = taxed pay = yes }',
+    'common/inline_scripts/mark.txt': 'set_flag = marked',
+    'common/decisions/a.txt': 'trade = { Effect = { pay = yes inline_script = mark } tags = { x y } }',
+    'localisation/a_l_english.yml': `${BOM}l_english:\n trade_desc: "Trade"\n`,
+  });
+  engine.allDiagnostics();
+  const { project } = engine as any;
+  const [trade] = definitionsOfType(project, 'decision');
+  expect(trade.statement.valueAt('effect.set_flag')).toBe('marked');
+  expect(Array.from(trade.statement.fields(), ({ path, statement }) => `${path}=${statement.value}`)).toEqual([
+    'Effect.pay=yes',
+    'Effect.set_flag=marked',
+    'tags=x',
+    'tags=y',
+  ]);
+  const roles = usesIn(project, trade).map(({ role, name }) => `${role} ${project.names.text(name)}`);
+  expect(roles).toEqual(['implied trade_desc', 'call pay', 'write marked']);
+  const [, pay, tax, ...rest] = reachableFrom(project, trade);
+  expect([tax.path.map(({ container }) => container.id), rest]).toEqual([['trade', 'pay'], []]);
+  expect(Array.from(usesOf(project, pay.definition), (use) => use.container?.id)).toEqual(['trade', 'tax']);
 });

@@ -25,7 +25,7 @@ function spanOf(project: Project, file: SourceFile, { node }: Instance): Span {
   return script.expansionOf(node) ?? { start: script.tree.start(node), end: script.tree.end(node) };
 }
 
-export function asDefinition(project: Project, file: SourceFile, instance: Instance): Definition {
+function asDefinition(project: Project, file: SourceFile, instance: Instance): Definition {
   project.fileAt(file.key);
   const { start, end } = spanOf(project, file, instance);
   const { name, type, node } = instance;

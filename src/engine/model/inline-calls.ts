@@ -2,9 +2,9 @@
 import { NO_NAME, type Name } from '../base/names';
 import { Phase } from '../db/summary';
 import type { Project } from '../resolve/project';
-import { Kind, NO_NODE, ROOT, type Node, type Span } from '../syntax/tree';
+import { Kind, NO_NODE, ROOT, type Node, type Span, type Tree, keyTable } from '../syntax/tree';
 import type { SourceFile } from '../vfs/source-file';
-import { loadedFiles, modFirst } from './declarations';
+import { modFirst } from './declarations';
 
 export interface InlineCall {
   file: SourceFile;
@@ -30,12 +30,14 @@ export function inlineCallAt(project: Project, file: SourceFile, node: Node): In
   return { file, node, nameNode, name, template: inlineScripts.fileNamed(name) };
 }
 
+const callNodes = new WeakMap<Tree, Node[]>();
+
 export function inlineCallsIn(project: Project, file: SourceFile, span?: Span): InlineCall[] {
   if (!project.inlineScripts) return [];
   const tree = project.tree(file);
-  const key = project.names.id('inline_script');
-  const isInSpan = (node: Node): boolean => !span || (tree.start(node) >= span.start && tree.start(node) < span.end);
-  const nodes = tree.descendants(ROOT).filter((node) => tree.key(node) === key && isInSpan(node));
+  const all = callNodes.get(tree) ?? tree.nodesKeyedIn(keyTable([project.names.id('inline_script')]), ROOT);
+  callNodes.set(tree, all);
+  const nodes = all.filter((node) => !span || (tree.start(node) >= span.start && tree.start(node) < span.end));
   return nodes.flatMap((node) => inlineCallAt(project, file, node) ?? []);
 }
 
@@ -48,11 +50,15 @@ export function hostsOf(project: Project, template: SourceFile): SourceFile[] {
 
 /** The direct calls of an inline script, those in other inline scripts too. The mod's own come first. */
 export function inlineCallsTo(project: Project, template: SourceFile): InlineCall[] {
+  const hosts = hostsOf(project, template);
   const name = template.path.replace(/^.*\/|\.txt$/gi, '');
-  const others = loadedFiles(project).filter(
-    (file) => project.isInlineScript(file) && project.workspace.content(file).bytes.includes(name),
-  );
-  return [...new Set([...hostsOf(project, template), ...others])]
+  // Of the game's inline scripts, only those that a host expands are read.
+  const expanded = new Set(hosts.flatMap((host) => [...project.summary(host).lookups[Phase.Define]]));
+  const mayCallIt = (file: SourceFile): boolean =>
+    project.isInlineScript(file) &&
+    (project.isReported(file) || expanded.has(project.names.id(file.key))) &&
+    project.workspace.content(file).bytes.includes(name);
+  return [...new Set([...hosts, ...project.loadedFiles().filter(mayCallIt)])]
     .sort(modFirst)
     .flatMap((file) => inlineCallsIn(project, file))
     .filter((call) => call.template === template);

@@ -14,7 +14,7 @@ interface Named extends Span {
 }
 
 /** The constants in a word. Inside `@[ maths ]` they have no `@`, so no span includes it. */
-export function constantsIn({ names }: Project, { spelling, start }: Word): Named[] {
+function constantsIn({ names }: Project, { spelling, start }: Word): Named[] {
   if (names.byteAt(spelling, 0) !== Byte.At) return [];
   const bytes = names.pool.toString('latin1', names.start(spelling), names.end(spelling));
   const pattern = bytes.includes('[') ? /(?<![\w$.|])[a-z_]\w*(?![\w$|])/gi : /(?<=^@)[^$]+$/g;
@@ -25,7 +25,7 @@ export function constantsIn({ names }: Project, { spelling, start }: Word): Name
   }));
 }
 
-/** Where parameters hold: an inline script as a whole, or else the top-level statement. */
+/** The text in which a parameter means one thing: an inline script as a whole, or else the top-level statement. */
 export function parameterScope(project: Project, file: SourceFile, offset: number): Place {
   const tree = project.tree(file);
   const node = (project.isInlineScript(file) ? undefined : tree.pathAt(offset)[0]) ?? ROOT;
@@ -48,7 +48,7 @@ export function parametersIn(project: Project, { file, start, end }: Place): Nam
   return found.sort((a, b) => a.start - b.start);
 }
 
-/** Each once, as first spelt. */
+/** The parameters in a span, each once and as it is first spelt. */
 export function parameterNames(project: Project, within: Place): string[] {
   const found = new Map<Name, string>();
   for (const { name, start, end } of parametersIn(project, within)) {

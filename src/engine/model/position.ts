@@ -16,7 +16,7 @@ import { inlineCallAt } from './inline-calls';
 import { localMention } from './locals';
 import { isNavigable, occurrenceAt, placesOfName, symbolSet, type SymbolId } from './symbol';
 import { textMentions } from './texts';
-import { walkSpan, type Walk } from './walk';
+import { walkSpan, type SpanWalk } from './walk';
 import { type Word, wordsOfStatement } from './words';
 
 export interface FilePosition {
@@ -36,7 +36,7 @@ export interface SymbolAtPosition {
   offset: number;
   /** Every symbol whose name is at the offset, the likeliest first. */
   mentions: Mention[];
-  /** The scopes in force at the offset. This and the rest tell something only in script. */
+  /** The scopes in force at the offset. Only script files fill in this field and those below it. */
   context: ScopeContext;
   /** The blocks of the file as written whose braces hold the offset, outermost first. */
   blocks: Node[];
@@ -45,7 +45,7 @@ export interface SymbolAtPosition {
   word?: Word;
   /** How the walk understood the word's statement. */
   visit?: Visit;
-  walk?: Walk;
+  walk?: SpanWalk;
 }
 
 /** Scope words also fit rules that take any name, but name nothing. */
@@ -108,7 +108,7 @@ export function likeliestSymbols(here: SymbolAtPosition | undefined): SymbolId[]
 }
 
 /** What the rules say that a word defines or refers to. */
-function mentionsIn(project: Project, file: SourceFile, walk: Walk, word: Word): Mention[] {
+function mentionsIn(project: Project, file: SourceFile, walk: SpanWalk, word: Word): Mention[] {
   const { sets } = project;
   const tree = project.tree(file);
   const { start, end, node, inValue } = word;
@@ -134,7 +134,7 @@ function mentionsIn(project: Project, file: SourceFile, walk: Walk, word: Word):
   ];
 }
 
-/** By name alone: for arguments, for files that no rule covers, and for projects without rules. */
+/** Finds symbols by name alone. This serves for arguments, for files that no rule covers, and for projects without rules. */
 function guesses(project: Project, { spelling, start, end }: Word): Mention[] {
   const { names, index, sets, words } = project;
   if (

@@ -1,6 +1,6 @@
 /**
  * References as each file's analysis recorded them, in every layer. Asking costs no reading of files.
- * A search by target is not recorded as a dependency, so it is for queries and not for lints.
+ * These reads are not recorded as dependencies, so they are for queries. A lint asks `usesIn` instead.
  */
 import { uniqueBy } from '../base/collections';
 import type { Name } from '../base/names';

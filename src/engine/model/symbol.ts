@@ -6,7 +6,7 @@ import type { SourceFile, Place } from '../vfs/source-file';
 
 /** Something that files define and refer to: a name in a set of the index, or one of the engine's own sets. */
 export interface SymbolId {
-  /** Never a subtype's. A localisation key's is `sets.localisationKey`, whatever the language. */
+  /** A type's set, and never a subtype's. For a localisation key it is `sets.localisationKey`, whatever the language. */
   set: Name;
   /** As spelt. */
   name: Name;
@@ -26,7 +26,7 @@ export const symbolKey = ({ names }: Project, { set, name }: SymbolId): number =
 /** Equal for places that start at the same offset of the same file. */
 export const placeKey = ({ file, start }: Pick<Place, 'file' | 'start'>): number => file.id * 2 ** 31 + start;
 
-/** The set that stands for a fact's or a reference's set. */
+/** Turns a subtype's set into its type's, and a language's set into that of all localisation keys. */
 export function symbolSet(project: Project, set: Name): Name {
   const known = project.rules.sets.find(set);
   if (known) return (known.base ?? known).id;
@@ -38,7 +38,7 @@ export function kindOf(project: Project, set: Name): string {
   return project.rules.sets.find(set)?.name ?? project.names.text(set).replace(/[{}]|rule /g, '');
 }
 
-/** False for the index's own bookkeeping. */
+/** Whether a set holds names that users write. The other sets are the index's own bookkeeping. */
 export function isNavigable({ rules, sets }: Project, set: Name): boolean {
   const declared = rules.sets.find(set);
   if (declared) return !declared.name.startsWith('scripted_effect_params');

@@ -50,7 +50,7 @@ const CALLED_TYPES = /^(\w+_)?event$|^on_action$|^scripted_(effect|trigger|modif
 export const isCalled = ({ rules }: Project, set: Name): boolean =>
   CALLED_TYPES.test(rules.typeOfSet.get(set)?.name ?? '');
 
-/** Who uses a symbol or a definition: the mod first, the game last. Files are read only as far as it is iterated. */
+/** Who uses a symbol or a definition: the mod first, the game last. It reads files as it is iterated. Not for lints. */
 export function* usesOf(project: Project, symbol: SymbolId, files?: readonly SourceFile[]): Generator<Use> {
   const key = symbolKey(project, symbol);
   const walked = new Map<Instance, Set<number>>();

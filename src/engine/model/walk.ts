@@ -14,8 +14,8 @@ import type { SymbolId } from './symbol';
 
 const MOST_HOSTS_TRIED = 4;
 
-/** The one walk over a part of a file, looked up by the nodes of the file as it is written. */
-export class Walk {
+/** The rules and scopes of the statements in a span, looked up by the nodes of the file as it is written. */
+export class SpanWalk {
   /** What holds at the top level, for a file that is one definition and for an inline script. */
   top?: Pick<Visit, 'body' | 'inner'>;
   private readonly visits: Visit[] = [];
@@ -79,7 +79,7 @@ export class Walk {
     return (visit && (this.references ??= bySite(this.found)).get(siteOf(visit.node, inValue))) ?? [];
   }
 
-  /** A statement's first visit counts. */
+  /** When several types claim a statement, its first visit is the one kept. */
   private keep(visit: Visit, at: number): void {
     this.hasVisits = true;
     if (at < 0) {
@@ -114,10 +114,10 @@ export function walkInstances(
 }
 
 /** Walks the blocks of a script file that touch a span. */
-export function walkSpan(project: Project, file: SourceFile, span: Span): Walk {
+export function walkSpan(project: Project, file: SourceFile, span: Span): SpanWalk {
   for (const host of project.isInlineScript(file) ? hostsOf(project, file).slice(0, MOST_HOSTS_TRIED) : []) {
-    const walk = new Walk(project, file, project.script(host), span);
+    const walk = new SpanWalk(project, file, project.script(host), span);
     if (!walk.isEmpty) return walk;
   }
-  return new Walk(project, file, project.script(file), span);
+  return new SpanWalk(project, file, project.script(file), span);
 }

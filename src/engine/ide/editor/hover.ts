@@ -24,6 +24,7 @@ import { FieldKind } from '../../schema/field';
 import type { Rule } from '../../schema/rule';
 import { ANY_SCOPE, type ScopeContext } from '../../schema/scopes';
 import { Kind } from '../../syntax/tree';
+import type { SourceFile } from '../../vfs/source-file';
 import { code, codeBlock, documentation, link, prose } from './markdown';
 
 export interface Hover {
@@ -83,7 +84,7 @@ function aboutSymbol(project: Project, { file }: SymbolAtPosition, symbol: Symbo
 }
 
 /** ` = 2` for maths or another constant that comes to 2. */
-function computedValue(project: Project, file: SymbolAtPosition['file'], written: string): string {
+function computedValue(project: Project, file: SourceFile, written: string): string {
   const outcome = written.startsWith('@')
     ? new ComputedWords(project, project.constants).valueOf(project.names.spelling(written), file)
     : NaN;
@@ -110,12 +111,7 @@ function commentAbove(project: Project, { file, start, end }: Occurrence): strin
   return comment.filter((text) => /\p{L}/u.test(text)).join('\n');
 }
 
-function origins(
-  project: Project,
-  symbol: SymbolId,
-  definitions: Occurrence[],
-  from: SymbolAtPosition['file'],
-): string {
+function origins(project: Project, symbol: SymbolId, definitions: Occurrence[], from: SourceFile): string {
   const { rules, sets, plan, workspace } = project;
   const [winner] = definitions;
   if (!winner) {
@@ -128,13 +124,13 @@ function origins(
   const kind = rules.sets.find(symbol.set)?.kind;
   // A text competes only with those of its own language.
   const [first] = declarationsOf(project, symbol);
-  const isCompared = first && !symbol.within && symbol.set !== sets.constant;
-  const outcome = isCompared ? outcomeOf(project, { set: first.set, name: symbol.name }) : undefined;
+  const isStacked = symbol.set === sets.file || symbol.set === sets.constant;
+  const competes = first && !isStacked && (kind ?? 'type') === 'type' && !plan.rulesOnly;
+  const outcome = competes ? outcomeOf(project, { set: first.set, name: symbol.name }) : undefined;
   const relationOf = (index: number): string => {
-    const other = outcome?.ranked[index];
-    if (!outcome || !other) return symbol.set === sets.file || symbol.set === sets.constant ? 'Overrides' : 'Also in';
-    if (outcome.merged.includes(other))
-      return kind === 'value' ? 'Also in' : outcome.winner ? 'Extended in' : 'Merged with';
+    if (!outcome) return isStacked ? 'Overrides' : 'Also in';
+    const other = outcome.ranked[index];
+    if (outcome.merged.includes(other)) return outcome.winner ? 'Extended in' : 'Merged with';
     if (!outcome.losers.includes(other)) return outcome.strategy === 'error' ? 'Clashes with' : 'Also in';
     return other.file.rank > first.file.rank ? 'Wins over' : 'Overrides';
   };

@@ -5,8 +5,8 @@ import { type FilePosition, likeliestSymbols, symbolAtPosition } from '../../mod
 import { locationOf, type Occurrence, placeKey } from '../../model/symbol';
 import type { Project } from '../../resolve/project';
 
-export const MOST_DEFINITIONS = 50;
-export const MOST_REFERENCES = 2000;
+const MOST_DEFINITIONS = 50;
+const MOST_REFERENCES = 2000;
 
 export function distinct<T extends Occurrence>(places: T[]): T[] {
   return [...new Map(places.map((place) => [placeKey(place), place])).values()];

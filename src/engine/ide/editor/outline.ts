@@ -20,7 +20,7 @@ export interface OutlineEntry {
   children: OutlineEntry[];
 }
 
-export const MOST_OUTLINE_ENTRIES = 5000;
+const MOST_OUTLINE_ENTRIES = 5000;
 const LEVELS = 3;
 const DETAIL_BYTES = 60;
 

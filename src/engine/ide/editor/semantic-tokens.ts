@@ -1,7 +1,7 @@
 import type { Lines } from '../../base/lines';
 import { NO_NAME, type Name } from '../../base/names';
 import { groupOf } from '../../model/documentation';
-import { walkSpan, type Walk } from '../../model/walk';
+import { walkSpan, type SpanWalk } from '../../model/walk';
 import { hasWordForValue } from '../../model/words';
 import type { Project } from '../../resolve/project';
 import type { Visit } from '../../resolve/walk';
@@ -78,7 +78,7 @@ class Tokens {
     }
   }
 
-  private add(walk: Walk, node: Node, inValue: boolean): void {
+  private add(walk: SpanWalk, node: Node, inValue: boolean): void {
     const { project, tree, last } = this;
     const spelling = inValue ? tree.valueSpelling(node) : tree.keySpelling(node);
     if (spelling === NO_NAME || project.words.is(spelling, SPECIAL)) return;

@@ -10,7 +10,7 @@ export interface FoundSymbol extends Location {
   kind: string;
 }
 
-export const MOST_SYMBOLS = 100;
+const MOST_SYMBOLS = 100;
 
 /** Definitions first, then flags and the like, then localisation keys; of each, the mod's own before the game's. */
 export function workspaceSymbols(project: Project, { query }: { query: string }): FoundSymbol[] {

@@ -66,6 +66,7 @@ function rowsOf(project: Project, file: SourceFile, domain: string): FileRows {
     if (type?.set.id === set) rows.definitions.push([type.name, names.text(name), lineAt(project, file, start)]);
     else if (type) rows.subtypes.push([type.name, names.text(name), kindOf(project, set).slice(type.name.length + 1)]);
   }
+  if (!project.isReported(file)) return rows;
   for (const { set, name, start } of referencesIn(project, file, (each) => rules.typeOfSet.has(each))) {
     const source = enclosingDefinition(project, file, start);
     const target = [kindOf(project, set), names.text(name)] as const;

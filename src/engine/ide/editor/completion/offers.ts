@@ -61,7 +61,7 @@ interface Wish extends Offer {
   suffix: Name;
 }
 
-export const MOST_COMPLETIONS = 200;
+const MOST_COMPLETIONS = 200;
 
 export const plain = (kind: CompletionKind, detail?: string, rank: Rank = Rank.Defined): Offer => ({
   rank,

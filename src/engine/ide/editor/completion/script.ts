@@ -8,6 +8,7 @@ import type { Project } from '../../../resolve/project';
 import { FieldKind, type Field } from '../../../schema/field';
 import type { Block, Rule } from '../../../schema/rule';
 import { ROOT } from '../../../syntax/tree';
+import type { SourceFile } from '../../../vfs/source-file';
 import type { Cursor } from './cursor';
 import { countKeys, offerDefinitionKeys, offerKeys, offerParameters, type KeySite } from './keys';
 import { Offers, plain, Rank } from './offers';
@@ -104,7 +105,7 @@ function offerValues(site: KeySite, { file }: SymbolAtPosition, leaves: Rule[]):
   }
 }
 
-function offerConstants(offers: Offers, file: SymbolAtPosition['file'], inMaths: boolean, rank: Rank): void {
+function offerConstants(offers: Offers, file: SourceFile, inMaths: boolean, rank: Rank): void {
   const { names, constants, sets, index } = offers.project;
   const describe = (label: string): { kind: 'constant'; detail?: string } => ({
     kind: 'constant',
