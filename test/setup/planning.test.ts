@@ -182,7 +182,7 @@ describe('the base game', () => {
     const named = ['m', 'm/gfx', 'link', 'other', 'meta', 'repository', 'old/x', 'workshop/content/394360/1'];
     test.each([...named, 'Paradox Interactive/Hearts of Iron IV/mod/bare'])('%s', (folder) => {
       const home = tempFolder(mods);
-      symlinkSync(join(home, 'old/x'), join(home, 'link'), 'junction');
+      if (folder === 'link') symlinkSync(join(home, 'old/x'), join(home, 'link'), 'junction');
       const gamePath = join(home, folder);
       const inputs = [
         { settings: { 'cache.hoi4': gamePath } },

@@ -42,7 +42,7 @@ describe("a mod's own settings", () => {
   test.each(['~', '..', '~/notes', '${workspaceFolder}/../notes', 'link', '.git'])('do not reach %s', (path) => {
     const settings = { ...everything(path), allow: [path] };
     const stray = { 'descriptor.mod': '', 'm/.git/config': '' };
-    const home = homeWith(settings, { 'm/link': 'notes' }, stray);
+    const home = homeWith(settings, path === 'link' ? { 'm/link': 'notes' } : {}, stray);
     // On the command line, and from an editor that has merged them with the user's.
     for (const input of [{}, { settings }]) {
       const { layers, plan, said } = planIn(home, ['m'], input);
