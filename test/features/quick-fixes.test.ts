@@ -24,6 +24,23 @@ const codes = async (editor: Editor) =>
   (await editor.diagnostics()).files.flatMap(({ diagnostics }: any) => diagnostics.map(({ code }: any) => code));
 
 describe('quick fixes', () => {
+  it.each([
+    ['with', GAME],
+    ['without', {}],
+  ])('creates the text of a tooltip that has other forms too, %s the game', async (_, game) => {
+    const editor = await exampleEditor({
+      ...game,
+      '../rules/tooltips.cwt': `
+        alias[effect:show_tooltip] = localisation
+        alias[effect:show_tooltip] = { localization_key = localisation }
+        alias[effect:show_tooltip] = modifier_name|<static_modifier>`,
+      [SCRATCH]: 'a = { show_tooltip = paid_tt }',
+    });
+    expect(Object.values(await fix(editor, SCRATCH, 'pa¦id_tt', /^Create the english text/)).join()).toContain(
+      ' paid_tt:',
+    );
+  });
+
   it('changes a word to the nearest valid name', async () => {
     const editor = await exampleEditor({ [SCRATCH]: 'a = { set_contry_flag = x }' });
     expect((await actions(editor, SCRATCH, 'set_c¦ontry'))[0]).toMatchObject({

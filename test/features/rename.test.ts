@@ -117,7 +117,7 @@ describe('rename', () => {
       '../game/interface/game.gfx': sprites('GFX_text_lighthouse_beacon'),
       'interface/own.gfx': sprites(
         'GFX_lighthouse_beacon',
-        'GFX_idea_lighthouse_beacon_small',
+        'GFX_text_lighthouse_beacon_small',
         'GFX_lighthouse_beacon_top',
         'GFX_lighthouse_beacon_medium',
       ),
@@ -129,7 +129,7 @@ describe('rename', () => {
     const edit = await editor.ask('rename', EFFECTS, '= lighthouse_b¦eacon', { newName: 'lamp' });
     const texts = applied(editor, edit);
     expect(texts['interface/own.gfx']).toBe(
-      sprites('GFX_lamp', 'GFX_idea_lamp_small', 'GFX_lighthouse_beacon_top', 'GFX_lighthouse_beacon_medium'),
+      sprites('GFX_lamp', 'GFX_text_lamp_small', 'GFX_lighthouse_beacon_top', 'GFX_lighthouse_beacon_medium'),
     );
     expect(texts[SCRATCH]).toBe('a = { show_icon = GFX_lamp show_icon = GFX_text_lighthouse_beacon }');
     const ofSprites = edit.documentChanges.find((change: any) => change.textDocument.uri.endsWith('own.gfx'));

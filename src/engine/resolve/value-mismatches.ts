@@ -32,8 +32,14 @@ export class ValueMismatches {
       .map((rule) => (rule.errorIfOnlyMatch === undefined ? rule.severity : undefined))
       .reduce((a, b) => (a && b && gravity(a) < gravity(b) ? a : (b ?? a)));
     const mayBeText = fields.some(({ kind }) => kind === FieldKind.Localisation);
+    // A form such as `tech_effect|<technology>` is no rival to a text unless the value starts like it.
+    const isRuledOut = ({ kind, parts }: Field): boolean =>
+      kind === FieldKind.Template &&
+      !!parts &&
+      !parts[0].set &&
+      !project.names.startsWith(project.names.fold(value), parts[0].name);
     const isText = (): boolean =>
-      fields.every(({ kind }) => kind === FieldKind.Localisation) ||
+      fields.every((field) => field.kind === FieldKind.Localisation || isRuledOut(field)) ||
       matcher.membership.missingLanguages(value).length < matcher.membership.languageSets.length;
     if (mayBeText && isText()) return this.missingText(node, 'value', value, mildest);
     const mark = matcher.references.length;

@@ -21,6 +21,13 @@ export interface OverrideRules {
   injectionReplaces?: RegExp;
 }
 
+/** A file that the game writes and the rules ship, with the words of its texts' `[commands]`. */
+export interface CommandDump {
+  file: string;
+  /** A link leads to another scope, and any other word ends a command. */
+  read: (bytes: Buffer) => { word: string; isLink: boolean }[];
+}
+
 /** How a game's script differs beyond what its rules say. */
 export interface Dialect {
   /** Scope names for rules without a `scopes.cwt`. A `/` joins synonyms. */
@@ -60,4 +67,5 @@ export interface Dialect {
   escapesWideText: boolean;
   /** Whether square brackets in a text hold a command. */
   hasTextCommands: boolean;
+  commandDump?: CommandDump;
 }

@@ -27,6 +27,8 @@ export interface Vocabulary {
   scopedNames?: readonly string[];
   /** For a function in a text's `[command]`, the sets from which its quoted argument comes. `*` stands for letters. */
   commandArguments?: Readonly<Record<string, readonly string[]>>;
+  /** What, besides `GFX_`, precedes a definition's name in that of its icon. */
+  spritePrefixes?: readonly string[];
   /** Types whose name is the key of their title, although the rules do not say so. */
   titledByName?: readonly string[];
 }

@@ -1,6 +1,7 @@
 import { redundantOperators } from '../../lints/script/redundant-operators';
 import { CLAUSEWITZ, each, folders } from '../families';
 import type { GameProfile } from '../profile';
+import { commandDump } from './command-dump';
 import { hoi4 } from './game';
 import { narrowerIterators } from './lints/narrower-iterators';
 import { HOI4_WORDS } from './vocabulary';
@@ -9,6 +10,7 @@ export const hoi4Profile: GameProfile = {
   game: hoi4,
   dialect: {
     ...CLAUSEWITZ,
+    commandDump,
     vocabulary: HOI4_WORDS,
     defaultScopes: 'country state unit_leader air',
     thisWords: ['hidden_effect', 'hidden_trigger'],

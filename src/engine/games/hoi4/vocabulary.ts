@@ -11,5 +11,6 @@ export const HOI4_WORDS: Vocabulary = {
     divide_variable: { effect: 'divide_variable', nameKey: 'var', valueKey: 'value' },
   },
   scopedNames: ['value[array]'],
+  spritePrefixes: ['GFX_idea_', 'GFX_decision_', 'GFX_decision_category_', 'GFX_trait_'],
   titledByName: ['idea'],
 };

@@ -2,6 +2,7 @@ import { CLAUSEWITZ, folders } from '../families';
 import { redundantOperators } from '../../lints/script/redundant-operators';
 import type { GameProfile } from '../profile';
 import { CLAUSEWITZ_WORDS } from '../vocabularies';
+import { commandDump } from './command-dump';
 import { stellaris } from './game';
 import { ambiguousNots } from './lints/ambiguous-nots';
 import { budgets } from './lints/budgets';
@@ -22,7 +23,8 @@ export const stellarisProfile: GameProfile = {
   game: stellaris,
   dialect: {
     ...CLAUSEWITZ,
-    vocabulary: { ...CLAUSEWITZ_WORDS, widestRange: 'galaxy' },
+    commandDump,
+    vocabulary: { ...CLAUSEWITZ_WORDS, widestRange: 'galaxy', spritePrefixes: ['GFX_text_'] },
     defaultScopes:
       'country leader galacticobject/system/galactic_object planet ship fleet pop ambientobject/ambient_object army ' +
       'species popfaction/pop_faction sector alliance/federation war megastructure design starbase star deposit ' +

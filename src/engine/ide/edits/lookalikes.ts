@@ -16,7 +16,6 @@ import { EditRefused } from './request';
 const MOST_WEIGHED = 300;
 const MOST_LOOKALIKES = 5000;
 const KEY_SUFFIXES = ['', '_desc', '_DESC', '_adj', '_ADJ', '_DEF', '_plural', '_tooltip', '_tt'];
-const SPRITE_PREFIXES = ['GFX_', 'GFX_idea_', 'GFX_decision_', 'GFX_decision_category_', 'GFX_trait_', 'GFX_text_'];
 const SPRITE_SUFFIXES = ['', '_medium', '_small', '_shine', '_bg', '_btn'];
 
 export function lookalikes(project: Project, symbol: SymbolId, sure: ReadonlyMap<number, unknown>): Occurrence[] {
@@ -55,14 +54,15 @@ function usualKeys(project: Project, name: Name): Occurrence[] {
 /** The name's part of sprites such as `GFX_name`, by which the games find a definition's icon. */
 function usualSprites(project: Project, { set: own, name }: SymbolId): Occurrence[] {
   const { names, index, rules } = project;
+  const prefixes = ['GFX_', ...(project.dialect.vocabulary.spritePrefixes ?? [])];
   // Where `name_small` is a definition too, `GFX_name_small` is its icon.
   const isAnothers = (sprite: Name): boolean =>
-    SPRITE_PREFIXES.some((prefix) => {
+    prefixes.some((prefix) => {
       if (!names.startsWith(sprite, names.spelling(prefix))) return false;
       const rest = names.fold(names.slice(sprite, prefix.length));
       return rest !== names.fold(name) && index.has(own, rest);
     });
-  return SPRITE_PREFIXES.flatMap((prefix) =>
+  return prefixes.flatMap((prefix) =>
     SPRITE_SUFFIXES.flatMap((suffix) => {
       const sprite = names.join(names.spelling(prefix), name, names.spelling(suffix));
       const sets = new Set(index.about(names.fold(sprite)).map(({ set }) => symbolSet(project, set)));

@@ -11,7 +11,11 @@ import type { Node } from '../../syntax/tree';
 import { type Line, lineOf } from '../lookup/answer';
 import { labelOf } from './definition-graph';
 
-export const RELATIVE_WEIGHTS = { galaxy: 100, unboundedWhile: 60, nested: 40, country: 30, local: 5 };
+const widestRange = ({ dialect }: Project): Cost['traversalRange'] => dialect.vocabulary.widestRange ?? 'unknown';
+
+export function relativeWeights(project: Project): Record<string, number> {
+  return { [widestRange(project)]: 100, unboundedWhile: 60, nested: 40, country: 30, local: 5 };
+}
 
 export interface Cost extends Line {
   definitionId: string;
@@ -23,7 +27,7 @@ export interface Cost extends Line {
   /** How many other iterations and loops are around it. */
   nestingDepth: number;
   frequency: string;
-  traversalRange: 'galaxy' | 'country' | 'local' | 'unboundedWhile';
+  traversalRange: 'galaxy' | 'world' | 'unknown' | 'country' | 'local' | 'unboundedWhile';
   amplification: number;
 }
 
@@ -156,10 +160,11 @@ export class Analysis {
     const isOpen = name.startsWith('while') && statement.valueAt('count') === undefined;
     // An iterator that works from any scope has the whole game to go through.
     const isGlobal = !isLoop && rule?.scopes === undefined;
-    const reach = !isGlobal ? 'local' : scope === 'country' ? 'country' : 'galaxy';
+    const reach = !isGlobal ? 'local' : scope === 'country' ? 'country' : widestRange(this.project);
     const traversalRange = isOpen ? 'unboundedWhile' : reach;
     const path = this.definition.statement.pathTo(statement);
     const nestingDepth = path.filter((step) => this.loops.has(step.node)).length;
+    const weights = relativeWeights(this.project);
     const cost: Cost = {
       definitionId: this.definition.id,
       kind: isLoop ? 'loop' : 'iteration',
@@ -169,7 +174,7 @@ export class Analysis {
       nestingDepth,
       frequency: this.frequency,
       traversalRange,
-      amplification: RELATIVE_WEIGHTS[traversalRange] + nestingDepth * RELATIVE_WEIGHTS.nested,
+      amplification: weights[traversalRange] + nestingDepth * weights.nested,
       ...lineOf(this.project, statement),
     };
     this.costs.push(cost);
@@ -178,7 +183,11 @@ export class Analysis {
 
   private howOften(): string {
     const { type, id, set, statement } = this.definition;
-    if (type === 'event') return statement.valueAt('is_triggered_only') === 'yes' ? 'on_call' : 'polled';
+    if (type === 'event') {
+      const { pollsEvents } = this.project.dialect.vocabulary;
+      if (pollsEvents === false || statement.valueAt('is_triggered_only') === 'yes') return 'on_call';
+      return pollsEvents ? 'polled' : 'unknown';
+    }
     if (type.startsWith('on_action'))
       return /daily|weekly|monthly|quarterly|yearly|decade/.exec(id)?.[0] ?? 'on_action';
     return isCalled(this.project, set) ? 'on_call' : 'unknown';

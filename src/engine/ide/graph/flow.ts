@@ -8,7 +8,7 @@ import { isCalled } from '../../model/uses';
 import type { Instance } from '../../resolve/instances';
 import type { Project } from '../../resolve/project';
 import { isMiss, type Miss, lineOf } from '../lookup/answer';
-import { Analysis, RELATIVE_WEIGHTS, type Cost, type Issue, type Relation, relationOf } from './analysis';
+import { Analysis, relativeWeights, type Cost, type Issue, type Relation, relationOf } from './analysis';
 import { entryPoints, entryDefinition } from './definition-graph';
 
 export interface Flow {
@@ -29,7 +29,7 @@ export interface Flow {
   issues: Issue[];
   totals: Record<'definitions' | 'costs' | 'propagatedCosts' | 'relations' | 'callers' | 'issues', number>;
   truncated: boolean;
-  weights: typeof RELATIVE_WEIGHTS;
+  weights: Record<string, number>;
 }
 
 export interface FlowRequest {
@@ -98,7 +98,7 @@ export function flow(project: Project, request: FlowRequest): Flow | Miss {
       };
     }),
     totals,
-    weights: RELATIVE_WEIGHTS,
+    weights: relativeWeights(project),
     truncated: isCut || Object.values(totals).some((total) => total > limit),
   };
 }

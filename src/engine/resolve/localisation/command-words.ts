@@ -7,8 +7,6 @@ import { ANY_SCOPE } from '../../schema/scopes';
 import type { Name } from '../../base/names';
 import { Vocabulary } from '../../base/nearest';
 
-type Documented = { promotions?: { name: string }[]; properties?: { name: string }[] };
-
 export class CommandWords {
   /** Those that end a chain, by folded name, as spelt. */
   readonly commands = new Map<Name, Name>();
@@ -26,8 +24,12 @@ export class CommandWords {
     }
     for (const source of rules.section('localisation_links')) this.links.declare(source);
     for (const word of this.keysOf('localisation_promotions')) this.addLink(word);
-    this.readStellarisLog();
-    this.readHoi4Documentation();
+    const dump = rules.dialect.commandDump;
+    const bytes = dump && readLog(rules, dump.file);
+    for (const { word, isLink } of (bytes && dump.read(bytes)) ?? []) {
+      if (isLink) this.addLink(word);
+      else this.addCommand(word);
+    }
   }
 
   /** The built-in word that a folded name is a slip of the fingers away from. */
@@ -54,32 +56,5 @@ export class CommandWords {
   private addLink(name: string): void {
     if (this.links.named.has(this.rules.names.id(name))) return;
     this.links.add({ name, inputs: undefined, output: ANY_SCOPE, isScope: true, isValue: false, prefix: '' });
-  }
-
-  /** Indented words, under the headings `Promotions:` and `Properties`. */
-  private readStellarisLog(): void {
-    let isLink = false;
-    const text = readLog(this.rules, 'localizations.log')?.toString('latin1') ?? '';
-    for (const [, heading, word] of text.matchAll(/^(?:(Promotions|Properties)|[ \t]+(\w+)[ \t]*$)/gm)) {
-      if (heading) isLink = heading === 'Promotions';
-      else if (isLink) this.addLink(word);
-      else this.addCommand(word);
-    }
-  }
-
-  private readHoi4Documentation(): void {
-    const bytes = readLog(this.rules, 'script_documentation.json');
-    if (!bytes) return;
-    try {
-      const { loc_objects: objects = {} } = JSON.parse(bytes.toString()) as {
-        loc_objects?: Record<string, Documented>;
-      };
-      for (const [object, { promotions = [], properties = [] }] of Object.entries(objects)) {
-        for (const { name } of [{ name: object }, ...promotions]) this.addLink(name);
-        for (const { name } of properties) this.addCommand(name);
-      }
-    } catch {
-      // It only adds to what the rules list.
-    }
   }
 }
