@@ -52,10 +52,14 @@ git ls-files -z --cached --others --exclude-standard | tar -c --null --files-fro
 (cd "$copy" && npm_config_os=win32 npm_config_cpu=x64 node scripts/ensure-dependencies.mjs)
 rm -rf "$drive/users/$user/Temp/"*
 
+# Started apart, so that what it prints as it ends stays out of the results. It fails if it is running already.
+wineserver --persistent=5 >/dev/null 2>&1 9>&- || true
+
 # Windows Node cannot write to a Unix pipe, so its output goes through a file.
 : >"$log"
 cd "$copy"
-NODE_OPTIONS='--require C:/no-keep-alive.cjs' \
+# Wine gives a hidden console no title, and Node aborts without one.
+NODE_OPTIONS='--title=node --require C:/no-keep-alive.cjs' \
   windows "$node/node.exe" node_modules/vitest/vitest.mjs run --config test/wine/vitest.config.mjs "$@" >>"$log" 2>&1 &
 tests=$!
 tail --lines=+1 --follow --pid=$tests "$log" 9>&-

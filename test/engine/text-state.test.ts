@@ -265,7 +265,9 @@ test.each([
     const running = api.openEngine(engine.plan);
     expect(problemsOf(running, root)).toEqual([`${DOCKS}:1 CW113`]);
     running.saveCache();
-    renameSync(join(root, from), join(root, to));
+    // Wine ignores a rename that changes only letter case.
+    renameSync(join(root, from), join(root, 'between'));
+    renameSync(join(root, 'between'), join(root, to));
     running.refresh();
     expect([problemsOf(running, root), problemsOf(api.openEngine(engine.plan), root)]).toEqual([[], []]);
   });

@@ -176,7 +176,8 @@ describe('a file that cannot be checked says so, and the rest is checked', () =>
     expectSkipped(mod, '100 MB');
   });
 
-  test('unreadable', () => {
+  // Windows opens a folder as an empty file. Its unreadable files are in robustness/held-files.test.ts.
+  test.skipIf(process.platform === 'win32')('unreadable', () => {
     const mod = engineOn({ ...others, [DOCKS]: GOOD });
     mod.engine.summary();
     const { workspace } = (mod.engine as LiveEngine).project;

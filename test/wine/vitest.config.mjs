@@ -5,12 +5,12 @@ import base from '../../vitest.config.mjs';
 /** Tests of what text means, which is the same on every system. They run under wine only when they are named. */
 const PORTABLE = [
   'test/{checks,features,fuzz,grammars}/**',
-  'test/engine/{names,pasting,rules,shortcuts,syntax}.test.ts',
+  'test/engine/{incremental,names,pasting,rules,shortcuts,syntax}.test.ts',
   'test/shaders/{checks,parser}.test.ts',
 ];
 
 const { filter: named } = parseCLI(['vitest', ...process.argv.slice(2)]);
 
 export default mergeConfig(base, {
-  test: { exclude: named.length > 0 ? [] : PORTABLE, setupFiles: ['test/wine/skip-links.ts'] },
+  test: { exclude: named.length > 0 ? [] : PORTABLE, setupFiles: ['test/wine/setup.ts'], maxWorkers: '100%' },
 });

@@ -1,11 +1,12 @@
 import { createHash } from 'node:crypto';
 import { type FileHandle, open, readFile, stat } from 'node:fs/promises';
+import { dirname } from 'node:path';
 import type { Splice, TextHolder } from '../../lsp/contract';
 import type { Host } from '../host';
-import { displayPath, readFailure } from '../paths';
+import { displayPath, kindOf, readFailure } from '../paths';
 import { ToolError } from '../tools/tool';
 import { WRITE_LIMITS } from './limits';
-import { errorCode, withRetries } from './retry';
+import { isMissing, withRetries } from './retry';
 
 const PIECE_BYTES = 256 * 1024;
 
@@ -67,10 +68,17 @@ export async function diskContent(host: Host, file: string): Promise<Buffer | nu
     return await withRetries(() => readFile(file));
   } catch (error) {
     if (error instanceof ToolError) throw error;
-    if (errorCode(error) === 'ENOENT') return null;
-    if (errorCode(error) === 'ENOTDIR') throw new ToolError('invalid_target', `A folder of ${path()} is a file.`);
-    throw readFailure(path(), error);
+    if (!isMissing(error)) throw readFailure(path(), error);
+    if (liesBelowFile(file)) throw new ToolError('invalid_target', `A folder of ${path()} is a file.`);
+    return null;
   }
+}
+
+/** Windows reports such a path as merely missing, so the error's code cannot tell. */
+function liesBelowFile(path: string): boolean {
+  const parent = dirname(path);
+  const kind = kindOf(parent);
+  return kind ? kind === 'file' : parent !== path && liesBelowFile(parent);
 }
 
 export function conflict(host: Host, file: string): ToolError {
