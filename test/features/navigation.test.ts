@@ -201,10 +201,8 @@ describe('comparing with the base game', () => {
       const params = { file: editor.path(file), position: editor.where(file, marked).position };
       return (await editor.request('cwtools/query', { folder: editor.path(''), name: 'overridden', params })).value;
     };
-    expect(await overridden(EVENTS, '¦namespace')).toMatchObject({
-      kind: 'file',
-      file: editor.path(`../game/${EVENTS}`),
-    });
+    const { kind, file } = await overridden(EVENTS, '¦namespace');
+    expect([kind, editor.path(file)]).toEqual(['file', editor.path(`../game/${EVENTS}`)]);
     expect(await overridden(EFFECTS, 'infl¦uence')).toMatchObject({
       kind: 'definition',
       theirs: 'lighthouse_pay_out = { old = yes }',

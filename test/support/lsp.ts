@@ -43,7 +43,7 @@ export async function startLsp(folder: string, options: LspOptions = {}) {
   const connection = createMessageConnection(child.stdout, child.stdin);
   const versions = new Map<string, number>();
   const path = (file: string) => editorPath(resolve(folder, file));
-  const uri = (file: string) => uriOf(resolve(folder, file));
+  const uri = (file: string) => URI.file(path(file)).toString();
 
   const client = {
     child,

@@ -4,7 +4,8 @@ import base from '../../vitest.config.mjs';
 
 /** Tests of what text means, which is the same on every system. They run under wine only when they are named. */
 const PORTABLE = [
-  'test/{checks,features,fuzz,grammars}/**',
+  'test/{checks,fuzz,grammars}/**',
+  'test/features/!(navigation|rename).test.ts',
   'test/engine/{incremental,names,pasting,rules,shortcuts,syntax}.test.ts',
   'test/shaders/{checks,parser}.test.ts',
 ];
