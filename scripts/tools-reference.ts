@@ -1,8 +1,8 @@
 // Renders docs/tools.md from the catalogue. `npm run docs:tools` writes it, and `npm test` fails when it has drifted.
 import { RESOURCES } from '../src/bridge/resources/catalogue';
-import { inputSchemaOf } from '../src/bridge/tools/arguments';
+import { inputSchemaOf } from '../src/bridge/calls/arguments';
 import { ABSENT_TOOLS, FRONT_TOOLS, GROUPS } from '../src/bridge/tools/catalogue';
-import type { Tool } from '../src/bridge/tools/tool';
+import type { Tool } from '../src/bridge/calls/tool';
 import { Toolbox } from '../src/bridge/tools/toolbox';
 import { code, table } from './markdown';
 

@@ -1,5 +1,5 @@
 import type { Backend } from './backend';
-import { ToolError } from './tools/tool';
+import { ToolError } from './calls/tool';
 
 const METHOD_NOT_FOUND = -32601;
 const INVALID_PARAMS = -32602;

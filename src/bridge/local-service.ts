@@ -1,11 +1,11 @@
 import type { Backend } from './backend';
 import type { Host } from './host';
-import { onceLoaded } from './loading';
+import { onceLoaded } from './calls/loading';
 import { listResources, readResource } from './resources/catalogue';
-import type { Caller, Service } from './service';
-import { failure, success, toolResult, withProjectState } from './tools/envelope';
+import type { Caller, Service } from './calls/service';
+import { failure, success, toolResult, withProjectState } from './calls/envelope';
 import { listed } from './tools/listing';
-import type { ToolContext } from './tools/tool';
+import type { ToolContext } from './calls/tool';
 import { situationOf, type Toolbox } from './tools/toolbox';
 
 function withoutWrites(host: Host): Host {

@@ -3,10 +3,10 @@ import { join, posix, win32 } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { displayPath, locate, pathInMod } from '../../src/bridge/paths';
+import { displayPath, locate, pathInMod } from '../../src/bridge/calls/paths';
 import { isOnOtherShare, within } from '../../src/bridge/real-paths';
 import { shrink } from '../../src/bridge/shrink';
-import { page } from '../../src/bridge/tools/paging';
+import { pageOfList } from '../../src/bridge/calls/paging';
 import { tempFolder } from '../support/files';
 
 const contextOf = (folder: string): any => ({ host: { folder, detect: () => ({ matchedAt: folder }) } });
@@ -115,9 +115,9 @@ describe('bounds', () => {
       fc.property(fc.array(fc.string()), fc.integer({ min: 1, max: 9 }), fc.nat(60), (all, limit, characters) => {
         const seen: string[] = [];
         for (let cursor: number | null = 0; cursor !== null;) {
-          const next = page(all, { limit, cursor }, undefined, characters);
+          const next = pageOfList({} as never, all, { limit, cursor }, String, characters);
           seen.push(...next.items);
-          cursor = next.nextCursor;
+          cursor = next.counts.nextCursor;
         }
         expect(seen).toEqual(all);
       }),

@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { COMMANDS, REQUIRED_COMMANDS } from '../../src/bridge/native/commands';
-import { inputSchemaOf } from '../../src/bridge/tools/arguments';
+import { COMMANDS, REQUIRED_COMMANDS } from '../../src/bridge/public/native/commands';
+import { inputSchemaOf } from '../../src/bridge/calls/arguments';
 import { ABSENT_TOOLS, TOOLS } from '../../src/bridge/tools/catalogue';
-import { MODEL_TOOLS } from '../../src/bridge/tools/model';
+import { MODEL_TOOLS } from '../../src/bridge/public/tools';
 import { hasCorpus, SHARED } from '../support/corpus';
 
 test('each of the 32 commands that the native client requires has a handler', () => {

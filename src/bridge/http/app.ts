@@ -4,10 +4,10 @@ import type { Backend } from '../backend';
 import type { Host } from '../host';
 import { LIMITS } from '../limits';
 import { MANIFEST_KIND, PROTOCOL_VERSION } from '../manifests/manifest';
-import { nativeMethods } from '../native/methods';
-import type { Service } from '../service';
+import { nativeMethods } from '../public/native/methods';
+import type { Service } from '../calls/service';
 import { admit, limitConcurrency } from './guards';
-import { answerRpc, INTERNAL_ERROR, refuseBody, type RpcMethods, sendError, sendJson } from './json-rpc';
+import { answerRpc, INTERNAL_ERROR, refuseBody, type RpcMethods, sendError, sendJson } from '../json-rpc';
 import { relayMethods } from './relay-methods';
 
 export interface AppParts {

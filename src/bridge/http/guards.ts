@@ -2,7 +2,7 @@
 import { createHash, timingSafeEqual } from 'node:crypto';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { LIMITS } from '../limits';
-import { REFUSED, sendError, UNAUTHORISED } from './json-rpc';
+import { REFUSED, sendError, UNAUTHORISED } from '../json-rpc';
 
 export type Guard = (request: IncomingMessage, response: ServerResponse, next: () => void) => void;
 

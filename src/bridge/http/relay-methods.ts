@@ -1,5 +1,5 @@
-import type { Caller, Service } from '../service';
-import { INVALID_PARAMS, RpcError, type RpcMethods } from './json-rpc';
+import type { Caller, Service } from '../calls/service';
+import { INVALID_PARAMS, RpcError, type RpcMethods } from '../json-rpc';
 
 function text(params: Record<string, unknown>, name: string): string {
   const value = params[name];

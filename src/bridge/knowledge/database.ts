@@ -1,7 +1,7 @@
 /** `knowledge.sqlite`, for clients that want to run SQL. No tool here reads it. */
 import type { SqlValue } from 'sql.js';
-import { type Answer, ask } from '../model';
-import type { ToolContext } from '../tools/tool';
+import { type Answer, ask } from '../calls/model';
+import type { ToolContext } from '../calls/tool';
 import { KNOWLEDGE_SCHEMA } from './profile';
 
 const SCHEMA = `

@@ -1,7 +1,7 @@
 /** Writing the knowledge pack, by the same journalled path as every other write. */
 import { join } from 'node:path';
-import { modRoot } from '../paths';
-import { type ToolContext, ToolError } from '../tools/tool';
+import { modRoot } from '../calls/paths';
+import { type ToolContext, ToolError } from '../calls/tool';
 import { type Change, currentContent } from '../writes/change';
 import { requireWritesOn } from '../writes/commit';
 import { PACK_FILES, packFile } from '../writes/confine';

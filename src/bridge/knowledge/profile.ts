@@ -1,10 +1,9 @@
 /** The project profile and the knowledge manifest, in the public clients' formats, made afresh at every call. */
 import { basename } from 'node:path';
 import type { ProjectStatus } from '../../lsp/contract';
-import { type Answer, ask } from '../model';
-import { forwardSlashes, modRoot } from '../paths';
-import { shown } from '../tools/model/read-tool';
-import type { ToolContext } from '../tools/tool';
+import { type Answer, ask } from '../calls/model';
+import { forwardSlashes, modRoot, shown } from '../calls/paths';
+import type { ToolContext } from '../calls/tool';
 
 export const KNOWLEDGE_SCHEMA = 7;
 

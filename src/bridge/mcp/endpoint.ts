@@ -2,8 +2,8 @@ import { randomBytes } from 'node:crypto';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { toNodeHandler } from '@modelcontextprotocol/node';
 import { createMcpHandler, type Server } from '@modelcontextprotocol/server';
-import { CLIENT_HEADER, clientOf } from '../http/json-rpc';
-import type { Service } from '../service';
+import { CLIENT_HEADER, clientOf } from '../json-rpc';
+import type { Service } from '../calls/service';
 import { clientLabel, mcpServer } from './server';
 
 const SESSION_HEADER = 'mcp-session-id';

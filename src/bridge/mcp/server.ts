@@ -1,6 +1,6 @@
 import { CLIENT_INFO_META_KEY, type ListToolsResult, Server, type ServerContext } from '@modelcontextprotocol/server';
 import { version } from '../../../package.json';
-import type { Caller, Service } from '../service';
+import type { Caller, Service } from '../calls/service';
 
 const INSTRUCTIONS = `Live knowledge of a Paradox mod, from the same language server as the person's editor. Answers include unsaved edits and files written a moment ago.
 

@@ -1,11 +1,11 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { toWebRequest } from '@modelcontextprotocol/node';
 import { admit, limitConcurrency } from '../http/guards';
-import { refuseBody, sendJson } from '../http/json-rpc';
+import { refuseBody, sendJson } from '../json-rpc';
 import { listen, type Listener } from '../http/listen';
 import { LIMITS } from '../limits';
 import { mcpEndpoint } from '../mcp/endpoint';
-import type { Service } from '../service';
+import type { Service } from '../calls/service';
 
 /** Only `/mcp`, behind the same guards as the bridge's own routes. */
 export function serveMcpOverHttp(

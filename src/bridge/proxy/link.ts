@@ -2,9 +2,9 @@ import { once } from 'node:events';
 import { type IncomingMessage, request } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { setTimeout as delay } from 'node:timers/promises';
-import { CLIENT_HEADER } from '../http/json-rpc';
+import { CLIENT_HEADER } from '../json-rpc';
 import type { Manifest } from '../manifests/manifest';
-import type { Caller } from '../service';
+import type { Caller } from '../calls/service';
 import { findBridges, type Search } from './discovery';
 
 /** How long a call waits for a window that was there a moment ago, which is what a reload looks like. */

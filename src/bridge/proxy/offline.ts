@@ -1,9 +1,9 @@
 /** What the proxy says while there is no bridge. Clients list tools only once, so it lists those of a mod. */
 import { jsonResource, listedResource, RESOURCES } from '../resources/catalogue';
-import type { Service } from '../service';
-import { failure, toolResult } from '../tools/envelope';
+import type { Service } from '../calls/service';
+import { failure, toolResult } from '../calls/envelope';
 import { listed } from '../tools/listing';
-import { ToolError } from '../tools/tool';
+import { ToolError } from '../calls/tool';
 import { Toolbox } from '../tools/toolbox';
 
 export function offlineService(reason: string): Service {

@@ -1,5 +1,5 @@
-import type { Caller, Service } from '../service';
-import { type ToolResult, withWarning } from '../tools/envelope';
+import type { Caller, Service } from '../calls/service';
+import { type ToolResult, withWarning } from '../calls/envelope';
 import type { Search } from './discovery';
 import { Link } from './link';
 

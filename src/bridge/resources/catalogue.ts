@@ -1,11 +1,11 @@
-import { projectRefusal } from '../gate';
+import { projectRefusal } from '../calls/gate';
 import { LIMITS } from '../limits';
-import { onceLoaded } from '../loading';
-import type { ListedResource, ResourceResult } from '../service';
+import { onceLoaded } from '../calls/loading';
+import type { ListedResource, ResourceResult } from '../calls/service';
 import { shrink } from '../shrink';
-import { failure } from '../tools/envelope';
-import { type ToolContext, ToolError } from '../tools/tool';
-import { suggest } from '../tools/wording';
+import { failure } from '../calls/envelope';
+import { type ToolContext, ToolError } from '../calls/tool';
+import { suggest } from '../calls/wording';
 import { KNOWLEDGE } from './knowledge';
 import { PROJECT_RESOURCES } from './project';
 import type { Resource } from './resource';

@@ -1,4 +1,4 @@
-import { projectStatus } from '../project';
+import { projectStatus } from '../calls/project';
 import { ROUTES } from '../tools/diagnostic-routes';
 import type { Resource } from './resource';
 

@@ -1,4 +1,4 @@
-import type { ToolContext } from '../tools/tool';
+import type { ToolContext } from '../calls/tool';
 
 export interface Resource {
   uri: string;

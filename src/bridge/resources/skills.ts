@@ -2,8 +2,8 @@
 import { readdir, readFile, stat } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { modRoot, pathInMod } from '../paths';
-import type { ToolContext } from '../tools/tool';
+import { modRoot, pathInMod } from '../calls/paths';
+import type { ToolContext } from '../calls/tool';
 import type { Resource } from './resource';
 
 export const SKILL_PREFIX = 'cwtools://skills/';

@@ -1,10 +1,10 @@
 import { DIAGNOSTIC_TOOLS } from './diagnostics';
 import { EDITOR_TOOLS } from './editor';
-import { SHADER_TOOLS } from './shaders';
-import { MODEL_TOOLS } from './model';
-import { getLspStatus } from './status';
-import { parsePdxFragment } from './syntax';
-import type { Tool } from './tool';
+import { SHADER_TOOLS } from '../public/tools/shaders';
+import { MODEL_TOOLS } from '../public/tools';
+import { getLspStatus } from '../public/tools/status';
+import { parsePdxFragment } from '../public/tools/syntax';
+import type { Tool } from '../calls/tool';
 import { WRITE_TOOLS } from './write';
 
 /** Every tool of ours. To add some, export a list from a file of their group and spread it here. */

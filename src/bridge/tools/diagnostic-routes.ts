@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { request } from '../backend';
-import { tool, ToolError } from './tool';
+import { tool, ToolError } from '../calls/tool';
 
 interface Route {
   words?: RegExp;

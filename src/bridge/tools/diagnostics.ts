@@ -1,13 +1,20 @@
 import { z } from 'zod';
-import type { DiagnosticsReport } from '../../lsp/contract';
-import { diagnosticsReport, type Finding, findings, flatDiagnostic, judgeTexts, severityCounts } from '../findings';
-import { displayPath, fileNotFound, kindOf, pathInMod, readablePath } from '../paths';
-import { notReady, projectStatus } from '../project';
+import {
+  conflictWarnings,
+  diagnosticsReport,
+  type Finding,
+  findings,
+  flatDiagnostic,
+  judgeTexts,
+  severityCounts,
+} from '../calls/findings';
+import { displayPath, fileNotFound, kindOf, pathInMod, readablePath } from '../calls/paths';
+import { notReady, projectStatus } from '../calls/project';
 import { within } from '../real-paths';
 import { analyzeDiagnosticError } from './diagnostic-routes';
-import { page, pageArguments } from './paging';
-import { type Tool, tool, type ToolContext, ToolError } from './tool';
-import { count } from './wording';
+import { pageArguments, pageOfList } from '../calls/paging';
+import { type Tool, tool, type ToolContext, ToolError } from '../calls/tool';
+import { count } from '../calls/wording';
 
 /** A finding as tools show it: a short path, 0-based positions, and `information` as the public tools spell it. */
 export function shownFinding(context: ToolContext, { file, diagnostic }: Finding): object {
@@ -41,15 +48,6 @@ function overview(context: ToolContext, matches: Finding[]): { summary: string; 
   };
 }
 
-export function conflictWarnings(context: ToolContext, { conflicts }: DiagnosticsReport): string[] {
-  return conflicts
-    .slice(0, 10)
-    .map(
-      (file) =>
-        `Conflict: ${displayPath(context, file)} changed on disk while it has unsaved changes in the editor. This answer is about the editor's text, until the person saves or reverts it.`,
-    );
-}
-
 const getDiagnostics = tool({
   name: 'get_diagnostics',
   group: 'diagnostics',
@@ -77,7 +75,7 @@ const getDiagnostics = tool({
       ({ diagnostic }) =>
         (severity === 'all' || diagnostic.severity === severity) && (!codes || codes.includes(diagnostic.code)),
     );
-    const { items, ...counts } = page(matches, paging, (finding) => shownFinding(context, finding));
+    const { items, counts } = pageOfList(context, matches, paging, (finding) => shownFinding(context, finding));
 
     const shown = overview(context, matches);
     const warnings = conflictWarnings(context, report);
@@ -144,7 +142,7 @@ const checkEdit = tool({
     const verdict = await judgeTexts(context, changes);
     const [added, removed] = [findings(verdict.added), findings(verdict.removed)];
     const show = (finding: Finding): object => shownFinding(context, finding);
-    const { items, truncated, nextCursor } = page(added, paging, show, 18_000);
+    const { items, counts } = pageOfList(context, added, paging, show, 18_000);
     const { errorCount } = severityCounts(added);
     return {
       data: {
@@ -152,11 +150,11 @@ const checkEdit = tool({
         addsErrors: errorCount > 0,
         addedCount: added.length,
         removedCount: removed.length,
-        truncated,
-        nextCursor,
+        truncated: counts.truncated,
+        nextCursor: counts.nextCursor,
         lineNumberBase: 0,
         added: items,
-        removed: page(removed, { limit: paging.limit }, show, 7_000).items,
+        removed: pageOfList(context, removed, { limit: paging.limit }, show, 7_000).items,
       },
     };
   },

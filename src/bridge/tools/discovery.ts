@@ -3,9 +3,9 @@ import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import { GROUPS } from './catalogue';
 import { listed } from './listing';
-import { page, pageArguments } from './paging';
-import { type Tool, tool, type ToolAnswer, type ToolContext, ToolError } from './tool';
-import { suggest } from './wording';
+import { pageArguments, pageOfList } from '../calls/paging';
+import { type Tool, tool, type ToolAnswer, type ToolContext, ToolError } from '../calls/tool';
+import { suggest } from '../calls/wording';
 
 /** The tools as one caller may use them. */
 export interface Shelf {
@@ -84,7 +84,7 @@ export function discoveryTools(shelf: Shelf): Tool[] {
           .map((found) => ({ found, score: found.name === query ? 100 : relevance(found, wanted) }))
           .filter(({ score }) => score > 0 || wanted.length === 0)
           .sort((a, b) => b.score - a.score);
-        const { items, ...counts } = page(matches, paging, ({ found }) => ({
+        const { items, counts } = pageOfList(context, matches, paging, ({ found }) => ({
           name: found.name,
           group: found.group,
           description: found.description,

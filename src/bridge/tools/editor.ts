@@ -1,11 +1,10 @@
 import { z } from 'zod';
-import { diagnosticsReport, findings, flatDiagnostic } from '../findings';
+import { conflictWarnings, diagnosticsReport, findings, flatDiagnostic } from '../calls/findings';
 import { GRAPH_KINDS, graphKindOf } from '../graph-kinds';
 import type { EditorView, OpenDocument } from '../host';
-import { displayPath, existingFile, modRoot, readablePath } from '../paths';
-import { StillLoading } from '../project';
-import { conflictWarnings } from './diagnostics';
-import { type Tool, tool, type ToolContext, ToolError } from './tool';
+import { displayPath, existingFile, modRoot, readablePath } from '../calls/paths';
+import { StillLoading } from '../calls/project';
+import { type Tool, tool, type ToolContext, ToolError } from '../calls/tool';
 
 /** The person's other files are none of an agent's business. */
 async function inProject<T extends { file?: string }>(context: ToolContext, documents: T[]): Promise<T[]> {

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import type { ExternalTool } from '../host';
-import { modRoot } from '../paths';
-import { describeIssues } from './arguments';
-import { type Tool, ToolError } from './tool';
+import { modRoot } from '../calls/paths';
+import { describeIssues } from '../calls/arguments';
+import { type Tool, ToolError } from '../calls/tool';
 
 const DEFINITION = z.object({
   name: z.string().regex(/^[a-z][a-z0-9_]{0,39}$/, 'Use at most 40 lower-case letters, digits and _'),

@@ -1,6 +1,6 @@
-import type { ListedTool } from '../service';
-import { inputSchemaOf } from './arguments';
-import type { Tool } from './tool';
+import type { ListedTool } from '../calls/service';
+import { inputSchemaOf } from '../calls/arguments';
+import type { Tool } from '../calls/tool';
 
 export function listed(tool: Tool): ListedTool {
   return {

@@ -1,12 +1,12 @@
 import type { Detection } from '../../lsp/contract';
-import { projectRefusal, readOnlyRefusal } from '../gate';
+import { projectRefusal, readOnlyRefusal } from '../calls/gate';
 import type { Host } from '../host';
 import { LIMITS } from '../limits';
-import { parseArguments } from './arguments';
+import { parseArguments } from '../calls/arguments';
 import { ABSENT_TOOLS, FRONT_TOOLS, TOOLS } from './catalogue';
 import { discoveryTools, type Shelf } from './discovery';
-import { type Tool, type ToolAnswer, type ToolContext, ToolError } from './tool';
-import { suggest } from './wording';
+import { type Tool, type ToolAnswer, type ToolContext, ToolError } from '../calls/tool';
+import { suggest } from '../calls/wording';
 
 /** What decides whether a tool is offered. */
 export interface Situation {

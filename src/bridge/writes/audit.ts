@@ -1,6 +1,6 @@
 import { open, rename, stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import { isHeldOpen, withRetries } from './retry';
+import { isHeldOpen, withRetries } from '../file-errors';
 import { WRITE_LIMITS } from './limits';
 
 export interface AuditEvent {

@@ -3,10 +3,10 @@ import { type FileHandle, open, readFile, stat } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import type { Splice, TextHolder } from '../../lsp/contract';
 import type { Host } from '../host';
-import { displayPath, kindOf, readFailure } from '../paths';
-import { ToolError } from '../tools/tool';
+import { displayPath, kindOf, readFailure } from '../calls/paths';
+import { ToolError } from '../calls/tool';
 import { WRITE_LIMITS } from './limits';
-import { isMissing, withRetries } from './retry';
+import { isMissing, withRetries } from '../file-errors';
 
 const PIECE_BYTES = 256 * 1024;
 

@@ -1,17 +1,17 @@
 import { EventEmitter } from 'node:events';
 import { relative } from 'node:path';
 import { request } from '../backend';
-import { readOnlyRefusal } from '../gate';
+import { readOnlyRefusal } from '../calls/gate';
 import type { Host } from '../host';
-import { forwardSlashes, modRoot } from '../paths';
-import { type ToolContext, ToolError } from '../tools/tool';
+import { forwardSlashes, modRoot } from '../calls/paths';
+import { type ToolContext, ToolError } from '../calls/tool';
 import { audit } from './audit';
 import { type Change, hashOf, requireUnchanged } from './change';
 import { Journal, type WriteRecord } from './journal';
 import { withLock } from './lock';
 import { missingFolders, prepare, swap, tempFile } from './put';
 import { recordedFile, rollBack, rollBackUnfinished } from './recovery';
-import { errorCode } from './retry';
+import { errorCode } from '../file-errors';
 import { storageFailure, storeOf, turnsEnded } from './store';
 
 export type Intent = Pick<WriteRecord, 'tool' | 'summary' | 'accepted' | 'undoes'>;

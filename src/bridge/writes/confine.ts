@@ -3,11 +3,11 @@ import { existsSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { extname, join, relative, sep } from 'node:path';
 import type { Host } from '../host';
-import { displayPath, forwardSlashes, modRoot, pathInMod, readFailure } from '../paths';
-import { notReady, projectStatus } from '../project';
+import { displayPath, forwardSlashes, modRoot, pathInMod, readFailure } from '../calls/paths';
+import { notReady, projectStatus } from '../calls/project';
 import { realPath, within } from '../real-paths';
-import { type ToolContext, ToolError } from '../tools/tool';
-import { unlessMissing } from './retry';
+import { type ToolContext, ToolError } from '../calls/tool';
+import { unlessMissing } from '../file-errors';
 
 const extensions = (names: string): string[] => names.split(' ').map((name) => `.${name}`);
 

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import type { Backend } from '../backend';
 import type { AgentWrite, Host, WriteHistory } from '../host';
-import { modRoot } from '../paths';
+import { modRoot } from '../calls/paths';
 import { auditFile } from './audit';
 import { commits } from './commit';
 import { damaged, Journal } from './journal';

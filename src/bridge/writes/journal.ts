@@ -5,10 +5,10 @@
 import { mkdir, readdir, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { ToolError } from '../tools/tool';
+import { ToolError } from '../calls/tool';
 import { type Change, sha256 } from './change';
 import { WRITE_LIMITS } from './limits';
-import { unlessMissing, withRetries } from './retry';
+import { unlessMissing, withRetries } from '../file-errors';
 
 const RECORD = z.object({
   version: z.literal(1),

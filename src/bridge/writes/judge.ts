@@ -1,9 +1,9 @@
 import type { FileDiagnostics, SentBytes } from '../../lsp/contract';
 import { request } from '../backend';
-import { findings, type FlatDiagnostic, flatDiagnostic } from '../findings';
-import { displayPath } from '../paths';
-import { type ToolContext, ToolError } from '../tools/tool';
-import { count } from '../tools/wording';
+import { findings, type FlatDiagnostic, flatDiagnostic } from '../calls/findings';
+import { displayPath } from '../calls/paths';
+import { type ToolContext, ToolError } from '../calls/tool';
+import { count } from '../calls/wording';
 import type { Change } from './change';
 import { askAbout, type Pack } from './send';
 import { textOf } from './text';

@@ -3,9 +3,9 @@ import { mkdir } from 'node:fs/promises';
 import { userInfo } from 'node:os';
 import { dirname, join } from 'node:path';
 import type { Host } from '../host';
-import { ToolError } from '../tools/tool';
+import { ToolError } from '../calls/tool';
 import { WRITE_LIMITS } from './limits';
-import { errorCode } from './retry';
+import { errorCode } from '../file-errors';
 import { modKey } from './store';
 
 const POLL_MS = 25;

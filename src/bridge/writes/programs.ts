@@ -4,9 +4,9 @@ import { mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { type ToolContext, ToolError } from '../tools/tool';
+import { type ToolContext, ToolError } from '../calls/tool';
 import { WRITE_LIMITS } from './limits';
-import { errorCode, unlessMissing } from './retry';
+import { errorCode, unlessMissing } from '../file-errors';
 
 export type Program = 'imageMagick' | 'ffmpeg';
 

@@ -2,10 +2,10 @@
 import { chmod, mkdir, rename, rm, rmdir, stat, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type { Host } from '../host';
-import { displayPath, fileLocked } from '../paths';
-import { ToolError } from '../tools/tool';
+import { displayPath, fileLocked } from '../calls/paths';
+import { ToolError } from '../calls/tool';
 import { type Change, conflict, requireUnchanged } from './change';
-import { errorCode, isHeldOpen, unlessMissing, withRetries } from './retry';
+import { errorCode, isHeldOpen, unlessMissing, withRetries } from '../file-errors';
 import { bufferEdits, textOf } from './text';
 
 /** Beside the file, so that the rename is atomic; named after the write, so that recovery finds it. */

@@ -2,15 +2,15 @@
 import { rm } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import type { Host } from '../host';
-import { modRoot } from '../paths';
-import { ToolError } from '../tools/tool';
+import { modRoot } from '../calls/paths';
+import { ToolError } from '../calls/tool';
 import { audit } from './audit';
 import { type Change, currentContent, diskContent, hashOf } from './change';
 import { contentPath, isPackFile, packFile, settingsFile } from './confine';
 import { Journal, type WriteRecord } from './journal';
 import { withLock } from './lock';
 import { prepare, removeFolders, swap, tempFile } from './put';
-import { withRetries } from './retry';
+import { withRetries } from '../file-errors';
 import { inTurn, storeOf } from './store';
 
 /** A journal's paths are confined afresh: the record may be garbled, and a folder may have become a link. */

@@ -1,8 +1,8 @@
 /** Giving the language server a file's content, without copying megabytes through JSON. */
 import { setTimeout as delay } from 'node:timers/promises';
 import type { SentBytes, WhenReady } from '../../lsp/contract';
-import { readyValue } from '../project';
-import type { ToolContext } from '../tools/tool';
+import { readyValue } from '../calls/project';
+import type { ToolContext } from '../calls/tool';
 import { type Change, sha256 } from './change';
 
 /** The engine looks no further into art and sound than their headers. */

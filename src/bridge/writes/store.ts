@@ -1,9 +1,9 @@
 /** The folder, outside the mod, that holds one mod's audit log and undo journal, and the queue of its writes. */
 import { join } from 'node:path';
 import type { Host } from '../host';
-import { modRoot } from '../paths';
+import { modRoot } from '../calls/paths';
 import { realPath } from '../real-paths';
-import { ToolError } from '../tools/tool';
+import { ToolError } from '../calls/tool';
 import { sha256 } from './change';
 
 /** The same for every spelling of the mod's path, and through links. */

@@ -1,6 +1,6 @@
 /** Staged edits, in memory. Each agent has its own; whichever commits second to the same file gets a conflict. */
 import { randomUUID } from 'node:crypto';
-import { type ToolContext, ToolError } from '../tools/tool';
+import { type ToolContext, ToolError } from '../calls/tool';
 import type { Change } from './change';
 import { WRITE_LIMITS } from './limits';
 import { storeOf } from './store';

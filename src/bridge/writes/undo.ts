@@ -1,5 +1,5 @@
 import type { Host } from '../host';
-import { type ToolContext, ToolError } from '../tools/tool';
+import { type ToolContext, ToolError } from '../calls/tool';
 import { type Change, currentContent, hashOf, sameBytes } from './change';
 import { commit } from './commit';
 import { damaged, Journal, type WriteRecord } from './journal';

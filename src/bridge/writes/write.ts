@@ -1,6 +1,6 @@
 /** The one way into a mod: take a turn, build the changes, judge them, commit them. */
-import { displayPath } from '../paths';
-import type { ToolContext } from '../tools/tool';
+import { displayPath } from '../calls/paths';
+import type { ToolContext } from '../calls/tool';
 import { type Change, hashOf, sameBytes } from './change';
 import { commit, type Intent, requireWritesOn } from './commit';
 import { judge, type Judgement, NOTHING_FOUND, report, requirePassed } from './judge';

@@ -3,7 +3,7 @@ import { identityPath, loadIdentity, saveIdentity } from '../../bridge/manifests
 import { headlessStorage, thisMachine } from '../../bridge/manifests/locations';
 import { findBridges, type Search } from '../../bridge/proxy/discovery';
 import { serveMcpOverHttp } from '../../bridge/proxy/http';
-import type { Service } from '../../bridge/service';
+import type { Service } from '../../bridge/calls/service';
 import type { McpOptions } from '../bridge-options';
 import { log } from '../headless/session';
 

@@ -1,6 +1,6 @@
 import { guardedBackend } from '../../bridge/guarded-backend';
 import { localService } from '../../bridge/local-service';
-import type { Service } from '../../bridge/service';
+import type { Service } from '../../bridge/calls/service';
 import { Toolbox } from '../../bridge/tools/toolbox';
 import { stopWrites } from '../../bridge/writes/commit';
 import { recoverAtStart } from '../../bridge/writes/recovery';

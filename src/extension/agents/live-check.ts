@@ -4,7 +4,7 @@ import { resolve } from 'node:path';
 import { Client as McpClient, StreamableHTTPClientTransport, type Transport } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { version } from '../../../package.json';
-import type { Envelope } from '../../bridge/tools/envelope';
+import type { Envelope } from '../../bridge/calls/envelope';
 import type { Client } from './clients';
 import type { Target } from './configuration';
 import { connectionOf, expandVariables, overlaps } from './entry';

@@ -1,14 +1,14 @@
 import { extname, join, parse } from 'node:path';
 import { z } from 'zod';
-import { displayPath } from '../../paths';
+import { displayPath } from '../../calls/paths';
 import { type Change, currentContent, diskContent } from '../../writes/change';
 import { CONTENT_EXTENSIONS, nameFault, resolveInMod, TEXT_EXTENSIONS, writablePath } from '../../writes/confine';
 import { ddsHeader, dxt5ToDxt3 } from '../../writes/dds';
 import { WRITE_LIMITS } from '../../writes/limits';
 import { convertWith } from '../../writes/programs';
 import { exclusively, outcome, write } from '../../writes/write';
-import { type ToolContext, ToolError } from '../tool';
-import { acceptDiagnostics, pathArgument, writeTool } from './write-tool';
+import { type ToolContext, ToolError } from '../../calls/tool';
+import { acceptDiagnostics, pathArgument, writeTool } from '../../writes/write-tool';
 
 const overwrite = z.boolean().default(false).describe('Replace a file that is already there');
 const outputDir = pathArgument("A folder of the mod; by default the source's").optional();

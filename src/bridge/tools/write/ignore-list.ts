@@ -3,8 +3,8 @@ import { z } from 'zod';
 import { type Change, currentContent } from '../../writes/change';
 import { settingsFile } from '../../writes/confine';
 import { exclusively, bufferWarnings, outcome, write } from '../../writes/write';
-import { ToolError } from '../tool';
-import { writeTool } from './write-tool';
+import { ToolError } from '../../calls/tool';
+import { writeTool } from '../../writes/write-tool';
 
 /** Each list, in every way that a settings file may nest its key. */
 const LISTS = ['ignore', 'ignorefiles'].flatMap((list) => [

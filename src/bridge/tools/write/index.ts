@@ -1,4 +1,4 @@
-import type { Tool } from '../tool';
+import type { Tool } from '../../calls/tool';
 import { convertAudio, convertImageToDds, deployModAsset } from './assets';
 import { removeIgnoredDiagnostic } from './ignore-list';
 import { writeLocalisation } from './localisation';

@@ -1,11 +1,11 @@
 import { z } from 'zod';
 import type { Edit, EditPlan } from '../../../lsp/contract';
-import { displayPath } from '../../paths';
+import { displayPath } from '../../calls/paths';
 import { logicalPath, writablePath } from '../../writes/confine';
-import { ToolError } from '../tool';
+import { ToolError } from '../../calls/tool';
 import { plainText } from './operations';
 import { editArguments, runEdits } from './text-edit';
-import { pathArgument, writeTool } from './write-tool';
+import { pathArgument, writeTool } from '../../writes/write-tool';
 
 const language = z
   .string()

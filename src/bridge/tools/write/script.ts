@@ -4,10 +4,10 @@ import { SCRIPT_EXTENSIONS } from '../../writes/confine';
 import type { Draft } from '../../writes/draft';
 import { WRITE_LIMITS } from '../../writes/limits';
 import { textLength, textOf } from '../../writes/text';
-import { ToolError } from '../tool';
+import { ToolError } from '../../calls/tool';
 import { operation } from './operations';
 import { editArguments, runEdits, scriptPath } from './text-edit';
-import { pathArgument, writeTool } from './write-tool';
+import { pathArgument, writeTool } from '../../writes/write-tool';
 
 export const typedPdxWrite = writeTool({
   name: 'typed_pdx_write',

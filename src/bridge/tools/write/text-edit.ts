@@ -2,7 +2,7 @@
 import { extname } from 'node:path';
 import { z } from 'zod';
 import type { Edit } from '../../../lsp/contract';
-import { displayPath } from '../../paths';
+import { displayPath } from '../../calls/paths';
 import { writablePath } from '../../writes/confine';
 import { draft, type Draft } from '../../writes/draft';
 import { judge, report } from '../../writes/judge';
@@ -10,8 +10,8 @@ import { meanwhile } from '../../writes/send';
 import { diffOf, textHash } from '../../writes/text';
 import { openTransaction } from '../../writes/transactions';
 import { bufferWarnings, exclusively, outcome, write } from '../../writes/write';
-import { type ToolAnswer, type ToolContext, ToolError } from '../tool';
-import { acceptDiagnostics } from './write-tool';
+import { type ToolAnswer, type ToolContext, ToolError } from '../../calls/tool';
+import { acceptDiagnostics } from '../../writes/write-tool';
 
 export const editArguments = {
   mode: z

@@ -1,11 +1,11 @@
 import { z } from 'zod';
-import { displayPath } from '../../paths';
+import { displayPath } from '../../calls/paths';
 import { type Change, requireUnchanged } from '../../writes/change';
 import { judge, type Judgement, report, requirePassed } from '../../writes/judge';
 import { beginTransaction, openTransaction, ownTransaction, type Transaction } from '../../writes/transactions';
 import { bufferWarnings, exclusively, outcome, write } from '../../writes/write';
-import { type ToolAnswer, type ToolContext, ToolError } from '../tool';
-import { acceptDiagnostics, writeTool } from './write-tool';
+import { type ToolAnswer, type ToolContext, ToolError } from '../../calls/tool';
+import { acceptDiagnostics, writeTool } from '../../writes/write-tool';
 
 const input = z.strictObject({
   action: z.enum(['begin', 'validate', 'commit', 'discard', 'status']),

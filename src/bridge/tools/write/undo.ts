@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { undo } from '../../writes/undo';
 import { bufferWarnings } from '../../writes/write';
-import { writeTool } from './write-tool';
+import { writeTool } from '../../writes/write-tool';
 
 export const undoLastWrite = writeTool({
   name: 'undo_last_write',

@@ -1,6 +1,6 @@
 import type { Range } from '../../base/types';
 import { Kind, ROOT, type Node, type Tree } from '../../syntax/tree';
-import { isLocalisation, syntaxOfText, type PlainText } from './plain-text';
+import { isLocalisation, syntaxOfText, type PlainText } from '../plain-text';
 
 /** Each from 0 to 1. */
 export interface Colour {

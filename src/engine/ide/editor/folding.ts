@@ -1,6 +1,6 @@
 import { Lines } from '../../base/lines';
 import { Kind, ROOT } from '../../syntax/tree';
-import { isLocalisation, syntaxOfText, type PlainText } from './plain-text';
+import { isLocalisation, syntaxOfText, type PlainText } from '../plain-text';
 
 export interface Fold {
   startLine: number;

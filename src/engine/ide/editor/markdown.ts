@@ -1,6 +1,6 @@
 /** Whatever comes from a mod or from rules goes through one of these, so that it shows as text. */
 import { pathToFileURL } from 'node:url';
-import { clip } from '../lookup/answer';
+import { clip } from '../answer';
 
 const MOST_CHARACTERS = 3000;
 

@@ -7,8 +7,8 @@ import { readableFile } from '../../model/position';
 import type { Instance } from '../../resolve/instances';
 import type { Project } from '../../resolve/project';
 import { Kind, NO_NODE, ROOT, type Node, type Tree } from '../../syntax/tree';
-import { shaderOutline } from '../shaders/outline';
-import { syntaxOfFile, syntaxOfText, type PlainText, type Syntax } from './plain-text';
+import { shaderOutline } from './shader-outline';
+import { syntaxOfFile, syntaxOfText, type PlainText, type Syntax } from '../plain-text';
 
 export interface OutlineEntry {
   name: string;

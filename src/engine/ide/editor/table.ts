@@ -7,7 +7,7 @@ import { hover } from './hover';
 import { definition, highlights, references } from './navigation';
 import { outline } from './outline';
 import { overridden } from './overridden';
-import { textOf } from './plain-text';
+import { textOf } from '../plain-text';
 import { semanticTokens } from './semantic-tokens';
 import { workspaceSymbols } from './workspace-symbols';
 

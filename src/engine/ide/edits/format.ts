@@ -1,5 +1,5 @@
 import type { Range, TextEdit } from '../../base/types';
-import { isLocalisation, syntaxOfText, type PlainText } from '../editor/plain-text';
+import { isLocalisation, syntaxOfText, type PlainText } from '../plain-text';
 import { contentStart } from '../../base/encoding';
 import { Lexer, Token } from '../../syntax/lexer';
 import type { Lines } from '../../base/lines';

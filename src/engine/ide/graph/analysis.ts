@@ -8,7 +8,7 @@ import { type Role, type ScriptUse, contentsOf, isCalled } from '../../model/use
 import type { Project } from '../../resolve/project';
 import type { Visit } from '../../resolve/walk';
 import type { Node } from '../../syntax/tree';
-import { type Line, lineOf } from '../lookup/answer';
+import { type Line, lineOf } from '../answer';
 import { labelOf } from './definition-graph';
 
 const widestRange = ({ dialect }: Project): Cost['traversalRange'] => dialect.vocabulary.widestRange ?? 'unknown';

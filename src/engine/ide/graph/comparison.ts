@@ -6,7 +6,7 @@ import { copiesOf, type Definition } from '../../model/definitions';
 import type { Statement } from '../../model/statement';
 import type { Project } from '../../resolve/project';
 import type { Strategy } from '../../schema/dialect';
-import { clip, isMiss, originOf, type Miss, type Where, type Line, whereIs, lineOf } from '../lookup/answer';
+import { clip, isMiss, originOf, type Miss, type Where, type Line, whereIs, lineOf } from '../answer';
 import { nearestMembers, typeNamed } from '../lookup/members';
 
 export interface Copy extends Where {

@@ -9,7 +9,7 @@ import { kindOf, type SymbolId, symbolSet, symbolKey } from '../../model/symbol'
 import { displayName } from '../../model/texts';
 import { type ScriptUse, usesIn } from '../../model/uses';
 import type { Project } from '../../resolve/project';
-import { clip, isMiss, miss, notInModel, originOf, siteAt, type Miss, type Site, lineOf } from '../lookup/answer';
+import { clip, isMiss, miss, notInModel, originOf, siteAt, type Miss, type Site, lineOf } from '../answer';
 import { bestFirst, nameTest, nearestMembers, openWorldNote, typeNamed, typeSets } from '../lookup/members';
 
 export interface GraphRequest {

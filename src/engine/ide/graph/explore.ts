@@ -4,7 +4,7 @@ import type { Definition } from '../../model/definitions';
 import { inlineCallsIn, templateIdOf, inlineCallsTo } from '../../model/inline-calls';
 import type { Project } from '../../resolve/project';
 import type { SourceFile } from '../../vfs/source-file';
-import { isMiss, lineAt, originOf, type Miss } from '../lookup/answer';
+import { isMiss, lineAt, originOf, type Miss } from '../answer';
 import { growGraph, type Graph, type GraphEdge, type GraphNode, type GraphRequest, nodeKey } from './definition-graph';
 import { factsOf, type FileFacts } from './file-facts';
 

@@ -5,7 +5,7 @@ import { kindOf, symbolKey } from '../../model/symbol';
 import { contentsOf, type ScriptUse } from '../../model/uses';
 import type { Project } from '../../resolve/project';
 import type { SourceFile } from '../../vfs/source-file';
-import { lineAt, notInModel, type Miss } from '../lookup/answer';
+import { lineAt, listing, notInModel, type Miss } from '../answer';
 import { scopeTitle } from '../rulebook/entries';
 
 export interface FileFacts {
@@ -50,7 +50,7 @@ export function factsOf(
   const totals: Record<string, number> = {};
   const page = <T, Shown>(name: string, all: T[], show: (item: T) => Shown): Shown[] => {
     totals[name] = all.length;
-    return all.slice(cursor, cursor + limit).map(show);
+    return listing(all, { limit, cursor }, show).items;
   };
   const blocks = (name: string, holds: string): FileFacts['effectBlocks'] => {
     const all = contents.flatMap((each) => each.blocks).filter((block) => block.holds === holds);

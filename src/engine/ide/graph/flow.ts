@@ -7,7 +7,7 @@ import { kindOf, symbolKey } from '../../model/symbol';
 import { isCalled } from '../../model/uses';
 import type { Instance } from '../../resolve/instances';
 import type { Project } from '../../resolve/project';
-import { isMiss, type Miss, lineOf } from '../lookup/answer';
+import { isMiss, type Miss, lineOf } from '../answer';
 import { Analysis, relativeWeights, type Cost, type Issue, type Relation, relationOf } from './analysis';
 import { entryPoints, entryDefinition } from './definition-graph';
 

@@ -13,7 +13,7 @@ import type { Project } from '../../resolve/project';
 import { Flag, Kind, ROOT } from '../../syntax/tree';
 import { Trait } from '../../syntax/words';
 import type { SourceFile } from '../../vfs/source-file';
-import { clip, isMiss, lineAt, miss, nearestNames, notInModel, type Miss, type Paging } from '../lookup/answer';
+import { clip, isMiss, lineAt, miss, nearestNames, notInModel, type Miss, type Paging } from '../answer';
 import { openWorldNote } from '../lookup/members';
 
 export interface Parameter {

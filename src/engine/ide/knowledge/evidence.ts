@@ -10,7 +10,7 @@ import { displayName } from '../../model/texts';
 import { usesIn } from '../../model/uses';
 import type { Project } from '../../resolve/project';
 import { labelOf } from '../graph/definition-graph';
-import { clip, isMiss, originOf, type Miss, type Where, whereIs, lineOf } from '../lookup/answer';
+import { clip, isMiss, originOf, type Miss, type Where, whereIs, lineOf } from '../answer';
 import { nameTest, typeNamed, typeSets } from '../lookup/members';
 import { categoryOf } from '../lookup/workspace-index';
 import { stemsOf } from '../rulebook/search';

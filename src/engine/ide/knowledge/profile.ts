@@ -5,7 +5,7 @@ import { kindOf } from '../../model/symbol';
 import type { Project } from '../../resolve/project';
 import { readDescriptor } from '../../setup/detection/descriptor';
 import { Folder } from '../../setup/detection/folder';
-import { originOf } from '../lookup/answer';
+import { originOf } from '../answer';
 import { presentLanguages } from '../lookup/localisation';
 import { typeSets } from '../lookup/members';
 import { categoryOf } from '../lookup/workspace-index';

@@ -7,7 +7,7 @@ import { referencesIn } from '../../model/references';
 import { kindOf } from '../../model/symbol';
 import type { Project } from '../../resolve/project';
 import type { SourceFile } from '../../vfs/source-file';
-import { lineAt, originOf } from '../lookup/answer';
+import { lineAt, originOf } from '../answer';
 import { categoryOf } from '../lookup/workspace-index';
 
 export interface FileRows {

@@ -5,7 +5,7 @@ import type { Project } from '../../resolve/project';
 import { Kind, NO_NODE, ROOT, type Node, type Span } from '../../syntax/tree';
 import type { SourceFile } from '../../vfs/source-file';
 import { outline, type OutlineEntry } from '../editor/outline';
-import { lineAt, listing, miss, nearestNames, notInModel, type Listing, type Miss, type Paging } from './answer';
+import { lineAt, listing, miss, nearestNames, notInModel, type Listing, type Miss, type Paging } from '../answer';
 
 const MOST_CHILDREN = 40;
 

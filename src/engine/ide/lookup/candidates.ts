@@ -8,7 +8,7 @@ import type { Project } from '../../resolve/project';
 import { FieldKind, type Field } from '../../schema/field';
 import { Kind, NO_NODE, ROOT } from '../../syntax/tree';
 import type { SourceFile } from '../../vfs/source-file';
-import { listing, miss, originOf, type Listing, type Miss, type Paging, type Where, whereIs } from './answer';
+import { listing, miss, originOf, type Listing, type Miss, type Paging, type Where, whereIs } from '../answer';
 import { nameTest } from './members';
 
 export interface CandidateSearch extends Paging {

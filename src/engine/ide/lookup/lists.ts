@@ -21,7 +21,7 @@ import {
   type Paging,
   type Where,
   whereIs,
-} from './answer';
+} from '../answer';
 import { bestFirst, nameTest, nearestMembers, typeNamed } from './members';
 
 export interface Filter extends Paging {

@@ -7,7 +7,17 @@ import { referencesTo, referencesIn } from '../../model/references';
 import { entryText } from '../../model/texts';
 import type { Project } from '../../resolve/project';
 import type { SourceFile } from '../../vfs/source-file';
-import { clip, listing, miss, nearestNames, type Listing, type Miss, type Paging, type Where, whereIs } from './answer';
+import {
+  clip,
+  listing,
+  miss,
+  nearestNames,
+  type Listing,
+  type Miss,
+  type Paging,
+  type Where,
+  whereIs,
+} from '../answer';
 import { bestFirst, nameTest, type MatchMode, type NameTest } from './members';
 
 export interface KeySearch extends Paging {

@@ -3,7 +3,7 @@ import type { Name } from '../../base/names';
 import { findDeclarations } from '../../model/declarations';
 import type { Project } from '../../resolve/project';
 import type { TypeDefinition } from '../../schema/types';
-import { miss, nearestNames, type Miss } from './answer';
+import { miss, nearestNames, type Miss } from '../answer';
 
 export type NameTest = (name: Name) => boolean;
 export type MatchMode = 'exact' | 'prefix' | 'substring';

@@ -21,7 +21,7 @@ import {
   type Miss,
   type Paging,
   type Site,
-} from './answer';
+} from '../answer';
 import { nearestMembers, openWorldNote } from './members';
 import { namedSets } from './workspace-index';
 

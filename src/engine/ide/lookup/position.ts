@@ -14,7 +14,7 @@ import { completion } from '../editor/completion/complete';
 import { cursorAt } from '../editor/completion/cursor';
 import type { Completion } from '../editor/completion/offers';
 import { scopeTitle } from '../rulebook/entries';
-import { clip, lineAt, notInModel, siteAt, type Miss } from './answer';
+import { clip, lineAt, notInModel, siteAt, type Miss } from '../answer';
 
 export interface ScopeStack {
   thisScope: string;

@@ -1,7 +1,7 @@
 /** Whether an identifier exists, and as what. */
 import type { Project } from '../../resolve/project';
 import { kindOf, type SymbolId } from '../../model/symbol';
-import { miss, nearestNames, type Miss } from './answer';
+import { miss, nearestNames, type Miss } from '../answer';
 import { nearestMembers } from './members';
 import { builtInAs, definitionHits, symbolsNamed, symbolsUsed, type DefinitionHit } from './navigation';
 import { namedSets } from './workspace-index';

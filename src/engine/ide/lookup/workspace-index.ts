@@ -20,7 +20,7 @@ import {
   type Where,
   whereIs,
   lineOf,
-} from './answer';
+} from '../answer';
 import type { Found } from './lists';
 import { bestFirst, nameTest, nearestMembers, type MatchMode } from './members';
 

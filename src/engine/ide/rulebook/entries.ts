@@ -10,7 +10,7 @@ import type { RuleFile, RuleSource } from '../../schema/options';
 import type { Rule } from '../../schema/rule';
 import type { RuleSet } from '../../schema/rule-set';
 import { ANY_SCOPE, type Scope, type ScopeList } from '../../schema/scopes';
-import { clip, miss, nearestNames, type Miss } from '../lookup/answer';
+import { clip, miss, nearestNames, type Miss } from '../answer';
 
 export type Category = 'trigger' | 'effect' | 'scope_change' | 'modifier';
 

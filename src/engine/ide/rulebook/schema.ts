@@ -10,7 +10,7 @@ import type { KeyFilter, TypeDefinition } from '../../schema/types';
 import { wordsAt } from '../../syntax/reading';
 import { Kind } from '../../syntax/tree';
 import { normalisePath } from '../../vfs/workspace';
-import { clip, listing, miss, nearestNames, type Listing, type Miss, type Paging } from '../lookup/answer';
+import { clip, listing, miss, nearestNames, type Listing, type Miss, type Paging } from '../answer';
 import { entriesOf, factsOf, lineOfRule, ruleLines, rulesHash, textOfRule, type Category } from './entries';
 
 export interface TypeFacts {
@@ -34,7 +34,6 @@ export interface SchemaEntity extends TypeFacts {
 export interface SchemaMatch {
   ruleFile: string;
   relativeRuleFile: string;
-  score: number;
   matchedBy: string;
   startLine: number;
   endLine: number;
@@ -151,7 +150,6 @@ export function schema(
   const matches = sources.slice(0, 2 * request.limit).map(([source, matchedBy], index) => ({
     ruleFile: source.file.path,
     relativeRuleFile: relative(plan.rulesFolder ?? '', source.file.path).replaceAll('\\', '/'),
-    score: Math.max(1, 100 - index),
     matchedBy,
     startLine: lineOfRule(source),
     endLine: ruleLines(source.file).lineAt(source.file.tree.end(source.node)) + 1,

@@ -3,7 +3,7 @@ import { uniqueBy } from '../../base/collections';
 import type { Project } from '../../resolve/project';
 import { readDocumentation } from '../../schema/options';
 import { ANY_SCOPE, type Scope, type ScopeList } from '../../schema/scopes';
-import { isMiss, type Miss } from '../lookup/answer';
+import { isMiss, type Miss } from '../answer';
 import { allowedIn, enteredBy, entriesOf, lineOfRule, scopeNamed, scopeNames, type Entry } from './entries';
 
 export interface ScopeExplanation {

@@ -1,7 +1,7 @@
 /** Finding rules by name, or by what they are for. */
 import type { Project } from '../../resolve/project';
 import { ANY_SCOPE } from '../../schema/scopes';
-import { isMiss, listing, miss, nearestNames, type Listing, type Miss, type Paging } from '../lookup/answer';
+import { isMiss, listing, miss, nearestNames, type Listing, type Miss, type Paging } from '../answer';
 import {
   allowedIn,
   descriptionOf,

@@ -2,11 +2,13 @@
 import { compare } from '../../base/compare';
 import type { Project } from '../../resolve/project';
 import { nearestName } from '../../shaders/check';
+import type { Knowledge } from '../../shaders/knowledge';
 import { shaderOf } from '../../shaders/library';
 import type { SourceFile } from '../../vfs/source-file';
-import { Evidence } from './evidence';
-import { confidenceOf, Reach } from './reach';
-import { aboutFile, findDeclarations, paged, type Paging, pathOf, showDeclaration } from './shapes';
+import { listing, type Listing, type Miss, type Paging } from '../answer';
+import { Evidence, type ShownCaller } from './evidence';
+import { type Classification, confidenceOf, Reach, type RenamePolicy } from './reach';
+import { aboutFile, findDeclarations, noShader, showDeclaration, type ShownDeclaration } from './shapes';
 
 /** The game version that the mod supports. */
 interface Versioned {
@@ -15,36 +17,62 @@ interface Versioned {
 
 export type EffectTarget = { effectName: string } | { file: string };
 
+/** One item for each Effect of a file. */
+type OfFile<T> = Listing<T> & { file: string };
+
+interface Reachability {
+  name: string;
+  classification: Classification;
+  renamePolicy: RenamePolicy;
+  declarations: ShownDeclaration[];
+  evidenceCount: number;
+  evidence: ShownCaller[];
+  provenance: { confidence: string; gameVersion: string | null; abiAudit: Knowledge['audit'] | null };
+}
+
+interface Comparison {
+  name: string;
+  effective: ShownDeclaration[];
+  overriddenVanilla: ShownDeclaration[];
+}
+
 /** For one Effect, and for each Effect of a file. The callers query has the rest. */
 const MAX_EVIDENCE = { effect: 20, file: 3 };
 
-export function shaderSymbols(project: Project, params: Versioned & Paging & { filter: string; kind: string }): object {
+export function shaderSymbols(
+  project: Project,
+  params: Versioned & Paging & { filter: string; kind: string },
+): Listing<ShownDeclaration & { classification?: Classification }> & { gameVersion: string | null } {
   const filter = params.filter.toLowerCase();
   const reach = new Reach(project, params.version);
   const found = findDeclarations(
     project,
     ({ kind, name }) => (params.kind === 'all' || kind === params.kind) && name.toLowerCase().includes(filter),
   );
-  const [items, counts] = paged(found, params);
-  const symbols = items.map((each) => ({
+  const symbols = listing(found, params, (each) => ({
     ...showDeclaration(project, each),
     classification: each.declaration.kind === 'effect' ? reach.classify(each.declaration.name) : undefined,
   }));
-  return { gameVersion: reach.gameVersion, ...counts, symbols };
+  return { gameVersion: reach.gameVersion, ...symbols };
 }
 
-export function shaderCallers(project: Project, params: Versioned & Paging & { effectName: string }): object {
+export function shaderCallers(
+  project: Project,
+  params: Versioned & Paging & { effectName: string },
+): Listing<ShownCaller> & { effectName: string } {
   const { effectName, version } = params;
   const reach = new Reach(project, version);
   const evidence = new Evidence(reach);
-  const [items, counts] = paged(reach.callers(effectName), params);
-  return { effectName, ...counts, callers: items.map((caller) => evidence.show(caller)) };
+  return { effectName, ...listing(reach.callers(effectName), params, (caller) => evidence.show(caller)) };
 }
 
-export function shaderReachability(project: Project, params: Versioned & Paging & EffectTarget): object {
+export function shaderReachability(
+  project: Project,
+  params: Versioned & Paging & EffectTarget,
+): { effect: Reachability } | OfFile<Reachability> | Miss {
   const reach = new Reach(project, params.version);
   const evidence = new Evidence(reach);
-  const explain = (name: string, mostEvidence: number): object => {
+  const explain = (name: string, mostEvidence: number): Reachability => {
     const classification = reach.classify(name);
     const callers = reach.callers(name);
     return {
@@ -63,8 +91,8 @@ export function shaderReachability(project: Project, params: Versioned & Paging 
   };
   if ('file' in params) {
     return aboutFile(project, params.file, (file) => {
-      const [names, counts] = paged(effectNames(project, file), params);
-      return { file: pathOf(file), ...counts, effects: names.map((name) => explain(name, MAX_EVIDENCE.file)) };
+      const names = effectNames(project, file);
+      return { file: file.absolute, ...listing(names, params, (name) => explain(name, MAX_EVIDENCE.file)) };
     });
   }
   const [declared] = reach.declarations(params.effectName);
@@ -75,14 +103,17 @@ export function shaderReachability(project: Project, params: Versioned & Paging 
     reach.effects.map((each) => each.declaration),
   );
   const advice = nearest ? `Nearest: ${nearest}.` : 'query_shader_symbol lists those that are.';
-  return { refusal: `No Effect ${params.effectName} is declared in the loaded files. ${advice}` };
+  return noShader(`No Effect ${params.effectName} is declared in the loaded files. ${advice}`);
 }
 
-export function shaderCompareVanilla(project: Project, params: Paging & EffectTarget): object {
+export function shaderCompareVanilla(
+  project: Project,
+  params: Paging & EffectTarget,
+): { comparison: Comparison } | OfFile<Comparison> | Miss {
   const effects = findDeclarations(project, ({ kind }) => kind === 'effect');
-  const comparison = (name: string): object => {
+  const comparison = (name: string): Comparison => {
     const all = effects.filter(({ declaration }) => declaration.name.toLowerCase() === name.toLowerCase());
-    const show = (wants: (file: SourceFile) => boolean): object[] =>
+    const show = (wants: (file: SourceFile) => boolean): ShownDeclaration[] =>
       all.filter(({ file }) => wants(file)).map((each) => showDeclaration(project, each));
     return {
       name: all[0]?.declaration.name ?? name,
@@ -94,8 +125,7 @@ export function shaderCompareVanilla(project: Project, params: Paging & EffectTa
   return aboutFile(project, params.file, (file) => {
     // With the game's own copy, to show the Effects that an override has dropped.
     const copies = project.workspace.stack(file.key).filter((copy) => copy.layer.origin === 'vanilla');
-    const [names, counts] = paged(effectNames(project, file, ...copies), params);
-    return { file: pathOf(file), ...counts, comparisons: names.map(comparison) };
+    return { file: file.absolute, ...listing(effectNames(project, file, ...copies), params, comparison) };
   });
 }
 

@@ -2,15 +2,35 @@ import { posix } from 'node:path';
 import type { Project } from '../../resolve/project';
 import { Byte } from '../../base/byte';
 import type { Name } from '../../base/names';
+import type { Range } from '../../base/types';
+import type { Contract } from '../../shaders/knowledge';
 import { keyOf, wordsAt } from '../../syntax/reading';
 import { Kind, ROOT } from '../../syntax/tree';
 import { append } from '../../shaders/lists';
 import { findSelections, type Selection } from '../../shaders/selections';
 import type { Caller, Reach } from './reach';
-import { locate, showFile, type UriRange } from './shapes';
+import { locate, showFile, type ShownFile } from './shapes';
 
 const INPUTS = ['texturefile', 'texturefile1', 'texturefile2', 'masking_texture'];
 const MAX_GUI_USES = 20;
+
+/** An entry of a data file that names an Effect, or selects its file. */
+export interface ShownCaller extends ShownFile {
+  kind: 'effect_file_selection' | 'shader_assignment';
+  value: string;
+  range: Range;
+  enclosingBlock: string | null;
+  shaderFile?: string;
+  interfaceSprite: string | null;
+  rendererSubtype: string | null;
+  rendererInputs: { field: string; value: string; range: Range }[];
+  frameCount: number | null;
+  rendererContract: (Omit<Contract, 'renderer' | 'file'> & { valid: boolean; issues: string[] }) | null;
+  guiUseCount: number;
+  guiUses: (ShownFile & { range: Range })[];
+  guiUsesTruncated: boolean;
+  provenance: { sourceKind: string; confidence: string; gameVersion: string | null };
+}
 
 /** Describes callers, each from the block that it stands in. */
 export class Evidence {
@@ -18,7 +38,7 @@ export class Evidence {
 
   constructor(private readonly reach: Reach) {}
 
-  show(caller: Caller): object {
+  show(caller: Caller): ShownCaller {
     const { project, gameVersion } = this.reach;
     const { file, offset, selects, renderer } = caller;
     const tree = project.tree(file);
@@ -60,7 +80,7 @@ export class Evidence {
     };
   }
 
-  private contract(caller: Caller, inputs: string[]): object | null {
+  private contract(caller: Caller, inputs: string[]): ShownCaller['rendererContract'] {
     const contract = this.reach.contractOf(caller);
     if (!contract) return null;
     const { gameVersion, effects, requiredInputs, evidence } = contract;
@@ -83,7 +103,7 @@ export class Evidence {
   }
 }
 
-function valueRange(project: Project, { file, offset, value }: Selection): UriRange {
+function valueRange(project: Project, { file, offset, value }: Selection): Range {
   const quotes = project.workspace.content(file).bytes[offset] === Byte.Quote ? 2 : 0;
   return locate(project, file, { start: offset, end: offset + project.names.length(value) + quotes });
 }

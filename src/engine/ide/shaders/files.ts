@@ -1,4 +1,5 @@
 /** Questions about one shader file and its compile unit. */
+import type { Diagnostic, Range } from '../../base/types';
 import { show } from '../../lints/diagnostic';
 import { capped } from '../../lints/lists';
 import { Report } from '../../lints/report';
@@ -8,7 +9,8 @@ import { checkShader } from '../../shaders/check';
 import { Library, shaderOf, type UnitProblem } from '../../shaders/library';
 import { type Condition, describeCondition, evaluate, type Truth } from '../../shaders/syntax/conditions';
 import type { Declaration } from '../../shaders/syntax/shader';
-import { aboutFile, locate, pathOf, showFile } from './shapes';
+import type { Miss } from '../answer';
+import { aboutFile, locate, noShader, showFile, type ShownFile } from './shapes';
 
 const PLATFORMS = [
   { name: 'directx11', definedMacros: ['PDX_DIRECTX_11', 'PDX_WINDOWS'] },
@@ -23,7 +25,43 @@ const VARIANT_KINDS: Record<string, string | undefined> = {
 
 type Platform = (typeof PLATFORMS)[number];
 
-export function shaderCompileUnit(project: Project, params: { file: string }): object {
+interface IncludeProblem {
+  kind: UnitProblem['kind'];
+  target: string;
+  includingFile: string;
+  range: Range;
+  cyclePath?: string[];
+  budget?: string;
+  limit?: number;
+  /** The game, which is not loaded, may have the file. */
+  unchecked?: boolean;
+  candidates?: string[];
+}
+
+interface CompileUnit {
+  root: ShownFile;
+  members: (ShownFile & { effective: boolean })[];
+  problems: IncludeProblem[];
+  includedBy: string[];
+}
+
+type Conditional = Record<'name' | 'kind' | 'file' | 'presenceCondition', string>;
+
+interface Variants {
+  root: string;
+  platforms: (Platform & { activeSymbolCount: number; activeSymbols: Conditional[]; symbolsTruncated: boolean })[];
+  conditions: { condition: string; activeVariants: string[]; unknownVariants: string[] }[];
+  macros: (Conditional & { replacement: string })[];
+}
+
+interface Validation {
+  file: string;
+  count: number;
+  uncheckedCount: number;
+  diagnostics: Pick<Diagnostic, 'code' | 'severity' | 'message' | 'range'>[];
+}
+
+export function shaderCompileUnit(project: Project, params: { file: string }): CompileUnit | Miss {
   return aboutFile(project, params.file, (root) => {
     const library = new Library(project);
     const { members, problems } = library.unit(root);
@@ -34,43 +72,41 @@ export function shaderCompileUnit(project: Project, params: { file: string }): o
         .filter((copy) => copy !== member)
         .reverse(),
     ]);
-    const shown = copies.map((copy) => {
-      const { file: path, ...rest } = showFile(project, copy);
-      return { path, ...rest };
-    });
     return {
-      root: shown[0],
-      members: shown.map((each, i) => ({ ...each, effective: copies[i].visible, status: 'resolved' })),
+      root: showFile(project, root),
+      members: copies.map((copy) => ({ ...showFile(project, copy), effective: copy.visible })),
       problems: problems.map((problem) => showProblem(project, problem)),
       includedBy: [...library.includers(root)]
         .filter((file) => file !== root)
-        .map(pathOf)
+        .map(({ absolute }) => absolute)
         .sort(),
     };
   });
 }
 
-function showProblem(project: Project, problem: UnitProblem): object {
+function showProblem(project: Project, problem: UnitProblem): IncludeProblem {
   const { kind, from, directive, targets } = problem;
-  const shown = { kind, target: directive.name, includingFile: pathOf(from), range: locate(project, from, directive) };
-  if (problem.kind === 'cycle') return { ...shown, cyclePath: problem.cycle.map(pathOf) };
+  const shown = { kind, target: directive.name, includingFile: from.absolute, range: locate(project, from, directive) };
+  if (problem.kind === 'cycle') return { ...shown, cyclePath: problem.cycle.map(({ absolute }) => absolute) };
   if (problem.kind === 'budget_exceeded') return { ...shown, budget: problem.budget, limit: problem.limit };
   const unchecked = !project.plan.closedWorld;
-  return kind === 'ambiguous' ? { ...shown, unchecked, candidates: targets.map(pathOf) } : { ...shown, unchecked };
+  return kind === 'ambiguous'
+    ? { ...shown, unchecked, candidates: targets.map(({ absolute }) => absolute) }
+    : { ...shown, unchecked };
 }
 
 /** `limit` is on the symbols listed for each platform. */
-export function shaderVariants(project: Project, params: { file: string; limit: number }): object {
+export function shaderVariants(project: Project, params: { file: string; limit: number }): Variants | Miss {
   return aboutFile(project, params.file, (root) => {
     const { members } = new Library(project).unit(root);
     const declared = members.flatMap((file) =>
-      shaderOf(project, file).declarations.map((declaration) => ({ ...declaration, file: pathOf(file) })),
+      shaderOf(project, file).declarations.map((declaration) => ({ ...declaration, file: file.absolute })),
     );
     const conditions = members.flatMap((file) => shaderOf(project, file).conditions);
     const platformsWhere = (condition: Condition, truth: Truth): string[] =>
       PLATFORMS.filter((platform) => truthOn(platform, condition) === truth).map(({ name }) => name);
     return {
-      root: pathOf(root),
+      root: root.absolute,
       platforms: PLATFORMS.map((platform) => {
         const active = declared.filter((each) => each.kind !== 'macro' && truthOn(platform, each.condition) !== false);
         // What differs between platforms comes first, so that a limit does not hide it.
@@ -113,13 +149,12 @@ function truthOn({ definedMacros }: Platform, condition: Condition): Truth {
 }
 
 /** Checks afresh, so that it also answers for a file of the game or a dependency. */
-export function shaderValidate(project: Project, params: { file: string }): object {
+export function shaderValidate(project: Project, params: { file: string }): Validation | Miss {
   return aboutFile(project, params.file, (file) => {
     const report = new Report(project, file);
     const { problem } = project.workspace.content(file);
-    if (problem) return { refusal: `That file was not checked: ${problem}` };
+    if (problem) return noShader(`That file was not checked: ${problem}`);
     checkShader(project, file, report);
-    const { uri } = locate(project, file, { start: 0, end: 0 });
     const found = report
       .finish()
       .filter(({ code, suppressed }) => !suppressed && !isHidden(project.plan.settings, file, code));
@@ -127,8 +162,8 @@ export function shaderValidate(project: Project, params: { file: string }): obje
       code,
       severity,
       message,
-      range: { uri, range },
+      range,
     }));
-    return { file: pathOf(file), count: diagnostics.length, uncheckedCount: report.unchecked, diagnostics };
+    return { file: file.absolute, count: diagnostics.length, uncheckedCount: report.unchecked, diagnostics };
   });
 }
