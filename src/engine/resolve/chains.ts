@@ -147,7 +147,8 @@ export class Chains {
     // One script value is called with many arguments, which say nothing about where the chain leads.
     const bar = words.is(spelling, Trait.Chained) ? names.indexOf(spelling, Byte.Bar) : -1;
     const head = bar > 0 ? names.slice(spelling, 0, bar) : NO_NAME;
-    if (words.is(head, Trait.Chained)) return this.parsed.set(spelling, this.parsed.get(head) ?? this.remember(head));
+    const isCall = head !== NO_NAME && names.text(head).includes('(');
+    if (!isCall && words.is(head, Trait.Chained)) return this.parsed.set(spelling, this.parsed.get(head) ?? this.remember(head));
     const { references } = this.matcher;
     const mark = references.length;
     const memo = tracker.begin();
@@ -161,7 +162,8 @@ export class Chains {
   private parse(written: string): Omit<Chain, 'references'> {
     const { dialect } = this.project;
     // Arguments, a default and an index say nothing about where the chain leads. `owner?` is `owner`, if there is one.
-    let text = !DECORATED.test(written)
+    const isCall = dialect.jomini && written.endsWith(')');
+    let text = isCall || !DECORATED.test(written)
       ? written
       : written
           .replace(/^hidden:/i, '')
@@ -169,7 +171,7 @@ export class Chains {
           .replace(/[|?^].*/s, '');
     const lower = text.toLowerCase();
     // What a function such as `opinion(scope:rival)` gives is in no rules.
-    if (dialect.jomini && lower.endsWith(')')) {
+    if (isCall) {
       for (const [, saved] of text.matchAll(/\bscope:(\w+)/g))
         this.referToSavedScope(this.project.names.spelling(saved));
       return { steps: [{ ...anywhere(this.project.names.spelling(text)), variable: Match.Yes }], marked: false };
@@ -257,6 +259,8 @@ export class Chains {
       this.link(step, project.rules.links.byPrefix.get(NO_NAME) ?? NO_LINKS, spelling);
     if ((isLast || project.dialect.variablesHoldScopes) && !matcher.isYesOrNo(project.names.fold(spelling))) {
       const isExplained = matcher.referToStaticValue(spelling) || step.word || step.linked > Match.Unchecked;
+      // The Jomini games read a variable only through `var:`.
+      if (project.dialect.jomini) return step;
       const mark = matcher.references.length;
       step.variable = matcher.member(this.variables, spelling);
       if (step.variable < Match.Yes && isExplained) matcher.references.length = mark;

@@ -105,7 +105,8 @@ function addInstance(
   const { names } = project;
   const kind = tree.kind(node);
   if (kind > Kind.BareBlock || tree.has(node, Flag.Prefix)) return;
-  if (kind === Kind.Leaf && !type.rules.some((rule) => rule.shape === Kind.Leaf)) return;
+  if (type.namedByValue && kind !== Kind.Leaf) return;
+  if (kind === Kind.Leaf && !type.namedByValue && !type.rules.some((rule) => rule.shape === Kind.Leaf)) return;
   let name = kind === Kind.BareValue ? tree.valueSpelling(node) : tree.keySpelling(node);
   if (project.words.is(name, Trait.Constant)) return;
 
@@ -122,11 +123,18 @@ function addInstance(
   if (!passes(type.keyFilter, key) || !names.startsWith(key, type.startsWith)) return;
 
   let nameNode = node;
-  if (type.nameField !== NO_NAME) {
+  if (type.namedByValue) name = tree.valueSpelling(node);
+  else if (type.nameField !== NO_NAME) {
     if (!tree.hasBody(node)) return;
     const leaf = tree.find(node, type.nameField, Kind.Leaf);
     name = leaf === NO_NODE ? NO_NAME : tree.valueSpelling(leaf);
     if (leaf !== NO_NODE) nameNode = leaf;
   }
   into.push({ type, node, name, nameNode, key, mode, validated, subtypes: undefined });
+  if (type.nests.length === 0) return;
+  // The walk of the outermost instance checks these.
+  for (const child of tree.children(node)) {
+    if (tree.kind(child) === Kind.Block && type.nests.some((prefix) => names.startsWith(tree.key(child), prefix)))
+      addInstance(project, tree, type, child, false, into);
+  }
 }

@@ -64,7 +64,7 @@ export class Matcher {
     const traits = this.words.traits(name);
     if (traits & Trait.Dynamic) return Match.Yes;
     if (traits & Trait.Constant && kind !== FieldKind.Literal && kind !== FieldKind.Localisation) {
-      if (kind !== FieldKind.File && kind !== FieldKind.AliasKey) return Match.Yes;
+      if (kind !== FieldKind.AliasKey) return Match.Yes;
     }
     switch (kind) {
       case FieldKind.Bool:

@@ -10,7 +10,13 @@
  *       flag = as_before                    gives the earlier rules for this key other options
  *     }
  *
- * `## replaces` and `as_before` also work on aliases and on the bodies of types.
+ * `## replaces` and `as_before` also work on aliases and on the bodies of types. Both together drop the earlier rules.
+ *
+ *     for_rules_with = effect:every_vassal  what follows applies only to rules that have this alias
+ *     alias[formula:every_*] = { }          one rule for each effect of that family, with its scopes
+ *     ## extends                            on a type: adds subtypes and a key filter to the earlier one
+ *     ## moved_from = common/old            on a type: replaces one that is read from there, and drops its body
+ *     type[a] = { same_as = b }             `<a>` means `<b>`, unless the rules declare it
  */
 import { addTo } from '../base/add-to';
 import { keyOf } from '../syntax/reading';
@@ -18,6 +24,9 @@ import { type RuleSource, readOptions } from './options';
 
 /** `alias[effect:every_*]` stands for all the iterators of that family. */
 const ITERATOR = /^(alias\[\w+:(?:any|all|every|random|ordered)_)(?!list\])\w+\]/;
+
+/** `every_` for the key `every_*`, else undefined. */
+export const familyPrefix = (key: string): string | undefined => (key.endsWith('_*') ? key.slice(0, -1) : undefined);
 
 export const replaces = (source: RuleSource): boolean => readOptions(source).has('replaces');
 

@@ -7,15 +7,16 @@ import { parseScript } from '../syntax/parser';
 import { keyOf, wordsAt, wordsOf } from '../syntax/reading';
 import { keyTable, Kind, NO_NODE, ROOT, Slot } from '../syntax/tree';
 import { readRulesInput } from '../vfs/reader';
-import { replaces, isAdjustment, isPlaceholder, pathOf } from './amendments';
+import { familyPrefix, replaces, isAdjustment, isPlaceholder, pathOf } from './amendments';
 import { splitBrackets } from './compiler';
 import { FieldKind } from './field';
 import { parseCombinedLog, parseLog } from './logs';
 import type { NameSet } from './name-sets';
-import type { RuleSource, RuleText } from './options';
+import { readOptions, type RuleSource, type RuleText } from './options';
 import { readPathFilter } from './paths';
 import type { Rule } from './rule';
 import type { RuleSet } from './rule-set';
+import { ANY_SCOPE } from './scopes';
 import { TypeReader } from './types';
 
 interface Alias {
@@ -98,6 +99,10 @@ function readRuleText(rules: RuleSet, text: RuleText, aliases: Alias[]): void {
   for (const node of tree.children(ROOT)) {
     const source = { file, node };
     const key = tree.keyText(node);
+    if (key === 'for_rules_with') {
+      if (aliases.some((alias) => `${alias.group}:${alias.key}` === tree.valueText(node))) continue;
+      return;
+    }
     const [head, argument] = splitBrackets(key);
     const colon = argument.indexOf(':');
     if (head === 'alias' && colon > 0) {
@@ -173,9 +178,22 @@ function declareSets(rules: RuleSet): void {
 function declareTypes(rules: RuleSet): void {
   const reader = new TypeReader(rules.names, rules.sets, rules.scopes, rules.compiler);
   for (const [name, source] of entries(rules, 'types', 'type')) {
+    const movedFrom = readOptions(source).get('moved_from');
+    const earlier = rules.types.find((each) => each.name === name.toLowerCase());
+    if (movedFrom !== undefined && !earlier?.paths.folders.includes(movedFrom)) continue;
+    if (declareSynonym(rules, name, source)) continue;
     const type = reader.read(name, source);
+    if (readOptions(source).has('extends')) {
+      if (!earlier) continue;
+      earlier.subtypes.push(...type.subtypes);
+      earlier.keyFilter = type.keyFilter ?? earlier.keyFilter;
+      type.set.source = earlier.source;
+      for (const { set } of type.subtypes) rules.typeOfSet.set(set.id, earlier);
+      continue;
+    }
     type.rules = objectList();
     for (const body of rules.section(name)) {
+      if (movedFrom !== undefined && body.file.origin === 'cwt') continue;
       if (isAdjustment(body)) rules.compiler.adjust(type.rules, body);
       else type.rules.push(...rules.compiler.rules(body, 'scalar'));
     }
@@ -184,7 +202,7 @@ function declareTypes(rules: RuleSet): void {
       rule.replaceScope = { current: rule.pushScope, root: rule.pushScope, froms: [], previous: [] };
       rule.pushScope = undefined;
     }
-    if (replaces(source)) rules.types.splice(0, Infinity, ...rules.types.filter(({ set }) => set !== type.set));
+    if (replaces(source) || movedFrom !== undefined) rules.types.splice(0, Infinity, ...rules.types.filter(({ set }) => set !== type.set));
     const twin = rules.types.findIndex(
       ({ set, paths }) => set === type.set && paths.folders.join() === type.paths.folders.join(),
     );
@@ -196,6 +214,14 @@ function declareTypes(rules: RuleSet): void {
     }
   }
   for (const set of rules.callables) set.tracksContent = true;
+}
+
+function declareSynonym(rules: RuleSet, name: string, { file, node }: RuleSource): boolean {
+  const [meaning] = wordsAt(file.tree, node, 'same_as');
+  if (meaning === undefined) return false;
+  const set = rules.sets.get('type', name);
+  if (!set.declared) set.templates.push(rules.fields.parse(`<${meaning}>`));
+  return (set.declared = true);
 }
 
 /** A test such as `archetype = <equipment.naval>` reads the definition that it names. */
@@ -226,7 +252,21 @@ function declareAliases(rules: RuleSet, aliases: Alias[]): void {
         source,
       );
   }
-  for (const alias of aliases) for (const rule of compiled.get(alias) ?? []) rules.group(alias.group).add(rule);
+  const families = aliases.filter((alias) => familyPrefix(alias.key) !== undefined && compiled.has(alias));
+  for (const alias of aliases) {
+    if (!families.includes(alias)) for (const rule of compiled.get(alias) ?? []) rules.group(alias.group).add(rule);
+  }
+  for (const family of families) declareFamily(rules, family);
+}
+
+function declareFamily(rules: RuleSet, { group, key, source }: Alias): void {
+  const prefix = rules.names.id(familyPrefix(key) as string);
+  for (const [name, { blocks }] of rules.group('effect').literals) {
+    if (blocks.length === 0 || !rules.names.startsWith(name, prefix)) continue;
+    const [{ key: iterator, scopes, pushScope = ANY_SCOPE }] = blocks;
+    for (const rule of rules.compiler.rules(source, iterator.text))
+      rules.group(group).add(Object.assign(rule, { scopes, pushScope }));
+  }
 }
 
 function compileAlias(rules: RuleSet, { group, key, source }: Alias): Rule[] {

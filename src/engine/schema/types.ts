@@ -55,11 +55,15 @@ export interface TypeDefinition {
   set: NameSet;
   paths: PathFilter;
   nameField: Name;
+  /** `name_field = "-"`: an instance is a leaf, and its value is the name. */
+  namedByValue: boolean;
   perFile: boolean;
   /** One filter for each level of wrapping blocks. */
   wrappers: KeyFilter[];
   keyFilter?: KeyFilter;
   startsWith: Name;
+  /** A block inside an instance is an instance too if its key starts with one of these, at any depth. */
+  nests: Name[];
   keyPrefix: Name;
   unique: boolean;
   shouldBeUsed: boolean;
@@ -88,15 +92,18 @@ export class TypeReader {
     const options = readOptions(source);
     const word = (key: string): string => wordsAt(file.tree, node, key)[0] ?? options.get(key) ?? '';
     const set = Object.assign(this.sets.get('type', name), { declared: true, fromScript: true, source });
+    const namedByValue = word('name_field') === '-';
     const type: TypeDefinition = {
       name: set.name,
       set,
       paths: readPathFilter(file.tree, node),
-      nameField: this.names.id(word('name_field')),
+      nameField: this.names.id(namedByValue ? '' : word('name_field')),
+      namedByValue,
       perFile: word('type_per_file') === 'yes',
       wrappers: this.wrappers(source),
       keyFilter: this.keyFilter(options),
       startsWith: this.names.id(word('starts_with')),
+      nests: this.ids(wordsAt(file.tree, node, 'nests')),
       keyPrefix: this.names.id(word('type_key_prefix')),
       unique: word('unique') === 'yes',
       shouldBeUsed: word('should_be_used') === 'yes',

@@ -21,6 +21,9 @@ import { readUsualStatements, type Draft } from './usual-statements';
 
 const MAX_BRACE_REPAIRS = 4;
 const COLOUR_TAGS = new Set(['rgb', 'hsv', 'hsv360', 'hex', 'cylindrical']);
+const PARAMETER = /^[A-Z][A-Z0-9_]*$/;
+const ENDS_STATEMENT = /^\s*([}#]|\w+\s*=)/;
+const MAX_LOOKAHEAD = 200;
 const NO_REPAIRS: readonly number[] = [];
 
 /** Every parse builds here and keeps a copy of the exact size. It starts small, so as to grow before V8 compiles it in. */
@@ -155,6 +158,13 @@ class Parser implements Draft {
       const flags = keyFlag | (lexer.operator << OPERATOR_SHIFT);
       const operatorEnd = lexer.end;
       token = lexer.next();
+      if (token === Token.Operator && this.takesOperator(key)) {
+        const operator = this.names.intern(this.bytes, lexer.start, lexer.end);
+        this.add(Kind.Leaf | flags, key, operator, start, lexer.start, lexer.end);
+        this.bareWord = NO_NODE;
+        lexer.next();
+        return;
+      }
       if (token === Token.Operator) {
         lexer.report(
           lexer.start,
@@ -185,6 +195,12 @@ class Parser implements Draft {
       start = valueStart;
       keyFlag = quoted ? Flag.KeyQuoted : 0;
     }
+  }
+
+  /** `OP = >=` passes an operator to a scripted trigger. Parameters are in capitals, and no value follows. */
+  private takesOperator(key: Name): boolean {
+    const rest = this.bytes.toString('latin1', this.lexer.end, this.lexer.end + MAX_LOOKAHEAD);
+    return PARAMETER.test(this.names.text(key)) && ENDS_STATEMENT.test(rest);
   }
 
   /** Whether `word`, in `key = word {`, belongs to the block: a colour space, or a GUI type's base. */

@@ -1,5 +1,6 @@
 import { JOMINI } from '../families';
 import type { GameProfile } from '../profile';
+import { CK3_CORRECTIONS } from './corrections';
 import { ck3 } from './game';
 
 export const ck3Profile: GameProfile = {
@@ -19,5 +20,6 @@ export const ck3Profile: GameProfile = {
       },
     },
   },
+  corrections: CK3_CORRECTIONS,
   lints: [],
 };

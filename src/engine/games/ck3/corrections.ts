@@ -1,0 +1,135 @@
+import { aliases, group, keys, optional, override, repeated } from '../cwt';
+import { DESCRIPTION, DURATION, FORMULA, JOMINI_CORRECTIONS, TRIGGERS, WEIGHT } from '../jomini-corrections';
+
+/** The rules' own names for parts of the shared language. */
+const synonyms = [
+  ...keys('single_alias[score_formula] single_alias[arithmetic_operation_conditional_add]', FORMULA),
+  ...keys('single_alias[chance_block] single_alias[ai_chance_block]', WEIGHT),
+  ...keys('single_alias[first_random_valid]', DESCRIPTION[1]),
+].join('\n');
+
+const weightFields = (...own: string[]): string =>
+  `{ ${optional(
+    ...own,
+    ...keys('multiplier min max step', 'value_field'),
+    ...keys('desc', ...DESCRIPTION),
+    `trigger = ${TRIGGERS}`,
+  )} }`;
+const AI_VALUES =
+  'ai_boldness ai_compassion ai_energy ai_greed ai_honor ai_rationality ai_sociability ai_vengefulness ai_zeal';
+
+const weights = `
+${aliases('weight', 'opinion_modifier', weightFields(...keys('who opinion_target', 'scope[character]')))}
+${aliases('weight', 'compatibility_modifier', weightFields(...keys('who compatibility_target', 'scope[character]')))}
+${aliases('weight', 'ai_value_modifier', weightFields(...keys('who dread_modified_ai_boldness', 'ignore_field'), ...keys(AI_VALUES, 'value_field')))}
+${override('single_alias[weight_chance_modifier]', ...keys('add factor', 'value_field'))}
+${aliases(
+  'effect',
+  'duel',
+  `{ ${optional('skill = scalar', `skills = { ${repeated('scalar')} }`, 'target = scope[character]', 'value = value_field')}
+    ${optional(...keys('localization challenge_variable', 'scalar'), `challenge_variables = { ${repeated('scalar')} }`, ...keys('desc', ...DESCRIPTION))}
+    ${repeated(
+      `float = { ${optional(`trigger = ${TRIGGERS}`, 'show_chance = bool', ...keys('desc', ...DESCRIPTION))}
+        ${group('effect')} ${group('weight')} }`,
+    )} ${group('effect')} }`,
+)}
+`;
+
+const EVENT_ROOTS =
+  'activity army artifact character combat_side culture ghw holy_order landed_title scheme situation struggle';
+
+const events = `
+types = {
+  ## extends
+  type[event] = {
+    ${EVENT_ROOTS.split(' ')
+      .map((scope) => `\n## push_scope = ${scope}\nsubtype[${scope}_root] = { scope = ${scope} }`)
+      .join('')}
+  }
+}
+${override(
+  'event',
+  'scope = scalar',
+  ...keys('type', 'character_event', 'letter_event', 'court_event', 'activity_event'),
+  ...keys('title desc opening', ...DESCRIPTION),
+  `cooldown = { ${DURATION} }`,
+)}
+${override(
+  'event option',
+  ...keys('name flavor', ...DESCRIPTION),
+  `name = { ${optional(`trigger = ${TRIGGERS}`)} ${keys('text', ...DESCRIPTION).join(' ')} }`,
+  `ai_chance = ${WEIGHT}`,
+  `ai_will_select = ${FORMULA}`,
+  `show_as_unavailable = ${TRIGGERS}`,
+)}
+${aliases('effect', 'add_character_flag', 'value_set[character_flag]', `{ ${repeated('flag = value_set[character_flag]')} ${DURATION} }`)}
+${aliases('effect', 'save_opinion_value_as save_temporary_opinion_value_as', '{ name = value_set[event_target] target = scope[character] }')}
+${aliases('trigger', 'save_temporary_opinion_value_as', '{ name = value_set[event_target] target = scope[character] }')}
+`;
+
+const TITLE_SWITCHES =
+  'landless ruler_uses_title_name definite_form no_automatic_claims always_follows_primary_heir destroy_if_invalid_heir ' +
+  'destroy_on_succession delete_on_destroy delete_on_gain_same_tier de_jure_drift_disabled can_be_named_after_dynasty ' +
+  'ignore_titularity_for_title_weighting require_landless noble_family can_use_nomadic_naming';
+
+const titles = `
+types = {
+  ## replaces
+  type[landed_title] = { path = game/common/landed_titles nests = { h_ e_ k_ d_ c_ b_ } }
+  type[title] = { same_as = landed_title }
+}
+## replaces
+## replace_scope = { this = character root = character }
+landed_title = { ${group('title_field')} }
+${aliases('title_field', '<landed_title>', `{ ${group('title_field')} }`)}
+${aliases('title_field', TITLE_SWITCHES, 'bool')}
+${aliases('title_field', 'color color2', 'colour_field')}
+${aliases('title_field', 'capital', '<landed_title>')}
+${aliases('title_field', 'province', 'int')}
+${aliases('title_field', 'can_create can_create_on_partition can_destroy', TRIGGERS)}
+${aliases('title_field', 'ai_primary_priority', 'value_field')}
+${aliases('title_field', 'male_names female_names', `{ ${repeated('scalar')} }`)}
+${aliases('title_field', 'cultural_names', `{ ${repeated('scalar = localisation')} }`)}
+`;
+
+const folders = `
+types = {
+  ## moved_from = common/rules
+  ## type_key_filter <> { is_available_on_create categories default }
+  type[game_rule] = { path = game/common/game_rules skip_root_key = any }
+  ## moved_from = common/schemes
+  type[scheme] = { path = game/common/schemes/scheme_types }
+  ## moved_from = common/activity
+  type[activity] = { path = game/common/activities/activity_types }
+}
+`;
+
+const COLOURS = optional(...keys('color1 color2 color3 color4 color5', 'scalar', 'colour_field'));
+const numbers = (names: string): string => optional(...keys(names, `{ ${repeated('float')} }`));
+const PLACES = repeated(
+  `instance = { ${numbers('position scale offset')} ${optional(...keys('rotation depth', 'float'))} }`,
+);
+const emblem = (folder: string): string =>
+  `{ ${repeated(`texture = filepath[gfx/coat_of_arms/${folder}/]`, 'texture = list')} ${COLOURS} ${numbers('mask')} ${PLACES} }`;
+
+const coatsOfArms = `
+## replaces
+coat_of_arms = { ${group('arms_field')} }
+coat_of_arms = scalar
+${aliases('arms_field', 'pattern', 'filepath[gfx/coat_of_arms/patterns/]', 'list')}
+${aliases('arms_field', 'parent', 'scalar')}
+${aliases('arms_field', 'color1 color2 color3 color4 color5', 'scalar', 'colour_field')}
+${['colored_emblem', 'textured_emblem'].map((key) => aliases('arms_field', key, emblem(`${key}s`))).join('')}
+${aliases('arms_field', 'sub', `{ ${PLACES} ${group('arms_field')} }`)}
+types = {
+  ## extends
+  ## type_key_filter <> template
+  type[coat_of_arms] = { }
+}
+`;
+
+/** The rules know few of the widgets and properties, so what they say about `.gui` files is mostly wrong. */
+const gui = ['window', 'gui_type', 'gui_template'].map((type) => `\n## replaces\n${type} = as_before\n`).join('');
+
+export const CK3_CORRECTIONS = `for_rules_with = effect:every_vassal
+${JOMINI_CORRECTIONS}${synonyms}${weights}${events}${titles}${folders}${coatsOfArms}${gui}`;
