@@ -87,8 +87,7 @@ ${override('alias[effect:ordered_*]', ...keys('order_by position min max', 'valu
 
 const tooltip = (inside: string): string =>
   `{ text = localisation ${optional('subject = scope_field')} ${group(inside)} }`;
-const cases = (inside: string): string =>
-  `{ trigger = scalar ${repeated(`scalar = { ${group(inside)} }`)} }`;
+const cases = (inside: string): string => `{ trigger = scalar ${repeated(`scalar = { ${group(inside)} }`)} }`;
 
 const control = `
 ${aliases('effect', 'value_field', 'as_before')}

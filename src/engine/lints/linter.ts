@@ -2,6 +2,7 @@ import { addTo } from '../base/add-to';
 import { NO_NAME, type Name } from '../base/names';
 import { Reference, type FactList } from '../db/name-index';
 import type { Script } from '../expand/script';
+import { isNamedByValue } from '../resolve/instances';
 import type { Mismatch } from '../resolve/mismatch';
 import type { Project } from '../resolve/project';
 import { keyTable, ROOT } from '../syntax/tree';
@@ -97,7 +98,7 @@ export class Linter {
       const lints = byDefinition.get(type.set.id);
       if (!lints || name === NO_NAME || words.is(name, Trait.Dynamic)) continue;
       const [body, statement] = [new Statement(index, node), new Statement(index, nameNode)];
-      const at = nameNode === node ? ('key' as const) : ('value' as const);
+      const at = isNamedByValue(instance) ? ('value' as const) : ('key' as const);
       const definition = { type, name: names.text(name), statement, at, body, instance };
       for (const lint of lints) of(lint).definitions.push(definition);
     }

@@ -1,6 +1,6 @@
 /** Definitions of the rules' types, in every layer. A lint that reads one depends on its file. */
 import { NO_NAME } from '../base/names';
-import { instancesNamed, type Instance } from '../resolve/instances';
+import { instancesNamed, type Instance, isNamedByValue } from '../resolve/instances';
 import type { Project } from '../resolve/project';
 import { ROOT, type Span } from '../syntax/tree';
 import type { Place, SourceFile } from '../vfs/source-file';
@@ -49,7 +49,7 @@ export function definitionFor(project: Project, { set, name, file, start }: Decl
   if (!type) return undefined;
   const script = project.script(file);
   const instance = instancesNamed(project.instances(file), project.names, project.names.fold(name)).find(
-    (each) => each.type === type && script.offsetOf(each.nameNode, each.nameNode !== each.node) === start,
+    (each) => each.type === type && script.offsetOf(each.nameNode, isNamedByValue(each)) === start,
   );
   return instance && asDefinition(project, file, instance);
 }
@@ -97,8 +97,9 @@ export function definitionsIn(project: Project, file: SourceFile): Definition[] 
 }
 
 /** Where a definition's name is written. */
-export function placeOfName(project: Project, { file, instance: { name, node, nameNode } }: Definition): Place {
-  const offset = project.script(file).offsetOf(nameNode, nameNode !== node);
+export function placeOfName(project: Project, { file, instance }: Definition): Place {
+  const { name, nameNode } = instance;
+  const offset = project.script(file).offsetOf(nameNode, isNamedByValue(instance));
   return nameNode === ROOT ? { file, start: 0, end: 0 } : occurrenceAt(project, file, offset, name);
 }
 

@@ -1,7 +1,7 @@
 /** References with their meaning: who uses a name, in which statement and how. This reads and walks definitions. */
 import { NO_NAME, type Name } from '../base/names';
 import { Reference as Column } from '../db/name-index';
-import type { Instance } from '../resolve/instances';
+import { type Instance, isNamedByValue } from '../resolve/instances';
 import type { Project } from '../resolve/project';
 import type { Visit } from '../resolve/walk';
 import { FieldKind } from '../schema/field';
@@ -89,7 +89,7 @@ export function contentsOf(project: Project, container: Definition): Contents {
     contents.uses.push({ set, name, file, start, impliedBy, role, container, statement, visit, inValue, resolved });
   };
   for (const { name } of impliedKeys(project, container))
-    add(sets.localisationKey, name, instance.nameNode, instance.nameNode !== instance.node, container);
+    add(sets.localisationKey, name, instance.nameNode, isNamedByValue(instance), container);
 
   const named = new Set<Node>();
   for (let i = 0; i < references.length; i += Column.Width) {

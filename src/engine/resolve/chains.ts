@@ -148,7 +148,8 @@ export class Chains {
     const bar = words.is(spelling, Trait.Chained) ? names.indexOf(spelling, Byte.Bar) : -1;
     const head = bar > 0 ? names.slice(spelling, 0, bar) : NO_NAME;
     const isCall = head !== NO_NAME && names.text(head).includes('(');
-    if (!isCall && words.is(head, Trait.Chained)) return this.parsed.set(spelling, this.parsed.get(head) ?? this.remember(head));
+    if (!isCall && words.is(head, Trait.Chained))
+      return this.parsed.set(spelling, this.parsed.get(head) ?? this.remember(head));
     const { references } = this.matcher;
     const mark = references.length;
     const memo = tracker.begin();
@@ -163,12 +164,13 @@ export class Chains {
     const { dialect } = this.project;
     // Arguments, a default and an index say nothing about where the chain leads. `owner?` is `owner`, if there is one.
     const isCall = dialect.jomini && written.endsWith(')');
-    let text = isCall || !DECORATED.test(written)
-      ? written
-      : written
-          .replace(/^hidden:/i, '')
-          .replace(/\?(?=\.[a-z])/gi, '')
-          .replace(/[|?^].*/s, '');
+    let text =
+      isCall || !DECORATED.test(written)
+        ? written
+        : written
+            .replace(/^hidden:/i, '')
+            .replace(/\?(?=\.[a-z])/gi, '')
+            .replace(/[|?^].*/s, '');
     const lower = text.toLowerCase();
     // What a function such as `opinion(scope:rival)` gives is in no rules.
     if (isCall) {

@@ -44,7 +44,7 @@ function addSubtypes(
   { names }: Subtypes,
   facts: FactList,
 ): void {
-  const offset = script.offsetOf(nameNode, nameNode !== node);
+  const offset = script.offsetOf(nameNode, nameNode !== node || type.namedByValue);
   for (let i = 0; i < type.subtypes.length; i++) {
     if (names.includes(type.subtypes[i].name)) facts.add(type.subtypes[i].set.id, name, offset);
   }

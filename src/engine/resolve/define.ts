@@ -11,7 +11,7 @@ import { csvCell, parseCsv } from '../syntax/localisation';
 import { Kind, NO_NODE, ROOT, Slot, type Node, type Tree } from '../syntax/tree';
 import type { SourceFile } from '../vfs/source-file';
 import { hashOfDemands } from './call-scopes';
-import type { Instance } from './instances';
+import { type Instance, isNamedByValue } from './instances';
 import type { Project } from './project';
 import { defineRules } from './rule-files/declarations';
 
@@ -47,7 +47,7 @@ function defineInstance(project: Project, script: Script, instance: Instance, fa
   const { type, name, node, nameNode, mode } = instance;
   if (name === NO_NAME) return;
   const detail = type.set.tracksContent ? detailOf(project, script, instance) : 0;
-  const offset = script.offsetOf(nameNode, nameNode !== node);
+  const offset = script.offsetOf(nameNode, isNamedByValue(instance));
   if (mode !== 'define') {
     const [prefix] = script.tree.keyText(node).split(':');
     facts.add(project.sets.amended, name, offset, PREFIXES.indexOf(prefix));

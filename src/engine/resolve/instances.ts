@@ -60,6 +60,9 @@ export function findInstances(project: Project, file: SourceFile, tree: Tree): I
   return instances;
 }
 
+/** Whether the name is the value of `nameNode`, and not its key. */
+export const isNamedByValue = ({ type, node, nameNode }: Instance): boolean => nameNode !== node || type.namedByValue;
+
 /** Unlike a spread, this gives the shape that V8 knows from all other instances. */
 export function copyOfInstance(
   { type, name, nameNode, key, mode, validated }: Instance,

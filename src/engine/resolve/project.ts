@@ -8,7 +8,7 @@ import { Script } from '../expand/script';
 import type { NameSet } from '../schema/name-sets';
 import type { Subtypes } from '../schema/rule';
 import type { Content, SourceFile } from '../vfs/source-file';
-import { type Instance, instancesNamed, findInstances } from './instances';
+import { type Instance, instancesNamed, findInstances, isNamedByValue } from './instances';
 import { Matcher } from './matcher';
 import { subtypesOf } from './subtypes';
 
@@ -31,8 +31,8 @@ export class Project extends Database {
       const script = this.script(file);
       const instances = instancesNamed(this.instances(file), this.names, name).filter(({ type }) => type.set === set);
       return instances.map((instance) => {
-        const { node, nameNode } = instance;
-        return { file, start: script.offsetOf(nameNode, nameNode !== node), script, instance };
+        const { nameNode } = instance;
+        return { file, start: script.offsetOf(nameNode, isNamedByValue(instance)), script, instance };
       });
     });
     return whoWins(this, name, candidates).ranked[0];

@@ -202,7 +202,8 @@ function declareTypes(rules: RuleSet): void {
       rule.replaceScope = { current: rule.pushScope, root: rule.pushScope, froms: [], previous: [] };
       rule.pushScope = undefined;
     }
-    if (replaces(source) || movedFrom !== undefined) rules.types.splice(0, Infinity, ...rules.types.filter(({ set }) => set !== type.set));
+    if (replaces(source) || movedFrom !== undefined)
+      rules.types.splice(0, Infinity, ...rules.types.filter(({ set }) => set !== type.set));
     const twin = rules.types.findIndex(
       ({ set, paths }) => set === type.set && paths.folders.join() === type.paths.folders.join(),
     );

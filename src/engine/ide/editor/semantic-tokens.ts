@@ -3,6 +3,7 @@ import { NO_NAME, type Name } from '../../base/names';
 import { groupOf } from '../../model/documentation';
 import { walkSpan, type SpanWalk } from '../../model/walk';
 import { hasWordForValue } from '../../model/words';
+import { isNamedByValue } from '../../resolve/instances';
 import type { Project } from '../../resolve/project';
 import type { Visit } from '../../resolve/walk';
 import { FieldKind, type Field } from '../../schema/field';
@@ -58,8 +59,9 @@ class Tokens {
     this.lines = project.lines(file);
     this.control = new Set(CONTROL_WORDS.map((word) => project.names.id(word)));
     const script = project.script(file);
-    for (const { node, nameNode } of project.instances(file)) {
-      if (!script.expansionOf(nameNode)) this.declared.add(script.offsetOf(nameNode, nameNode !== node));
+    for (const instance of project.instances(file)) {
+      const { nameNode } = instance;
+      if (!script.expansionOf(nameNode)) this.declared.add(script.offsetOf(nameNode, isNamedByValue(instance)));
     }
   }
 
