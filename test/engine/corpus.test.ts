@@ -60,6 +60,6 @@ describe.skipIf(!hasCorpus)('real mods', () => {
     expect(engine.diagnostics(absolute).filter(({ code }) => code === 'CW001')).toHaveLength(1);
     const file = engine.project.workspace.find(absolute);
     expect(engine.project.instances(file).length).toBeGreaterThan(0);
-    expect(project.summary(file).references.length).toBeGreaterThan(0);
+    expect(engine.project.summary(file).references.length).toBeGreaterThan(0);
   });
 });

@@ -146,6 +146,8 @@ ${aliases('effect', 'save_scope_value_as save_temporary_scope_value_as', SAVED_V
 ${aliases('trigger', 'save_temporary_scope_value_as', SAVED_VALUE)}
 links = {
   ## replaces
+  define = { from_data = yes type = value prefix = define: data_source = scalar }
+  ## replaces
   flag = { from_data = yes type = both prefix = flag: data_source = scalar output_scope = flag }
   ## replaces
   scope = { from_data = yes type = both prefix = scope: data_source = value[event_target] }

@@ -261,8 +261,7 @@ export class Chains {
       this.link(step, project.rules.links.byPrefix.get(NO_NAME) ?? NO_LINKS, spelling);
     if ((isLast || project.dialect.variablesHoldScopes) && !matcher.isYesOrNo(project.names.fold(spelling))) {
       const isExplained = matcher.referToStaticValue(spelling) || step.word || step.linked > Match.Unchecked;
-      // The Jomini games read a variable only through `var:`.
-      if (project.dialect.jomini) return step;
+      if (project.dialect.variablesNeedPrefix) return step;
       const mark = matcher.references.length;
       step.variable = matcher.member(this.variables, spelling);
       if (step.variable < Match.Yes && isExplained) matcher.references.length = mark;

@@ -41,6 +41,8 @@ export interface Dialect {
   /** Whether links after `event_target:x` are followed. */
   followsEventTargets: boolean;
   variablePrefixes: readonly string[];
+  /** A variable is read only as `var:name`, so a bare word is never one. */
+  variablesNeedPrefix: boolean;
   /** A variable may hold a scope, so `name = { }` can be a change of scope. */
   variablesHoldScopes: boolean;
   /** What precedes a comparable trigger that is read as a number; undefined where that is not possible. */

@@ -320,7 +320,8 @@ function declareLinks(rules: RuleSet): void {
   }
   if (!rules.dialect.jomini) return;
   for (const [name, entry] of documented) if (entry.comparable) links.addValue(name, rules.scopes.list(entry.scopes));
-  links.addValue('script_value', undefined, fields.parse('<script_value>'));
+  const scriptValue = fields.parse('<script_value>');
+  if (scriptValue.set?.declared) links.addValue('script_value', undefined, scriptValue);
 }
 
 /** For each `value_set` in the rules, the nearest literal key at or above it. */

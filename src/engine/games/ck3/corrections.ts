@@ -67,6 +67,41 @@ ${aliases('effect', 'save_opinion_value_as save_temporary_opinion_value_as', '{ 
 ${aliases('trigger', 'save_temporary_opinion_value_as', '{ name = value_set[event_target] target = scope[character] }')}
 `;
 
+const EVENT_LIST = `{ ${repeated('<event>', `delay = { ${DURATION} }`)} }`;
+const ACTION_LIST = `{ ${repeated('<on_action>', `delay = { ${DURATION} }`)} }`;
+const weighted = (type: string): string =>
+  `{ ${optional(...keys('chance_to_happen chance_of_no_event', 'value_field'))}
+    ${repeated(`int = <${type}>`, 'int = 0', `delay = { ${DURATION} }`)} }`;
+
+const onActions = override(
+  'on_action',
+  ...keys('events first_valid', EVENT_LIST),
+  ...keys('on_actions first_valid_on_action', ACTION_LIST),
+  `random_events = ${weighted('event')}`,
+  ...keys('random_on_action random_on_actions', weighted('on_action')),
+  `weight_multiplier = ${WEIGHT}`,
+);
+
+const MODIFIER = '<modifier_container>';
+
+/** Values that the rules get wrong, or list though script defines them. */
+const values = `
+${['character', 'county', 'province', 'dynasty', 'house']
+  .map(
+    (owner) => `
+## scope = ${{ county: 'landed_title', house: 'dynasty_house' }[owner] ?? owner}
+alias[effect:add_${owner}_modifier] = ${MODIFIER}`,
+  )
+  .join('')}
+${override('single_alias[added_modifier]', 'enum[duration] = value_field', ...keys('desc', ...DESCRIPTION))}
+${aliases('trigger', 'highest_held_title_tier tier', 'value_field').replaceAll(' = ', ' == ')}
+${aliases('trigger', 'is_in_prison_type has_dlc_feature', 'scalar')}
+links = {
+  ## replaces
+  inspiration = { input_scopes = character output_scope = inspiration }
+}
+`;
+
 const TITLE_SWITCHES =
   'landless ruler_uses_title_name definite_form no_automatic_claims always_follows_primary_heir destroy_if_invalid_heir ' +
   'destroy_on_succession delete_on_destroy delete_on_gain_same_tier de_jure_drift_disabled can_be_named_after_dynasty ' +
@@ -132,4 +167,4 @@ types = {
 const gui = ['window', 'gui_type', 'gui_template'].map((type) => `\n## replaces\n${type} = as_before\n`).join('');
 
 export const CK3_CORRECTIONS = `for_rules_with = effect:every_vassal
-${JOMINI_CORRECTIONS}${synonyms}${weights}${events}${titles}${folders}${coatsOfArms}${gui}`;
+${JOMINI_CORRECTIONS}${synonyms}${weights}${events}${onActions}${values}${titles}${folders}${coatsOfArms}${gui}`;

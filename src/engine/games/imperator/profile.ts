@@ -6,6 +6,7 @@ export const imperatorProfile: GameProfile = {
   game: imperator,
   dialect: {
     ...JOMINI,
+    variablesNeedPrefix: false,
     defaultScopes:
       'value bool flag color country character province combat unit pop family party religion culture job ' +
       'culture_group area state subunit governorship region',
