@@ -3,6 +3,7 @@ import type { Diagnostic, FileDiagnostics, Summary } from '../base/types';
 import type { Database } from '../db/database';
 import type { SourceFile } from '../vfs/source-file';
 import { identityOf, show } from './diagnostic';
+import { Gaps } from './gaps';
 import { byPlace, capped } from './lists';
 import { isHidden } from './suppression';
 
@@ -21,6 +22,7 @@ export class Results {
   private readonly reporters = new Map<SourceFile, Set<SourceFile>>();
   private readonly merged = new Map<SourceFile, Merged>();
   private readonly changed = new Set<SourceFile>();
+  private readonly gaps = new Gaps();
   /** What `outside` gave at the last {@link takeChanged}: each file's diagnostics, as JSON. */
   private takenOutside = new Map<string, string>();
 
@@ -33,6 +35,7 @@ export class Results {
   /** Adds the diagnostics that a file's check found, or removes them. */
   update(reporter: SourceFile, isIn: boolean): void {
     if (this.db.summary(reporter).reported.length === 0) return;
+    this.gaps.update(reporter, this.db.summary(reporter).reported, isIn);
     for (const path of new Set(this.db.summary(reporter).reported.map((diagnostic) => diagnostic.in))) {
       const target = path === undefined ? reporter : this.db.workspace.find(path);
       if (!target) continue;
@@ -94,6 +97,7 @@ export class Results {
   }
 
   takeChanged(): string[] {
+    this.settleGaps();
     const changed = Array.from(this.changed, (file) => file.absolute);
     const before = this.takenOutside;
     const now = (this.takenOutside = new Map(
@@ -105,12 +109,21 @@ export class Results {
     return changed;
   }
 
+  private settleGaps(): void {
+    for (const file of this.gaps.takeAffected()) {
+      this.merged.delete(file);
+      this.changed.add(file);
+    }
+  }
+
   private merge(file: SourceFile): Merged {
+    this.settleGaps();
     const known = this.merged.get(file);
     if (known) return known;
     const every: Diagnostic[] = [];
     const hiddenCodes: string[] = [];
     const seen = new Set<string>();
+    const shownGaps = new Set<string>();
     // Many calls can show the same fault in one script. The first caller by path is named.
     for (const reporter of [...(this.reporters.get(file) ?? [])].sort((a, b) => compare(a.absolute, b.absolute))) {
       for (const reported of this.db.summary(reporter).reported) {
@@ -122,7 +135,10 @@ export class Results {
         seen.add(key);
         if (reported.suppressed || isHidden(this.db.plan.settings, file, reported.code))
           hiddenCodes.push(reported.code);
-        else every.push(diagnostic);
+        else {
+          const folded = this.gaps.fold(file, reported, diagnostic, shownGaps);
+          if (folded) every.push(folded);
+        }
       }
     }
     const merged = { every: every.sort(byPlace), shown: capped(every), hiddenCodes };

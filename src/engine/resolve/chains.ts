@@ -275,6 +275,7 @@ export class Chains {
     const mark = matcher.references.length;
     for (const link of links) {
       if (!link.data || this.linkDepth >= MAX_LINK_DEPTH) continue;
+      if (link.prefix === '' && matcher.wouldTakeAnyWord(link.data)) continue;
       const before = matcher.references.length;
       this.linkDepth++;
       let fit = matcher.match(link.data, word, this.project.rules.anyContext);

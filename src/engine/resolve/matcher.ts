@@ -95,6 +95,11 @@ export class Matcher {
     }
   }
 
+  /** As a link or an alias, an unknown type would silence every misspelling, so there it takes nothing. */
+  wouldTakeAnyWord({ set }: Field): boolean {
+    return this.project.plan.closedWorld && set?.isUnknownType === true;
+  }
+
   isYesOrNo(name: Name): boolean {
     return name === this.yes || name === this.no;
   }
@@ -189,6 +194,7 @@ export class Matcher {
     for (let table = 0; table < tables.length; table++) {
       const { patterns } = tables[table];
       for (let i = 0, fit = Match.No; i < patterns.length; i++) {
+        if (tables[table].name !== '' && this.wouldTakeAnyWord(patterns[i].key)) continue;
         if (i === 0 || patterns[i].key !== patterns[i - 1].key) fit = this.matchKey(patterns[i].key, key);
         if (fit === Match.Unchecked) unchecked = unchecked.with(patterns[i]);
         else if (fit !== Match.No) firm = firm.with(patterns[i]);

@@ -58,8 +58,7 @@ export class Membership {
     if (set.fromScript && project.has(set.id, name)) return Match.Yes;
     const described = set.templates.length > 0 ? this.matcher.bestOf(set.templates, spelling) : Match.No;
     if (described === Match.Yes || (set.kind === 'value' && this.isSetIndirectly(set, name))) return Match.Yes;
-    // Nothing says where the members of a type that the rules never declare are defined.
-    if (set.kind === 'type' && !(set.base ?? set).declared && !set.shape) return Match.Unchecked;
+    if (!this.isOpen && set.isUnknownType) return Match.Unchecked;
     if (!this.isOpen || (set.declared && !set.fromScript)) return described;
     if (set.base && project.has(set.base.id, name)) return Match.No;
     if (set.shape) return this.byShape(set.shape, spelling);

@@ -13,6 +13,7 @@
  * `## replaces` and `as_before` also work on aliases and on the bodies of types. Both together drop the earlier rules.
  *
  *     for_rules_with = effect:every_vassal  what follows applies only to rules that have this alias
+ *     incomplete = yes                      the rules lack much, so without the game an unknown key is a warning
  *     alias[formula:every_*] = { }          one rule for each effect of that family, with its scopes
  *     ## extends                            on a type: adds subtypes and a key filter to the earlier one
  *     ## moved_from = common/old            on a type: replaces one that is read from there, and drops its body

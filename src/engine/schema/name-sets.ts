@@ -31,6 +31,11 @@ export class NameSet {
     /** For `<type.subtype>`, the type. */
     readonly base?: NameSet,
   ) {}
+
+  /** A type that the rules use and never declare. Nothing says where its members are defined. */
+  get isUnknownType(): boolean {
+    return this.kind === 'type' && !(this.base ?? this).declared && !this.shape;
+  }
 }
 
 export class NameSets {

@@ -91,6 +91,11 @@ export class RuleSet {
     return this.compiler.group(name);
   }
 
+  /** Corrections say so of rules that lack much of what their game accepts. */
+  get areIncomplete(): boolean {
+    return this.sections.has('incomplete');
+  }
+
   section(key: string): RuleSource[] {
     return this.sections.get(key) ?? [];
   }

@@ -1,6 +1,7 @@
 import { CLAUSEWITZ } from '../families';
 import type { GameProfile } from '../profile';
 import { CLAUSEWITZ_WORDS } from '../vocabularies';
+import { CK2_CORRECTIONS } from './corrections';
 import { ck2 } from './game';
 
 export const ck2Profile: GameProfile = {
@@ -11,5 +12,6 @@ export const ck2Profile: GameProfile = {
     escapesWideText: true,
     idShapes: { 'enum[provinces]': 'integer' },
   },
+  corrections: CK2_CORRECTIONS,
   lints: [],
 };

@@ -96,6 +96,7 @@ alias[effect:add_${owner}_modifier] = ${MODIFIER}`,
 ${override('single_alias[added_modifier]', 'enum[duration] = value_field', ...keys('desc', ...DESCRIPTION))}
 ${aliases('trigger', 'highest_held_title_tier tier', 'value_field').replaceAll(' = ', ' == ')}
 ${aliases('trigger', 'is_in_prison_type has_dlc_feature', 'scalar')}
+${aliases('trigger', 'has_title de_jure_drifting_towards', 'scope[landed_title]')}
 links = {
   ## replaces
   inspiration = { input_scopes = character output_scope = inspiration }
@@ -105,7 +106,7 @@ links = {
 const TITLE_SWITCHES =
   'landless ruler_uses_title_name definite_form no_automatic_claims always_follows_primary_heir destroy_if_invalid_heir ' +
   'destroy_on_succession delete_on_destroy delete_on_gain_same_tier de_jure_drift_disabled can_be_named_after_dynasty ' +
-  'ignore_titularity_for_title_weighting require_landless noble_family can_use_nomadic_naming';
+  'allow_domicile ignore_titularity_for_title_weighting require_landless noble_family can_use_nomadic_naming';
 
 const titles = `
 types = {
@@ -167,4 +168,5 @@ types = {
 const gui = ['window', 'gui_type', 'gui_template'].map((type) => `\n## replaces\n${type} = as_before\n`).join('');
 
 export const CK3_CORRECTIONS = `for_rules_with = effect:every_vassal
+incomplete = yes
 ${JOMINI_CORRECTIONS}${synonyms}${weights}${events}${onActions}${values}${titles}${folders}${coatsOfArms}${gui}`;

@@ -29,7 +29,23 @@ const WRONG_VALUES: Record<WrongValue, DiagnosticKind<values.NotValid>> = {
 };
 
 export function faultOf(project: Project, tree: Tree, mismatch: Folded): Fault {
-  return Object.assign(describe(project, tree, mismatch), { severity: mismatch.severity });
+  const found = Object.assign(describe(project, tree, mismatch), { severity: mismatch.severity });
+  const isDoubtful = project.rules.areIncomplete && !project.plan.closedWorld && found.severity === 'error';
+  return isDoubtful ? allowForGaps(project, tree, mismatch, found) : found;
+}
+
+/** A slip of a known key stays an error. Any other unknown key is a warning, and a form that repeats is a gap. */
+function allowForGaps(project: Project, tree: Tree, { reason, node, at }: Mismatch, found: Fault): Fault {
+  if (reason.kind === 'missingText' || reason.kind === 'missingFile' || reason.kind === 'forbidden') return found;
+  if ('fields' in reason && reason.fields.every(({ set }) => set?.kind === 'type')) return found;
+  if (reason.kind === 'unexpected' && (found.args as Unexpected).why === 'unknown') {
+    if (project.matcher(Phase.Check).suggestions.typoOf(tree.key(node), reason.block) !== undefined) return found;
+    found.severity = 'warning';
+  }
+  // Numbers and dates differ from one use to the next, though the rules refuse them for one reason.
+  const form = (text: string): string => text.toLowerCase().replace(/^-?[\d.]+$/, '0');
+  const gap = `${found.kind.code} ${form(tree.keyText(node))} ${at === 'value' ? form(tree.valueText(node)) : ''}`;
+  return { ...found, args: { ...found.args, gap } };
 }
 
 function describe(project: Project, tree: Tree, mismatch: Folded): Fault {

@@ -1,0 +1,3 @@
+export const CK2_CORRECTIONS = `for_rules_with = effect:any_realm_lord
+incomplete = yes
+`;
