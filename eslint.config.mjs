@@ -18,7 +18,7 @@ const ENGINE_INTERNALS = {
 const ENGINE_FACADE = { regex: '^\\..*/engine/api$', message: 'The engine runs in the language server.' };
 
 /** Each folder of the engine may import only those before it, types included. The files beside them import any. */
-const ENGINE_LAYERS = 'base syntax setup vfs schema db expand resolve model lints games shaders ide'.split(' ');
+const ENGINE_LAYERS = 'base syntax setup vfs schema db expand resolve learning model lints games shaders ide'.split(' ');
 
 /** Resolves each import, since `../syntax` means another folder inside `shaders` than beside it. */
 const engineOrder = {

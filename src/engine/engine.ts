@@ -48,7 +48,7 @@ export interface Engine extends Checker {
   watch(isOn: boolean): void;
   /** A small part of a refresh, for quiet moments: failed reads, the game and dependencies. True if it found work. */
   sweep(): boolean;
-  /** Rules that could not be read now can be, which takes a new engine. */
+  /** Rules that could not be read now can be, or the game that taught some has changed. That takes a new engine. */
   readonly isOutdated: boolean;
 
   /** Current for this file: it first does whatever pending work the answer needs, a whole load included. */

@@ -56,7 +56,7 @@ export class LiveEngine extends ProjectChecker implements Engine {
   }
 
   get isOutdated(): boolean {
-    return this.project.rules.failedReads.anySucceeds();
+    return this.isGamePatched || this.project.rules.failedReads.anySucceeds();
   }
 
   diagnostics(path: string): Diagnostic[] {

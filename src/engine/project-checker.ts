@@ -11,9 +11,10 @@ import { PROFILES } from './games/profiles';
 import { Results } from './lints/results';
 import { faultsOfUnloaded } from './lints/unloaded';
 import { Project } from './resolve/project';
-import { loadRules } from './schema/load';
+import { learnFromGame, loadSchema } from './schema-sources';
 import { RuleSet } from './schema/rule-set';
 import type { SourceFile } from './vfs/source-file';
+import { stampOf } from './vfs/stamp';
 
 /** Rough counts, for sizing the table of names. */
 const NAMES_PER_FILE = 60;
@@ -40,38 +41,44 @@ export class ProjectChecker implements Checker {
   private isLoaded = false;
   private total = 0;
   private hasUnsavedResults = false;
-  /** While the game is analysed alone, for its cache. */
-  private gameChecker?: ProjectChecker;
+  /** Of the work on the game alone, which comes first. */
+  private gameWork?: Pick<Checker, 'loading'>;
+  /** What the game teaches, as CWT. */
+  private learned = '';
   protected isScanned = false;
+  /** The game's script has changed since its rules were learned. */
+  protected isGamePatched = false;
 
   /** `loadedRules` are given where another checker has read them already. */
   constructor(
     readonly plan: ProjectPlan,
-    loadedRules?: RuleSet,
+    private readonly loadedRules?: RuleSet,
   ) {
-    const { game, dialect, lints, corrections = '' } = PROFILES[plan.game];
+    const { game, dialect, lints } = PROFILES[plan.game];
+    const startedAt = Date.now();
     this.cache = ProjectCache.open(plan);
     const rules =
       loadedRules ?? new RuleSet(this.cache?.names(game.scriptEncoding) ?? new Names(game.scriptEncoding), dialect);
     const project = (this.project = new Project(plan, game, rules, (file) => {
       this.hasUnsavedResults = true;
-      if (!this.opening) this.scheduler.touch(file);
+      if (this.opening) return;
+      this.scheduler.touch(file);
+      // A file of the game also comes and goes when the mod overrides it.
+      if (file.layer.origin === 'vanilla' && file.kind === 'script' && this.learned !== '')
+        this.isGamePatched ||= (stampOf(file.absolute)?.changed ?? (file.buffer ? 0 : Infinity)) > startedAt;
     }));
     this.results = new Results(project, () => faultsOfUnloaded(project));
     this.scheduler = new Scheduler(project, analysisOf(project, lints), (file, isAfter) =>
       this.results.update(file, isAfter),
     );
-    if (!loadedRules && plan.rulesFolder !== undefined)
-      this.loadingRules = loadRules(rules, plan.rulesFolder, [
-        { origin: 'correction', path: 'corrections', bytes: Buffer.from(corrections) },
-      ]);
+    if (!loadedRules) this.loadingRules = this.loadRules();
     this.opening = this.open();
     this.preparation = this.prepare();
   }
 
   get loading(): Progress | undefined {
     if (this.isLoaded) return undefined;
-    if (this.opening) return this.gameChecker?.loading ?? { step: 'scanning', done: 0, total: 0 };
+    if (this.opening) return this.gameWork?.loading ?? { step: 'scanning', done: 0, total: 0 };
     const [defining, collecting, checking] = [Phase.Define, Phase.Collect, Phase.Check].map((phase) =>
       this.scheduler.remaining(phase),
     );
@@ -119,7 +126,7 @@ export class ProjectChecker implements Checker {
     yield* project.workspace.scan();
     this.isScanned = true;
     if (!cache?.gameFiles && !cache?.modFiles) this.reserveNames();
-    if (cache) yield* this.analyseGame(cache);
+    yield* this.analyseGame();
     const changed = yield* restore(project, cache?.modFiles, cache?.gameFiles);
     for (const file of project.workspace.files) this.results.update(file, true);
     if (cache?.modFiles ?? cache?.gameFiles) scheduler.adopt();
@@ -134,15 +141,29 @@ export class ProjectChecker implements Checker {
     names.reserve(Math.min(MOST_EXPECTED_NAMES, files * NAMES_PER_FILE + (this.plan.rulesFolder ? NAMES_IN_RULES : 1)));
   }
 
-  /** Brings the game's cache up to date. */
-  private *analyseGame(cache: ProjectCache): Generator<void> {
+  /** Learns the game's rules and brings its cache up to date, unless that has been done for this version of it. */
+  private *analyseGame(): Generator<void> {
+    const { project, cache } = this;
     const plan = gamePlanOf(this.plan);
-    if (!plan || (cache.gameFiles && (yield* isGameUnchanged(this.project, cache.gameFiles)))) return;
-    yield* this.loadingRules;
-    const checker = (this.gameChecker = new ProjectChecker(plan, this.project.rules));
-    while (checker.step()) yield;
-    cache.writeGame(checker.project);
-    this.gameChecker = undefined;
+    if (!plan || this.loadedRules) return;
+    if (cache?.gameFiles && (yield* isGameUnchanged(project, cache.gameFiles))) {
+      this.learned = cache.learnedRules;
+      return;
+    }
+    const loading: Progress = { step: 'indexing', done: 0, total: 0 };
+    this.gameWork = { loading };
+    this.learned = yield* learnFromGame(plan, project.names, loading);
+    if (cache) {
+      yield* this.loadingRules;
+      const checker = (this.gameWork = new ProjectChecker(plan, project.rules));
+      while (checker.step()) yield;
+      cache.writeGame(checker.project, this.learned);
+    }
+    this.gameWork = undefined;
+  }
+
+  private *loadRules(): Generator<void> {
+    yield* loadSchema(this.project.rules, this.plan, this.learned);
   }
 
   private *prepare(): Generator<void> {

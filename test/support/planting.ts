@@ -34,7 +34,8 @@ function placesFor({ project }: LiveEngine, fault: Fault, random: () => number) 
   const simple = { effect: yesOnly(effects), trigger: yesOnly(triggers) };
   const places = [];
   for (const file of project.workspace.files.filter(
-    (each) => project.summary(each).loaded && each.kind === 'script' && SCRIPT.test(each.key),
+    (each) =>
+      project.isReported(each) && project.summary(each).loaded && each.kind === 'script' && SCRIPT.test(each.key),
   )) {
     const tree = project.tree(file);
     const tops = new Set(
@@ -83,12 +84,56 @@ function placesFor({ project }: LiveEngine, fault: Fault, random: () => number) 
   return places;
 }
 
+const definesName = ({ rules, index }, word: number) =>
+  index.about(word).some(({ set }) => rules.sets.find(set)?.kind === 'type');
+
+/** What becomes of a statement, for the faults that are planted on any line of any script file. */
+const ANYWHERE = {
+  'misspelt key': (project, tree, node, random) =>
+    /^[a-z_]{5,}$/.test(tree.keyText(node)) &&
+    !definesName(project, tree.key(node)) && [
+      tree.start(node),
+      tree.keyEnd(node),
+      misspell(tree.keyText(node), random),
+    ],
+  'misspelt name': (project, tree, node, random) =>
+    tree.kind(node) === Kind.Leaf &&
+    /^\w+_\w+$/.test(tree.valueText(node)) &&
+    !/^(id|key|name)$/.test(tree.keyText(node)) &&
+    definesName(project, tree.value(node)) && [
+      tree.valueStart(node),
+      tree.end(node),
+      misspell(tree.valueText(node), random),
+    ],
+  'word for a number or yes': (_, tree, node) =>
+    tree.kind(node) === Kind.Leaf &&
+    /^(yes|no|-?[\d.]+)$/.test(tree.valueText(node)) && [tree.valueStart(node), tree.end(node), `maybe_${node}`],
+};
+export const FAULTS_ANYWHERE = Object.keys(ANYWHERE) as FaultAnywhere[];
+type FaultAnywhere = keyof typeof ANYWHERE;
+
+function placesAnywhere({ project }: LiveEngine, fault: FaultAnywhere, random: () => number) {
+  const places = [];
+  const files = project.loadedFiles().filter((file) => project.isReported(file) && file.key.endsWith('.txt'));
+  for (const file of files.filter((each) => !project.isInlineScript(each))) {
+    const tree = project.tree(file);
+    // Where a file gives a name to something, or sets a flag, any spelling is right.
+    const declared = new Set(project.summary(file).facts.flatMap((facts) => [...facts.filter((_, i) => i % 4 === 2)]));
+    const definitions = new Set([...tree.children(ROOT), ...project.instances(file).map(({ node }) => node)]);
+    for (let node = tree.first(ROOT); node < tree.after(ROOT); node += Slot.Width) {
+      const edit = !definitions.has(node) && random() < 0.1 && ANYWHERE[fault](project, tree, node, random);
+      if (edit && !declared.has(edit[0])) places.push({ file, node, start: edit[0], end: edit[1], replacement: edit[2] });
+    }
+  }
+  return places;
+}
+
 /** Plants up to `count` faults of one kind, none inside another, and returns those that were not reported on their line. */
-export function plant(engine: LiveEngine, fault: Fault, count: number, seed = 1) {
+export function plant(engine: LiveEngine, fault: Fault | FaultAnywhere, count: number, seed = 1) {
   const random = seededRandom(seed);
   engine.summary();
   const { project } = engine;
-  const shuffled = placesFor(engine, fault, random)
+  const shuffled = (fault in ANYWHERE ? placesAnywhere : placesFor)(engine, fault, random)
     .map((place) => ({ place, order: random() }))
     .sort((a, b) => a.order - b.order);
   const chosen = [];
@@ -116,7 +161,9 @@ export function plant(engine: LiveEngine, fault: Fault, count: number, seed = 1)
       ?.diagnostics.some(
         ({ range, severity }) => range.start.line === lines[i] && (severity === 'error' || severity === 'warning'),
       );
-    return isReported ? [] : [`${file.path}:${lines[i] + 1} ${replacement}`];
+    return isReported
+      ? []
+      : [`${file.path}:${lines[i] + 1} ${project.lines(file).lineText(lines[i]).trim()} -> ${replacement}`];
   });
   return { planted: chosen.length, missed };
 }

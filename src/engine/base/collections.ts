@@ -20,3 +20,10 @@ export function groupBy<T, Key>(items: readonly T[], keyOf: (item: T) => Key): M
   for (const item of items) addTo(groups, keyOf(item), item);
   return groups;
 }
+
+/** Those that pass a test, and those that do not. */
+export function partition<T>(items: readonly T[], test: (item: T) => boolean): [T[], T[]] {
+  const parts: [T[], T[]] = [[], []];
+  for (const item of items) parts[test(item) ? 0 : 1].push(item);
+  return parts;
+}

@@ -48,7 +48,7 @@ export class Database {
   readonly misspellings: Misspellings;
   private readonly summaries: FileSummary[] = [];
   private byTarget?: Referrers = undefined;
-  private readonly parsed = new WeakMap<Content, Parsed>();
+  private readonly parsed: WeakMap<Content, Parsed>;
   /** The last table of each localisation file of the mod, most of which serves again after a keystroke. */
   private readonly lastTables = new Map<SourceFile, { bytes: Buffer; table: LocalisationTable }>();
 
@@ -56,7 +56,8 @@ export class Database {
     readonly plan: ProjectPlan,
     readonly game: Game,
     readonly rules: RuleSet,
-    onChange: (file: SourceFile) => void,
+    /** Who hears of changed files, or else a database whose files and index this one reads with other rules. */
+    files: ((file: SourceFile) => void) | Database,
   ) {
     const { names } = rules;
     this.names = names;
@@ -64,8 +65,10 @@ export class Database {
     this.words = new Words(names);
     this.misspellings = new Misspellings(names);
     this.sets = new EngineSets(names);
-    this.workspace = new Workspace(plan, game, onChange);
-    this.index = new NameIndex(names);
+    const isNew = typeof files === 'function';
+    this.workspace = isNew ? new Workspace(plan, game, files) : files.workspace;
+    this.index = isNew ? new NameIndex(names) : files.index;
+    this.parsed = isNew ? new WeakMap() : files.parsed;
   }
 
   summary({ id }: SourceFile): FileSummary {

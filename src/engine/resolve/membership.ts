@@ -50,6 +50,7 @@ export class Membership {
     const { project } = this;
     const name = project.names.fold(spelling);
     if (set.fixed.size > 0 && set.fixed.has(name)) return Match.Yes;
+    if (set.isOpen) return this.matcher.suggestions.isSlipIn(set, name) ? Match.No : Match.Yes;
     if (name === NO_NAME) return set.kind === 'enum' ? Match.No : Match.Yes;
     if (this.matcher.phase === Phase.Collect) {
       if (set.kind === 'value') return Match.Yes;

@@ -35,6 +35,12 @@ export class Suggestions {
     return (typo === undefined ? known.set(key, this.findTypo(key, table) ?? null) : typo) ?? undefined;
   }
 
+  /** Whether a word is a slip of the fingers away from a member that the rules list. */
+  isSlipIn(set: NameSet, word: Name): boolean {
+    const edits = Math.min(2, (this.project.names.length(word) - 1) >> 2);
+    return edits > 0 && this.fromRules(set, () => set.fixed).nearest(word, edits, isSlip) !== undefined;
+  }
+
   key(key: Name, block: Block): string | undefined {
     let known = this.keys.get(block);
     if (!known) this.keys.set(block, (known = new Map()));

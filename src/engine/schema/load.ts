@@ -147,7 +147,8 @@ function readDocumentation(rules: RuleSet): void {
 function declareSets(rules: RuleSet): void {
   const { sets, fields } = rules;
   const addMembers = (set: NameSet, source: RuleSource): void => {
-    Object.assign(set, { declared: true, source });
+    Object.assign(set, { declared: true, source: set.source ?? source });
+    set.isOpen ||= readOptions(source).has('open');
     for (const word of wordsOf(source.file.tree, source.node)) {
       if (!/[<[]/.test(word)) set.fixed.add(rules.names.id(word));
       else {

@@ -19,6 +19,8 @@ export class NameSet {
   declared = false;
   /** Other checks read its members' definitions, so a change inside one counts as a change of the name. */
   tracksContent = false;
+  /** It may have more members than it lists, so only a word that is a slip away from one is wrong. */
+  isOpen = false;
   source?: RuleSource = undefined;
 
   constructor(

@@ -16,6 +16,7 @@ import { CacheFile } from './store';
 interface GameEntry {
   /** New for each analysis, since the same words may then get other names. */
   id: string;
+  learnedRules: string;
   names: NamesSnapshot;
   files: Snapshot;
 }
@@ -71,6 +72,10 @@ export class ProjectCache {
     return this.game?.files;
   }
 
+  get learnedRules(): string {
+    return this.game?.learnedRules ?? '';
+  }
+
   get modFiles(): Snapshot | undefined {
     return this.mod?.files;
   }
@@ -84,8 +89,8 @@ export class ProjectCache {
   }
 
   /** Takes a database of the game alone, which shares its names with the project's. */
-  writeGame(db: Database): void {
-    this.game = { id: randomUUID(), names: db.names.snapshot(), files: takeSnapshot(db) };
+  writeGame(db: Database, learnedRules: string): void {
+    this.game = { id: randomUUID(), learnedRules, names: db.names.snapshot(), files: takeSnapshot(db) };
     this.mod = this.freshNameCount = undefined;
     if (db.rules.unreadable.length === 0) this.gameFile?.write(this.game);
   }

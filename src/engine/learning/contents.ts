@@ -1,0 +1,144 @@
+/** Tells what kind of statements some blocks hold: triggers, effects, modifiers, a formula, or fields of their own. */
+import { Phase } from '../db/summary';
+import { Match } from '../resolve/match';
+import type { Project } from '../resolve/project';
+import { FieldKind } from '../schema/field';
+import { type RuleTable, Block, type Rule } from '../schema/rule';
+import { type Scope, ANY_SCOPE } from '../schema/scopes';
+import { Kind } from '../syntax/tree';
+import { type Sample, keyOfSample, hasBody, childrenOf, isKeyed } from './samples';
+
+const MAX_EXAMINED = 400;
+/** The share of a block's statements that a group must explain to be what the block is made of. */
+const MAINLY = 0.5;
+/** With this many different keys that only a group has, it is there beside the block's own fields. */
+const ENOUGH_KEYS = 3;
+const LOGIC = /^(and|or|not|nor|nand|always|exists|if|else)$/;
+
+/** Triggers, effects and modifiers have longer names than the fields of a block, or start with a verb. */
+export const looksLikeStatement = (key: string): boolean =>
+  /^(is|has|can|any|every|random|ordered|add|set|remove|change|clear|create|destroy|num)_|_.*_.*_|_(add|mult|opinion)$/.test(
+    key,
+  );
+
+export interface BlockContents {
+  /** A rule for all of such a block, such as `single_alias_right[formula]`. */
+  whole?: string;
+  groups: RuleTable[];
+  /** Whether the groups take a statement. */
+  explains(sample: Sample): boolean;
+}
+
+export class ContentsInference {
+  private readonly groups: Block[];
+  /** The blocks that our corrections name are the parts of the language that recur everywhere. */
+  private readonly wholes: [field: string, block: Block][];
+
+  constructor(private readonly project: Project) {
+    const { compiler } = project.rules;
+    const names = ['trigger', 'effect', 'modifier', 'modifier_rule'].filter((name) => compiler.groups.has(name));
+    this.groups = names.map((name) => new Block([], [compiler.group(name)]));
+    this.wholes = [...compiler.singleAliases]
+      .filter(
+        ([name, { file, node }]) => (name === 'formula' || file.origin === 'correction') && file.tree.hasBody(node),
+      )
+      .map(([name, source]) => [`single_alias_right[${name}]`, compiler.block(source)]);
+  }
+
+  of(children: readonly Sample[]): BlockContents {
+    const stride = Math.ceil(children.length / MAX_EXAMINED);
+    const examined = children.filter((_, i) => i % stride === 0);
+    const measure = (block: Block): { block: Block; share: number; keys: number; depth: number } => {
+      const taken = examined.filter((child) => this.takes(block, child));
+      // What is shaped like script may be a trigger, effect or link that is yet to be learned.
+      const doubtful = examined.filter((child) => !taken.includes(child) && this.mayBeScript(child)).length;
+      const keys = new Set(taken.filter((child) => this.isTelling(block, child)).map(keyOfSample)).size;
+      return {
+        block,
+        share: (taken.length + doubtful / 2) / examined.length,
+        keys,
+        depth: this.supportInside(block, taken),
+      };
+    };
+    const groups = this.groups
+      .map(measure)
+      .filter(({ share, keys, depth }) => (share >= MAINLY && keys + depth > 0) || keys >= ENOUGH_KEYS)
+      .sort((a, b) => b.keys - a.keys || b.depth - a.depth || b.share - a.share);
+    const [whole] = this.wholes
+      .map(([field, block]) => ({
+        field,
+        share: examined.filter((child) => this.takes(block, child)).length / examined.length,
+      }))
+      .filter(({ share }) => share >= 0.9 && groups.every((group) => share > group.share || group.keys === 0))
+      .sort((a, b) => b.share - a.share);
+    // Triggers and effects share some words, but no block takes both.
+    const script = groups.find(({ block }) => block.holdsTriggers || block.holdsEffects);
+    const chosen = groups.filter((each) => each === script || !(each.block.holdsTriggers || each.block.holdsEffects));
+    const blocks = chosen.filter(({ keys }, i) => i === 0 || keys >= ENOUGH_KEYS).map(({ block }) => block);
+    return {
+      whole: whole?.field,
+      groups: blocks.map((block) => block.groups[0]),
+      explains: (sample) => blocks.some((block) => this.takes(block, sample)),
+    };
+  }
+
+  /** The one scope that the triggers or effects of some blocks agree on, if several of them name it. */
+  scopeOf(children: readonly Sample[], group: RuleTable): Scope {
+    const keys = new Set(children.map(keyOfSample));
+    const lists = [...keys].flatMap((key) => {
+      const all = group.literals.get(key)?.all.map((rule) => rule.scopes) ?? [undefined];
+      return all.includes(undefined) ? [] : [all.flatMap((scopes) => scopes ?? [])];
+    });
+    const common = new Set(lists[0]?.filter((scope) => lists.every((list) => list.includes(scope))));
+    return lists.length > 1 && common.size === 1 ? [...common][0] : ANY_SCOPE;
+  }
+
+  private mayBeScript(sample: Sample): boolean {
+    const key = this.project.names.text(keyOfSample(sample));
+    return (
+      /^[a-z].*[.:]|_.*_/.test(key) ||
+      looksLikeStatement(key) ||
+      /[<>?!]/.test(sample.script.tree.operator(sample.node))
+    );
+  }
+
+  private rulesFor(block: Block, { script: { tree }, node }: Sample): readonly Rule[] {
+    const kind = tree.kind(node);
+    if (kind > Kind.Block) return kind === Kind.BareValue ? block.bareValues : block.bareBlocks;
+    const overloads =
+      block.literal(tree.key(node)) ?? this.project.matcher(Phase.Check).patterns(block, tree.keySpelling(node)).firm;
+    return kind === Kind.Leaf ? overloads.leaves : overloads.blocks;
+  }
+
+  /** A leaf's value must fit too, since `culture = english` in a history file is no trigger. */
+  private takes(block: Block, sample: Sample): boolean {
+    const rules = this.rulesFor(block, sample);
+    if (hasBody(sample) || this.isTelling(block, sample)) return rules.length > 0;
+    const matcher = this.project.matcher(Phase.Check);
+    const value = sample.script.tree.valueSpelling(sample.node);
+    const fits = rules.some((rule) => matcher.match(rule.value, value, this.project.rules.anyContext) !== Match.No);
+    matcher.references.length = 0;
+    return fits;
+  }
+
+  /** Short keys such as `gold` or `name` are also the fields of many blocks, and links stand in every kind of script. */
+  private isTelling(block: Block, sample: Sample): boolean {
+    const key = this.project.names.text(keyOfSample(sample));
+    const isNamed = this.rulesFor(block, sample).some(
+      ({ key: { kind } }) => kind !== FieldKind.Scope && kind !== FieldKind.Value,
+    );
+    const isElsewhere = this.groups.some((other) => other !== block && other.literal(keyOfSample(sample)));
+    return (
+      isNamed && (LOGIC.test(key) ? block.holdsTriggers && !/^(if|else)$/.test(key) : key.includes('_') && !isElsewhere)
+    );
+  }
+
+  /** How many keys of the group stand deeper in these statements. A `limit` holds triggers wherever it is. */
+  private supportInside(block: Block, samples: readonly Sample[]): number {
+    const limit = this.project.names.id('limit');
+    const blocks = samples.filter((each) => hasBody(each) && keyOfSample(each) !== limit).slice(0, 50);
+    const inner = childrenOf(this.project, blocks).filter((child) => isKeyed(child) && this.takes(block, child));
+    const found = inner.filter((child) => this.isTelling(block, child)).length;
+    return found > 0 || inner.length === 0 ? found : this.supportInside(block, inner);
+  }
+}

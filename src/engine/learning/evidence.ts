@@ -1,0 +1,96 @@
+/** Walks the game's script with the rules as they stand, and sorts what does not fit by the rule that it would change. */
+import { addTo } from '../base/add-to';
+import { Phase } from '../db/summary';
+import type { Reason, Site } from '../resolve/mismatch';
+import type { Project } from '../resolve/project';
+import type { Visit } from '../resolve/walk';
+import { Walker } from '../resolve/walker';
+import type { Rule } from '../schema/rule';
+import { ANY_SCOPE } from '../schema/scopes';
+import type { TypeDefinition } from '../schema/types';
+import type { Node, Tree } from '../syntax/tree';
+import type { SourceFile } from '../vfs/source-file';
+import type { Sample } from './samples';
+
+/** A statement that no rule fits, with the rules around it. */
+export interface Misfit extends Sample {
+  reason: Reason | { kind: 'placeholder' };
+  at: Site['at'];
+  visit: Visit;
+  /** The visits of the blocks around it, innermost first. */
+  around: Around | undefined;
+}
+
+export interface Around {
+  visit: Visit;
+  outer: Around | undefined;
+}
+
+export class Evidence {
+  readonly misfits: Misfit[] = [];
+  /** The definitions of each type that has no body. */
+  readonly undescribed = new Map<TypeDefinition, Sample[]>();
+  /** How many statements each rule was chosen for. */
+  readonly uses = new Map<Rule, number>();
+
+  constructor(private readonly project: Project) {}
+
+  /** Examines the definitions at these nodes, or else all. Returns those that hold something to learn. */
+  examine(file: SourceFile, only?: ReadonlySet<Node>): Set<Node> {
+    const { project, uses } = this;
+    const script = project.script(file);
+    const instances = project.instances(file).filter(({ node, validated }) => validated && (!only || only.has(node)));
+    const unsettled = new Set<Node>();
+    if (project.instances(file).every(({ type }) => type.rules.length === 0)) {
+      for (const { type, node } of instances.filter((each) => each.type === instances[0].type)) {
+        if (script.tree.hasBody(node)) addTo(this.undescribed, type, { script, node, scope: ANY_SCOPE });
+        unsettled.add(node);
+      }
+      return unsettled;
+    }
+    const matcher = project.matcher(Phase.Check);
+    const walker = new Walker(project, script, matcher, { record: true });
+    const visits = walker.visits as Visit[];
+    for (const instance of instances) {
+      visits.length = walker.findings.length = matcher.references.length = 0;
+      walker.instance(instance);
+      const found: Pick<Misfit, 'node' | 'at' | 'reason'>[] = walker.findings.filter(
+        ({ reason }) => reason.kind !== 'missingFile',
+      );
+      for (const { rule, node } of visits) {
+        if (rule) uses.set(rule, (uses.get(rule) ?? 0) + 1);
+        if (rule?.isPlaceholder) found.push({ node, at: 'key', reason: { kind: 'placeholder' } });
+      }
+      if (found.length === 0) continue;
+      unsettled.add(instance.node);
+      const places = nest(script.tree, visits);
+      for (const { node, at, reason } of found) {
+        const place = places.get(node);
+        const sample = { script, node, scope: place?.visit.context.current ?? ANY_SCOPE };
+        if (place && !namesDefinition(script.tree, node, at, place.visit))
+          this.misfits.push({ ...sample, at, reason, visit: place.visit, around: place.outer });
+      }
+    }
+    return unsettled;
+  }
+}
+
+/** A country's tag, or by its spelling a call of a scripted effect or trigger, that this copy of the game lacks. */
+function namesDefinition(tree: Tree, node: Node, at: Site['at'], { block, rule }: Visit): boolean {
+  const word = at === 'key' ? tree.keyText(node) : tree.valueText(node);
+  if (/^(?!AND$|NO[TR]$)[A-Z][A-Z\d]{2}$/.test(word)) return block?.groups.length !== 0 || at === 'value';
+  const isInScript = !rule && at === 'key' && (block?.holdsTriggers || block?.holdsEffects);
+  return (
+    isInScript === true && /^\d+$|^\w*([A-Z]\w*_|_\w*[A-Z]|_effect$|_trigger$)/.test(word) && !block?.own.literals.size
+  );
+}
+
+function nest(tree: Tree, visits: readonly Visit[]): Map<Node, Around> {
+  const places = new Map<Node, Around>();
+  let outer: Around | undefined;
+  for (const visit of visits.toSorted((a, b) => a.node - b.node)) {
+    while (outer && tree.after(outer.visit.node) <= visit.node) outer = outer.outer;
+    if (!places.has(visit.node)) places.set(visit.node, (outer = { visit, outer }));
+  }
+  return places;
+}

@@ -1,0 +1,51 @@
+/** Declares a type for each folder of the game's script that has none. */
+import { groupBy } from '../base/collections';
+import { NO_NAME } from '../base/names';
+import type { Project } from '../resolve/project';
+import { type Tree, ROOT } from '../syntax/tree';
+import type { SourceFile } from '../vfs/source-file';
+import type { RuleWriter, DraftRule } from './rule-writer';
+
+const folderOf = (path: string): string => path.slice(0, path.lastIndexOf('/'));
+
+export function learnFolders(project: Project, files: readonly SourceFile[], writer: RuleWriter): void {
+  const { rules, workspace } = project;
+  const untyped = files.filter(
+    (file) => file.key.endsWith('.txt') && project.claims(rules.typeClaims, file).length === 0,
+  );
+  const byFolder = groupBy(untyped, (file) => folderOf(workspace.contentKey(file)));
+  const taken = new Set<string>();
+  for (const [folder, own] of byFolder) {
+    // A top folder such as `common` has files that are each a kind of their own.
+    const isInner = [...byFolder.keys()].some((outer) => outer.includes('/') && folder.startsWith(`${outer}/`));
+    if (isInner || !/^\w+(\/\w+)+$/.test(folder)) continue;
+    const steps = folder.split('/');
+    const candidates = steps.map((_, i) => singular(steps.slice(-i - 1).join('_')));
+    const isFree = (name: string): boolean =>
+      !taken.has(name) &&
+      !rules.sets.get('type', name).declared &&
+      rules.section(name).length === 0 &&
+      !/^(type|group|amend)$/.test(name);
+    const name = candidates.find(isFree);
+    if (name === undefined) continue;
+    taken.add(name);
+    const value: DraftRule[] = [
+      { key: 'path', value: `game/${folder}` },
+      { key: 'path_extension', value: '.txt' },
+    ];
+    if (!holdsDefinitions(own.map((file) => project.tree(file)))) value.push({ key: 'type_per_file', value: 'yes' });
+    writer.declare('types', { key: `type[${name}]`, value });
+  }
+}
+
+const singular = (noun: string): string => noun.replace(/ies$/, 'y').replace(/(?<!s)s$/, '');
+
+/** Definitions are blocks, each under a key of its own. History files repeat a few keys, and have leaves among them. */
+function holdsDefinitions(trees: readonly Tree[]): boolean {
+  const statements = trees.flatMap((tree) =>
+    tree
+      .children(ROOT)
+      .flatMap((node) => (tree.keyText(node).startsWith('@') ? [] : [tree.hasBody(node) ? tree.key(node) : NO_NAME])),
+  );
+  return new Set(statements).size * 3 > statements.length * 2;
+}

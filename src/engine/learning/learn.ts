@@ -1,0 +1,122 @@
+/**
+ * Learns rules from the game's own script. Each round walks it with the rules so far, and writes as CWT what would make
+ * the misfits fit. What lies inside a newly learned block shows only in the next round.
+ *
+ * It learns the language: keys, shapes, the types of values, counts and scopes. It never learns that a name, a text or
+ * a file may be missing, and nothing from a file with a syntax error, whose nesting is wrong.
+ */
+import { groupBy } from '../base/collections';
+import { compare } from '../base/compare';
+import { NO_INTS } from '../base/int-list';
+import type { Progress } from '../base/types';
+import { FactList } from '../db/name-index';
+import { collect } from '../resolve/collect';
+import { define } from '../resolve/define';
+import type { Project } from '../resolve/project';
+import { type Node, Kind } from '../syntax/tree';
+import type { SourceFile } from '../vfs/source-file';
+import { Evidence, type Misfit } from './evidence';
+import { learnFolders } from './folders';
+import { learnKeys } from './keys';
+import { LearnerMemory, Lesson } from './lesson';
+import { learnValues, learnCounts, learnScopes } from './limits';
+import { learnLinks } from './links';
+import { RuleWriter } from './rule-writer';
+
+const MAX_ROUNDS = 5;
+
+/** Gives a project of the game alone, with the learned rules as its last source. It shares the files of `earlier`. */
+export type Reopen = (learned: string, earlier: Project) => Generator<void, Project>;
+
+/** `project` has its rules and has been scanned. Returns the learned rules. */
+export function* learnRules(project: Project, reopen: Reopen, progress: Progress): Generator<void, string> {
+  const memory = new LearnerMemory();
+  const learned = new Set<string>();
+  const keep = (writer: RuleWriter): boolean => {
+    const { size } = learned;
+    for (const text of writer.write()) learned.add(text);
+    return learned.size > size;
+  };
+  const files = project.workspace.files.filter((file) => file.visible && project.loads(file)).sort(inPathOrder);
+  const teachers: SourceFile[] = [];
+  progress.total = 3 * files.length;
+  for (const file of files) {
+    if (teaches(project, file)) teachers.push(file);
+    yield void progress.done++;
+  }
+  const folders = new RuleWriter(project, memory.setNames);
+  learnFolders(project, teachers, folders);
+  if (keep(folders)) project = yield* reopen([...learned].join(''), project);
+
+  const facts = new FactList();
+  for (const file of files) {
+    define(project, file, facts);
+    project.index.update(file.id, NO_INTS, facts.cut());
+    yield void progress.done++;
+  }
+  const collected = new Map<SourceFile, Int32Array>();
+  let unsettled = new Map<SourceFile, Set<Node> | undefined>(teachers.map((file) => [file, undefined]));
+  for (let round = 0; round < MAX_ROUNDS; round++) {
+    if (round > 0) project = yield* reopen([...learned].join(''), project);
+    for (const file of round === 0 ? files : unsettled.keys()) {
+      collect(project, file, facts);
+      const before = collected.get(file) ?? NO_INTS;
+      project.index.update(file.id, before, collected.set(file, facts.cut()).get(file) as Int32Array);
+      yield;
+    }
+    const evidence = new Evidence(project);
+    const examined = unsettled;
+    unsettled = new Map();
+    for (const [file, only] of examined) {
+      const nodes = evidence.examine(file, only);
+      if (nodes.size > 0) unsettled.set(file, nodes);
+      yield void (progress.done += Number(round === 0));
+    }
+    const lesson = new Lesson(project, evidence, memory);
+    yield* draw(lesson, evidence);
+    if (!keep(lesson.writer)) break;
+  }
+  return [...learned].join('');
+}
+
+const inPathOrder = (a: SourceFile, b: SourceFile): number => compare(a.key, b.key);
+
+function teaches(project: Project, file: SourceFile): boolean {
+  if (file.kind !== 'script' || project.isInlineScript(file) || project.holdsConstants(file)) return false;
+  // The newer games' interface is a language of its own, with types that script declares.
+  return !(project.dialect.jomini && file.key.endsWith('.gui')) && project.tree(file).problems.length === 0;
+}
+
+function* draw(lesson: Lesson, { misfits, undescribed }: Evidence): Generator<void> {
+  for (const [{ name }, samples] of undescribed)
+    yield lesson.writer.add('', lesson.shapes.rules(name, name, samples, {}));
+  const byKind = groupBy(learnLinks(lesson, misfits), ({ reason, visit, script, node }) => {
+    const isWrongItem = reason.kind === 'unexpected' && script.tree.kind(node) === Kind.BareValue;
+    return isWrongItem && visit.block?.bareValues.length ? learnValues : LEARNERS[reason.kind];
+  });
+  for (const learn of [learnKeys, learnValues, learnCounts, learnScopes]) yield learn(lesson, byKind.get(learn) ?? []);
+}
+
+const LEARNERS: Partial<Record<Misfit['reason']['kind'], (lesson: Lesson, misfits: readonly Misfit[]) => void>> = {
+  unexpected: learnKeys,
+  undescribed: learnKeys,
+  otherSubtype: learnKeys,
+  probableTypo: learnKeys,
+  placeholder: learnKeys,
+  wrongValue: learnValues,
+  fraction: learnValues,
+  tooPrecise: learnValues,
+  notNumber: learnValues,
+  notAliasKey: learnValues,
+  notScope: learnValues,
+  scopeOrNumber: learnValues,
+  wrongTarget: learnValues,
+  wrongSubtype: learnValues,
+  undeclaredSet: learnValues,
+  unquoted: learnValues,
+  missingText: learnValues,
+  tooFew: learnCounts,
+  tooMany: learnCounts,
+  wrongScope: learnScopes,
+  misplacedLink: learnScopes,
+};

@@ -1,0 +1,154 @@
+/** Learns where rules that have the right key are too narrow: in their values, counts and scopes. */
+import { groupBy, partition } from '../base/collections';
+import type { Name } from '../base/names';
+import type { Visit } from '../resolve/walk';
+import { FieldKind, type Field } from '../schema/field';
+import type { Link } from '../schema/links';
+import { Rule } from '../schema/rule';
+import { ANY_SCOPE } from '../schema/scopes';
+import { Kind } from '../syntax/tree';
+import { Trait } from '../syntax/words';
+import type { Misfit } from './evidence';
+import { type Lesson, isKeyedByChain } from './lesson';
+import { isPlainWord } from './rule-writer';
+import { fileCount, keyOfSample, kindOfSample, valueOfSample } from './samples';
+
+/** A rule that fails for this share of its uses names the wrong thing, and the game's words are no missing names. */
+const WRONG_RULE = 0.5;
+/** A block whose scope is contradicted in this share of its uses has another scope than the rules say. */
+const WRONG_BLOCK = 0.1;
+
+export function learnValues(lesson: Lesson, misfits: readonly Misfit[]): void {
+  const { scopes } = lesson.project.rules;
+  const ruleOf = (misfit: Misfit): Rule | undefined =>
+    kindOfSample(misfit) === Kind.BareValue ? misfit.visit.block?.bareValues[0] : misfit.visit.rule;
+  const ofValues = misfits.filter(({ at }) => at === 'value');
+  for (const [rule, uses] of groupBy(ofValues, ruleOf)) {
+    if (!rule || isKeyedByChain(rule)) continue;
+    const scope = rule.scopes && `{ ${rule.scopes.map((each) => scopes.name(each)).join(' ')} }`;
+    const cardinality = rule.min === 1 && rule.max === 1 ? undefined : cardinalityOf(0, rule.max);
+    lesson.addBeside(rule, uses[0], {
+      value: () => furtherFields(lesson, rule, uses),
+      isComparison: rule.comparison,
+      options: { scope, cardinality },
+      example: uses[0],
+    });
+  }
+}
+
+const cardinalityOf = (min: number, max: number): string => `${min}..${max === Infinity ? 'inf' : max}`;
+
+/** What a rule should take besides its own field. The members of an enum are added to that enum. */
+function furtherFields(lesson: Lesson, rule: Rule, uses: readonly Misfit[]): string[] {
+  const { project, shapes, writer } = lesson;
+  const { kind, set } = rule.value;
+  const [{ reason }] = uses;
+  const written = 'fields' in reason ? reason.fields : [rule.value];
+  const key = rule.key.text || 'list';
+  const byWord = groupBy(uses, valueOfSample);
+  const isWhole = [...byWord.keys()].every((word) => project.words.is(word, Trait.Whole));
+  const number = kind === FieldKind.Number ? (isWhole && rule.value.whole ? 'int' : 'float') : undefined;
+  const isWrongRule =
+    byWord.size > 2 &&
+    uses.length >= lesson.usesOf(rule) * WRONG_RULE &&
+    !written.some((field) => mayBeLacking(lesson, field));
+  const { fields: all, rest, areStrays } = shapes.values.infer(key, [...byWord.keys()], number);
+  // Most definitions have a text of the same name, so a text may be all that is left of a missing one.
+  const fields = all.filter((field) => field !== 'localisation' || isWrongRule || !written.some((each) => each.set));
+  const plain = (words: Name[]): string[] => words.map((word) => project.names.text(word)).filter(isPlainWord);
+  if (rest.length === 0) return fields;
+  if (set?.kind === 'enum' && set.declared && !set.fromScript) {
+    const value = plain(rest).map((word) => ({ value: word }));
+    writer.declare('enums', { key: set.label, value, example: uses[0] });
+    return fields;
+  }
+  if (!areStrays && (isWrongRule || set?.declared === false)) return [...fields, shapes.values.listOf(key, rest)];
+  // A word that is no name, such as `none`, is written again and again. A slip or a missing name is not.
+  const takesNames = written.some(
+    (field) => field.set ?? (field.kind >= FieldKind.Scope && field.kind <= FieldKind.File),
+  );
+  const isKeyword = (word: Name): boolean =>
+    takesNames
+      ? /^[a-z]+$/.test(project.names.text(word)) && fileCount(byWord.get(word) ?? []) > 1
+      : (byWord.get(word) ?? []).length > 1;
+  return [...fields, ...plain(rest.filter(isKeyword))];
+}
+
+/** A copy of the game may lack its sprites, its sounds or a whole folder, which does not make their rule wrong. */
+function mayBeLacking({ project, shapes }: Lesson, { kind, set }: Field): boolean {
+  const type = set && project.rules.typeOfSet.get(set.id);
+  if (!type) return kind === FieldKind.File;
+  return /^(sound|music|interface|gfx)/.test(type.paths.folders[0] ?? '') || shapes.values.sizeOf(type.set.label) === 0;
+}
+
+export function learnCounts(lesson: Lesson, misfits: readonly Misfit[]): void {
+  const cases = misfits.flatMap((misfit) =>
+    'limits' in misfit.reason ? misfit.reason.limits.map((limit) => ({ misfit, limit })) : [],
+  );
+  for (const [rule, found] of groupBy(cases, ({ limit }) => limit.rule)) {
+    const [few, many] = partition(found, ({ misfit }) => misfit.reason.kind === 'tooFew');
+    const { min, max } = found[0].limit;
+    const owner = found[0].misfit.visit.rule;
+    // A key that is doubled in a few of many blocks is more likely a slip than a licence.
+    const repeats = many.length >= Math.max(2, (owner ? lesson.usesOf(owner) : 0) / 200);
+    if (few.length === 0 && !repeats) continue;
+    const cardinality = cardinalityOf(few.length > 0 ? 0 : min, repeats ? Infinity : max);
+    const isBare = rule.shape > Kind.Block;
+    const value = !isBare ? 'as_before' : rule.shape === Kind.BareValue ? rule.value.text : undefined;
+    if (value) lesson.addBeside(rule, found[0].misfit, { value, options: { cardinality }, example: found[0].misfit });
+  }
+}
+
+/** Either the statement works in more scopes than the rules say, or the block around it is in another one. */
+export function learnScopes(lesson: Lesson, misfits: readonly Misfit[]): void {
+  const { scopes } = lesson.project.rules;
+  const unexplained: Misfit[] = [];
+  for (const [rule, uses] of groupBy(misfits, (misfit) => scopeSetter(misfit)?.rule)) {
+    const blocks = new Set(uses.map(scopeSetter)).size;
+    const share = rule ? blocks / lesson.usesOf(rule) : 0;
+    const isWrong = new Set(uses.map(keyOfSample)).size > 1 ? share >= WRONG_BLOCK : share >= WRONG_RULE;
+    if (rule && isWrong) {
+      const options =
+        rule.pushScope === undefined ? { replace_scopes: '{ this = any root = any }' } : { push_scope: 'any' };
+      lesson.addBeside(rule, uses[0], { value: 'as_before', options, example: uses[0] });
+    } else for (const use of uses) unexplained.push(use);
+  }
+  const subjectOf = ({ reason, visit }: Misfit): Link | Rule | undefined =>
+    reason.kind === 'misplacedLink' ? reason.step.links[0] : visit.rule;
+  for (const [subject, all] of groupBy(unexplained, subjectOf)) {
+    for (const [scope, uses] of groupBy(all, ({ reason }) => ('scope' in reason ? reason.scope : ANY_SCOPE))) {
+      if (!subject || uses.length < 2) continue;
+      const [example] = uses;
+      if (!(subject instanceof Rule)) {
+        const { name, isScope, isValue, output, data, prefix } = subject;
+        const fields = {
+          type: isScope ? (isValue ? 'both' : 'scope') : 'value',
+          input_scopes: scopes.name(scope),
+          output_scope: scopes.name(output),
+          prefix,
+          data_source: data?.text,
+        };
+        const value = Object.entries(fields).flatMap(([key, text]) => (text ? [{ key, value: text }] : []));
+        if (isPlainWord(name)) lesson.writer.declare('links', { key: name, value, example });
+      } else if (uses.length * 100 >= lesson.usesOf(subject)) {
+        const value = subject.source ? 'as_before' : 'float';
+        lesson.addBeside(subject, example, { value, options: { scope: scopes.name(scope) }, example });
+      }
+    }
+  }
+}
+
+/** The block whose rule decides the scope of a statement: the nearest that names one, or else the outermost of script. */
+function scopeSetter({ around, script }: Misfit): Visit | undefined {
+  let outermost: Visit | undefined;
+  let isFromRoot = false;
+  for (let place = around; place?.outer; place = place.outer) {
+    const { rule, context, inner, body, node } = place.visit;
+    if (body?.groups.length) outermost = place.visit;
+    if (inner === context || isFromRoot) continue;
+    if (!rule?.hasPatternKey) return place.visit;
+    if (!/^(root|from|prev)/i.test(script.tree.keyText(node))) return undefined;
+    isFromRoot = true;
+  }
+  return outermost;
+}

@@ -1,0 +1,114 @@
+/** Learns the steps of chains that the rules lack, such as `domicile` in `root.domicile.owner` and `situation:` in `situation:war`. */
+import { addTo } from '../base/add-to';
+import { groupBy, partition } from '../base/collections';
+import { type Name, NO_NAME } from '../base/names';
+import { Phase } from '../db/summary';
+import { Ending } from '../resolve/chains';
+import type { Project } from '../resolve/project';
+import { readsVariable } from '../resolve/value-mismatches';
+import { FieldKind } from '../schema/field';
+import { ANY_SCOPE } from '../schema/scopes';
+import { Kind } from '../syntax/tree';
+import type { Misfit } from './evidence';
+import type { Lesson } from './lesson';
+import { isPlainWord, type DraftRule } from './rule-writer';
+import { hasBody, fileCount, keyOfSample, childrenOf } from './samples';
+
+interface LinkUse {
+  misfit: Misfit;
+  /** What follows the prefix. */
+  data?: Name;
+  /** It ends a chain that may give a number. */
+  mayBeValue: boolean;
+}
+
+/** Returns the misfits that are not about a link. */
+export function learnLinks(lesson: Lesson, misfits: readonly Misfit[]): Misfit[] {
+  const { names } = lesson.project;
+  const links = new Map<string, LinkUse[]>();
+  const single: Misfit[] = [];
+  const rest: Misfit[] = [];
+  for (const misfit of misfits) {
+    const word = wordOf(misfit);
+    const step = word === undefined ? undefined : unknownStep(lesson.project, word);
+    if (word === undefined || step === undefined) rest.push(misfit);
+    else if (step === word && !names.text(step).includes(':')) single.push(misfit);
+    else {
+      const [, prefix, data] = /^(\w+:)?(.*)$/s.exec(names.text(step)) as string[];
+      const mayBeValue = names.endsWith(word, step) && !hasBody(misfit) && misfit.reason.kind !== 'notScope';
+      addTo(links, (prefix ?? data).toLowerCase(), {
+        misfit,
+        data: prefix ? names.spelling(data) : undefined,
+        mayBeValue,
+      });
+    }
+  }
+  for (const [word, uses] of groupBy(single, (misfit) => names.text(names.fold(wordOf(misfit) as Name)))) {
+    const [asLink, others] = partition(uses, (use) => use.at === 'value' || hasBody(use));
+    const isLink = links.get(word)?.some(({ mayBeValue }) => !mayBeValue) || isLinkByItself(lesson.project, word, uses);
+    for (const misfit of isLink ? asLink : [])
+      addTo(links, word, { misfit, mayBeValue: misfit.reason.kind === 'notNumber' });
+    for (const misfit of isLink ? others : uses) rest.push(misfit);
+  }
+  for (const [name, uses] of links) declareLink(lesson, name, uses);
+  return rest;
+}
+
+/** The word of a statement that could be a chain. */
+function wordOf({ script: { tree }, node, reason, at, visit }: Misfit): Name | undefined {
+  if (reason.kind === 'unknownData')
+    return readsVariable(reason.step) ? undefined : at === 'key' ? tree.keySpelling(node) : tree.valueSpelling(node);
+  if (reason.kind === 'notScope' || reason.kind === 'notNumber') return reason.unknownLink && tree.valueSpelling(node);
+  const takesLinks = visit.block?.patternTables.some(({ patterns }) =>
+    patterns.some(({ key }) => key.kind === FieldKind.Scope),
+  );
+  return reason.kind === 'unexpected' && takesLinks && tree.kind(node) <= Kind.Block
+    ? tree.keySpelling(node)
+    : undefined;
+}
+
+function unknownStep(project: Project, word: Name): Name | undefined {
+  if (!/^[a-z]/i.test(project.names.text(word))) return undefined;
+  const { chains, references } = project.matcher(Phase.Check);
+  const ending = chains.resolve(word, project.rules.anyContext, true);
+  references.length = 0;
+  return ending === Ending.NotFound ? chains.step.name : undefined;
+}
+
+/** A lone word may as well be a new trigger, or a name that the game lacks. */
+function isLinkByItself({ rules, names }: Project, word: string, uses: readonly Misfit[]): boolean {
+  const [values, keys] = partition(uses, ({ at }) => at === 'value');
+  if (values.length > 0 && rules.group('trigger').literals.has(names.id(word))) return true;
+  if (fileCount(values.filter(({ reason }) => reason.kind === 'notScope')) > 2) return true;
+  const blocks = keys.filter(hasBody);
+  return blocks.some(({ script, node }) => script.tree.operator(node) === '?=');
+}
+
+function declareLink({ project, shapes, writer }: Lesson, name: string, uses: readonly LinkUse[]): void {
+  const { names, rules } = project;
+  if (!isPlainWord(name)) return;
+  const [onlyValues, scopes] = partition(uses, ({ mayBeValue }) => mayBeValue);
+  const type = onlyValues.length > 0 ? 'both' : 'scope';
+  const blocks = scopes
+    .map(({ misfit }) => misfit)
+    .filter((each) => hasBody(each) && names.text(keyOfSample(each)).endsWith(name));
+  const children = childrenOf(project, blocks);
+  const votes = ['trigger', 'effect'].map((group) => shapes.contents.scopeOf(children, rules.group(group)));
+  const output = votes.find((scope) => scope !== ANY_SCOPE) ?? ANY_SCOPE;
+  const value: DraftRule[] = [
+    { key: 'type', value: type },
+    { key: 'output_scope', value: rules.scopes.name(output) },
+  ];
+  if (name.endsWith(':')) {
+    const words = uses.map(({ data = NO_NAME }) => data);
+    const known = rules.links.byPrefix.get(names.id(name)) ?? [];
+    const isChecked = known.some(({ data }) => data?.set?.declared !== false);
+    const sources = isChecked
+      ? shapes.values.infer(name, words, 'int').fields
+      : shapes.values.fields(name, words, 'int');
+    if (sources.length === 0) return;
+    if (known.length > 0) value[1].value = rules.scopes.name(known[0].output);
+    value.push({ key: 'prefix', value: name }, { key: 'data_source', value: () => sources });
+  }
+  writer.declare('links', { key: name.replace(':', ''), value, example: uses[0].misfit });
+}

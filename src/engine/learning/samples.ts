@@ -1,0 +1,35 @@
+import type { Name } from '../base/names';
+import type { Script } from '../expand/script';
+import type { Project } from '../resolve/project';
+import { type Scope, ANY_SCOPE } from '../schema/scopes';
+import { type Node, Kind, Flag } from '../syntax/tree';
+import { Trait } from '../syntax/words';
+
+/** One statement of the game's script. */
+export interface Sample {
+  script: Script;
+  node: Node;
+  /** The scope in which it stands, as far as the rules know. */
+  scope: Scope;
+}
+
+export const kindOfSample = ({ script, node }: Sample): Kind => script.tree.kind(node);
+export const keyOfSample = ({ script, node }: Sample): Name => script.tree.key(node);
+export const valueOfSample = ({ script, node }: Sample): Name => script.tree.valueSpelling(node);
+export const isKeyed = (sample: Sample): boolean => kindOfSample(sample) <= Kind.Block;
+export const hasBody = ({ script, node }: Sample): boolean => script.tree.hasBody(node);
+export const fileCount = (samples: readonly Sample[]): number => new Set(samples.map(({ script }) => script)).size;
+
+/** Whether a statement says anything before its parameters and constants are filled in. */
+export function isLiteral({ words }: Project, { script: { tree }, node }: Sample): boolean {
+  if (tree.kind(node) > Kind.BareBlock || tree.has(node, Flag.Prefix | Flag.ValueMissing)) return false;
+  return !words.is(tree.key(node), Trait.Dynamic | Trait.Constant);
+}
+
+export function childrenOf(project: Project, blocks: readonly Sample[]): Sample[] {
+  return blocks
+    .flatMap(({ script, node }) =>
+      script.tree.children(node).map((child) => ({ script, node: child, scope: ANY_SCOPE })),
+    )
+    .filter((child) => isLiteral(project, child));
+}

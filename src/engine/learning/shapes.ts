@@ -1,0 +1,170 @@
+/** Writes the rules for statements that have none, from all their samples together. */
+import { partition, groupBy } from '../base/collections';
+import type { Name } from '../base/names';
+import type { Project } from '../resolve/project';
+import { ANY_SCOPE } from '../schema/scopes';
+import { Slot, ROOT } from '../syntax/tree';
+import { Trait } from '../syntax/words';
+import { ContentsInference, type BlockContents } from './contents';
+import { type RuleWriter, type DraftRule, isPlainWord } from './rule-writer';
+import { type Sample, hasBody, childrenOf, isKeyed, keyOfSample, valueOfSample, fileCount } from './samples';
+import { ValueInference } from './values';
+
+/** Deeper blocks are left to the next round, which meets them as unexpected. */
+const MAX_DEPTH = 8;
+/** A key in at least this share of the blocks is a field of them, whatever their other keys are. */
+const FIELD_SHARE = 0.2;
+/** Keys are names of the writer's choice when there are this many that occur once, and they are a fair share. */
+const MIN_SINGLES = 6;
+const NOVELTY = 0.3;
+const MAX_FILES_OF_A_NAME = 3;
+/** From this many blocks on, a key that none of them repeats is taken to be allowed once. */
+const ENOUGH_BLOCKS = 20;
+const ANY_NUMBER = '0..inf';
+
+export class ShapeInference {
+  readonly values: ValueInference;
+  readonly contents: ContentsInference;
+
+  constructor(
+    private readonly project: Project,
+    private readonly writer: RuleWriter,
+  ) {
+    this.values = new ValueInference(project, writer);
+    this.contents = new ContentsInference(project);
+  }
+
+  /** The rules for one key, or with no key for bare values and blocks. `name` is what new sets are named after. */
+  rules(
+    key: string | undefined,
+    name: string,
+    samples: readonly Sample[],
+    options: DraftRule['options'],
+    depth: number = 0,
+  ): DraftRule[] {
+    const [blocks, leaves] = partition(samples, hasBody);
+    const rules: DraftRule[] = [];
+    if (leaves.length > 0) {
+      const isComparison = leaves.some(({ script, node }) => /[<>]/.test(script.tree.operator(node)));
+      const isPlainNumber = key === undefined || key.startsWith('alias[modifier:');
+      const value = (): string[] =>
+        this.values.fields(name, leaves.map(valueOfSample), isPlainNumber ? 'float' : undefined);
+      rules.push({ key, value, isComparison, options, example: leaves[0] });
+    }
+    if (blocks.length === 0) return rules;
+    const children = childrenOf(this.project, blocks);
+    const contents = this.contents.of(children);
+    const whole =
+      contents.whole === 'single_alias_right[formula]' && key !== undefined ? 'value_field' : contents.whole;
+    const script = contents.groups.find((group) => group.name === 'trigger' || group.name === 'effect');
+    const isIterator = /^(any|every|random|ordered)_/.test(name) && key?.startsWith('alias[');
+    const scope = script && isIterator ? this.contents.scopeOf(children, script) : ANY_SCOPE;
+    // Nothing says that a new block of script runs in the scope around it.
+    const push_scope = script || isIterator ? this.project.rules.scopes.name(scope) : undefined;
+    const value =
+      whole ??
+      (depth < MAX_DEPTH ? this.body(name, children, blocks.length, contents, isIterator ? -1 : depth + 1) : []);
+    return [...rules, { key, value, options: { ...options, push_scope }, example: blocks[0] }];
+  }
+
+  /** The rules for statements that stand in `blockCount` blocks of one kind. */
+  fields(
+    name: string,
+    samples: readonly Sample[],
+    blockCount: number,
+    mayBeOpen: boolean,
+    depth: number = 0,
+  ): DraftRule[] {
+    const { names, words } = this.project;
+    const [keyed, bare] = partition(samples, isKeyed);
+    const byKey = groupBy(keyed, keyOfSample);
+    const rules = this.rules(undefined, name, bare, { cardinality: ANY_NUMBER }, depth);
+    const take = (pattern: string, keys: Iterable<Name>): void => {
+      const taken = [...keys].flatMap((key) => byKey.get(key) ?? []);
+      for (const key of keys) byKey.delete(key);
+      rules.push(...this.rules(pattern, `${name}_entry`, taken, { cardinality: ANY_NUMBER }, depth));
+    };
+    const keys = (test: (key: Name) => boolean): Name[] => [...byKey.keys()].filter(test);
+    take(
+      'float',
+      keys((key) => words.is(key, Trait.Number)),
+    );
+    take(
+      'date_field',
+      keys((key) => this.values.fits('date_field', key)),
+    );
+    take(
+      'scope_field',
+      keys((key) => names.text(key).includes(':') && this.values.fits('scope_field', key)),
+    );
+
+    const countOf = (key: Name): number => byKey.get(key)?.length ?? 0;
+    const isRare = (key: Name): boolean => countOf(key) === 1 || countOf(key) < blockCount * FIELD_SHARE;
+    const cover =
+      this.values.bestCover(
+        name,
+        keys(() => true),
+        0.8,
+      ) ?? this.values.bestCover(name, keys(isRare), 0.6);
+    if (cover && cover.members.size > 1 && !cover.label.startsWith('value['))
+      take(
+        cover.label,
+        keys((key) => this.values.setsOf(key).includes(cover.label)),
+      );
+    const rare = keys((key) => isRare(key) && fileCount(byKey.get(key) ?? []) <= MAX_FILES_OF_A_NAME);
+    const singles = rare.filter((key) => countOf(key) === 1).length;
+    if (
+      mayBeOpen &&
+      singles >= Math.max(MIN_SINGLES, blockCount / 20) &&
+      singles >= NOVELTY * rare.reduce((sum, key) => sum + countOf(key), 0)
+    ) {
+      const set = this.writer.newSetName(name);
+      this.values.addSet(set, rare);
+      take(`value_set[${set}]`, rare);
+    }
+    for (const uses of byKey.values()) {
+      const key = uses[0].script.tree.keyText(uses[0].node);
+      const cardinality = uses.length >= ENOUGH_BLOCKS && !repeats(uses) ? '0..1' : ANY_NUMBER;
+      if (isPlainWord(key) && !key.includes(':')) rules.push(...this.rules(key, key, uses, { cardinality }, depth));
+    }
+    return rules;
+  }
+
+  /** An iterator, marked by a depth of -1, gets its fields in the next round, together with all its family. */
+  private body(
+    name: string,
+    children: Sample[],
+    blockCount: number,
+    contents: BlockContents,
+    depth: number,
+  ): DraftRule[] {
+    const { groups } = contents;
+    const includes = groups.map((group) => ({
+      key: `alias_name[${group.name}]`,
+      value: `alias_match_left[${group.name}]`,
+    }));
+    if (groups.length === 0) return this.fields(name, children, blockCount, true, Math.max(depth, 0));
+    const others =
+      depth < 0
+        ? []
+        : groupBy(
+            children.filter((child) => !contents.explains(child)),
+            keyOfSample,
+          ).values();
+    // The rest may be new triggers, effects or modifiers. The next round sees them in all blocks at once.
+    const own = [...others].filter((uses) => uses.length > 2 && uses.length >= blockCount * FIELD_SHARE);
+    return [...this.fields(name, own.flat(), blockCount, false, depth), ...includes];
+  }
+}
+
+/** Whether two of these statements, which come in the order of their files, stand in one block. */
+function repeats(samples: readonly Sample[]): boolean {
+  return samples.some(({ script, node }, i) => {
+    const next = samples[i + 1];
+    if (next?.script !== script) return false;
+    const { tree } = script;
+    for (let parent = node - Slot.Width; parent >= ROOT; parent -= Slot.Width)
+      if (tree.after(parent) > node) return tree.after(parent) > next.node;
+    return false;
+  });
+}

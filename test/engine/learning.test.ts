@@ -1,0 +1,103 @@
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import type { LiveEngine } from '../../src/engine/live-engine';
+import { engineOn, problemsOf } from '../support/engine';
+import { BOM, writeFiles } from '../support/files';
+import { checkOnce, later } from './docks';
+
+const RULES = `
+scopes = { Country = { aliases = { country } } Planet = { aliases = { planet } } }
+links = { home = { input_scopes = country output_scope = planet } }
+types = { type[dock] = { path = common/docks } type[voyage] = { path = common/voyages } }
+enums = { enum[wind] = { north south } }
+dock = { }
+## replace_scope = { this = country root = country }
+voyage = {
+  title = localisation
+  ## cardinality = 0..1
+  days = int[1..31]
+  ## cardinality = 0..1
+  wind = enum[wind]
+  ## cardinality = 0..1
+  start = <dock>
+  ## cardinality = 0..1
+  allow = { alias_name[trigger] = alias_match_left[trigger] }
+}
+alias[trigger:or] = { alias_name[trigger] = alias_match_left[trigger] }
+alias[trigger:scope_field] = { alias_name[trigger] = alias_match_left[trigger] }
+alias[trigger:is_at_war] = bool
+alias[trigger:has_ferry] = replace_me
+## scope = planet
+alias[trigger:is_coastal] = bool
+`;
+
+const each = (count: number, text: (i: number) => string) => Array.from({ length: count }, (_, i) => text(i)).join('\n');
+const GAME = {
+  'rules/a.cwt': RULES,
+  'game/localisation/a_l_english.yml': `${BOM}l_english:\n voyage_title: "A voyage"\n`,
+  'game/common/docks/a.txt': each(5, (i) => `dock_${i} = { }`),
+  'game/common/cargo_types/a.txt': each(4, (i) => `cargo_${i} = { mass = ${i} port = dock_${i} legal = { is_at_war = no } }`),
+  'game/common/voyages/a.txt': each(
+    12,
+    (i) => `voyage_${i} = { title = voyage_title days = 60 wind = east start = dock_1 load = cargo_${i % 4} pace = leisurely
+      allow = { has_dock = dock_${i % 5} has_ferry = yes home.moon = { is_at_war = yes } can_dock_at_dock_${i % 5} = yes } }`,
+  ),
+  'game/common/voyages/b.txt': 'untitled = { }\nlost = { title = missing_text start = missing_dock }',
+  'game/common/voyages/broken.txt': 'broken = { title = voyage_title from_broken_file = yes',
+};
+
+function problems(voyage: string, more = {}) {
+  return engineOn({ ...GAME, 'common/voyages/mod.txt': `own = { ${voyage} }`, ...more })
+    .problems()
+    .map((problem) => problem.split(' ')[1]);
+}
+
+describe('what the game writes is valid, and its neighbours are still checked', () => {
+  test.each([
+    ['a wider range', 'days = 90', 'days = soon', 'CW240'],
+    ['a new member of an enum', 'wind = east', 'wind = eats', 'CW240'],
+    ['a new field', 'load = cargo_2', 'laod = cargo_2', 'CW262'],
+    ['the type of its value', 'load = cargo_3', 'load = dock_3', 'CW240'],
+    ['an open list of words', 'pace = frantic', 'pace = leisurley', 'CW240'],
+    ['a new trigger', 'allow = { or = { has_dock = dock_4 } }', 'allow = { has_dock = dock_9 }', 'CW240'],
+    ['the scope of a new trigger', 'allow = { has_dock = dock_1 }', 'allow = { home = { has_dock = dock_1 } }', 'CW247'],
+    ['a rule for a placeholder', 'allow = { has_ferry = no }', 'allow = { has_ferry = perhaps }', 'CW240'],
+    ['a new link', 'allow = { home = { moon = { is_at_war = no } } }', 'allow = { home.moon = { is_at_wra = no } }', 'CW262'],
+  ])('%s', (_, right, wrong, code) => {
+    expect(problems(right)).toEqual([]);
+    expect(problems(wrong)).toEqual([code]);
+  });
+
+  test('a folder with no type gets one, whose definitions a mod can add to', () => {
+    const cargo = (body: string) => ({ 'common/cargo_types/mod.txt': `tea = { ${body} }` });
+    expect(problems('load = tea', cargo('mass = 2.5 port = dock_0 legal = { is_at_war = yes }'))).toEqual([]);
+    expect(problems('load = tea', cargo('mass = heavy legal = { is_at_war = maybe }'))).toEqual(['CW240', 'CW240']);
+  });
+
+  test("a key that holds a definition's name serves the mod's definitions too", () => {
+    const quay = { 'common/docks/mod.txt': 'quay = { }' };
+    expect(problems('allow = { can_dock_at_quay = yes }', quay)).toEqual([]);
+    expect(problems('allow = { can_dock_at_pier = yes }', quay)).toEqual(['CW262']);
+  });
+});
+
+test("the game's own faults teach nothing", () => {
+  expect(problems('title = missing_text')).toEqual(['CW100']);
+  expect(problems('start = missing_dock')).toEqual(['CW240']);
+  expect(problems('from_broken_file = yes')).toEqual(['CW262']);
+});
+
+test('learned rules come from the cache, and are learned anew after a patch', () => {
+  const { engine, root, folder } = engineOn({ ...GAME, 'common/voyages/mod.txt': 'own = { load = cargo_1 toll = 5 }' });
+  const plan = { ...engine.plan, cacheFolder: join(folder, 'cache') };
+  const run = () => problemsOf(later(() => checkOnce(plan)).engine, root);
+  expect(run()).toEqual(['common/voyages/mod.txt:1 CW262']);
+  writeFiles(root, { 'common/voyages/mod.txt': 'own = { load = cargo_2\ntoll = 5 }' });
+  expect(run()).toEqual(['common/voyages/mod.txt:2 CW262']);
+
+  expect(engine.summary().errors + engine.summary().warnings).toBe(1);
+  writeFiles(folder, { 'game/common/voyages/c.txt': 'new = { toll = 1 }' });
+  expect(run()).toEqual([]);
+  engine.refresh([join(folder, 'game')]);
+  expect((engine as LiveEngine).isOutdated).toBe(true);
+});
