@@ -1,6 +1,7 @@
 import { Reference } from '../db/name-index';
 import { Phase } from '../db/summary';
 import type { Script } from '../expand/script';
+import { Statement as ModelStatement } from '../model/statement';
 import type { Instance } from '../resolve/instances';
 import { placeOf, type Site } from '../resolve/mismatch';
 import type { Project } from '../resolve/project';
@@ -8,7 +9,7 @@ import type { Visit } from '../resolve/walk';
 import { Walker } from '../resolve/walker';
 import type { Rule } from '../schema/rule';
 import { ANY_SCOPE } from '../schema/scopes';
-import { Flag, Kind, NO_NODE, ROOT, Slot, type Node, type Span, type Tree } from '../syntax/tree';
+import { NO_NODE, ROOT, Slot, type Node, type Tree } from '../syntax/tree';
 import { Trait } from '../syntax/words';
 import type { Place } from '../vfs/source-file';
 
@@ -87,18 +88,13 @@ export class ScriptIndex {
   }
 }
 
-/** A statement of a script whose inline scripts are expanded. Keys that are passed in may have any letter case. */
-export class Statement {
+/** The model's statement as a lint gets it: with its place in the file, and the rule and scopes that the walk gave it. */
+export class Statement extends ModelStatement {
   constructor(
     private readonly index: ScriptIndex,
-    readonly node: Node,
-  ) {}
-
-  /** Whether it has one of these keys. That is quicker than comparing `key`. */
-  is(...keys: string[]): boolean {
-    const { tree, project } = this.index;
-    const own = tree.key(this.node);
-    return keys.some((key) => project.names.id(key) === own);
+    node: Node,
+  ) {
+    super(index.script, node);
   }
 
   /** In lower case. Empty for a bare value or block. */
@@ -112,32 +108,6 @@ export class Statement {
     const word = tree.value(this.node);
     if (this.isBlock || project.words.is(word, Trait.Dynamic | Trait.Constant)) return undefined;
     return project.names.text(word) || undefined;
-  }
-
-  /** As it is spelt, without quotes. */
-  get keyText(): string {
-    return this.index.tree.keyText(this.node);
-  }
-
-  get valueText(): string {
-    return this.index.tree.valueText(this.node);
-  }
-
-  get operator(): string {
-    return this.index.tree.operator(this.node);
-  }
-
-  get isBlock(): boolean {
-    return this.index.tree.hasBody(this.node);
-  }
-
-  get isQuoted(): boolean {
-    return this.index.tree.has(this.node, Flag.ValueQuoted);
-  }
-
-  /** It is written inside `[[NAME] ]`, so some calls leave it out. */
-  get isConditional(): boolean {
-    return this.index.tree.has(this.node, Flag.Conditional);
   }
 
   /** Whether a block may hold statements that are not seen here, so that the lack of one proves nothing. */
@@ -174,11 +144,6 @@ export class Statement {
     return this.index.visitOf(this.node);
   }
 
-  /** All of its text, for an edit. */
-  get span(): Span {
-    return { start: this.index.tree.start(this.node), end: this.index.tree.end(this.node) };
-  }
-
   /** Of its key or value, for an edit or a related location. */
   place(at: Site['at'] = 'key'): Place {
     return placeOf(this.index.project, this.index.script, { node: this.node, at });
@@ -195,61 +160,12 @@ export class Statement {
     return node !== ROOT && after < index.tree.after(index.parentOf(node)) ? this.at(after) : undefined;
   }
 
-  get children(): Statement[] {
-    return this.index.tree.children(this.node).map((child) => new Statement(this.index, child));
-  }
-
   /** The children whose values are known: the members of a list. */
   get items(): Statement[] {
     return this.children.filter(({ value }) => value !== undefined);
   }
 
-  /** The first child that is `key = value`. */
-  leaf(key: string): Statement | undefined {
-    return this.at(this.index.tree.find(this.node, this.index.project.names.id(key), Kind.Leaf));
-  }
-
-  /** The first child that is `key = { }`. */
-  block(key: string): Statement | undefined {
-    return this.at(this.index.tree.find(this.node, this.index.project.names.id(key), Kind.Block));
-  }
-
-  /** The children with this key, of either shape. */
-  all(key: string): Statement[] {
-    const { tree, project } = this.index;
-    const name = project.names.id(key);
-    return tree
-      .children(this.node)
-      .flatMap((child) => (tree.key(child) === name ? new Statement(this.index, child) : []));
-  }
-
-  /** The statements at any depth whose key, or value, starts with this. */
-  startingWith(prefix: string, at: Site['at']): Statement[] {
-    const {
-      tree,
-      project: { names },
-    } = this.index;
-    const start = names.id(prefix);
-    return this.within((node) => names.startsWith(at === 'key' ? tree.key(node) : tree.value(node), start));
-  }
-
-  /** The blocks with this key at any depth. */
-  blocksWithin(key: string): Statement[] {
-    const { tree, project } = this.index;
-    const name = project.names.id(key);
-    return this.within((node) => tree.key(node) === name && tree.kind(node) === Kind.Block);
-  }
-
-  private within(test: (node: Node) => boolean): Statement[] {
-    const { tree } = this.index;
-    const found: Statement[] = [];
-    for (let node = tree.first(this.node), end = tree.after(this.node); node < end; node += Slot.Width) {
-      if (test(node)) found.push(new Statement(this.index, node));
-    }
-    return found;
-  }
-
-  private at(node: Node): Statement | undefined {
-    return node === NO_NODE ? undefined : new Statement(this.index, node);
+  protected override moveTo(node: Node): this {
+    return new Statement(this.index, node) as this;
   }
 }

@@ -9,7 +9,10 @@ export type Assumption = (condition: Statement) => boolean;
 const MOST_DEPTH = 32;
 
 /** A condition on one line, the same however it is spaced. */
-export function conditionText({ key, operator, value, isBlock, children }: Statement, depth: number = 0): string {
+export function conditionText(
+  { keyText: key, operator, valueText: value, isBlock, children }: Statement,
+  depth: number = 0,
+): string {
   const inside = (): string =>
     depth > MOST_DEPTH ? '…' : children.map((child) => conditionText(child, depth + 1)).join(' ');
   return `${key && `${key} ${operator} `}${isBlock ? `{ ${inside()} }` : value}`;
@@ -23,9 +26,9 @@ export function holds(block: Statement, assume: Assumption): boolean {
 function outcomes(block: Statement, assume: Assumption, depth: number): boolean[] {
   let isBranchTaken = false;
   return block.children.flatMap((trigger) => {
-    const key = trigger.key.toLowerCase();
+    const key = trigger.keyText.toLowerCase();
     if (key === 'limit' || key === 'tooltip') return [];
-    if (key === 'always') return trigger.value.toLowerCase() === 'yes';
+    if (key === 'always') return trigger.valueText.toLowerCase() === 'yes';
     if (!trigger.isBlock || depth > MOST_DEPTH) return assume(trigger);
     const inside = (of: Statement = trigger): boolean[] => outcomes(of, assume, depth + 1);
     if (['and', 'hidden_trigger', 'custom_trigger_tooltip'].includes(key)) return inside().every(Boolean);

@@ -5,7 +5,7 @@ import type { Statement } from './statement';
 /** The number that a leaf comes to, through constants and maths. Undefined where it is none. */
 export function numberOf(project: Project, leaf: Statement | undefined): number | undefined {
   if (!leaf?.isLeaf) return undefined;
-  const { value, file } = leaf;
+  const { valueText: value, file } = leaf;
   const number = value.startsWith('@')
     ? new ComputedWords(project, project.constants).valueOf(project.names.spelling(value), file)
     : parseFloat(value);

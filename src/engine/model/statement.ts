@@ -1,5 +1,5 @@
 import type { Script } from '../expand/script';
-import { Kind, type Node, type Operator } from '../syntax/tree';
+import { Flag, Kind, NO_NODE, type Node, type Operator, Slot, type Span } from '../syntax/tree';
 
 /** A statement as the game sees it, with inline scripts expanded. Keys are matched in any letter case. */
 export class Statement {
@@ -8,8 +8,15 @@ export class Statement {
     readonly node: Node,
   ) {}
 
+  /** Whether it has one of these keys. That is quicker than comparing text. */
+  is(...keys: string[]): boolean {
+    const { tree } = this.script;
+    const own = tree.key(this.node);
+    return keys.some((key) => tree.names.id(key) === own);
+  }
+
   /** As spelt. Empty for an item of a list. */
-  get key(): string {
+  get keyText(): string {
     return this.script.tree.keyText(this.node);
   }
 
@@ -18,7 +25,7 @@ export class Statement {
   }
 
   /** Without quotes. For a block, its tag, such as `rgb`. */
-  get value(): string {
+  get valueText(): string {
     return this.script.tree.valueText(this.node);
   }
 
@@ -31,6 +38,20 @@ export class Statement {
     return this.script.tree.kind(this.node) === Kind.Leaf;
   }
 
+  get isQuoted(): boolean {
+    return this.script.tree.has(this.node, Flag.ValueQuoted);
+  }
+
+  /** It is written inside `[[NAME] ]`, so some calls leave it out. */
+  get isConditional(): boolean {
+    return this.script.tree.has(this.node, Flag.Conditional);
+  }
+
+  /** All of its text, for an edit. */
+  get span(): Span {
+    return { start: this.script.tree.start(this.node), end: this.script.tree.end(this.node) };
+  }
+
   get file(): Script['file'] {
     return this.script.file;
   }
@@ -40,46 +61,90 @@ export class Statement {
     return this.script.offsetOf(this.node);
   }
 
-  get children(): Statement[] {
-    const { script } = this;
-    const nodes = script.tree.children(this.node).filter((node) => script.tree.kind(node) <= Kind.BareBlock);
-    return nodes.map((node) => new Statement(script, node));
+  get children(): this[] {
+    const { tree } = this.script;
+    const nodes = tree.children(this.node).filter((node) => tree.kind(node) <= Kind.BareBlock);
+    return nodes.map((node) => this.moveTo(node));
   }
 
-  /** Every statement at a path of keys, such as `completion_reward.add_stability`. */
-  all(path: string): Statement[] {
+  /** The children with a key or, if it has dots and none has it, those at that path: `completion_reward.add_stability`. */
+  all(path: string): this[] {
     const { tree } = this.script;
-    let found: Statement[] = [this];
-    for (const key of path.split('.').map((step) => tree.names.id(step)))
-      found = found.flatMap(({ children }) => children.filter(({ node }) => tree.key(node) === key));
-    return found;
+    const key = tree.names.id(path);
+    const nodes = tree.children(this.node).filter((node) => tree.key(node) === key);
+    const dot = path.indexOf('.');
+    if (nodes.length > 0 || dot < 0) return nodes.map((node) => this.moveTo(node));
+    return this.all(path.slice(0, dot)).flatMap((child) => child.all(path.slice(dot + 1)));
+  }
+
+  /** The first child that is `key = value`. */
+  leaf(key: string): this | undefined {
+    return this.at(this.script.tree.find(this.node, this.script.tree.names.id(key), Kind.Leaf));
+  }
+
+  /** The first child that is `key = { }`. */
+  block(key: string): this | undefined {
+    return this.at(this.script.tree.find(this.node, this.script.tree.names.id(key), Kind.Block));
   }
 
   /** The value of the first leaf at a path. */
   valueAt(path: string): string | undefined {
-    return this.all(path).find(({ isLeaf }) => isLeaf)?.value;
+    return this.all(path).find(({ isLeaf }) => isLeaf)?.valueText;
   }
 
   /** Every value at any depth, with its path. The items of a list have the list's path. */
   *fields(parentPath: string = ''): Generator<{ path: string; statement: Statement }> {
     for (const statement of this.children) {
-      const path = [parentPath, statement.key].filter(Boolean).join('.');
+      const path = [parentPath, statement.keyText].filter(Boolean).join('.');
       if (statement.isBlock) yield* statement.fields(path);
       else yield { path, statement };
     }
   }
 
   /** The statements from one of its children down to a statement inside it. */
-  pathTo({ node }: Statement): Statement[] {
+  pathTo({ node }: Statement): this[] {
     const { tree } = this.script;
-    const path: Statement[] = [];
+    const path: this[] = [];
     for (let child = tree.first(this.node); child <= node;) {
       if (tree.after(child) <= node) child = tree.after(child);
       else {
-        path.push(new Statement(this.script, child));
+        path.push(this.moveTo(child));
         child = tree.first(child);
       }
     }
     return path;
+  }
+
+  /** The statements at any depth whose key, or value, starts with this. */
+  startingWith(prefix: string, at: 'key' | 'value'): this[] {
+    const { tree } = this.script;
+    const { names } = tree;
+    const start = names.id(prefix);
+    return this.within((node) => names.startsWith(at === 'key' ? tree.key(node) : tree.value(node), start));
+  }
+
+  /** The blocks with this key at any depth. */
+  blocksWithin(key: string): this[] {
+    const { tree } = this.script;
+    const name = tree.names.id(key);
+    return this.within((node) => tree.key(node) === name && tree.kind(node) === Kind.Block);
+  }
+
+  private within(test: (node: Node) => boolean): this[] {
+    const { tree } = this.script;
+    const found: this[] = [];
+    for (let node = tree.first(this.node), end = tree.after(this.node); node < end; node += Slot.Width) {
+      if (test(node)) found.push(this.moveTo(node));
+    }
+    return found;
+  }
+
+  protected at(node: Node): this | undefined {
+    return node === NO_NODE ? undefined : this.moveTo(node);
+  }
+
+  /** Every step to another statement goes through here, so that a lint's statement leads only to its like. */
+  protected moveTo(node: Node): this {
+    return new Statement(this.script, node) as this;
   }
 }

@@ -49,7 +49,7 @@ const FOLDER = 'common/national_focus/';
 function readFocus(project: Project, statement: Statement, isShared: boolean): Focus[] {
   const id = statement.valueAt('id');
   if (!id) return [];
-  const named = (block: Statement): string[] => block.all('focus').map(({ value }) => value);
+  const named = (block: Statement): string[] => block.all('focus').map(({ valueText: value }) => value);
   return [
     {
       id,
@@ -88,20 +88,20 @@ export function focusTreesIn(project: Project, file: SourceFile): FocusTree[] {
   if (!file.key.startsWith(FOLDER)) return [];
   return new Statement(project.script(file), ROOT).all('focus_tree').map((statement) => {
     const own = statement.all('focus').flatMap((each) => readFocus(project, each, false));
-    const imports = statement.all('shared_focus').map(({ value }) => value);
+    const imports = statement.all('shared_focus').map(({ valueText: value }) => value);
     return { id: statement.valueAt('id') ?? '', statement, focuses: [...own, ...importShared(project, imports)] };
   });
 }
 
 /** Every DLC is there, the country is one that the tree is for, and nothing has happened yet. */
 export function atGameStart({ id, statement }: FocusTree): Assumption {
-  const isTag = ({ key }: Statement): boolean => /^(original_)?tag$/i.test(key);
+  const isTag = ({ keyText: key }: Statement): boolean => /^(original_)?tag$/i.test(key);
   const fields = statement.all('country').flatMap((country) => [...country.fields()]);
-  const tag = fields.find((field) => isTag(field.statement) && !/\bnot\./i.test(field.path))?.statement.value;
+  const tag = fields.find((field) => isTag(field.statement) && !/\bnot\./i.test(field.path))?.statement.valueText;
   return (condition) => {
-    const key = condition.key.toLowerCase();
-    if (isTag(condition)) return condition.value === tag;
-    return key === 'has_dlc' || (key === 'has_focus_tree' && condition.value === id);
+    const key = condition.keyText.toLowerCase();
+    if (isTag(condition)) return condition.valueText === tag;
+    return key === 'has_dlc' || (key === 'has_focus_tree' && condition.valueText === id);
   };
 }
 

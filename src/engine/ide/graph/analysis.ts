@@ -89,7 +89,7 @@ export class Analysis {
     const state = this.uses.filter(({ set }) => project.rules.sets.find(set)?.kind === 'value');
     const found = [...this.calls, ...state].map((use): Relation => {
       const targetType = kindOf(project, use.set);
-      const clears = use.role !== 'call' && /^(remove|clr|clear)_/i.test(use.statement.key);
+      const clears = use.role !== 'call' && /^(remove|clr|clear)_/i.test(use.statement.keyText);
       return {
         relationType: clears ? 'clears_state' : relationOf(use.role, targetType),
         ...source,
@@ -145,7 +145,7 @@ export class Analysis {
   private missedSubtype({ name, visit, statement, inValue, resolved }: ScriptUse): string | undefined {
     const { names, index } = this.project;
     const wanted = inValue && resolved ? visit?.rule?.value.set : undefined;
-    const overloads = visit?.block?.literal(names.id(statement.key))?.leaves.map(({ value }) => value.set) ?? [];
+    const overloads = visit?.block?.literal(names.id(statement.keyText))?.leaves.map(({ value }) => value.set) ?? [];
     const fits = [wanted, ...overloads].some((set) => set && (!set.base || index.has(set.id, names.fold(name))));
     return fits ? undefined : wanted?.label;
   }
@@ -153,7 +153,7 @@ export class Analysis {
   private noteCost({ node, rule, context, inner }: Visit): void {
     const statement = new Statement(this.definition.statement.script, node);
     if (!statement.isBlock) return;
-    const name = statement.key.toLowerCase();
+    const name = statement.keyText.toLowerCase();
     const isLoop = LOOP.test(name);
     if (!isLoop && !(ITERATOR.test(name) && rule?.pushScope !== undefined)) return;
     const scope = this.project.rules.scopes.name((inner ?? context).current);
@@ -170,7 +170,7 @@ export class Analysis {
       kind: isLoop ? 'loop' : 'iteration',
       name,
       scope,
-      phase: path.length > 1 ? path[0].key : 'body',
+      phase: path.length > 1 ? path[0].keyText : 'body',
       nestingDepth,
       frequency: this.frequency,
       traversalRange,

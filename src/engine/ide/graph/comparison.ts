@@ -111,13 +111,13 @@ export function compareWithVanilla(
 }
 
 /** Without comments and layout. `whole` adds the key. */
-function printed({ key, operator, value, isBlock, children }: Statement, whole: boolean): string {
+function printed({ keyText: key, operator, valueText: value, isBlock, children }: Statement, whole: boolean): string {
   const lead = key === '' || (!whole && operator === '=') ? '' : `${whole ? `${key} ` : ''}${operator} `;
   return lead + value + (isBlock ? `{ ${children.map((child) => `${printed(child, true)} `).join('')}}` : '');
 }
 
 function compare(project: Project, old: Statement, now: Statement, path: string[], into: Difference): void {
-  if (old.isBlock && now.isBlock && old.value.toLowerCase() === now.value.toLowerCase())
+  if (old.isBlock && now.isBlock && old.valueText.toLowerCase() === now.valueText.toLowerCase())
     return compareBlocks(project, old.children, now.children, path, into);
   const [vanillaValue, workspaceValue] = [printed(old, false), printed(now, false)];
   if (vanillaValue.toLowerCase() === workspaceValue.toLowerCase()) return;
@@ -143,13 +143,13 @@ function compareBlocks(project: Project, olds: Statement[], nows: Statement[], p
   };
   // Equal statements pair off first, so that one new option does not make all later ones look changed.
   pairBy((each) => printed(each, true));
-  pairBy(({ key, isBlock }) => key || (isBlock ? '{}' : ''));
+  pairBy(({ keyText: key, isBlock }) => key || (isBlock ? '{}' : ''));
 
-  const pathOf = ({ key }: Statement): string[] => [...path, key].filter(Boolean);
+  const pathOf = ({ keyText: key }: Statement): string[] => [...path, key].filter(Boolean);
   const change = (siblings: Statement[], it: Statement): FieldChange => ({
     field: pathOf(it).join('.'),
     path: pathOf(it),
-    occurrence: siblings.filter(({ key }) => key.toLowerCase() === it.key.toLowerCase()).indexOf(it) + 1,
+    occurrence: siblings.filter(({ keyText: key }) => key.toLowerCase() === it.keyText.toLowerCase()).indexOf(it) + 1,
     value: clip(printed(it, false), 300),
     source: lineOf(project, it),
   });
@@ -161,7 +161,7 @@ function compareBlocks(project: Project, olds: Statement[], nows: Statement[], p
   }
   const kept = nows.flatMap((now) => partners.get(now) ?? []);
   if (kept.every(({ node }, index) => index === 0 || kept[index - 1].node < node)) return;
-  const labels = (some: Statement[]): string[] => some.map(({ key, value }) => key || value);
+  const labels = (some: Statement[]): string[] => some.map(({ keyText: key, valueText: value }) => key || value);
   const vanillaOrder = labels(olds.filter((old) => !left.has(old)));
   into.orderChanged.push({ field: path.join('.'), vanillaOrder, workspaceOrder: labels(kept) });
 }

@@ -211,7 +211,9 @@ function nodeOf(project: Project, { definition, distance, references }: Vertex, 
   if (!details) return node;
   const leaves = statement.children.filter((child) => child.isLeaf && child.node !== instance.nameNode);
   node.subtypes = project.subtypes(statement.script, instance).names.map((name) => project.names.text(name));
-  node.details = Object.fromEntries(leaves.slice(0, MOST_DETAILS).map(({ key, value }) => [key, clip(value, 60)]));
+  node.details = Object.fromEntries(
+    leaves.slice(0, MOST_DETAILS).map(({ keyText: key, valueText: value }) => [key, clip(value, 60)]),
+  );
   return node;
 }
 
@@ -219,7 +221,7 @@ export const nodeKey = ({ type, id }: Pick<Definition, 'type' | 'id'>): string =
 
 /** The keys that lead to a use, as `option > country_event`. The name itself and an `id` say nothing, and are left out. */
 export function labelOf({ container, statement, inValue }: ScriptUse): string {
-  const keys = container.statement.pathTo(statement).map(({ key }) => key);
+  const keys = container.statement.pathTo(statement).map(({ keyText: key }) => key);
   if (!inValue) keys.pop();
   const telling = keys.filter((key, depth) => key !== '' && (depth === 0 || key !== 'id'));
   return (telling.length > 2 ? [telling[0], telling[telling.length - 1]] : telling).join(' > ');

@@ -54,7 +54,10 @@ export function factsOf(
   };
   const blocks = (name: string, holds: string): FileFacts['effectBlocks'] => {
     const all = contents.flatMap((each) => each.blocks).filter((block) => block.holds === holds);
-    return page(name, all, ({ statement }) => ({ key: statement.key, line: lineAt(project, file, statement.start) }));
+    return page(name, all, ({ statement }) => ({
+      key: statement.keyText,
+      line: lineAt(project, file, statement.start),
+    }));
   };
   return {
     file: file.absolute,

@@ -170,6 +170,6 @@ function evidenceOf(project: Project, definition: Definition, score: number): Ev
     ...whereIs(project, definition),
     score,
     displayName: title && clip(title, 80),
-    fields: [...new Set(statement.children.map(({ key }) => key))].filter(Boolean).slice(0, 10),
+    fields: [...new Set(statement.children.map(({ keyText: key }) => key))].filter(Boolean).slice(0, 10),
   };
 }

@@ -104,11 +104,11 @@ export function staticModifiers(
   return search(project, sets, request, (member) => {
     const definition = definitionOf(project, member);
     const leaves = definition?.statement.children.filter(({ isLeaf }) => isLeaf) ?? [];
-    const known = leaves.flatMap(({ key }) => rules.modifiers.group.literals.get(names.id(key))?.all ?? []);
+    const known = leaves.flatMap(({ keyText: key }) => rules.modifiers.group.literals.get(names.id(key))?.all ?? []);
     return {
       tag: names.text(member.name),
       categories: [...new Set(known.flatMap((rule) => rules.modifiers.categoriesOf(rule)))],
-      modifiers: leaves.slice(0, MOST_MODIFIER_KEYS).map(({ key, value }) => `${key} = ${value}`),
+      modifiers: leaves.slice(0, MOST_MODIFIER_KEYS).map(({ keyText: key, valueText: value }) => `${key} = ${value}`),
       ...whereIs(project, definition ?? member),
     };
   });

@@ -169,7 +169,7 @@ export interface TextIssue {
 
 /** Keys that script needs and a selected language lacks. `unchecked` are those that the missing game may have. */
 export function localisationAudit(project: Project, request: KeySearch): Listing<TextIssue> & { unchecked: number } {
-  const { names, workspace, sets, plan } = project;
+  const { names, sets, plan } = project;
   const test = keyTest(project, request);
   const files = checkedFiles(project).sort((a, b) => (a.key < b.key ? -1 : 1));
   const issues = files.flatMap((file) =>

@@ -174,7 +174,7 @@ function assetChain(project: Project, root: Definition): AssetLink[] {
     const uses = usesIn(project, definition).filter((use) => use.set === project.sets.file || isAsset(use));
     for (const { set, name, resolved } of uses) link(kindOf(project, set), names.text(name), resolved);
     for (const { statement } of definition.statement.fields()) {
-      const { value, node } = statement;
+      const { valueText: value, node } = statement;
       if (ASSET_PATH.test(value) && !uses.some((use) => use.statement.node === node))
         link('file', value, workspace.at(normalisePath(value)) !== undefined);
     }
