@@ -176,7 +176,7 @@ for (const { source, skip, rulesOf } of SOURCES) {
           spriteType = { name = "GFX_fc_two" texturefile = "gfx/fc/two.dds" }
           spriteType = { name = "GFX_fc_three" texturefile = "gfx/fc/three.dds" } #! CW113
         }`,
-        'game/common/ideas/a.txt': '',
+        'game/gfx/art.dds': '',
       };
       expectMarked(files, on('hoi4'));
     });
@@ -188,6 +188,8 @@ for (const { source, skip, rulesOf } of SOURCES) {
         'game/common/national_focus/a.txt': '',
         'game/events/a.txt': '',
         'game/history/states/a.txt': '',
+        'game/gfx/art.dds': '',
+        'game/interface/a.gfx': '',
         'game/dlc/dlc900_fc/gfx/fc/badge.dds': '',
         'game/dlc/dlc900_fc/interface/fc.gfx': sprite('GFX_fc_dlc'),
         'mod/descriptor.mod': 'name = "FC"',

@@ -112,6 +112,24 @@ export class Database {
     return this.workspace.at(key);
   }
 
+  /** What those who ask what the copy of the game lacks depend on. */
+  get gameCopyName(): Name {
+    return this.names.id('{game copy}');
+  }
+
+  /** Whether the copy of the game has no file of the kind that a logical path names, such as no art at all. */
+  gameLacksFilesLike(path: string): boolean {
+    this.tracker.note(this.gameCopyName);
+    return this.workspace.gameCopy.lacksFilesLike(this.workspace.contentKey({ key: path.toLowerCase() }));
+  }
+
+  /** Whether the whole game may define more in these folders than its copy does. */
+  gameLacksDefinitionsIn(folders: readonly string[]): boolean {
+    const { workspace } = this;
+    this.tracker.note(this.gameCopyName);
+    return folders.some((key) => workspace.gameCopy.lacksDefinitionsIn(workspace.contentKey({ key })));
+  }
+
   /** Every visible file of a kind, in load order. The caller then depends on all of them. */
   filesOfKind(kind: FileKind): SourceFile[] {
     this.tracker.note(this.names.id(`{${kind} files}`));

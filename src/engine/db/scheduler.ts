@@ -73,6 +73,7 @@ export class Scheduler {
     this.analysis.forgetFile(file);
     this.changed(db.names.id(file.key), Phase.Define);
     this.changed(db.names.id(`{${file.kind} files}`), Phase.Define);
+    if (db.workspace.gameCopy.takeChange()) this.changed(db.gameCopyName, Phase.Define);
     // Later, its facts tell which constants changed.
     if (db.holdsConstants(file) && !this.hasRun[Phase.Collect])
       this.changed(db.names.id(db.dialect.constantsFolder ?? ''), Phase.Define);

@@ -19,8 +19,8 @@ export interface Found {
 
 export interface Lint {
   reports: readonly DiagnosticKind[];
-  /** It runs only when the game and every dependency are loaded. */
-  needsGame?: boolean;
+  /** It runs only when the game and every dependency are loaded. With `alone`, a missing dependency does not stop it. */
+  needsGame?: boolean | 'alone';
   /** It runs only on the files in or beneath these, such as `common/technology`. */
   folders?: readonly string[];
   /** It finds the statements with these keys, at any depth and in any letter case. */

@@ -38,7 +38,9 @@ export class Linter {
     private readonly project: Project,
     ofGame: readonly Lint[],
   ) {
-    this.lints = [...COMMON_LINTS, ...ofGame].filter(({ needsGame }) => project.plan.closedWorld || !needsGame);
+    const runs = ({ needsGame }: Lint): boolean =>
+      !needsGame || project.plan.closedWorld || (needsGame === 'alone' && project.workspace.gameCopy.isLoaded);
+    this.lints = [...COMMON_LINTS, ...ofGame].filter(runs);
     this.gatherers = this.lints.flatMap(({ facts = {} }) => Object.entries(facts));
   }
 
@@ -50,9 +52,9 @@ export class Linter {
 
   /** Adds the facts that `isUsed` reads. */
   gatherUses(references: Int32Array, facts: FactList): void {
-    const { plan, sets } = this.project;
+    const { sets } = this.project;
     const tracked = (this.tracked ??= new Set(this.lints.flatMap((lint) => this.setsOf(lint.tracksUsesOf))));
-    if (!plan.closedWorld || tracked.size === 0) return;
+    if (tracked.size === 0) return;
     for (let i = 0; i < references.length; i += Reference.Width) {
       const set = references[i + Reference.Set];
       if (tracked.has(set)) facts.add(sets.used(set), references[i + Reference.Name], 0);

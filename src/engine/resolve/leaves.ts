@@ -55,7 +55,7 @@ export class Leaves {
 
   private accept(node: Node, rule: Rule, fit: Match, context: ScopeContext): Match {
     this.walk.taken = rule;
-    if (fit !== Match.Yes) this.walk.unchecked++;
+    if (fit !== Match.Yes && !this.mismatches.values.probableTypo(node, rule.value, fit)) this.walk.unchecked++;
     if (rule.hasPatternKey) this.patternKey(node, rule, context);
     if (rule.value.isInline && this.tree.has(node, Flag.ValueQuoted) && this.matcher.phase === Phase.Check) {
       if (this.matcher.membership.localised(this.tree.valueSpelling(node)) === Match.Yes)

@@ -12,7 +12,7 @@ import type { ScopeContext } from '../schema/scopes';
 import { Trait, type Words } from '../syntax/words';
 import type { SourceFile } from '../vfs/source-file';
 import { Chains, Ending } from './chains';
-import { findReferencedFile } from './file-references';
+import { findReferencedFile, referencedPath } from './file-references';
 import { Match } from './match';
 import { Membership } from './membership';
 import type { Project } from './project';
@@ -287,10 +287,14 @@ export class Matcher {
 
   private fileNamed(field: Field, spelling: Name): Match {
     if (this.phase === Phase.Collect) return Match.Yes;
-    const found = findReferencedFile(this.project, field, this.names.text(spelling), this.file);
-    if (!found && !this.project.plan.closedWorld) return Match.Unchecked;
-    if (found) this.refer(this.project.sets.file, this.names.id(found.file.key));
-    return found && (found.exactCase || !this.project.plan.closedWorld) ? Match.Yes : Match.No;
+    const { project } = this;
+    const { closedWorld } = project.plan;
+    const value = this.names.text(spelling);
+    const found = findReferencedFile(project, field, value, this.file);
+    if (!found)
+      return !closedWorld || project.gameLacksFilesLike(referencedPath(field, value)) ? Match.Unchecked : Match.No;
+    this.refer(project.sets.file, this.names.id(found.file.key));
+    return found.exactCase || !(closedWorld || project.workspace.gameCopy.isLoaded) ? Match.Yes : Match.No;
   }
 
   private wholeTemplate(field: Field, spelling: Name): Match {

@@ -16,7 +16,7 @@ const TAG = /^[A-Za-z][A-Za-z0-9]{2}$/;
 const CAPITAL_TAG = /^[A-Z0-9]+$/;
 const MAX_SUBTYPE_DEPTH = 8;
 
-/** Decides whether a name is in a set, and what a miss means while the game is missing. */
+/** Decides whether a name is in a set, and what a miss means while the game, or a part of it, is missing. */
 export class Membership {
   /** The index set of each selected language. */
   readonly languageSets: Name[];
@@ -29,6 +29,7 @@ export class Membership {
   private readonly events: NameSet;
   private readonly wildcards = new Map<NameSet, Memo<string[][]>>();
   private readonly subtypesOf = new Map<string, Memo<readonly Name[]>>();
+  private readonly incomplete = new Map<NameSet, Memo<boolean>>();
   private subtypeDepth = 0;
 
   constructor(
@@ -60,11 +61,22 @@ export class Membership {
     const described = set.templates.length > 0 ? this.matcher.bestOf(set.templates, spelling) : Match.No;
     if (described === Match.Yes || (set.kind === 'value' && this.isSetIndirectly(set, name))) return Match.Yes;
     if (!this.isOpen && set.isUnknownType) return Match.Unchecked;
-    if (!this.isOpen || (set.declared && !set.fromScript)) return described;
+    if ((set.declared && !set.fromScript) || !this.mayHaveMore(set)) return described;
     if (set.base && project.has(set.base.id, name)) return Match.No;
     if (set.shape) return this.byShape(set.shape, spelling);
     const isImpossible = set.kind !== 'enum' && this.neverNames.includes(name);
     return isImpossible || ((set.base ?? set) === this.events && this.isOwned(name)) ? Match.No : Match.Unchecked;
+  }
+
+  /** Whether something that is not loaded could add to a set. */
+  mayHaveMore(set: NameSet): boolean {
+    const { project } = this;
+    if (this.isOpen || set.kind === 'value' || !project.workspace.gameCopy.isLoaded) return this.isOpen;
+    return project.tracker.memo(this.incomplete, set, () => {
+      const { types, complexEnums } = project.rules;
+      const owners = [...types, ...complexEnums].filter((owner) => owner.set === (set.base ?? set));
+      return project.gameLacksDefinitionsIn(owners.flatMap(({ paths }) => paths.folders));
+    });
   }
 
   /** Whether a key has a text in every selected language. */

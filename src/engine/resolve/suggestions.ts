@@ -65,6 +65,11 @@ export class Suggestions {
     return this.indexed(set, word).nearest(word, this.reach(word), resembles)?.text;
   }
 
+  /** Whether a word is a slip of the fingers away from a name that script defines in a set. */
+  isTypoOfMember(set: Name, word: Name): boolean {
+    return this.indexed(set, word).nearest(word, 2, isSlipInName) !== undefined;
+  }
+
   link(word: Name): string | undefined {
     return this.links().nearest(word, this.reach(word), resembles)?.text;
   }
@@ -148,4 +153,14 @@ function isSlip(word: string, near: Near): boolean {
   if (letters(word) === letters(near.text) || undoubled(word) === undoubled(near.text)) return true;
   const changed = word.split('_').filter((part) => !near.text.split('_').includes(part));
   return word.length >= 12 && (changed.length > 1 || changed[0]?.length > 6);
+}
+
+/** Script names things in far larger families (`icon_a`, `icon_ab`, `GER_x` and `GRE_x`), so only a long word of a name counts. */
+function isSlipInName(word: string, near: Near): boolean {
+  const [written, meant] = [word, near.text.toLowerCase()].map((name) => name.split(/[\d\W_]+/));
+  const changed = written.filter((part, i) => part !== meant[i]);
+  const isSwapped = letters(word) === letters(near.text.toLowerCase());
+  const isInLongWord =
+    changed.length === 1 && Math.max(changed[0].length, meant[written.indexOf(changed[0])]?.length) > 3;
+  return (near.distance === 1 || isSwapped) && written.length === meant.length && isInLongWord;
 }

@@ -1,5 +1,6 @@
 import type { Name } from '../base/names';
 import type { Severity } from '../base/types';
+import { Phase } from '../db/summary';
 import { FieldKind, type Field } from '../schema/field';
 import type { NameSet } from '../schema/name-sets';
 import type { Rule } from '../schema/rule';
@@ -47,9 +48,24 @@ export class ValueMismatches {
     matcher.references.length = mark;
     const chosen = explained.reduce((a, b) => (b.cost < a.cost ? b : a));
     const isOnlyLikely = !project.plan.closedWorld && fields.some((field) => this.namesUnknownEvent(field, value));
-    const own = mayBeText || isOnlyLikely ? 'warning' : chosen.severity;
+    const usual = this.isDefinedNowhere(value, fields) ? 'error' : chosen.severity;
+    const own = mayBeText || isOnlyLikely ? 'warning' : usual;
     const severity = mildest ?? (gravity(this.walked.severity) < gravity(own) ? this.walked.severity : own);
     this.findings.push({ ...chosen, severity, cost: 1 });
+  }
+
+  /**
+   * Beside the game, a missing dependency or DLC seldom defines a name that is a slip away from a known one. False when
+   * the value stays unchecked.
+   */
+  probableTypo(node: Node, field: Field, fit: Match): boolean {
+    const { matcher, project } = this;
+    const set = field.kind === FieldKind.Member ? field.set : undefined;
+    if (fit !== Match.Unchecked || !set || set.kind === 'value' || !project.workspace.gameCopy.isLoaded) return false;
+    if (matcher.phase !== Phase.Check || matcher.file?.layer.origin !== 'workspace') return false;
+    if (!matcher.suggestions.isTypoOfMember(set.id, this.tree.value(node))) return false;
+    this.findings.push(mismatch({ kind: 'wrongValue', fields: [field] }, node, 'value', 'warning', 0.5));
+    return true;
   }
 
   /** A name of the right type and another subtype, or an event that only seems to be the mod's to define. */
@@ -79,6 +95,18 @@ export class ValueMismatches {
     for (const language of this.matcher.membership.missingLanguages(key)) {
       this.findings.push(mismatch({ kind: 'missingText', key, language }, node, at, severity, 0.5));
     }
+  }
+
+  /** An unset variable is only a warning. But where a definition could stand too, an unknown name was meant as one. */
+  private isDefinedNowhere(value: Name, fields: readonly Field[]): boolean {
+    const { dialect, index, names, plan, tracker, words } = this.project;
+    const takesDefinitions = ({ kind, set }: Field): boolean =>
+      kind === FieldKind.Member ? set?.kind === 'type' && set.declared : kind === FieldKind.Value && dialect.jomini;
+    const name = names.fold(value);
+    if (!plan.closedWorld || !fields.some(takesDefinitions) || this.matcher.isYesOrNo(name)) return false;
+    if (words.is(value, Trait.Number | Trait.Chained)) return false;
+    tracker.note(name);
+    return !index.about(name).some(({ set }) => this.project.rules.sets.find(set));
   }
 
   private namesUnknownEvent({ set }: Field, value: Name): boolean {

@@ -36,7 +36,8 @@ function checkIncludes(
     const { name } = directive;
     if (targets.length === 1) {
       if (includers.has(targets[0])) report.add(faultyInclude, directive, { name, isCycle: true });
-    } else if (!project.plan.closedWorld) report.unchecked++;
+    } else if (!project.plan.closedWorld || (targets.length === 0 && project.gameLacksFilesLike('gfx')))
+      report.unchecked++;
     else report.add(faultyInclude, directive, { name, paths: targets.map(({ path }) => path) });
   }
   const excess = unit.problems.find((problem) => problem.kind === 'budget_exceeded');

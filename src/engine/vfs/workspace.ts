@@ -5,6 +5,7 @@ import type { Layer, ProjectPlan } from '../base/types';
 import { encodingOf, type Encoding } from '../base/encoding';
 import type { EditorBuffer } from './editor-buffer';
 import { Folder } from './folder';
+import { GameCopy } from './game-copy';
 import { LayerMonitor } from './layer-monitor';
 import { LowerLayers } from './lower-layers';
 import { matchesAny } from './patterns';
@@ -46,6 +47,7 @@ export class Workspace {
   /** By id. A file that has gone keeps its place, and is no longer visible. */
   readonly files: SourceFile[] = [];
   readonly lowerLayers: LowerLayers;
+  readonly gameCopy: GameCopy;
   /** Linked folders that lead out of the project: the logical path of each, by its absolute one. */
   readonly refusedFolders = new Map<string, string>();
   private readonly byAbsolute = new Map<string, SourceFile>();
@@ -81,6 +83,7 @@ export class Workspace {
         vanished: (absolute) => this.setOnDisk(this.byAbsolute.get(diskKey(absolute)), false),
       }),
     }));
+    this.gameCopy = new GameCopy(plan.layers.some(({ origin }) => origin === 'vanilla'));
     this.staysInProject = confinementOf(plan);
     this.isIgnored = matchesAny(plan.settings.ignorePatterns);
     const lower = this.layers.filter(({ layer }) => layer.origin !== 'workspace').reverse();
@@ -89,6 +92,7 @@ export class Workspace {
 
   *scan(): Generator<void> {
     for (const { folder } of this.layers) yield* folder.update();
+    this.gameCopy.takeChange();
   }
 
   /** Finds files that came or went in the layers that users edit, and in any that holds one of `paths`. */
@@ -146,10 +150,10 @@ export class Workspace {
   }
 
   /** The logical path in lower case, less a content root such as `in_game/`. */
-  contentKey(file: SourceFile): string {
-    if (this.game.contentRoots.length === 0) return file.key;
-    const root = this.game.contentRoots.find((folder) => file.key.startsWith(`${folder}/`));
-    return root ? file.key.slice(root.length + 1) : file.key;
+  contentKey({ key }: Pick<SourceFile, 'key'>): string {
+    if (this.game.contentRoots.length === 0) return key;
+    const root = this.game.contentRoots.find((folder) => key.startsWith(`${folder}/`));
+    return root ? key.slice(root.length + 1) : key;
   }
 
   encodingOf(file: SourceFile): Encoding {
@@ -299,6 +303,8 @@ export class Workspace {
   private setOnDisk(file: SourceFile | undefined, onDisk: boolean): void {
     if (!file || file.onDisk === onDisk) return;
     file.onDisk = onDisk;
+    if (file.layer.origin === 'vanilla' && this.gameCopy.count(this.contentKey(file), onDisk ? 1 : -1))
+      this.onChange(file);
     file.stamp = undefined;
     this.reread(file);
   }

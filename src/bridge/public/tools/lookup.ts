@@ -218,7 +218,7 @@ export const LOOKUP_TOOLS: readonly Tool[] = [
       limit: pageArguments(20, 50).limit,
     }),
     async run(check, context) {
-      const { matches, builtInAs, listedIn, elsewhere, usedAs, closedWorld, nearest } = await ask(
+      const { matches, builtInAs, listedIn, elsewhere, usedAs, usedByGameIn, closedWorld, nearest } = await ask(
         context,
         'verifyIdentifier',
         { ...check, limit: Math.max(1, check.limit) },
@@ -232,11 +232,13 @@ export const LOOKUP_TOOLS: readonly Tool[] = [
       if (!isFound) evidence.push('No loaded file defines it as asked, and the rules do not list it.');
       if (elsewhere.length > 0) evidence.push(`Without the filters it exists as: ${elsewhere.join(', ')}.`);
       if (usedAs.length > 0) evidence.push(`The mod uses it as: ${usedAs.join(', ')}.`);
-      if (!isFound && !closedWorld) evidence.push('The base game or a dependency is not loaded, and may define it.');
+      if (usedByGameIn) evidence.push(`The game itself writes it in ${usedByGameIn}, so it may be built in.`);
+      if (!isFound && !closedWorld)
+        evidence.push('The base game, its art and sound, or a dependency is not loaded, and may define it.');
       return {
         summary: `${check.identifier} ${isFound ? 'exists' : 'was not found'}. ${evidence.join(' ')}${nearestNote(nearest)}`,
         status: isFound ? 'found' : 'not_found',
-        canTreatAsMissing: !isFound && closedWorld && !matchesOtherwise(check.typeName, elsewhere),
+        canTreatAsMissing: !isFound && closedWorld && !usedByGameIn && !matchesOtherwise(check.typeName, elsewhere),
         evidence,
         lineNumberBase: 1,
         matches,

@@ -1,4 +1,8 @@
 /** Whether an identifier exists, and as what. */
+import type { Name } from '../../base/names';
+import { Phase } from '../../db/summary';
+import { wordsLike } from '../../model/occurrences';
+import type { SourceFile } from '../../vfs/source-file';
 import type { Project } from '../../resolve/project';
 import { kindOf, type SymbolId } from '../../model/symbol';
 import { miss, nearestNames, type Miss } from '../answer';
@@ -14,6 +18,9 @@ export interface Verification {
   /** Kinds that it exists as, though not where or as what was asked. */
   elsewhere: string[];
   usedAs: string[];
+  /** A file of the game in which it is a key or a value, though no definition was found. */
+  usedByGameIn?: string;
+  /** Nothing that could define it is left out. */
   closedWorld: boolean;
   nearest: string[];
 }
@@ -26,6 +33,19 @@ export interface IdentifierCheck {
   includeVanilla: boolean;
   caseSensitive: boolean;
   limit: number;
+}
+
+/** The rules trail the game, so a word that its own script writes may be built in although they do not list it. */
+function gameFileWith(project: Project, word: string): SourceFile | undefined {
+  const name = project.names.spelling(word);
+  return [...project.referrers(project.names.fold(name)), ...project.loadedFiles()].find((file) => {
+    if (file.layer.origin !== 'vanilla') return false;
+    const { content } = file;
+    const [place] = wordsLike(project, name, [file]);
+    // The game's text is too large to keep.
+    file.content = content;
+    return place !== undefined;
+  });
 }
 
 export function verifyIdentifier(project: Project, request: IdentifierCheck): Verification | Miss {
@@ -85,9 +105,16 @@ export function verifyIdentifier(project: Project, request: IdentifierCheck): Ve
   const among = namedSets(project).filter(
     (set) => isAsked(kindOf(project, set)) || rules.typeOfSet.get(subtype ?? 0)?.set.id === set,
   );
+  const elsewhere = [...symbols.map(({ set }) => kindOf(project, set)), ...builtIn, ...listed];
+  const mayHaveMore = (id: Name): boolean => {
+    const set = rules.sets.find(id);
+    return set !== undefined && project.matcher(Phase.Check).membership.mayHaveMore(set);
+  };
   return {
     ...answer,
-    elsewhere: [...symbols.map(({ set }) => kindOf(project, set)), ...builtIn, ...listed],
+    closedWorld: answer.closedWorld && !among.some(mayHaveMore),
+    usedByGameIn: elsewhere.length === 0 ? gameFileWith(project, identifier)?.path : undefined,
+    elsewhere,
     usedAs: symbolsUsed(project, identifier).map(({ set }) => kindOf(project, set)),
     nearest: nearestMembers(project, identifier, new Set(among)).filter((near) => near !== identifier),
   };

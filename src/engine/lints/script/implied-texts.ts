@@ -28,7 +28,7 @@ export const textsOfDefinitions: Lint = {
 /** The texts that the game shows only where a definition is used are asked for there. */
 export const textsOfUses: Lint = {
   reports: [missingText],
-  needsGame: true,
+  needsGame: 'alone',
   usesOf: (type) => textsOf(type, 'usual').length > 0,
   check(view, { uses }) {
     const keysOfNames = new Map<string, string[]>();

@@ -21,7 +21,7 @@ const unusedDefinition = diagnostic({
 
 export const unusedDefinitions: Lint = {
   reports: [unusedDefinition],
-  needsGame: true,
+  needsGame: 'alone',
   definitionsOf: (type) => type.shouldBeUsed,
   tracksUsesOf: (type) => type.shouldBeUsed,
   check(view, { definitions }) {

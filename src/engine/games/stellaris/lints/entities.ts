@@ -87,6 +87,7 @@ export const entities: Lint = {
     },
   },
   check(view) {
+    if (view.ask((project) => project.gameLacksFilesLike('gfx'))) return;
     for (const [folder, check] of Object.entries(CHECKS)) {
       if (view.isIn(folder)) for (const definition of view.blocks) check(view, definition);
     }
