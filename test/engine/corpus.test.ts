@@ -33,6 +33,18 @@ describe.skipIf(!hasCorpus)('real mods', () => {
     expect(engine.project.workspace.files.flatMap(({ failure }) => failure ?? [])).toEqual([]);
   });
 
+  test.each([
+    ['ck3-small', 1],
+    ['vic2-large', 2],
+    ['ck2-large', 2],
+  ])('%s, whose rules are incomplete, has under %d errors in 1,000 lines without the game', (mod, most) => {
+    const engine = open(mod);
+    const errors = engine
+      .everyDiagnostic()
+      .flatMap(({ diagnostics }) => diagnostics.filter(({ severity }) => severity === 'error'));
+    expect((errors.length / scriptLines(engine)) * 1000).toBeLessThan(most);
+  });
+
   describe.each([['stellaris-small', 'stellaris-aa'], ['hoi4-small'], ['eu4-small'], ['vic3-small']])(
     '%s, without the game',
     (mod, rules?: string) => {

@@ -134,7 +134,12 @@ ${override(
   `alias[trigger:any_${iterated}], alias[effect:every_${iterated}], alias[effect:random_${iterated}], alias[effect:ordered_${iterated}]`,
   'list = value[list]',
   `variable = value[${list}]`,
-)}`;
+)}
+links = {
+  ## replaces
+  ${kind}var = { from_data = yes type = both prefix = ${kind}var: data_source = value[${variable}] }
+}
+`;
 }
 
 const savedNames = `

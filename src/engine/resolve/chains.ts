@@ -75,7 +75,7 @@ export class Chains {
     const define = (word: string, meaning: ScopeWord): unknown => this.words.set(project.names.id(word), meaning);
     for (const word of ['this', ...dialect.thisWords]) define(word, HERE);
     define('root', (context) => context.root);
-    define('prev_prev', (context) => context.prev(2));
+    if (dialect.repeatsScopeWords) define('prev_prev', (context) => context.prev(2));
     for (let depth = 1; depth <= (dialect.repeatsScopeWords ? 4 : 1); depth++) {
       define('from'.repeat(depth), (context) => context.from(depth));
       define('prev'.repeat(depth), (context) => context.prev(depth));
@@ -176,7 +176,9 @@ export class Chains {
     if (isCall) {
       for (const [, saved] of text.matchAll(/\bscope:(\w+)/g))
         this.referToSavedScope(this.project.names.spelling(saved));
-      return { steps: [{ ...anywhere(this.project.names.spelling(text)), variable: Match.Yes }], marked: false };
+      const step = anywhere(this.project.names.spelling(text));
+      const call = this.callsMisspeltTrigger(lower) ? { word: undefined } : { variable: Match.Yes };
+      return { steps: [{ ...step, ...call }], marked: false };
     }
     if (lower.startsWith('parameter:')) return { steps: [anywhere(this.project.names.spelling(text))], marked: false };
     const marker = dialect.variablePrefixes.find((prefix) => lower.startsWith(prefix));
@@ -203,6 +205,15 @@ export class Chains {
     segments.forEach((segment, i) => steps.push(...this.steps(segment, i === segments.length - 1)));
     if (at >= 0) this.aim(steps[steps.length - 1], text.slice(at));
     return { steps, marked: marker !== undefined };
+  }
+
+  /** The rules lack many functions, so only a slip of a trigger that they know is wrong. */
+  private callsMisspeltTrigger(call: string): boolean {
+    const { names, rules } = this.project;
+    const name = names.id(/(\w*)\s*\(/.exec(call)?.[1] ?? '');
+    const triggers = rules.group('trigger');
+    const isKnown = triggers.literals.has(name) || rules.links.named.has(name);
+    return !isKnown && this.matcher.suggestions.typoIn(triggers, name) !== undefined;
   }
 
   /** The word does not say how the scope was saved: for the event chain, for one effect, or for the whole game. */

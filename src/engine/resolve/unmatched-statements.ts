@@ -3,7 +3,7 @@ import { FieldKind } from '../schema/field';
 import type { Block, Rule, Section } from '../schema/rule';
 import type { ScopeContext } from '../schema/scopes';
 import type { Name } from '../base/names';
-import { Flag, Kind, Slot, type Node, type Tree } from '../syntax/tree';
+import { Flag, Kind, ROOT, Slot, type Node, type Tree } from '../syntax/tree';
 import { Trait } from '../syntax/words';
 import type { Mismatches } from './mismatches';
 import type { Leaves } from './leaves';
@@ -40,13 +40,22 @@ export class UnmatchedStatements {
 
   value(node: Node, block: Block, owner: Rule | undefined, context: ScopeContext): void {
     const { bareValues } = block;
-    if (this.namesList(node) && block.groups.length > 0) return;
+    if ((this.namesList(node) || this.isOperand(node)) && block.groups.length > 0) return;
     const isText = bareValues.every(
       ({ value }) => value.kind === FieldKind.Localisation || value.set?.kind === 'value',
     );
     const isDoubtful = isText || bareValues.some(({ value }) => this.mismatches.values.mayBeRight(node, value));
     if (bareValues.length > 0 && isDoubtful) this.mismatches.values.badValue(node, bareValues, context);
     else if (!(this.tree.has(node, Flag.Prefix) && this.takesPrefix(node, block))) this.unexpected(node, block, owner);
+  }
+
+  /** Either side of `gold $OP$ 5`, whose operator is a parameter. */
+  private isOperand(node: Node): boolean {
+    const { tree, project } = this;
+    const isParameter = (each: Node): boolean =>
+      tree.kind(each) === Kind.BareValue && project.words.is(tree.valueSpelling(each), Trait.Dynamic);
+    const next = tree.after(node);
+    return project.dialect.jomini && (isParameter(node - Slot.Width) || (next < tree.after(ROOT) && isParameter(next)));
   }
 
   /** The last word of `color1 = list "metals"`, for which an alias can have no rule. */

@@ -1,0 +1,113 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { engineOn, problemsOf } from '../support/engine';
+
+const RULES = `
+  scopes = { Character = { aliases = { character } } Title = { aliases = { landed_title } } Army = { aliases = { army } } }
+  types = {
+    type[scripted_effect] = { path = "game/common/scripted_effects" }
+    type[script_value] = { path = "game/common/script_values" }
+    type[event] = { path = "game/events" }
+    type[game_rule] = { path = "game/common/rules" skip_root_key = any }
+    ## type_key_filter = short_key
+    type[short_key] = { path = "game/common/regions" skip_root_key = any name_field = "-" }
+  }
+  links = {
+    title = { from_data = yes prefix = title: data_source = <landed_title> output_scope = landed_title }
+    primary_title = { input_scopes = character output_scope = landed_title }
+  }
+  scripted_effect = { alias_name[effect] = alias_match_left[effect] }
+  event = { immediate = { alias_name[effect] = alias_match_left[effect] } }
+  alias[effect:scope_field] = { alias_name[effect] = alias_match_left[effect] }
+  alias[effect:value_field] = { alias_name[effect] = alias_match_left[effect] }
+  ## push_scope = character
+  alias[effect:every_vassal] = { alias_name[effect] = alias_match_left[effect] }
+  ## push_scope = landed_title
+  alias[effect:every_claim] = { alias_name[effect] = alias_match_left[effect] }
+  ## scope = character
+  alias[effect:add_gold] = value_field
+  alias[effect:set_rule] = <game_rule>
+  alias[effect:set_region] = <short_key>
+  alias[effect:set_mood] = <mood>
+  alias[effect:<mood>] = scope[army]
+  alias[effect:compare] = { OP = scalar }
+  alias[effect:set_icon] = filepath
+  ## scope = character
+  alias[trigger:is_adult] = bool
+  alias[trigger:opinion] == value_field`;
+
+const EFFECTS = 'common/scripted_effects/a.txt';
+const open = (files, closedWorld) => engineOn({ 'rules/a.cwt': RULES, ...files }, { game: 'ck3', closedWorld });
+
+describe('with everything loaded', () => {
+  const beside = {
+    'common/landed_titles/a.txt': '\uFEFFe_sea = { k_bay = { d_cove = { capital = k_bay } } }',
+    'common/game_rules/a.txt': '\uFEFFtolls = { default = low low = { } }',
+    'common/regions/a.txt': '\uFEFFnorth = { short_key = n }',
+  };
+  const inEffect = (text) => ({ [EFFECTS]: `\uFEFF@icon = "a.dds"\na = { ${text} }` });
+  const inValue = (text) => ({ 'common/script_values/a.txt': `\uFEFFa = { ${text} }` });
+  const inEvent = (scope) => ({
+    'events/a.txt': `\uFEFFnamespace = a\na.1 = { scope = ${scope} immediate = { add_gold = 1 } }`,
+  });
+  const problems = (files) => {
+    const { engine, root } = open({ ...beside, ...files }, true);
+    return problemsOf(engine, root).filter((problem) => / CW(001|113|2\d\d|999)/.test(problem));
+  };
+
+  test.each([
+    [inValue, 'every_vassal = { limit = { is_adult = yes } add = 1 }', 'every_claim = { limit = { is_adult = yes } }'],
+    [inValue, 'if = { limit = { is_adult = yes } add = { value = 2 } }', 'if = { add = { vaule = 2 } }'],
+    [inValue, 'value = "opinion(root|this)"', 'value = "opinon(root)"'],
+    [inEvent, 'character', 'army'],
+    [
+      inEffect,
+      'random_list = { 5 = { modifier = { factor = 2 } } }',
+      'random_list = { 5 = { modifier = { facter = 2 } } }',
+    ],
+    [inEffect, 'title:d_cove = { }', 'title:d_cave = { }'],
+    [inEffect, 'set_rule = low', 'set_rule = default'],
+    [inEffect, 'set_region = n', 'set_region = short_key'],
+    [inEffect, 'set_variable = { name = x value = flag:red }', 'set_variable = x add_gold = x'],
+    [inEffect, 'primary_title = { }', 'set_variable = primary_title primary_title = { add_gold = 1 }'],
+    [inEffect, 'set_mood = calm', 'calm = this'],
+    [inEffect, 'compare = { OP = >= }', 'add_gold = >= 5'],
+    [inEffect, 'set_icon = @icon', 'set_icon = a.txt'],
+  ])('%#: the right form is clean and the wrong one is reported', (place, right, wrong) => {
+    expect(problems(place(right))).toEqual([]);
+    expect(problems(place(wrong))).not.toEqual([]);
+  });
+});
+
+describe('without the game', () => {
+  const uses = (name, count) => `\uFEFF${name} = {\n${'add_charm = 1\n'.repeat(count)}}`;
+  const shown = (engine) =>
+    engine.allDiagnostics().flatMap(({ diagnostics }) => diagnostics.map((each) => `${each.severity} ${each.message}`));
+
+  test('an unknown key is a warning, and a slip is an error however often it is made', () => {
+    const { engine } = open({ [EFFECTS]: `\uFEFFa = { add_charm = 1 ${'add_glod = 1 '.repeat(5)} }` }, false);
+    expect(shown(engine).map((each) => each.split(' ')[0])).toEqual(['warning', ...Array(5).fill('error')]);
+  });
+
+  test('a repeated form is one warning with its count, after each edit as in a fresh check', () => {
+    const other = 'common/scripted_effects/b.txt';
+    const { engine, root } = open({ [EFFECTS]: uses('a', 3), [other]: uses('b', 3) }, false);
+    expect(shown(engine)).toEqual([expect.stringMatching(/^warning .* 6 times/)]);
+    for (const [a, b] of [
+      [3, 4],
+      [0, 4],
+      [0, 5],
+      [1, 5],
+      [1, 1],
+      [4, 1],
+    ]) {
+      const files = { [EFFECTS]: uses('a', a), [other]: uses('b', b) };
+      const fresh = open(files, false);
+      const changed = Object.entries(files).filter(([path, text]) => readFileSync(`${root}/${path}`, 'utf8') !== text);
+      for (const [path, text] of changed) writeFileSync(`${root}/${path}`, text);
+      engine.refresh(changed.map(([path]) => `${root}/${path}`));
+      expect(shown(engine)).toEqual(shown(fresh.engine));
+      expect(problemsOf(engine, root)).toEqual(problemsOf(fresh.engine, fresh.root));
+    }
+  });
+});
