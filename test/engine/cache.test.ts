@@ -30,6 +30,23 @@ test('an unchanged mod is answered without reading it or the rules', () => {
   expect([(second.engine as LiveEngine).project.rules.files, filesRead(second.engine)]).toEqual([[], []]);
 });
 
+test.each([[{ ignoredCodes: ['CW262'] }], [{ ignoredFiles: ['a.txt'] }]])('hiding by %j keeps the cache', (hidden) => {
+  const { engine, root, folder } = engineOn({
+    'rules/a.cwt': DOCK_RULES,
+    'game/events/game.txt': 'country_event = { id = g.1 is_triggered_only = yes }',
+    'events/a.txt': 'country_event = { id = n.1 is_triggered_only = yes set_flog = a }',
+  });
+  const run = (settings: object) => {
+    const plan = { ...engine.plan, settings: { ...engine.plan.settings, ...settings }, cacheFolder: join(folder, 'c') };
+    const opened = later(() => checkOnce(plan)).engine;
+    return { read: filesRead(opened), problems: problemsOf(opened, root) };
+  };
+  expect(run(hidden).problems).toEqual([]);
+  expect(run({})).toEqual({ read: [], problems: ['events/a.txt:1 CW262'] });
+  expect(run(hidden)).toEqual({ read: [], problems: [] });
+  expect(readdirSync(join(folder, 'c'))).toHaveLength(2);
+});
+
 test('an edit that keeps the size and the modification time is noticed', async () => {
   const { run, problems, path } = cached();
   utimesSync(path, 1_000_000, 1_000_000);

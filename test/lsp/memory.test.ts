@@ -5,18 +5,43 @@ import { runInNewContext } from 'node:vm';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { createConnection } from 'vscode-languageserver/node';
 import { Workspace } from '../../src/lsp/workspace';
-import { effect, exampleWithRules } from '../support/example';
+import { effect, exampleWithRules, TYPO } from '../support/example';
 import { tempFolder } from '../support/files';
+
+function openWorkspace() {
+  const connection = createConnection(new PassThrough(), new PassThrough().resume());
+  const gamePath = tempFolder({ 'common/scripted_effects/b.txt': effect('inherited', '') });
+  const overrides = { game: 'stellaris', gamePath, cache: false } as const;
+  const folders = [exampleWithRules({ 'common/scripted_effects/a.txt': effect('own', TYPO) })];
+  const workspace = new Workspace(connection, { folders, overrides, storage: tempFolder() }, false);
+  onTestFinished(() => workspace.projects.forEach((project) => project.close()));
+  return workspace;
+}
+
+test('hiding a code or a file keeps the engine', async () => {
+  const workspace = openWorkspace();
+  const errorsWith = async (errors: object) => {
+    workspace.input.settings = { rules_folder: '../rules', errors };
+    workspace.replan();
+    await vi.waitUntil(() => !workspace.projects[0].busy, { timeout: 60_000 });
+    return workspace.projects[0].describe().summary?.errors;
+  };
+  expect(await errorsWith({})).toBe(1);
+  const { engine } = workspace.projects[0];
+  for (const [errors, count] of [
+    [{ ignore: ['CW262'] }, 0],
+    [{}, 1],
+    [{ ignorefiles: ['a.txt'] }, 0],
+  ] as const) {
+    expect(await errorsWith(errors)).toBe(count);
+    expect(workspace.projects[0].engine === engine).toBe(true);
+  }
+});
 
 test('the engines that changes of a setting replace are collected', async () => {
   setFlagsFromString('--expose-gc');
   const collectGarbage = runInNewContext('gc');
-  const connection = createConnection(new PassThrough(), new PassThrough().resume());
-  const gamePath = tempFolder({ 'common/scripted_effects/b.txt': effect('inherited', '') });
-  const overrides = { game: 'stellaris', gamePath, cache: false } as const;
-  const folders = [exampleWithRules()];
-  const workspace = new Workspace(connection, { folders, overrides, storage: tempFolder() }, false);
-  onTestFinished(() => workspace.projects.forEach((project) => project.close()));
+  const workspace = openWorkspace();
 
   const replaced: WeakRef<object>[] = [];
   // In a function of its own, so that no variable of the test holds an engine.

@@ -108,9 +108,11 @@ export class ProjectCache {
   }
 }
 
+/** What is hidden is left out, since results are kept whole and filtered when shown. */
 function keyOf(plan: ProjectPlan): string {
   const layers = plan.layers.map((layer) => ({ ...layer, root: resolve(layer.root) }));
-  return JSON.stringify({ ...plan, layers, cacheFolder: undefined, descriptorFaults: undefined });
+  const settings = { ...plan.settings, ignoredCodes: undefined, ignoredFiles: undefined };
+  return JSON.stringify({ ...plan, layers, settings, cacheFolder: undefined, descriptorFaults: undefined });
 }
 
 function stampsOfRules(folder: string | undefined): unknown[] | undefined {
