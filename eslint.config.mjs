@@ -2,6 +2,7 @@ import { dirname, relative, resolve, sep } from 'node:path';
 import js from '@eslint/js';
 import globals from 'globals';
 import tseslint from 'typescript-eslint';
+import { folderCycles } from './scripts/folder-cycles.mjs';
 
 const layer = (name) => `(^|/)${name}(/|$)`;
 const VSCODE = { regex: '^vscode(-languageclient.*)?$', message: 'Only src/extension knows the editor.' };
@@ -18,7 +19,9 @@ const ENGINE_INTERNALS = {
 const ENGINE_FACADE = { regex: '^\\..*/engine/api$', message: 'The engine runs in the language server.' };
 
 /** Each folder of the engine may import only those before it, types included. The files beside them import any. */
-const ENGINE_LAYERS = 'base syntax setup vfs schema db expand resolve learning model lints games shaders ide'.split(' ');
+const ENGINE_LAYERS = 'base syntax setup vfs schema db expand resolve learning model lints games shaders ide'.split(
+  ' ',
+);
 
 /** Resolves each import, since `../syntax` means another folder inside `shaders` than beside it. */
 const engineOrder = {
@@ -51,7 +54,9 @@ export default tseslint.config(
   { languageOptions: { globals: globals.node } },
   {
     files: ['src/**'],
+    plugins: { folders: { rules: { 'no-cycles': folderCycles } } },
     rules: {
+      'folders/no-cycles': 'error',
       '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
       '@typescript-eslint/consistent-type-imports': ['error', { disallowTypeAnnotations: false }],
     },

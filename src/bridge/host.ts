@@ -28,7 +28,8 @@ export interface OpenDocument {
   lineCount: number;
 }
 
-export type GraphKind = 'event_chain' | 'tech_tree';
+export const GRAPH_KINDS = ['event_chain', 'tech_tree'] as const;
+export type GraphKind = (typeof GRAPH_KINDS)[number];
 
 /** What the person has in front of them. Files are absolute and positions 0-based; the bridge confines and trims it. */
 export interface EditorView {
@@ -43,6 +44,8 @@ export interface EditorAccess {
   /** Applies the edits as one undo step, unsaved. Resolves to false when the buffer is no longer at `version`. */
   edit(file: string, version: number, edits: BufferEdit[]): Promise<boolean>;
   view(): EditorView;
+  /** The view that fits a file's folder in this game, if one does. */
+  graphKindOf(file: string): GraphKind | undefined;
   /** Shows the graph of a file, around its 0-based `line` if given. Rejects with a message for the caller. */
   openGraph(kind: GraphKind, file: string, line?: number): Promise<void>;
 }

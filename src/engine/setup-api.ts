@@ -13,7 +13,7 @@ export const detectProject = detectAmong.bind(undefined, games);
 export const whyNotGame = whyNotAmong.bind(undefined, games);
 export const planWorkspace = planAmong.bind(undefined, games);
 
-export { isWithin } from './base/paths';
+export { isInFolders, isWithin } from './base/paths';
 export { isHostAddress } from './setup/reach';
 export type { GameId } from './base/types';
 export type { Detection, ProjectKind } from './setup/detection/detection';

@@ -16,7 +16,7 @@ import {
 } from 'vscode';
 import type { AgentWrite, WriteHistory } from '../bridge/host';
 import { needBridge } from './commands/needs';
-import { LANGUAGES } from './documents/languages';
+import { LANGUAGES } from './languages';
 import type { Session } from './session';
 
 const VIEW = 'cwtoolsBridge.agentChanges';

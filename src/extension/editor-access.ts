@@ -1,7 +1,14 @@
 import { relative } from 'node:path';
 import { type Position, Range, type TextDocument, WorkspaceEdit, window, workspace } from 'vscode';
-import type { EditorAccess, OpenDocument } from '../bridge/host';
-import type { Graphs } from './graph/graphs';
+import type { EditorAccess, EditorView, GraphKind, OpenDocument } from '../bridge/host';
+
+/** The window's graph views, which are built on the session and so are handed to it. */
+export interface GraphViews {
+  readonly open: EditorView['graphs'];
+  kindOf(folder: string, file: string): GraphKind | undefined;
+  showActiveFile(): Promise<void>;
+  showForAgent(folder: string, kind: GraphKind, file: string, line?: number): Promise<void>;
+}
 
 const isFile = ({ uri }: TextDocument): boolean => uri.scheme === 'file';
 const plain = ({ line, character }: Position): { line: number; character: number } => ({ line, character });
@@ -15,7 +22,7 @@ function summarise({ fileName, languageId, lineCount }: TextDocument): OpenDocum
   return { file: fileName, languageId, lineCount };
 }
 
-export const editorAccess = (graphs: Graphs, folder: string): EditorAccess => ({
+export const editorAccess = (graphs: GraphViews, folder: string): EditorAccess => ({
   buffer(file) {
     const document = openDocument(file);
     return document && { text: document.getText(), dirty: document.isDirty, version: document.version };
@@ -47,5 +54,6 @@ export const editorAccess = (graphs: Graphs, folder: string): EditorAccess => ({
     return { active, unsaved, graphs: graphs.open };
   },
 
+  graphKindOf: (file) => graphs.kindOf(folder, file),
   openGraph: (kind, file, line) => graphs.showForAgent(folder, kind, file, line),
 });

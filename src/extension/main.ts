@@ -1,7 +1,7 @@
 import type { ExtensionContext } from 'vscode';
 import { showAgentChanges } from './agent-changes';
 import { type ExtensionApi, createApi } from './api';
-import { registerWithEditorAgent } from './agents/editor-agent';
+import { registerWithEditorAgent } from './editor-agent';
 import { noticeFailedDownload } from './commands/rules';
 import { registerCommands } from './commands/table';
 import { trackWalkthrough } from './commands/walkthrough';
@@ -9,6 +9,7 @@ import { adoptDocuments } from './documents/adopt';
 import { guardSaves } from './documents/save-guard';
 import { saveAgainAfterUndo } from './documents/undo-during-save';
 import { reportUnsavableLetters } from './documents/unsavable-letters';
+import { Graphs } from './graph/graphs';
 import { noticeOtherExtensions } from './other-extensions';
 import { Session } from './session';
 import { showStatus } from './status/item';
@@ -17,7 +18,7 @@ let session: Session | undefined;
 
 /** Only registers. Looking at the disk, the server and the bridge all come after it has returned. */
 export function activate(context: ExtensionContext): ExtensionApi {
-  const started = (session = new Session(context));
+  const started = (session = new Session(context, (owner) => new Graphs(owner)));
   context.subscriptions.push(
     registerCommands(started),
     showStatus(started),

@@ -1,8 +1,6 @@
 import { Disposable, commands, extensions, l10n, window } from 'vscode';
 import type { Session } from './session';
-
-/** The public `cwtools-mcp` proxy looks for manifests in this extension's storage. */
-export const PUBLIC_PROXY_OWNER = 'ForeverSkywalker.foreverskywalker-stellaris-cwtools';
+import { PUBLIC_PROXY_OWNER } from './settings';
 
 const OTHERS = [
   'tboby.cwtools-vscode',

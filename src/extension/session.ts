@@ -2,7 +2,7 @@ import { setImmediate } from 'node:timers/promises';
 import { EventEmitter, type ExtensionContext, window, workspace } from 'vscode';
 import type { ProjectStatus } from '../lsp/contract';
 import { Bridges } from './bridges';
-import { Graphs } from './graph/graphs';
+import type { GraphViews } from './editor-access';
 import { type Project, detectFolders, isServed, rootOf } from './projects';
 import { Server } from './server/server';
 import { SECTION, setting } from './settings';
@@ -14,13 +14,17 @@ export class Session {
   readonly onDidChange = this.changed.event;
   readonly server: Server;
   readonly bridges: Bridges;
-  readonly graphs = new Graphs(this);
+  readonly graphs: GraphViews;
   private detected: Project[] = [];
   /** The first look at the disk waits until activation has returned. */
   private work: Promise<void> = setImmediate();
   private stopped = false;
 
-  constructor(readonly context: ExtensionContext) {
+  constructor(
+    readonly context: ExtensionContext,
+    createGraphs: (session: Session) => GraphViews,
+  ) {
+    this.graphs = createGraphs(this);
     this.server = new Server(this.log, () => this.changed.fire());
     this.bridges = new Bridges(this, () => this.changed.fire());
     const refresh = (): void => void this.refresh();

@@ -3,10 +3,12 @@ import { ConfigurationTarget, extensions, workspace } from 'vscode';
 import { capabilities, contributes } from '../../package.json';
 import type { BridgeSettings } from '../bridge/host';
 import type { UserSettings } from '../engine/setup-api';
-import { PUBLIC_PROXY_OWNER } from './other-extensions';
 import { isReadOnlyHeld } from './read-only-hold';
 
 export const SECTION = 'cwtools';
+
+/** The public `cwtools-mcp` proxy looks for manifests in this extension's storage. */
+export const PUBLIC_PROXY_OWNER = 'ForeverSkywalker.foreverskywalker-stellaris-cwtools';
 
 const DECLARED = contributes.configuration.flatMap(({ properties }) =>
   Object.entries(properties as object as Record<string, { scope?: string; default: unknown }>),

@@ -34,6 +34,7 @@ function setupInput(params: InitializeParams, options: InitializationOptions, ov
   const given = Object.entries(overrides).filter(([, value]) => value !== undefined);
   return {
     ...options,
+    inEditor: options.hasOurCommands,
     folders: options.folders ?? pathsOf(opened),
     overrides: { ...options.overrides, ...Object.fromEntries(given) },
   };

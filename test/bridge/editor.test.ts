@@ -24,7 +24,13 @@ async function open() {
     graphs: [{ kind: 'event_chain', file }],
   };
   const openGraph = vi.fn(async () => undefined);
-  const editor = { buffer: () => undefined, edit: async () => false, view: () => view, openGraph };
+  const editor = {
+    buffer: () => undefined,
+    edit: async () => false,
+    view: () => view,
+    graphKindOf: () => 'event_chain' as const,
+    openGraph,
+  };
   const { connect } = await openWindow(mod, { editor, backend: supervised(mod).backend });
   return { ...(await loaded(connect())), file, view, openGraph };
 }

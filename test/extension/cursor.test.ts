@@ -1,5 +1,5 @@
 import { expect, test, vi } from 'vitest';
-import { registerWithEditorAgent } from '../../src/extension/agents/editor-agent';
+import { registerWithEditorAgent } from '../../src/extension/editor-agent';
 
 // Cursor cannot be run here, so this holds our calls against its documented API.
 const { servers, registerProvider } = vi.hoisted(() => ({ servers: new Map(), registerProvider: vi.fn() }));

@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import type { GraphKind } from '../../src/bridge/host';
 import type { Graph } from '../../src/engine/api';
 import { draw, typesOf } from '../../src/extension/graph/drawing';
+import { graphKindOf } from '../../src/extension/graph/kinds';
 import { arrange } from '../../src/extension/graph/page/layout';
 import { FILES, FOCUS_RULES, FOCUSES, STORY } from '../editor/graph/mod';
 import { engineOn } from '../support/engine';
@@ -64,4 +65,15 @@ test('no two boxes overlap, whatever the arrows', () => {
     }),
     { seed: 7, numRuns: 50 },
   );
+});
+
+test.each([
+  ['hoi4', 'common/National_Focus/a.txt', 'tech_tree'],
+  ['eu4', 'missions/a.txt', 'tech_tree'],
+  ['stellaris', 'missions/a.txt', undefined],
+  ['eu5', 'in_game/events/a.txt', 'event_chain'],
+  ['ck3', '../game/common/on_action/a.txt', 'event_chain'],
+  [undefined, 'inventions/a.txt', 'tech_tree'],
+] as const)('in %s, the view for %s is %s', (game, path, kind) => {
+  expect(graphKindOf(game, path)).toBe(kind);
 });

@@ -194,6 +194,20 @@ describe("links among a mod's content", () => {
     expect(await messages()).toEqual(['CW277']);
   });
 
+  test.each([
+    [true, 'cwtools.allow.'],
+    [false, 'cwtools.allow or with --allow.'],
+  ])('are refused with advice that the user can follow (in our editor: %s)', async (hasOurCommands, advice) => {
+    const settings = '{ "cwtools.game": "stellaris", "cwtools.dependencies": ["../notes"] }';
+    const mod = exampleWithRules({ '../notes/a.txt': PRIVATE, '.vscode/settings.json': settings });
+    link(join(mod, '../notes'), join(mod, EFFECTS, 'linked'));
+    const lsp = await startLsp(mod, { init: { hasOurCommands } });
+    const [refusal] = (await lsp.diagnostics()).files.flatMap(({ diagnostics }) => diagnostics);
+    expect(refusal.message).toContain(advice.slice(0, -1));
+    expect(refusal.message.includes('--allow')).toBe(!hasOurCommands);
+    expect((await lsp.ready()).notices.find(({ id }) => id === 'badSetting')?.message).toContain(advice);
+  });
+
   test.each(['--dependency', '--allow'])(
     'lead to a folder given with %s, from a mod that is itself a link',
     async (option) => {

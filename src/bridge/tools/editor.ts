@@ -1,7 +1,6 @@
 import { z } from 'zod';
 import { conflictWarnings, diagnosticsReport, findings, flatDiagnostic } from '../calls/findings';
-import { GRAPH_KINDS, graphKindOf } from '../graph-kinds';
-import type { EditorView, OpenDocument } from '../host';
+import { GRAPH_KINDS, type EditorView, type OpenDocument } from '../host';
 import { displayPath, existingFile, modRoot, readablePath } from '../calls/paths';
 import { StillLoading } from '../calls/project';
 import { type Tool, tool, type ToolContext, ToolError } from '../calls/tool';
@@ -105,7 +104,7 @@ const openInVisualEditor = tool({
     if (!path) throw new ToolError('invalid_arguments', 'No file is active in the editor. Give `file`.');
     const file = await existingFile(context, path);
     const shown = displayPath(context, file);
-    const kind = wanted === 'auto' ? graphKindOf(shown) : GRAPH_KINDS.find((offered) => offered === wanted);
+    const kind = wanted === 'auto' ? editor.graphKindOf(file) : GRAPH_KINDS.find((offered) => offered === wanted);
     if (!kind) {
       const what = wanted === 'auto' ? `No view fits ${shown}.` : `The ${wanted} view is not offered.`;
       throw new ToolError('editor_not_available', `${what} There are event_chain and tech_tree.`, 'unavailable');

@@ -91,6 +91,8 @@ export interface ProjectPlan {
   descriptorFaults?: FileDiagnostics[];
   /** Where links may lead, besides the layers. */
   allowedFolders?: readonly string[];
+  /** The user has our editor and no command line, so advice names no flags. */
+  inEditor?: boolean;
   /** Searched recursively for `.cwt` and `.log` files. */
   rulesFolder?: string;
   /** The workspace is a rule set: `.cwt` files are what is checked. */

@@ -2,6 +2,7 @@ import { compare } from '../base/compare';
 import { NO_INTS } from '../base/int-list';
 import { Lines } from '../base/lines';
 import type { Names, Name } from '../base/names';
+import { isInFolders } from '../base/paths';
 import type { ProjectPlan } from '../base/types';
 import type { Dialect } from '../schema/dialect';
 import type { PathFilter, Claims, Claim } from '../schema/paths';
@@ -22,9 +23,6 @@ import { Referrers } from './referrers';
 import { inLoadOrder } from './overrides';
 import { FileSummary } from './summary';
 
-/** Everything in these is script, whether or not the rules know it. Elsewhere a `.txt` may be prose or a table. */
-const SCRIPT_FOLDERS =
-  /^(common|events|history|decisions|missions|prescripted_countries|inventions|technologies|(localisation\/)?customizable_locali[sz]ation)\//;
 const LANGUAGE_IN_NAME = /l_([a-z_]+)\.yml$/;
 
 /** What was parsed from one text of a file. */
@@ -196,7 +194,7 @@ export class Database {
       return language === undefined || this.plan.settings.languages.includes(language);
     }
     if (file.kind !== 'script') return file.kind !== 'asset';
-    if (SCRIPT_FOLDERS.test(this.workspace.contentKey(file))) return true;
+    if (isInFolders(this.workspace.contentKey(file), this.game.layout.script)) return true;
     if (!file.key.endsWith('.txt') && !file.key.endsWith('.map') && file.key.includes('/')) return true;
     return this.claims(this.rules.typeClaims, file).length + this.claims(this.rules.enumClaims, file).length > 0;
   }

@@ -3,16 +3,16 @@ import type { Diagnostic, FileDiagnostics } from '../base/types';
 import type { Project } from '../resolve/project';
 import { isContentName } from '../setup/detection/content';
 import type { KnownGame } from '../setup/catalogue';
-import { LEADS_OUTSIDE } from '../setup/reach';
+import { leadsOutside } from '../setup/reach';
 import { unreadableRules } from './rule-files/unreadable';
 import { aboutFile, notChecked } from './whole-file';
 
 /** A link such as `logs` is the user's convenience, and the game reads nothing through it. */
-function refusedFolders({ game, workspace }: Project): FileDiagnostics[] {
+function refusedFolders({ game, plan, workspace }: Project): FileDiagnostics[] {
   const known = game.footprint ? [game as KnownGame] : [];
   return Array.from(workspace.refusedFolders, ([file, path]) => {
     const severity = isContentName(path.split('/')[0], { known }) ? 'error' : 'info';
-    return { file, diagnostics: [aboutFile(notChecked, { why: 'folder', detail: LEADS_OUTSIDE }, severity)] };
+    return { file, diagnostics: [aboutFile(notChecked, { why: 'folder', detail: leadsOutside(plan) }, severity)] };
   });
 }
 

@@ -2,6 +2,7 @@
 import { Byte } from '../base/byte';
 import { mix } from '../base/hash';
 import { NO_NAME, type Name } from '../base/names';
+import { isInFolders } from '../base/paths';
 import type { FactList } from '../db/name-index';
 import { PREFIXES } from '../db/overrides';
 import type { Script } from '../expand/script';
@@ -14,10 +15,6 @@ import { hashOfDemands } from './call-scopes';
 import { type Instance, isNamedByValue } from './instances';
 import type { Project } from './project';
 import { defineRules } from './rule-files/declarations';
-
-const SCRIPTED_LOCALISATION =
-  /^(common\/(scripted_loc|customizable_localization)\w*|customizable_localization|localisation\/customizable_localisation)\//;
-const CALLABLE = /^common\/(scripted_(effects|triggers|modifiers)|script_values)\//;
 
 export function define(project: Project, file: SourceFile, facts: FactList): void {
   if (file.kind === 'localisation') defineKeys(project, file, facts);
@@ -37,10 +34,12 @@ function defineScript(project: Project, script: Script, facts: FactList): void {
   for (const { owner } of project.claims(rules.enumClaims, file)) harvest(owner, script, facts);
 
   const path = project.workspace.contentKey(file);
+  const { layout } = project.game;
   if (project.holdsConstants(file)) defineConstants(project, file, facts);
-  else if (SCRIPTED_LOCALISATION.test(path)) defineScriptedTexts(project, script, facts);
-  else if (CALLABLE.test(path) || instances.some(isLocalCallable)) defineParameters(project, script, facts);
-  else if (path.startsWith('setup/characters/')) defineCharacterIds(project, script, facts);
+  else if (isInFolders(path, layout.scriptedTexts)) defineScriptedTexts(project, script, facts);
+  else if (isInFolders(path, layout.callables) || instances.some(isLocalCallable))
+    defineParameters(project, script, facts);
+  else if (isInFolders(path, layout.characters)) defineCharacterIds(project, script, facts);
 }
 
 function defineInstance(project: Project, script: Script, instance: Instance, facts: FactList): void {

@@ -30,6 +30,22 @@ export interface Footprint {
   typicalFolders: readonly string[];
 }
 
+/** Which folders hold what, whatever the rules say. They are in lower case, and include their subfolders. */
+export interface Layout {
+  /** All in these is script. Elsewhere a `.txt` that no rule claims may be prose or a table. */
+  script: readonly string[];
+  /** Texts that script works out, which localisation calls by name. */
+  scriptedTexts: readonly string[];
+  /** Definitions that may have `$PARAMETERS$`. */
+  callables: readonly string[];
+  /** Characters, with their ids as the keys inside each top-level block. */
+  characters?: readonly string[];
+  /** Events, and what starts them. */
+  eventChains: readonly string[];
+  /** Definitions that require each other, such as technologies. */
+  techTrees: readonly string[];
+}
+
 /** What differs from game to game. Code asks a record; it does not test a game's id. */
 export interface Game {
   id: GameId;
@@ -40,6 +56,7 @@ export interface Game {
   localisation: LocalisationFormat;
   /** Folders of a mod or install that are each a root of their own, as EU5's `in_game`. */
   contentRoots: readonly string[];
+  layout: Layout;
   /** The unknown game has neither of these. */
   footprint?: Footprint;
   /** The community's rules, as `owner/name` on GitHub. */

@@ -11,9 +11,11 @@ import type { Layer, ProjectPlan } from '../base/types';
 /** Where rules come from when a repository is given as `owner/name`. */
 const USUAL_HOST = 'github.com';
 
-export const HOW_TO_ALLOW = 'To allow it, name it in the user setting cwtools.allow or with --allow.';
+export const howToAllow = ({ inEditor }: { inEditor?: boolean }): string =>
+  `To allow it, name it in the user setting cwtools.allow${inEditor ? '' : ' or with --allow'}.`;
 
-export const LEADS_OUTSIDE = `it is a link that leads out of the project, or into a hidden folder. ${HOW_TO_ALLOW}`;
+export const leadsOutside = (plan: ProjectPlan): string =>
+  `it is a link that leads out of the project, or into a hidden folder. ${howToAllow(plan)}`;
 
 /** Among the places that the user allows, these are hosts and the rest are folders. */
 export const isHostAddress = (place: string): boolean => /^https?:\/\//i.test(place) && URL.canParse(place);
@@ -52,6 +54,7 @@ export class Reach {
   constructor(
     private readonly opened: readonly string[],
     allowed: readonly string[],
+    readonly inEditor?: boolean,
   ) {
     this.allowedFolders = allowed.filter((place) => !isHostAddress(place));
     this.allowedHosts = [USUAL_HOST, ...allowed.filter(isHostAddress).map((address) => new URL(address).host)];

@@ -1,5 +1,5 @@
 import { resolve, sep } from 'node:path';
-import { confinementOf, LEADS_OUTSIDE } from '../setup/reach';
+import { confinementOf, leadsOutside } from '../setup/reach';
 import type { Game } from '../setup/game';
 import type { Layer, ProjectPlan } from '../base/types';
 import { encodingOf, type Encoding } from '../base/encoding';
@@ -231,7 +231,7 @@ export class Workspace {
     if (file.proposal) return contentOf(file.proposal, limit);
     if (file.mayBeLinked && !this.staysInProject(file.absolute, file.layer)) {
       file.stamp = stampOf(file.absolute);
-      return new Content(Buffer.alloc(0), LEADS_OUTSIDE);
+      return new Content(Buffer.alloc(0), leadsOutside(this.plan));
     }
     if (file.buffer && file.bufferCounts) return contentOf(this.bytesOf(file, file.buffer.text), limit);
     const { bytes, problem, stamp, errorCode } = readFromDisk(file.absolute, limit);

@@ -2,7 +2,7 @@ import { RelativePattern, type TextDocument, Uri, languages } from 'vscode';
 import { GAMES, type Game } from '../../engine/setup-api';
 import { isServed, rootOf } from '../projects';
 import type { Session } from '../session';
-import { LANGUAGES, type Language } from './languages';
+import { LANGUAGES, type Language } from '../languages';
 
 export interface Placement {
   language: Language;

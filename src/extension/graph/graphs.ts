@@ -1,10 +1,11 @@
 import { relative, sep } from 'node:path';
 import { l10n, window } from 'vscode';
-import { graphKindOf } from '../../bridge/graph-kinds';
 import type { EditorView, GraphKind } from '../../bridge/host';
 import { needOwnServer } from '../commands/needs';
+import type { GraphViews } from '../editor-access';
 import { rootOf } from '../projects';
 import type { Session } from '../session';
+import { graphKindOf } from './kinds';
 import { GraphPanel } from './panel';
 import { definitionAt, type Subject } from './subject';
 
@@ -12,13 +13,18 @@ import { definitionAt, type Subject } from './subject';
 const DEPTH = { file: 1, definition: 3 };
 
 /** The window's graph views: at most one of each kind. */
-export class Graphs {
+export class Graphs implements GraphViews {
   private readonly panels = new Map<GraphKind, GraphPanel>();
 
   constructor(private readonly session: Session) {}
 
   get open(): EditorView['graphs'] {
     return Array.from(this.panels, ([kind, { subject }]) => ({ kind, file: subject.file }));
+  }
+
+  kindOf(folder: string, file: string): GraphKind | undefined {
+    const project = this.session.projects.find((each) => each.folder === folder);
+    return project && graphKindOf(project.detection.gameId, relative(rootOf(project), file).replaceAll(sep, '/'));
   }
 
   /** The command: the active file, with the definition at the cursor selected. */
@@ -30,7 +36,7 @@ export class Graphs {
       return void window.showInformationMessage(l10n.t('Open a file of events, technologies or focuses first.'));
     }
     const { document, selection } = editor;
-    const kind = graphKindOf(relative(rootOf(project), document.fileName).replaceAll(sep, '/')) ?? 'event_chain';
+    const kind = this.kindOf(project.folder, document.fileName) ?? 'event_chain';
     const subject = { kind, folder: project.folder, file: document.fileName, depth: DEPTH.file };
     await this.show(subject, true, selection.active.line);
   }

@@ -10,7 +10,7 @@ import {
   RevealOutputChannelOn,
 } from 'vscode-languageclient/node';
 import type { InitializationOptions, ProjectStatus } from '../../lsp/contract';
-import { LANGUAGES } from '../documents/languages';
+import { LANGUAGES } from '../languages';
 import { SECTION, userSettings } from '../settings';
 import { type BufferStates, reportBufferState } from './buffer-state';
 import { answerForExternal } from './external';

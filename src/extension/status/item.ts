@@ -1,5 +1,5 @@
 import { Disposable, MarkdownString, StatusBarAlignment, type StatusBarItem, ThemeColor, l10n, window } from 'vscode';
-import { LANGUAGES } from '../documents/languages';
+import { LANGUAGES } from '../languages';
 import type { Session } from '../session';
 import { bridgeSettings } from '../settings';
 import { type Description, describe } from './describe';

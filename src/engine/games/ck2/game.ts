@@ -1,4 +1,5 @@
 import type { Game } from '../../setup/game';
+import { CLAUSEWITZ_LAYOUT, extended } from '../layouts';
 import { CSV } from '../localisation';
 
 export const ck2: Game = {
@@ -7,6 +8,11 @@ export const ck2: Game = {
   scriptEncoding: 'windows-1252',
   localisation: CSV,
   contentRoots: [],
+  layout: extended(CLAUSEWITZ_LAYOUT, {
+    script: ['decisions', 'localisation/customizable_localisation'],
+    scriptedTexts: ['localisation/customizable_localisation'],
+    eventChains: ['decisions'],
+  }),
   footprint: {
     steamAppId: 203770,
     launcherId: 'ck2',

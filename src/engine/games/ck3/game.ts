@@ -1,4 +1,5 @@
 import type { Game } from '../../setup/game';
+import { JOMINI_LAYOUT } from '../layouts';
 import { yml, IMPERATOR } from '../localisation';
 
 export const ck3: Game = {
@@ -8,6 +9,7 @@ export const ck3: Game = {
   scriptBom: true,
   localisation: yml(['localization'], [...IMPERATOR, 'korean', 'polish', 'japanese']),
   contentRoots: [],
+  layout: JOMINI_LAYOUT,
   footprint: {
     steamAppId: 1158310,
     launcherId: 'ck3',

@@ -1,4 +1,5 @@
 import type { Game } from '../../setup/game';
+import { CLAUSEWITZ_LAYOUT, extended } from '../layouts';
 import { yml, WESTERN } from '../localisation';
 
 export const eu4: Game = {
@@ -7,6 +8,12 @@ export const eu4: Game = {
   scriptEncoding: 'windows-1252',
   localisation: yml(['localisation'], WESTERN),
   contentRoots: [],
+  layout: extended(CLAUSEWITZ_LAYOUT, {
+    script: ['decisions', 'missions', 'customizable_localization'],
+    scriptedTexts: ['customizable_localization'],
+    eventChains: ['decisions'],
+    techTrees: ['common/technologies', 'missions'],
+  }),
   footprint: {
     steamAppId: 236850,
     launcherId: 'eu4',

@@ -1,4 +1,5 @@
 import type { Game } from '../../setup/game';
+import { extended, JOMINI_LAYOUT } from '../layouts';
 import { yml, EVERY_LANGUAGE } from '../localisation';
 
 export const eu5: Game = {
@@ -8,6 +9,9 @@ export const eu5: Game = {
   scriptBom: true,
   localisation: yml(['localization'], EVERY_LANGUAGE),
   contentRoots: ['in_game', 'main_menu', 'loading_screen'],
+  layout: extended(JOMINI_LAYOUT, {
+    techTrees: ['common/advances', 'common/missions'],
+  }),
   footprint: {
     steamAppId: 3450310,
     launcherId: 'eu5',

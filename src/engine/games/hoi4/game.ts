@@ -1,4 +1,5 @@
 import type { Game } from '../../setup/game';
+import { CLAUSEWITZ_LAYOUT, extended } from '../layouts';
 import { yml, WITHOUT_TURKISH } from '../localisation';
 
 export const hoi4: Game = {
@@ -7,6 +8,11 @@ export const hoi4: Game = {
   scriptEncoding: 'utf8',
   localisation: yml(['localisation'], WITHOUT_TURKISH),
   contentRoots: [],
+  layout: extended(CLAUSEWITZ_LAYOUT, {
+    scriptedTexts: ['common/scripted_localisation', 'common/scripted_loc'],
+    eventChains: ['common/decisions'],
+    techTrees: ['common/technologies', 'common/national_focus'],
+  }),
   footprint: {
     steamAppId: 394360,
     launcherId: 'hoi4',

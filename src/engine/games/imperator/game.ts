@@ -1,4 +1,5 @@
 import type { Game } from '../../setup/game';
+import { extended, JOMINI_LAYOUT } from '../layouts';
 import { yml, IMPERATOR } from '../localisation';
 
 export const imperator: Game = {
@@ -8,6 +9,12 @@ export const imperator: Game = {
   scriptBom: true,
   localisation: yml(['localization'], IMPERATOR),
   contentRoots: [],
+  layout: extended(JOMINI_LAYOUT, {
+    script: ['decisions'],
+    characters: ['setup/characters'],
+    eventChains: ['decisions'],
+    techTrees: ['common/inventions', 'common/missions'],
+  }),
   footprint: {
     steamAppId: 859580,
     launcherId: 'imperator_rome',

@@ -1,4 +1,5 @@
 import type { Game } from '../../setup/game';
+import { CLAUSEWITZ_LAYOUT, extended } from '../layouts';
 import { yml, WITHOUT_TURKISH } from '../localisation';
 
 export const stellaris: Game = {
@@ -7,6 +8,13 @@ export const stellaris: Game = {
   scriptEncoding: 'utf8',
   localisation: yml(['localisation', 'localisation_synced'], WITHOUT_TURKISH),
   contentRoots: [],
+  layout: extended(CLAUSEWITZ_LAYOUT, {
+    script: ['prescripted_countries'],
+    scriptedTexts: ['common/scripted_loc'],
+    callables: ['common/scripted_modifiers', 'common/script_values'],
+    eventChains: ['common/decisions'],
+    techTrees: ['common/technology'],
+  }),
   footprint: {
     steamAppId: 281990,
     launcherId: 'stellaris',

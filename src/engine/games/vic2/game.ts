@@ -1,4 +1,5 @@
 import type { Game } from '../../setup/game';
+import { CLAUSEWITZ_LAYOUT, extended } from '../layouts';
 import { CSV } from '../localisation';
 
 export const vic2: Game = {
@@ -7,6 +8,11 @@ export const vic2: Game = {
   scriptEncoding: 'windows-1252',
   localisation: CSV,
   contentRoots: [],
+  layout: extended(CLAUSEWITZ_LAYOUT, {
+    script: ['decisions', 'inventions', 'technologies'],
+    eventChains: ['decisions'],
+    techTrees: ['inventions', 'technologies'],
+  }),
   footprint: {
     steamAppId: 42960,
     launcherId: 'victoria2',

@@ -1,4 +1,5 @@
 import type { Game } from '../../setup/game';
+import { extended, JOMINI_LAYOUT } from '../layouts';
 import { yml, EVERY_LANGUAGE } from '../localisation';
 
 export const vic3: Game = {
@@ -8,6 +9,9 @@ export const vic3: Game = {
   scriptBom: true,
   localisation: yml(['localization'], EVERY_LANGUAGE),
   contentRoots: [],
+  layout: extended(JOMINI_LAYOUT, {
+    techTrees: ['common/technology'],
+  }),
   footprint: {
     steamAppId: 529340,
     launcherId: 'victoria3',

@@ -5,7 +5,7 @@ import { hasContent } from '../detection/content';
 import { Folder } from '../detection/folder';
 import { dataFolder, installedAround, modAround } from '../detection/install';
 import type { Game } from '../game';
-import { HOW_TO_ALLOW, isSameFolder, realPath, type Reach } from '../reach';
+import { howToAllow, isSameFolder, realPath, type Reach } from '../reach';
 import type { Notice } from './input';
 
 /** Beside `game`, lowest first. */
@@ -88,7 +88,9 @@ export function baseGameAt(
   const strays = layers.filter((layer) => !isPermitted(layer));
   return {
     layers: strays.some(({ root }) => root === data.path) ? [] : layers.filter((layer) => !strays.includes(layer)),
-    notices: strays.map(({ root }) => refusal(`Its folder ${root} is a link that leads out of it. ${HOW_TO_ALLOW}`)),
+    notices: strays.map(({ root }) =>
+      refusal(`Its folder ${root} is a link that leads out of it. ${howToAllow(reach)}`),
+    ),
   };
 }
 

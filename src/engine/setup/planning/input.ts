@@ -32,6 +32,8 @@ export interface SetupInput {
   trusted?: boolean;
   /** The editor's `http.proxy`, for downloads. By default, the proxy in the environment. */
   proxy?: string;
+  /** The user has our editor and no command line, so advice names no flags. */
+  inEditor?: boolean;
 }
 
 /** Something that limits the results, with what the user can do about it. */

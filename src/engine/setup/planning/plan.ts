@@ -56,10 +56,10 @@ const UNKNOWN_GAME: Notice = {
 
 const thisMachine = machineOf();
 
-function settingsFor({ folders, settings, overrides }: SetupInput, games: GameCatalogue): Settings {
+function settingsFor({ folders, settings, overrides, inEditor }: SetupInput, games: GameCatalogue): Settings {
   const [opened, ...others] = (folders.length > 0 ? folders : ['']).map((folder) => resolve(folder));
   const at = (root: string, values: UserSettings): Settings =>
-    new Settings(values, [root, ...others], games, overrides?.allow);
+    new Settings(values, [root, ...others], games, overrides?.allow, inEditor);
   const own = settings ?? readWorkspaceSettings(opened);
   if (settings || Object.keys(own).length > 0) return at(opened, own);
   const root = detectWith(opened, at(opened, {}), overrides).matchedAt ?? opened;
@@ -111,6 +111,7 @@ function planGame(game: Game, members: Member[], context: Context): ProjectSetup
       layers: [...base.layers, ...stack.layers],
       descriptorFaults: descriptors.filter(({ diagnostics }) => diagnostics.length > 0),
       allowedFolders: settings.reach.allowedFolders,
+      inEditor: settings.reach.inEditor,
       rulesFolder: source.rules?.folder,
       closedWorld: closedWorld || (base.layers.length > 0 && stack.notices.length === 0),
       settings: { ...checks, reportVanilla: checks.reportVanilla || mods.length === 0 },
@@ -136,6 +137,7 @@ function planRuleSet(folder: string, { games, settings }: Context): ProjectSetup
       game: 'paradox',
       layers: [{ root: folder, name: new Folder(folder).name, origin: 'workspace', replacePaths: [] }],
       allowedFolders: settings.reach.allowedFolders,
+      inEditor: settings.reach.inEditor,
       rulesFolder: folder,
       rulesOnly: true,
       closedWorld: true,

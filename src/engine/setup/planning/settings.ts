@@ -1,7 +1,7 @@
 import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import type { GameCatalogue } from '../catalogue';
-import { HOW_TO_ALLOW, isHostAddress, Reach } from '../reach';
+import { howToAllow, isHostAddress, Reach } from '../reach';
 import { isModOrGame } from '../detection/detection';
 import { isRulesCheckout } from '../detection/rule-sets';
 import { Folder, isFolder, isObject } from '../detection/folder';
@@ -64,15 +64,17 @@ export class Settings {
     private readonly roots: string[],
     readonly games: GameCatalogue,
     allow: string[] = [],
+    inEditor?: boolean,
   ) {
     this.modsOwn = [values.fromWorkspace, ...roots.map(readWorkspaceSettings)];
     const allowed = (this.list('allow') ?? []).filter(
       (place) => place.trim() !== '' && !this.isModsOwn('allow', place),
     );
-    this.reach = new Reach(roots, [
-      ...allow,
-      ...allowed.map((place) => (isHostAddress(place) ? place : this.resolve(place))),
-    ]);
+    this.reach = new Reach(
+      roots,
+      [...allow, ...allowed.map((place) => (isHostAddress(place) ? place : this.resolve(place)))],
+      inEditor,
+    );
   }
 
   get notices(): Notice[] {
@@ -83,9 +85,7 @@ export class Settings {
     const value = lookUp(this.values, key) ?? '';
     if (value === '') return undefined;
     if (accepts(value)) return value;
-    this.messages.add(
-      `The setting ${SECTION}.${key} is ignored: expected ${expected}, not ${JSON.stringify(value)}.`,
-    );
+    this.messages.add(`The setting ${SECTION}.${key} is ignored: expected ${expected}, not ${JSON.stringify(value)}.`);
     return undefined;
   }
 
@@ -107,7 +107,9 @@ export class Settings {
   }
 
   refuse(key: string, place: string, why: string): void {
-    this.messages.add(`The setting ${SECTION}.${key} names ${place}, which is ignored: ${why}. ${HOW_TO_ALLOW}`);
+    this.messages.add(
+      `The setting ${SECTION}.${key} names ${place}, which is ignored: ${why}. ${howToAllow(this.reach)}`,
+    );
   }
 
   get rulesFolder(): string | undefined {

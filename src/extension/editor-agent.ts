@@ -1,9 +1,9 @@
 import * as vscode from 'vscode';
-import type { Bridge } from '../../bridge/host';
-import type { Session } from '../session';
-import { bridgeSettings } from '../settings';
-import { SERVER_NAME } from './clients';
-import { type StdioCommand, forWorkspace, proxyCommand } from './launcher';
+import type { Bridge } from '../bridge/host';
+import type { Session } from './session';
+import { bridgeSettings } from './settings';
+import { SERVER_NAME } from './agents/clients';
+import { type StdioCommand, forWorkspace, proxyCommand } from './agents/launcher';
 
 /** Cursor's own API, and that of VS Code from 1.101. Our typings have neither. */
 interface McpApis {
