@@ -18,6 +18,8 @@ const BUNDLES = {
   'rules-download': 'src/engine/setup/downloads/download.ts',
   bridge: 'src/bridge/start.ts',
   sqlite: 'src/bridge/knowledge/sqlite.ts',
+  'sql-worker': 'src/lsp/sql/worker.ts',
+  sql: 'src/cli/headless/sql.ts',
   serve: 'src/cli/headless/serve.ts',
   proxy: 'src/cli/mcp/proxy.ts',
 };

@@ -18,6 +18,10 @@ export interface McpOptions extends BridgeOptions {
   port?: number;
 }
 
+export interface OnceOptions extends BridgeOptions {
+  format: 'text' | 'json';
+}
+
 const absolute = (path: string): string => resolve(path);
 
 function portNumber(text: string): number {
@@ -35,6 +39,13 @@ export function withBridgeOptions(command: Command): Command {
         'full',
       ]),
     );
+}
+
+/** For a command that loads the mod in its first argument, prints one result and exits. */
+export function withOnceOptions(command: Command): Command {
+  return withProjectOptions(command)
+    .argument('<mod>', "the mod's folder", existingFolder)
+    .addOption(new Option('--format <format>', 'how to print the result').choices(['text', 'json']).default('text'));
 }
 
 /** With the public `cwtools-mcp` proxy's flags, so that configurations carry over; not `--server-path` or `--allow-tool`. */

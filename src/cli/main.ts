@@ -1,7 +1,14 @@
 #!/usr/bin/env node
 import { Command, Option } from 'commander';
 import { version } from '../../package.json';
-import { type BridgeOptions, type McpOptions, withBridgeOptions, withMcpOptions } from './bridge-options';
+import {
+  type BridgeOptions,
+  type McpOptions,
+  type OnceOptions,
+  withBridgeOptions,
+  withMcpOptions,
+  withOnceOptions,
+} from './bridge-options';
 import { FORMATS, SEVERITIES } from './check/report';
 import type { CheckOptions } from './check/run';
 import { existingFolder, toOverrides, withProjectOptions, type ProjectOptions } from './options';
@@ -40,6 +47,13 @@ withBridgeOptions(program.command('serve'))
   .argument('<mod>', "the mod's folder", existingFolder)
   .option('--public-proxy', 'also publish the manifest where the public cwtools-mcp proxy looks')
   .action(async (mod: string, options: BridgeOptions) => (await import('./headless/serve')).serve(mod, options));
+
+withOnceOptions(program.command('sql'))
+  .description('query the mod, its dependencies and the game in SQL')
+  .argument('<query>', 'one SELECT, such as "SELECT * FROM definitions"')
+  .action(async (mod: string, query: string, options: OnceOptions) =>
+    (await import('./headless/sql')).sql(mod, query, options),
+  );
 
 withMcpOptions(program.command('mcp')).action(async (options: McpOptions) =>
   (await import('./mcp/proxy')).runProxy(options),

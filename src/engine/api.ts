@@ -15,6 +15,8 @@ export { outlineOfText, type OutlineEntry } from './ide/editor/outline';
 export type { PlainText } from './ide/plain-text';
 export type { Graph, GraphEdge, GraphNode, GraphRequest } from './ide/graph/definition-graph';
 export type { Listing, Miss } from './ide/answer';
+export type { Detail, Row, StoredTable } from './ide/sql/rows';
+export type { ReplacedRows, TableSource } from './ide/sql/table-source';
 export { formatText, lineThatStopsFormatting } from './ide/edits/format';
 export type { Refusal } from './ide/edits/rename';
 export type { Call, Callable } from './ide/editor/call-hierarchy';

@@ -10,6 +10,7 @@ import type {
   Summary,
 } from './base/types';
 import type { EditOutcome, EditRequest } from './ide/edits/request';
+import type { TableSource } from './ide/sql/table-source';
 import type { QueryName, QueryParams, QueryResult } from './ide/table';
 import type { EditorBuffer } from './vfs/editor-buffer';
 
@@ -65,5 +66,7 @@ export interface Engine extends Checker {
   /** Judges changes together, and leaves both the disk and the model as they were. */
   judge(changes: readonly FileChange[]): EditVerdict;
 
+  /** The rows for a new SQL database. */
+  openTables(): TableSource;
   query<Q extends QueryName>(name: Q, params: QueryParams<Q>): QueryResult<Q>;
 }

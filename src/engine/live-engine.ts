@@ -2,6 +2,7 @@ import type { Diagnostic, EditVerdict, FileChange, FileState, Hidden, ProjectPla
 import type { Engine } from './engine';
 import { planEdit } from './ide/edits/plan-edit';
 import type { EditOutcome, EditRequest } from './ide/edits/request';
+import { TableSource } from './ide/sql/table-source';
 import { NEEDS, QUERIES, type QueryName, type QueryParams, type QueryResult } from './ide/table';
 import { difference } from './lints/lists';
 import { ProjectChecker } from './project-checker';
@@ -111,6 +112,10 @@ export class LiveEngine extends ProjectChecker implements Engine {
     } finally {
       for (const file of files) if (file) workspace.propose(file, undefined);
     }
+  }
+
+  openTables(): TableSource {
+    return new TableSource(this.project, () => this.everyDiagnostic());
   }
 
   query<Q extends QueryName>(name: Q, params: QueryParams<Q>): QueryResult<Q> {

@@ -3,6 +3,7 @@ import type { ProjectSetup } from '../engine/setup-api';
 import type { ProjectStatus } from './contract';
 import type { OpenFile } from './documents';
 import { under } from './paths';
+import type { SqlDatabase } from './sql/database';
 
 /** One plan's engine, and how far it has got. A failure of the engine ends this project and no other. */
 export class Project {
@@ -10,6 +11,8 @@ export class Project {
   engine?: Engine;
   /** The engine may have work to do. */
   busy = false;
+  /** Made at the first SQL query, and closed with the engine. */
+  sql?: SqlDatabase;
   private error?: string;
   private summary?: Summary;
   private summaryIsOld = true;
@@ -34,7 +37,8 @@ export class Project {
   /** Lets go of the engine, which nothing may use afterwards. */
   close(): void {
     this.engine?.watch(false);
-    this.engine = this.summary = undefined;
+    this.sql?.close();
+    this.engine = this.summary = this.sql = undefined;
     this.busy = false;
   }
 

@@ -5,6 +5,7 @@ import { isObject } from '../engine/setup-api';
 import type { DiagnosticsReport, Requests, WhenReady } from './contract';
 import type { Project } from './project';
 import { receive } from './sent-bytes';
+import { SqlDatabase } from './sql/database';
 import type { Workspace } from './workspace';
 
 type Handlers = {
@@ -113,6 +114,15 @@ export function answerRequests(connection: Connection, workspace: Workspace): vo
         const located = about.file && project.locate(about.file);
         return engine.query(name, located ? Object.assign({}, params, { file: located }) : params);
       });
+    },
+    async 'cwtools/sql'({ folder, ...query }, token) {
+      const answer = await whenReady(workspace, { folder }, token, (engine, project) => {
+        project.sql ??= new SqlDatabase(engine, async () => {
+          while (project.busy) await workspace.scheduler.nextSlice();
+        });
+        return project.sql.query(query, token);
+      });
+      return answer.ready ? { ...answer, value: await answer.value } : answer;
     },
     async 'cwtools/reload'({ what }) {
       workspace.reload(what);

@@ -5,6 +5,7 @@ import { MODEL_TOOLS } from '../public/tools';
 import { getLspStatus } from '../public/tools/status';
 import { parsePdxFragment } from '../public/tools/syntax';
 import type { Tool } from '../calls/tool';
+import { querySql } from './sql';
 import { WRITE_TOOLS } from './write';
 
 /** Every tool of ours. To add some, export a list from a file of their group and spread it here. */
@@ -14,6 +15,7 @@ export const TOOLS: readonly Tool[] = [
   getLspStatus,
   ...SHADER_TOOLS,
   ...MODEL_TOOLS,
+  querySql,
   ...EDITOR_TOOLS,
   ...WRITE_TOOLS,
 ];

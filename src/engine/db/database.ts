@@ -146,6 +146,14 @@ export class Database {
     return (content.lines ??= new Lines(content.bytes, this.workspace.encodingInEditor(file, content.bytes)));
   }
 
+  /** Runs a job that reads a file, and lets go of a lower layer's text again. A search must not keep the whole game. */
+  borrowing<T>(file: SourceFile, job: () => T): T {
+    const wasRead = file.content !== undefined;
+    const result = job();
+    if (!wasRead && !this.isReported(file)) file.content = undefined;
+    return result;
+  }
+
   /** The file as written. */
   tree(file: SourceFile): Tree {
     const content = this.workspace.content(file);

@@ -11,6 +11,7 @@ import type {
   QueryName,
   QueryParams,
   QueryResult,
+  Row,
   Splice,
   Summary,
 } from '../../engine/api';
@@ -71,6 +72,19 @@ export interface DiagnosticsReport {
  */
 export type SentBytes = { base64: string } | { sha256: string; rounds: Splice[][] };
 
+export interface SqlQuery {
+  sql: string;
+  /** Rows to return, after passing over `skip`. */
+  limit: number;
+  skip?: number;
+  /** When to end it. Filling the tables does not count. */
+  seconds: number;
+}
+
+export type SqlOutcome =
+  | { columns: string[]; rows: Row[]; totalCount: number }
+  | { failed: 'sql_error' | 'timeout' | 'conflict' | 'cancelled'; message: string };
+
 /** Each of these looks at the disk and at pending edits first, so the answer is current. */
 export interface Requests {
   'cwtools/status': { params: { folder: string }; result: ProjectStatus };
@@ -92,6 +106,7 @@ export interface Requests {
     params: { folder: string; changes: { file: string; text?: string; bytes?: SentBytes }[]; toBeWritten?: boolean };
     result: WhenReady<EditVerdict> | null;
   };
+  'cwtools/sql': { params: SqlQuery & { folder: string }; result: WhenReady<SqlOutcome> };
   /** Typed by {@link QueryRequest}. */
   'cwtools/query': { params: QueryRequest<QueryName>; result: WhenReady<QueryResult<QueryName>> };
   /** For the rules, the answer waits until their download has ended. */

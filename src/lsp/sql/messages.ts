@@ -1,0 +1,18 @@
+/** What the language server and its SQL worker say to each other. */
+import type { MessagePort } from 'node:worker_threads';
+import type { Detail, StoredTable } from '../../engine/api';
+import type { SqlOutcome } from '../contract';
+
+export interface WorkerData {
+  /** The server answers each {@link Question} here, and then sets `answered[0]` to 1. */
+  answers: MessagePort;
+  answered: Int32Array;
+}
+
+export type Question =
+  | { ask: 'changes'; tables: StoredTable[] }
+  | { ask: 'details'; detail: Detail; table: StoredTable; file: number }
+  | { ask: 'diagnostics' };
+
+/** `running`: the tables are current, and the query's time begins. */
+export type WorkerMessage = Question | { running: true } | { outcome: SqlOutcome };

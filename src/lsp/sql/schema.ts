@@ -1,0 +1,80 @@
+/**
+ * The tables that users see are views. Each stands on a small stored table, and calls a function for whatever needs a
+ * file's text. SQLite applies `WHERE type = 'focus'` first, so only the files of focuses are ever read.
+ */
+import type { Detail, StoredTable } from '../../engine/api';
+
+/** The stored table whose rows each function describes. It is called as `name(file, n, column)`. */
+export const DETAIL_TABLES: Record<Detail, StoredTable> = {
+  definition_line: 'definitions',
+  definition_status: 'definitions',
+  definition_fields: 'definitions',
+  variable_line: 'variables',
+  ref_place: 'refs',
+  ref_role: 'refs',
+  text_entry: 'texts',
+};
+
+/** The columns of each stored table, after `file` and the row's number `n` in that file. */
+export const STORED_COLUMNS: Record<StoredTable, string[]> = {
+  files: ['path TEXT COLLATE NOCASE', 'layer TEXT', 'root TEXT', 'kind TEXT', 'hidden INTEGER'],
+  definitions: ['type TEXT COLLATE NOCASE', 'id TEXT COLLATE NOCASE'],
+  variables: ['type TEXT COLLATE NOCASE', 'id TEXT COLLATE NOCASE'],
+  refs: ['type TEXT COLLATE NOCASE', 'id TEXT COLLATE NOCASE'],
+  texts: ['language TEXT', 'key TEXT'],
+};
+
+const WORDS_NEEDING: Record<StoredTable, RegExp> = {
+  files: /^/,
+  definitions: /definitions|fields|overrides/i,
+  variables: /variables/i,
+  refs: /refs/i,
+  texts: /texts/i,
+};
+
+/** A table cannot be read without its name, so this may give too many and never too few. */
+export const tablesNeededBy = (sql: string): StoredTable[] =>
+  (Object.keys(WORDS_NEEDING) as StoredTable[]).filter((table) => WORDS_NEEDING[table].test(sql));
+
+const stored = Object.entries(STORED_COLUMNS).map(
+  ([table, columns]) =>
+    `CREATE TABLE stored_${table} (file INTEGER, n INTEGER, ${columns.join()}, PRIMARY KEY (file, n)) WITHOUT ROWID;`,
+);
+const withFile = (table: StoredTable): string => `stored_${table} s JOIN stored_files f ON f.file = s.file AND f.n = 0`;
+/** The same value, compared as a NUMERIC column is: both `value > 9` and `value = '10'` hold for 10. */
+const numeric = (value: string): string => `(SELECT ${value} UNION ALL SELECT CAST(0 AS NUMERIC) LIMIT 1)`;
+
+export const SCHEMA = `
+  ${stored.join('\n')}
+  CREATE INDEX files_by_path ON stored_files (path);
+  CREATE INDEX definitions_by_type ON stored_definitions (type, id);
+  CREATE INDEX definitions_by_id ON stored_definitions (id, type);
+  CREATE INDEX variables_by_id ON stored_variables (id, type);
+  CREATE INDEX refs_by_id ON stored_refs (id, type);
+  CREATE INDEX texts_by_key ON stored_texts (key, language);
+
+  CREATE VIEW files AS SELECT path AS file, layer, root, kind, hidden FROM stored_files;
+  CREATE VIEW definitions AS
+    SELECT type, id, layer, path AS file, definition_line(s.file, s.n, 0) AS line,
+      definition_status(s.file, s.n, 0) AS status
+    FROM ${withFile('definitions')};
+  CREATE VIEW overrides AS SELECT * FROM definitions WHERE status <> 'only';
+  -- f.n is 0. Naming it makes SQLite test a row's layer and file before it asks for the fields.
+  CREATE VIEW fields AS
+    SELECT s.type, s.id, j.key COLLATE NOCASE AS path, ${numeric('j.atom')} COLLATE NOCASE AS value,
+      iif(j.type = 'text', NULL, j.atom) AS number, definition_fields(s.file, s.n, 2 * j.rowid + 2) AS operator,
+      layer, f.path AS file, definition_fields(s.file, s.n, 2 * j.rowid + 1) AS line
+    FROM ${withFile('definitions')}, json_each(definition_fields(s.file, s.n, f.n)) j;
+  CREATE VIEW refs AS
+    SELECT type, id, ref_role(s.file, s.n, 0) AS role, ref_place(s.file, s.n, 1) COLLATE NOCASE AS from_type,
+      ref_place(s.file, s.n, 2) COLLATE NOCASE AS from_id, layer, path AS file, ref_place(s.file, s.n, 0) AS line
+    FROM ${withFile('refs')};
+  CREATE VIEW variables AS
+    SELECT type, id, layer, path AS file, variable_line(s.file, s.n, 0) AS line FROM ${withFile('variables')};
+  CREATE VIEW texts AS
+    SELECT key, language, text_entry(s.file, s.n, 1) AS text, layer, path AS file, text_entry(s.file, s.n, 0) AS line
+    FROM ${withFile('texts')};
+  CREATE VIEW diagnostics AS
+    SELECT value ->> 0 AS code, value ->> 1 AS severity, value ->> 2 AS message, value ->> 3 COLLATE NOCASE AS file,
+      value ->> 4 AS line
+    FROM json_each(all_diagnostics());`;

@@ -1,0 +1,132 @@
+/** SQLite on a thread of its own, which the server can end at any time. It lives in memory and sees no file. */
+import { parentPort, receiveMessageOnPort, workerData } from 'node:worker_threads';
+import initSqlJs, { type Database } from 'sql.js';
+import type { Detail, ReplacedRows, Row } from '../../engine/api';
+import type { SqlOutcome, SqlQuery } from '../contract';
+import type { Question, WorkerData, WorkerMessage } from './messages';
+import { DETAIL_TABLES, SCHEMA, STORED_COLUMNS, tablesNeededBy } from './schema';
+
+const HEAP_BYTES = 256 * 1024 * 1024;
+const MOST_CACHED_VALUES = 3_000_000;
+const MOST_ANSWER_CHARACTERS = 64 * 1024 * 1024;
+const ATTEMPTS = 3;
+const BLANK = String.raw`(?:\s|--[^\n]*(?:\n|$)|/\*(?:[^*]|\*(?!/))*\*/)`;
+const READS = new RegExp(String.raw`^${BLANK}*(select|with|values)\b`, 'i');
+const NOTHING_MORE = new RegExp(`^(?:;|${BLANK})*$`);
+
+const { answers, answered } = workerData as WorkerData;
+const tell = (message: WorkerMessage): void => parentPort!.postMessage(message);
+
+/** Blocks this thread, since SQLite's functions cannot wait in any other way. */
+function ask<T>(question: Question): T {
+  Atomics.store(answered, 0, 0);
+  tell(question);
+  Atomics.wait(answered, 0, 0);
+  return receiveMessageOnPort(answers)?.message as T;
+}
+
+/** What the running query has been told of each file. */
+class Details {
+  /** A file was edited while the query ran, so its details no longer fit its stored rows. */
+  isOutdated = false;
+  private readonly known = new Map<string, Row[]>();
+  private values = 0;
+  private diagnosticsJson?: string;
+
+  of(detail: Detail, file: number): Row[] {
+    const key = `${detail} ${file}`;
+    let rows = this.known.get(key);
+    if (rows) return rows;
+    rows = ask<Row[] | undefined>({ ask: 'details', detail, table: DETAIL_TABLES[detail], file });
+    if (!rows) {
+      this.isOutdated = true;
+      throw new Error('The file has changed.');
+    }
+    if (this.values > MOST_CACHED_VALUES) {
+      this.known.clear();
+      this.values = 0;
+    }
+    for (const row of rows) this.values += row.length;
+    this.known.set(key, rows);
+    return rows;
+  }
+
+  get diagnostics(): string {
+    return (this.diagnosticsJson ??= JSON.stringify(ask({ ask: 'diagnostics' })));
+  }
+}
+
+let details = new Details();
+
+async function open(): Promise<Database> {
+  const database = new (await initSqlJs()).Database();
+  for (const detail of Object.keys(DETAIL_TABLES) as Detail[])
+    database.create_function(detail, (file: number, n: number, column: number) => details.of(detail, file)[n][column]);
+  database.create_function('all_diagnostics', () => details.diagnostics);
+  // Sorting in memory puts it under the heap's limit.
+  database.run(`PRAGMA journal_mode = OFF; PRAGMA temp_store = MEMORY; PRAGMA cache_size = -32000;
+    PRAGMA hard_heap_limit = ${HEAP_BYTES}; ${SCHEMA}`);
+  return database;
+}
+
+function refresh(database: Database, sql: string): void {
+  const tables = tablesNeededBy(sql);
+  database.run('PRAGMA query_only = OFF; BEGIN');
+  for (let batch: ReplacedRows[]; (batch = ask({ ask: 'changes', tables })).length > 0;) {
+    for (const table of tables) {
+      const columns = STORED_COLUMNS[table].map((_, i) => `value ->> ${i}`).join();
+      const remove = database.prepare(`DELETE FROM stored_${table} WHERE file = ?`);
+      const insert = database.prepare(`INSERT INTO stored_${table} SELECT ?, key, ${columns} FROM json_each(?)`);
+      for (const { file, rows } of batch.filter((each) => each.table === table)) {
+        remove.run([file]);
+        insert.run([file, JSON.stringify(rows)]);
+      }
+      remove.free();
+      insert.free();
+    }
+  }
+  database.run('COMMIT; PRAGMA query_only = ON');
+}
+
+function select(database: Database, { sql, limit, skip = 0 }: SqlQuery): SqlOutcome {
+  // A PRAGMA acts as soon as it is compiled, so nothing else may get that far.
+  if (!READS.test(sql)) throw new Error('The tables are read-only. Begin with SELECT or WITH');
+  const statement = database.prepare(sql);
+  try {
+    if (!NOTHING_MORE.test(sql.slice(statement.getSQL().length))) throw new Error('Give one statement at a time');
+    const rows: Row[] = [];
+    let [totalCount, characters] = [0, 0];
+    for (; statement.step(); totalCount++) {
+      if (totalCount < skip || rows.length >= limit || characters > MOST_ANSWER_CHARACTERS) continue;
+      const row = statement
+        .get()
+        .map((cell) => (cell instanceof Uint8Array ? Buffer.from(cell).toString('hex') : cell));
+      for (const cell of row) characters += String(cell).length;
+      if (characters > MOST_ANSWER_CHARACTERS && rows.length === 0) throw new Error('A row is too large to return');
+      rows.push(row);
+    }
+    return { columns: statement.getColumnNames(), rows, totalCount };
+  } finally {
+    statement.free();
+  }
+}
+
+function answer(database: Database, query: SqlQuery): SqlOutcome {
+  for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
+    refresh(database, query.sql);
+    tell({ running: true });
+    try {
+      return select(database, query);
+    } catch (error) {
+      const message = `${error instanceof Error ? error.message : String(error)}.`;
+      if (!details.isOutdated) return { failed: 'sql_error', message };
+    } finally {
+      details = new Details();
+    }
+  }
+  return { failed: 'conflict', message: 'The mod kept changing while the query ran. Ask again.' };
+}
+
+void open().then((database) =>
+  parentPort!.on('message', (query: SqlQuery) => tell({ outcome: answer(database, query) })),
+);
