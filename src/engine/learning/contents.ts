@@ -21,6 +21,15 @@ export const looksLikeStatement = (key: string): boolean =>
     key,
   );
 
+const HINTS: Record<string, RegExp | undefined> = {
+  trigger:
+    /^(limit|trigger|potential|allow|possible|(is|can|valid|should)_\w+|\w+_(trigger|valid)|alias\[trigger:any_.*)$/,
+  effect: /^(effect|immediate|on_\w+|\w+_effects?|alias\[effect:(every|random|ordered)_.*)$/,
+};
+const SURE_HINT = /^(limit|trigger|effect|immediate|alias\[.*)$/;
+
+export const isIterator = (key: string): boolean => /^(any|every|random|ordered)_/.test(key);
+
 export interface BlockContents {
   /** A rule for all of such a block, such as `single_alias_right[formula]`. */
   whole?: string;
@@ -45,7 +54,8 @@ export class ContentsInference {
       .map(([name, source]) => [`single_alias_right[${name}]`, compiler.block(source)]);
   }
 
-  of(children: readonly Sample[]): BlockContents {
+  /** `key` is that of the blocks. Some keys say what they hold, however little of it the rules know. */
+  of(key: string, children: readonly Sample[]): BlockContents {
     const stride = Math.ceil(children.length / MAX_EXAMINED);
     const examined = children.filter((_, i) => i % stride === 0);
     const measure = (block: Block): { block: Block; share: number; keys: number; depth: number } => {
@@ -60,6 +70,12 @@ export class ContentsInference {
         depth: this.supportInside(block, taken),
       };
     };
+    const hinted = this.groups.find((block) => HINTS[block.groups[0].name]?.test(key));
+    if (
+      hinted &&
+      (SURE_HINT.test(key) || examined.some((child) => this.takes(hinted, child) && this.isTelling(hinted, child)))
+    )
+      return { groups: [...hinted.groups], explains: (sample) => this.takes(hinted, sample) };
     const groups = this.groups
       .map(measure)
       .filter(({ share, keys, depth }) => (share >= MAINLY && keys + depth > 0) || keys >= ENOUGH_KEYS)

@@ -79,10 +79,10 @@ export class Evidence {
 function namesDefinition(tree: Tree, node: Node, at: Site['at'], { block, rule }: Visit): boolean {
   const word = at === 'key' ? tree.keyText(node) : tree.valueText(node);
   if (/^(?!AND$|NO[TR]$)[A-Z][A-Z\d]{2}$/.test(word)) return block?.groups.length !== 0 || at === 'value';
-  const isInScript = !rule && at === 'key' && (block?.holdsTriggers || block?.holdsEffects);
-  return (
-    isInScript === true && /^\d+$|^\w*([A-Z]\w*_|_\w*[A-Z]|_effect$|_trigger$)/.test(word) && !block?.own.literals.size
-  );
+  if (rule || at !== 'key' || !(block?.holdsTriggers || block?.holdsEffects)) return false;
+  const [first] = tree.children(node);
+  const isCall = first === undefined ? /^(yes|no)$/.test(tree.valueText(node)) : /^[A-Z_]+$/.test(tree.keyText(first));
+  return /^\d+$/.test(word) || (isCall && /[A-Z]\w*_|_\w*[A-Z]|_effect$|_trigger$/.test(word));
 }
 
 function nest(tree: Tree, visits: readonly Visit[]): Map<Node, Around> {

@@ -11,13 +11,19 @@ const folderOf = (path: string): string => path.slice(0, path.lastIndexOf('/'));
 export function learnFolders(project: Project, files: readonly SourceFile[], writer: RuleWriter): void {
   const { rules, workspace } = project;
   const untyped = files.filter(
-    (file) => file.key.endsWith('.txt') && project.claims(rules.typeClaims, file).length === 0,
+    (file) => file.key.endsWith('.txt') && project.instances(file).length === 0 && !project.tree(file).isEmpty,
   );
   const byFolder = groupBy(untyped, (file) => folderOf(workspace.contentKey(file)));
+  const described = files.filter((file) => project.instances(file).length > 0);
+  const typed = [...new Set(described.map((file) => folderOf(workspace.contentKey(file))))];
+  for (const folder of typed) byFolder.delete(folder);
   const taken = new Set<string>();
+  const folderHasOthers = (folder: string): boolean => typed.some((other) => other.startsWith(`${folder}/`));
   for (const [folder, own] of byFolder) {
+    const isInner = [...byFolder.keys()].some(
+      (outer) => outer.includes('/') && folder.startsWith(`${outer}/`) && !folderHasOthers(outer),
+    );
     // A top folder such as `common` has files that are each a kind of their own.
-    const isInner = [...byFolder.keys()].some((outer) => outer.includes('/') && folder.startsWith(`${outer}/`));
     if (isInner || !/^\w+(\/\w+)+$/.test(folder)) continue;
     const steps = folder.split('/');
     const candidates = steps.map((_, i) => singular(steps.slice(-i - 1).join('_')));
@@ -33,6 +39,7 @@ export function learnFolders(project: Project, files: readonly SourceFile[], wri
       { key: 'path', value: `game/${folder}` },
       { key: 'path_extension', value: '.txt' },
     ];
+    if (folderHasOthers(folder)) value.push({ key: 'path_strict', value: 'yes' });
     if (!holdsDefinitions(own.map((file) => project.tree(file)))) value.push({ key: 'type_per_file', value: 'yes' });
     writer.declare('types', { key: `type[${name}]`, value });
   }

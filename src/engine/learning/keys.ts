@@ -9,7 +9,7 @@ import type { Visit } from '../resolve/walk';
 import type { Block } from '../schema/rule';
 import { ANY_SCOPE } from '../schema/scopes';
 import { Trait } from '../syntax/words';
-import { looksLikeStatement } from './contents';
+import { looksLikeStatement, isIterator } from './contents';
 import type { Misfit, Around } from './evidence';
 import { type Lesson, isKeyedByChain } from './lesson';
 import { isPlainWord } from './rule-writer';
@@ -49,7 +49,7 @@ export function learnKeys(lesson: Lesson, misfits: readonly Misfit[]): void {
     if (isKeyedByChain(rule) && body.groups.length > 0) continue;
     const taken = withoutMissingNames(lesson, body, uses);
     const name = path.slice(path.search(/[\w*]+\]?$/));
-    writer.add(path, shapes.fields(name, taken, lesson.usesOf(rule), body.groups.length === 0));
+    writer.add(path, shapes.fields(name, taken, lesson.usesOf(rule), body.groups.length === 0 && !path.endsWith('*]')));
   }
 }
 
@@ -66,6 +66,9 @@ function groupFor({ words }: Project, misfit: Misfit): string | undefined {
   if (!isKeyed(misfit) || words.is(keyOfSample(misfit), Trait.Number) || misfit.reason.kind === 'otherSubtype')
     return undefined;
   const mayBeModifier = !hasBody(misfit) && words.is(script.tree.value(node), Trait.Number | Trait.Constant);
+  // A formula takes every iterator that effects have.
+  if (isIterator(script.tree.keyText(node)) && visit.block?.groups.some(({ name }) => name === 'formula'))
+    return 'effect';
   const groups = (visit.block?.groups ?? []).map(({ name }) => name).filter((name) => GROUPS.includes(name));
   return groups.find((name) => name === 'modifier' && mayBeModifier) ?? groups.find((name) => name !== 'modifier');
 }
@@ -75,6 +78,7 @@ function isAlias(lesson: Lesson, uses: readonly Misfit[]): boolean {
   const key = first.script.tree.keyText(first.node);
   if (first.reason.kind === 'placeholder') return first.visit.block?.own.literals.has(keyOfSample(first)) === false;
   if (FIELD_OF_SCRIPT.test(key)) return false;
+  if (isIterator(key) && hasBody(first)) return true;
   // An effect among triggers, or the reverse, is right for that block at most.
   if (first.visit.block && isBuiltInElsewhere(lesson.project, keyOfSample(first), first.visit.block)) return false;
   const paths = [...new Set(uses.map((use) => lesson.pathAround(use) as string))];
@@ -121,7 +125,7 @@ function withPatterns({ project: { names }, shapes }: Lesson, byKey: Map<Name, M
   for (const [pattern, { label, keys: all }] of sorted) {
     const keys = all.filter((key) => byKey.has(key));
     // One short word, as in `is_<trait>`, fits a few keys by chance.
-    const isTelling = pattern.length - label.length > 6 || keys.length * 2 >= shapes.values.sizeOf(label);
+    const isTelling = keys.length * (pattern.length - label.length > 6 ? 10 : 2) >= shapes.values.sizeOf(label);
     if (keys.length < MIN_OF_PATTERN || !isTelling) continue;
     rules.set(
       pattern,

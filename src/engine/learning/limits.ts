@@ -59,7 +59,9 @@ function furtherFields(lesson: Lesson, rule: Rule, uses: readonly Misfit[]): str
   if (rest.length === 0) return fields;
   if (set?.kind === 'enum' && set.declared && !set.fromScript) {
     const value = plain(rest).map((word) => ({ value: word }));
-    writer.declare('enums', { key: set.label, value, example: uses[0] });
+    // A list that has grown much since the rules were written is one that content adds to.
+    const options = { open: value.length * 4 >= set.fixed.size && value.length > 1 ? 'yes' : undefined };
+    writer.declare('enums', { key: set.label, value, options, example: uses[0] });
     return fields;
   }
   if (!areStrays && (isWrongRule || set?.declared === false)) return [...fields, shapes.values.listOf(key, rest)];
@@ -69,7 +71,7 @@ function furtherFields(lesson: Lesson, rule: Rule, uses: readonly Misfit[]): str
   );
   const isKeyword = (word: Name): boolean =>
     takesNames
-      ? /^[a-z]+$/.test(project.names.text(word)) && fileCount(byWord.get(word) ?? []) > 1
+      ? set?.kind !== 'value' && /^[a-z]+$/.test(project.names.text(word)) && fileCount(byWord.get(word) ?? []) > 1
       : (byWord.get(word) ?? []).length > 1;
   return [...fields, ...plain(rest.filter(isKeyword))];
 }

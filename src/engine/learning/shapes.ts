@@ -5,7 +5,7 @@ import type { Project } from '../resolve/project';
 import { ANY_SCOPE } from '../schema/scopes';
 import { Slot, ROOT } from '../syntax/tree';
 import { Trait } from '../syntax/words';
-import { ContentsInference, type BlockContents } from './contents';
+import { ContentsInference, type BlockContents, isIterator } from './contents';
 import { type RuleWriter, type DraftRule, isPlainWord } from './rule-writer';
 import { type Sample, hasBody, childrenOf, isKeyed, keyOfSample, valueOfSample, fileCount } from './samples';
 import { ValueInference } from './values';
@@ -53,17 +53,16 @@ export class ShapeInference {
     }
     if (blocks.length === 0) return rules;
     const children = childrenOf(this.project, blocks);
-    const contents = this.contents.of(children);
+    const contents = this.contents.of(key ?? '', children);
     const whole =
       contents.whole === 'single_alias_right[formula]' && key !== undefined ? 'value_field' : contents.whole;
     const script = contents.groups.find((group) => group.name === 'trigger' || group.name === 'effect');
-    const isIterator = /^(any|every|random|ordered)_/.test(name) && key?.startsWith('alias[');
-    const scope = script && isIterator ? this.contents.scopeOf(children, script) : ANY_SCOPE;
+    const iterates = isIterator(name) && key?.startsWith('alias[') === true;
+    const scope = script && iterates ? this.contents.scopeOf(children, script) : ANY_SCOPE;
     // Nothing says that a new block of script runs in the scope around it.
-    const push_scope = script || isIterator ? this.project.rules.scopes.name(scope) : undefined;
+    const push_scope = script ? this.project.rules.scopes.name(scope) : undefined;
     const value =
-      whole ??
-      (depth < MAX_DEPTH ? this.body(name, children, blocks.length, contents, isIterator ? -1 : depth + 1) : []);
+      whole ?? (depth < MAX_DEPTH ? this.body(name, children, blocks.length, contents, depth + 1, iterates) : []);
     return [...rules, { key, value, options: { ...options, push_scope }, example: blocks[0] }];
   }
 
@@ -130,27 +129,27 @@ export class ShapeInference {
     return rules;
   }
 
-  /** An iterator, marked by a depth of -1, gets its fields in the next round, together with all its family. */
+  /** An iterator gets its fields in the next round, together with all its family. */
   private body(
     name: string,
     children: Sample[],
     blockCount: number,
     contents: BlockContents,
     depth: number,
+    iterates: boolean,
   ): DraftRule[] {
     const { groups } = contents;
     const includes = groups.map((group) => ({
       key: `alias_name[${group.name}]`,
       value: `alias_match_left[${group.name}]`,
     }));
-    if (groups.length === 0) return this.fields(name, children, blockCount, true, Math.max(depth, 0));
-    const others =
-      depth < 0
-        ? []
-        : groupBy(
-            children.filter((child) => !contents.explains(child)),
-            keyOfSample,
-          ).values();
+    if (groups.length === 0) return this.fields(name, children, blockCount, true, depth);
+    const others = iterates
+      ? []
+      : groupBy(
+          children.filter((child) => !contents.explains(child)),
+          keyOfSample,
+        ).values();
     // The rest may be new triggers, effects or modifiers. The next round sees them in all blocks at once.
     const own = [...others].filter((uses) => uses.length > 2 && uses.length >= blockCount * FIELD_SHARE);
     return [...this.fields(name, own.flat(), blockCount, false, depth), ...includes];

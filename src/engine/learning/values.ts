@@ -1,5 +1,6 @@
 /** Chooses the fields that the values of some statements fit: `yes`, `5` and `brave` give a bool, a number and `<trait>`. */
 import { addTo } from '../base/add-to';
+import { tally } from '../base/collections';
 import { compare } from '../base/compare';
 import { type Name, NO_NAME } from '../base/names';
 import { Phase } from '../db/summary';
@@ -14,9 +15,11 @@ const MOST = 0.85;
 /** Up to this share of the words, beside those of a set, are taken for names that this copy of the game lacks. */
 const STRAYS = 0.4;
 const MAX_ENUM_SIZE = 400;
+const MAX_KEYWORDS = 8;
 /** Mods make up their own values for such keys, however few the game has. */
 const NAMES_ANYTHING = /flag|name|_as$|list|variable|^id$|key|tag|label|sound|effect|animation/;
-const UNRELATED_SETS = /^(scripted_effect_params|static_values$|provinces$|character_ids$)/;
+/** A game has a concept for nearly every word, and the engine fills the other sets for its own use. */
+const UNRELATED_SETS = /^(game_concept$|scripted_effect_params|static_values$|provinces$|character_ids$)/;
 
 export interface Inferred {
   fields: string[];
@@ -52,7 +55,24 @@ export class ValueInference {
   /** Fields that take all these words, but for strays. `number` is the field for those that are numbers. */
   fields(key: string, words: readonly Name[], number: string = this.numberField): string[] {
     const { fields, rest, areStrays } = this.infer(key, words, number);
-    if (rest.length > 0 && !areStrays) fields.push(this.listOf(key, rest));
+    const left = new Set(rest);
+    const uses = tally(
+      words.filter((word) => left.has(word)),
+      (word) => this.project.names.text(word),
+    );
+    const share = uses.reduce((sum, [, count]) => sum + count, 0) / words.length;
+    const isOwnSet = fields.some((field) => field.startsWith('value[game_'));
+    // Beside numbers or names, a word that recurs is a keyword such as `all`, and any other is a missing name.
+    const isKeyword = ([word, count]: [string, number]): boolean => count > 1 && (isOwnSet || /^[a-z]+$/.test(word));
+    if (share > 0.5 && !areStrays) fields.push(this.listOf(key, rest));
+    else
+      fields.push(
+        ...uses
+          .filter(isKeyword)
+          .map(([word]) => word)
+          .filter(isPlainWord)
+          .slice(0, MAX_KEYWORDS),
+      );
     return fields.length === 0 || fields.includes('scalar') ? ['scalar'] : fields;
   }
 

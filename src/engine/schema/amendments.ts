@@ -24,7 +24,7 @@ import { keyOf } from '../syntax/reading';
 import { type RuleSource, readOptions } from './options';
 
 /** `alias[effect:every_*]` stands for all the iterators of that family. */
-const ITERATOR = /^(alias\[\w+:(?:any|all|every|random|ordered)_)(?!list\])\w+\]/;
+const ITERATOR = /^(alias\[\w+:(?:any|all|every|random|ordered)_)(?!list\])\S+\]/;
 
 /** `every_` for the key `every_*`, else undefined. */
 export const familyPrefix = (key: string): string | undefined => (key.endsWith('_*') ? key.slice(0, -1) : undefined);
