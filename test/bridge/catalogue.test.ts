@@ -84,8 +84,12 @@ describe('discovery', () => {
     });
     expect(stamps).toEqual([{ colour: 'red' }]);
     expect(
-      (await client.tool('call_tool', { name: 'analyze_diagnostic_error', arguments: { code: 'CW001' } })).data
-        .category,
+      (
+        await client.tool('call_tool', {
+          name: 'analyze_diagnostic_error',
+          arguments: { message: 'A brace is never closed' },
+        })
+      ).data.category,
     ).toBe('syntax');
   });
 

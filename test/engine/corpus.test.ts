@@ -30,7 +30,7 @@ describe.skipIf(!hasCorpus)('real mods', () => {
     const engine = open(mod, rules);
     expect(engine.summary().files).toBeGreaterThan(5);
     expect(engine.project.rules.types.length).toBeGreaterThan(50);
-    expect(engine.project.workspace.files.flatMap(({ failure }) => failure ?? [])).toEqual([]);
+    expect(engine.project.workspace.files.flatMap((file) => engine.project.summary(file).failure ?? [])).toEqual([]);
   });
 
   test.each([

@@ -77,7 +77,7 @@ function isAlias(lesson: Lesson, uses: readonly Misfit[]): boolean {
   const [first] = uses;
   const key = first.script.tree.keyText(first.node);
   if (first.reason.kind === 'placeholder') return first.visit.block?.own.literals.has(keyOfSample(first)) === false;
-  if (FIELD_OF_SCRIPT.test(key)) return false;
+  if (FIELD_OF_SCRIPT.test(key) || (first.visit.block?.holdsEffects && /^(is|has|can)_/.test(key))) return false;
   if (isIterator(key) && hasBody(first)) return true;
   // An effect among triggers, or the reverse, is right for that block at most.
   if (first.visit.block && isBuiltInElsewhere(lesson.project, keyOfSample(first), first.visit.block)) return false;

@@ -9,6 +9,7 @@ import { readsVariable } from '../resolve/value-mismatches';
 import { FieldKind } from '../schema/field';
 import { ANY_SCOPE } from '../schema/scopes';
 import { Kind } from '../syntax/tree';
+import { isIterator } from './contents';
 import type { Misfit } from './evidence';
 import type { Lesson } from './lesson';
 import { isPlainWord, type DraftRule } from './rule-writer';
@@ -80,7 +81,7 @@ function isLinkByItself({ rules, names }: Project, word: string, uses: readonly 
   const [values, keys] = partition(uses, ({ at }) => at === 'value');
   if (values.length > 0 && rules.group('trigger').literals.has(names.id(word))) return true;
   if (fileCount(values.filter(({ reason }) => reason.kind === 'notScope')) > 2) return true;
-  const blocks = keys.filter(hasBody);
+  const blocks = isIterator(word) ? [] : keys.filter(hasBody);
   return blocks.some(({ script, node }) => script.tree.operator(node) === '?=');
 }
 

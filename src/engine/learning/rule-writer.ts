@@ -1,4 +1,5 @@
 import { addTo } from '../base/add-to';
+import { partition } from '../base/collections';
 import type { Project } from '../resolve/project';
 import { FIELD_WORDS } from '../schema/field';
 import type { Sample } from './samples';
@@ -72,7 +73,11 @@ export class RuleWriter {
       const fields = typeof value === 'string' ? [value] : value();
       return fields.map((field) => `${head}${field}\n`).join('');
     }
-    const body = value.map((rule) => this.text(rule, `${indent}\t`)).join('');
+    // After a bare value, a bare block would be read as that word's block.
+    const body = partition(value, (rule) => rule.key === undefined && Array.isArray(rule.value))
+      .flat()
+      .map((rule) => this.text(rule, `${indent}\t`))
+      .join('');
     return body === '' && key === 'amend' ? '' : `${head}{\n${body}${indent}}\n`;
   }
 

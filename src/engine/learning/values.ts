@@ -80,6 +80,7 @@ export class ValueInference {
     const { names, words, dialect, rules } = this.project;
     const fields = new Set<string>();
     let rest = [...new Set(all)].filter((word) => {
+      if (word === NO_NAME && all.length > 1) fields.add('""');
       if (word === NO_NAME || words.is(word, Trait.Dynamic)) return false;
       const field = words.is(word, Trait.Number | Trait.Constant) ? number : this.plainField(word);
       if (field) fields.add(field);

@@ -30,8 +30,28 @@ const WRONG_VALUES: Record<WrongValue, DiagnosticKind<values.NotValid>> = {
 
 export function faultOf(project: Project, tree: Tree, mismatch: Folded): Fault {
   const found = Object.assign(describe(project, tree, mismatch), { severity: mismatch.severity });
+  if (isBeyondSchema(project, tree, mismatch, found)) found.severity = 'warning';
   const isDoubtful = project.rules.areIncomplete && !project.plan.closedWorld && found.severity === 'error';
   return isDoubtful ? allowForGaps(project, tree, mismatch, found) : found;
+}
+
+/**
+ * What the game's script does not happen to use cannot be learned from it. So where it has had to teach, an unknown
+ * key may be right, unless it is a slip away from a known one or is named like a call of something that is missing.
+ */
+function isBeyondSchema(project: Project, tree: Tree, { reason, node }: Mismatch, found: Fault): boolean {
+  if (reason.kind !== 'unexpected' || found.severity !== 'error' || (found.args as Unexpected).why !== 'unknown')
+    return false;
+  const { block } = reason;
+  const isLearned = block.rules.some(({ source }) => source?.file.origin === 'learned');
+  if (
+    !(block.holdsTriggers || block.holdsEffects ? project.rules.areIncomplete && project.plan.closedWorld : isLearned)
+  )
+    return false;
+  return (
+    !/_(effect|trigger)$/.test(tree.keyText(node)) &&
+    project.matcher(Phase.Check).suggestions.key(tree.key(node), block) === undefined
+  );
 }
 
 /** A slip of a known key stays an error. Any other unknown key is a warning, and a form that repeats is a gap. */
