@@ -11,7 +11,7 @@ export interface BridgeSettings {
   programs?: { imageMagick?: string; ffmpeg?: string };
 }
 
-export interface OpenBuffer {
+interface OpenBuffer {
   text: string;
   dirty: boolean;
   version: number;

@@ -51,7 +51,7 @@ export function waitForLoadAtMost(ms: number) {
   onTestFinished(() => void (LIMITS.loadWaitMs = loadWaitMs));
 }
 
-export const NO_SERVER = { active: false, send: () => Promise.reject(new Error('it was not started')) };
+const NO_SERVER = { active: false, send: () => Promise.reject(new Error('it was not started')) };
 
 interface WindowOptions {
   home?: string;

@@ -4,7 +4,7 @@ const words = (text: string) => text.split(' ');
 const COMMON = [...words('{ } = " # $ [ ] | . : \\ a B 1 -1 0.5 é 港 😀 \0 \uFEFF \t \n \r \r\n'), ' '];
 
 /** Pieces that mean something to each parser. */
-export const TOKENS = {
+const TOKENS = {
   script: [
     ...COMMON,
     ...words('< > <= != ?= == ? ! , ; ( ) @ @a @[ @\\[ [[ [[A] [[!A] $A$ $A|b$ <a> rgb hsv yes no 1444.1.1 1e999 %'),

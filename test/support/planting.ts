@@ -109,7 +109,6 @@ const ANYWHERE = {
     tree.kind(node) === Kind.Leaf &&
     /^(yes|no|-?[\d.]+)$/.test(tree.valueText(node)) && [tree.valueStart(node), tree.end(node), `maybe_${node}`],
 };
-export const FAULTS_ANYWHERE = Object.keys(ANYWHERE) as FaultAnywhere[];
 type FaultAnywhere = keyof typeof ANYWHERE;
 
 function placesAnywhere({ project }: LiveEngine, fault: FaultAnywhere, random: () => number) {
@@ -122,7 +121,8 @@ function placesAnywhere({ project }: LiveEngine, fault: FaultAnywhere, random: (
     const definitions = new Set([...tree.children(ROOT), ...project.instances(file).map(({ node }) => node)]);
     for (let node = tree.first(ROOT); node < tree.after(ROOT); node += Slot.Width) {
       const edit = !definitions.has(node) && random() < 0.1 && ANYWHERE[fault](project, tree, node, random);
-      if (edit && !declared.has(edit[0])) places.push({ file, node, start: edit[0], end: edit[1], replacement: edit[2] });
+      if (edit && !declared.has(edit[0]))
+        places.push({ file, node, start: edit[0], end: edit[1], replacement: edit[2] });
     }
   }
   return places;

@@ -5,7 +5,7 @@ export function count(amount: number, noun: string): string {
 }
 
 /** The names that `given` may have been meant as, best first. */
-export function nearest(given: string, names: Iterable<string>, most: number = 3): string[] {
+function nearest(given: string, names: Iterable<string>, most: number = 3): string[] {
   const wanted = given.toLowerCase().slice(0, 200);
   const scored = [...names].map((name) => {
     const lower = name.toLowerCase();

@@ -36,9 +36,9 @@ const EDITORS: readonly Editor[] = [
 
 /** The public proxy reads the first manifest that exists under these, for one extension id. */
 const PUBLIC_PROXY_APPS = ['Code', 'Code - Insiders', 'VSCodium', 'Cursor', 'Antigravity'];
-export const PUBLIC_EXTENSION_ID = 'foreverskywalker.foreverskywalker-stellaris-cwtools';
+const PUBLIC_EXTENSION_ID = 'foreverskywalker.foreverskywalker-stellaris-cwtools';
 
-export function pathsOf({ platform }: Machine): PlatformPath {
+function pathsOf({ platform }: Machine): PlatformPath {
   return platform === 'win32' ? win32 : posix;
 }
 

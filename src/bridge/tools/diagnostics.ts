@@ -17,7 +17,7 @@ import { type Tool, tool, type ToolContext, ToolError } from '../calls/tool';
 import { count } from '../calls/wording';
 
 /** A finding as tools show it: a short path, 0-based positions, and `information` as the public tools spell it. */
-export function shownFinding(context: ToolContext, { file, diagnostic }: Finding): object {
+function shownFinding(context: ToolContext, { file, diagnostic }: Finding): object {
   const related = diagnostic.related?.slice(0, 5).map(({ file, range, message }) => ({
     file: displayPath(context, file),
     line: range.start.line,

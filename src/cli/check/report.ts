@@ -35,7 +35,7 @@ export interface ReportSummary extends Summary {
   projects: ProjectReport[];
 }
 
-export interface Report {
+interface Report {
   /** The folder that files are relative to. */
   root: string;
   diagnostics: Finding[];

@@ -9,7 +9,7 @@ export type IdShape = 'tag' | 'integer';
  */
 export type Strategy = 'first' | 'last' | 'merge' | 'error' | 'wholeFile' | 'prefix' | 'unknown';
 
-export interface OverrideRules {
+interface OverrideRules {
   usual: Strategy;
   /** For keys outside `replace` folders. */
   localisation: Strategy;

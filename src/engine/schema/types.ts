@@ -44,7 +44,7 @@ export interface TypeLocalisation {
   subtype?: Name;
 }
 
-export interface TypeModifier {
+interface TypeModifier {
   template: string;
   categories: string;
   source: RuleSource;

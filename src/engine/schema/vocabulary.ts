@@ -2,7 +2,7 @@
 export type VariableOperation = 'set_variable' | 'change_variable' | 'multiply_variable' | 'divide_variable';
 
 /** `effect = { <nameKey> = gold <valueKey> = 5 }` */
-export interface VariableEffect {
+interface VariableEffect {
   effect: string;
   nameKey: string;
   valueKey: string;

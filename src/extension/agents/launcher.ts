@@ -18,7 +18,7 @@ const LAUNCHER = 'cwtools-mcp';
 const OLDEST_NODE = 20;
 export const AS_NODE = { ELECTRON_RUN_AS_NODE: '1' };
 
-export function shellScript(node: string, proxy: string): string {
+function shellScript(node: string, proxy: string): string {
   const quoted = (text: string): string => `'${text.replaceAll("'", `'\\''`)}'`;
   return `#!/bin/sh\nELECTRON_RUN_AS_NODE=1 exec ${quoted(node)} ${quoted(proxy)} "$@"\n`;
 }

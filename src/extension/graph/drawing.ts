@@ -36,7 +36,7 @@ const PLACES = /^relative_position_id\b/i;
 /** Colours, icons and formatting, which the game does not print as letters. */
 const MARKUP = /§.|£\w+£?|#!|#\w+ |\\n/g;
 
-export interface Place {
+interface Place {
   file: string;
   /** From 0. */
   line: number;

@@ -122,7 +122,7 @@ export interface ClientRequests {
   };
 }
 
-export interface QueryRequest<Q extends QueryName> {
+interface QueryRequest<Q extends QueryName> {
   folder: string;
   name: Q;
   params: QueryParams<Q>;

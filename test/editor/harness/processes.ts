@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { run } from './window';
 
 /** The text of every log of this profile whose file name has this in it. */
-export function logText(name: string) {
+function logText(name: string) {
   const folder = join(run.userData, 'logs');
   return readdirSync(folder, { recursive: true, encoding: 'utf8' })
     .filter((file) => file.endsWith('.log') && file.includes(name))

@@ -8,7 +8,7 @@ const COLOURS = { error: 'red', warning: 'yellow', info: 'blue', hint: 'gray' } 
 const count = (n: number, noun: string): string => `${n} ${noun}${n === 1 ? '' : 's'}`;
 
 /** A mod's text must not drive the terminal. */
-export const printable = (text: string): string => text.replace(/\p{Cc}/gu, '\uFFFD');
+const printable = (text: string): string => text.replace(/\p{Cc}/gu, '\uFFFD');
 
 /** A path that a terminal or a CI runner can follow from where the command ran. */
 export function fromHere(root: string, file: string): string {

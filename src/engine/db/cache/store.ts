@@ -6,7 +6,7 @@ import { crc32 } from 'node:zlib';
 import writeFileAtomic from 'write-file-atomic';
 
 /** For all projects together. The least recently used go first. */
-export const MAX_CACHE_BYTES = 1024 * 2 ** 20;
+const MAX_CACHE_BYTES = 1024 * 2 ** 20;
 export const MAX_CACHE_FILES = 32;
 const CHECKSUM_BYTES = 4;
 

@@ -26,7 +26,7 @@ export function appendEntry(source: Source, block: Node, entry: ScriptEntry, onO
   return source.splice(at, at, `${indent}${printEntry(entry, onOneLine ? undefined : { indent, unit })}\n`);
 }
 
-export function setValue(source: Source, field: Node, value: ScriptValue): Splice {
+function setValue(source: Source, field: Node, value: ScriptValue): Splice {
   const { tree, raw } = source;
   const end = tree.end(field);
   const layout: Layout | undefined = source.beginsLine(tree.start(field))

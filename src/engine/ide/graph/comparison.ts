@@ -9,13 +9,13 @@ import type { Strategy } from '../../schema/dialect';
 import { clip, isMiss, originOf, type Miss, type Where, type Line, whereIs, lineOf } from '../answer';
 import { nearestMembers, typeNamed } from '../lookup/members';
 
-export interface Copy extends Where {
+interface Copy extends Where {
   logicalPath: string;
   /** -1 when a higher layer replaces its whole file, so that it never loads. */
   loadOrderIndex: number;
 }
 
-export interface FieldChange {
+interface FieldChange {
   field: string;
   path: string[];
   /** Among the statements with that key, from 1. */
@@ -24,7 +24,7 @@ export interface FieldChange {
   source: Line;
 }
 
-export interface Difference {
+interface Difference {
   added: FieldChange[];
   removed: FieldChange[];
   modified: {

@@ -16,7 +16,7 @@ import type { SourceFile } from '../../vfs/source-file';
 import { clip, isMiss, lineAt, miss, nearestNames, notInModel, type Miss, type Paging } from '../answer';
 import { openWorldNote } from '../lookup/members';
 
-export interface Parameter {
+interface Parameter {
   templateId: string;
   name: string;
   usageKind: string;
@@ -29,7 +29,7 @@ export interface Parameter {
 }
 
 /** One call, with all that follows from it. */
-export interface Invocation {
+interface Invocation {
   invocationId: string;
   templateId: string;
   callerFile: string;

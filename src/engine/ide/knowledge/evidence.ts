@@ -30,7 +30,7 @@ export interface KnowledgeRequest {
   limit: number;
 }
 
-export interface Evidence extends Where {
+interface Evidence extends Where {
   kind: 'project_pattern' | 'vanilla_archetype';
   id: string;
   entityType: string;

@@ -35,7 +35,7 @@ export interface TextSearch extends KeySearch {
   referenceStatus?: boolean;
 }
 
-export interface TextEntry extends Where {
+interface TextEntry extends Where {
   key: string;
   value: string;
   language: string;

@@ -34,7 +34,7 @@ export interface Target {
   position?: Position;
 }
 
-export interface Hit extends Site {
+interface Hit extends Site {
   text: string;
   /** The definition that it stands in. */
   container?: string;

@@ -16,7 +16,7 @@ import type { Completion } from '../editor/completion/offers';
 import { scopeTitle } from '../rulebook/entries';
 import { clip, lineAt, notInModel, siteAt, type Miss } from '../answer';
 
-export interface ScopeStack {
+interface ScopeStack {
   thisScope: string;
   currentScope: string;
   root: string;
@@ -24,7 +24,7 @@ export interface ScopeStack {
   fromChain: string[];
 }
 
-export interface EventTarget {
+interface EventTarget {
   name: string;
   scope: string;
   alternatives: string[];

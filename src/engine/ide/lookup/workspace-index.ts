@@ -43,7 +43,7 @@ export interface IndexSearch extends Paging {
 
 type Source = 'script' | 'asset' | 'gui';
 
-export interface AssetLink {
+interface AssetLink {
   from: string;
   kind: string;
   name: string;
@@ -67,7 +67,7 @@ const MOST_REFERENCES = 10;
 const MOST_ASSET_LINKS = 20;
 const ASSET_PATH = /\.(dds|tga|png|wav|ogg|mesh|anim|bank|shader|lua|ttf|otf)$/i;
 
-export const sourceOf = ({ key }: SourceFile): Source =>
+const sourceOf = ({ key }: SourceFile): Source =>
   key.endsWith('.gui') ? 'gui' : /\.(gfx|asset|sfx)$/.test(key) ? 'asset' : 'script';
 
 /** `common/buildings`, `events` or `interface`. */

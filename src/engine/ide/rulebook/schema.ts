@@ -13,7 +13,7 @@ import { normalisePath } from '../../vfs/workspace';
 import { clip, listing, miss, nearestNames, type Listing, type Miss, type Paging } from '../answer';
 import { entriesOf, factsOf, lineOfRule, ruleLines, rulesHash, textOfRule, type Category } from './entries';
 
-export interface TypeFacts {
+interface TypeFacts {
   name: string;
   paths: string[];
   path: string;
@@ -227,7 +227,7 @@ export function semanticCatalog(project: Project, request: CatalogRequest & Pagi
   };
 }
 
-export interface ModeInfo {
+interface ModeInfo {
   id: string;
   name: string;
   description: string;
@@ -253,7 +253,7 @@ const MODES: Record<string, [name: string, description: string]> = {
   ORDERED: ['Ordered', 'All definitions of a name count, in load order. To take something out, replace its file.'],
 };
 
-export function modeInfo({ rules }: Project, id: string): ModeInfo {
+function modeInfo({ rules }: Project, id: string): ModeInfo {
   for (const { file, node } of rules.section('override_modes_info')) {
     const entry = file.tree.children(node).find((child) => file.tree.keyText(child).toUpperCase() === id);
     if (entry === undefined) continue;

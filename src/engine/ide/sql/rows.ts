@@ -85,7 +85,7 @@ function fieldsOf(project: Project, definition: Definition | undefined): Row {
   const members: string[] = [];
   const places: Row = [];
   for (const { path, statement } of definition?.statement.fields() ?? []) {
-    const { value: written, file, start } = statement;
+    const { valueText: written, file, start } = statement;
     const value = (written.startsWith('@') && project.constants.valueOf(written, file)) || written;
     members.push(`${JSON.stringify(path)}:${JSON.stringify(NUMBER.test(value) ? Number(value) : value)}`);
     places.push(lineAt(project, file, start), statement.operator);

@@ -3,7 +3,7 @@ import { readLog } from '../../schema/load';
 import type { RuleSet } from '../../schema/rule-set';
 
 /** The type that each member returns. Letter case counts. */
-export type Members = Map<string, string>;
+type Members = Map<string, string>;
 
 export interface DataTypes {
   globals: Members;

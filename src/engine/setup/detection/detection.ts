@@ -9,7 +9,7 @@ import { dataFolder, installedAround, modAround, workshopGame } from './install'
 import { isRuleFile, isRuleSet } from './rule-sets';
 import { guessGame, type GameGuess, type GamePaths } from './scoring';
 
-export type ProjectKind = 'mod' | 'vanilla' | 'cwt-only' | 'ambiguous' | 'unsupported';
+type ProjectKind = 'mod' | 'vanilla' | 'cwt-only' | 'ambiguous' | 'unsupported';
 
 export interface Detection {
   kind: ProjectKind;

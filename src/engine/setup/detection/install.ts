@@ -17,7 +17,7 @@ export function dataFolder(install: Folder, game: Game): Folder | undefined {
 }
 
 /** The game that is installed in this folder, going by its launcher settings or its program. */
-export function installedGame(folder: Folder, games: GameCatalogue): GameId | undefined {
+function installedGame(folder: Folder, games: GameCatalogue): GameId | undefined {
   const launcher = folder.json('launcher-settings.json') ?? folder.json('launcher/launcher-settings.json');
   const game =
     games.named(launcher?.gameId) ??
