@@ -18,6 +18,7 @@ export type { Listing, Miss } from './ide/answer';
 export type { Detail, Row, StoredTable } from './ide/sql/rows';
 export type { ReplacedRows, TableSource } from './ide/sql/table-source';
 export { formatText, lineThatStopsFormatting } from './ide/edits/format';
+export type { ProjectEdits } from './ide/tasks/edits-by-name';
 export type { Refusal } from './ide/edits/rename';
 export type { Call, Callable } from './ide/editor/call-hierarchy';
 export { coloursOfText, writeColour } from './ide/editor/colours';

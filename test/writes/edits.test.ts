@@ -97,7 +97,7 @@ describe('setting and deleting a field', () => {
   it('says what is there when a name is wrong, ambiguous or broken', () => {
     expect(remove('a = { cost = 1 }', 'cots')).toMatch(/no field "cots". Nearest: cost/);
     expect(remove('e = { id = aa } e = { id = b }', 'x')).toMatch(/Nearest: aa/);
-    expect(remove('a = { x = 1 } e = { id = a }', 'x')).toMatch(/2 top-level blocks/);
+    expect(remove('a = { x = 1 } e = { id = a }', 'x')).toMatch(/2 blocks/);
     expect(remove('a = {\n\tx = 1\n', 'x')).toMatch(/^syntax_error/);
     expect(remove('a = { x = 1 }\nb = {', 'x')).toBe('a = { }\nb = {');
   });

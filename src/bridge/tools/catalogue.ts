@@ -5,7 +5,9 @@ import { MODEL_TOOLS } from '../public/tools';
 import { getLspStatus } from '../public/tools/status';
 import { parsePdxFragment } from '../public/tools/syntax';
 import type { Tool } from '../calls/tool';
+import { findExamples } from './examples';
 import { querySql } from './sql';
+import { getTranslationWork } from './translation';
 import { WRITE_TOOLS } from './write';
 
 /** Every tool of ours. To add some, export a list from a file of their group and spread it here. */
@@ -16,6 +18,8 @@ export const TOOLS: readonly Tool[] = [
   ...SHADER_TOOLS,
   ...MODEL_TOOLS,
   querySql,
+  findExamples,
+  getTranslationWork,
   ...EDITOR_TOOLS,
   ...WRITE_TOOLS,
 ];

@@ -1,3 +1,4 @@
+import { planQuickFix, planRelocation, planRename, requireUnused } from './tasks/edits-by-name';
 import { compareWithVanilla } from './graph/comparison';
 import { definitionGraph } from './graph/definition-graph';
 import { explore } from './graph/explore';
@@ -5,6 +6,7 @@ import { entityInfo } from './graph/file-facts';
 import { flow } from './graph/flow';
 import { inlineGraph } from './graph/inline';
 import { projectKnowledge } from './knowledge/evidence';
+import { findExamples } from './knowledge/examples';
 import { projectProfile } from './knowledge/profile';
 import { knowledgeRows } from './knowledge/rows';
 import { blockText, outlinePage } from './lookup/blocks';
@@ -12,6 +14,7 @@ import { assetCandidates } from './lookup/candidates';
 import { callables, constants, enumValues, staticModifiers, typeInstances } from './lookup/lists';
 import { localisationAudit, texts } from './lookup/localisation';
 import { findDefinitions, findUses } from './lookup/navigation';
+import { textHomes, translationWork } from './tasks/translation';
 import { verifyIdentifier } from './lookup/verification';
 import { completionContext, completionsAt, scopeAt } from './lookup/position';
 import { searchIndex } from './lookup/workspace-index';
@@ -34,6 +37,7 @@ export const AGENT_QUERIES = {
   explainScope,
   explore,
   findDefinitions,
+  findExamples,
   findRules,
   findUses,
   flow,
@@ -42,16 +46,22 @@ export const AGENT_QUERIES = {
   localisationAudit,
   outlinePage,
   overrideModes,
+  planQuickFix,
+  planRelocation,
+  planRename,
   projectKnowledge,
   projectProfile,
   rankRules,
+  requireUnused,
   schema,
   scopeAt,
   scopeBridges,
   searchIndex,
   semanticCatalog,
   staticModifiers,
+  textHomes,
   texts,
+  translationWork,
   typeInstances,
   verifyIdentifier,
 };

@@ -78,6 +78,15 @@ export function textsOf(project: Project, key: Name): LocalisedText[] {
   });
 }
 
+/** The mod's own text for a key. Of a CSV file, only the checked languages are in the index, so its row is read. */
+export function ownText(project: Project, key: Name, language: string): string | undefined {
+  const indexed = project.game.localisation.format === 'csv' ? project.plan.settings.languages[0] : language;
+  const { ranked } = outcomeOf(project, { set: project.sets.localisation(indexed), name: key });
+  const entry = ranked.find(({ file }) => file.layer.origin === 'workspace');
+  const text = entry && entryText(project, entry, language);
+  return indexed !== language && (text === '' || text === 'x') ? undefined : text;
+}
+
 const TITLE_FIELDS = ['title', 'name'];
 
 /** The keys whose texts the game shows for a symbol, its title first. */

@@ -5,6 +5,7 @@ import { changeSetting } from '../settings';
 import { showMenu } from '../status/menu';
 import { copyBugReport } from './bug-report';
 import { compareWithGame, ignoreCode } from './editing';
+import { findExamples } from './examples';
 import { chooseMod, findGame, pickGame } from './game';
 import { needBridge, needOwnServer, needProject } from './needs';
 import { registerReadOnlySwitch } from './read-only';
@@ -21,6 +22,7 @@ const COMMANDS: Record<string, (session: Session, argument?: unknown) => unknown
   findGame,
   copyBugReport,
   compareWithGame,
+  findExamples,
   ignoreCode,
   showGraph: ({ graphs }) => graphs.showActiveFile(),
   chooseRules,

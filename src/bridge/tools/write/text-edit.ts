@@ -102,6 +102,13 @@ export function runEdits(
   });
 }
 
+/** An answer that does not repeat what the caller sent: the diffs come only with a preview. */
+export function briefly({ data: { success, mode, ...data }, candidates, message }: EditResult): object {
+  const filled = Object.entries(data).filter(([, value]) => !Array.isArray(value) || value.length > 0);
+  const diffs = mode === 'preview' ? candidates.map(({ diff }) => (diff as { unified: string }).unified) : undefined;
+  return { success, message, ...Object.fromEntries(filled), diffs };
+}
+
 function candidate(context: ToolContext, { change, base, plan }: Draft): Record<string, unknown> {
   const filePath = displayPath(context, change.file);
   return {

@@ -1,14 +1,14 @@
-import { Flag, NO_NODE, ROOT, type Node } from '../../syntax/tree';
+import { Flag, Kind, NO_NODE, ROOT, type Node } from '../../syntax/tree';
 import { changeField, setWord } from './fields';
-import { definitionsNamed, findDefinition, ownId } from './locate';
+import { definitionsNamed, findDefinition } from './locate';
 import { EditRefused, type FieldChange, type Splice } from './request';
 import type { Source } from './source';
 
 /** Copies a definition's bytes, comments and all, to just below it. */
 export function cloneDefinition(source: Source, name: string, newName: string, overrides: FieldChange[]): Splice {
   const { tree, raw } = source;
-  const original = findDefinition(tree, name);
-  if (definitionsNamed(tree, newName).length > 0) {
+  const original = findDefinition(source, name);
+  if (definitionsNamed(source, newName).length > 0) {
     throw new EditRefused(`"${newName}" is already defined in this file. Choose another newSymbol.`);
   }
   const siblings = tree.children(ROOT);
@@ -19,7 +19,8 @@ export function cloneDefinition(source: Source, name: string, newName: string, o
   const apply = (change: (definition: Node) => Splice): void => {
     copy = copy.edited(change(copy.tree.children(ROOT).at(-1) as Node));
   };
-  apply((definition) => rename(copy, definition, newName));
+  const nameKey = source.findDefinitions().find(({ node }) => node === original)?.nameKey;
+  apply((definition) => rename(copy, definition, newName, nameKey));
   for (const override of overrides) apply((definition) => changeField(copy, definition, override));
 
   const lineEnd = source.lineEnd(end);
@@ -27,9 +28,9 @@ export function cloneDefinition(source: Source, name: string, newName: string, o
   return { start: at, end: at, bytes: source.style.lineEnd.repeat(2) + copy.raw };
 }
 
-function rename(source: Source, definition: Node, name: string): Splice {
+function rename(source: Source, definition: Node, name: string, nameKey: string = 'id'): Splice {
   const { tree } = source;
-  const id = ownId(tree, definition);
+  const id = tree.find(definition, tree.names.id(nameKey), Kind.Leaf);
   return id === NO_NODE
     ? source.splice(tree.start(definition), tree.keyEnd(definition), name)
     : setWord(source, id, name);

@@ -1,31 +1,38 @@
 import { distance } from 'fastest-levenshtein';
 import { Kind, NO_NODE, ROOT, type Node, type Tree } from '../../syntax/tree';
 import { EditRefused, type PathStep } from './request';
+import type { Source } from './source';
 
-export const ownId = (tree: Tree, block: Node): Node => tree.find(block, tree.names.id('id'), Kind.Leaf);
+const ownId = (tree: Tree, block: Node): Node => tree.find(block, tree.names.id('id'), Kind.Leaf);
 
 const topBlocks = (tree: Tree): Node[] => tree.children(ROOT).filter((node) => tree.kind(node) === Kind.Block);
 
-/** The top-level blocks that have this key or this `id`. */
-export function definitionsNamed(tree: Tree, name: string): Node[] {
+/** The top-level blocks that have this key or this `id`. Failing those, nested definitions, such as a focus. */
+export function definitionsNamed(source: Source, name: string): Node[] {
+  const { tree } = source;
   const wanted = tree.names.id(name);
-  return topBlocks(tree).filter((block) => {
+  const top = topBlocks(tree).filter((block) => {
     const id = ownId(tree, block);
     return tree.key(block) === wanted || (id !== NO_NODE && tree.value(id) === wanted);
   });
+  if (top.length > 0) return top;
+  const nested = source.findDefinitions().filter((each) => tree.names.id(each.name) === wanted);
+  return [...new Set(nested.map(({ node }) => node))].filter((node) => node !== ROOT && tree.hasBody(node));
 }
 
-export function findDefinition(tree: Tree, name: string): Node {
-  const [block, ...others] = definitionsNamed(tree, name);
+export function findDefinition(source: Source, name: string): Node {
+  const { tree } = source;
+  const [block, ...others] = definitionsNamed(source, name);
   if (block === undefined) {
-    const present = topBlocks(tree).map((node) => {
+    const top = topBlocks(tree).map((node) => {
       const id = ownId(tree, node);
       return id === NO_NODE ? tree.keyText(node) : tree.valueText(id);
     });
-    throw new EditRefused(`No top-level block has the key or id "${name}".${suggest(name, present)}`);
+    const present = [...top, ...source.findDefinitions().map((each) => each.name)];
+    throw new EditRefused(`No definition or top-level block has the key or id "${name}".${suggest(name, present)}`);
   }
   if (others.length > 0) {
-    throw new EditRefused(`${others.length + 1} top-level blocks are named "${name}". Use an id, or edit_script.`);
+    throw new EditRefused(`${others.length + 1} blocks are named "${name}". Use an id, or edit_script.`);
   }
   // Where a broken block ends is a guess, and an edit must not rest on one.
   const problem = tree.problems.find(({ start }) => start >= tree.start(block) && start < tree.end(block));

@@ -2,13 +2,17 @@ import { basename } from 'node:path';
 import { encodingOf } from '../../base/encoding';
 import { GAMES } from '../../games/catalogue';
 import { PROFILES } from '../../games/profiles';
+import { findInstances } from '../../resolve/instances';
 import type { Project } from '../../resolve/project';
+import { parseScript } from '../../syntax/parser';
 import { refuseUtf16 } from './file-encoding';
 import { localise } from './localise';
+import { spliceRanges } from './ranges';
 import { replaceText } from './replace';
 import { EditRefused, type EditOutcome, type EditPlan, type EditRequest, type Splice } from './request';
-import { BOM_BYTES, Source, type Parsed } from './source';
+import { BOM_BYTES, Source, type NamedNode, type Parsed } from './source';
 import { textHolders } from './text-holders';
+import { checkTranslation } from './translation-check';
 import { describeTypedEdit, typedEdit } from './typed';
 
 /** Works out an agent's edit as splices of the given bytes. For localisation, the project must be indexed. */
@@ -16,10 +20,8 @@ export function planEdit(request: EditRequest, project?: Project): EditOutcome {
   const { file, game: id, edit, bytes, saved } = request;
   const game = GAMES[id];
   const isBuffer = saved !== undefined;
-  const savedAs = encodingOf(
-    saved ?? bytes,
-    edit.kind === 'localise' ? game.localisation.encoding : game.scriptEncoding,
-  );
+  const isText = edit.kind === 'localise' || (edit.kind === 'ranges' && /\.(yml|csv)$/i.test(file));
+  const savedAs = encodingOf(saved ?? bytes, isText ? game.localisation.encoding : game.scriptEncoding);
   const encoding = savedAs ?? 'utf8';
   try {
     refuseUtf16(bytes);
@@ -43,6 +45,18 @@ function parsedBy(project: Project, path: string, bytes: Buffer): Parsed | undef
   return file.kind === 'localisation' ? { names, table: project.table(file) } : undefined;
 }
 
+/** The same bytes parse to the same node numbers, whatever table of names is used. */
+function definitionsOf(project: Project, path: string, bytes: Buffer): NamedNode[] {
+  const file = project.workspace.find(path);
+  if (!file) return [];
+  const tree = parseScript(bytes, project.names);
+  return findInstances(project, file, tree).map(({ node, nameNode, name }) => ({
+    node,
+    name: project.names.text(name),
+    nameKey: nameNode === node ? undefined : tree.keyText(nameNode),
+  }));
+}
+
 function plan(source: Source, { file, game: id, edit }: EditRequest, project?: Project): EditPlan {
   const game = GAMES[id];
   const rawText = (splice: Splice, summary: string): EditPlan => {
@@ -52,9 +66,15 @@ function plan(source: Source, { file, game: id, edit }: EditRequest, project?: P
   };
   switch (edit.kind) {
     case 'typed':
+      source.findDefinitions = () => (project ? definitionsOf(project, file, source.bytes) : []);
       return { splices: [typedEdit(source, edit.operation, PROFILES[id])], summary: describeTypedEdit(edit.operation) };
     case 'localise':
-      return localise(source, edit, game, project && textHolders(project, file, edit));
+      return {
+        ...localise(source, edit, game, project && textHolders(project, file, edit)),
+        translationNotes: project && checkTranslation(project, edit),
+      };
+    case 'ranges':
+      return { splices: spliceRanges(source, edit), summary: edit.summary };
     case 'replace':
       return rawText(replaceText(source, edit.oldString, edit.newString), `Replace "${excerpt(edit.oldString)}"`);
     case 'create': {

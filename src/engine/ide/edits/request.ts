@@ -1,5 +1,5 @@
 /** The edits that agents may ask for, and what comes back. Words have been checked by the caller; text has not. */
-import type { GameId } from '../../base/types';
+import type { GameId, TextEdit } from '../../base/types';
 import type { Encoding } from '../../base/encoding';
 import type { VariableOperation } from '../../schema/vocabulary';
 import type { Operator } from '../../syntax/tree';
@@ -79,12 +79,24 @@ export interface LocalisationEdit {
   fillOnly?: string[];
   /** Keys that other files gain from edits which are not on disk yet. */
   stagedElsewhere?: TextHolder[];
+  /** A translation may have other variables, commands and markup than its source. */
+  acceptsOtherMarkup?: boolean;
+}
+
+/** One file's part of an edit that the engine has worked out, such as a rename. */
+export interface RangesEdit {
+  kind: 'ranges';
+  edits: TextEdit[];
+  /** Of the text that the ranges are in. Undefined for a new file. */
+  stamp?: string;
+  summary: string;
 }
 
 export type Edit =
   | { kind: 'typed'; operation: TypedOperation }
   | { kind: 'create'; content: string }
   | { kind: 'replace'; oldString: string; newString: string }
+  | RangesEdit
   | LocalisationEdit;
 
 export interface EditRequest {
@@ -115,6 +127,8 @@ export interface EditPlan {
     /** The other files that define a key which the edit writes. */
     alsoIn: TextHolder[];
   };
+  /** Where a translation differs from its source. */
+  translationNotes?: string[];
   /** How many more faults the parser finds afterwards, or `clean` for none at all. Only raw text can add any. */
   syntaxErrorsAdded?: number | 'clean';
 }

@@ -3,7 +3,7 @@ import { isLineEnd } from '../../syntax/lexer';
 import type { LocalisationTable } from '../../syntax/localisation';
 import { Names } from '../../base/names';
 import { parseScript } from '../../syntax/parser';
-import type { Tree } from '../../syntax/tree';
+import type { Node, Tree } from '../../syntax/tree';
 import { requireHoldable } from './file-encoding';
 import type { Splice } from './request';
 
@@ -28,10 +28,18 @@ export interface Parsed {
   table?: LocalisationTable;
 }
 
+/** A definition as the rules see it, at any depth. `nameKey` is the field that holds its name, if its key does not. */
+export interface NamedNode {
+  node: Node;
+  name: string;
+  nameKey?: string;
+}
+
 /** A file's bytes, and the habits that new text in it has to follow. */
 export class Source {
   readonly start: number;
   readonly style: Style;
+  findDefinitions: () => NamedNode[] = () => [];
   private known?: Parsed;
   private whole?: string;
 

@@ -21,7 +21,7 @@ export function typedEdit(source: Source, operation: TypedOperation, profile: Ga
   if (operation.operation === 'clone_definition') {
     return cloneDefinition(source, operation.source, operation.newSymbol, operation.overrides ?? []);
   }
-  const definition = findDefinition(source.tree, operation.target);
+  const definition = findDefinition(source, operation.target);
   switch (operation.operation) {
     case 'set_definition_field':
       return changeField(source, definition, { action: 'set', ...operation });

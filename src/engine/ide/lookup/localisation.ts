@@ -9,6 +9,7 @@ import type { Project } from '../../resolve/project';
 import type { SourceFile } from '../../vfs/source-file';
 import {
   clip,
+  isMiss,
   listing,
   miss,
   nearestNames,
@@ -65,23 +66,27 @@ export function presentLanguages(project: Project, files: readonly SourceFile[])
   return [...new Set([...plan.settings.languages, ...others])];
 }
 
+/** Takes a header's name with or without `l_`. */
+export function languageNamed({ game }: Project, given: string): { language: string } | Miss {
+  const language = given
+    .trim()
+    .toLowerCase()
+    .replace(/^l_|:$/g, '');
+  if (language && game.localisation.languages.includes(language)) return { language };
+  const known = game.localisation.languages.filter(Boolean).map((each) => `l_${each}`);
+  return miss(
+    'language_not_found',
+    `This game's languages are ${known.join(', ')}.`,
+    nearestNames(`l_${language}`, known, 1),
+  );
+}
+
 export function texts(project: Project, request: TextSearch): Texts | Miss {
   const { names, sets, game, plan } = project;
-  const [asked, reference] = [request.language, request.compareWith].map((given) =>
-    given
-      ?.trim()
-      .toLowerCase()
-      .replace(/^l_|:$/g, ''),
-  );
-  const unknown = [asked, reference].find((language) => language && !game.localisation.languages.includes(language));
-  if (unknown) {
-    const known = game.localisation.languages.filter(Boolean).map((language) => `l_${language}`);
-    return miss(
-      'language_not_found',
-      `This game's languages are ${known.join(', ')}.`,
-      nearestNames(`l_${unknown}`, known, 1),
-    );
-  }
+  const named = [request.language, request.compareWith].map((given) => (given ? languageNamed(project, given) : {}));
+  const unknown = named.find(isMiss);
+  if (unknown) return unknown;
+  const [asked, reference] = (named as { language?: string }[]).map(({ language }) => language);
   const files = loadedFiles(project, 'localisation');
   const present = presentLanguages(project, files);
   const languages = asked ? [asked] : request.key && request.mode === 'exact' ? present : plan.settings.languages;
