@@ -1,8 +1,7 @@
 import type { Backend } from './backend';
 import { ToolError } from './calls/tool';
+import { INVALID_PARAMS, METHOD_NOT_FOUND } from './json-rpc';
 
-const METHOD_NOT_FOUND = -32601;
-const INVALID_PARAMS = -32602;
 /** vscode-jsonrpc's codes for a connection that broke, and LSP's for a server that has yet to start. */
 const CONNECTION_LOST = [-32099, -32098, -32097, -32096, -32002];
 

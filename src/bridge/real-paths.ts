@@ -1,13 +1,13 @@
 import { readlinkSync, realpathSync } from 'node:fs';
 import nativePath, { basename, dirname, join, type PlatformPath, resolve } from 'node:path';
+import { isMissing } from './file-errors';
 
 /** Where a path really leads, whether or not its last parts exist. A link to nothing counts as its target. */
 export function realPath(path: string): string {
   try {
     return realpathSync.native(path);
   } catch (error) {
-    const { code } = error as NodeJS.ErrnoException;
-    if (code !== 'ENOENT' && code !== 'ENOTDIR') throw error;
+    if (!isMissing(error)) throw error;
   }
   if (dirname(path) === path) return path;
   const parent = realPath(dirname(path));

@@ -55,6 +55,13 @@ export function pageCounts({ items, totalCount }: Listing<unknown>, cursor: numb
   return { totalCount, returnedCount: items.length, truncated, nextCursor: truncated ? end : null };
 }
 
+export function mapItems<Whole extends Listing<unknown>, Shown>(
+  listing: Whole,
+  show: (item: Whole['items'][number]) => Shown,
+): Omit<Whole, 'items'> & Listing<Shown> {
+  return { ...listing, items: listing.items.map(show) };
+}
+
 /** As {@link paged}, for a whole list that the bridge holds. Only what the limit allows goes through `show`. */
 export function pageOfList<T, Shown>(
   context: ToolContext,

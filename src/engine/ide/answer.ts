@@ -4,7 +4,7 @@ import type { Origin } from '../base/types';
 import type { Project } from '../resolve/project';
 import type { SourceFile, Place } from '../vfs/source-file';
 
-/** As the public CWTools clients count: `line` from 1, `column` from 0. */
+/** `line` counts from 1, and `column` from 0. */
 export interface Site extends Line {
   column: number;
 }

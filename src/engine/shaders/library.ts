@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
+import { addTo } from '../base/add-to';
 import type { Project } from '../resolve/project';
 import type { Content, SourceFile } from '../vfs/source-file';
 import { normalisePath } from '../vfs/workspace';
-import { append } from './lists';
 import { canHold } from './syntax/conditions';
 import { parseShader } from './syntax/parser';
 import type { Named, Shader } from './syntax/shader';
@@ -49,7 +49,7 @@ export class Library {
 
   constructor(private readonly project: Project) {
     this.files = project.filesOfKind('shader');
-    for (const file of this.files) append(this.byName, posix.basename(file.key), file);
+    for (const file of this.files) addTo(this.byName, posix.basename(file.key), file);
   }
 
   /** The files that a path names: from a layer's root, from the shader folder, or else by its end. */
@@ -102,7 +102,7 @@ export class Library {
   includers(file: SourceFile): Set<SourceFile> {
     const direct = new Map<SourceFile, SourceFile[]>();
     for (const { from, targets } of this.files.flatMap((each) => this.includesOf(each))) {
-      if (targets.length === 1) append(direct, targets[0], from);
+      if (targets.length === 1) addTo(direct, targets[0], from);
     }
     const found = new Set(direct.get(file));
     for (const each of found) for (const from of direct.get(each) ?? []) found.add(from);

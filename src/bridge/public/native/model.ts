@@ -23,7 +23,8 @@ import { NO_SCOPE } from '../tools/scopes';
 import { type ToolContext, ToolError } from '../../calls/tool';
 import { PACK_FILES, packFile } from '../../writes/confine';
 import { type Command, command } from './command';
-import { pageCounts } from '../../calls/paging';
+import { mapItems, pageCounts } from '../../calls/paging';
+import { withEvidenceKind, withVanilla } from '../shapes';
 
 const MOST_ITEMS = 5000;
 const TEXT = z.string().trim().max(1000).default('');
@@ -127,7 +128,8 @@ export const MODEL_COMMANDS: Record<string, Command> = {
   queryTypes: answering(
     [TEXT, TEXT, limit(50), z.boolean().default(false)],
     async ([typeName, filter, limit, vanillaOnly], context) => {
-      return listed('instances', await ask(context, 'typeInstances', { typeName, filter, limit, vanillaOnly }));
+      const found = await ask(context, 'typeInstances', { typeName, filter, limit, vanillaOnly });
+      return listed('instances', mapItems(found, withVanilla));
     },
   ),
 
@@ -212,11 +214,10 @@ export const MODEL_COMMANDS: Record<string, Command> = {
   })),
 
   // It answers from the live model, so `databasePath` is never opened.
-  queryProjectKnowledgeDb: answering([options(KNOWLEDGE_QUERY)], async ([request], context) => ({
-    status: 'ready',
-    staleReasons: [],
-    ...(await ask(context, 'projectKnowledge', request)),
-  })),
+  queryProjectKnowledgeDb: answering([options(KNOWLEDGE_QUERY)], async ([request], context) => {
+    const found = await ask(context, 'projectKnowledge', request);
+    return { status: 'ready', staleReasons: [], ...found, evidence: found.evidence.map(withEvidenceKind) };
+  }),
 
   exportProjectKnowledge: answering(
     [options(z.object({ databasePath: z.string().default(PACK_FILES.database), domains: NAMES }))],

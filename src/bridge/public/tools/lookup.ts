@@ -1,12 +1,27 @@
 import { z } from 'zod';
+import type { Listing } from '../../../lsp/contract';
 import { ask } from '../../calls/model';
-import { pageArguments, paged } from '../../calls/paging';
-import type { Tool } from '../../calls/tool';
+import { mapItems, pageArguments, paged } from '../../calls/paging';
+import type { Tool, ToolContext } from '../../calls/tool';
 import { count } from '../../calls/wording';
 import { flag, LINE, matching, name, nearestNote, optionalFile, readTool, text } from '../../calls/read-tool';
+import { fromZero, withSource, withVanilla } from '../shapes';
 
 const group = 'lookup';
 const filter = text('A part of the name, in any case').optional();
+
+/** One page of things that match a filter, in the field `list`. */
+function namesPage(
+  context: ToolContext,
+  found: Listing<unknown> & { nearest?: string[] },
+  search: { filter?: string; cursor: number },
+  noun: string,
+  list: string,
+): object {
+  const { counts, items, more } = paged(context, found, search);
+  const summary = `${count(counts.totalCount, noun)}${matching(search.filter)}.${nearestNote(found.nearest)}${more}`;
+  return { summary, ...counts, lineNumberBase: 1, [list]: items };
+}
 
 function callableTool(type: 'Effect' | 'Trigger'): Tool {
   const noun = type.toLowerCase();
@@ -21,9 +36,7 @@ function callableTool(type: 'Effect' | 'Trigger'): Tool {
     }),
     async run({ filter, limit = filter ? 200 : 50, cursor }, context) {
       const found = await ask(context, 'callables', { type, filter, limit: Math.min(Math.floor(limit), 1000), cursor });
-      const { counts, items, more } = paged(context, found, { cursor });
-      const summary = `${count(counts.totalCount, `scripted ${noun}`)}${matching(filter)}.${nearestNote(found.nearest)}${more}`;
-      return { summary, ...counts, lineNumberBase: 1, [`${noun}s`]: items };
+      return namesPage(context, found, { filter, cursor }, `scripted ${noun}`, `${noun}s`);
     },
   });
 }
@@ -44,7 +57,7 @@ function candidateTool(kind: 'sprite' | 'sound'): Tool {
     }),
     async run({ file, ...search }, context) {
       const found = await ask(context, 'assetCandidates', { ...search, kind, file: await optionalFile(context, file) });
-      const { counts, items, more } = paged(context, found, search);
+      const { counts, items, more } = paged(context, mapItems(found, withSource), search);
       return {
         summary: `${count(counts.totalCount, kind)} ranked by likeness to "${found.searchedFor}".${more}`,
         ...counts,
@@ -69,9 +82,8 @@ export const LOOKUP_TOOLS: readonly Tool[] = [
     }),
     async run({ vanilla, ...search }, context) {
       const found = await ask(context, 'typeInstances', { ...search, vanillaOnly: vanilla });
-      const { counts, items, more } = paged(context, found, search);
-      const summary = `${count(counts.totalCount, `${found.typeName} id`)}${matching(search.filter)}.${nearestNote(found.nearest)}${more}`;
-      return { summary, typeName: found.typeName, ...counts, lineNumberBase: 1, instances: items };
+      const { typeName } = found;
+      return { ...namesPage(context, mapItems(found, withVanilla), search, `${typeName} id`, 'instances'), typeName };
     },
   }),
   callableTool('Effect'),
@@ -100,10 +112,7 @@ export const LOOKUP_TOOLS: readonly Tool[] = [
       'The named modifiers that effects can apply, with what each does. For modifier keys such as ship_speed_mult use query_rules. Lines are 1-based.',
     input: z.object({ filter, ...pageArguments(300, 1000) }),
     async run(search, context) {
-      const found = await ask(context, 'staticModifiers', search);
-      const { counts, items, more } = paged(context, found, search);
-      const summary = `${count(counts.totalCount, 'static modifier')}${matching(search.filter)}.${nearestNote(found.nearest)}${more}`;
-      return { summary, ...counts, lineNumberBase: 1, modifiers: items };
+      return namesPage(context, await ask(context, 'staticModifiers', search), search, 'static modifier', 'modifiers');
     },
   }),
   readTool({
@@ -113,13 +122,7 @@ export const LOOKUP_TOOLS: readonly Tool[] = [
       'The @ constants and their values: those that every file sees, then those of single files. For variables set at run time use query_enums with "variable". Lines are 1-based.',
     input: z.object({ filter, ...pageArguments(200, 1000) }),
     async run(search, context) {
-      const { counts, items, more } = paged(context, await ask(context, 'constants', search), search);
-      return {
-        summary: `${count(counts.totalCount, 'constant')}${matching(search.filter)}.${more}`,
-        ...counts,
-        lineNumberBase: 1,
-        variables: items,
-      };
+      return namesPage(context, await ask(context, 'constants', search), search, 'constant', 'variables');
     },
   }),
   readTool({
@@ -249,11 +252,6 @@ export const LOOKUP_TOOLS: readonly Tool[] = [
   candidateTool('sprite'),
   candidateTool('sound'),
 ];
-
-/** The public index tools count lines from 0. */
-function fromZero<T extends { line: number }>(place: T): T {
-  return { ...place, line: place.line - 1 };
-}
 
 /** It exists as the kind that was asked for, and only a filter on its place or spelling hid it. */
 function matchesOtherwise(typeName: string | undefined, kinds: string[]): boolean {

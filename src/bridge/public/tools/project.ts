@@ -9,6 +9,7 @@ import { writeTool } from '../../writes/write-tool';
 import { amount, flag, readTool, text } from '../../calls/read-tool';
 import { shown } from '../../calls/paths';
 import { paged } from '../../calls/paging';
+import { withEvidenceKind } from '../shapes';
 
 const group = 'project';
 const words = (about: string, most: number): z.ZodOptional<z.ZodArray<z.ZodString>> =>
@@ -104,7 +105,7 @@ export const PROJECT_TOOLS: readonly Tool[] = [
     input: KNOWLEDGE_QUERY,
     async run(request, context) {
       const { evidence, totalCount, ...rest } = await ask(context, 'projectKnowledge', request);
-      const { counts, items } = paged(context, { items: evidence, totalCount }, { cursor: 0 }, 15_000);
+      const { counts, items } = paged(context, { items: evidence.map(withEvidenceKind), totalCount }, {}, 15_000);
       const ids = new Set(items.map(({ id }) => id));
       const more = counts.truncated
         ? ` Showing the best ${items.length}; narrow with domains, entityTypes or identifiers.`

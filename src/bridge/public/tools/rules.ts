@@ -4,10 +4,11 @@ import { ask, requireOneOf } from '../../calls/model';
 import { readablePath } from '../../calls/paths';
 import { projectStatus } from '../../calls/project';
 import { within } from '../../real-paths';
-import { pageArguments, paged } from '../../calls/paging';
+import { mapItems, pageArguments, paged } from '../../calls/paging';
 import type { Tool, ToolContext } from '../../calls/tool';
 import { count } from '../../calls/wording';
 import { flag, matching, nearestNote, readTool, text } from '../../calls/read-tool';
+import { withHardFacts } from '../shapes';
 
 const group = 'rules';
 const CATEGORIES = ['trigger', 'effect', 'scope_change', 'modifier'] as const;
@@ -35,7 +36,7 @@ export const RULE_TOOLS: readonly Tool[] = [
     }),
     async run(search, context) {
       const found = await ask(context, 'findRules', search);
-      const { counts, items, more } = paged(context, found, search);
+      const { counts, items, more } = paged(context, mapItems(found, withHardFacts), search);
       const where = search.scope ? ` in ${search.scope} scope` : '';
       const notes = found.notes.map((note) => ` ${note}`).join('');
       return {
@@ -61,7 +62,8 @@ export const RULE_TOOLS: readonly Tool[] = [
     }),
     async run({ category, ...search }, context) {
       const found = await ask(context, 'rankRules', { ...search, category: category === 'all' ? undefined : category });
-      const { counts, items, more } = paged(context, found, search);
+      const ranked = mapItems(found, (each) => ({ ...each, rule: withHardFacts(each.rule) }));
+      const { counts, items, more } = paged(context, ranked, search);
       const best =
         items.length > 0
           ? ` The best: ${items

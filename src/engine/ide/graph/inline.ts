@@ -13,7 +13,7 @@ import type { Project } from '../../resolve/project';
 import { Flag, Kind, ROOT } from '../../syntax/tree';
 import { Trait } from '../../syntax/words';
 import type { SourceFile } from '../../vfs/source-file';
-import { clip, isMiss, lineAt, miss, nearestNames, notInModel, type Miss, type Paging } from '../answer';
+import { clip, isMiss, lineAt, listing, miss, nearestNames, notInModel, type Miss, type Paging } from '../answer';
 import { openWorldNote } from '../lookup/members';
 
 interface Parameter {
@@ -59,10 +59,10 @@ export interface InlineSearch extends Paging {
 }
 
 export function inlineGraph(project: Project, request: InlineSearch): InlineGraph | Miss {
-  const { limit, cursor = 0 } = request;
+  const { cursor = 0 } = request;
   const found = findCalls(project, request);
   if (isMiss(found)) return found;
-  const calls = found.calls.slice(cursor, cursor + limit);
+  const calls = listing(found.calls, request, (call) => call).items;
   const templates = [...new Set([found.template, ...calls.map(({ template }) => template)])].filter(
     (file) => file !== undefined,
   );

@@ -31,7 +31,6 @@ export interface KnowledgeRequest {
 }
 
 interface Evidence extends Where {
-  kind: 'project_pattern' | 'vanilla_archetype';
   id: string;
   entityType: string;
   domain: string;
@@ -163,7 +162,6 @@ function evidenceOf(project: Project, definition: Definition, score: number): Ev
   const { file, id, type, statement } = definition;
   const title = displayName(project, definition);
   return {
-    kind: originOf(file) === 'vanilla' ? 'vanilla_archetype' : 'project_pattern',
     id,
     entityType: type,
     domain: categoryOf(project, file),

@@ -25,7 +25,6 @@ export interface CandidateSearch extends Paging {
 export interface Candidate extends Where {
   name: string;
   kind: string;
-  source: 'mod' | 'vanilla';
   /** From 0 to 100. */
   score: number;
 }
@@ -81,7 +80,6 @@ export function assetCandidates(
       name: names.text(member.name),
       score,
       kind: kindOf(project, member.set),
-      source: originOf(member.file) === 'vanilla' ? 'vanilla' : 'mod',
       ...(member.file.kind === 'asset'
         ? { file: member.file.absolute, line: 1, origin: originOf(member.file) }
         : whereIs(project, member)),

@@ -54,13 +54,12 @@ function search<T>(
 export function typeInstances(
   project: Project,
   request: Filter & { typeName: string; vanillaOnly?: boolean },
-): (Found<Where & { id: string; vanilla: boolean }> & { typeName: string }) | Miss {
+): (Found<Where & { id: string }> & { typeName: string }) | Miss {
   const type = typeNamed(project, request.typeName);
   if (isMiss(type)) return type;
-  const show = (member: Declaration): Where & { id: string; vanilla: boolean } => ({
+  const show = (member: Declaration): Where & { id: string } => ({
     id: project.names.text(member.name),
     ...whereIs(project, member),
-    vanilla: originOf(member.file) === 'vanilla',
   });
   return { typeName: project.names.text(type.set).slice(1, -1), ...search(project, [type.set], request, show, false) };
 }

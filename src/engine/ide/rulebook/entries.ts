@@ -31,7 +31,9 @@ export interface RuleFacts {
   syntax: string;
   sourceFile?: string;
   sourceLine?: number;
-  hardFacts: { category: Category; supportedScopes: string[]; pushScope?: string; valueReferences?: string[] };
+  category: Category;
+  pushScope?: string;
+  valueReferences: string[];
 }
 
 const MOST_SYNTAX = 900;
@@ -43,7 +45,7 @@ export function scopeNames({ rules }: Project, scopes: ScopeList): string[] {
   return (scopes ?? [ANY_SCOPE]).map((scope) => rules.scopes.name(scope));
 }
 
-/** As `scopes.cwt` heads it, which is how the public clients show the scope at a place. */
+/** As `scopes.cwt` heads it, such as `Country`. */
 export const scopeTitle = ({ rules }: Project, scope: Scope = ANY_SCOPE): string => rules.scopes.all[scope].title;
 
 export function scopeNamed({ rules: { scopes } }: Project, given: string): { scope: Scope } | Miss {
@@ -184,12 +186,9 @@ export function factsOf(project: Project, each: Entry): RuleFacts {
     syntax: clip(syntax, MOST_SYNTAX),
     sourceFile: source?.file.path,
     sourceLine: source && lineOfRule(source),
-    hardFacts: {
-      category,
-      supportedScopes: scopes,
-      pushScope: entered === undefined ? undefined : project.rules.scopes.name(entered),
-      valueReferences: references.length > 0 ? references.slice(0, 20) : undefined,
-    },
+    category,
+    pushScope: entered === undefined ? undefined : project.rules.scopes.name(entered),
+    valueReferences: references.slice(0, 20),
   };
 }
 

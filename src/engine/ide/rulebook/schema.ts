@@ -211,8 +211,8 @@ export function semanticCatalog(project: Project, request: CatalogRequest & Pagi
     definitionTypeCount: types.length,
     unknownNames: [...wanted, ...wantedTypes].filter((name) => !known.has(name)),
     rules: listing(entries, request, (each) => {
-      const { name, hardFacts } = factsOf(project, each);
-      return { name, ...hardFacts, valueReferences: hardFacts.valueReferences ?? [] };
+      const { name, category, scopes, pushScope, valueReferences } = factsOf(project, each);
+      return { name, category, supportedScopes: scopes, pushScope, valueReferences };
     }).items,
     definitionTypes: shown.map((type) => ({
       ...typeFacts(project, type),

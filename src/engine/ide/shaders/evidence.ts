@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { addTo } from '../../base/add-to';
 import type { Project } from '../../resolve/project';
 import { Byte } from '../../base/byte';
 import type { Name } from '../../base/names';
@@ -6,7 +7,6 @@ import type { Range } from '../../base/types';
 import type { Contract } from '../../shaders/knowledge';
 import { keyOf, wordsAt } from '../../syntax/reading';
 import { Kind, ROOT } from '../../syntax/tree';
-import { append } from '../../shaders/lists';
 import { findSelections, type Selection } from '../../shaders/selections';
 import type { Caller, Reach } from './reach';
 import { locate, showFile, type ShownFile } from './shapes';
@@ -97,7 +97,7 @@ export class Evidence {
     const { project } = this.reach;
     if (!this.spriteUses) {
       this.spriteUses = new Map();
-      for (const use of findSelections(project, 'sprite')) append(this.spriteUses, project.names.fold(use.value), use);
+      for (const use of findSelections(project, 'sprite')) addTo(this.spriteUses, project.names.fold(use.value), use);
     }
     return this.spriteUses.get(project.names.id(sprite)) ?? [];
   }

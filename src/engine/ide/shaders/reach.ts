@@ -1,9 +1,9 @@
+import { addTo } from '../../base/add-to';
 import type { Project } from '../../resolve/project';
 import type { Name } from '../../base/names';
 import type { SourceFile } from '../../vfs/source-file';
 import { type Contract, type Knowledge, readKnowledge } from '../../shaders/knowledge';
 import { Library } from '../../shaders/library';
-import { append } from '../../shaders/lists';
 import { byPlace, findSelections, type Selection } from '../../shaders/selections';
 import { type Declared, findDeclarations } from './shapes';
 
@@ -48,10 +48,10 @@ export class Reach {
     this.gameVersion = this.knowledge.gameVersion ?? version ?? null;
     this.library = new Library(project);
     for (const each of findDeclarations(project, ({ kind }) => kind === 'effect')) {
-      append(this.declared, names.id(each.declaration.name), each);
+      addTo(this.declared, names.id(each.declaration.name), each);
     }
     for (const each of findSelections(project, 'effect')) {
-      append(this.assignments, names.fold(each.value), each);
+      addTo(this.assignments, names.fold(each.value), each);
     }
     const targets = new Map<Name, SourceFile[]>();
     for (const each of findSelections(project, 'file')) {
@@ -59,7 +59,7 @@ export class Reach {
       const found =
         targets.get(each.value) ?? this.library.find(names.text(each.value).replace(/\.(lua|fx)$/i, '.shader'));
       targets.set(each.value, found);
-      if (found.length === 1) append(this.selections, found[0].key, { ...each, selects: found[0].key });
+      if (found.length === 1) addTo(this.selections, found[0].key, { ...each, selects: found[0].key });
     }
     [this.unread] = findSelections(project, 'unread');
   }
