@@ -59,7 +59,7 @@ describe('triggers and effects', () => {
             count_triggers = { amount = 1 AND = { is_ai = yes } }
           } }
         }
-        b = { log = x else = { log = x } else = { log = x } } #! CW238`,
+        b = { log = x else = { log = x } else = { log = x } } #! CW238 CW238`,
     });
   });
 
@@ -69,7 +69,7 @@ describe('triggers and effects', () => {
         ...RULES,
         'common/scripted_effects/a.txt': `
           a = {
-            else = { log = x }
+            else = { log = x } #! CW238
             every_state = { limit = { is_owned_by = GER } log = x } #! CW269
             if = { log = x limit = {
               NOT = { is_ai = yes always = no } NOT = { AND = { is_ai = yes } }
@@ -108,7 +108,7 @@ test('constants are judged only with the game', () => {
   });
   expectMarked(files('#! CW101'), CLOSED);
   expect(expectMarked(files('')).engine.summary().unchecked).toBe(1);
-  expectMarked(files(''), { ...CLOSED, game: 'hoi4' });
+  expectMarked({ 'common/ideas/a.txt': '@own = 1 a = { b = @own }\nb = { c = @lost } #! CW101' }, { game: 'hoi4' });
 });
 
 describe('technologies and policies', () => {
@@ -131,7 +131,7 @@ describe('technologies and policies', () => {
       'rules/a.cwt': `types = { type[technology] = { path = "game/common/technology" } }
         technology = {\n${optional('category = { scalar }', 'needs = <technology>', 'weight = int', 'modifier = { }')}}`,
       [ENGLISH]: yml('english', ...names.flatMap((name) => [`${name}: "x"`, `${name}_desc: "x"`])),
-      'game/common/technology/game.txt': 'theirs = { }',
+      'game/common/technology/00_game.txt': 'theirs = { }',
       'common/technology/a.txt': `
         idle = { category = { x } needs = used } #! CW231
         used = { category = { x } }

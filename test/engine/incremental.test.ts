@@ -270,7 +270,7 @@ describe('an edit checks again only the files that it can affect', () => {
     const { engine, root, problems } = engineOn({
       'rules/a.cwt': DOCK_RULES,
       [effects]: 'mark = { set_flag = a }',
-      'events/a.txt': 'event = { id = a is_triggered_only = yes mark = yes }',
+      'events/a.txt': 'event = { id = e is_triggered_only = yes mark = yes }',
     });
     expect(rechecked(engine, root, effects, 'mark = { set_flag = b set_flag = c }')).toEqual([effects]);
     expect(problems()).toEqual([]);

@@ -43,7 +43,7 @@ const WORLD = { 'common/docks/a.txt': 'yard = { }\nfort = { armed = yes }', 'gfx
 function check(body: string, script: string, plan = {}, files = {}) {
   const rules = `${FRAME}\n## replace_scope = { this = country root = country from = planet }\nthing = {\n${body}\n}`;
   const { engine, root } = engineOn(
-    { 'rules/a.cwt': rules, 'common/things/a.txt': `it = {\n${script}\n}`, ...WORLD, ...files },
+    { 'rules/a.cwt': rules, 'common/things/a.txt': `it = {\n${script}\n}\n@size = 1`, ...WORLD, ...files },
     { game: 'hoi4', closedWorld: true, ...plan },
   );
   return engine.diagnostics(`${root}/common/things/a.txt`);

@@ -155,7 +155,7 @@ test('a write that outdates an open buffer has its columns counted as the disk i
   engine.judge([{ file, content: Buffer.from(text) }]);
   writeFileSync(file, text);
   engine.refresh([file], true);
-  expect(engine.diagnostics(file).map(({ range }) => range.start.character)).toEqual([text.indexOf('maybe')]);
+  expect(engine.diagnostics(file).map(({ range }) => range.start.character)).toEqual([0, text.indexOf('maybe')]);
 });
 
 describe('a file that cannot be checked says so, and the rest is checked', () => {

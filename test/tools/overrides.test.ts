@@ -111,5 +111,8 @@ test('constants and the checks of calls take the same winner', () => {
   );
   const at = { file: `${root}/common/scripted_effects/Z.txt`, position: { line: 1, character: 18 } };
   expect(engine.query('hover', at)!.markdown).toContain('@n = 2');
-  expect(problems()).toEqual([expect.stringContaining('common/scripted_effects/Z.txt:2')]);
+  expect(problems()).toEqual([
+    'common/scripted_effects/Z.txt:1 CW331',
+    expect.stringContaining('common/scripted_effects/Z.txt:2'),
+  ]);
 });

@@ -17,6 +17,7 @@ import type { Content, SourceFile, FileKind } from '../vfs/source-file';
 import { Workspace } from '../vfs/workspace';
 import { DependencyTracker } from './dependency-tracker';
 import { EngineSets } from './engine-sets';
+import { fixedFolderOf, foldersOfRules, meantFolder } from './folders';
 import { Misspellings } from './misspellings';
 import { NameIndex } from './name-index';
 import { Referrers } from './referrers';
@@ -204,7 +205,16 @@ export class Database {
     if (file.kind !== 'script') return file.kind !== 'asset';
     if (isInFolders(this.workspace.contentKey(file), this.game.layout.script)) return true;
     if (!file.key.endsWith('.txt') && !file.key.endsWith('.map') && file.key.includes('/')) return true;
-    return this.claims(this.rules.typeClaims, file).length + this.claims(this.rules.enumClaims, file).length > 0;
+    const claims = this.claims(this.rules.typeClaims, file).length + this.claims(this.rules.enumClaims, file).length;
+    return claims > 0 || this.isMisplaced(file);
+  }
+
+  /** A mod's file in a folder that is nearly one of the rules'. It is loaded so that a lint can say so. */
+  private isMisplaced(file: SourceFile): boolean {
+    if (file.layer.origin !== 'workspace') return false;
+    const folder = fixedFolderOf(this.workspace.contentKey(file));
+    const known = foldersOfRules(this.rules);
+    return folder !== '' && !known.has(folder) && meantFolder(folder, known) !== undefined;
   }
 
   private parsedFrom(content: Content): Parsed {

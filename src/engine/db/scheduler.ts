@@ -138,7 +138,7 @@ export class Scheduler {
         let i = 0;
         while (i < lookups.length && marks[lookups[i]] === 0) i++;
         if (i === lookups.length) continue;
-        summary.entryResults = undefined;
+        if (summary.entryResults?.lookups.some((name) => marks[name] === 1)) summary.entryResults = undefined;
         this.pending[phase].add(file);
         break;
       }

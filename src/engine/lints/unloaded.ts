@@ -5,6 +5,7 @@ import { isContentName } from '../setup/detection/content';
 import type { KnownGame } from '../setup/catalogue';
 import { leadsOutside } from '../setup/reach';
 import { unreadableRules } from './rule-files/unreadable';
+import { skippedTexts } from './script/skipped-folders';
 import { aboutFile, notChecked } from './whole-file';
 
 /** A link such as `logs` is the user's convenience, and the game reads nothing through it. */
@@ -22,6 +23,7 @@ export function faultsOfUnloaded(project: Project): FileDiagnostics[] {
   const inMods = [...descriptorFaults, ...refusedFolders(project)];
   return [
     ...unreadableRules(project),
+    ...skippedTexts(project),
     ...inMods.map(({ file, diagnostics }) => ({ file, diagnostics: diagnostics.filter(isShown) })),
   ];
 }

@@ -6,13 +6,14 @@ import type { Name } from '../base/names';
 import { inLoadOrder } from '../db/overrides';
 import type { FactList } from '../db/name-index';
 import { Phase } from '../db/summary';
+import { findFile } from '../resolve/file-references';
 import { Match } from '../resolve/match';
 import type { Instance } from '../resolve/instances';
 import type { Site } from '../resolve/mismatch';
 import type { Project } from '../resolve/project';
 import type { TypeDefinition } from '../schema/types';
 import { wordsOf } from '../syntax/reading';
-import { Kind, ROOT, type Node } from '../syntax/tree';
+import { Kind, ROOT, type Node, type Span } from '../syntax/tree';
 import { Trait } from '../syntax/words';
 import type { SourceFile } from '../vfs/source-file';
 import type { ScriptFault } from './calls';
@@ -74,6 +75,10 @@ export class FileView extends RulesView {
 
   get file(): SourceFile {
     return this.index.script.file;
+  }
+
+  get bytes(): Buffer {
+    return this.project.workspace.content(this.file).bytes;
   }
 
   /** Whether the game and every dependency are loaded, so that a name which nothing defines is wrong. */
@@ -168,13 +173,32 @@ export class CheckView extends FileView {
 
   report<Args extends object>(kind: DiagnosticKind<Args>, target: Target, args: NoInfer<Args>, extras?: Extras): void {
     const { statement, at } = target instanceof Statement ? { statement: target, at: 'key' as const } : target;
-    if (kind.isStyle) {
-      const given = this.advice.get(kind) ?? 0;
-      // What an inline script expands to is shaped for many callers, so its style is not this file's business.
-      if (given >= MAX_ADVICE || this.isExpanded(statement)) return;
-      this.advice.set(kind, given + 1);
-    }
+    // What an inline script expands to is shaped for many callers, so its style is not this file's business.
+    if (kind.isStyle && (this.isExpanded(statement) || !this.takeAdvice(kind))) return;
     this.faults.push({ kind, args, node: statement.node, at, ...extras });
+  }
+
+  /** For a part of a word, or bytes that belong to no statement. */
+  reportAt<Args extends object>(kind: DiagnosticKind<Args>, span: Span, args: NoInfer<Args>, extras?: Extras): void {
+    if (!kind.isStyle || this.takeAdvice(kind)) this.results.add(kind, span, args, extras);
+  }
+
+  private takeAdvice(kind: DiagnosticKind): boolean {
+    const given = this.advice.get(kind) ?? 0;
+    this.advice.set(kind, given + 1);
+    return given < MAX_ADVICE;
+  }
+
+  /** Whether no layer defines a name of a type that the rules have, and none that is missing could. */
+  lacksDefinition(typeName: string, name: string): boolean {
+    const set = this.type(typeName)?.set;
+    const { membership } = this.project.matcher(Phase.Check);
+    return set !== undefined && membership.test(set, this.project.names.spelling(name)) === Match.No;
+  }
+
+  /** The same for the file at a logical path, and those that the game loads in its place. */
+  lacksFile(path: string): boolean {
+    return this.hasGame && !findFile(this.project, path) && !this.project.gameLacksFilesLike(path);
   }
 
   /** Counts a name that only the missing game could confirm. */

@@ -25,11 +25,17 @@ export function findReferencedFile(
   from: SourceFile | undefined,
 ): FoundFile | undefined {
   const path = referencedPath(field, value);
+  const found = findFile(project, path);
+  if (found || !from || from.key.endsWith('.txt')) return found;
+  return findAt(project, from.path.slice(0, from.path.lastIndexOf('/') + 1) + path);
+}
+
+/** Looks under each of the game's content roots too. */
+export function findFile(project: Project, path: string): FoundFile | undefined {
   const { contentRoots } = project.game;
   let found = findAt(project, path);
   for (let i = 0; !found && i < contentRoots.length; i++) found = findAt(project, `${contentRoots[i]}/${path}`);
-  if (found || !from || from.key.endsWith('.txt')) return found;
-  return findAt(project, from.path.slice(0, from.path.lastIndexOf('/') + 1) + path);
+  return found;
 }
 
 function findAt(project: Project, path: string): FoundFile | undefined {

@@ -2,6 +2,9 @@ import { JOMINI } from '../families';
 import type { GameProfile } from '../profile';
 import { CK3_CORRECTIONS } from './corrections';
 import { ck3 } from './game';
+import { JOMINI_LINTS } from '../jomini/lints';
+import { circlesAmongBlocks } from '../../lints/script/prerequisite-circles';
+import { ck3ImpliedNames } from './lints/implied-names';
 
 export const ck3Profile: GameProfile = {
   game: ck3,
@@ -21,5 +24,5 @@ export const ck3Profile: GameProfile = {
     },
   },
   corrections: CK3_CORRECTIONS,
-  lints: [],
+  lints: [...JOMINI_LINTS, ck3ImpliedNames, circlesAmongBlocks('common/lifestyle_perks', 'parent')],
 };

@@ -2,6 +2,7 @@ import { CLAUSEWITZ } from '../families';
 import type { GameProfile } from '../profile';
 import { CLAUSEWITZ_WORDS } from '../vocabularies';
 import { eu4 } from './game';
+import { circlesInsideBlocks } from '../../lints/script/prerequisite-circles';
 
 export const eu4Profile: GameProfile = {
   game: eu4,
@@ -20,5 +21,5 @@ export const eu4Profile: GameProfile = {
       folders: { events: 'error', 'common/on_actions': 'merge', 'common/defines': 'last' },
     },
   },
-  lints: [],
+  lints: [circlesInsideBlocks('missions', 'required_missions')],
 };

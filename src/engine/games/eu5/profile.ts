@@ -1,6 +1,8 @@
 import { JOMINI } from '../families';
 import type { GameProfile } from '../profile';
 import { eu5 } from './game';
+import { JOMINI_LINTS } from '../jomini/lints';
+import { circlesAmongBlocks } from '../../lints/script/prerequisite-circles';
 
 export const eu5Profile: GameProfile = {
   game: eu5,
@@ -20,5 +22,5 @@ export const eu5Profile: GameProfile = {
       injectionReplaces: /common\/scripted_(effects|triggers)\//,
     },
   },
-  lints: [],
+  lints: [...JOMINI_LINTS, circlesAmongBlocks('common/advances', 'requires')],
 };

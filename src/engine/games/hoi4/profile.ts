@@ -5,6 +5,14 @@ import { commandDump } from './command-dump';
 import { hoi4 } from './game';
 import { narrowerIterators } from './lints/narrower-iterators';
 import { HOI4_WORDS } from './vocabulary';
+import { constants } from '../../lints/script/constants';
+import { decisionCategories } from './lints/decision-categories';
+import { focusCircles, focusLinks } from './lints/focus-links';
+import { hoi4ImpliedNames } from './lints/implied-names';
+import { joinedLinks } from './lints/joined-links';
+import { technologyCircles } from './lints/technology-circles';
+import { definedTwice } from '../../lints/script/defined-twice';
+import { focusOverlaps } from './lints/focus-overlaps';
 
 export const hoi4Profile: GameProfile = {
   game: hoi4,
@@ -33,5 +41,17 @@ export const hoi4Profile: GameProfile = {
       },
     },
   },
-  lints: [narrowerIterators, redundantOperators({ notMeansNor: true })],
+  lints: [
+    definedTwice(['idea']),
+    focusOverlaps,
+    constants,
+    decisionCategories,
+    focusCircles,
+    focusLinks,
+    hoi4ImpliedNames,
+    joinedLinks,
+    technologyCircles,
+    narrowerIterators,
+    redundantOperators({ notMeansNor: true }),
+  ],
 };

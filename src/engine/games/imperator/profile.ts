@@ -1,6 +1,8 @@
 import { JOMINI } from '../families';
 import type { GameProfile } from '../profile';
 import { imperator } from './game';
+import { JOMINI_LINTS } from '../jomini/lints';
+import { circlesInsideBlocks } from '../../lints/script/prerequisite-circles';
 
 export const imperatorProfile: GameProfile = {
   game: imperator,
@@ -17,5 +19,9 @@ export const imperatorProfile: GameProfile = {
       folders: { events: 'error', gui: 'first', 'common/on_action': 'merge', setup: 'unknown' },
     },
   },
-  lints: [],
+  lints: [
+    ...JOMINI_LINTS,
+    circlesInsideBlocks('common/missions', 'requires'),
+    circlesInsideBlocks('common/inventions', 'requires'),
+  ],
 };

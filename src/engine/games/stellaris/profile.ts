@@ -6,7 +6,6 @@ import { commandDump } from './command-dump';
 import { stellaris } from './game';
 import { ambiguousNots } from './lints/ambiguous-nots';
 import { budgets } from './lints/budgets';
-import { constants } from './lints/constants';
 import { entities } from './lints/entities';
 import { eventTargets } from './lints/event-targets';
 import { oldRenaming } from './lints/old-renaming';
@@ -15,9 +14,11 @@ import { policyTexts } from './lints/policy-texts';
 import { polledEvents } from './lints/polled-events';
 import { preTriggers } from './lints/pre-triggers';
 import { shipDesigns } from './lints/ship-designs';
-import { strayBranches } from './lints/stray-branches';
 import { technologies } from './lints/technologies';
 import { STELLARIS_MODIFIERS } from './modifiers';
+import { constants } from '../../lints/script/constants';
+import { circlesAmongBlocks } from '../../lints/script/prerequisite-circles';
+import { impliedNames } from '../../lints/script/implied-names';
 
 export const stellarisProfile: GameProfile = {
   game: stellaris,
@@ -63,6 +64,8 @@ export const stellarisProfile: GameProfile = {
     },
   },
   lints: [
+    circlesAmongBlocks('common/technology', 'prerequisites'),
+    impliedNames({ technology: [{ picture: 'gfx/interface/icons/technologies/*.dds', unless: 'icon' }] }),
     ambiguousNots,
     budgets,
     constants,
@@ -74,7 +77,6 @@ export const stellarisProfile: GameProfile = {
     polledEvents,
     preTriggers,
     shipDesigns,
-    strayBranches,
     technologies,
     redundantOperators({ notMeansNor: false }),
   ],

@@ -1,6 +1,8 @@
 import { JOMINI, folders } from '../families';
 import type { GameProfile } from '../profile';
 import { vic3 } from './game';
+import { JOMINI_LINTS } from '../jomini/lints';
+import { circlesAmongBlocks } from '../../lints/script/prerequisite-circles';
 
 export const vic3Profile: GameProfile = {
   game: vic3,
@@ -55,5 +57,5 @@ export const vic3Profile: GameProfile = {
       injectionReplaces: /common\/scripted_(effects|triggers)\//,
     },
   },
-  lints: [],
+  lints: [...JOMINI_LINTS, circlesAmongBlocks('common/technology/technologies', 'unlocking_technologies')],
 };

@@ -7,6 +7,7 @@ import type { SourceFile } from '../../vfs/source-file';
 import { diagnostic } from '../diagnostic';
 import type { Report } from '../report';
 import { AS_THE_PARSER_SAYS, syntaxError } from '../whole-file';
+import { checkDuplicateKeys } from './duplicate-keys';
 import { checkEntries, REPORTED } from './entries';
 import { textExamples } from './examples';
 import { checkHeader } from './header';
@@ -40,6 +41,7 @@ export function checkLocalisation(project: Project, file: SourceFile, report: Re
   project.summary(file).entryResults = isYml
     ? { table, outcomes, references: found, lookups: project.tracker.soFar() }
     : undefined;
+  if (isYml && project.isReported(file)) checkDuplicateKeys(project, file, report);
   return found;
 }
 

@@ -1,13 +1,23 @@
 import type { Lint } from '../lint';
+import { definedTwice, NAMED_TYPES } from './defined-twice';
 import { duplicateNames } from './duplicate-names';
 import { emptyBranches } from './empty-branches';
+import { encodings } from './encodings';
 import { textsOfDefinitions, textsOfUses } from './implied-texts';
+import { negativeWeights } from './negative-weights';
+import { skippedFolders } from './skipped-folders';
+import { strayBranches } from './stray-branches';
 import { unusedDefinitions } from './unused-definitions';
 
 /** The lints that run for every game. */
 export const COMMON_LINTS: readonly Lint[] = [
+  definedTwice(NAMED_TYPES),
   duplicateNames,
   emptyBranches,
+  encodings,
+  negativeWeights,
+  skippedFolders,
+  strayBranches,
   textsOfDefinitions,
   textsOfUses,
   unusedDefinitions,
