@@ -1,5 +1,6 @@
 /** Walks the game's script with the rules as they stand, and sorts what does not fit by the rule that it would change. */
 import { addTo } from '../base/add-to';
+import type { Name } from '../base/names';
 import { Phase } from '../db/summary';
 import type { Reason, Site } from '../resolve/mismatch';
 import type { Project } from '../resolve/project';
@@ -8,7 +9,8 @@ import { Walker } from '../resolve/walker';
 import type { Rule } from '../schema/rule';
 import { ANY_SCOPE } from '../schema/scopes';
 import type { TypeDefinition } from '../schema/types';
-import type { Node, Tree } from '../syntax/tree';
+import { type Node, type Tree, ROOT, Slot } from '../syntax/tree';
+import { Trait } from '../syntax/words';
 import type { SourceFile } from '../vfs/source-file';
 import type { Sample } from './samples';
 
@@ -35,21 +37,26 @@ export class Evidence {
 
   constructor(private readonly project: Project) {}
 
-  /** Examines the definitions at these nodes, or else all. Returns those that hold something to learn. */
-  examine(file: SourceFile, only?: ReadonlySet<Node>): Set<Node> {
+  /**
+   * Examines a file, or only these statements of it. Returns the statements that may hide more misfits
+   * until they have a rule: blocks, and chains, of which one step is learned at a time.
+   */
+  examine(file: SourceFile, only?: readonly Node[]): Node[] {
     const { project, uses } = this;
     const script = project.script(file);
-    const instances = project.instances(file).filter(({ node, validated }) => validated && (!only || only.has(node)));
-    const unsettled = new Set<Node>();
+    const { tree } = script;
+    const enters = only && touching(tree, only);
+    const instances = project.instances(file).filter(({ node, validated }) => validated && (!enters || enters(node)));
     if (project.instances(file).every(({ type }) => type.rules.length === 0)) {
-      for (const { type, node } of instances.filter((each) => each.type === instances[0].type)) {
-        if (script.tree.hasBody(node)) addTo(this.undescribed, type, { script, node, scope: ANY_SCOPE });
-        unsettled.add(node);
-      }
-      return unsettled;
+      const blocks = instances.filter(({ type, node }) => type === instances[0].type && tree.hasBody(node));
+      for (const { type, node } of blocks) addTo(this.undescribed, type, { script, node, scope: ANY_SCOPE });
+      return blocks.map(({ node }) => node);
     }
+    const unsettled: Node[] = [];
+    const isChain = (word: Name): boolean =>
+      project.words.is(word, Trait.Chained) && !project.words.is(word, Trait.Number);
     const matcher = project.matcher(Phase.Check);
-    const walker = new Walker(project, script, matcher, { record: true });
+    const walker = new Walker(project, script, matcher, { record: true, enters });
     const visits = walker.visits as Visit[];
     for (const instance of instances) {
       visits.length = walker.findings.length = matcher.references.length = 0;
@@ -62,17 +69,27 @@ export class Evidence {
         if (rule?.isPlaceholder) found.push({ node, at: 'key', reason: { kind: 'placeholder' } });
       }
       if (found.length === 0) continue;
-      unsettled.add(instance.node);
-      const places = nest(script.tree, visits);
+      const places = nest(tree, visits);
       for (const { node, at, reason } of found) {
         const place = places.get(node);
+        const mayHideMore = tree.hasBody(node)
+          ? !('limits' in reason)
+          : isChain(tree.key(node)) || isChain(tree.value(node));
+        if (mayHideMore && reason.kind !== 'unsetVariable') unsettled.push(node);
         const sample = { script, node, scope: place?.visit.context.current ?? ANY_SCOPE };
-        if (place && !namesDefinition(script.tree, node, at, place.visit))
+        if (place && !namesDefinition(tree, node, at, place.visit))
           this.misfits.push({ ...sample, at, reason, visit: place.visit, around: place.outer });
       }
     }
     return unsettled;
   }
+}
+
+/** A test of whether a block holds one of some statements, or lies in one. */
+function touching(tree: Tree, statements: readonly Node[]): (node: Node) => boolean {
+  const touched = new Uint8Array(tree.after(ROOT) / Slot.Width + 1);
+  for (const node of statements) touched.fill(1, node / Slot.Width, tree.after(node) / Slot.Width);
+  return (node) => touched.subarray(node / Slot.Width, tree.after(node) / Slot.Width).includes(1);
 }
 
 /** A country's tag, or by its spelling a call of a scripted effect or trigger, that this copy of the game lacks. */

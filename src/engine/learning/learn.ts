@@ -55,7 +55,7 @@ export function* learnRules(project: Project, reopen: Reopen, progress: Progress
     yield void progress.done++;
   }
   const collected = new Map<SourceFile, Int32Array>();
-  let unsettled = new Map<SourceFile, Set<Node> | undefined>(teachers.map((file) => [file, undefined]));
+  let unsettled = new Map<SourceFile, Node[] | undefined>(teachers.map((file) => [file, undefined]));
   for (let round = 0; round < MAX_ROUNDS; round++) {
     if (round > 0) project = yield* reopen([...learned].join(''), project);
     for (const file of round === 0 ? files : unsettled.keys()) {
@@ -69,7 +69,7 @@ export function* learnRules(project: Project, reopen: Reopen, progress: Progress
     unsettled = new Map();
     for (const [file, only] of examined) {
       const nodes = evidence.examine(file, only);
-      if (nodes.size > 0) unsettled.set(file, nodes);
+      if (nodes.length > 0) unsettled.set(file, nodes);
       yield void (progress.done += Number(round === 0));
     }
     const lesson = new Lesson(project, evidence, memory);
