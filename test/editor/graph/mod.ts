@@ -2,7 +2,8 @@
 const BOM = '\uFEFF';
 
 export const STORY = 'events/wreck_events.txt';
-export const FOCUSES = 'common/national_focus/harbour.txt';
+/** The example is a Stellaris mod, so its tree lies where that game keeps one. */
+export const FOCUSES = 'common/technology/harbour.txt';
 export const HOSTILE = '<img src=x onerror="document.body.remove()">';
 
 const fires = (id: string) => (id.includes('.') ? `country_event = { id = ${id} }` : `${id} = yes`);
@@ -49,9 +50,9 @@ export const FILES = {
 /** As in the real rules, a focus has none of its own: they are part of its tree's. */
 export const FOCUS_RULES = `
 types = {
-  type[focus_tree] = { path = "game/common/national_focus" name_field = id }
+  type[focus_tree] = { path = "game/common/technology" name_field = id }
   ## type_key_filter = focus
-  type[focus] = { path = "game/common/national_focus" skip_root_key = focus_tree name_field = id }
+  type[focus] = { path = "game/common/technology" skip_root_key = focus_tree name_field = id }
 }
 focus_tree = {
   id = scalar
