@@ -1,4 +1,4 @@
-/** Puts the sources of a project's schema in their order: the community's rules, our corrections, what the game teaches. */
+/** Puts the sources of a project's schema in their order: the community's rules, our corrections, dumps, what the game teaches. */
 import type { Names } from './base/names';
 import type { ProjectPlan, Progress } from './base/types';
 import { PROFILES } from './games/profiles';
@@ -11,10 +11,15 @@ import { RuleSet } from './schema/rule-set';
 export function* loadSchema(rules: RuleSet, plan: ProjectPlan, learned: string): Generator<void> {
   const { corrections = '' } = PROFILES[plan.game];
   if (plan.rulesFolder === undefined) return;
-  yield* loadRules(rules, plan.rulesFolder, [
-    { origin: 'correction', path: 'corrections.cwt', bytes: Buffer.from(corrections) },
-    { origin: 'learned', path: 'learned.cwt', bytes: Buffer.from(learned) },
-  ]);
+  yield* loadRules(
+    rules,
+    plan.rulesFolder,
+    [
+      { origin: 'correction', path: 'corrections.cwt', bytes: Buffer.from(corrections) },
+      { origin: 'learned', path: 'learned.cwt', bytes: Buffer.from(learned) },
+    ],
+    plan.dumps,
+  );
 }
 
 /** Takes the plan of a game alone, and returns what its script teaches, as CWT. */

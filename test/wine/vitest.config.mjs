@@ -6,7 +6,7 @@ import base from '../../vitest.config.mjs';
 const PORTABLE = [
   'test/{checks,fuzz,grammars}/**',
   'test/features/!(navigation|rename).test.ts',
-  'test/engine/{amendments,incremental,names,pasting,rules,shortcuts,syntax}.test.ts',
+  'test/engine/{amendments,incremental,names,partial-game,pasting,rules,shortcuts,syntax}.test.ts',
   'test/shaders/{checks,parser}.test.ts',
 ];
 

@@ -70,7 +70,8 @@ export function withProjectState(envelope: Envelope, detection: Detection, statu
 
 function caveats(detection: Detection, status?: ProjectStatus): string[] {
   const notices = status?.notices ?? [];
-  const warnings = notices.map(({ message }) => message);
+  // Only the user can make a dump, so the status says it once and no answer repeats it.
+  const warnings = notices.filter(({ id }) => id !== 'noDump').map(({ message }) => message);
   if (detection.gameId === 'paradox' && !notices.some(({ id }) => id === 'unknownGame')) {
     warnings.push('The game is unknown, so no game rules apply. Pick it in the editor, or pass --game.');
   }

@@ -82,6 +82,15 @@ export interface CheckSettings extends Hidden {
   maxFileBytes: number;
 }
 
+/** A file in which the game documents its script. */
+export interface DumpFile {
+  path: string;
+  /** The installed version of the game wrote it. */
+  isCurrent: boolean;
+  /** Of its content, unless it comes with the rules. Stellaris writes the same dump anew at every start. */
+  digest?: string;
+}
+
 /** Everything that one engine needs. To change any of it but what is {@link Hidden}, open a new engine. */
 export interface ProjectPlan {
   game: GameId;
@@ -95,6 +104,8 @@ export interface ProjectPlan {
   inEditor?: boolean;
   /** Searched recursively for `.cwt` and `.log` files. */
   rulesFolder?: string;
+  /** Those of the install and of the user's folder. The rules may have their own. */
+  dumps?: DumpFile[];
   /** The workspace is a rule set: `.cwt` files are what is checked. */
   rulesOnly?: boolean;
   /** The layers are all there is, so every unresolved name is wrong. False while the game or a dependency is missing. */

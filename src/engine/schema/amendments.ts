@@ -23,6 +23,12 @@ import { addTo } from '../base/add-to';
 import { keyOf } from '../syntax/reading';
 import { type RuleSource, readOptions } from './options';
 
+export interface Alias {
+  group: string;
+  key: string;
+  source: RuleSource;
+}
+
 /** `alias[effect:every_*]` stands for all the iterators of that family. */
 const ITERATOR = /^(alias\[\w+:(?:any|all|every|random|ordered)_)(?!list\])\S+\]/;
 

@@ -1,3 +1,4 @@
+import type { Dump } from './logs';
 import type { Vocabulary } from './vocabulary';
 
 /** The spelling that every id of some kind has, in the base game too. */
@@ -26,6 +27,12 @@ export interface CommandDump {
   file: string;
   /** A link leads to another scope, and any other word ends a command. */
   read: (bytes: Buffer) => { word: string; isLink: boolean }[];
+}
+
+/** A dump of triggers, effects and modifiers in a format of the game's own. */
+export interface ScriptDump {
+  file: string;
+  read: (bytes: Buffer) => Partial<Dump>;
 }
 
 /** How a game's script differs beyond what its rules say. */
@@ -70,4 +77,5 @@ export interface Dialect {
   /** Whether square brackets in a text hold a command. */
   hasTextCommands: boolean;
   commandDump?: CommandDump;
+  scriptDump?: ScriptDump;
 }

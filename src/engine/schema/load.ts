@@ -1,16 +1,20 @@
 import { basename } from 'node:path';
 import { addTo } from '../base/add-to';
+import { partition } from '../base/collections';
 import type { Name } from '../base/names';
 import { objectList } from '../base/object-list';
+import type { DumpFile } from '../base/types';
 import { findRuleFiles } from '../setup/rule-files';
 import { parseScript } from '../syntax/parser';
 import { keyOf, wordsAt, wordsOf } from '../syntax/reading';
 import { keyTable, Kind, NO_NODE, ROOT, Slot } from '../syntax/tree';
 import { readRulesInput } from '../vfs/reader';
-import { familyPrefix, replaces, isAdjustment, isPlaceholder, pathOf } from './amendments';
+import { type Alias, familyPrefix, replaces, isAdjustment, isPlaceholder, pathOf } from './amendments';
 import { splitBrackets } from './compiler';
+import { dumpAsRules } from './dump-rules';
+import { readDump } from './dump';
+import { preferOwnDumps, readLog } from './dump-files';
 import { FieldKind } from './field';
-import { parseCombinedLog, parseLog } from './logs';
 import type { NameSet } from './name-sets';
 import { readOptions, type RuleSource, type RuleText } from './options';
 import { readPathFilter } from './paths';
@@ -19,34 +23,33 @@ import type { RuleSet } from './rule-set';
 import { ANY_SCOPE } from './scopes';
 import { TypeReader } from './types';
 
-interface Alias {
-  group: string;
-  key: string;
-  source: RuleSource;
-}
-
 /** Sets whose members the engine finds by itself. */
 export const SUPPLIED_ENUMS = ['scripted_effect_params', 'scripted_effect_params_dollar', 'provinces', 'character_ids'];
 
 /**
- * Fills `rules` from a folder of CWT files and then from the later sources, in their order. It yields between steps,
+ * Fills `rules` from a folder of CWT files and then from the later sources, with the dumps before what was learned. It yields between steps,
  * so that the caller can answer requests meanwhile.
  */
-export function* loadRules(rules: RuleSet, folder: string, later: readonly RuleText[]): Generator<void> {
+export function* loadRules(
+  rules: RuleSet,
+  folder: string,
+  later: readonly RuleText[],
+  ownDumps: readonly DumpFile[] = [],
+): Generator<void> {
   const aliases: Alias[] = [];
-  for (const path of attempt(rules, folder, findRuleFiles) ?? []) {
+  for (const path of rules.attempt(folder, findRuleFiles) ?? []) {
     if (/\.cwt$/i.test(path)) {
-      const bytes = attempt(rules, path, readRulesInput);
+      const bytes = rules.attempt(path, readRulesInput);
       if (bytes) readRuleText(rules, { origin: 'cwt', path, bytes }, aliases);
-    } else rules.logFiles.set(basename(path).toLowerCase(), path);
+    } else rules.logFiles.set(basename(path).toLowerCase(), { path, isCurrent: false });
     yield;
   }
-  for (const text of later) {
-    readRuleText(rules, text, aliases);
-    yield;
-  }
+  preferOwnDumps(rules, ownDumps);
+  const [learned, corrections] = partition(later, ({ origin }) => origin === 'learned');
+  for (const text of corrections) yield readRuleText(rules, text, aliases);
+  yield readDumps(rules, aliases);
+  for (const text of learned) yield readRuleText(rules, text, aliases);
   declareScopes(rules);
-  readDocumentation(rules);
   yield;
   declareSets(rules);
   declareTypes(rules);
@@ -76,20 +79,6 @@ function findUnions(rules: RuleSet): void {
   scopes.all.forEach(
     (info, scope) => (info.isUnion = !accepted.has(scope) && !outputs.has(scope) && !info.parents.length),
   );
-}
-
-function attempt<T>(rules: RuleSet, path: string, read: (path: string) => T): T | undefined {
-  try {
-    return rules.failedReads.track(() => read(path));
-  } catch (error) {
-    rules.unreadable.push({ path, reason: (error as Error).message });
-    return undefined;
-  }
-}
-
-export function readLog(rules: RuleSet, name: string): Buffer | undefined {
-  const path = rules.logFiles.get(name);
-  return path === undefined ? undefined : attempt(rules, path, readRulesInput);
 }
 
 function readRuleText(rules: RuleSet, text: RuleText, aliases: Alias[]): void {
@@ -134,14 +123,11 @@ function declareScopes(rules: RuleSet): void {
   for (const { file, node } of rules.section('scope_groups')) scopes.declareGroups(file.tree, node);
 }
 
-function readDocumentation(rules: RuleSet): void {
-  const { documentation } = rules;
-  const combined = readLog(rules, 'trigger_docs.log');
-  if (combined) [documentation.trigger, documentation.effect] = parseCombinedLog(combined);
-  for (const group of ['trigger', 'effect'] as const) {
-    const log = combined ? undefined : readLog(rules, `${group}s.log`);
-    if (log) documentation[group] = parseLog(log, rules.dialect.jomini ? 'commas' : 'spaces');
-  }
+/** The dumps add what the sources before them lack. */
+function readDumps(rules: RuleSet, aliases: Alias[]): void {
+  const dump = (rules.documentation = readDump(rules));
+  const bytes = Buffer.from(dumpAsRules(rules, aliases, dump));
+  if (bytes.length > 0) readRuleText(rules, { origin: 'dump', path: 'dump.cwt', bytes }, aliases);
 }
 
 function declareSets(rules: RuleSet): void {
@@ -320,7 +306,8 @@ function declareLinks(rules: RuleSet): void {
     if (rule) links.addValue(prefix + names.text(name), rule.scopes);
   }
   if (!rules.dialect.jomini) return;
-  for (const [name, entry] of documented) if (entry.comparable) links.addValue(name, rules.scopes.list(entry.scopes));
+  for (const [name, entry] of documented)
+    if (entry.traits.includes('<=')) links.addValue(name, rules.scopes.list(entry.scopes));
   const scriptValue = fields.parse('<script_value>');
   if (scriptValue.set?.declared) links.addValue('script_value', undefined, scriptValue);
 }

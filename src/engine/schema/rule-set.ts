@@ -1,11 +1,12 @@
 import { FailedReads } from '../base/failed-reads';
 import type { Dialect } from './dialect';
 import type { Name, Names } from '../base/names';
+import type { DumpFile } from '../base/types';
 import { keyTable, Kind } from '../syntax/tree';
 import { Compiler } from './compiler';
+import type { Dump } from './logs';
 import { FieldParser } from './field';
 import { Links } from './links';
-import type { Log } from './logs';
 import { Modifiers } from './modifiers';
 import { NameSets, type NameSet } from './name-sets';
 import type { RuleFile, RuleSource } from './options';
@@ -25,8 +26,8 @@ export interface ComplexEnum {
 /** Everything that a folder of rules says. `loadRules` fills it; an empty one serves a project without rules. */
 export class RuleSet {
   readonly files: RuleFile[] = [];
-  /** Paths of the games' dumps by lower-case base name. */
-  readonly logFiles = new Map<string, string>();
+  /** The game's dumps by lower-case base name. */
+  readonly logFiles = new Map<string, DumpFile>();
   readonly unreadable: { path: string; reason: string }[] = [];
   readonly failedReads = new FailedReads();
   /** Top-level blocks by key, such as `localisation_commands`, for those who read them later. */
@@ -36,7 +37,13 @@ export class RuleSet {
   readonly typeClaims = new Claims(this.types);
   readonly enumClaims = new Claims(this.complexEnums);
   readonly typeOfSet = new Map<Name, TypeDefinition>();
-  readonly documentation: Record<'trigger' | 'effect', Log> = { trigger: new Map(), effect: new Map() };
+  /** What the dumps say besides the rules that are made of them. */
+  documentation: Pick<Dump, 'trigger' | 'effect' | 'onActions' | 'savedScopes'> = {
+    trigger: new Map(),
+    effect: new Map(),
+    onActions: new Map(),
+    savedScopes: [],
+  };
   /** 1 for each key under which something is added to a value set. Collecting skips every block that has none of them. */
   writingKeys = keyTable([]);
   readonly scopes = new ScopeTable();
@@ -85,6 +92,16 @@ export class RuleSet {
       return blockRule('scalar', new Block([limit], [this.group(group)]));
     });
     return this.readings;
+  }
+
+  /** Reads a file or folder of the rules. A failure is noted, to be reported and tried again. */
+  attempt<T>(path: string, read: (path: string) => T): T | undefined {
+    try {
+      return this.failedReads.track(() => read(path));
+    } catch (error) {
+      this.unreadable.push({ path, reason: (error as Error).message });
+      return undefined;
+    }
   }
 
   group(name: string): RuleTable {

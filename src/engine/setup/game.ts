@@ -59,6 +59,11 @@ export interface Game {
   layout: Layout;
   /** The unknown game has neither of these. */
   footprint?: Footprint;
+  /**
+   * Where it documents its script. With `commands`, which the user runs in its console, the folders are in the user's
+   * folder; an empty list means that the game writes them by itself. Otherwise they ship in the install.
+   */
+  dumps?: { folders: readonly string[]; commands?: readonly string[] };
   /** The community's rules, as `owner/name` on GitHub. */
   rules?: { repository: string; branch: string };
 }

@@ -41,6 +41,16 @@ export function noticeProblem({ id, message, subject = '' }: Notice, { detection
       return { message, remedy: downloadAgain, severe: false };
     case 'otherRules':
       return { message, remedy: chooseRules, severe: false };
+    case 'noDump':
+      return {
+        message: l10n.t('The rules are older than {0}.', game),
+        detail: l10n.t(
+          'To add all its triggers and effects to them, start the game with -debug_mode and run in its console: {0}.',
+          subject,
+        ),
+        remedy: action(l10n.t('Reload rules'), 'reloadRules'),
+        severe: false,
+      };
     case 'noGame':
       return {
         message: l10n.t('{0} was not found, so names that the game may define are not checked.', game),

@@ -56,7 +56,7 @@ export class ProjectCache {
 
   private constructor(plan: ProjectPlan, folder: string, rules: unknown) {
     // The build puts a hash of the engine's source here.
-    const version = JSON.stringify([process.env.CWTOOLS_ENGINE_BUILD, rules]);
+    const version = JSON.stringify([process.env.CWTOOLS_ENGINE_BUILD, rules, plan.dumps]);
     const gamePlan = gamePlanOf(plan);
     this.gameFile = gamePlan && new CacheFile(folder, keyOf(gamePlan), version);
     this.modFile = new CacheFile(folder, keyOf(plan), version);
@@ -112,7 +112,14 @@ export class ProjectCache {
 function keyOf(plan: ProjectPlan): string {
   const layers = plan.layers.map((layer) => ({ ...layer, root: resolve(layer.root) }));
   const settings = { ...plan.settings, ignoredCodes: undefined, ignoredFiles: undefined };
-  return JSON.stringify({ ...plan, layers, settings, cacheFolder: undefined, descriptorFaults: undefined });
+  return JSON.stringify({
+    ...plan,
+    layers,
+    settings,
+    dumps: undefined,
+    cacheFolder: undefined,
+    descriptorFaults: undefined,
+  });
 }
 
 function stampsOfRules(folder: string | undefined): unknown[] | undefined {

@@ -28,5 +28,6 @@ export const ck3: Game = {
     ],
     typicalFolders: ['common/dynasties', 'common/landed_titles', 'history/characters', 'history/titles'],
   },
+  dumps: { folders: ['logs', 'logs/data_types'], commands: ['script_docs', 'dump_data_types'] },
   rules: { repository: 'cwtools/cwtools-ck3-config', branch: 'master' },
 };

@@ -29,5 +29,6 @@ export const eu5: Game = {
       'common/situations',
     ],
   },
+  dumps: { folders: ['docs', 'logs/data_types'], commands: ['script_docs', 'dump_data_types'] },
   rules: { repository: 'kaiser-chris/cwtools-eu5-config', branch: 'main' },
 };

@@ -30,5 +30,6 @@ export const hoi4: Game = {
     ],
     typicalFolders: ['common/ideas', 'common/units'],
   },
+  dumps: { folders: ['documentation'] },
   rules: { repository: 'cwtools/cwtools-hoi4-config', branch: 'master' },
 };

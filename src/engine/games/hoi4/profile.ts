@@ -4,6 +4,7 @@ import type { GameProfile } from '../profile';
 import { commandDump } from './command-dump';
 import { hoi4 } from './game';
 import { narrowerIterators } from './lints/narrower-iterators';
+import { scriptDump } from './script-dump';
 import { HOI4_WORDS } from './vocabulary';
 import { constants } from '../../lints/script/constants';
 import { decisionCategories } from './lints/decision-categories';
@@ -19,6 +20,7 @@ export const hoi4Profile: GameProfile = {
   dialect: {
     ...CLAUSEWITZ,
     commandDump,
+    scriptDump,
     vocabulary: HOI4_WORDS,
     defaultScopes: 'country state unit_leader air',
     thisWords: ['hidden_effect', 'hidden_trigger'],

@@ -37,5 +37,6 @@ export const stellaris: Game = {
     ],
     typicalFolders: ['map/star_classes', 'common/edicts', 'common/districts'],
   },
+  dumps: { folders: ['logs/script_documentation'], commands: [] },
   rules: { repository: 'Aa728848/cwtools-stellaris-config', branch: 'master' },
 };

@@ -23,5 +23,6 @@ export const vic3: Game = {
     ownFolders: ['common/country_definitions', 'common/interest_groups', 'common/journal_entries'],
     typicalFolders: ['common/laws', 'common/production_methods', 'common/pop_types'],
   },
+  dumps: { folders: ['docs', 'logs/data_types'], commands: ['script_docs', 'dump_data_types'] },
   rules: { repository: 'kaiser-chris/cwtools-vic3-config', branch: 'master' },
 };

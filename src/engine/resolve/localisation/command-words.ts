@@ -1,7 +1,7 @@
 /** The words that the rules, and the dumps beside them, allow in a `[command]`. */
 import { FieldKind, type Field } from '../../schema/field';
 import { Links } from '../../schema/links';
-import { readLog } from '../../schema/load';
+import { readLog } from '../../schema/dump-files';
 import type { RuleSet } from '../../schema/rule-set';
 import { ANY_SCOPE } from '../../schema/scopes';
 import type { Name } from '../../base/names';

@@ -1,5 +1,5 @@
 /** The Jomini games' dump of their data types: what may start a command, and what may follow each type. */
-import { readLog } from '../../schema/load';
+import { readLog } from '../../schema/dump-files';
 import type { RuleSet } from '../../schema/rule-set';
 
 /** The type that each member returns. Letter case counts. */

@@ -43,6 +43,7 @@ export interface Notice {
     | 'noRules'
     | 'staleRules'
     | 'otherRules'
+    | 'noDump'
     | 'noGame'
     | 'badGamePath'
     | 'missingDependency'

@@ -1,9 +1,9 @@
 /** Where Steam and the games keep their files on each platform. */
 import { homedir } from 'node:os';
-import { join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { parse } from 'vdf-parser';
 import { launcherFiles } from '../detection/descriptor';
-import { Folder, isObject } from '../detection/folder';
+import { Folder, isFolder, isObject } from '../detection/folder';
 import type { Game } from '../game';
 import { dataFolder } from '../detection/install';
 import { exportRegistryKey, registryValue } from './registry';
@@ -107,19 +107,37 @@ export function findSteamInstall(game: Game, machine: Machine, mods: string[]): 
   return undefined;
 }
 
+const inDocuments = ({ footprint }: Game, documents: string): string[] =>
+  footprint?.userFolders.map((name) => join(documents, 'Paradox Interactive', name)) ?? [];
+
+/** Proton keeps a Windows profile for each game. */
+const protonDocuments = (library: Folder, { footprint }: Game): string =>
+  join(library.path, 'steamapps/compatdata', String(footprint?.steamAppId), 'pfx/drive_c/users/steamuser/Documents');
+
 /** The folders that may hold other mods: those around the opened `mods`, the user's own, then the subscriptions. */
-export function* modCollections({ footprint }: Game, machine: Machine, mods: string[]): Generator<Folder> {
+export function* modCollections(game: Game, machine: Machine, mods: string[]): Generator<Folder> {
   // Only a launcher's folder counts: elsewhere, a neighbour of the right name may be any old copy.
   const around = mods.flatMap((mod) => new Folder(mod).parent ?? []);
   yield* around.filter((folder) => folder.name.toLowerCase() === 'mod' || launcherFiles(folder).length > 0);
-  if (!footprint) return;
+  if (!game.footprint) return;
   const userMods = (documents: string): Folder[] =>
-    footprint.userFolders.map((name) => new Folder(join(documents, 'Paradox Interactive', name, 'mod')));
+    inDocuments(game, documents).map((folder) => new Folder(join(folder, 'mod')));
   for (const documents of machine.documents()) yield* userMods(documents);
-  for (const { path } of steamLibraries(machine, mods)) {
-    const appId = String(footprint.steamAppId);
-    // Proton keeps a Windows profile for each game.
-    yield* userMods(join(path, 'steamapps/compatdata', appId, 'pfx/drive_c/users/steamuser/Documents'));
-    yield new Folder(join(path, 'steamapps/workshop/content', appId));
+  for (const library of steamLibraries(machine, mods)) {
+    yield* userMods(protonDocuments(library, game));
+    yield new Folder(join(library.path, 'steamapps/workshop/content', String(game.footprint.steamAppId)));
   }
+}
+
+export const thisMachine = machineOf();
+
+/** The folders in which the game may keep its logs and the launcher its playset: first the one that holds a mod. */
+export function userFolders(game: Game, layers: readonly { root: string }[], machine: Machine = thisMachine): string[] {
+  const roots = layers.map(({ root }) => root);
+  const around = roots.flatMap((root) =>
+    basename(dirname(root)).toLowerCase() === 'mod' ? dirname(dirname(root)) : [],
+  );
+  const proton = Array.from(steamLibraries(machine, roots), (library) => protonDocuments(library, game));
+  const usual = [...machine.documents(), ...proton].flatMap((documents) => inDocuments(game, documents));
+  return [...new Set([...around, ...usual])].filter(isFolder);
 }

@@ -8,8 +8,9 @@ import type { Game } from '../game';
 import type { Layer, ProjectPlan } from '../../base/types';
 import { baseGameAt, dlcFoldersOf, missingGame, type BaseGame } from './base-game';
 import { detectWith } from './detect-project';
+import { findOwnDumps } from './dumps';
 import type { Notice, SetupInput, UserSettings } from './input';
-import { findSteamInstall, machineOf, modCollections, type Machine } from './machine';
+import { findSteamInstall, modCollections, thisMachine, type Machine } from './machine';
 import { findMembers, type Member } from './members';
 import { modsIn, readMod, stackMods } from './mods';
 import { chooseRules, type RulesSource } from './rules-source';
@@ -53,8 +54,6 @@ const UNKNOWN_GAME: Notice = {
   id: 'unknownGame',
   message: 'Nothing tells which game this mod is for. Name it with the setting cwtools.game or with --game.',
 };
-
-const thisMachine = machineOf();
 
 function settingsFor({ folders, settings, overrides, inEditor }: SetupInput, games: GameCatalogue): Settings {
   const [opened, ...others] = (folders.length > 0 ? folders : ['']).map((folder) => resolve(folder));
@@ -100,19 +99,22 @@ function planGame(game: Game, members: Member[], context: Context): ProjectSetup
   const stack = stackMods(mods, given, modsIn(collections, settings.reach, games));
   const base = chooseBaseGame(game, members, rootsOf(stack.layers), context);
   const source = chooseRules(game, input, settings, context.failedDownloads);
+  const layers = [...base.layers, ...stack.layers];
+  const dumps = findOwnDumps(game, layers, source.rules, machine);
   const checks = settings.checks(game);
   const descriptors = mods.flatMap(({ root }) => checkDescriptors(new Folder(root)));
   const top = mods.find(({ root }) => root === stack.layers.at(-1)?.root);
   return {
     ...source,
-    inputs: [...(source.inputs ?? []), ...descriptors.map(({ file }) => file)],
+    inputs: [...(source.inputs ?? []), ...dumps.inputs, ...descriptors.map(({ file }) => file)],
     plan: {
       game: game.id,
-      layers: [...base.layers, ...stack.layers],
+      layers,
       descriptorFaults: descriptors.filter(({ diagnostics }) => diagnostics.length > 0),
       allowedFolders: settings.reach.allowedFolders,
       inEditor: settings.reach.inEditor,
       rulesFolder: source.rules?.folder,
+      dumps: dumps.files,
       closedWorld: closedWorld || (base.layers.length > 0 && stack.notices.length === 0),
       settings: { ...checks, reportVanilla: checks.reportVanilla || mods.length === 0 },
       cacheFolder: cacheFolderFor(input),
@@ -125,6 +127,7 @@ function planGame(game: Game, members: Member[], context: Context): ProjectSetup
       ...(game.footprint ? [] : [UNKNOWN_GAME]),
       ...source.notices,
       ...base.notices,
+      ...dumps.notices,
       ...(closedWorld ? [] : stack.notices),
       ...settings.notices,
     ],
