@@ -2,6 +2,7 @@
 import '../src/engine/api';
 import { PROFILES } from '../src/engine/games/profiles';
 import { declaredKinds, type DiagnosticKind } from '../src/engine/lints/diagnostic';
+import { FLOW_LINTS } from '../src/engine/lints/flow/link';
 import { MAX_SHOWN } from '../src/engine/lints/lists';
 import { MAX_FAULTS } from '../src/engine/lints/report';
 import { COMMON_LINTS } from '../src/engine/lints/script/common';
@@ -23,7 +24,7 @@ export const gamesOf = (kind: DiagnosticKind) =>
 
 function meaning(kind: DiagnosticKind) {
   const games = gamesOf(kind).map(({ title }) => title);
-  const lints = lintsOf(kind);
+  const lints = [...lintsOf(kind), ...FLOW_LINTS.filter(({ reports }) => reports.includes(kind))];
   const needsGame = lints.length > 0 && lints.every((lint) => lint.needsGame);
   return `${games.length > 0 ? `${games.join(', ')}: ` : ''}${kind.explanation}${needsGame ? ' It is checked only with the game.' : ''}`;
 }

@@ -27,6 +27,7 @@ withProjectOptions(program.command('check'))
   .argument('<mod>', "the mod's folder", existingFolder)
   .addOption(new Option('--format <format>', 'how to print the report').choices(FORMATS).default('text'))
   .addOption(new Option('--min-severity <level>', 'leave out what is less severe').choices(SEVERITIES).default('hint'))
+  .option('--unused', 'list only what nothing uses, which is otherwise left out')
   .option('--baseline <file>', 'leave out the faults that this file lists')
   .addOption(new Option('--write-baseline <file>', "list today's faults in this file").conflicts('baseline'))
   .action(async (mod: string, options: CheckOptions & ProjectOptions) => {

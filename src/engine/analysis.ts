@@ -2,6 +2,7 @@
 import { check } from './check';
 import type { Analysis } from './db/scheduler';
 import { Phase } from './db/summary';
+import { linkFile } from './lints/flow/link';
 import type { Lint } from './lints/lint';
 import { Linter } from './lints/linter';
 import { collect } from './resolve/collect';
@@ -16,6 +17,7 @@ export function analysisOf(project: Project, lints: readonly Lint[]): Analysis {
     file.kind === 'script' && !project.isInlineScript(file) && !project.isBlank(file);
   return {
     run(phase, file, facts) {
+      if (phase === Phase.Link) return linkFile(project, file);
       if (phase === Phase.Check) return check(project, linter, file, facts);
       if (phase === Phase.Define) project.forgetExpansion(file);
       (phase === Phase.Define ? define : collect)(project, file, facts);

@@ -1,4 +1,4 @@
-/** The last phase, in two steps: a file is resolved against the rules, which gives its references, and then linted. */
+/** The Check phase, in two steps: a file is resolved against the rules, which gives its references, and then linted. */
 import { Reference, type FactList } from './db/name-index';
 import { Phase } from './db/summary';
 import type { Script } from './expand/script';
@@ -9,6 +9,7 @@ import { Report } from './lints/report';
 import { checkRuleFile } from './lints/rule-files/check';
 import { unreadableRuleFile } from './lints/rule-files/unreadable';
 import { notChecked, syntaxError } from './lints/whole-file';
+import { extractFlow, hasFlow } from './model/flow/extract';
 import { type CallFaults, resolveCalls } from './resolve/calls';
 import type { Project } from './resolve/project';
 import { Walker } from './resolve/walker';
@@ -41,6 +42,7 @@ export function check(project: Project, linter: Linter, file: SourceFile, facts:
     const script = project.script(file);
     const resolved = resolveScript(project, script);
     if (resolved) summary.references = resolved.references;
+    if (resolved) extractFlow(project, script, resolved.walker.visits ?? [], resolved.direct, facts);
     if (isLinted) lintScript(project, linter, script, resolved, report);
   }
   linter.gatherUses(summary.references, facts);
@@ -57,7 +59,7 @@ function resolveScript(project: Project, script: Script): Resolved | undefined {
   if (project.isInlineScript(file) || (tree.isEmpty && instances.length === 0)) return undefined;
   const matcher = project.matcher(Phase.Check);
   matcher.references.length = 0;
-  const walker = new Walker(project, script, matcher);
+  const walker = new Walker(project, script, matcher, { record: hasFlow(script) });
   for (let i = 0; i < instances.length; i++) walker.instance(instances[i]);
   const direct = matcher.references.cut();
   matcher.references.pushAll(direct);

@@ -126,7 +126,7 @@ export class LiveEngine extends ProjectChecker implements Engine {
     return query(this.project, params);
   }
 
-  /** Does the work that one file's diagnostics need. Scripts that others call can be reported on by any check. */
+  /** Does the work that one file's diagnostics need. Those of a script depend on the checks of what it calls. */
   private settleFor(path: string, indexOnly: boolean = false): SourceFile | undefined {
     while (this.opening) this.step();
     const file = this.project.workspace.find(path);
@@ -135,8 +135,7 @@ export class LiveEngine extends ProjectChecker implements Engine {
       while (this.scheduler.step([], file));
       return file;
     }
-    const isCalled = this.project.isInlineScript(file) || file.key.includes('common/scripted_');
-    while (this.step(isCalled || this.plan.closedWorld ? undefined : file));
+    while (this.step(file.kind === 'script' || this.plan.closedWorld ? undefined : file));
     return file;
   }
 

@@ -1,6 +1,6 @@
 import { expect } from 'vitest';
 import type { Engine, ProjectPlan } from '../../src/engine/api';
-import { engineOn } from '../support/engine';
+import { engineOn, isFault } from '../support/engine';
 import { BOM } from '../support/files';
 import { planFor } from '../support/plan';
 
@@ -11,7 +11,8 @@ export const yml = (language: string, ...entries: string[]) =>
 
 export const inLanguages = (...languages: string[]) => ({ settings: { ...planFor('').settings, languages } });
 
-export const diagnosticsOf = (engine: Engine) => engine.allDiagnostics().flatMap(({ diagnostics }) => diagnostics);
+export const diagnosticsOf = (engine: Engine) =>
+  engine.allDiagnostics().flatMap(({ diagnostics }) => diagnostics.filter(isFault));
 
 /** The diagnostics must be exactly those that `#! CW100 CW240` marks on their lines. */
 export function expectMarked(files: Record<string, string>, plan: Partial<ProjectPlan> = {}) {

@@ -37,6 +37,14 @@ test.each([[[]], [['--closed-world']]])('the example is clean, offline, with the
   expect(out).toMatch(/ files checked: 0 errors, 0 warnings\.\n$/);
 });
 
+test('--unused lists what nothing uses, and nothing else does', async () => {
+  const mod = faultyMod();
+  const codes = async (...args: string[]) =>
+    new Set((await report(mod, ['--closed-world', ...args])).diagnostics.map(({ code }) => code));
+  expect(await codes('--unused')).toEqual(new Set(['CW310']));
+  expect(await codes()).not.toContain('CW310');
+});
+
 test.each([
   ['.metadata/metadata.json', '{\n"name": "é", "game_custom_data": {', 2, 'CW001', 'the file ends too early'],
   ['.metadata/metadata.json', `${BOM}{\n"name": "é"\n"id": "a"\n}`, 3, 'CW001', 'expected a comma'],

@@ -6,6 +6,7 @@ import { openEngine, type Engine } from '../../src/engine/api';
 import type { LiveEngine } from '../../src/engine/live-engine';
 import { engineOn } from '../support/engine';
 import { BOM, writeFiles } from '../support/files';
+import { FLOW_RULES } from '../support/flow-rules';
 import { checkOnce, DOCK_RULES, later, stateOf } from './docks';
 
 const name = fc.constantFrom('ant', 'bee', 'cow', 'Bee');
@@ -294,4 +295,68 @@ describe('an edit checks again only the files that it can affect', () => {
     expect(rechecked(engine, root, constants, '@level = @base @base = 1')).toEqual([constants, 'events/a.txt']);
     expect(problems()).toEqual(['events/a.txt:1 CW274']);
   });
+});
+
+test('after random changes to calls and saved scopes, the state equals a fresh load, cached or not', () => {
+  const steps = fc
+    .array(
+      from(
+        'save_scope_as = %',
+        'capital = { save_scope_as = % }',
+        'save_temporary_scope_as = %',
+        'scope:% = { add_port = 1 }',
+        'annex = scope:%',
+        'capital = { save_scope_as = % } annex = scope:%',
+        'if = { limit = { exists = scope:% has_flag = & } do_& = yes }',
+        'do_% = yes',
+        'capital = { do_% = { X = & } }',
+        'do_$X$ = yes',
+        'add_treasury = 1',
+        'add_port = $X$',
+        'set_flag = %',
+        'trigger_event = n.%',
+        'capital = { trigger_event = { id = n.% days = 1 } }',
+      ),
+      { maxLength: 4 },
+    )
+    .map((each) => each.join('\n'));
+  const kinds: [string, string, string][] = [
+    ['events', 'n.% = { immediate = {', '} }'],
+    ['common/scripted_effects', 'do_% = {', '}'],
+    ['common/on_actions', 'on_% = { events = { n.& } effect = {', '} }'],
+  ];
+  const flowFile = fc.oneof(
+    ...kinds.map(([folder, head, tail]) => {
+      const path = fc.constantFrom(`${folder}/a.txt`, `${folder}/b.txt`);
+      const text = lines(fc.tuple(from(head), steps).map((parts) => `${parts.join('\n')}\n${tail}`));
+      return fc.record({ path, other: path, text });
+    }),
+  );
+  const changes = fc.array(fc.record({ file: flowFile, how: fc.constantFrom('write', 'type', 'delete', 'rename') }), {
+    minLength: 4,
+    maxLength: 8,
+  });
+  const codes = new Set<string>();
+  const property = fc.property(fc.array(flowFile, { minLength: 8, maxLength: 12 }), changes, (files, all) => {
+    const { engine, root, folder } = engineOn(
+      {
+        ...FLOW_RULES,
+        'game/common/scripted_effects/00.txt':
+          'do_cow = { annex = scope:cow do_ant = yes }\ndo_ant = { }\ndo_bee = { }',
+        ...Object.fromEntries(files.map(({ path, text }) => [path, text])),
+      },
+      { game: 'vic3' },
+    );
+    const cached = { ...engine.plan, cacheFolder: join(folder, 'cache') };
+    engine.summary();
+    for (const each of all) {
+      apply(engine, root, each);
+      const fresh = stateOf(openEngine(engine.plan));
+      expect(stateOf(engine)).toEqual(fresh);
+      expect(later(() => checkOnce(cached)).state).toEqual(fresh);
+      for (const { code } of fresh.diagnostics.flatMap(({ diagnostics }) => diagnostics)) codes.add(code);
+    }
+  });
+  fc.assert(property, { seed: 3, numRuns: Number(process.env.PROPERTY_RUNS ?? 15), endOnFailure: true });
+  expect([...codes]).toEqual(expect.arrayContaining(['CW220', 'CW247', 'CW300', 'CW302', 'CW303', 'CW310']));
 });

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { engineOn } from '../support/engine';
+import { engineOn, isFault } from '../support/engine';
 
 const FRAME = `
 scopes = {
@@ -46,7 +46,7 @@ function check(body: string, script: string, plan = {}, files = {}) {
     { 'rules/a.cwt': rules, 'common/things/a.txt': `it = {\n${script}\n}\n@size = 1`, ...WORLD, ...files },
     { game: 'hoi4', closedWorld: true, ...plan },
   );
-  return engine.diagnostics(`${root}/common/things/a.txt`);
+  return engine.diagnostics(`${root}/common/things/a.txt`).filter(isFault);
 }
 const codes = (...args: Parameters<typeof check>) =>
   check(...args).map(({ code, severity }) => (severity === 'error' ? code : `${code} ${severity}`));
@@ -62,7 +62,7 @@ describe('fields', () => {
     ['<dock>', 'yard Fort "" "[Pick]"', 'pier', 'CW240'],
     ['<dock.armed>', 'fort', 'yard', 'CW240 warning'],
     ['use_<dock>_enum[hull]', 'use_yard_light', 'use_pier_light yard_light', 'CW240'],
-    ['scope[planet]', 'capital from root.capital dock:yard event_target:x', 'root capital.owner', 'CW243'],
+    ['scope[planet]', 'capital from root.capital dock:yard', 'root capital.owner', 'CW243'],
     ['scope_group[places]', 'capital', 'owner', 'CW245'],
     ['filepath[gfx/,.dds]', 'a', 'b', 'CW113'],
     ['filepath', '"gfx//a.dds" "gfx\\a.tga"', '"GFX/a.dds"', 'CW113 warning'],

@@ -28,11 +28,16 @@ export function engineOn(files: Record<string, string | Uint8Array>, plan: Parti
   return { engine, root, folder, problems: () => problemsOf(engine, root) };
 }
 
+/** Small mods use little of what they define, so the hint about that is left to its own tests. */
+export const isFault = ({ code }: { code: string }) => code !== 'CW310';
+
 /** Each diagnostic as `path:line code`, lines from 1. */
 export function problemsOf(engine: Engine, root: string) {
   return engine
     .allDiagnostics()
     .flatMap(({ file, diagnostics }) =>
-      diagnostics.map((d) => `${relative(root, file).replaceAll('\\', '/')}:${d.range.start.line + 1} ${d.code}`),
+      diagnostics
+        .filter(isFault)
+        .map((d) => `${relative(root, file).replaceAll('\\', '/')}:${d.range.start.line + 1} ${d.code}`),
     );
 }

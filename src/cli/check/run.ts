@@ -25,12 +25,14 @@ import { writeSarif } from './writers/sarif';
 import { writeText } from './writers/text';
 
 const WRITERS: Record<Format, Writer> = { text: writeText, json: writeJson, sarif: writeSarif, github: writeGithub };
+const UNUSED_CODES = ['CW239', 'CW310'];
 /** With a copy at hand, a slow network is not worth more of a wait. */
 const REFRESH_PATIENCE_MS = 10_000;
 
 export interface CheckOptions {
   format: Format;
   minSeverity: Severity;
+  unused?: boolean;
   baseline?: string;
   writeBaseline?: string;
 }
@@ -113,9 +115,14 @@ export async function check(folder: string, overrides: Overrides, options: Check
 
   const engines = projects.map(({ plan }) => openChecker(plan));
   engines.forEach(loadWithProgress);
+  const isAsked = ({ code, severity }: Diagnostic): boolean =>
+    options.unused ? UNUSED_CODES.includes(code) : severity !== 'hint' || !UNUSED_CODES.includes(code);
   const all = engines
     .flatMap((engine) => engine.everyDiagnostic())
-    .map(({ file, diagnostics }) => ({ file: relative(root, file).replaceAll(sep, '/'), diagnostics }));
+    .map(({ file, diagnostics }) => ({
+      file: relative(root, file).replaceAll(sep, '/'),
+      diagnostics: diagnostics.filter(isAsked),
+    }));
   const wanted = SEVERITIES.slice(0, SEVERITIES.indexOf(options.minSeverity) + 1);
   const severeOf = (_file: string, list: Diagnostic[]): Diagnostic[] =>
     list.filter(({ severity }) => wanted.includes(severity));

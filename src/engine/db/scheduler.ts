@@ -48,15 +48,13 @@ export class Scheduler {
   }
 
   get isIdle(): boolean {
-    const { pending } = this;
-    return (
-      this.changedNames.size + pending[Phase.Define].size + pending[Phase.Collect].size + pending[Phase.Check].size ===
-      0
-    );
+    return this.changedNames.size === 0 && this.pending.every((files) => files.size === 0);
   }
 
+  /** While other files are still to be checked, a file's own check is worth showing without its last phase. */
   isDue(file: SourceFile): boolean {
-    return this.pending.some((files) => files.has(file));
+    const last = this.pending[Phase.Check].size > 0 ? Phase.Check : Phase.Link;
+    return this.pending.some((files, phase) => phase <= last && files.has(file));
   }
 
   /** Files come with results from the cache. */
@@ -92,22 +90,22 @@ export class Scheduler {
 
   /** Runs one phase of one file. With `only`, it stops short of checking any other file. False when there is none. */
   step(urgent: Iterable<SourceFile>, only?: SourceFile): boolean {
-    for (let phase = Phase.Define; phase <= Phase.Check; phase++) {
+    for (let phase = Phase.Define; phase <= Phase.Link; phase++) {
       if (this.changedNames.size > 0 && this.changedFrom <= phase && (phase < Phase.Check || this.isTimeToSpread())) {
         this.spread();
       }
       const files = this.pending[phase];
       if (files.size === 0) continue;
       let next: SourceFile | undefined;
-      if (phase === Phase.Check) for (const file of urgent) if (files.has(file)) next ??= file;
-      if (phase === Phase.Check && only && !next) return false;
+      if (phase >= Phase.Check) for (const file of urgent) if (files.has(file)) next ??= file;
+      if (phase >= Phase.Check && only && !next) return false;
       this.run(phase, next ?? this.first(phase));
       return true;
     }
     return false;
   }
 
-  /** Checks feed back only which definitions are used. That can wait until all of them have run. */
+  /** Checks feed back only what is used and called. That can wait until all of them have run. */
   private isTimeToSpread(): boolean {
     return !this.onlyUsesChanged || this.pending[Phase.Check].size === 0;
   }
@@ -133,7 +131,7 @@ export class Scheduler {
     for (const name of changedNames) marks[name] = 1;
     for (const file of db.workspace.files) {
       const summary = db.summary(file);
-      for (let phase = changedFrom; phase <= Phase.Check && summary.loaded; phase++) {
+      for (let phase = changedFrom; phase <= Phase.Link && summary.loaded; phase++) {
         const lookups = summary.lookups[phase];
         let i = 0;
         while (i < lookups.length && marks[lookups[i]] === 0) i++;
@@ -162,7 +160,7 @@ export class Scheduler {
       if (!summary.loaded) summary.entryResults = undefined;
       if (isNew && !summary.loaded) return;
     }
-    if (phase === Phase.Check) this.onResults(file, false);
+    if (phase >= Phase.Check) this.onResults(file, false);
     const { references } = summary;
     db.tracker.take();
     facts.length = 0;
@@ -177,14 +175,17 @@ export class Scheduler {
     } catch (error) {
       summary.failure = error instanceof Error ? (error.stack ?? error.message) : String(error);
     }
-    if (phase === Phase.Check && db.isReported(file) && summary.failure) this.reportFailure(summary, summary.failure);
+    if (phase >= Phase.Check && db.isReported(file) && summary.failure) this.reportFailure(summary, summary.failure);
     summary.lookups[phase] = db.tracker.take();
     this.hasRun[phase] = true;
     this.replaceFacts(phase, file, facts.cut());
     if (phase === Phase.Check) {
       db.indexReferences(file, references);
-      this.onResults(file, true);
-    } else if (!(isNew && !summary.failure && this.analysis.isBlank(file))) this.pending[phase + 1].add(file);
+      if (summary.loaded && file.kind === 'script' && db.isReported(file)) this.pending[Phase.Link].add(file);
+      else summary.lookups[Phase.Link] = NO_INTS;
+    }
+    if (phase >= Phase.Check) this.onResults(file, true);
+    else if (!(isNew && !summary.failure && this.analysis.isBlank(file))) this.pending[phase + 1].add(file);
     if (!db.isReported(file) && phase === Phase.Check && !file.buffer) file.content = undefined;
   }
 

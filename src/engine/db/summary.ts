@@ -9,8 +9,10 @@ export const enum Phase {
   /** Subtypes and value sets. */
   Collect,
   Check,
+  /** What follows from the checks of all files together, such as the flow of scopes. It reads facts, not script. */
+  Link,
 }
-export const PHASES = [Phase.Define, Phase.Collect, Phase.Check] as const;
+export const PHASES = [Phase.Define, Phase.Collect, Phase.Check, Phase.Link] as const;
 
 /** A diagnostic that one file's check found, perhaps in another file. It gets its words when it is shown. */
 export interface Reported extends Pick<Diagnostic, 'range' | 'severity' | 'code' | 'related'> {
@@ -36,8 +38,8 @@ export interface EntryResults {
 /** All that is kept of a file's analysis once its text is dropped. */
 export class FileSummary {
   /** By phase: what it adds to the index, and the names that it looked up there. */
-  readonly facts: Int32Array[] = [NO_INTS, NO_INTS, NO_INTS];
-  readonly lookups: Int32Array[] = [NO_INTS, NO_INTS, NO_INTS];
+  readonly facts: Int32Array[] = [NO_INTS, NO_INTS, NO_INTS, NO_INTS];
+  readonly lookups: Int32Array[] = [NO_INTS, NO_INTS, NO_INTS, NO_INTS];
   /** Set, name and offset of everything that it refers to. */
   references: Int32Array = NO_INTS;
   reported: readonly Reported[] = [];

@@ -14,7 +14,6 @@ export const CLAUSEWITZ: Dialect = {
   jomini: false,
   comparesWithScopes: false,
   checksCalls: false,
-  infersCallScopes: false,
   checksModifierScopes: false,
   generatedModifiers: [],
   overrides: { usual: 'unknown', localisation: 'unknown', replaceFolders: 'unknown', folders: {} },

@@ -86,7 +86,7 @@ export function explain(code: string): Explanation | undefined {
 
 export type Coded = Pick<Reported, 'code' | 'args'>;
 
-const kindOf = ({ code, args }: Coded): DiagnosticKind =>
+export const kindOf = ({ code, args }: Coded): DiagnosticKind =>
   declared.get(code + ((args as CommonArgs).variant ?? '')) as DiagnosticKind;
 
 export function messageOf(coded: Coded): string {

@@ -11,7 +11,6 @@ import type { ComplexEnum } from '../schema/rule-set';
 import { csvCell, parseCsv } from '../syntax/localisation';
 import { Kind, NO_NODE, ROOT, Slot, type Node, type Tree } from '../syntax/tree';
 import type { SourceFile } from '../vfs/source-file';
-import { hashOfDemands } from './call-scopes';
 import { type Instance, isNamedByValue } from './instances';
 import type { Project } from './project';
 import { defineRules } from './rule-files/declarations';
@@ -88,7 +87,7 @@ function defineByShape({ names, sets }: Project, script: Script, facts: FactList
   }
 }
 
-/** A hash of what other files read in a definition. Of a callable without parameters, that is only its scopes. */
+/** A hash of what other files read in a definition. Of a callable without parameters, they read only its flow. */
 function detailOf(project: Project, script: Script, { type, node }: Instance): number {
   const { tree, file } = script;
   const isCallable =
@@ -98,7 +97,7 @@ function detailOf(project: Project, script: Script, { type, node }: Instance): n
     project.workspace.content(file).bytes.subarray(tree.start(node), tree.end(node)).includes(Byte.Dollar)
   )
     return hashOf(tree, node);
-  return project.dialect.infersCallScopes ? hashOfDemands(project, type.set, tree, node) : 0;
+  return 0;
 }
 
 /** Of the words in a definition, so that white space and comments do not count as a change. */

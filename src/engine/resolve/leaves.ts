@@ -1,9 +1,8 @@
 import { Phase } from '../db/summary';
 import { FieldKind } from '../schema/field';
 import type { Rule } from '../schema/rule';
-import { ANY_SCOPE, type ScopeContext } from '../schema/scopes';
+import { type ScopeContext } from '../schema/scopes';
 import { Flag, type Node, type Tree } from '../syntax/tree';
-import { callScopes } from './call-scopes';
 import { Match } from './match';
 import type { Matcher } from './matcher';
 import type { Mismatches } from './mismatches';
@@ -91,7 +90,7 @@ export class Leaves {
 
   /** Matches a key that is no literal once more, now in its context, to note what it refers to and what is amiss. */
   patternKey(node: Node, rule: Rule, context: ScopeContext): Match {
-    const { matcher, project, mismatches } = this;
+    const { matcher, mismatches } = this;
     const key = this.tree.keySpelling(node);
     matcher.site = siteOf(node, false);
     const fit = matcher.match(rule.key, key, context);
@@ -101,11 +100,6 @@ export class Leaves {
     } else if (fit !== Match.Yes) this.walk.unchecked++;
     else if (matcher.phase === Phase.Collect) return fit;
     else if (rule.generated) this.checkModifierType(node);
-    else if (project.dialect.infersCallScopes && rule.key.set?.tracksContent && context.current !== ANY_SCOPE) {
-      const scopes = callScopes(project, rule.key.set, this.tree.key(node));
-      if (!project.rules.scopes.satisfies(context.current, scopes))
-        mismatches.wrongScope(node, context.current, scopes);
-    }
     return fit;
   }
 

@@ -63,8 +63,6 @@ export interface Dialect {
   constantsFolder?: string;
   /** Scripted effects and triggers are checked again with the arguments of each call. */
   checksCalls: boolean;
-  /** A scripted effect or trigger may be called only where its contents are valid. */
-  infersCallScopes: boolean;
   /** Off where a category says where a modifier acts, not where it may be written. */
   checksModifierScopes: boolean;
   /** Modifiers that the game makes from definitions without the rules saying so. */

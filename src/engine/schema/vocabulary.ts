@@ -23,6 +23,8 @@ export interface Vocabulary {
   variables?: Partial<Record<VariableOperation, VariableEffect>>;
   /** The sets, each written as in the rules, that hold the names of saved scopes. Script reads them all alike. */
   savedScopes?: readonly string[];
+  /** Types, besides events and scripts, that get the saved scopes of what names them: a copy, or the very same. */
+  inheritScopes?: Readonly<Record<string, 'copy' | 'share'>>;
   /** The sets, besides variables, whose names may follow a scope, as in `global.members`. */
   scopedNames?: readonly string[];
   /** For a function in a text's `[command]`, the sets from which its quoted argument comes. `*` stands for letters. */

@@ -18,7 +18,7 @@ export const SCOPE_TOOLS: readonly Tool[] = [
     name: 'query_scope',
     group,
     description:
-      'THIS, ROOT, PREV and FROM at a position, and the trail of blocks that led there. On a trigger or effect it says whether that is valid here; on a chain, where each link leads; on an event target, where it is saved. Arguments are 0-based; result lines are 1-based.',
+      'THIS, ROOT, PREV and FROM at a position, the saved scopes that reach it, and the trail of blocks that led there. On a trigger or effect it says whether that is valid here; on a chain, where each link leads; on an event target, where it is saved. Arguments are 0-based; result lines are 1-based.',
     input: z.object({ file: FILE, line: LINE, column: COLUMN }),
     async run({ file, line, column }, context) {
       const found = await ask(context, 'scopeAt', {

@@ -26,7 +26,7 @@ const enum State {
   Untrusted,
 }
 
-const LISTS = 7;
+const LISTS = 9;
 const enum Column {
   State,
   Size,

@@ -7,7 +7,6 @@ import { stellaris } from './game';
 import { ambiguousNots } from './lints/ambiguous-nots';
 import { budgets } from './lints/budgets';
 import { entities } from './lints/entities';
-import { eventTargets } from './lints/event-targets';
 import { oldRenaming } from './lints/old-renaming';
 import { planetKillers } from './lints/planet-killers';
 import { policyTexts } from './lints/policy-texts';
@@ -25,7 +24,12 @@ export const stellarisProfile: GameProfile = {
   dialect: {
     ...CLAUSEWITZ,
     commandDump,
-    vocabulary: { ...CLAUSEWITZ_WORDS, widestRange: 'galaxy', spritePrefixes: ['GFX_text_'] },
+    vocabulary: {
+      ...CLAUSEWITZ_WORDS,
+      widestRange: 'galaxy',
+      spritePrefixes: ['GFX_text_'],
+      inheritScopes: { special_project: 'copy', solar_system_initializer: 'share' },
+    },
     defaultScopes:
       'country leader galacticobject/system/galactic_object planet ship fleet pop ambientobject/ambient_object army ' +
       'species popfaction/pop_faction sector alliance/federation war megastructure design starbase star deposit ' +
@@ -37,7 +41,6 @@ export const stellarisProfile: GameProfile = {
     inlineScriptsFolder: 'common/inline_scripts',
     constantsFolder: 'common/scripted_variables',
     checksCalls: true,
-    infersCallScopes: true,
     checksModifierScopes: true,
     generatedModifiers: STELLARIS_MODIFIERS,
     overrides: {
@@ -70,7 +73,6 @@ export const stellarisProfile: GameProfile = {
     budgets,
     constants,
     entities,
-    eventTargets,
     oldRenaming,
     planetKillers,
     policyTexts,

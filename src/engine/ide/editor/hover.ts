@@ -26,6 +26,7 @@ import { ANY_SCOPE, type ScopeContext } from '../../schema/scopes';
 import { Kind } from '../../syntax/tree';
 import type { SourceFile } from '../../vfs/source-file';
 import { code, codeBlock, documentation, link, prose } from './markdown';
+import { aboutFlow } from './hover-flow';
 
 export interface Hover {
   range: Range;
@@ -53,7 +54,7 @@ export function hover(project: Project, at: FilePosition): Hover | null {
 const heading = (name: string, ...notes: (string | undefined)[]): string =>
   [`**${code(name)}**`, ...notes.flatMap((note) => (note ? [prose(note)] : []))].join(' · ');
 
-function aboutSymbol(project: Project, { file }: SymbolAtPosition, symbol: SymbolId): string[] {
+function aboutSymbol(project: Project, { file, offset }: SymbolAtPosition, symbol: SymbolId): string[] {
   const { names, sets, rules } = project;
   const definitions = placesDefining(project, symbol, MOST_PLACES + 1);
   const [winner] = definitions;
@@ -79,6 +80,7 @@ function aboutSymbol(project: Project, { file }: SymbolAtPosition, symbol: Symbo
       }),
     ),
     parameters.length > 0 ? `Parameters: ${parameters.map(code).join(', ')}` : '',
+    ...(set ? aboutFlow(project, set, symbol.name, file, offset) : []),
     symbol.set === sets.parameter ? '' : origins(project, symbol, definitions, file),
   ];
 }

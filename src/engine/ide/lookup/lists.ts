@@ -3,7 +3,7 @@ import { uniqueBy } from '../../base/collections';
 import { type Declaration, loadedFiles, findDeclarations } from '../../model/declarations';
 import { definitionOf } from '../../model/definitions';
 import { parameterNames } from '../../model/locals';
-import { callScopes } from '../../resolve/call-scopes';
+import { Flow } from '../../model/flow/flow';
 import type { Project } from '../../resolve/project';
 import type { NameSet } from '../../schema/name-sets';
 import { readDocumentation } from '../../schema/options';
@@ -81,7 +81,7 @@ export function callables(project: Project, request: Filter & { type: Callable['
     return {
       name: names.text(member.name),
       type: request.type,
-      scopes: (callScopes(project, set, names.fold(member.name)) ?? [undefined]).map((scope) =>
+      scopes: (new Flow(project).scopesOf(set, names.fold(member.name)) ?? [undefined]).map((scope) =>
         scopeTitle(project, scope),
       ),
       parameters: parameters.length > 0 ? parameters : undefined,

@@ -4,7 +4,7 @@ import { declarationsOf } from '../../model/declarations';
 import { enclosingDefinition } from '../../model/definitions';
 import { type FilePosition, symbolAtPosition, type SymbolAtPosition } from '../../model/position';
 import { usesOf } from '../../model/uses';
-import { callScopes } from '../../resolve/call-scopes';
+import { Flow } from '../../model/flow/flow';
 import { Ending } from '../../resolve/chains';
 import { Match } from '../../resolve/match';
 import type { Project } from '../../resolve/project';
@@ -28,7 +28,7 @@ interface EventTarget {
   name: string;
   scope: string;
   alternatives: string[];
-  certainty: 'project_unique' | 'ambiguous' | 'unresolved';
+  certainty: 'project_unique' | 'inferred' | 'ambiguous' | 'unresolved';
   definitions: { scope: string; file: string; line: number; col: number }[];
 }
 
@@ -43,6 +43,8 @@ export interface ScopeReport extends ScopeStack {
   /** So that the caller sees whether it counted lines as meant. */
   lineText: string;
   eventTarget: EventTarget | null;
+  /** Those that this definition saves, or that script saves on some way to it. */
+  savedScopes?: { name: string; scopes: string[] }[];
   scopeInference: {
     kind: string;
     candidates: string[];
@@ -53,6 +55,7 @@ export interface ScopeReport extends ScopeStack {
 }
 
 const MOST_SAVES = 12;
+const MOST_SAVED_SCOPES = 40;
 const MOST_STEPS = 20;
 const TARGET = /^(?:hidden:)?(?:event_target|scope):([^.?@|]+)/i;
 
@@ -96,8 +99,11 @@ export function scopeAt(project: Project, at: FilePosition): ScopeReport | Miss 
   const set = holder?.instance.type.set;
   const inferred =
     set && context.current === ANY_SCOPE && trail.length <= 1
-      ? callScopes(project, set, project.names.fold(holder.name))
+      ? new Flow(project).scopesOf(set, project.names.fold(holder.name))
       : undefined;
+  const savedScopes = new Flow(project)
+    .savedAt(file, offset)
+    .map(({ name, scopes = [ANY_SCOPE] }) => ({ name, scopes: scopes.map((scope) => scopeTitle(project, scope)) }));
   const candidates = inferred?.map((scope) => scopeTitle(project, scope));
   return {
     ...stackOf(project, context),
@@ -106,7 +112,8 @@ export function scopeAt(project: Project, at: FilePosition): ScopeReport | Miss 
     statement: statementAt(project, here),
     chain: chainAt(project, here),
     lineText: clip(project.lines(file).lineText(at.position.line).trim(), 160),
-    eventTarget: target ? eventTarget(project, target) : null,
+    eventTarget: target ? eventTarget(project, target, savedScopes) : null,
+    savedScopes: savedScopes.length > 0 ? savedScopes.slice(0, MOST_SAVED_SCOPES) : undefined,
     scopeInference: candidates
       ? {
           kind: set?.name ?? '',
@@ -128,7 +135,7 @@ function statementAt(project: Project, { visit, word, file }: SymbolAtPosition):
   const callable = visit.rule?.key.set;
   const lists: ScopeList[] = overloads?.map(({ scopes }) => scopes) ??
     rules.links.named.get(key)?.map(({ inputs }) => inputs) ?? [
-      (callable && callScopes(project, callable, key)) ?? visit.rule?.scopes,
+      (callable && new Flow(project).scopesOf(callable, key)) ?? visit.rule?.scopes,
     ];
   const allowed = lists.includes(undefined) ? undefined : [...new Set(lists.flatMap((list) => list ?? []))];
   return {
@@ -158,7 +165,7 @@ function chainAt(project: Project, { word, context }: SymbolAtPosition): ScopeRe
   return chain.length > 0 ? chain : undefined;
 }
 
-function eventTarget(project: Project, name: string): EventTarget {
+function eventTarget(project: Project, name: string, saved: ScopeReport['savedScopes']): EventTarget {
   const definitions = ['event_target', 'global_event_target'].flatMap((kind) => {
     const symbol = { set: project.rules.sets.get('value', kind).id, name: project.names.spelling(name) };
     const savers = declarationsOf(project, symbol)
@@ -170,9 +177,17 @@ function eventTarget(project: Project, name: string): EventTarget {
       return { scope: scopeTitle(project, visit?.context.current), file: file.absolute, line, col: column };
     });
   });
-  const alternatives = [...new Set(definitions.map(({ scope }) => scope))];
+  const reaching = saved?.find((each) => each.name.toLowerCase() === name.toLowerCase())?.scopes;
+  const alternatives = reaching ?? [...new Set(definitions.map(({ scope }) => scope))];
   const isUnique = alternatives.length === 1 && alternatives[0] !== 'any';
-  const certainty = isUnique ? 'project_unique' : alternatives.length > 1 ? 'ambiguous' : 'unresolved';
+  const isSameEverywhere = definitions.every(({ scope }) => scope === alternatives[0]);
+  const certainty = isUnique
+    ? isSameEverywhere
+      ? 'project_unique'
+      : 'inferred'
+    : alternatives.length > 1
+      ? 'ambiguous'
+      : 'unresolved';
   return {
     name,
     scope: isUnique ? alternatives[0] : 'any',

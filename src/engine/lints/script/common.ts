@@ -1,9 +1,11 @@
 import type { Lint } from '../lint';
+import { builtInNames } from './built-in-names';
 import { definedTwice, NAMED_TYPES } from './defined-twice';
 import { duplicateNames } from './duplicate-names';
 import { emptyBranches } from './empty-branches';
 import { encodings } from './encodings';
 import { textsOfDefinitions, textsOfUses } from './implied-texts';
+import { namespaces } from './namespaces';
 import { negativeWeights } from './negative-weights';
 import { skippedFolders } from './skipped-folders';
 import { strayBranches } from './stray-branches';
@@ -11,10 +13,12 @@ import { unusedDefinitions } from './unused-definitions';
 
 /** The lints that run for every game. */
 export const COMMON_LINTS: readonly Lint[] = [
+  builtInNames,
   definedTwice(NAMED_TYPES),
   duplicateNames,
   emptyBranches,
   encodings,
+  namespaces,
   negativeWeights,
   skippedFolders,
   strayBranches,

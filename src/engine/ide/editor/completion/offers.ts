@@ -82,7 +82,7 @@ export class Offers {
     readonly project: Project,
     readonly typed: string,
     /** The cursor. What is being typed there is in the index too, and is no offer. */
-    private readonly at: { file: SourceFile; offset: number },
+    readonly at: { file: SourceFile; offset: number },
   ) {
     this.list = new Shortlist(project.names, typed, MOST_COMPLETIONS);
   }

@@ -2,6 +2,8 @@
 import { NO_NAME } from '../../../base/names';
 import { Phase } from '../../../db/summary';
 import { linkDocumentation, scopeNames } from '../../../model/documentation';
+import { Flow } from '../../../model/flow/flow';
+import { providedByGame } from '../../../model/flow/provided';
 import { Ending } from '../../../resolve/chains';
 import { FieldKind, type Field } from '../../../schema/field';
 import type { Link } from '../../../schema/links';
@@ -99,6 +101,13 @@ function offerChain(site: Site, field: Field, unfit: boolean): void {
   const chain = head.slice(0, head.length - prefix.length).replace(/\.$/, '');
   const isResolved = chain !== '' && chains.resolve(names.spelling(chain), context, false) === Ending.Scope;
   const from = chain === '' ? context.current : isResolved ? chains.scope : ANY_SCOPE;
+  if (prefix === 'event_target:' || prefix === 'scope:') {
+    for (const { name, scopes } of new Flow(project).savedAt(offers.at.file, offers.at.offset)) {
+      const detail = scopes ? `${scopeNames(project, scopes)}, saved on the way here` : 'saved on the way here';
+      offers.words([name], here(plain('variable', detail, Rank.Field), scopes?.some(leadsWell) === false));
+    }
+    offers.words(providedByGame(project).saved, here(plain('variable', 'saved by the game', Rank.Other)));
+  }
   if (prefix === 'event_target:') return ['event_target', 'global_event_target'].forEach((name) => values(name));
   if (dialect.variablePrefixes.includes(prefix)) return values('variable');
   const prefixed = rules.links.byPrefix.get(names.id(prefix)) ?? [];

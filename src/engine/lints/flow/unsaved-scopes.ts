@@ -1,0 +1,118 @@
+/** Saved scopes that are read where nothing has saved them. One fault is reported once, as near its cause as can be told. */
+import type { Name } from '../../base/names';
+import { quote } from '../../base/quote';
+import { Phase } from '../../db/summary';
+import type { Site } from '../../model/flow/graph';
+import type { Sources } from '../../model/flow/saved-scopes';
+import { Action, isCall, Mark } from '../../model/flow/steps';
+import { diagnostic } from '../diagnostic';
+import type { Extras } from '../report';
+import type { FlowLint, FlowView } from './view';
+
+const WHY = {
+  never: 'nothing saves it',
+  elsewhere: 'nothing on the way here saves it',
+  expired: 'it is saved only as a temporary scope, which a delayed event does not get',
+};
+const MOST_CALLERS = 5;
+
+const SAVE = { 'rules/b.cwt': 'alias[effect:save_event_target_as] = value_set[event_target]' };
+
+const unsavedScope = diagnostic({
+  code: 'CW220',
+  severity: 'error',
+  topic: 'reference',
+  explanation:
+    'A saved scope or event target is read, and nothing saves it. A warning when something does, but not on the way here.',
+  advice: 'Save it before each call that leads here, test that it exists, or correct its name.',
+  examples: {
+    invalid: 'a = { ally = event_target:rival }',
+    valid: 'a = { save_event_target_as = rival ally = event_target:rival }',
+    beside: SAVE,
+  },
+  message: ({ name, callee, why }: { name: string; callee?: string; why: keyof typeof WHY }) =>
+    `${callee === undefined ? 'This' : quote(callee)} reads the saved scope ${quote(name)}, but ${WHY[why]}`,
+  subject: ({ name }) => [name],
+});
+
+const neverSavedScope = diagnostic({
+  code: 'CW221',
+  severity: 'warning',
+  topic: 'reference',
+  explanation: 'Script tests whether a saved scope or event target exists, and nothing saves it.',
+  advice: 'Correct its name, or save it somewhere.',
+  examples: {
+    invalid: 'a = { if = { limit = { exists = event_target:rival } add_gold = 5 } }',
+    valid: 'a = { save_event_target_as = rival if = { limit = { exists = event_target:rival } add_gold = 5 } }',
+    beside: SAVE,
+  },
+  message: ({ name }: { name: string }) => `Nothing saves the scope ${quote(name)}, so it never exists`,
+  subject: ({ name }) => [name],
+});
+
+const isLacking = ({ saves, isOpen, isTested }: Sources): boolean => saves.length === 0 && !isOpen && !isTested;
+
+export const unsavedScopes: FlowLint = {
+  reports: [unsavedScope, neverSavedScope],
+  needsGame: true,
+  check(view, body) {
+    const told = new Set<Name>();
+    for (const step of body.steps) {
+      const { action, subject } = step;
+      if (isCall(action)) checkCall(view, { body, step });
+      if (action !== Action.Read && action !== Action.Test) continue;
+      if (!view.saved.isEverSaved(subject)) reportNeverSaved(view, { body, step });
+      else if (action === Action.Read && !told.has(subject)) {
+        told.add(subject);
+        const sources = view.saved.sourcesOf(body, subject);
+        if (!isLacking(sources)) continue;
+        const callers = view.graph.callersOf(body.key).slice(0, MOST_CALLERS);
+        const related = callers.flatMap((caller) => view.related([caller], 'It is not saved at this call'));
+        reportLacking(view, { body, step }, subject, sources, related);
+      }
+    }
+  },
+};
+
+function reportNeverSaved(view: FlowView, site: Site): void {
+  const { project } = view;
+  const name = view.names.textOf(site.step.subject);
+  const { suggestions, membership } = project.matcher(Phase.Check);
+  const suggest = (): string | undefined =>
+    membership.savedScopes.map(({ id }) => suggestions.member(id, project.names.id(name))).find(Boolean);
+  const isTested = view.saved.mentionsOf(site.body).has(site.step.subject);
+  if (!isTested) view.report(unsavedScope, view.placeOf(site), { name, why: 'never' }, { suggest });
+  else view.report(neverSavedScope, view.placeOf(site), { name }, { suggest });
+}
+
+function checkCall(view: FlowView, call: Site): void {
+  const { saved, project } = view;
+  const { action, subject, marks } = call.step;
+  for (const [name, chain] of view.needs.savedScopesOf(subject)) {
+    const sources = saved.sourcesOf(call.body, name, action === Action.Fire && (marks & Mark.Loose) !== 0);
+    if (!isLacking(sources) || !saved.isEverSaved(name)) continue;
+    const [{ body: callee }] = chain;
+    // When no caller provides it, the callee is told itself.
+    if (project.isReported(callee.file) && isLacking(saved.sourcesOf(callee, name))) continue;
+    reportLacking(view, call, name, sources, view.related(chain, 'It is read here'));
+  }
+}
+
+function reportLacking(
+  view: FlowView,
+  site: Site,
+  name: Name,
+  { expired }: Sources,
+  way: Extras['related'] = [],
+): void {
+  const { names } = view;
+  const callee = isCall(site.step.action) ? names.textOf(site.step.subject) : undefined;
+  const related = [...view.related(expired.slice(0, 1), 'It is saved here, for the moment only'), ...way];
+  const why = expired.length > 0 ? 'expired' : 'elsewhere';
+  view.report(
+    unsavedScope,
+    view.placeOf(site),
+    { name: names.textOf(name), callee, why },
+    { severity: 'warning', related },
+  );
+}

@@ -1,0 +1,124 @@
+/** Who calls whom, from the steps that the checks left. Every read is recorded, so make one for each piece of work. */
+import { groupBy, uniqueBy } from '../../base/collections';
+import type { Name } from '../../base/names';
+import { inLoadOrder, whoWins } from '../../db/overrides';
+import type { Project } from '../../resolve/project';
+import type { SourceFile } from '../../vfs/source-file';
+import { Action, bodiesIn, flowNamesOf, isCall, type Body, type FlowNames, type Step } from './steps';
+
+/** A step, and the definition that takes it. */
+export interface Site {
+  body: Body;
+  step: Step;
+}
+
+const PARAMETER = /\$[^$]*\$|\[[^\]]*\]/;
+/** A pattern with fewer letters than this would fit nearly every name. */
+const FEWEST_LETTERS = 3;
+const byKey = new WeakMap<Body[], Map<Name, Body[]>>();
+
+export function cached<Key, Value>(cache: Map<Key, Value>, key: Key, compute: () => Value): Value {
+  if (!cache.has(key)) cache.set(key, compute());
+  return cache.get(key) as Value;
+}
+
+export class FlowGraph {
+  readonly names: FlowNames;
+  private readonly bodies = new Map<Name, Body[]>();
+  private readonly callers = new Map<Name, Site[]>();
+  private readonly parameters = new Map<Name, Site[]>();
+  private readonly patterns = new Map<Name, string[][]>();
+
+  constructor(readonly project: Project) {
+    this.names = flowNamesOf(project);
+  }
+
+  /** Every definition with a key, those that lose too. */
+  allBodies(key: Name): Body[] {
+    return this.filesAbout(key).flatMap((file) => this.bodiesOfFile(file, key));
+  }
+
+  /** The definitions that the game runs for a key: the winner, and those that merge with it. */
+  bodiesOf(key: Name): Body[] {
+    return cached(this.bodies, key, () => {
+      const { project } = this;
+      const all = this.allBodies(key);
+      if (all.length < 2) return all;
+      const name = project.names.id(this.names.textOf(key));
+      project.tracker.note(name);
+      const { ranked, merged } = whoWins(project, name, all);
+      return [...new Set([ranked[0], ...merged])];
+    });
+  }
+
+  sitesOf(key: Name): Site[] {
+    return this.bodiesOf(key).flatMap((body) => body.steps.map((step) => ({ body, step })));
+  }
+
+  parametersOf(key: Name): Site[] {
+    return cached(this.parameters, key, () => this.sitesOf(key).filter(({ step }) => step.action === Action.Parameter));
+  }
+
+  /** In load order. */
+  callersOf(key: Name): Site[] {
+    return cached(this.callers, key, () => {
+      const { index, tracker, workspace, names } = this.project;
+      const entry = this.names.callersOf(key);
+      tracker.note(entry);
+      const bodies = index.about(entry).flatMap(({ set, file }) => {
+        tracker.note(names.fold(set));
+        return this.bodiesOfFile(workspace.files[file], set);
+      });
+      return uniqueBy(bodies, (body) => body)
+        .sort((a, b) => (a.file === b.file ? a.start - b.start : inLoadOrder(a.file, b.file)))
+        .flatMap((body) =>
+          body.steps.filter(({ action, subject }) => subject === key && isCall(action)).map((step) => ({ body, step })),
+        );
+    });
+  }
+
+  /** The keys that a body runs in place, at any depth. */
+  runBy(body: Body): Set<Name> {
+    const reached = new Set<Name>();
+    const add = ({ steps }: Body): void => {
+      for (const { action, subject } of steps) if (action === Action.Call) reached.add(subject);
+    };
+    add(body);
+    for (const key of reached) this.bodiesOf(key).forEach(add);
+    return reached;
+  }
+
+  /** Whether a name is passed as an argument, or fits one of the names with a parameter that are listed under `list`. */
+  mayBeBuilt(list: Name, text: string): boolean {
+    const { project } = this;
+    if (project.has(project.sets.argument, project.names.id(text))) return true;
+    const patterns = cached(this.patterns, list, () => {
+      project.tracker.note(list);
+      return Array.from(new Set(project.index.about(list).map(({ set }) => set)), (pattern) =>
+        this.names.textOf(pattern).split(PARAMETER),
+      ).filter((parts) => parts.join('').length >= FEWEST_LETTERS);
+    });
+    return patterns.some(
+      (parts) =>
+        text.startsWith(parts[0]) &&
+        text.endsWith(parts[parts.length - 1]) &&
+        parts.every((part) => text.includes(part)),
+    );
+  }
+
+  private filesAbout(key: Name): SourceFile[] {
+    const { index, tracker, workspace } = this.project;
+    tracker.note(key);
+    return Array.from(new Set(index.about(key).map(({ file }) => file)), (id) => workspace.files[id]).sort(inLoadOrder);
+  }
+
+  private bodiesOfFile(file: SourceFile, key: Name): Body[] {
+    const bodies = bodiesIn(this.project, file);
+    if (!byKey.has(bodies))
+      byKey.set(
+        bodies,
+        groupBy(bodies, (body) => body.key),
+      );
+    return byKey.get(bodies)?.get(key) ?? [];
+  }
+}
