@@ -87,7 +87,7 @@ describe('a scope keeps its type', () => {
     marked({
       'game/common/on_actions/b.txt': 'on_harbour = { effect = { add_port = 1 } }',
       [ON_ACTIONS]: `on_state_pulse = { on_actions = { pays } } #! CW247
-        on_harbour = { effect = { add_treasury = 1 } } #! CW247
+        on_harbour = { effect = { add_treasury = 1 } } #! CW247 CW333
         on_unknown = { on_actions = { pays } }
         pays = { effect = { add_treasury = 1 } }`,
     });

@@ -234,7 +234,6 @@ describe('event targets', () => {
   const runs = (effects: string) => `immediate = { ${effects} }`;
   const calls = (id: string) => `country_event = { id = ${id} }`;
   const uses = (name: string) => `event_target:${name} = { log = x }`;
-  const polled = (...parts: Parameters<typeof event>) => event(...parts).replace('is_triggered_only = yes', '');
 
   test('are followed through events, scripted effects and projects', () => {
     const { engine } = expectMarked(
@@ -247,8 +246,8 @@ describe('event targets', () => {
           event('a.1', runs(`keep_again = yes ${calls('a.2')} save_global_event_target_as = all`)),
           event('a.2', runs(`enable_special_project = { name = "DIG" } ${calls('a.2')} ${calls('b.2')}`)),
           event('a.3', runs(uses('foe') + uses('all'))),
-          polled('b.1', runs(calls('b.2')), '#! CW107 CW220'),
-          event('b.2', runs(uses('foe'))),
+          event('b.1', runs(calls('b.2')), '#! CW220'),
+          event('b.2', runs(uses('foe')), '#! CW220'),
           event('c.1', runs(uses('nobody') + calls('c.2')), '#! CW220'),
           event('c.2', 'trigger = { exists = event_target:foe }'),
           event('c.3', `trigger = { exists = event_target:never } ${runs(calls('c.2'))}`, '#! CW221'),
@@ -258,11 +257,11 @@ describe('event targets', () => {
       },
       CLOSED,
     );
-    expect(diagnosticsOf(engine).map(({ severity }) => severity)).toEqual(['info', 'warning', 'error', 'warning']);
+    expect(diagnosticsOf(engine).map(({ severity }) => severity)).toEqual(['warning', 'warning', 'error', 'warning']);
   });
 
   test('follow an edit to a caller in another file', () => {
-    const caller = (effects: string) => polled('a.1', runs(effects + calls('a.2')), '#! CW107');
+    const caller = (effects: string) => event('a.1', runs(effects + calls('a.2')));
     const { engine, root, problems } = expectMarked(
       {
         ...RULES,
@@ -272,8 +271,8 @@ describe('event targets', () => {
       CLOSED,
     );
     engine.setBuffer(`${root}/events/a.txt`, caller(''), true);
-    expect(problems()).toEqual(['events/a.txt:1 CW107', 'events/b.txt:1 CW220']);
+    expect(problems()).toEqual(['events/a.txt:1 CW220', 'events/b.txt:1 CW220']);
     engine.closeBuffer(`${root}/events/a.txt`);
-    expect(problems()).toEqual(['events/a.txt:1 CW107']);
+    expect(problems()).toEqual([]);
   });
 });

@@ -81,7 +81,12 @@ class Collector {
   /** A parameter may end up as the name of a flag or variable, so the words passed in calls count as maybe set. */
   arguments(): void {
     const { tree, project } = this;
-    for (let node = tree.first(ROOT), end = tree.after(ROOT); node < end; node += Slot.Width) {
+    for (let node = tree.first(ROOT), top = node, end = tree.after(ROOT); node < end; node += Slot.Width) {
+      // A block at the top of a file is a definition, not a call.
+      if (node === top) {
+        top = tree.after(node);
+        continue;
+      }
       if (tree.kind(node) !== Kind.Block || !project.rules.callables.some(({ id }) => project.has(id, tree.key(node))))
         continue;
       for (const child of tree.children(node)) this.add(project.sets.argument, tree.value(child), child, true);

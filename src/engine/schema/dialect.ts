@@ -63,6 +63,8 @@ export interface Dialect {
   constantsFolder?: string;
   /** Scripted effects and triggers are checked again with the arguments of each call. */
   checksCalls: boolean;
+  /** An event target that some way to an event lacks is reported on that event, as the original CWTools does. */
+  reportsTargetsOnEvents?: boolean;
   /** Off where a category says where a modifier acts, not where it may be written. */
   checksModifierScopes: boolean;
   /** Modifiers that the game makes from definitions without the rules saying so. */

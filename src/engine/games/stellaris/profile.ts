@@ -41,6 +41,7 @@ export const stellarisProfile: GameProfile = {
     inlineScriptsFolder: 'common/inline_scripts',
     constantsFolder: 'common/scripted_variables',
     checksCalls: true,
+    reportsTargetsOnEvents: true,
     checksModifierScopes: true,
     generatedModifiers: STELLARIS_MODIFIERS,
     overrides: {

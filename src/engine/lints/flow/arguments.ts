@@ -49,12 +49,13 @@ function checkCall(view: FlowView, call: Site, given: Step[]): void {
   const { body, step } = call;
   const bodies = graph.bodiesOf(step.subject);
   const parameters = graph.parametersOf(step.subject);
-  if (bodies.length === 0 || parameters.some((each) => each.step.marks & Mark.Loose)) return;
+  if (bodies.length === 0) return;
+  const mayTakeMore = parameters.some((each) => each.step.marks & Mark.Loose);
   const spelling = ({ detail }: Step): string => project.names.text(detail);
   const callee = view.names.textOf(step.subject);
   const unpassed = parameters.filter((each) => !given.some(({ subject }) => subject === each.step.subject));
   const meant = new Set<string>();
-  for (const argument of given) {
+  for (const argument of mayTakeMore ? [] : given) {
     if (parameters.some((each) => each.step.subject === argument.subject)) continue;
     const name = spelling(argument);
     const nearest =

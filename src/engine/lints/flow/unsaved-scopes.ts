@@ -4,7 +4,7 @@ import { quote } from '../../base/quote';
 import { Phase } from '../../db/summary';
 import type { Site } from '../../model/flow/graph';
 import type { Sources } from '../../model/flow/saved-scopes';
-import { Action, isCall, Mark } from '../../model/flow/steps';
+import { Action, isCall, Mark, type Body } from '../../model/flow/steps';
 import { diagnostic } from '../diagnostic';
 import type { Extras } from '../report';
 import type { FlowLint, FlowView } from './view';
@@ -12,6 +12,7 @@ import type { FlowLint, FlowView } from './view';
 const WHY = {
   never: 'nothing saves it',
   elsewhere: 'nothing on the way here saves it',
+  someWays: 'not every way here saves it',
   expired: 'it is saved only as a temporary scope, which a delayed event does not get',
 };
 const MOST_CALLERS = 5;
@@ -56,10 +57,11 @@ export const unsavedScopes: FlowLint = {
   reports: [unsavedScope, neverSavedScope],
   needsGame: true,
   check(view, body) {
-    const told = new Set<Name>();
+    const isOnEvent = view.project.dialect.reportsTargetsOnEvents && view.names.kindOf(body.key) === 'event';
+    const told = new Set<Name>(isOnEvent ? checkEvent(view, body) : []);
     for (const step of body.steps) {
       const { action, subject } = step;
-      if (isCall(action)) checkCall(view, { body, step });
+      if (isCall(action) && !isOnEvent) checkCall(view, { body, step });
       if (action !== Action.Read && action !== Action.Test) continue;
       if (!view.saved.isEverSaved(subject)) reportNeverSaved(view, { body, step });
       else if (action === Action.Read && !told.has(subject)) {
@@ -83,6 +85,26 @@ function reportNeverSaved(view: FlowView, site: Site): void {
   const isTested = view.saved.mentionsOf(site.body).has(site.step.subject);
   if (!isTested) view.report(unsavedScope, view.placeOf(site), { name, why: 'never' }, { suggest });
   else view.report(neverSavedScope, view.placeOf(site), { name }, { suggest });
+}
+
+/** Tells an event of each saved scope that it, or what it leads to, lacks on some way. Returns all that it needs. */
+function checkEvent(view: FlowView, body: Body): Iterable<Name> {
+  const { saved, graph, names, project } = view;
+  const needed = view.needs.savedScopesOf(body.key);
+  for (const [name, chain] of needed) {
+    const sources = saved.sourcesOf(body, name);
+    const callers = graph.callersOf(body.key).filter((caller) => isLacking(saved.sourcesOf(caller.body, name)));
+    if (!saved.isEverSaved(name) || (callers.length === 0 && !isLacking(sources))) continue;
+    const tree = project.tree(body.file);
+    const related = [
+      ...callers.slice(0, MOST_CALLERS).flatMap((caller) => view.related([caller], 'It is not saved at this call')),
+      ...view.related(chain, 'It is read here'),
+    ];
+    const callee = chain.length > 1 ? names.textOf(chain[chain.length - 1].body.key) : undefined;
+    const args = { name: names.textOf(name), callee, why: 'someWays' as const };
+    view.report(unsavedScope, view.place(body.file, tree.start(tree.pathAt(body.start)[0])), args, { severity: 'warning', related });
+  }
+  return needed.keys();
 }
 
 function checkCall(view: FlowView, call: Site): void {

@@ -41,7 +41,7 @@ export const enum Mark {
   None = 0,
   /** It stands in a branch. Of a parameter: a call may leave it out. */
   Optional = 1 << 4,
-  /** Of a save: it ends with the effect. Of a firing: it happens later. Of a call: its arguments are not all known. */
+  /** Of a save: it ends with the effect. Of a firing: it happens later. Of a call or parameter: not all are known. */
   Loose = 1 << 5,
 }
 const ACTION_MASK = 15;
