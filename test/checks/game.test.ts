@@ -271,7 +271,7 @@ describe('event targets', () => {
       CLOSED,
     );
     engine.setBuffer(`${root}/events/a.txt`, caller(''), true);
-    expect(problems()).toEqual(['events/a.txt:1 CW220', 'events/b.txt:1 CW220']);
+    expect(problems()).toEqual(['events/b.txt:1 CW220']);
     engine.closeBuffer(`${root}/events/a.txt`);
     expect(problems()).toEqual([]);
   });

@@ -102,7 +102,10 @@ function checkEvent(view: FlowView, body: Body): Iterable<Name> {
     ];
     const callee = chain.length > 1 ? names.textOf(chain[chain.length - 1].body.key) : undefined;
     const args = { name: names.textOf(name), callee, why: 'someWays' as const };
-    view.report(unsavedScope, view.place(body.file, tree.start(tree.pathAt(body.start)[0])), args, { severity: 'warning', related });
+    view.report(unsavedScope, view.place(body.file, tree.start(tree.pathAt(body.start)[0])), args, {
+      severity: 'warning',
+      related,
+    });
   }
   return needed.keys();
 }

@@ -14,7 +14,13 @@ export function parameterSteps(project: Project, script: Script, definition: Nod
   const flow = flowNamesOf(project);
   const { tree, file, expansions } = script;
   // An inline script may bring parameters of its own.
-  const others = { action: Action.Parameter, subject: flow.self, detail: NO_NAME, marks: Mark.Optional | Mark.Loose, offset: 0 };
+  const others = {
+    action: Action.Parameter,
+    subject: flow.self,
+    detail: NO_NAME,
+    marks: Mark.Optional | Mark.Loose,
+    offset: 0,
+  };
   if (script.expansionOf(definition)) return [others];
   const { bytes } = project.workspace.content(file);
   const span = { start: tree.start(definition), end: tree.end(definition) };
@@ -44,5 +50,8 @@ export function parameterSteps(project: Project, script: Script, definition: Nod
     const isOptional = fallback !== undefined || sections.some(holds) || expansions.some(holds);
     add(start, start + 1, names.length(parameter), isOptional ? Mark.Optional : Mark.None);
   }
-  return [...steps.values(), ...(expansions.some(({ start }) => span.start < start && start < span.end) ? [others] : [])];
+  return [
+    ...steps.values(),
+    ...(expansions.some(({ start }) => span.start < start && start < span.end) ? [others] : []),
+  ];
 }

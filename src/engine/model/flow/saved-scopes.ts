@@ -139,7 +139,10 @@ export class SavedScopes {
     if (FRESH_STARTS.includes(kind)) return project.has(names.readByGame, name) && kind === 'on_action';
     if (!CALLED.includes(kind) && !project.dialect.vocabulary.inheritScopes?.[kind]) return true;
     // Where the game's code fires no events with scopes of its own, an event that nothing fires starts a chain.
-    const startsChain = kind === 'event' && !project.dialect.jomini && steps.some(({ action }) => action === Action.Poll || action === Action.Fire);
+    const startsChain =
+      kind === 'event' &&
+      !project.dialect.jomini &&
+      steps.some(({ action }) => action === Action.Poll || action === Action.Fire);
     const isCalled = startsChain || graph.callersOf(key).some(({ body }) => body.key !== key);
     return !isCalled || graph.mayBeBuilt(names.calledPatterns, names.textOf(key));
   }
