@@ -103,6 +103,34 @@ export interface WriteHistory {
   onChange(listener: () => void): { dispose(): void };
 }
 
+export interface UpdateOptions {
+  /** The game as it was, in place of the kept copies. */
+  from?: string;
+  write?: boolean;
+  /** Files that have been brought up to date by hand. */
+  resolved?: string[];
+}
+
+export interface UpdatedFile {
+  /** Relative to the mod. */
+  file: string;
+  state: 'unchanged' | 'merged' | 'conflict' | 'gone';
+  /** The ids of the definitions that the patch adds to the game's file, and of those that it removes. */
+  added?: string[];
+  removed?: string[];
+  note?: string;
+}
+
+export interface Update {
+  summary: string;
+  files: UpdatedFile[];
+  /** Only those that the merges add. Lines and columns count from 0. */
+  diagnostics: { file: string; line: number; column: number; severity: string; code: string; message: string }[];
+  writeId?: string;
+  /** By file: the merged text or, of a conflict, the text with the game's side taken. */
+  previews: Map<string, string>;
+}
+
 export interface Bridge {
   readonly manifestPath: string;
   readonly token: string;
@@ -113,6 +141,8 @@ export interface Bridge {
   /** The remembered port, if another program had taken it. HTTP clients still point there. */
   readonly lostPort: number | undefined;
   readonly writes: WriteHistory;
+  /** Carrying the game's patches into the mod, for a person. */
+  readonly patches: { fingerprint(): Promise<string>; update(options: UpdateOptions): Promise<Update> };
   /** Rewrites the manifests after a change of settings or project. `focused` also claims the shared one. */
   publish(options?: { focused?: boolean }): void;
   regenerateToken(): Promise<void>;

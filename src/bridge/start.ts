@@ -17,8 +17,9 @@ import {
 import { Publisher } from './manifests/publisher';
 import { fromExternal } from './tools/external';
 import { Toolbox } from './tools/toolbox';
+import { patchFingerprint, update } from './upkeep/update';
 import { stopWrites } from './writes/commit';
-import { writeHistory } from './writes/history';
+import { asPerson, writeHistory } from './writes/history';
 import { recoverAtStart } from './writes/recovery';
 
 /** How soon a manifest that vanished, or that a closed window gave up, is written again. */
@@ -119,6 +120,10 @@ export async function startBridge(host: Host, rawBackend: Backend): Promise<Brid
       return host.settings().mcpEnabled ? endpointUrl : undefined;
     },
     writes: writeHistory(host, backend),
+    patches: {
+      fingerprint: () => patchFingerprint(asPerson(host, backend)),
+      update: (options) => update(asPerson(host, backend), options),
+    },
     publish,
     async regenerateToken() {
       identity.token = newToken();

@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+import { resolve } from 'node:path';
 import { Command, Option } from 'commander';
 import { version } from '../../package.json';
 import {
@@ -11,6 +12,7 @@ import {
 } from './bridge-options';
 import { FORMATS, SEVERITIES } from './check/report';
 import type { CheckOptions } from './check/run';
+import type { UpdateCommandOptions } from './headless/upkeep';
 import { existingFolder, toOverrides, withProjectOptions, type ProjectOptions } from './options';
 import { runProgram } from './program';
 
@@ -36,6 +38,26 @@ withProjectOptions(program.command('check'))
     // This spares the clean-up of a large heap. On Windows, Node can abort when it exits soon after a download.
     if (process.platform !== 'win32') process.exit();
   });
+
+withOnceOptions(program.command('overrides'))
+  .description('list what a mod replaces, drops, merges with and loses to')
+  .action(async (mod: string, options: OnceOptions) => (await import('./headless/upkeep')).overrides(mod, options));
+
+withOnceOptions(program.command('update'))
+  .description("carry the game's patch into the files that a mod replaces; a preview unless --write is given")
+  .option('--from <dir>', 'the game before the patch, in place of the kept copies', existingFolder)
+  .option('--write', 'write the clean merges')
+  .option('--resolved <file...>', 'files of the mod that you have brought up to date by hand')
+  .addOption(new Option('--undo', 'take back the last update').conflicts(['write', 'resolved']))
+  .option('--storage <dir>', 'where the kept copies and the undo history are', (path) => resolve(path))
+  .action(async (mod: string, options: UpdateCommandOptions) =>
+    (await import('./headless/upkeep')).updateMod(mod, options),
+  );
+
+withOnceOptions(program.command('log'))
+  .description("read the game's error.log, with each message on its line")
+  .option('--log <file>', "the log; by default, the one in the game's user folder", (path) => resolve(path))
+  .action(async (mod: string, options: OnceOptions) => (await import('./headless/upkeep')).log(mod, options));
 
 withProjectOptions(program.command('lsp'))
   .description('run the language server, for any editor')

@@ -5,6 +5,7 @@ import { Phase } from './db/summary';
 import { linkFile } from './lints/flow/link';
 import type { Lint } from './lints/lint';
 import { Linter } from './lints/linter';
+import { forgetHidden, namesHiddenIn } from './model/dropped';
 import { collect } from './resolve/collect';
 import { define } from './resolve/define';
 import type { Project } from './resolve/project';
@@ -26,7 +27,11 @@ export function analysisOf(project: Project, lints: readonly Lint[]): Analysis {
       else linter.gatherFacts(project.script(file), facts);
     },
     isBlank: (file) => project.isBlank(file),
-    forgetFile: (file) => project.forgetFile(file),
+    forgetFile(file) {
+      project.forgetFile(file);
+      forgetHidden(project, file);
+    },
+    namesHiddenIn: (file) => namesHiddenIn(project, file),
     forgetFrom: (phase) => project.forgetFrom(phase),
   };
 }

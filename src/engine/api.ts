@@ -17,6 +17,8 @@ export type { Graph, GraphEdge, GraphNode, GraphRequest } from './ide/graph/defi
 export type { Listing, Miss } from './ide/answer';
 export type { Detail, Row, StoredTable } from './ide/sql/rows';
 export type { ReplacedRows, TableSource } from './ide/sql/table-source';
+export type { LogEntry } from './ide/upkeep/game-log';
+export type { DefinitionOverride, FileOverride } from './ide/upkeep/overrides';
 export { formatText, lineThatStopsFormatting } from './ide/edits/format';
 export type { ProjectEdits } from './ide/tasks/edits-by-name';
 export type { Refusal } from './ide/edits/rename';

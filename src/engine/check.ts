@@ -3,6 +3,7 @@ import { Reference, type FactList } from './db/name-index';
 import { Phase } from './db/summary';
 import type { Script } from './expand/script';
 import { reportCallFaults, reportExpansionProblems } from './lints/calls';
+import { reportDroppedUses } from './lints/dropped';
 import type { Linter } from './lints/linter';
 import { checkLocalisation } from './lints/localisation/check';
 import { Report } from './lints/report';
@@ -44,11 +45,12 @@ export function check(project: Project, linter: Linter, file: SourceFile, facts:
     if (resolved) summary.references = resolved.references;
     if (resolved) extractFlow(project, script, resolved.walker.visits ?? [], resolved.direct, facts);
     if (isLinted) lintScript(project, linter, script, resolved, report);
+    else if (resolved) reportDroppedUses(project, script, resolved.walker.findings, report);
   }
   linter.gatherUses(summary.references, facts);
-  if (!isLinted) return;
-  summary.reported = report.finish();
-  summary.unchecked = report.unchecked;
+  // Of a lower layer's file, only what the mod drops from beneath it is reported.
+  if (isLinted || (!detail && file.kind === 'script' && report.size > 0)) summary.reported = report.finish();
+  if (isLinted) summary.unchecked = report.unchecked;
 }
 
 /** Undefined for a script that says nothing by itself. */

@@ -13,6 +13,9 @@ import { Graphs } from './graph/graphs';
 import { noticeOtherExtensions } from './other-extensions';
 import { Session } from './session';
 import { showStatus } from './status/item';
+import { followGameLog } from './upkeep/game-log';
+import { showOverrides } from './upkeep/overrides-view';
+import { noticePatches } from './upkeep/patches';
 
 let session: Session | undefined;
 
@@ -23,6 +26,9 @@ export function activate(context: ExtensionContext): ExtensionApi {
     registerCommands(started),
     showStatus(started),
     showAgentChanges(started),
+    showOverrides(started),
+    noticePatches(started),
+    followGameLog(started),
     adoptDocuments(started),
     guardSaves(started),
     saveAgainAfterUndo(started),

@@ -8,6 +8,7 @@ const PORTABLE = [
   'test/features/!(navigation|rename).test.ts',
   'test/engine/{amendments,incremental,names,partial-game,pasting,rules,shortcuts,syntax}.test.ts',
   'test/shaders/{checks,parser}.test.ts',
+  'test/upkeep/merge.test.ts',
 ];
 
 const { filter: named } = parseCLI(['vitest', ...process.argv.slice(2)]);

@@ -8,6 +8,7 @@ import type { Tool } from '../calls/tool';
 import { findExamples } from './examples';
 import { querySql } from './sql';
 import { getTranslationWork } from './translation';
+import { UPKEEP_TOOLS } from './upkeep';
 import { WRITE_TOOLS } from './write';
 
 /** Every tool of ours. To add some, export a list from a file of their group and spread it here. */
@@ -22,6 +23,7 @@ export const TOOLS: readonly Tool[] = [
   getTranslationWork,
   ...EDITOR_TOOLS,
   ...WRITE_TOOLS,
+  ...UPKEEP_TOOLS,
 ];
 
 /** What each `Tool.group` is for, in the order of the reference page. */

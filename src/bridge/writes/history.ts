@@ -2,12 +2,19 @@ import { resolve } from 'node:path';
 import type { Backend } from '../backend';
 import type { AgentWrite, Host, WriteHistory } from '../host';
 import { modRoot } from '../calls/paths';
+import type { ToolContext } from '../calls/tool';
 import { auditFile } from './audit';
 import { commits } from './commit';
 import { damaged, Journal } from './journal';
 import { storeOf } from './store';
 import { textOf } from './text';
 import { pastWrites, undo } from './undo';
+
+/** The write switch is for agents. A person who has just thrown it wants to revert what they did. */
+export function asPerson(host: Host, backend: Backend): ToolContext {
+  const person: Host = Object.create(host, { settings: { value: () => ({ ...host.settings(), readOnly: false }) } });
+  return { host: person, backend, client: host.app.name, signal: new AbortController().signal };
+}
 
 /** The undo journal, for a person. */
 export function writeHistory(host: Host, backend: Backend): WriteHistory {
@@ -38,13 +45,7 @@ export function writeHistory(host: Host, backend: Backend): WriteHistory {
       return textOf(record.files[index], await journal.content(record, index, side));
     },
 
-    async revert(id) {
-      // The switch is for agents. A person who has just thrown it wants to revert what they did.
-      const person: Host = Object.create(host, {
-        settings: { value: () => ({ ...host.settings(), readOnly: false }) },
-      });
-      await undo({ host: person, backend, client: host.app.name, signal: new AbortController().signal }, id);
-    },
+    revert: async (id) => void (await undo(asPerson(host, backend), id)),
 
     onChange(listener) {
       const event = store();

@@ -12,6 +12,8 @@ export interface Analysis {
   isBlank(file: SourceFile): boolean;
   /** Drops what was memoised from this file's text. */
   forgetFile(file: SourceFile): void;
+  /** What a file would define if no higher layer hid it. A check says so when it misses one of these. */
+  namesHiddenIn(file: SourceFile): Name[];
   /** Drops what was memoised for this phase and the later ones. */
   forgetFrom(phase: Phase): void;
 }
@@ -158,7 +160,11 @@ export class Scheduler {
     if (phase === Phase.Define) {
       summary.loaded = file.visible && db.loads(file);
       if (!summary.loaded) summary.entryResults = undefined;
-      if (isNew && !summary.loaded) return;
+      if (isNew && !summary.loaded) {
+        if (this.hasRun[Phase.Check])
+          for (const name of this.analysis.namesHiddenIn(file)) this.changed(name, Phase.Check);
+        return;
+      }
     }
     if (phase >= Phase.Check) this.onResults(file, false);
     const { references } = summary;

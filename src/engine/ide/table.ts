@@ -2,6 +2,7 @@ import { AGENT_QUERIES } from './agent-queries';
 import { SHADER_QUERIES } from './shaders';
 import { EDITOR_QUERIES } from './editor/table';
 import { parseFragment } from './parse-fragment';
+import { UPKEEP_QUERIES } from './upkeep/table';
 
 /** Every question that the engine answers. Each takes the project and plain JSON, and returns plain JSON. */
 export const QUERIES = {
@@ -9,6 +10,7 @@ export const QUERIES = {
   ...SHADER_QUERIES,
   ...EDITOR_QUERIES,
   ...AGENT_QUERIES,
+  ...UPKEEP_QUERIES,
 };
 
 /**

@@ -50,6 +50,8 @@ export interface DiagnosticKind<Args extends object = object> {
 interface CommonArgs {
   variant?: string;
   suggestion?: string;
+  /** The hidden file that defines the name which is missing. */
+  droppedWith?: string;
 }
 
 const MAX_SUBJECT_LENGTH = 200;
@@ -90,8 +92,9 @@ export const kindOf = ({ code, args }: Coded): DiagnosticKind =>
   declared.get(code + ((args as CommonArgs).variant ?? '')) as DiagnosticKind;
 
 export function messageOf(coded: Coded): string {
-  const { suggestion } = coded.args as CommonArgs;
+  const { suggestion, droppedWith } = coded.args as CommonArgs;
   const message = kindOf(coded).message(coded.args);
+  if (droppedWith) return `${message}. It is defined in ${droppedWith}, which a mod replaces`;
   return suggestion === undefined ? message : `${message}. Did you mean ${quote(suggestion)}?`;
 }
 

@@ -1,3 +1,4 @@
+import { uniqueBy } from '../base/collections';
 import { compare } from '../base/compare';
 import type { Diagnostic, FileDiagnostics, Summary } from '../base/types';
 import type { Database } from '../db/database';
@@ -60,16 +61,16 @@ export class Results {
   }
 
   of(file: SourceFile): Diagnostic[] {
-    return this.reporters.has(file) ? this.merge(file).shown : this.ofOutside(file.absolute);
+    return this.withOutside(file, this.reporters.has(file) ? this.merge(file).shown : []);
   }
 
   /** `every` includes those past the number that a file lists. */
   all(which: 'shown' | 'every'): FileDiagnostics[] {
     const all = [...this.reporters.keys()].map((file) => ({
       file: file.absolute,
-      diagnostics: this.merge(file)[which],
+      diagnostics: this.withOutside(file, this.merge(file)[which]),
     }));
-    return [...all, ...this.outside()]
+    return uniqueBy([...all, ...this.outside()], ({ file }) => file)
       .filter(({ diagnostics }) => diagnostics.length > 0)
       .sort((a, b) => compare(a.file, b.file));
   }
@@ -114,6 +115,11 @@ export class Results {
       this.merged.delete(file);
       this.changed.add(file);
     }
+  }
+
+  /** A descriptor has faults of its own, and also those that its `replace_path` causes in other files. */
+  private withOutside(file: SourceFile, found: Diagnostic[]): Diagnostic[] {
+    return file.kind === 'asset' || found.length === 0 ? [...this.ofOutside(file.absolute), ...found] : found;
   }
 
   private merge(file: SourceFile): Merged {

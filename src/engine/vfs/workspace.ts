@@ -149,6 +149,14 @@ export class Workspace {
     return (this.byKey.get(key) ?? []).filter((file) => file.exists).sort((a, b) => a.rank - b.rank);
   }
 
+  /** The highest layer that has a file at the same path or, failing that, the one whose `replace_path` hides it. */
+  hiderOf(file: SourceFile): Layer | undefined {
+    const top = this.stack(file.key).at(-1);
+    if (top && top.rank > file.rank) return top.layer;
+    const above = this.plan.layers.slice(file.rank + 1);
+    return above.find(({ replacePaths }) => isAmong(file.key, new Set(replacePaths.map(normalisePath))));
+  }
+
   /** The logical path in lower case, less a content root such as `in_game/`. */
   contentKey({ key }: Pick<SourceFile, 'key'>): string {
     if (this.game.contentRoots.length === 0) return key;
@@ -257,6 +265,8 @@ export class Workspace {
     file.mayBeLinked = true;
     this.updateState(file);
     this.restack(file);
+    // A hidden file counts too, since diagnostics name what it would have defined.
+    if (!wasVisible && !file.visible && file.kind === 'script') this.onChange(file);
     if (!wasVisible || !file.visible || file.kind === 'asset') return;
     const now = before && this.read(file);
     const isSame = now && this.readsAlike(file, before, now);
@@ -323,11 +333,14 @@ export class Workspace {
     }
   }
 
-  /** `replace_path` names a folder, without its subfolders, or a single file. */
   private isReplaced({ key, rank }: SourceFile): boolean {
-    const { hidden } = this.layers[rank];
-    return hidden.size > 0 && (hidden.has(key) || hidden.has(key.slice(0, Math.max(0, key.lastIndexOf('/')))));
+    return isAmong(key, this.layers[rank].hidden);
   }
+}
+
+/** `replace_path` names a folder, without its subfolders, or a single file. */
+function isAmong(key: string, replaced: Set<string>): boolean {
+  return replaced.size > 0 && (replaced.has(key) || replaced.has(key.slice(0, Math.max(0, key.lastIndexOf('/')))));
 }
 
 /** A path as script writes it, in the form of a file's key. */

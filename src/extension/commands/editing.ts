@@ -1,5 +1,16 @@
 import { basename } from 'node:path';
-import { ConfigurationTarget, Uri, commands, l10n, languages, window, workspace, type Disposable } from 'vscode';
+import {
+  ConfigurationTarget,
+  Position,
+  Range,
+  Uri,
+  commands,
+  l10n,
+  languages,
+  window,
+  workspace,
+  type Disposable,
+} from 'vscode';
 import { request } from '../../bridge/backend';
 import type { QueryResult } from '../../lsp/contract';
 import type { Session } from '../session';
@@ -12,7 +23,14 @@ const excerpts = new Map<string, string>();
 let provider: Disposable | undefined;
 
 /** Opens a diff of the active file, or else of the definition at the cursor, against what it overrides. */
-export async function compareWithGame(session: Session): Promise<void> {
+export async function compareWithGame(session: Session, definition?: unknown): Promise<void> {
+  // The Overrides view names a definition, by its file and its line from 1.
+  const given = (definition ?? {}) as { file?: string; line?: number };
+  if (given.file && given.line) {
+    const document = await workspace.openTextDocument(given.file);
+    const start = new Position(given.line - 1, document.lineAt(given.line - 1).firstNonWhitespaceCharacterIndex);
+    await window.showTextDocument(document, { selection: new Range(start, start) });
+  }
   const editor = window.activeTextEditor;
   if (editor?.document.uri.scheme !== 'file') {
     return void window.showInformationMessage(l10n.t('Open a file of the mod first.'));
@@ -51,14 +69,15 @@ function explainNothing(hasGame: boolean): void {
     .then((chosen) => chosen && commands.executeCommand('cwtoolsBridge.findGame'));
 }
 
-function excerpt({ context }: Session, text: string): Uri {
+/** A read-only document that holds a text. */
+export function excerpt({ context }: Session, text: string, name: string = 'definition.txt'): Uri {
   if (!provider) {
     provider = workspace.registerTextDocumentContentProvider(SCHEME, {
       provideTextDocumentContent: ({ path }) => excerpts.get(path),
     });
     context.subscriptions.push(provider);
   }
-  const path = `/${excerpts.size}/definition.txt`;
+  const path = `/${excerpts.size}/${name}`;
   excerpts.set(path, text);
   return Uri.from({ scheme: SCHEME, path });
 }

@@ -1,6 +1,7 @@
 /** Gives each of the walk's mismatches its code and arguments. */
 import { anyOf } from '../../base/quote';
 import { Phase } from '../../db/summary';
+import { droppedCause } from '../../model/dropped';
 import type { Step } from '../../resolve/chains';
 import type { Mismatch, Reason, WrongValue } from '../../resolve/mismatch';
 import type { Project } from '../../resolve/project';
@@ -30,6 +31,9 @@ const WRONG_VALUES: Record<WrongValue, DiagnosticKind<values.NotValid>> = {
 
 export function faultOf(project: Project, tree: Tree, mismatch: Folded): Fault {
   const found = Object.assign(describe(project, tree, mismatch), { severity: mismatch.severity });
+  const hidden = droppedCause(project, tree, mismatch)?.file;
+  const droppedWith = hidden && `${hidden.layer.name}'s ${hidden.path}`;
+  if (droppedWith) return { ...found, args: { ...found.args, droppedWith }, suggest: undefined };
   if (isBeyondSchema(project, tree, mismatch, found)) found.severity = 'warning';
   const isDoubtful = project.rules.areIncomplete && !project.plan.closedWorld && found.severity === 'error';
   return isDoubtful ? allowForGaps(project, tree, mismatch, found) : found;

@@ -1,0 +1,32 @@
+/** The overrides and the game's log, whole and with a summary. Tools page them, and the command line prints them. */
+import { type Answer, ask } from '../calls/model';
+import type { ToolContext } from '../calls/tool';
+import { count } from '../calls/wording';
+
+export async function overridesReport(context: ToolContext): Promise<{ summary: string } & Answer<'overrides'>> {
+  const { files, definitions } = await ask(context, 'overrides', undefined);
+  const dropped = files.flatMap((file) => file.dropped);
+  const hasGame = context.status?.layers.some(({ origin }) => origin === 'vanilla');
+  const summary =
+    `${count(files.length, 'file')} replaced or hidden, ${files.filter(({ identical }) => identical).length} by an identical copy. ` +
+    `${count(dropped.length, 'definition')} dropped, ${dropped.filter(({ usedBy }) => usedBy.length > 0).length} still used. ` +
+    `${count(definitions.length, 'definition')} in several layers; localisation keys are not compared.` +
+    (hasGame ? '' : ' The game is not loaded, so nothing was compared with it.');
+  return { summary, files, definitions };
+}
+
+export async function logReport(
+  context: ToolContext,
+  log: string | undefined,
+): Promise<{ summary: string } & Pick<Answer<'gameLog'>, 'logFile' | 'entries'>> {
+  let answer;
+  do answer = await ask(context, 'gameLog', { log });
+  while (!answer.isComplete);
+  const { logFile, entries, omitted } = answer;
+  const own = entries.filter(({ owner }) => owner === 'mod');
+  const summary =
+    `${count(entries.length, 'different message')}, ${entries.filter(({ file }) => file).length} with a file. ` +
+    `${own.length} in the mod, of which ${own.filter(({ predicted }) => !predicted).length} have no diagnostic of ours on their line.` +
+    (omitted > 0 ? ` ${omitted} more were left out, past the limit on different messages.` : '');
+  return { summary, logFile, entries };
+}

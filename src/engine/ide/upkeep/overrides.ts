@@ -1,0 +1,169 @@
+/** What the mods replace, merge with and lose to, by file and by definition. */
+import { readFileSync } from 'node:fs';
+import { relative, resolve } from 'node:path';
+import { addTo } from '../../base/add-to';
+import { uniqueBy } from '../../base/collections';
+import { compare } from '../../base/compare';
+import type { Origin } from '../../base/types';
+import { type DroppedArgs, droppedButUsed } from '../../lints/dropped';
+import { type Declaration, findDeclarations, loadedFiles, outcomeOf } from '../../model/declarations';
+import { droppedWith, isHidden } from '../../model/dropped';
+import { placeKey, symbolKey } from '../../model/symbol';
+import type { Project } from '../../resolve/project';
+import type { Strategy } from '../../schema/dialect';
+import { Folder, statOf } from '../../setup/detection/folder';
+import { dataFolder } from '../../setup/detection/install';
+import type { SourceFile } from '../../vfs/source-file';
+import { lineAt, miss, type Line, type Miss } from '../answer';
+import { normalised } from './merge';
+
+/** A file or a definition of one layer. */
+interface Copy {
+  file: string;
+  layer: string;
+  origin: Origin;
+}
+
+export interface FileOverride {
+  /** The logical path. */
+  file: string;
+  /** The copy that the game does not read. */
+  loser: Copy;
+  /** The layer that hides it. */
+  by: string;
+  /** The copy that takes its place. There is none under a `replace_path`. */
+  winner?: Copy;
+  /** The two differ in nothing but byte order mark and line ends. */
+  identical: boolean;
+  /** `usedBy` has the first use in each file of the game and the dependencies. */
+  dropped: { type: string; id: string; usedBy: Line[] }[];
+}
+
+export interface DefinitionOverride {
+  type: string;
+  id: string;
+  strategy: Strategy;
+  /** Null where the copies merge, where they clash, and where the game's choice is not known. */
+  winner: (Copy & Line) | null;
+  losers: (Copy & Line)[];
+  /** Those that neither win nor are known to lose. */
+  others: (Copy & Line)[];
+}
+
+const isMods = ({ layer }: SourceFile): boolean => layer.origin !== 'vanilla';
+const copyOf = ({ absolute, layer }: SourceFile): Copy => ({ file: absolute, layer: layer.name, origin: layer.origin });
+/** Descriptors, thumbnails and notes lie at the top of every layer, and override nothing. */
+const isContent = ({ key }: SourceFile): boolean => key.includes('/');
+const isText = ({ kind, key }: SourceFile): boolean => kind !== 'asset' || /\.(lua|csv|settings)$/.test(key);
+
+/** Those in which an opened mod has a part, and those between two other mods. */
+export function overrides(project: Project): { files: FileOverride[]; definitions: DefinitionOverride[] } {
+  return { files: fileOverrides(project), definitions: definitionOverrides(project) };
+}
+
+function fileOverrides(project: Project): FileOverride[] {
+  const { workspace, names } = project;
+  const uses = usesOfDropped(project);
+  const hidden = workspace.files.filter((file) => isHidden(file) && isContent(file));
+  return hidden
+    .sort((a, b) => compare(a.key, b.key) || b.rank - a.rank)
+    .flatMap((file): FileOverride[] => {
+      const hider = workspace.hiderOf(file);
+      if (!hider || (hider.origin !== 'workspace' && !isMods(file))) return [];
+      const winner = workspace.at(file.key);
+      const dropped = droppedWith(project, file).map(({ type, name }) => {
+        const id = names.text(name);
+        return { type: type.name, id, usedBy: uses.get(`${file.path} ${id}`) ?? [] };
+      });
+      const identical = winner !== undefined && areAlike(project, winner, file);
+      const path = (winner ?? file).path;
+      return [
+        { file: path, loser: copyOf(file), by: hider.name, winner: winner && copyOf(winner), identical, dropped },
+      ];
+    });
+}
+
+function usesOfDropped(project: Project): Map<string, Line[]> {
+  const uses = new Map<string, Line[]>();
+  for (const user of loadedFiles(project)) {
+    for (const { code, args, related } of project.summary(user).reported) {
+      if (code !== droppedButUsed.code || !related) continue;
+      const { path, name } = args as DroppedArgs;
+      addTo(uses, `${path} ${name}`, { file: related[0].file, line: related[0].range.start.line + 1 });
+    }
+  }
+  return uses;
+}
+
+function areAlike({ workspace }: Project, ours: SourceFile, theirs: SourceFile): boolean {
+  try {
+    if (!isText(ours)) {
+      const isSameSize = statOf(ours.absolute)?.size === statOf(theirs.absolute)?.size;
+      return isSameSize && readFileSync(ours.absolute).equals(readFileSync(theirs.absolute));
+    }
+    const bytes = ours.bufferCounts ? workspace.content(ours).bytes : readFileSync(ours.absolute);
+    return normalised(bytes) === normalised(readFileSync(theirs.absolute));
+  } catch {
+    // A file that cannot be read is not known to be a copy.
+    return false;
+  }
+}
+
+function definitionOverrides(project: Project): DefinitionOverride[] {
+  const { rules, names } = project;
+  const declared = findDeclarations(project, { sets: rules.typeOfSet, files: loadedFiles(project).filter(isMods) });
+  const shown = ({ file, start }: Declaration): Copy & Line => ({
+    ...copyOf(file),
+    line: lineAt(project, file, start),
+  });
+  const isShared = ({ set, name }: Declaration): boolean => project.definers(set, names.fold(name)).length > 1;
+  const contested = uniqueBy(declared, (each) => symbolKey(project, each))
+    .filter(isShared)
+    .map((each) => ({ declaration: each, ...outcomeOf(project, each) }))
+    .filter(({ ranked }) => {
+      const layers = new Set(ranked.map(({ file }) => file.layer));
+      const mods = [...layers].filter(({ origin }) => origin !== 'vanilla');
+      return layers.size > 1 && (mods.length > 1 || mods[0].origin === 'workspace');
+    });
+  // Several types may claim one statement.
+  return uniqueBy(contested, ({ declaration }) => placeKey(declaration))
+    .map(({ declaration: { set, name }, strategy, ranked, winner, losers }) => ({
+      type: rules.typeOfSet.get(set)?.name ?? '',
+      id: names.text(name),
+      strategy,
+      winner: winner ? shown(winner) : null,
+      losers: losers.map(shown),
+      others: ranked.filter((each) => each !== winner && !losers.includes(each)).map(shown),
+    }))
+    .sort((a, b) => compare(a.type, b.type) || compare(a.id, b.id));
+}
+
+export interface ReplacedText {
+  file: string;
+  /** The file directly beneath it, of the game or a dependency. */
+  current?: string;
+  /** The same path in the old game. */
+  old?: string;
+}
+
+/** Every text file of the opened mods, with the files that it replaces now and replaced in the game at `from`. */
+export function replacedTexts(project: Project, { from }: { from?: string }): ReplacedText[] | Miss {
+  const { workspace, plan, game } = project;
+  const ofGame = plan.layers.filter(({ origin }) => origin === 'vanilla');
+  if (ofGame.length === 0) return miss('no_game', `${game.title} is not loaded. Give its folder, and try again.`);
+  const main = ofGame.find(({ name }) => name === game.title) ?? ofGame[0];
+  const oldMain = from === undefined ? undefined : (dataFolder(new Folder(from), game)?.path ?? from);
+  const oldLayers = ofGame.flatMap(({ root }) =>
+    oldMain ? new Folder(resolve(oldMain, relative(main.root, root))) : [],
+  );
+  const texts = workspace.files
+    .filter((file) => file.layer.origin === 'workspace' && file.onDisk && isContent(file) && isText(file))
+    .sort((a, b) => compare(a.key, b.key))
+    .map((file) => {
+      const beneath = workspace.stack(file.key).findLast(({ rank, onDisk }) => rank < file.rank && onDisk);
+      const inOldGame = beneath && isMods(beneath) ? [] : oldLayers.flatMap((layer) => layer.file(file.path) ?? []);
+      return { file: file.absolute, current: beneath?.absolute, old: inOldGame.at(-1) };
+    });
+  if (from === undefined || texts.some(({ old }) => old) || !texts.some(({ current }) => current)) return texts;
+  return miss('not_a_game', `${from} has none of the files that the mod replaces. Name the old game's folder.`);
+}

@@ -1,0 +1,6 @@
+import { findGameLog, gameLog } from './game-log';
+import { mergeFiles } from './merge';
+import { overrides, replacedTexts } from './overrides';
+
+/** What keeps a released mod alive: its overrides, the game's patches and the game's log. */
+export const UPKEEP_QUERIES = { overrides, replacedTexts, mergeFiles, findGameLog, gameLog };

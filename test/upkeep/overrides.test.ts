@@ -1,0 +1,84 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { openEngine } from '../../src/engine/api';
+import { engineOn, problemsOf } from '../support/engine';
+import { BOM, writeFiles } from '../support/files';
+
+const FILES = {
+  'rules/a.cwt': `
+    types = { type[dock] = { path = "game/common/docks" } type[scripted_effect] = { path = "game/common/scripted_effects" } }
+    dock = { }
+    scripted_effect = { alias_name[effect] = alias_match_left[effect] }
+    alias[effect:build] = <dock>
+    alias[effect:wait] = int
+    alias[effect:<scripted_effect>] = yes`,
+  'game/common/docks/a.txt': 'pier = { }\nquay = { }\nslip = { }\nmole = { }',
+  'game/common/scripted_effects/a.txt': 'expand = {\n build = pier\n wait = slip\n}',
+};
+const messages = ({ engine }: ReturnType<typeof engineOn>) =>
+  engine.allDiagnostics().flatMap(({ diagnostics }) => diagnostics.map(({ message }) => message));
+
+describe('overrides', () => {
+  test('lists what a replaced file drops and who uses it, identical copies, and who wins', () => {
+    const { engine } = engineOn({
+      ...FILES,
+      'common/docks/a.txt': 'quay = { }',
+      'common/docks/moved.txt': 'mole = { }',
+      'game/common/docks/same.txt': 'jetty = { }\n',
+      'common/docks/same.txt': `${BOM}jetty = { }\r\n`,
+      'game/common/docks/m.txt': 'wharf = { }',
+      'common/docks/b.txt': '\nwharf = { }',
+    });
+    expect(engine.query('overrides', undefined)).toMatchObject({
+      files: [
+        {
+          file: 'common/docks/a.txt',
+          identical: false,
+          dropped: [
+            { type: 'dock', id: 'pier', usedBy: [{ line: 2 }] },
+            { type: 'dock', id: 'slip', usedBy: [] },
+          ],
+        },
+        { file: 'common/docks/same.txt', identical: true, dropped: [] },
+      ],
+      definitions: [
+        { type: 'dock', id: 'wharf', winner: { origin: 'vanilla' }, losers: [{ origin: 'workspace', line: 2 }] },
+      ],
+    });
+  });
+
+  test('a drop is reported while it lasts, also on an empty file, and a missing name gives it as the cause', () => {
+    const opened = engineOn({ ...FILES, 'common/scripted_effects/b.txt': 'own = { build = slip build = boom }' });
+    const { engine, root, folder, problems } = opened;
+    const after = (change: () => void) => {
+      change();
+      engine.refresh();
+      expect(engine.allDiagnostics()).toEqual(openEngine(engine.plan).allDiagnostics());
+      return problems();
+    };
+    expect(problems()).toEqual(['common/scripted_effects/b.txt:1 CW240']);
+    expect(after(() => writeFiles(root, { 'common/docks/a.txt': '' }))[0]).toBe('common/docks/a.txt:1 CW380');
+    expect(messages(opened)).toEqual([
+      'This file replaces another and drops the dock "pier", which is still used',
+      expect.stringMatching(/^"slip".*defined in game's common\/docks\/a.txt, which a mod replaces$/),
+      expect.not.stringContaining('replaces'),
+    ]);
+    after(() => writeFiles(folder, { 'game/common/docks/a.txt': 'pier = { } boom = { }' }));
+    expect(messages(opened).map((message) => message.includes('replaces'))).toEqual([true, false, true]);
+    expect(after(() => writeFiles(root, { 'common/docks/b.txt': 'pier = { }' }))).not.toContain(
+      'common/docks/a.txt:1 CW380',
+    );
+    expect(after(() => rmSync(join(root, 'common/docks'), { recursive: true }))).toHaveLength(1);
+  });
+
+  test('what replace_path drops is reported on the descriptor', () => {
+    const { engine, root } = engineOn({ ...FILES, 'descriptor.mod': 'replace_path = "common/docks"' });
+    const [game, mod] = engine.plan.layers;
+    const hiding = openEngine({ ...engine.plan, layers: [game, { ...mod, replacePaths: ['common/docks'] }] });
+    expect(problemsOf(hiding, root)).toEqual(['descriptor.mod:1 CW380']);
+    expect(hiding.query('overrides', undefined).files).toMatchObject([
+      { by: 'mod', winner: undefined, dropped: { length: 4 } },
+    ]);
+  });
+});
