@@ -10,6 +10,7 @@ export interface ProjectOptions {
   dependency?: string[];
   allow?: string[];
   closedWorld?: boolean;
+  playset?: boolean;
   cache?: string | false;
 }
 
@@ -35,12 +36,13 @@ export function withProjectOptions(command: Command): Command {
       "a folder, or a host as https://host, that the mod's links and settings may lead to; repeat it",
       (place, earlier: string[] = []) => [...earlier, isHostAddress(place) ? place : existingFolder(place)],
     )
+    .option('--playset', 'also load the mods that the launcher has enabled, in the order of the game')
     .option('--closed-world', 'the given layers are all there is: every unresolved name is wrong')
     .option('--cache <dir>', 'where the cache lives', (path) => resolve(path))
     .option('--no-cache', 'neither read nor write a cache');
 }
 
 export function toOverrides(options: ProjectOptions): Overrides {
-  const { game, rules, gamePath, dependency, allow, closedWorld, cache } = options;
-  return { game, rules, gamePath, dependencies: dependency, allow, closedWorld, cache };
+  const { game, rules, gamePath, dependency, allow, closedWorld, playset, cache } = options;
+  return { game, rules, gamePath, dependencies: dependency, allow, closedWorld, playset, cache };
 }

@@ -62,6 +62,8 @@ export interface Layer {
   replacePaths: readonly string[];
   /** The user's own install of the game, whose links no mod has made. */
   followsAllLinks?: boolean;
+  /** It is enabled in the launcher, but no opened mod builds on it. */
+  isOnlyInPlayset?: boolean;
 }
 
 /** What the user has chosen not to see. It applies when diagnostics are shown, so no analysis depends on it. */

@@ -40,7 +40,7 @@ export const droppedButUsed = diagnostic({
 /** For a file of the game or a dependency. Each dropped name is reported once, on the mod's file that hides it. */
 export function reportDroppedUses(project: Project, script: Script, mismatches: Mismatch[], report: Report): void {
   const { workspace, names, plan } = project;
-  if (plan.layers.at(-1)?.origin !== 'workspace') return;
+  if (!plan.layers.some(({ origin }) => origin === 'workspace')) return;
   for (const mismatch of mismatches) {
     const hidden = droppedCause(project, script.tree, mismatch);
     const hider = hidden && workspace.hiderOf(hidden.file);

@@ -22,6 +22,8 @@ export interface Footprint {
   executable: string;
   /** Its mods describe themselves in `.metadata/metadata.json`, and not in `descriptor.mod`. */
   usesMetadata?: true;
+  /** Which enabled mod wins, where it is not the last in the list: by its `.mod` file's name, or by its own. */
+  modOrder?: 'lastFileName' | 'firstName';
   /** Words that point to it in a path or descriptor, besides the names above. */
   hints: readonly string[];
   /** Folders that no other game has. */

@@ -41,6 +41,9 @@ export function isLink(path: string): boolean {
   }
 }
 
+/** For the path of an archive's entry. */
+export const leavesItsFolder = (path: string): boolean => /^[\\/]|^[a-z]:|(^|[\\/])\.\.([\\/]|$)/i.test(path);
+
 export const isSameFolder = (a: string, b: string): boolean => relative(realPath(a), realPath(b)) === '';
 
 const rootOf = (path: string): string => parse(path).root.toLowerCase();

@@ -65,6 +65,8 @@ export function noticeProblem({ id, message, subject = '' }: Notice, { detection
         remedy: openSettings(l10n.t('Add the dependency'), 'cwtools.dependencies'),
         severe: false,
       };
+    case 'playset':
+      return { message, remedy: openSettings(l10n.t('Open the settings'), 'cwtools.playset'), severe: false };
     case 'otherServer':
       return { message, remedy: openSettings(l10n.t('Open the settings'), 'cwtools.server'), severe: true };
     case 'badSetting':

@@ -1,4 +1,4 @@
-import { basename } from 'node:path';
+import { basename, dirname } from 'node:path';
 import {
   type Command,
   commands,
@@ -50,9 +50,9 @@ function fileRow({ file, loser, by, winner, dropped }: FileOverride): Row {
         usedBy.map((use) => row(`${basename(use.file)}:${use.line}`, l10n.t('still uses it'), 'references', open(use)));
       return usedBy.length > 0 ? row(id, type, 'warning', undefined, uses) : row(id, type, 'trash', open(loser));
     });
-  const description = [drops, `${by} › ${loser.layer}`].filter(Boolean).join(' · ');
+  const description = [drops, dirname(file), `${by} › ${loser.layer}`].filter(Boolean).join(' · ');
   const command = winner ? diff(loser, winner) : open(loser);
-  return row(file, description, used.length > 0 ? 'warning' : 'file', command, drops ? children : undefined);
+  return row(basename(file), description, used.length > 0 ? 'warning' : 'file', command, drops ? children : undefined);
 }
 
 function definitionRow({ type, id, strategy, winner, losers, others }: DefinitionOverride): Row {

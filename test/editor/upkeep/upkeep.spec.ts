@@ -20,6 +20,7 @@ describe('upkeep', () => {
     await (await row('Replaced files')).click();
     await (await row('drops 1, still used 1')).click();
     await until(() => activeTab().startsWith('harbour.txt (Stellaris ↔'));
+    await (await page()).locator('.monaco-diff-editor').getByText('sail').first().waitFor();
     await screenshot('overrides');
   });
 

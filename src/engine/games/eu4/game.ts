@@ -20,6 +20,7 @@ export const eu4: Game = {
     installFolders: ['Europa Universalis IV'],
     userFolders: ['Europa Universalis IV'],
     executable: 'eu4',
+    modOrder: 'firstName',
     hints: ['europa universalis 4'],
     ownFolders: ['missions', 'common/advisortypes', 'common/tradenodes', 'common/ruler_personalities'],
     typicalFolders: [

@@ -19,6 +19,7 @@ export const hoi4: Game = {
     installFolders: ['Hearts of Iron IV'],
     userFolders: ['Hearts of Iron IV'],
     executable: 'hoi4',
+    modOrder: 'lastFileName',
     hints: ['hearts of iron', 'national focus', 'national focuses', 'strategic region'],
     ownFolders: [
       'common/national_focus',

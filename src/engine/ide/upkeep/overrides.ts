@@ -160,7 +160,9 @@ export function replacedTexts(project: Project, { from }: { from?: string }): Re
     .filter((file) => file.layer.origin === 'workspace' && file.onDisk && isContent(file) && isText(file))
     .sort((a, b) => compare(a.key, b.key))
     .map((file) => {
-      const beneath = workspace.stack(file.key).findLast(({ rank, onDisk }) => rank < file.rank && onDisk);
+      const beneath = workspace
+        .stack(file.key)
+        .findLast(({ rank, onDisk, layer }) => rank < file.rank && onDisk && !layer.isOnlyInPlayset);
       const inOldGame = beneath && isMods(beneath) ? [] : oldLayers.flatMap((layer) => layer.file(file.path) ?? []);
       return { file: file.absolute, current: beneath?.absolute, old: inOldGame.at(-1) };
     });

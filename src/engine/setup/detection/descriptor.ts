@@ -22,6 +22,8 @@ export interface Descriptor {
   game?: string;
   /** Where a launcher file says that the mod is. */
   path?: string;
+  /** The zip that a launcher file names in place of a folder. */
+  archive?: string;
   supportedVersion?: string;
   tags: string[];
   replacePaths: string[];
@@ -38,7 +40,7 @@ const logicalPath = (path: string): string =>
     .filter((segment) => segment !== '' && segment !== '.')
     .join('/');
 
-function readModFile(folder: Folder, file: string): Descriptor | undefined {
+export function readModFile(folder: Folder, file: string): Descriptor | undefined {
   const path = folder.file(file);
   if (!path) return undefined;
   const bytes = folder.read(file) ?? Buffer.alloc(0);
@@ -57,6 +59,7 @@ function readModFile(folder: Folder, file: string): Descriptor | undefined {
     path: values('path')[0]
       ?.replace(/[\\/]+/g, '/')
       .replace(/\/$/, ''),
+    archive: values('archive')[0]?.replace(/[\\/]+/g, '/'),
     supportedVersion: values('supported_version')[0],
     tags: values('tags'),
     replacePaths: values('replace_path').map(logicalPath),

@@ -4,6 +4,7 @@ import { promisify } from 'node:util';
 import { gunzip } from 'node:zlib';
 import { Parser } from 'tar/parse';
 import { isRuleFile } from '../detection/rule-sets';
+import { leavesItsFolder } from '../reach';
 
 const MAX_UNPACKED_MB = 256;
 const MAX_FILES = 20_000;
@@ -30,8 +31,6 @@ function readEntries(tar: Buffer): Promise<Entry[]> {
   });
 }
 
-const escapes = ({ path }: Entry): boolean => /^[\\/]|^[a-z]:|(^|[\\/])\.\.([\\/]|$)/i.test(path);
-
 /** Unpacks a repository's `.tar.gz` without its top folder, and returns the date of its revision. */
 export async function unpackRules(archive: Buffer, folder: string): Promise<string | undefined> {
   const entries = await promisify(gunzip)(archive, { maxOutputLength: MAX_UNPACKED_MB * 2 ** 20 })
@@ -40,7 +39,7 @@ export async function unpackRules(archive: Buffer, folder: string): Promise<stri
       const problem = code === 'ERR_BUFFER_TOO_LARGE' ? `unpacks to more than ${MAX_UNPACKED_MB} MB` : undefined;
       throw new Error(`the archive ${problem ?? `is damaged (${message})`}`);
     });
-  const escaping = entries.find(escapes);
+  const escaping = entries.find(({ path }) => leavesItsFolder(path));
   if (escaping) throw new Error(`the archive has an entry outside its folder: ${JSON.stringify(escaping.path)}`);
   const wanted = entries.filter(({ path }) => WANTED.test(path));
   if (wanted.length > MAX_FILES) throw new Error(`the archive has more than ${MAX_FILES} files`);

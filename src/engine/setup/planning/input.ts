@@ -16,6 +16,8 @@ export interface Overrides {
   /** Folders, and addresses of hosts, that the mod's links and own settings may lead to. */
   allow?: string[];
   closedWorld?: boolean;
+  /** Also load the mods that the launcher has enabled. */
+  playset?: boolean;
   /** `false` turns the cache off. */
   cache?: string | false;
 }
@@ -47,6 +49,7 @@ export interface Notice {
     | 'noGame'
     | 'badGamePath'
     | 'missingDependency'
+    | 'playset'
     | 'badSetting'
     | 'otherServer';
   message: string;

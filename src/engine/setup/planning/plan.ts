@@ -10,9 +10,10 @@ import { baseGameAt, dlcFoldersOf, missingGame, type BaseGame } from './base-gam
 import { detectWith } from './detect-project';
 import { findOwnDumps } from './dumps';
 import type { Notice, SetupInput, UserSettings } from './input';
-import { findSteamInstall, modCollections, thisMachine, type Machine } from './machine';
+import { findSteamInstall, modCollections, thisMachine, userFolders, type Machine } from './machine';
 import { findMembers, type Member } from './members';
 import { modsIn, readMod, stackMods } from './mods';
+import { readPlayset, withPlayset } from './playset';
 import { chooseRules, type RulesSource } from './rules-source';
 import { readWorkspaceSettings, Settings, SETTINGS_FILE, type EditingSettings } from './settings';
 import { defaultStorage } from './storage';
@@ -99,14 +100,24 @@ function planGame(game: Game, members: Member[], context: Context): ProjectSetup
   const stack = stackMods(mods, given, modsIn(collections, settings.reach, games));
   const base = chooseBaseGame(game, members, rootsOf(stack.layers), context);
   const source = chooseRules(game, input, settings, context.failedDownloads);
-  const layers = [...base.layers, ...stack.layers];
+  const archives = join(input.overrides?.cache || (input.storage ?? defaultStorage()), 'archives');
+  const playset =
+    mods.length > 0 && (input.overrides?.playset ?? settings.flag('playset'))
+      ? readPlayset(userFolders(game, stack.layers, machine), { game, games, reach: settings.reach, archives })
+      : undefined;
+  const layers = [...base.layers, ...(playset ? withPlayset(stack.layers, playset) : stack.layers)];
   const dumps = findOwnDumps(game, layers, source.rules, machine);
   const checks = settings.checks(game);
   const descriptors = mods.flatMap(({ root }) => checkDescriptors(new Folder(root)));
   const top = mods.find(({ root }) => root === stack.layers.at(-1)?.root);
   return {
     ...source,
-    inputs: [...(source.inputs ?? []), ...dumps.inputs, ...descriptors.map(({ file }) => file)],
+    inputs: [
+      ...(source.inputs ?? []),
+      ...dumps.inputs,
+      ...descriptors.map(({ file }) => file),
+      ...(playset?.inputs ?? []),
+    ],
     plan: {
       game: game.id,
       layers,
@@ -129,6 +140,7 @@ function planGame(game: Game, members: Member[], context: Context): ProjectSetup
       ...base.notices,
       ...dumps.notices,
       ...(closedWorld ? [] : stack.notices),
+      ...(playset?.notices ?? []),
       ...settings.notices,
     ],
   };
@@ -159,7 +171,7 @@ function inputsOf({ root, origin }: Layer): string[] {
   return [root, ...(origin === 'vanilla' ? dlcFoldersOf(root) : [join(root, DESCRIPTOR), join(root, METADATA)])];
 }
 
-/** Decides what to load for the opened folders. It reads the disk, but writes and downloads nothing. */
+/** Decides what to load for the opened folders. It reads the disk, downloads nothing, and writes only unpacked mods. */
 export function planWorkspace(
   games: GameCatalogue,
   input: SetupInput,
