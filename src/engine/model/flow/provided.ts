@@ -1,6 +1,6 @@
 /** What the game's code gives to script, as far as its dumps say. */
 import type { Project } from '../../resolve/project';
-import { readLog } from '../../schema/load';
+import { readLog } from '../../schema/dump-files';
 import type { RuleSet } from '../../schema/rule-set';
 import type { Scope } from '../../schema/scopes';
 
