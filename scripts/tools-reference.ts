@@ -21,7 +21,7 @@ function section(tool: Tool) {
   const { properties = {}, required = [] } = inputSchemaOf(tool);
   const marks = [
     tool.access === 'read' ? 'Reads.' : 'Writes.',
-    (FRONT_TOOLS.includes(tool.name) || tool.group === 'discovery') && 'In the progressive listing.',
+    FRONT_TOOLS.includes(tool.name) && 'In the progressive listing.',
     tool.cwtOnly && 'Also offered for rule files.',
     tool.needsEditor && 'Needs an editor.',
   ];

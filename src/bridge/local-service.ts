@@ -4,7 +4,8 @@ import { onceLoaded } from './calls/loading';
 import { listResources, readResource } from './resources/catalogue';
 import type { Caller, Service } from './calls/service';
 import { failure, success, toolResult, withProjectState } from './calls/envelope';
-import { listed } from './tools/listing';
+import { brief } from './tools/brief';
+import { listed, withCommonNames } from './tools/listing';
 import type { ToolContext } from './calls/tool';
 import { situationOf, type Toolbox } from './tools/toolbox';
 
@@ -17,17 +18,19 @@ function withoutWrites(host: Host): Host {
 /** The service of this process's own host and language server. */
 export function localService(host: Host, backend: Backend, toolbox: Toolbox): Service {
   const readOnlyHost = withoutWrites(host);
-  const contextOf = ({ client, signal, readOnly }: Caller): ToolContext => ({
+  const contextOf = ({ client, signal, readOnly, listing }: Caller): ToolContext => ({
     host: readOnly ? readOnlyHost : host,
     backend,
     client,
     signal,
+    isBrief: (listing ?? host.settings().toolListing) === 'progressive',
   });
 
   return {
     async listTools(caller) {
-      const tools = toolbox.list(situationOf(contextOf(caller).host), caller.listing ?? host.settings().toolListing);
-      return { tools: tools.map(listed) };
+      const context = contextOf(caller);
+      const tools = toolbox.list(situationOf(context.host), context.isBrief ? 'progressive' : 'full').map(listed);
+      return { tools: context.isBrief ? tools.map(withCommonNames) : tools };
     },
     async callTool(name, args, caller) {
       const context = contextOf(caller);
@@ -40,7 +43,8 @@ export function localService(host: Host, backend: Backend, toolbox: Toolbox): Se
         if (failed.error?.code === 'internal_error') host.log(`${name} failed: ${(error as Error).stack}`);
         return failed;
       });
-      return toolResult(withProjectState(envelope, host.detect(), context.status));
+      const whole = withProjectState(envelope, host.detect(), context.status);
+      return toolResult(context.isBrief ? brief(whole) : whole);
     },
     listResources: (caller) => listResources(contextOf(caller)),
     readResource: (uri, caller) => readResource(uri, contextOf(caller)),

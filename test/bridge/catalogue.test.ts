@@ -6,7 +6,7 @@ import { envelopeOf, EXAMPLE_MOD, EXAMPLE_RULES, exampleMod, served } from '../s
 import { tempFolder, writeFiles } from '../support/files';
 import { openWindow } from './in-process';
 
-const DISCOVERY = ['search_tools', 'describe_tool', 'list_tool_groups', 'call_tool', 'call_write_tool'];
+const DISCOVERY = ['search_tools', 'describe_tool', 'call_tool', 'call_write_tool'];
 const names = ({ tools }: any) => tools.map(({ name }: any) => name);
 
 async function withStamp(folder = exampleMod()) {
@@ -32,7 +32,7 @@ describe('listing', () => {
     const progressive = names(await mcp.listTools());
     expect(progressive).toEqual(expect.arrayContaining(['get_diagnostics', ...DISCOVERY]));
     expect(progressive).not.toContain('parse_pdx_fragment');
-    expect(FRONT_TOOLS.length + DISCOVERY.length).toBeLessThanOrEqual(16);
+    expect(FRONT_TOOLS.length).toBeLessThanOrEqual(16);
 
     const all = [...TOOLS.filter(({ needsEditor }) => !needsEditor).map(({ name }) => name), 'stamp_flag'];
     expect(names((await client.rpc('tools/list')).result)).toEqual(all);

@@ -9,6 +9,16 @@ export interface InputSchema {
   required?: string[];
 }
 
+/** The public catalogue has several names for one idea. Every tool also takes the common one. */
+export const COMMON_NAMES: Readonly<Record<string, string>> = {
+  filePath: 'file',
+  target: 'file',
+  directory: 'file',
+  identifier: 'name',
+  symbol: 'name',
+  typeName: 'type',
+};
+
 const schemas = new WeakMap<Tool, InputSchema>();
 
 export function inputSchemaOf(tool: Tool): InputSchema {
@@ -53,9 +63,13 @@ export function parseArguments(tool: Tool, given: unknown): { input: Record<stri
 
   given = decoded(given, 'object') ?? {};
   if (typeof given !== 'object' || Array.isArray(given)) refuse('The arguments must be an object.');
+  const ownName = (name: string): string =>
+    names.includes(name) || additionalProperties
+      ? name
+      : (names.find((own) => COMMON_NAMES[own] === name && !(own in (given as object))) ?? name);
   // Some models fill every optional argument with null.
   const entries = Object.entries(given as object)
-    .map(([name, value]) => [name, decoded(value, properties[name]?.type)] as const)
+    .map(([name, value]) => [ownName(name), decoded(value, properties[name]?.type)] as const)
     .filter(([, value]) => value !== null);
   const warnings = entries
     .filter(([name]) => !names.includes(name) && !additionalProperties)

@@ -9,7 +9,7 @@ import { count } from './wording';
 export type Envelope = {
   ok: boolean;
   status: 'ready' | 'partial' | 'success' | 'loading' | 'stale' | 'denied' | 'unavailable' | 'error';
-  source: string;
+  source?: string;
   error?: { code: string; message: string };
   data?: unknown;
   warnings?: string[];

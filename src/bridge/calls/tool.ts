@@ -10,6 +10,8 @@ export interface ToolContext {
   signal: AbortSignal;
   /** Who is calling, as far as the route can tell. */
   client: string;
+  /** The caller has the progressive listing, and so wants short answers. */
+  isBrief?: boolean;
   /** The newest status that this call has seen. The envelope's readiness and warnings come from it. */
   status?: ProjectStatus;
 }

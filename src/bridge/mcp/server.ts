@@ -5,10 +5,9 @@ import type { Caller, Service } from '../calls/service';
 const INSTRUCTIONS = `Live knowledge of a Paradox mod, from the same language server as the person's editor. Answers include unsaved edits and files written a moment ago.
 
 Work in this loop:
-1. Look up. Do not guess names: query_rules for triggers and effects, query_types for ids, query_scope for the scope at a place, go_to_definition and find_references for what the mod has.
-2. Check. check_edit shows what proposed text would break or fix, without writing it.
-3. Edit, with your own file tools or the write tools.
-4. Read get_diagnostics at once; there is nothing to wait for.
+1. Look up. Do not guess names: find_examples shows how the game writes an effect, field or type, query_rules gives a trigger's or effect's syntax, query_cwt_schema a type's folder and fields, and query_sql lists, filters and counts whatever is defined or used.
+2. Edit. edit_script and write_localisation refuse what would add an error, so write what is referred to first. With your own file tools, check_edit judges text beforehand.
+3. Read get_diagnostics at once; there is nothing to wait for.
 
 Status "loading" means no answer yet, not "no problems". Without the base game, names that only the game defines are unchecked, not wrong. Paths are relative to the mod, and each tool states its line base. If only a few tools are listed, search_tools finds the rest; call them through call_tool or call_write_tool.`;
 

@@ -2,7 +2,7 @@
 import { jsonResource, listedResource, RESOURCES } from '../resources/catalogue';
 import type { Service } from '../calls/service';
 import { failure, toolResult } from '../calls/envelope';
-import { listed } from '../tools/listing';
+import { listed, withCommonNames } from '../tools/listing';
 import { ToolError } from '../calls/tool';
 import { Toolbox } from '../tools/toolbox';
 
@@ -11,7 +11,8 @@ export function offlineService(reason: string): Service {
   return {
     async listTools({ readOnly = false, listing = 'progressive' }) {
       const situation = { detection: { kind: 'mod' as const, reason, evidence: [] }, readOnly, hasEditor: true };
-      return { tools: new Toolbox().list(situation, listing).map(listed) };
+      const tools = new Toolbox().list(situation, listing).map(listed);
+      return { tools: listing === 'progressive' ? tools.map(withCommonNames) : tools };
     },
     callTool: async () => toolResult(envelope),
     listResources: async () => ({ resources: RESOURCES.map(listedResource) }),

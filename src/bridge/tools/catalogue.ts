@@ -43,19 +43,24 @@ export const GROUPS: Readonly<Record<string, string>> = {
   discovery: 'Finding and calling the tools that are not listed',
 };
 
-/** The progressive listing shows these beside the five discovery tools, so there may be eleven. */
+/** The progressive listing, which holds at most 16 tools. */
 export const FRONT_TOOLS: readonly string[] = [
   'get_diagnostics',
-  'check_edit',
-  'get_lsp_status',
+  'query_sql',
+  'find_examples',
   'query_rules',
-  'query_scope',
-  'query_types',
-  'go_to_definition',
+  'query_cwt_schema',
   'find_references',
-  'workspace_symbols',
   'get_pdx_block',
-  'explore_pdx_project',
+  'get_translation_work',
+  'edit_script',
+  'write_localisation',
+  'rename_symbol',
+  'undo_last_write',
+  'search_tools',
+  'describe_tool',
+  'call_tool',
+  'call_write_tool',
 ];
 
 /** Tools of the public `cwtools-mcp` catalogue that are not offered here. */

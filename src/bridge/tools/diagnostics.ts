@@ -12,6 +12,7 @@ import { displayPath, fileNotFound, kindOf, pathInMod, readablePath } from '../c
 import { notReady, projectStatus } from '../calls/project';
 import { within } from '../real-paths';
 import { analyzeDiagnosticError } from './diagnostic-routes';
+import { newSinceLastCall } from './new-findings';
 import { pageArguments, pageOfList } from '../calls/paging';
 import { type Tool, tool, type ToolContext, ToolError } from '../calls/tool';
 import { count } from '../calls/wording';
@@ -48,6 +49,10 @@ function overview(context: ToolContext, matches: Finding[]): { summary: string; 
   };
 }
 
+const STANDARD_LIMIT = 500;
+/** With many problems, a model does better to read the counts and then filter. */
+const BRIEF_LIMIT = 25;
+
 const getDiagnostics = tool({
   name: 'get_diagnostics',
   group: 'diagnostics',
@@ -59,9 +64,13 @@ const getDiagnostics = tool({
     file: z.string().optional().describe('A file or folder, relative to the mod; leave out for the whole mod'),
     severity: z.enum(['error', 'warning', 'info', 'hint', 'all']).default('all').describe('Only this severity'),
     code: z.string().optional().describe('Only these codes, such as "CW100" or "CW240, CW262"'),
-    ...pageArguments(500, 2000),
+    onlyNew: z
+      .boolean()
+      .default(false)
+      .describe('Only what your last call with the same file and filters did not have'),
+    ...pageArguments(STANDARD_LIMIT, 2000),
   }),
-  async run({ file: given, severity, code, ...paging }, context) {
+  async run({ file: given, severity, code, onlyNew, ...paging }, context) {
     const path = given?.trim() ? await readablePath(context, given) : undefined;
     const kind = path && kindOf(path);
     const file = kind === 'folder' ? undefined : path;
@@ -71,10 +80,15 @@ const getDiagnostics = tool({
     const files = path && !file ? report.files.filter((entry) => within(path, entry.file) !== undefined) : report.files;
     const all = findings(files);
     const codes = code?.toUpperCase().match(/\w+/g);
-    const matches = all.filter(
+    const filtered = all.filter(
       ({ diagnostic }) =>
         (severity === 'all' || diagnostic.severity === severity) && (!codes || codes.includes(diagnostic.code)),
     );
+    const question = JSON.stringify([context.host.folder, context.client, path, severity, codes]);
+    const added = newSinceLastCall(question, filtered, paging.cursor === 0);
+    const matches = onlyNew && added ? added : filtered;
+    const isOverview = context.isBrief && !path && !codes && paging.limit === STANDARD_LIMIT && matches.length > 100;
+    if (isOverview && paging.cursor === 0) paging.limit = BRIEF_LIMIT;
     const { items, counts } = pageOfList(context, matches, paging, (finding) => shownFinding(context, finding));
 
     const shown = overview(context, matches);
@@ -83,6 +97,10 @@ const getDiagnostics = tool({
     if (skipped) {
       shown.summary = `${displayPath(context, file)} was not checked: ${report.state?.reason ?? 'the game does not load it from there.'}`;
       warnings.push(shown.summary);
+    } else if (onlyNew) {
+      shown.summary = added
+        ? `New since your last call: ${shown.summary} ${count(filtered.length - added.length, 'older problem')} left out.`
+        : `This is your first such call, so all are shown. ${shown.summary}`;
     } else if (matches.length < all.length) {
       shown.summary += ` The filter hides ${count(all.length - matches.length, 'other')}.`;
     }

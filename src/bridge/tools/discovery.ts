@@ -66,7 +66,7 @@ export function discoveryTools(shelf: Shelf): Tool[] {
         'Finds tools by what you want to do, such as "localisation key", "shader includes" or "write event". Most tools are not listed; find them here.',
       input: z.object({
         query: z.string().max(1000).default('').describe('A few words; leave out for every tool'),
-        group: z.string().optional().describe('A name from list_tool_groups'),
+        group: z.string().optional().describe('Such as write, graph or shader'),
         ...pageArguments(10, 100),
       }),
       async run({ query, group, ...paging }, context) {
@@ -74,7 +74,7 @@ export function discoveryTools(shelf: Shelf): Tool[] {
           const groups = Object.keys(GROUPS);
           throw new ToolError(
             'invalid_arguments',
-            `There is no group ${group}.${suggest(group, groups)} See list_tool_groups.`,
+            `There is no group ${group}.${suggest(group, groups)} The groups are ${groups.join(', ')}.`,
           );
         }
         const wanted = stems(query);
@@ -90,7 +90,7 @@ export function discoveryTools(shelf: Shelf): Tool[] {
           description: found.description,
           callWith: callWith(found),
         }));
-        const next = items.length > 0 ? 'describe_tool gives the arguments.' : 'Try other words, or list_tool_groups.';
+        const next = items.length > 0 ? 'describe_tool gives the arguments.' : 'Try other words, or none.';
         return { data: { ...counts, tools: items }, nextSteps: [next] };
       },
     }),

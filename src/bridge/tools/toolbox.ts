@@ -54,7 +54,7 @@ export class Toolbox implements Shelf {
     if (projectRefusal(situation.detection)) return [];
     const offered = this.all.filter((tool) => tool.group !== 'discovery' && !refusal(tool, situation));
     if (listing === 'full' || situation.detection.kind === 'cwt-only') return offered;
-    return [...offered.filter(({ name }) => FRONT_TOOLS.includes(name)), ...this.discovery];
+    return FRONT_TOOLS.flatMap((name) => this.tools.get(name) ?? []);
   }
 
   offered({ host }: ToolContext): Tool[] {

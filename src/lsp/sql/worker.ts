@@ -79,7 +79,7 @@ function refresh(database: Database, sql: string): void {
       const insert = database.prepare(`INSERT INTO stored_${table} SELECT ?, key, ${columns} FROM json_each(?)`);
       for (const { file, rows } of batch.filter((each) => each.table === table)) {
         remove.run([file]);
-        insert.run([file, JSON.stringify(rows)]);
+        if (rows.length > 0) insert.run([file, JSON.stringify(rows)]);
       }
       remove.free();
       insert.free();

@@ -159,9 +159,9 @@ describe('connect an agent', () => {
         await vscode.commands.executeCommand('workbench.mcp.startServer', '*', { waitForLiveTools: true });
         return ours().length > 0 && ours().some((name) => name.endsWith('_get_ignored_diagnostics')) === overHttp;
       });
-      const name = ours().find((each) => each.endsWith('_get_lsp_status'));
+      const name = ours().find((each) => each.endsWith('_get_diagnostics'));
       const { content } = await vscode.lm.invokeTool(name, { input: {}, toolInvocationToken: undefined });
-      assert.match(JSON.stringify(content), /stellaris/);
+      assert.match(JSON.stringify(content), /errorCount/);
       await setSetting('cwtools.bridge.toolListing', undefined);
     });
   }

@@ -27,10 +27,12 @@ export const RULE_TOOLS: readonly Tool[] = [
     name: 'query_rules',
     group,
     description:
-      "The syntax, meaning and allowed scopes of the game's own triggers, effects, scope changes or modifiers. In a syntax, key? is optional, key* and key+ may repeat, <type> is an id from query_types and enum[x] a value from query_enums. Lines are 1-based.",
+      "The syntax, meaning and allowed scopes of the game's own triggers, effects, scope changes or modifiers. In a syntax, key? is optional, key* and key+ may repeat, <type> is an id of that type and enum[x] a value from query_enums. Lines are 1-based.",
     input: z.object({
       category: z.enum(CATEGORIES),
-      name: text('A part of the name. A miss gives the nearest names').optional(),
+      name: text(
+        'A part of the name, or what you want to do in a few words. A miss gives the nearest names',
+      ).optional(),
       scope: text('Only those valid in this scope').optional(),
       ...pageArguments(20, 80),
     }),

@@ -146,7 +146,7 @@ export const textOfRule = ({ file, node }: RuleSource): string =>
   ruleLines(file).text(file.tree.start(node), file.tree.end(node));
 
 /** As the rules write it, on one line, with each field's count in the manner of a regular expression. */
-function syntaxOf(name: string, rule: Rule): string {
+export function syntaxOf(name: string, rule: Rule): string {
   if (!rule.source || rule.value.kind !== FieldKind.Scalar || !rule.source.file.tree.hasBody(rule.source.node)) {
     const written = rule.source && !rule.generated && rule.key.text !== 'modifier' && rule.value.text !== 'float';
     return `${name} ${rule.comparison ? '==' : '='} ${written ? rule.source?.file.tree.valueText(rule.source.node) : rule.value.text}`;

@@ -11,7 +11,7 @@ import { wordsAt } from '../../syntax/reading';
 import { Kind } from '../../syntax/tree';
 import { normalisePath } from '../../vfs/workspace';
 import { clip, listing, miss, nearestNames, type Listing, type Miss, type Paging } from '../answer';
-import { entriesOf, factsOf, lineOfRule, ruleLines, rulesHash, textOfRule, type Category } from './entries';
+import { entriesOf, factsOf, lineOfRule, ruleLines, rulesHash, syntaxOf, textOfRule, type Category } from './entries';
 
 interface TypeFacts {
   name: string;
@@ -27,6 +27,8 @@ export interface SchemaEntity extends TypeFacts {
   localisation: string[];
   schemaKeys: string[];
   requiredKeys: string[];
+  /** Of the first type only: its fields with their values, as `query_rules` writes them. */
+  syntax?: string;
   ruleFile: string;
   line: number;
 }
@@ -60,12 +62,25 @@ function typeFacts({ names }: Project, { name, paths, nameField, subtypes, keyFi
   };
 }
 
+const MOST_SYNTAX = 4000;
+
 const rulesIn = (block?: Block): Rule[] =>
   block ? [...block.rules, ...block.sections.flatMap((section) => rulesIn(section.block))] : [];
 
-function entityOf(project: Project, type: TypeDefinition): SchemaEntity {
+/** A focus or a mission has no rules of its own: they are a field of its tree, another type of the same folder. */
+function ruleOf({ rules }: Project, type: TypeDefinition): Rule | undefined {
+  if (type.rules.length > 0) return type.rules[0];
+  const keys = type.keyFilter?.negated ? [] : (type.keyFilter?.keys ?? []);
+  return rules.types
+    .filter(({ paths }) => paths.folders.some((folder) => type.paths.folders.includes(folder)))
+    .flatMap((host) => rulesIn(host.rules[0]?.body))
+    .find(({ key, body }) => body && (keys.includes(key.name) || key.set === type.set));
+}
+
+function entityOf(project: Project, type: TypeDefinition, withSyntax: boolean): SchemaEntity {
   const { names } = project;
-  const body = type.rules[0]?.body;
+  const rule = ruleOf(project, type);
+  const body = rule?.body;
   const keyOf = ({ shape, key, value }: Rule): string => (shape <= Kind.Block ? key.text : value.text);
   const texts = type.localisation.filter(({ field, need }) => field === undefined && need !== 'optional');
   return {
@@ -73,6 +88,7 @@ function entityOf(project: Project, type: TypeDefinition): SchemaEntity {
     localisation: [...new Set(texts.map(({ prefix, suffix }) => `${names.text(prefix)}$${names.text(suffix)}`))],
     schemaKeys: [...new Set([...rulesIn(body).map(keyOf), ...(body?.groups.map(({ name }) => `<${name}s>`) ?? [])])],
     requiredKeys: body?.limits.filter(({ min }) => min > 0).map(({ rule }) => keyOf(rule)) ?? [],
+    syntax: withSyntax && rule ? clip(syntaxOf(type.name, rule), MOST_SYNTAX) : undefined,
     ruleFile: type.source.file.path,
     line: lineOfRule(type.source),
   };
@@ -101,7 +117,7 @@ export function schema(
   // A name that is no type's may be a field, trigger or effect.
   const holders = types.length === 0 && name !== '' ? governing : [];
   const fields = holders.flatMap((type) =>
-    rulesIn(type.rules[0]?.body)
+    rulesIn(ruleOf(project, type)?.body)
       .filter(({ key }) => key.text.toLowerCase() === name)
       .map((rule) => ({ type, rule })),
   );
@@ -160,7 +176,7 @@ export function schema(
   }));
   return {
     totalCount: page.totalCount,
-    items: page.items.map((type) => entityOf(project, type)),
+    items: page.items.map((type, index) => entityOf(project, type, index === 0)),
     matches,
     rulesRoots: plan.rulesFolder ? [plan.rulesFolder] : [],
   };

@@ -15,6 +15,7 @@ import {
   type Entry,
   type RuleFacts,
 } from './entries';
+import { thingsTitled } from './named-things';
 
 const CATEGORIES: Category[] = ['effect', 'trigger', 'scope_change', 'modifier'];
 const noRules = (): Miss => miss('rules_source_empty', 'No rules are loaded. get_lsp_status says why.');
@@ -38,6 +39,13 @@ export function findRules(project: Project, request: RuleSearch): Rules | Miss {
   const here = scopeNamed(project, request.scope || 'any');
   if (isMiss(here)) return here;
   const wanted = request.name?.trim().toLowerCase() ?? '';
+  if (/\s/.test(wanted)) {
+    const found = rankRules(project, { ...request, intent: wanted, currentScope: request.scope });
+    if (isMiss(found)) return found;
+    const notes = found.items.slice(0, 3).map(({ rule, reasons }) => `${rule.name}: ${reasons.join('; ')}.`);
+    const items = found.items.map(({ rule }) => rule);
+    return { items, totalCount: found.totalCount, rulesContentHash: rulesHash(project), notes };
+  }
   const all = entriesOf(project, request.category);
   const named = all.filter(({ lower }) => lower.includes(wanted));
   const rank = ({ lower }: Entry): number => (lower === wanted ? 0 : lower.startsWith(wanted) ? 1 : 2);
@@ -104,6 +112,9 @@ const SYNONYMS: Record<string, string[]> = {
   energy: ['resource'],
   minerals: ['resource'],
   influence: ['resource'],
+  build: ['construct'],
+  factory: ['building'],
+  dockyard: ['building'],
 };
 
 /** The words of a request, each cut to a stem that its other forms share. */
@@ -123,6 +134,12 @@ function meantCategory(intent: string): Category | undefined {
     : undefined;
 }
 
+/** Whether its value, or one of its own fields, is an id of this type. */
+function takes({ rules }: Entry, type: string): boolean {
+  const fields = rules.flatMap((rule) => [rule, ...(rule.body?.rules ?? [])]);
+  return fields.some(({ value: { set } }) => (set?.base ?? set)?.label === `<${type}>`);
+}
+
 export function rankRules(
   project: Project,
   request: CapabilitySearch,
@@ -137,13 +154,19 @@ export function rankRules(
   const all = request.category
     ? entriesOf(project, request.category)
     : CATEGORIES.flatMap((category) => entriesOf(project, category).filter((each) => each.category === category));
-  const terms = stemsOf(request.intent ?? '').map((stem) => {
+  const stems = stemsOf(request.intent ?? '');
+  const isScope = (form: string): boolean => scopes.all.some(({ aliases }) => aliases[0]?.startsWith(form));
+  const things = thingsTitled(project, (title) => {
+    const words = stemsOf(title);
+    return words.every((word) => stems.includes(word)) && words.some((word) => !isScope(word));
+  });
+  const terms = stems.map((stem) => {
     const said = Object.keys(SYNONYMS).find((word) => stemsOf(word)[0] === stem);
     const forms = [stem, ...(said ? SYNONYMS[said] : [])].map((form) =>
       form.length > 3 ? form : `${form}s?(?![a-z])`,
     );
     // Hundreds of rules have a scope's name in theirs, so it tells little.
-    const weight = forms.some((form) => scopes.all.some(({ aliases }) => aliases[0]?.startsWith(form))) ? 3 : 10;
+    const weight = forms.some(isScope) ? 3 : 10;
     return { stem, weight, pattern: new RegExp(`(?<![a-z])(${forms.join('|')})`, 'i') };
   });
   const meant = meantCategory(request.intent ?? '');
@@ -155,15 +178,20 @@ export function rankRules(
     const text = each.category === 'modifier' ? '' : descriptionOf(project, each);
     const inText = text === '' ? [] : terms.filter((term) => !inName.includes(term) && term.pattern.test(text));
     if (terms.length > 0 && inName.length + inText.length === 0) continue;
+    const taken = things.find(({ type }) => takes(each, type));
     const allowed = allowedIn(each);
     if (!scopes.satisfies(here.scope, allowed)) continue;
     const isForHere = here.scope !== ANY_SCOPE && allowed !== undefined;
     const unasked = each.lower.split('_').length - inName.length;
     const kindScore = meant ? (each.category === meant ? 6 : -6) : each.category === 'modifier' ? -3 : 0;
-    const score = Math.round(weigh(inName) + 0.4 * weigh(inText) + kindScore + Number(isForHere) - unasked);
+    const thingScore = taken ? 5 * stemsOf(taken.title).length : 0;
+    const score = Math.round(
+      weigh(inName) + thingScore + 0.4 * weigh(inText) + kindScore + Number(isForHere) - unasked,
+    );
     const reasons = [
       inName.length > 0 && `name has ${inName.map(({ stem }) => stem).join(', ')}`,
       inText.length > 0 && `description has ${inText.map(({ stem }) => stem).join(', ')}`,
+      taken !== undefined && `takes a ${taken.type}, such as ${taken.id} (${taken.title})`,
       here.scope !== ANY_SCOPE && `valid in ${scopes.name(here.scope)}`,
       goal.scope !== ANY_SCOPE && `enters ${scopes.name(goal.scope)}`,
     ].filter((reason) => reason !== false);

@@ -4,8 +4,8 @@ import type { Project } from '../../resolve/project';
 import type { SourceFile } from '../../vfs/source-file';
 import { DETAILS, STORED_ROWS, type Detail, type Row, type StoredTable } from './rows';
 
-/** Short enough that a keystroke does not notice it. */
-const SLICE_MS = 8;
+/** Few enough that a keystroke does not wait long for them. */
+const BATCH_ROWS = 8000;
 
 /** All the rows that a file now has in a table. */
 export interface ReplacedRows {
@@ -16,7 +16,15 @@ export interface ReplacedRows {
 
 /** Feeds one SQL database, and remembers what that has been given. The model must have no work pending. */
 export class TableSource {
-  private readonly given = new Map<StoredTable, unknown[][]>();
+  private readonly given: Record<StoredTable, unknown[][]> = {
+    files: [],
+    definitions: [],
+    variables: [],
+    refs: [],
+    texts: [],
+  };
+  /** The id of the file at which the next batch starts. */
+  private cursor = 0;
 
   constructor(
     private readonly project: Project,
@@ -25,19 +33,28 @@ export class TableSource {
 
   /** Some of what has changed since it was last given. Empty once the tables are current. */
   changes(tables: readonly StoredTable[]): ReplacedRows[] {
-    const deadline = performance.now() + SLICE_MS;
+    const rest = this.cursor > 0 ? this.batch(tables) : [];
+    // Files that were passed earlier may have changed since.
+    return rest.length > 0 ? rest : this.batch(tables);
+  }
+
+  private batch(tables: readonly StoredTable[]): ReplacedRows[] {
+    const { files } = this.project.workspace;
     const replaced: ReplacedRows[] = [];
-    for (const table of tables) {
-      const given = this.given.get(table) ?? [];
-      this.given.set(table, given);
-      for (const file of this.project.workspace.files) {
-        if (table !== 'files' && !given[file.id] && !this.project.summary(file).loaded) continue;
-        if (this.isCurrent(table, file)) continue;
+    for (let size = 0; this.cursor < files.length; this.cursor++) {
+      if (size >= BATCH_ROWS) return replaced;
+      const file = files[this.cursor];
+      for (const table of tables) {
+        const given = this.given[table];
+        if (given[file.id] ? this.isCurrent(table, file) : table !== 'files' && !this.project.summary(file).loaded)
+          continue;
         given[file.id] = this.versionOf(file);
-        replaced.push({ table, file: file.id, rows: STORED_ROWS[table](this.project, file) });
-        if (performance.now() > deadline) return replaced;
+        const rows = STORED_ROWS[table](this.project, file);
+        replaced.push({ table, file: file.id, rows });
+        size += rows.length + 1;
       }
     }
+    this.cursor = 0;
     return replaced;
   }
 
@@ -64,7 +81,7 @@ export class TableSource {
   }
 
   private isCurrent(table: StoredTable, file: SourceFile): boolean {
-    const given = this.given.get(table)?.[file.id];
+    const given = this.given[table][file.id];
     return given !== undefined && this.versionOf(file).every((part, i) => part === given[i]);
   }
 
