@@ -152,7 +152,13 @@ export class ProjectChecker implements Checker {
     }
     const loading: Progress = { step: 'indexing', done: 0, total: 0 };
     this.gameWork = { loading };
-    this.learned = yield* learnFromGame(plan, project.names, loading);
+    try {
+      this.learned = yield* learnFromGame(plan, project.names, loading);
+    } catch (error) {
+      // The mod can still be checked by the other rules. This shows as an error, and keeps the results out of the cache.
+      const reason = `learning from the game failed, by a fault in CWTools Bridge (${String(error)})`;
+      project.rules.unreadable.push({ path: plan.layers[0].root, reason });
+    }
     if (cache) {
       yield* this.loadingRules;
       const checker = (this.gameWork = new ProjectChecker(plan, project.rules));

@@ -74,52 +74,35 @@ export class ShapeInference {
     mayBeOpen: boolean,
     depth: number = 0,
   ): DraftRule[] {
+    const { values } = this;
     const { names, words } = this.project;
     const [keyed, bare] = partition(samples, isKeyed);
     const byKey = groupBy(keyed, keyOfSample);
     const rules = this.rules(undefined, name, bare, { cardinality: ANY_NUMBER }, depth);
-    const take = (pattern: string, keys: Iterable<Name>): void => {
-      const taken = [...keys].flatMap((key) => byKey.get(key) ?? []);
-      for (const key of keys) byKey.delete(key);
+    const keys = (test: (key: Name) => boolean): Name[] => [...byKey.keys()].filter(test);
+    const take = (pattern: string, test: (key: Name) => boolean): void => {
+      const taken = keys(test).flatMap((key) => byKey.get(key) ?? []);
+      for (const sample of taken) byKey.delete(keyOfSample(sample));
       rules.push(...this.rules(pattern, `${name}_entry`, taken, { cardinality: ANY_NUMBER }, depth));
     };
-    const keys = (test: (key: Name) => boolean): Name[] => [...byKey.keys()].filter(test);
-    take(
-      'float',
-      keys((key) => words.is(key, Trait.Number)),
-    );
-    take(
-      'date_field',
-      keys((key) => this.values.fits('date_field', key)),
-    );
-    take(
-      'scope_field',
-      keys((key) => names.text(key).includes(':') && this.values.fits('scope_field', key)),
-    );
+    take('float', (key) => words.is(key, Trait.Number));
+    take('date_field', (key) => values.fits('date_field', key));
+    take('scope_field', (key) => names.text(key).includes(':') && values.fits('scope_field', key));
 
     const countOf = (key: Name): number => byKey.get(key)?.length ?? 0;
     const isRare = (key: Name): boolean => countOf(key) === 1 || countOf(key) < blockCount * FIELD_SHARE;
-    const cover =
-      this.values.bestCover(
-        name,
-        keys(() => true),
-        0.8,
-      ) ?? this.values.bestCover(name, keys(isRare), 0.6);
+    const cover = values.bestCover(name, [...byKey.keys()], 0.8) ?? values.bestCover(name, keys(isRare), 0.6);
     if (cover && cover.members.size > 1 && !cover.label.startsWith('value['))
-      take(
-        cover.label,
-        keys((key) => this.values.setsOf(key).includes(cover.label)),
-      );
-    const rare = keys((key) => isRare(key) && fileCount(byKey.get(key) ?? []) <= MAX_FILES_OF_A_NAME);
-    const singles = rare.filter((key) => countOf(key) === 1).length;
-    if (
-      mayBeOpen &&
-      singles >= Math.max(MIN_SINGLES, blockCount / 20) &&
-      singles >= NOVELTY * rare.reduce((sum, key) => sum + countOf(key), 0)
-    ) {
+      take(cover.label, (key) => values.setsOf(key).includes(cover.label));
+
+    const isOwnName = (key: Name): boolean => isRare(key) && fileCount(byKey.get(key) ?? []) <= MAX_FILES_OF_A_NAME;
+    const ownNames = keys(isOwnName);
+    const singles = ownNames.filter((key) => countOf(key) === 1).length;
+    const ownUses = ownNames.reduce((sum, key) => sum + countOf(key), 0);
+    if (mayBeOpen && singles >= Math.max(MIN_SINGLES, blockCount / 20, NOVELTY * ownUses)) {
       const set = this.writer.newSetName(name);
-      this.values.addSet(set, rare);
-      take(`value_set[${set}]`, rare);
+      values.addSet(set, ownNames);
+      take(`value_set[${set}]`, isOwnName);
     }
     for (const uses of byKey.values()) {
       const key = uses[0].script.tree.keyText(uses[0].node);
@@ -144,12 +127,8 @@ export class ShapeInference {
       value: `alias_match_left[${group.name}]`,
     }));
     if (groups.length === 0) return this.fields(name, children, blockCount, true, depth);
-    const others = iterates
-      ? []
-      : groupBy(
-          children.filter((child) => !contents.explains(child)),
-          keyOfSample,
-        ).values();
+    const unexplained = iterates ? [] : children.filter((child) => !contents.explains(child));
+    const others = groupBy(unexplained, keyOfSample).values();
     // The rest may be new triggers, effects or modifiers. The next round sees them in all blocks at once.
     const own = [...others].filter((uses) => uses.length > 2 && uses.length >= blockCount * FIELD_SHARE);
     return [...this.fields(name, own.flat(), blockCount, false, depth), ...includes];
