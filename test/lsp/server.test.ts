@@ -4,6 +4,7 @@ import { setTimeout as pause } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
 import { CancellationTokenSource } from 'vscode-jsonrpc/node';
 import { fileKey } from '../../src/lsp/paths';
+import { isFault } from '../support/engine';
 import { effect, exampleWithRules, TYPO } from '../support/example';
 import { BOM, tempFolder, writeFiles } from '../support/files';
 import { eventually, startLsp, uriOf } from '../support/lsp';
@@ -47,7 +48,7 @@ describe('pushes', () => {
     const lsp = await startLsp(mod, CLOSED);
     await lsp.open(A);
     await lsp.change(A, '');
-    await eventually(() => linesOf(lsp.shown(B))).toEqual([1]);
+    await eventually(() => linesOf(lsp.shown(B).filter(isFault))).toEqual([1]);
     expect(lsp.sent('textDocument/publishDiagnostics').filter(({ uri }) => uri.endsWith('other.txt'))).toHaveLength(1);
   });
 

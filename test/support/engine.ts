@@ -29,7 +29,7 @@ export function engineOn(files: Record<string, string | Uint8Array>, plan: Parti
 }
 
 /** Small mods use little of what they define, so the hint about that is left to its own tests. */
-export const isFault = ({ code }: { code: string }) => code !== 'CW310';
+export const isFault = ({ code }: { code?: string | number }) => code !== 'CW310';
 
 /** Each diagnostic as `path:line code`, lines from 1. */
 export function problemsOf(engine: Engine, root: string) {

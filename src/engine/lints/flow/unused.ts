@@ -47,9 +47,12 @@ export const unusedNames: FlowLint = {
   },
 };
 
-function isUnused({ graph, project }: FlowView, { key, file, steps }: Body): boolean {
+function isUnused({ graph, project }: FlowView, body: Body): boolean {
+  const { key, file, steps } = body;
   if (steps.some(({ action }) => action === Action.Poll)) return false;
-  if (graph.callersOf(key).some(({ body }) => body.key !== key)) return false;
+  if (graph.isCalled(key)) return false;
+  // Of several definitions with one name, only the one that counts is faded.
+  if (graph.bodiesOf(key)[0] !== body) return false;
   // The game's code may run what the game defines.
   project.fileAt(file.key);
   return (

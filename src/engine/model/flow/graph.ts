@@ -24,6 +24,8 @@ export function cached<Key, Value>(cache: Map<Key, Value>, key: Key, compute: ()
 
 export class FlowGraph {
   readonly names: FlowNames;
+  private readonly all = new Map<Name, Body[]>();
+  private readonly called = new Map<Name, boolean>();
   private readonly bodies = new Map<Name, Body[]>();
   private readonly callers = new Map<Name, Site[]>();
   private readonly parameters = new Map<Name, Site[]>();
@@ -35,7 +37,12 @@ export class FlowGraph {
 
   /** Every definition with a key, those that lose too. */
   allBodies(key: Name): Body[] {
-    return this.filesAbout(key).flatMap((file) => this.bodiesOfFile(file, key));
+    return cached(this.all, key, () => this.filesAbout(key).flatMap((file) => this.bodiesOfFile(file, key)));
+  }
+
+  /** Whether anything but itself calls or fires it. */
+  isCalled(key: Name): boolean {
+    return cached(this.called, key, () => this.callersOf(key).some(({ body }) => body.key !== key));
   }
 
   /** The definitions that the game runs for a key: the winner, and those that merge with it. */

@@ -143,7 +143,7 @@ export class SavedScopes {
       kind === 'event' &&
       !project.dialect.jomini &&
       steps.some(({ action }) => action === Action.Poll || action === Action.Fire);
-    const isCalled = startsChain || graph.callersOf(key).some(({ body }) => body.key !== key);
+    const isCalled = startsChain || graph.isCalled(key);
     return !isCalled || graph.mayBeBuilt(names.calledPatterns, names.textOf(key));
   }
 }
