@@ -13,15 +13,14 @@ const PROTOCOLS = {
 const upwards = (...names) => ({ regex: `^\\..*${layer(`(${names.join('|')})`)}`, message: 'Imports run one way.' });
 const SERVER_INTERNALS = { regex: '^\\..*/lsp/(?!contract)', message: 'Clients see only the contract of the server.' };
 const ENGINE_INTERNALS = {
-  regex: '^\\..*/engine/(?!(api|setup-api)$)',
-  message: 'Use engine/api or engine/setup-api.',
+  regex: '^\\..*/engine/(?!(api|setup-api|image-api)$)',
+  message: 'Use engine/api, engine/setup-api or engine/image-api.',
 };
 const ENGINE_FACADE = { regex: '^\\..*/engine/api$', message: 'The engine runs in the language server.' };
 
 /** Each folder of the engine may import only those before it, types included. The files beside them import any. */
-const ENGINE_LAYERS = 'base syntax setup vfs schema db expand resolve learning model lints games shaders ide'.split(
-  ' ',
-);
+const ENGINE_LAYERS =
+  'base images syntax setup vfs schema db expand resolve learning model lints games shaders ide'.split(' ');
 
 /** Resolves each import, since `../syntax` means another folder inside `shaders` than beside it. */
 const engineOrder = {

@@ -20,8 +20,18 @@ const BUNDLES = {
   sqlite: 'src/bridge/knowledge/sqlite.ts',
   'sql-worker': 'src/lsp/sql/worker.ts',
   sql: 'src/cli/headless/sql.ts',
+  rasterise: 'src/bridge/previews/rasterise.ts',
+  'image-viewer': 'src/extension/preview/image-viewer.ts',
+  render: 'src/cli/headless/render.ts',
   serve: 'src/cli/headless/serve.ts',
   proxy: 'src/cli/mcp/proxy.ts',
+};
+
+/** Copied to `dist/<name>`, where the bundles look for them. */
+const ASSETS = {
+  'sql-wasm.wasm': 'node_modules/sql.js/dist/sql-wasm.wasm',
+  'resvg.wasm': 'node_modules/@resvg/resvg-wasm/index_bg.wasm',
+  'preview-font.ttf': 'node_modules/dejavu-fonts-ttf/ttf/DejaVuSansCondensed.ttf',
 };
 
 const root = resolve(import.meta.dirname, '..');
@@ -79,17 +89,21 @@ const { metafile } = await build({
   logLevel: 'warning',
   metafile: true,
 });
-copyFileSync(resolve(root, 'node_modules/sql.js/dist/sql-wasm.wasm'), resolve(root, 'dist/sql-wasm.wasm'));
-const graphPage = await build({
+for (const [name, source] of Object.entries(ASSETS)) copyFileSync(resolve(root, source), resolve(root, 'dist', name));
+const pages = await build({
   absWorkingDir: root,
-  entryPoints: ['src/extension/graph/page/page.ts', 'src/extension/graph/page/page.css'],
-  outdir: 'dist/graph',
+  entryPoints: ['graph/page/page', 'preview/page/preview'].flatMap((page) => [
+    `src/extension/${page}.ts`,
+    `src/extension/${page}.css`,
+  ]),
+  entryNames: '[name]',
+  outdir: 'dist/pages',
   bundle: true,
   target: 'es2023',
   minify: !process.argv.includes('--readable'),
   logLevel: 'warning',
   metafile: true,
 });
-const outputs = { ...metafile.outputs, ...graphPage.metafile.outputs };
-writeFileSync(resolve(root, 'dist/THIRD-PARTY-NOTICES.txt'), thirdPartyNotices(root, outputs));
+const outputs = { ...metafile.outputs, ...pages.metafile.outputs };
+writeFileSync(resolve(root, 'dist/THIRD-PARTY-NOTICES.txt'), thirdPartyNotices(root, outputs, Object.values(ASSETS)));
 if (process.argv.includes('--single-file')) await buildSingleFile(root);

@@ -1,12 +1,14 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 
-/** The licences of the packages whose code is in these esbuild outputs, as one text. */
-export function thirdPartyNotices(root, outputs) {
+/** The licences of the packages whose code is in these esbuild outputs or copied files, as one text. */
+export function thirdPartyNotices(root, outputs, copied) {
   const shipped = Object.values(outputs).flatMap(({ inputs }) =>
     Object.keys(inputs).filter((file) => inputs[file].bytesInOutput > 0),
   );
-  const folders = new Set(shipped.flatMap((file) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(file) ?? []));
+  const folders = new Set(
+    [...shipped, ...copied].flatMap((file) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(file) ?? []),
+  );
   const notices = new Set([...folders].map((folder) => noticeOf(join(root, folder))).sort());
   return ['CWTools Bridge includes the following packages.', ...notices].join(`\n\n${'-'.repeat(80)}\n\n`) + '\n';
 }

@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'esbuild';
 
-const EDITOR_ONLY = ['extension.cjs', 'language-client.cjs', 'connect-agent.cjs', 'graph'];
+const EDITOR_ONLY = ['extension.cjs', 'language-client.cjs', 'connect-agent.cjs', 'image-viewer.cjs', 'pages'];
 
 /**
  * `build/cwtools-bridge.cjs`: the command line as one file to download. The bundles start each other as processes and

@@ -34,9 +34,12 @@ export function localService(host: Host, backend: Backend, toolbox: Toolbox): Se
     },
     async callTool(name, args, caller) {
       const context = contextOf(caller);
+      let image: Buffer | undefined;
       const envelope = await onceLoaded(context, async () => {
         const tool = toolbox.find(name, context);
-        return success(await toolbox.run(tool, args, context), tool.access !== 'read');
+        const { png, ...answer } = await toolbox.run(tool, args, context);
+        image = png;
+        return success(answer, tool.access !== 'read');
       }).catch((error: unknown) => {
         caller.signal.throwIfAborted();
         const failed = failure(error);
@@ -44,7 +47,7 @@ export function localService(host: Host, backend: Backend, toolbox: Toolbox): Se
         return failed;
       });
       const whole = withProjectState(envelope, host.detect(), context.status);
-      return toolResult(context.isBrief ? brief(whole) : whole);
+      return toolResult(context.isBrief ? brief(whole) : whole, image);
     },
     listResources: (caller) => listResources(contextOf(caller)),
     readResource: (uri, caller) => readResource(uri, contextOf(caller)),

@@ -13,6 +13,7 @@ import {
 import { FORMATS, SEVERITIES } from './check/report';
 import type { CheckOptions } from './check/run';
 import type { UpdateCommandOptions } from './headless/upkeep';
+import type { RenderOptions } from './headless/render';
 import { existingFolder, toOverrides, withProjectOptions, type ProjectOptions } from './options';
 import { runProgram } from './program';
 
@@ -76,6 +77,16 @@ withOnceOptions(program.command('sql'))
   .argument('<query>', 'one SELECT, such as "SELECT * FROM definitions"')
   .action(async (mod: string, query: string, options: OnceOptions) =>
     (await import('./headless/sql')).sql(mod, query, options),
+  );
+
+withOnceOptions(program.command('render'))
+  .description('draw a focus tree, technologies, missions or a window')
+  .argument('<file>', 'the file that holds it, from the root of the mod')
+  .requiredOption('--out <file>', 'the .svg or .png file to write')
+  .option('--id <id>', 'the tree or window, instead of the first')
+  .addOption(new Option('--theme <theme>', 'the colours').choices(['dark', 'light']).default('dark'))
+  .action(async (mod: string, file: string, options: RenderOptions) =>
+    (await import('./headless/render')).render(mod, file, options),
   );
 
 withMcpOptions(program.command('mcp')).action(async (options: McpOptions) =>

@@ -14,6 +14,8 @@ export type { Completion } from './ide/editor/completion/offers';
 export { outlineOfText, type OutlineEntry } from './ide/editor/outline';
 export type { PlainText } from './ide/plain-text';
 export type { Graph, GraphEdge, GraphNode, GraphRequest } from './ide/graph/definition-graph';
+export type { Drawing, DrawingRequest } from './ide/drawings/drawing';
+export type { Move } from './ide/drawings/move';
 export type { Listing, Miss } from './ide/answer';
 export type { Detail, Row, StoredTable } from './ide/sql/rows';
 export type { ReplacedRows, TableSource } from './ide/sql/table-source';

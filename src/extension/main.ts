@@ -11,6 +11,7 @@ import { saveAgainAfterUndo } from './documents/undo-during-save';
 import { reportUnsavableLetters } from './documents/unsavable-letters';
 import { Graphs } from './graph/graphs';
 import { noticeOtherExtensions } from './other-extensions';
+import { registerPreviews } from './preview/previews';
 import { Session } from './session';
 import { showStatus } from './status/item';
 import { followGameLog } from './upkeep/game-log';
@@ -24,6 +25,7 @@ export function activate(context: ExtensionContext): ExtensionApi {
   const started = (session = new Session(context, (owner) => new Graphs(owner)));
   context.subscriptions.push(
     registerCommands(started),
+    registerPreviews(started),
     showStatus(started),
     showAgentChanges(started),
     showOverrides(started),

@@ -107,9 +107,9 @@ describe('discovery', () => {
       code: 'tool_not_available',
       message: expect.stringContaining('Nearest: get_diagnostics'),
     });
-    expect((await tool('gui_draft')).error).toEqual({
+    expect((await tool('ship_design_draft')).error).toEqual({
       code: 'tool_not_available',
-      message: expect.stringContaining('does not offer gui_draft'),
+      message: expect.stringContaining('does not offer ship_design_draft'),
     });
     expect((await tool('get_ide_context')).error.message).toContain('needs an editor');
     expect((await tool('parse_pdx_fragment', { cod: 'a' })).error.message).toBe(

@@ -2,11 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { focusTreesIn, placeFocuses } from '../../src/engine/games/hoi4/focus-tree';
 import { conditionText } from '../../src/engine/model/conditions';
 import { engineOn } from '../support/engine';
-
-const RULES = `types = {
-  ## type_key_filter = { shared_focus joint_focus }
-  type[shared_focus] = { path = "game/common/national_focus" name_field = "id" }
-}`;
+import { RULES } from './support';
 
 function cells(script: string, others = {}, assume?) {
   const path = 'common/national_focus/a.txt';

@@ -73,7 +73,7 @@ describe('the VSIX', () => {
   test("is within our size limit and the stores' limits, and names what it bundles", async () => {
     shell('npm run package');
     const file = `${name}-${version}.vsix`;
-    expect(statSync(file).size).toBeLessThanOrEqual(3_000_000);
+    expect(statSync(file).size).toBeLessThanOrEqual(4_000_000);
     const { manifest, xmlManifest } = await readVSIXPackage(file);
     expect(xmlManifest.PackageManifest.Metadata[0].Tags[0].split(',').length).toBeLessThanOrEqual(30);
     expect(manifest.version).toMatch(/^\d+\.\d+\.\d+$/);

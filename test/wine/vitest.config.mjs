@@ -7,6 +7,7 @@ const PORTABLE = [
   'test/{checks,fuzz,grammars}/**',
   'test/features/!(navigation|rename).test.ts',
   'test/engine/{amendments,incremental,names,partial-game,pasting,rules,shortcuts,syntax}.test.ts',
+  'test/drawings/!(routes).test.ts',
   'test/shaders/{checks,parser}.test.ts',
   'test/upkeep/merge.test.ts',
 ];

@@ -18,11 +18,17 @@ export type Envelope = {
   vanillaCache?: { available: boolean; source: 'mod_plus_vanilla' | 'mod_only'; gamePath?: string; reason?: string };
 };
 
-export type ToolResult = { content: { type: 'text'; text: string }[]; structuredContent: Envelope; isError: boolean };
+type Image = { type: 'image'; mimeType: string; data: string };
+
+export type ToolResult = {
+  content: [{ type: 'text'; text: string }, ...Image[]];
+  structuredContent: Envelope;
+  isError: boolean;
+};
 
 const SOURCE = 'cwtools-bridge';
 
-export function success(answer: ToolAnswer, wrote: boolean): Envelope {
+export function success(answer: Omit<ToolAnswer, 'png'>, wrote: boolean): Envelope {
   const { status = wrote ? 'success' : 'ready', ...rest } = answer;
   return { ok: true, status, source: SOURCE, ...rest };
 }
@@ -86,23 +92,26 @@ function caveats(detection: Detection, status?: ProjectStatus): string[] {
 }
 
 /** Compact JSON within the bound, as text and as structured content. */
-export function toolResult(whole: Envelope): ToolResult {
+export function toolResult(whole: Envelope, png?: Buffer): ToolResult {
   const { value: envelope, cut } = shrink(whole, LIMITS.answerCharacters - 400);
   if (cut.length > 0) {
     if (envelope.status === 'ready') envelope.status = 'partial';
     const warning = `The answer was too long, so ${cut.join(', ').slice(0, 200)} was cut short. Narrow the request.`;
     envelope.warnings = [...(envelope.warnings ?? []), warning];
   }
-  return packaged(envelope);
+  return packaged(envelope, png ? [{ type: 'image', mimeType: 'image/png', data: png.toString('base64') }] : []);
 }
 
-export function withWarning({ structuredContent: envelope }: ToolResult, warning: string): ToolResult {
-  return packaged({ ...envelope, warnings: [warning, ...(envelope.warnings ?? [])] });
+export function withWarning(
+  { structuredContent: envelope, content: [, ...images] }: ToolResult,
+  warning: string,
+): ToolResult {
+  return packaged({ ...envelope, warnings: [warning, ...(envelope.warnings ?? [])] }, images);
 }
 
-function packaged(envelope: Envelope): ToolResult {
+function packaged(envelope: Envelope, images: Image[]): ToolResult {
   return {
-    content: [{ type: 'text', text: JSON.stringify(envelope) }],
+    content: [{ type: 'text', text: JSON.stringify(envelope) }, ...images],
     structuredContent: envelope,
     isError: !envelope.ok,
   };

@@ -19,6 +19,8 @@ export interface ToolContext {
 /** What a handler returns. The route wraps it in the result envelope. */
 export interface ToolAnswer {
   data: unknown;
+  /** Sent as an image, beside the envelope. */
+  png?: Buffer;
   /** By default `ready`, or `success` for a write. */
   status?: 'partial' | 'loading' | 'stale';
   warnings?: string[];

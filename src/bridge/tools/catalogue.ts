@@ -9,6 +9,7 @@ import { findExamples } from './examples';
 import { querySql } from './sql';
 import { getTranslationWork } from './translation';
 import { UPKEEP_TOOLS } from './upkeep';
+import { PREVIEW_TOOLS } from './previews';
 import { WRITE_TOOLS } from './write';
 
 /** Every tool of ours. To add some, export a list from a file of their group and spread it here. */
@@ -21,6 +22,7 @@ export const TOOLS: readonly Tool[] = [
   querySql,
   findExamples,
   getTranslationWork,
+  ...PREVIEW_TOOLS,
   ...EDITOR_TOOLS,
   ...WRITE_TOOLS,
   ...UPKEEP_TOOLS,
@@ -37,6 +39,7 @@ export const GROUPS: Readonly<Record<string, string>> = {
   graph: 'How definitions relate: call flow, inline scripts, overrides',
   project: 'Loading state, profile and knowledge of the project',
   shader: 'Shader symbols, includes, callers and checks',
+  preview: 'Images of trees and windows',
   editor: 'What the person has open',
   write: 'Validated, undoable changes to the mod',
   extension: 'Tools that other extensions have added',
@@ -67,10 +70,7 @@ export const FRONT_TOOLS: readonly string[] = [
 export const ABSENT_TOOLS: readonly string[] = [
   'extract_archetype_slots',
   'instantiate_archetype',
-  'query_interface_knowledge',
   'query_targeting_weight',
-  'capture_gui_preview',
-  'gui_draft',
   'ship_design_draft',
   'static_galaxy_draft',
 ];

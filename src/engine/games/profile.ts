@@ -1,4 +1,5 @@
 import type { Lint } from '../lints/lint';
+import type { DiagramFinder } from '../model/diagram';
 import type { Dialect } from '../schema/dialect';
 import type { Game } from '../setup/game';
 
@@ -10,4 +11,6 @@ export interface GameProfile {
   corrections?: string;
   /** Those that it runs besides the `COMMON_LINTS`. */
   lints: readonly Lint[];
+  /** The trees that it can draw. */
+  diagrams?: readonly DiagramFinder[];
 }

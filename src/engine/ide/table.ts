@@ -1,5 +1,8 @@
 import { AGENT_QUERIES } from './agent-queries';
 import { SHADER_QUERIES } from './shaders';
+import { drawing } from './drawings/drawing';
+import { moveItem } from './drawings/move';
+import { spritePicture } from './editor/sprite-pictures';
 import { EDITOR_QUERIES } from './editor/table';
 import { parseFragment } from './parse-fragment';
 import { UPKEEP_QUERIES } from './upkeep/table';
@@ -7,6 +10,9 @@ import { UPKEEP_QUERIES } from './upkeep/table';
 /** Every question that the engine answers. Each takes the project and plain JSON, and returns plain JSON. */
 export const QUERIES = {
   parseFragment,
+  drawing,
+  moveItem,
+  spritePicture,
   ...SHADER_QUERIES,
   ...EDITOR_QUERIES,
   ...AGENT_QUERIES,
@@ -24,6 +30,9 @@ export const NEEDS: Partial<Record<QueryName, 'nothing' | 'index' | 'file'>> = {
   definition: 'index',
   outline: 'index',
   hover: 'index',
+  drawing: 'index',
+  moveItem: 'index',
+  spritePicture: 'index',
   inlayHints: 'index',
   semanticTokens: 'index',
   highlights: 'file',

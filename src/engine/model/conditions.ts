@@ -42,3 +42,11 @@ function outcomes(block: Statement, assume: Assumption, depth: number): boolean[
     return inside().every(Boolean) || !applies;
   });
 }
+
+export const isTag = ({ keyText: key }: Statement): boolean => /^(original_)?tag$/i.test(key);
+
+/** The countries that a block asks for by their tags. */
+export const tagsIn = (block: Statement): string[] =>
+  [...block.fields()]
+    .filter(({ path, statement }) => isTag(statement) && !/\bnot\./i.test(path))
+    .map(({ statement }) => statement.valueText);

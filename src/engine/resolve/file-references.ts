@@ -38,7 +38,7 @@ export function findFile(project: Project, path: string): FoundFile | undefined 
   return found;
 }
 
-function findAt(project: Project, path: string): FoundFile | undefined {
+export function findAt(project: Project, path: string): FoundFile | undefined {
   const key = path.toLowerCase();
   const file = project.fileAt(key);
   if (file) return { file, exactCase: file.path === path };

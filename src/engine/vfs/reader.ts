@@ -38,6 +38,13 @@ export function readFromDisk(path: string, limit: number): DiskRead {
   }
 }
 
+export function readBinary(path: string, limit: number): Buffer {
+  const size = stampOf(path)?.size;
+  if (size === undefined) throw new Error('it cannot be read');
+  if (size > limit) throw new Error(tooLarge(size, limit).problem);
+  return size ? readBytes(path, size) : NO_BYTES;
+}
+
 /** A rule file or a game's log. Throws when it cannot be used, saying why. */
 export function readRulesInput(path: string): Buffer {
   const { size } = statSync(path);

@@ -9,7 +9,7 @@ import { GameCopy } from './game-copy';
 import { LayerMonitor } from './layer-monitor';
 import { LowerLayers } from './lower-layers';
 import { matchesAny } from './patterns';
-import { bytesOfText, contentOf, hasByteOrderMark, MAX_TEXT_BYTES, readFromDisk } from './reader';
+import { bytesOfText, contentOf, hasByteOrderMark, MAX_TEXT_BYTES, readBinary, readFromDisk } from './reader';
 import { Content, SourceFile, type FileKind } from './source-file';
 import { isUnchanged, stampOf } from './stamp';
 
@@ -228,6 +228,12 @@ export class Workspace {
     const wantsMark = file.kind === 'localisation' && this.game.localisation.format === 'yml';
     const hasMark = file.buffer ? file.buffer.hasByteOrderMark : hasByteOrderMark(file.absolute);
     return bytesOfText(text, this.encodingOf(file), hasMark ?? wantsMark);
+  }
+
+  /** An asset's bytes, which are not kept. Throws when they cannot be had, saying why. */
+  readAsset(file: SourceFile, limit: number): Buffer {
+    if (!this.staysInProject(file.absolute, file.layer)) throw new Error(leadsOutside(this.plan));
+    return readBinary(file.absolute, limit);
   }
 
   private limitOf(file: SourceFile): number {

@@ -28,7 +28,7 @@ export class GraphPanel {
     public subject: Subject,
     onClose: () => void,
   ) {
-    const folder = Uri.joinPath(session.context.extensionUri, 'dist', 'graph');
+    const folder = Uri.joinPath(session.context.extensionUri, 'dist', 'pages');
     const panel = (this.panel = window.createWebviewPanel(
       'cwtoolsBridge.graph',
       titleOf(subject),

@@ -46,11 +46,23 @@ function toItem({ client }: FeatureContext, item: Completion, range: Range, plac
 }
 
 export const completion: Feature = {
-  capabilities: { completionProvider: { triggerCharacters: ['.', ':', '@', '$', '[', '/', '<'] } },
+  capabilities: {
+    completionProvider: { resolveProvider: true, triggerCharacters: ['.', ':', '@', '$', '[', '/', '<'] },
+  },
   register(context) {
+    // An editor resolves only items of its latest list.
+    let lastUri = '';
+    context.connection.onCompletionResolve((item) => {
+      if (item.kind !== KINDS.definition) return item;
+      const value = context.ask(lastUri, ({ engine, file }) =>
+        engine.query('spritePicture', { file, name: item.label }),
+      );
+      return value ? { ...item, documentation: { kind: MarkupKind.Markdown, value } } : item;
+    });
     context.connection.onCompletion(({ textDocument: { uri }, position }) => {
       const found = context.ask(uri, ({ engine, file }) => engine.query('completion', { file, position }));
       const items = found?.items.map((item, place) => toItem(context, item, found.range, place));
+      lastUri = uri;
       return found && { isIncomplete: found.isIncomplete, items: items! };
     });
   },

@@ -47,7 +47,9 @@ export function nativeMethods(host: Host, backend: Backend, service: Service): R
   const ideMethod =
     (tool: string): RpcMethod =>
     async ({ args }, caller) => {
-      const { data, error } = (await service.callTool(tool, args, caller)).structuredContent;
+      const { structuredContent, content } = await service.callTool(tool, args, caller);
+      const { data, error } = structuredContent;
+      if (content[1]) return { ...(data as object), pngBase64: content[1].data };
       return data ?? { success: false, error: error?.message };
     };
 

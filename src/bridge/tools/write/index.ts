@@ -2,6 +2,7 @@ import type { Tool } from '../../calls/tool';
 import { convertAudio, convertImageToDds, deployModAsset } from './assets';
 import { deleteFile, moveFile } from './files';
 import { removeIgnoredDiagnostic } from './ignore-list';
+import { guiDraft } from './gui-draft';
 import { writeLocalisation } from './localisation';
 import { applyQuickFix, deleteDefinition, moveDefinition, renameSymbol } from './restructure';
 import { editScript, typedPdxWrite } from './script';
@@ -10,6 +11,7 @@ import { undoLastWrite } from './undo';
 
 export const WRITE_TOOLS: readonly Tool[] = [
   editScript,
+  guiDraft,
   typedPdxWrite,
   writeLocalisation,
   renameSymbol,

@@ -3,9 +3,11 @@ import type { GameProfile } from '../profile';
 import { CLAUSEWITZ_WORDS } from '../vocabularies';
 import { eu4 } from './game';
 import { circlesInsideBlocks } from '../../lints/script/prerequisite-circles';
+import { missionDiagrams } from './mission-diagram';
 
 export const eu4Profile: GameProfile = {
   game: eu4,
+  diagrams: [missionDiagrams],
   dialect: {
     ...CLAUSEWITZ,
     vocabulary: CLAUSEWITZ_WORDS,

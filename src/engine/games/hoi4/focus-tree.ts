@@ -7,17 +7,16 @@
  * `b` is at (3, 1), or at (5, 1) while the trigger holds. These rules are inferred from the game's own trees.
  */
 import { uniqueBy } from '../../base/collections';
-import { holds, type Assumption } from '../../model/conditions';
-import { modFirst } from '../../model/declarations';
+import { holds, isTag, tagsIn, type Assumption } from '../../model/conditions';
 import { definitionsOfType } from '../../model/definitions';
+import { filesUnder, rootOf } from '../../model/diagram';
 import { pointOf, type Point } from '../../model/numbers';
-import { Statement } from '../../model/statement';
+import type { Statement } from '../../model/statement';
 import type { Project } from '../../resolve/project';
-import { ROOT } from '../../syntax/tree';
 import type { SourceFile } from '../../vfs/source-file';
 
 /** Its `x` and `y` are as written, with constants filled in. */
-export interface Focus extends Point {
+interface Focus extends Point {
   id: string;
   /** For a shared focus, it may be in another file. */
   statement: Statement;
@@ -71,8 +70,7 @@ function readFocus(project: Project, statement: Statement, isShared: boolean): F
 /** The shared focuses with these ids, and those that descend from them. */
 function importShared(project: Project, ids: string[]): Focus[] {
   if (ids.length === 0) return [];
-  const files = project.loadedFiles().filter(({ visible, key }) => visible && key.startsWith(FOLDER));
-  const shared = definitionsOfType(project, 'shared_focus', files.sort(modFirst)).flatMap(({ statement }) =>
+  const shared = definitionsOfType(project, 'shared_focus', filesUnder(project, FOLDER)).flatMap(({ statement }) =>
     readFocus(project, statement, true),
   );
   const imported = new Set(ids);
@@ -86,18 +84,26 @@ function importShared(project: Project, ids: string[]): Focus[] {
 
 export function focusTreesIn(project: Project, file: SourceFile): FocusTree[] {
   if (!file.key.startsWith(FOLDER)) return [];
-  return new Statement(project.script(file), ROOT).all('focus_tree').map((statement) => {
-    const own = statement.all('focus').flatMap((each) => readFocus(project, each, false));
-    const imports = statement.all('shared_focus').map(({ valueText: value }) => value);
-    return { id: statement.valueAt('id') ?? '', statement, focuses: [...own, ...importShared(project, imports)] };
-  });
+  return rootOf(project, file)
+    .all('focus_tree')
+    .map((statement) => {
+      const own = statement.all('focus').flatMap((each) => readFocus(project, each, false));
+      const imports = statement.all('shared_focus').map(({ valueText: value }) => value);
+      return { id: statement.valueAt('id') ?? '', statement, focuses: [...own, ...importShared(project, imports)] };
+    });
+}
+
+/** A file's shared focuses, as a tree of their own. */
+export function sharedBranchesIn(project: Project, file: SourceFile): FocusTree[] {
+  if (!file.key.startsWith(FOLDER)) return [];
+  const blocks = rootOf(project, file).children.filter(({ keyText: key }) => /^(shared|joint)_focus$/i.test(key));
+  const focuses = blocks.flatMap((each) => readFocus(project, each, true));
+  return focuses.slice(0, 1).map(({ id, statement }) => ({ id, statement, focuses }));
 }
 
 /** Every DLC is there, the country is one that the tree is for, and nothing has happened yet. */
 export function atGameStart({ id, statement }: FocusTree): Assumption {
-  const isTag = ({ keyText: key }: Statement): boolean => /^(original_)?tag$/i.test(key);
-  const fields = statement.all('country').flatMap((country) => [...country.fields()]);
-  const tag = fields.find((field) => isTag(field.statement) && !/\bnot\./i.test(field.path))?.statement.valueText;
+  const [tag] = statement.all('country').flatMap(tagsIn);
   return (condition) => {
     const key = condition.keyText.toLowerCase();
     if (isTag(condition)) return condition.valueText === tag;

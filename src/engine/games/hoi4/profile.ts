@@ -3,6 +3,8 @@ import { CLAUSEWITZ, each, folders } from '../families';
 import type { GameProfile } from '../profile';
 import { commandDump } from './command-dump';
 import { hoi4 } from './game';
+import { focusDiagrams } from './focus-diagram';
+import { technologyDiagrams } from './technology-diagram';
 import { narrowerIterators } from './lints/narrower-iterators';
 import { scriptDump } from './script-dump';
 import { HOI4_WORDS } from './vocabulary';
@@ -17,6 +19,7 @@ import { focusOverlaps } from './lints/focus-overlaps';
 
 export const hoi4Profile: GameProfile = {
   game: hoi4,
+  diagrams: [focusDiagrams, technologyDiagrams],
   dialect: {
     ...CLAUSEWITZ,
     commandDump,

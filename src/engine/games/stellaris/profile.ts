@@ -4,6 +4,7 @@ import type { GameProfile } from '../profile';
 import { CLAUSEWITZ_WORDS } from '../vocabularies';
 import { commandDump } from './command-dump';
 import { stellaris } from './game';
+import { technologyDiagrams } from './technology-diagram';
 import { ambiguousNots } from './lints/ambiguous-nots';
 import { budgets } from './lints/budgets';
 import { entities } from './lints/entities';
@@ -21,6 +22,7 @@ import { impliedNames } from '../../lints/script/implied-names';
 
 export const stellarisProfile: GameProfile = {
   game: stellaris,
+  diagrams: [technologyDiagrams],
   dialect: {
     ...CLAUSEWITZ,
     commandDump,

@@ -26,6 +26,7 @@ import { ANY_SCOPE, type ScopeContext } from '../../schema/scopes';
 import { Kind } from '../../syntax/tree';
 import type { SourceFile } from '../../vfs/source-file';
 import { code, codeBlock, documentation, link, prose } from './markdown';
+import { symbolPicture } from './sprite-pictures';
 import { aboutFlow } from './hover-flow';
 
 export interface Hover {
@@ -72,6 +73,7 @@ function aboutSymbol(project: Project, { file, offset }: SymbolAtPosition, symbo
       value === undefined ? name : `${name} = ${value}${computedValue(project, file, value)}`,
       kindOf(project, symbol.set),
     ),
+    symbolPicture(project, symbol, winner?.file),
     winner && isCommented ? documentation(commentAbove(project, winner)) : '',
     ...texts.slice(0, MOST_TEXTS).flatMap((inLanguages) =>
       inLanguages.map(({ language, text }) => {

@@ -1,0 +1,2 @@
+name = "The Lighthouse: a focus tree"
+supported_version = "1.*"

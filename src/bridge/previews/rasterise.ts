@@ -1,0 +1,24 @@
+/** A bundle of its own: the renderer loads only when a PNG is made. It finds its WebAssembly and font beside itself. */
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { initWasm, Resvg } from '@resvg/resvg-wasm';
+
+let font: Promise<Buffer> | undefined;
+
+async function load(): Promise<Buffer> {
+  await initWasm(await readFile(join(__dirname, 'resvg.wasm')));
+  return readFile(join(__dirname, 'preview-font.ttf'));
+}
+
+export async function rasterise(svg: string, background: string): Promise<Buffer> {
+  const fontBuffers = [await (font ??= load())];
+  const renderer = new Resvg(svg, { background, font: { fontBuffers } });
+  try {
+    const image = renderer.render();
+    const png = Buffer.from(image.asPng());
+    image.free();
+    return png;
+  } finally {
+    renderer.free();
+  }
+}

@@ -1,0 +1,18 @@
+import type { Drawing } from '../../lsp/contract';
+
+export type Region = Drawing['bounds'];
+
+/** A drawing, or a region of it, as a file that needs no other. */
+export function svgOf({ bounds, markup, pictures }: Drawing, { x, y, width, height }: Region = bounds): string {
+  const frame = `width="${width}" height="${height}" viewBox="${x} ${y} ${width} ${height}"`;
+  return `<svg xmlns="http://www.w3.org/2000/svg" ${frame}><defs>${Object.values(pictures).join('')}</defs>${markup}</svg>\n`;
+}
+
+/** Scaled down, if need be, until no side is longer than `longestSide`. */
+export async function pngOf(drawing: Drawing, region: Region, longestSide: number): Promise<Buffer> {
+  const { rasterise } = await import('./rasterise');
+  const scale = Math.min(1, longestSide / Math.max(region.width, region.height));
+  const [width, height] = [region.width, region.height].map((side) => Math.max(1, Math.round(side * scale)));
+  const svg = svgOf(drawing, region).replace(/width="[^"]*" height="[^"]*"/, `width="${width}" height="${height}"`);
+  return rasterise(svg, drawing.palette.paper);
+}
