@@ -13,6 +13,7 @@ import { decisionCategories } from './lints/decision-categories';
 import { focusCircles, focusLinks } from './lints/focus-links';
 import { hoi4ImpliedNames } from './lints/implied-names';
 import { joinedLinks } from './lints/joined-links';
+import { recruitedTwice } from './lints/recruited-twice';
 import { technologyCircles } from './lints/technology-circles';
 import { definedTwice } from '../../lints/script/defined-twice';
 import { focusOverlaps } from './lints/focus-overlaps';
@@ -55,6 +56,7 @@ export const hoi4Profile: GameProfile = {
     focusLinks,
     hoi4ImpliedNames,
     joinedLinks,
+    recruitedTwice,
     technologyCircles,
     narrowerIterators,
     redundantOperators({ notMeansNor: true }),
