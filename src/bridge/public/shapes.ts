@@ -31,5 +31,18 @@ export const withEvidenceKind = <T extends { origin: Origin }>(item: T): T & { k
   ...item,
 });
 
+const withCurrentScope = (stack: { thisScope: string }): object => ({ ...stack, currentScope: stack.thisScope });
+
+export function publicScopes(report: NonNullable<Answer<'scopeAt'>>): object {
+  const target = report.eventTarget;
+  const definitions = target?.definitions.map(({ column, ...place }) => ({ ...place, col: column }));
+  return { ...withCurrentScope(report), eventTarget: target && { ...target, definitions } };
+}
+
+export const publicCompletionContext = ({ scope, ...rest }: Answer<'completionContext'>): object => ({
+  ...rest,
+  scope: scope && withCurrentScope(scope),
+});
+
 /** The public index tools count lines from 0. */
 export const fromZero = <T extends { line: number }>(place: T): T => ({ ...place, line: place.line - 1 });

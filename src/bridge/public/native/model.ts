@@ -24,7 +24,7 @@ import { type ToolContext, ToolError } from '../../calls/tool';
 import { PACK_FILES, packFile } from '../../writes/confine';
 import { type Command, command } from './command';
 import { mapItems, pageCounts } from '../../calls/paging';
-import { withEvidenceKind, withVanilla } from '../shapes';
+import { publicCompletionContext, publicScopes, withEvidenceKind, withVanilla } from '../shapes';
 
 const MOST_ITEMS = 5000;
 const TEXT = z.string().trim().max(1000).default('');
@@ -78,19 +78,14 @@ export const MODEL_COMMANDS: Record<string, Command> = {
       line: args[1],
       column: args[2],
       currentVersion,
-      ...(await ask(context, 'completionContext', at)),
+      ...publicCompletionContext(await ask(context, 'completionContext', at)),
     };
   }),
 
-  getScopeAtPosition: answering(
-    [...AT],
-    async (args, context) =>
-      (await ask(context, 'scopeAt', await positionOf(context, args))) ?? {
-        ok: false,
-        error: NO_SCOPE.message,
-        ...NO_SCOPE.names,
-      },
-  ),
+  getScopeAtPosition: answering([...AT], async (args, context) => {
+    const found = await ask(context, 'scopeAt', await positionOf(context, args));
+    return found ? publicScopes(found) : { ok: false, error: NO_SCOPE.message, ...NO_SCOPE.names };
+  }),
 
   queryDefinition: answering([...AT], async (args, context) => {
     const at = await positionOf(context, args);

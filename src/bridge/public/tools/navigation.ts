@@ -6,6 +6,7 @@ import { pageArguments, paged, pageOfList } from '../../calls/paging';
 import { type Tool, type ToolContext, ToolError } from '../../calls/tool';
 import { count } from '../../calls/wording';
 import { amount, COLUMN, FILE, LINE, matching, name, nearestNote, readTool, text } from '../../calls/read-tool';
+import { publicCompletionContext } from '../shapes';
 
 const group = 'navigation';
 const POSITION = {
@@ -141,7 +142,7 @@ export const NAVIGATION_TOOLS: readonly Tool[] = [
         ...counts,
         candidateSource: 'rules',
         freshness: 'fresh',
-        context: found.context,
+        context: publicCompletionContext(found.context),
         completions: items,
       };
     },

@@ -4,6 +4,7 @@ import { existingFile } from '../../calls/paths';
 import { type Tool, ToolError } from '../../calls/tool';
 import { count } from '../../calls/wording';
 import { amount, COLUMN, FILE, LINE, name, readTool, text } from '../../calls/read-tool';
+import { publicScopes } from '../shapes';
 
 const group = 'scope';
 
@@ -37,7 +38,7 @@ export const SCOPE_TOOLS: readonly Tool[] = [
           : '';
       return {
         summary: `${found.definition ? `In ${found.definition}, ` : ''}THIS is ${thisScope} and ROOT is ${root}.${way}${fault}`,
-        ...found,
+        ...publicScopes(found),
         lineNumberBase: 1,
       };
     },

@@ -18,7 +18,6 @@ import { clip, lineAt, notInModel, siteAt, type Miss } from '../answer';
 
 interface ScopeStack {
   thisScope: string;
-  currentScope: string;
   root: string;
   prevChain: string[];
   fromChain: string[];
@@ -29,7 +28,7 @@ interface EventTarget {
   scope: string;
   alternatives: string[];
   certainty: 'project_unique' | 'inferred' | 'ambiguous' | 'unresolved';
-  definitions: { scope: string; file: string; line: number; col: number }[];
+  definitions: { scope: string; file: string; line: number; column: number }[];
 }
 
 export interface ScopeReport extends ScopeStack {
@@ -63,10 +62,8 @@ function stackOf(project: Project, context: ScopeContext): ScopeStack {
   const title = (scope: Scope): string => scopeTitle(project, scope);
   const prevChain = [];
   for (let below = context.previous; below; below = below.previous) prevChain.push(title(below.current));
-  const current = title(context.current);
   return {
-    thisScope: current,
-    currentScope: current,
+    thisScope: title(context.current),
     root: title(context.root),
     prevChain,
     fromChain: context.froms.map(title),
@@ -173,8 +170,7 @@ function eventTarget(project: Project, name: string, saved: ScopeReport['savedSc
       .map(({ file }) => file);
     return [...usesOf(project, symbol, [...new Set(savers)])].flatMap(({ role, file, statement, visit }) => {
       if (role !== 'write' || !statement) return [];
-      const { line, column } = siteAt(project, file, statement.start);
-      return { scope: scopeTitle(project, visit?.context.current), file: file.absolute, line, col: column };
+      return { scope: scopeTitle(project, visit?.context.current), ...siteAt(project, file, statement.start) };
     });
   });
   const reaching = saved?.find((each) => each.name.toLowerCase() === name.toLowerCase())?.scopes;
