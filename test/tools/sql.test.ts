@@ -39,6 +39,9 @@ test('definitions and fields come from every layer, with constants replaced', as
 test('uses, flags, texts, files and diagnostics', async () => {
   const unused = `SELECT id FROM definitions d WHERE layer = 'mod' AND type = 'event'
     AND NOT EXISTS (SELECT 1 FROM refs r WHERE r.type = d.type AND r.id = d.id)`;
+  const joined = `SELECT d.id FROM definitions d LEFT JOIN refs r USING (type, id)
+    WHERE d.layer = 'mod' AND type = 'event' AND r.line IS NULL`;
+  expect(await rows(joined)).toEqual(await rows(unused));
   expect(await rows(unused)).toEqual([['lighthouse.1'], ['storm.7']]);
   expect(await rows("SELECT role, from_id, line FROM refs WHERE id = 'storm_eye' ORDER BY line")).toEqual([
     ['write', 'storm.1', 7],

@@ -35,6 +35,16 @@ test('rename_symbol changes script and texts as one write, keeps every other byt
   await refused('definition_not_found', 'rename_symbol', rename);
 });
 
+test('an error that the old name had does not stop its rename', async () => {
+  const file = 'events/twice.txt';
+  const twice = (id: string) =>
+    `namespace = sea\n${`country_event = { id = ${id} is_triggered_only = yes }\n`.repeat(2)}`;
+  const { tool, done, read } = await agent({ [file]: twice('sea.1') });
+  expect((await tool('get_diagnostics', { file, severity: 'error' })).data.diagnostics[0].message).toContain('sea.1');
+  await done('rename_symbol', { name: 'sea.1', newName: 'sea.2' });
+  expect(read(file)).toBe(twice('sea.2'));
+});
+
 test('a definition moves with its namespace and constants, and is deleted only when unused', async () => {
   const event =
     'country_event = { id = sea.1 is_triggered_only = yes immediate = { country_event = { id = sea.2 days = @wait } } } # first';

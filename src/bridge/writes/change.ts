@@ -33,6 +33,8 @@ export interface Change {
   rounds?: Splice[][];
   /** How many more faults the parser finds afterwards, whatever ignore lists and comments hide. */
   syntaxErrorsAdded?: number;
+  /** An error that then only names the new name in place of the old one is not new. */
+  renames?: { from: string; to: string };
   /** The localisation keys that the file gains. */
   textsAdded?: TextHolder[];
 }

@@ -68,6 +68,7 @@ export async function draft(context: ToolContext, file: string, edit: Edit, opti
     rounds: [...rounds, plan.splices],
     syntaxErrorsAdded,
     textsAdded,
+    renames: edit.kind === 'ranges' ? edit.renames : undefined,
   };
   return { change, base, plan };
 }

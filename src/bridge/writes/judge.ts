@@ -36,7 +36,11 @@ export async function judge(
     const params = { folder: host.folder, changes: changes.map((change) => proposal(change, pack)), toBeWritten };
     return request(backend, 'cwtools/judge', params, signal);
   });
-  const added = listed(context, verdict.added);
+  const { added, removed } = withoutRenamed(
+    listed(context, verdict.added),
+    listed(context, verdict.removed),
+    changes[0]?.renames,
+  );
   for (const change of changes) {
     const file = displayPath(context, change.file);
     const isReported = added.some((finding) => finding.file === file && finding.code === SYNTAX_ERROR);
@@ -49,9 +53,25 @@ export async function judge(
   const errors = added.filter(({ severity }) => severity === 'error');
   return {
     added,
-    removed: listed(context, verdict.removed),
+    removed,
     blocking: errors.filter(({ code }) => !codes.includes(code)),
     accepted: [...new Set(codes)].filter((code) => errors.some((error) => error.code === code)),
+  };
+}
+
+function withoutRenamed(
+  added: Reported[],
+  removed: Reported[],
+  renames: Change['renames'],
+): Pick<Judgement, 'added' | 'removed'> {
+  if (!renames) return { added, removed };
+  const keyOf = ({ file, line, code }: Reported): string => `${file} ${line} ${code}`;
+  // A rename moves no line, so the same code on the same line is the same fault.
+  const before = new Set(removed.filter(({ message }) => message.includes(renames.from)).map(keyOf));
+  const after = new Set(added.filter(({ message }) => message.includes(renames.to)).map(keyOf));
+  return {
+    added: added.filter((each) => !before.has(keyOf(each))),
+    removed: removed.filter((each) => !after.has(keyOf(each))),
   };
 }
 

@@ -15,9 +15,9 @@ export const DETAIL_TABLES: Record<Detail, StoredTable> = {
   text_entry: 'texts',
 };
 
-/** The columns of each stored table, after `file` and the row's number `n` in that file. */
+/** The columns of each stored table, after `file`, its `layer` and the row's number `n` in that file. */
 export const STORED_COLUMNS: Record<StoredTable, string[]> = {
-  files: ['path TEXT COLLATE NOCASE', 'layer TEXT', 'root TEXT', 'kind TEXT', 'hidden INTEGER'],
+  files: ['path TEXT COLLATE NOCASE', 'root TEXT', 'kind TEXT', 'hidden INTEGER'],
   definitions: ['type TEXT COLLATE NOCASE', 'id TEXT COLLATE NOCASE'],
   variables: ['type TEXT COLLATE NOCASE', 'id TEXT COLLATE NOCASE'],
   refs: ['type TEXT COLLATE NOCASE', 'id TEXT COLLATE NOCASE'],
@@ -38,9 +38,10 @@ export const tablesNeededBy = (sql: string): StoredTable[] =>
 
 const stored = Object.entries(STORED_COLUMNS).map(
   ([table, columns]) =>
-    `CREATE TABLE stored_${table} (file INTEGER, n INTEGER, ${columns.join()}, PRIMARY KEY (file, n)) WITHOUT ROWID;`,
+    `CREATE TABLE stored_${table} (file INTEGER, layer TEXT, n INTEGER, ${columns.join()}, PRIMARY KEY (file, n)) WITHOUT ROWID;`,
 );
-const withFile = (table: StoredTable): string => `stored_${table} s JOIN stored_files f ON f.file = s.file AND f.n = 0`;
+/** No join, since SQLite would work out all of a view that has one before it could `LEFT JOIN` it. */
+const PATH = '(SELECT path FROM stored_files f WHERE f.file = s.file AND f.n = 0) COLLATE NOCASE';
 /** The same value, compared as a NUMERIC column is: both `value > 9` and `value = '10'` hold for 10. */
 const numeric = (value: string): string => `(SELECT ${value} UNION ALL SELECT CAST(0 AS NUMERIC) LIMIT 1)`;
 
@@ -55,25 +56,26 @@ export const SCHEMA = `
 
   CREATE VIEW files AS SELECT path AS file, layer, root, kind, hidden FROM stored_files;
   CREATE VIEW definitions AS
-    SELECT type, id, layer, path AS file, definition_line(s.file, s.n, 0) AS line,
+    SELECT type, id, layer, ${PATH} AS file, definition_line(s.file, s.n, 0) AS line,
       definition_status(s.file, s.n, 0) AS status
-    FROM ${withFile('definitions')};
+    FROM stored_definitions s;
   CREATE VIEW overrides AS SELECT * FROM definitions WHERE status <> 'only';
   -- f.n is 0. Naming it makes SQLite test a row's layer and file before it asks for the fields.
   CREATE VIEW fields AS
     SELECT s.type, s.id, j.key COLLATE NOCASE AS path, ${numeric('j.atom')} COLLATE NOCASE AS value,
       iif(j.type = 'text', NULL, j.atom) AS number, definition_fields(s.file, s.n, 2 * j.rowid + 2) AS operator,
-      layer, f.path AS file, definition_fields(s.file, s.n, 2 * j.rowid + 1) AS line
-    FROM ${withFile('definitions')}, json_each(definition_fields(s.file, s.n, f.n)) j;
+      s.layer, f.path AS file, definition_fields(s.file, s.n, 2 * j.rowid + 1) AS line
+    FROM stored_definitions s JOIN stored_files f ON f.file = s.file AND f.n = 0,
+      json_each(definition_fields(s.file, s.n, f.n)) j;
   CREATE VIEW refs AS
     SELECT type, id, ref_role(s.file, s.n, 0) AS role, ref_place(s.file, s.n, 1) COLLATE NOCASE AS from_type,
-      ref_place(s.file, s.n, 2) COLLATE NOCASE AS from_id, layer, path AS file, ref_place(s.file, s.n, 0) AS line
-    FROM ${withFile('refs')};
+      ref_place(s.file, s.n, 2) COLLATE NOCASE AS from_id, layer, ${PATH} AS file, ref_place(s.file, s.n, 0) AS line
+    FROM stored_refs s;
   CREATE VIEW variables AS
-    SELECT type, id, layer, path AS file, variable_line(s.file, s.n, 0) AS line FROM ${withFile('variables')};
+    SELECT type, id, layer, ${PATH} AS file, variable_line(s.file, s.n, 0) AS line FROM stored_variables s;
   CREATE VIEW texts AS
-    SELECT key, language, text_entry(s.file, s.n, 1) AS text, layer, path AS file, text_entry(s.file, s.n, 0) AS line
-    FROM ${withFile('texts')};
+    SELECT key, language, text_entry(s.file, s.n, 1) AS text, layer, ${PATH} AS file, text_entry(s.file, s.n, 0) AS line
+    FROM stored_texts s;
   CREATE VIEW diagnostics AS
     SELECT value ->> 0 AS code, value ->> 1 AS severity, value ->> 2 AS message, value ->> 3 COLLATE NOCASE AS file,
       value ->> 4 AS line

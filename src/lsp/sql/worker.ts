@@ -76,10 +76,10 @@ function refresh(database: Database, sql: string): void {
     for (const table of tables) {
       const columns = STORED_COLUMNS[table].map((_, i) => `value ->> ${i}`).join();
       const remove = database.prepare(`DELETE FROM stored_${table} WHERE file = ?`);
-      const insert = database.prepare(`INSERT INTO stored_${table} SELECT ?, key, ${columns} FROM json_each(?)`);
-      for (const { file, rows } of batch.filter((each) => each.table === table)) {
+      const insert = database.prepare(`INSERT INTO stored_${table} SELECT ?, ?, key, ${columns} FROM json_each(?)`);
+      for (const { file, layer, rows } of batch.filter((each) => each.table === table)) {
         remove.run([file]);
-        if (rows.length > 0) insert.run([file, JSON.stringify(rows)]);
+        if (rows.length > 0) insert.run([file, layer, JSON.stringify(rows)]);
       }
       remove.free();
       insert.free();

@@ -38,6 +38,8 @@ export interface EditResult extends ToolAnswer {
   message: string;
 }
 
+const MOST_FILES = 20;
+
 const MESSAGES = {
   preview: 'Previewed; nothing was written.',
   stage: 'Staged; nothing is written until candidate_transaction validates and commits.',
@@ -106,7 +108,9 @@ export function runEdits(
 export function briefly({ data: { success, mode, ...data }, candidates, message }: EditResult): object {
   const filled = Object.entries(data).filter(([, value]) => !Array.isArray(value) || value.length > 0);
   const diffs = mode === 'preview' ? candidates.map(({ diff }) => (diff as { unified: string }).unified) : undefined;
-  return { success, message, ...Object.fromEntries(filled), diffs };
+  const files = (data.writtenFiles ?? []) as string[];
+  const many = files.length > MOST_FILES && { writtenFiles: files.slice(0, MOST_FILES), fileCount: files.length };
+  return { success, message, ...Object.fromEntries(filled), ...many, diffs };
 }
 
 function candidate(context: ToolContext, { change, base, plan }: Draft): Record<string, unknown> {

@@ -89,6 +89,7 @@ export interface RangesEdit {
   edits: TextEdit[];
   /** Of the text that the ranges are in. Undefined for a new file. */
   stamp?: string;
+  renames?: { from: string; to: string };
   summary: string;
 }
 

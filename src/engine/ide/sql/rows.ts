@@ -62,8 +62,7 @@ const named = (project: Project, { set, name }: Declaration | Reference): Row =>
 ];
 
 export const STORED_ROWS = {
-  files: (_project, file) =>
-    file.exists ? [[file.path, layerOf(file), file.layer.root, file.kind, Number(!file.visible)]] : [],
+  files: (_project, file) => (file.exists ? [[file.path, file.layer.root, file.kind, Number(!file.visible)]] : []),
   definitions: (project, file) => definitionsOf(project, file).map((each) => named(project, each)),
   variables: (project, file) => variablesOf(project, file).map((each) => named(project, each)),
   refs: (project, file) => usedIn(project, file).map((each) => named(project, each)),

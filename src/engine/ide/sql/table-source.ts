@@ -2,7 +2,7 @@ import { relative } from 'node:path';
 import type { FileDiagnostics } from '../../base/types';
 import type { Project } from '../../resolve/project';
 import type { SourceFile } from '../../vfs/source-file';
-import { DETAILS, STORED_ROWS, type Detail, type Row, type StoredTable } from './rows';
+import { DETAILS, layerOf, STORED_ROWS, type Detail, type Row, type StoredTable } from './rows';
 
 /** Few enough that a keystroke does not wait long for them. */
 const BATCH_ROWS = 8000;
@@ -11,6 +11,7 @@ const BATCH_ROWS = 8000;
 export interface ReplacedRows {
   table: StoredTable;
   file: number;
+  layer: string;
   rows: Row[];
 }
 
@@ -50,7 +51,7 @@ export class TableSource {
           continue;
         given[file.id] = this.versionOf(file);
         const rows = STORED_ROWS[table](this.project, file);
-        replaced.push({ table, file: file.id, rows });
+        replaced.push({ table, file: file.id, layer: layerOf(file), rows });
         size += rows.length + 1;
       }
     }

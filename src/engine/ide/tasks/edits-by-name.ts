@@ -29,11 +29,11 @@ export interface Named {
 
 export type ProjectEdits = { file: string; edit: RangesEdit }[];
 
-function stamped(project: Project, files: FileEdit[], summary: string): ProjectEdits {
+function stamped(project: Project, files: FileEdit[], summary: string, renames?: RangesEdit['renames']): ProjectEdits {
   return files.map(({ file, edits }) => {
     const known = project.workspace.find(file);
     const stamp = known?.exists ? textStamp(project.lines(known)) : undefined;
-    return { file, edit: { kind: 'ranges', edits, stamp, summary } };
+    return { file, edit: { kind: 'ranges', edits, stamp, summary, renames } };
   });
 }
 
@@ -82,7 +82,8 @@ export function planRename(
     }));
   });
   const files = Array.from(byFile, ([file, edits]) => ({ file, edits }));
-  return { edits: stamped(project, files, `Rename ${request.name} to ${request.newName}`), doubtful };
+  const renames = { from: project.names.text(symbol.name), to: request.newName };
+  return { edits: stamped(project, files, `Rename ${renames.from} to ${renames.to}`, renames), doubtful };
 }
 
 function ownDefinition(project: Project, request: Named): Definition | Miss {
