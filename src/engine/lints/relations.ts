@@ -7,7 +7,7 @@ import { NO_NAME, type Name } from '../base/names';
 export type Relation = string;
 
 /** The object of a relation that only says that its subject exists. */
-export const present = ({ names }: Project): Name => names.id('{present}');
+const present = ({ names }: Project): Name => names.id('{present}');
 
 const keyOf = ({ names }: Project, relation: Relation, subject: Name): Name =>
   names.join(names.id(relation), names.id('}'), subject);

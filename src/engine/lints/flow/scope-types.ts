@@ -3,7 +3,6 @@ import type { Name } from '../../base/names';
 import { anyOf, quote } from '../../base/quote';
 import type { Site } from '../../model/flow/graph';
 import type { Need } from '../../model/flow/needs';
-import { providedByGame } from '../../model/flow/provided';
 import { Action, isCall, type Body } from '../../model/flow/steps';
 import type { Scope } from '../../schema/scopes';
 import { diagnostic, type DiagnosticKind } from '../diagnostic';
@@ -96,7 +95,8 @@ function typeOf(view: FlowView, body: Body, holder: Name): Typed | undefined {
     const { saves, isOpen } = saved.sourcesOf(body, holder);
     // A name that the game's code uses may still hold what the game put there.
     const mayBeGiven =
-      providedByGame(view.project).saved.has(names.textOf(holder)) && saves.every((save) => save.body !== body);
+      view.project.rules.documentation.savedScopes.includes(names.textOf(holder)) &&
+      saves.every((save) => save.body !== body);
     const scopes = isOpen || mayBeGiven ? undefined : saved.typesOf(saves);
     return scopes && { scopes, saves };
   }

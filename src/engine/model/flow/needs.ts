@@ -2,7 +2,6 @@
 import type { Name } from '../../base/names';
 import type { Scope, ScopeList } from '../../schema/scopes';
 import { cached, type FlowGraph, type Site } from './graph';
-import { providedByGame } from './provided';
 import type { SavedScopes } from './saved-scopes';
 import { Action, isCall, Mark, type Body } from './steps';
 
@@ -51,7 +50,8 @@ export class Needs {
   rootOf({ key, root }: Body): Scope | undefined {
     const { names, project } = this.graph;
     if (root || names.kindOf(key) !== 'on_action') return names.scopesIn(root)?.[0];
-    const dumped = providedByGame(project).roots.get(names.textOf(key));
+    const entry = project.rules.documentation.onActions.get(names.textOf(key));
+    const dumped = entry?.isFromCode ? project.rules.scopes.find(entry.root) : undefined;
     const own = this.graph.allBodies(key).filter(({ file }) => file.layer.origin === 'vanilla');
     const scopes = this.common(own.flatMap((body) => this.ofBody(body, names.self, 0)));
     // The dump may be older than the game.

@@ -5,7 +5,6 @@ import { Phase } from '../../db/summary';
 import { Match } from '../../resolve/match';
 import type { Scope } from '../../schema/scopes';
 import { cached, type FlowGraph, type Site } from './graph';
-import { providedByGame } from './provided';
 import { Action, Mark, type Body } from './steps';
 
 /** What the ways to a definition say about one saved scope. */
@@ -98,7 +97,7 @@ export class SavedScopes {
     const word = project.names.id(text);
     const sets = project.matcher(Phase.Check).membership.savedScopes;
     return (
-      providedByGame(project).saved.has(text) ||
+      project.rules.documentation.savedScopes.includes(text) ||
       sets.some((set) => set.fixed.has(word) || (/global|persistent/.test(set.name) && project.has(set.id, word))) ||
       (!project.has(names.everSaved, name) && project.has(names.readByGame, name)) ||
       graph.mayBeBuilt(names.savedPatterns, text)

@@ -3,7 +3,6 @@ import { NO_NAME } from '../../../base/names';
 import { Phase } from '../../../db/summary';
 import { linkDocumentation, scopeNames } from '../../../model/documentation';
 import { Flow } from '../../../model/flow/flow';
-import { providedByGame } from '../../../model/flow/provided';
 import { Ending } from '../../../resolve/chains';
 import { FieldKind, type Field } from '../../../schema/field';
 import type { Link } from '../../../schema/links';
@@ -106,7 +105,7 @@ function offerChain(site: Site, field: Field, unfit: boolean): void {
       const detail = scopes ? `${scopeNames(project, scopes)}, saved on the way here` : 'saved on the way here';
       offers.words([name], here(plain('variable', detail, Rank.Field), scopes?.some(leadsWell) === false));
     }
-    offers.words(providedByGame(project).saved, here(plain('variable', 'saved by the game', Rank.Other)));
+    offers.words(rules.documentation.savedScopes, here(plain('variable', 'saved by the game', Rank.Other)));
   }
   if (prefix === 'event_target:') return ['event_target', 'global_event_target'].forEach((name) => values(name));
   if (dialect.variablePrefixes.includes(prefix)) return values('variable');
