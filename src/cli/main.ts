@@ -89,6 +89,11 @@ withOnceOptions(program.command('render'))
     (await import('./headless/render')).render(mod, file, options),
   );
 
+withOnceOptions(program.command('learned'))
+  .description("print the rules that were learned from the game's script, as CWT")
+  .option('--out <file>', 'write them to this file instead')
+  .action(async (mod: string, options: OnceOptions) => (await import('./headless/learned')).learned(mod, options));
+
 withMcpOptions(program.command('mcp')).action(async (options: McpOptions) =>
   (await import('./mcp/proxy')).runProxy(options),
 );

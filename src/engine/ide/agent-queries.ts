@@ -18,6 +18,7 @@ import { textHomes, translationWork } from './tasks/translation';
 import { verifyIdentifier } from './lookup/verification';
 import { completionContext, completionsAt, scopeAt } from './lookup/position';
 import { searchIndex } from './lookup/workspace-index';
+import { learnedRules } from './rulebook/learned';
 import { overrideModes, schema, semanticCatalog } from './rulebook/schema';
 import { explainScope, scopeBridges } from './rulebook/scopes';
 import { findRules, rankRules } from './rulebook/search';
@@ -43,6 +44,7 @@ export const AGENT_QUERIES = {
   flow,
   inlineGraph,
   knowledgeRows,
+  learnedRules,
   localisationAudit,
   outlinePage,
   overrideModes,

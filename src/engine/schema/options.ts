@@ -5,7 +5,7 @@ import { decode } from '../base/encoding';
 import { ANY_SCOPE, type ScopeReplacement, type ScopeTable } from './scopes';
 
 /** The sources of a schema, in the order in which they apply. Each may amend what those before it say. */
-type RuleOrigin = 'cwt' | 'correction' | 'dump' | 'learned';
+export type RuleOrigin = 'cwt' | 'correction' | 'dump' | 'learned';
 
 /** Rules in the CWT language. Only those of origin `cwt` are a file on disk; for the others, `path` is a label. */
 export interface RuleText {

@@ -1,7 +1,8 @@
 import { homedir } from 'node:os';
-import { type Disposable, ProgressLocation, Uri, l10n, window } from 'vscode';
+import { type Disposable, ProgressLocation, Uri, l10n, window, workspace } from 'vscode';
 import { request } from '../../bridge/backend';
 import { detectProject, isWithin } from '../../engine/setup-api';
+import type { QueryResult } from '../../lsp/contract';
 import type { Session } from '../session';
 import { changeSetting, setting } from '../settings';
 import { rulesFact } from '../status/describe';
@@ -50,6 +51,22 @@ export async function reloadRules(session: Session): Promise<void> {
     showWarning(l10n.t('The rules depend on the game, which is unknown.'), [
       action(l10n.t('Pick the game'), 'pickGame'),
     ]);
+}
+
+export async function exportLearnedRules(session: Session): Promise<void> {
+  const project = needOwnServer(session);
+  if (!project) return;
+  const question = { folder: project.folder, name: 'learnedRules', params: undefined } as const;
+  const answer = await request(session.server, 'cwtools/query', question);
+  if (!answer.ready)
+    return void window.showInformationMessage(l10n.t('CWTools Bridge is starting. Try again in a moment.'));
+  const found = answer.value as QueryResult<'learnedRules'>;
+  if ('miss' in found) {
+    return showWarning(l10n.t('Nothing was learned, because that takes both the game and its rules.'), [
+      action(l10n.t('Find the game folder'), 'findGame'),
+    ]);
+  }
+  await window.showTextDocument(await workspace.openTextDocument({ language: 'cwt', content: found.text }));
 }
 
 /** A newcomer expects the mod to be checked, and may never look at the status bar. Says once why it is not. */

@@ -9,7 +9,7 @@ import { findExamples } from './examples';
 import { chooseMod, findGame, pickGame } from './game';
 import { needBridge, needOwnServer, needProject } from './needs';
 import { registerReadOnlySwitch } from './read-only';
-import { chooseRules, reloadRules } from './rules';
+import { chooseRules, exportLearnedRules, reloadRules } from './rules';
 import { getStarted } from './walkthrough';
 
 /** Each is `cwtoolsBridge.<name>`. One that lacks a mod, the server or the bridge says so and offers the remedy. */
@@ -27,6 +27,7 @@ const COMMANDS: Record<string, (session: Session, argument?: unknown) => unknown
   showGraph: ({ graphs }) => graphs.showActiveFile(),
   chooseRules,
   reloadRules,
+  exportLearnedRules,
   rebuildCache: (session) => needOwnServer(session) && request(session.server, 'cwtools/reload', { what: 'cache' }),
   disableEndpoint: (session) => switchEndpoint(session, false),
 

@@ -15,12 +15,14 @@ import {
 import { parameterNames } from '../../model/locals';
 import { placesDefining } from '../../model/occurrences';
 import { type FilePosition, symbolAtPosition, type SymbolAtPosition } from '../../model/position';
+import { ORIGIN_NOTES, provenanceOf } from '../../model/provenance';
 import { kindOf, type Occurrence, type SymbolId } from '../../model/symbol';
 import { textsOf, shownKeys } from '../../model/texts';
 import type { Word } from '../../model/words';
 import type { Project } from '../../resolve/project';
 import type { Visit } from '../../resolve/walk';
 import { FieldKind } from '../../schema/field';
+import type { RuleSource } from '../../schema/options';
 import type { Rule } from '../../schema/rule';
 import { ANY_SCOPE, type ScopeContext } from '../../schema/scopes';
 import { Kind } from '../../syntax/tree';
@@ -177,7 +179,14 @@ function aboutWord(project: Project, here: SymbolAtPosition, word: Word): string
     documentation(ruleDocumentation(rules) || summary),
     title ? `> ${prose(title.text)}` : '',
     usage.join('').trim() ? codeBlock(usage.join('\n').trim()) : takes(project, text, rules[0], overloads),
+    aboutSource(project, rules[0].source),
   ];
+}
+
+function aboutSource(project: Project, source: RuleSource | undefined): string {
+  if (!source) return '';
+  const { origin, place } = provenanceOf(project, source);
+  return ORIGIN_NOTES[origin] + (place ? `: ${link(place.label, place.file, place.line)}` : '');
 }
 
 function takes(project: Project, key: string, rule: Rule, overloads: Rule[]): string {
@@ -220,6 +229,7 @@ function aboutLink(project: Project, { offset }: SymbolAtPosition, word: Word, {
   return [
     heading(text, `${inputs} → ${chosen.isScope ? rules.scopes.name(chosen.output) : 'value'}`),
     documentation(linkDocumentation(chosen)),
+    aboutSource(project, chosen.source),
   ];
 }
 

@@ -1,12 +1,12 @@
 /** The triggers, effects, scope changes and modifiers of the rules, by name. */
 import { createHash } from 'node:crypto';
 import { uniqueBy } from '../../base/collections';
-import { Lines } from '../../base/lines';
 import { linkDocumentation, loggedDocumentation, ruleDocumentation, scopesOfRules } from '../../model/documentation';
+import { placeOfRule, provenanceOf, ruleLines } from '../../model/provenance';
 import type { Project } from '../../resolve/project';
 import { FieldKind } from '../../schema/field';
 import type { Link } from '../../schema/links';
-import type { RuleFile, RuleSource } from '../../schema/options';
+import type { RuleOrigin, RuleSource } from '../../schema/options';
 import type { Rule } from '../../schema/rule';
 import type { RuleSet } from '../../schema/rule-set';
 import { ANY_SCOPE, type Scope, type ScopeList } from '../../schema/scopes';
@@ -29,6 +29,10 @@ export interface RuleFacts {
   description: string;
   scopes: string[];
   syntax: string;
+  origin?: RuleOrigin;
+  /** Where the game uses a rule that was learned from it. */
+  example?: { file: string; line: number };
+  /** Only the community's rules are in a file. */
   sourceFile?: string;
   sourceLine?: number;
   category: Category;
@@ -38,7 +42,6 @@ export interface RuleFacts {
 
 const MOST_SYNTAX = 900;
 const books = new WeakMap<RuleSet, Partial<Record<Category, Entry[]>>>();
-const linesOfFile = new WeakMap<RuleFile, Lines>();
 const hashes = new WeakMap<RuleSet, string>();
 
 export function scopeNames({ rules }: Project, scopes: ScopeList): string[] {
@@ -135,13 +138,6 @@ export function descriptionOf(project: Project, each: Entry): string {
     : ruleDocumentation(rules) || loggedDocumentation(project, category, name) || ofModifier());
 }
 
-export function ruleLines(file: RuleFile): Lines {
-  let lines = linesOfFile.get(file);
-  if (!lines) linesOfFile.set(file, (lines = new Lines(file.bytes, 'utf8')));
-  return lines;
-}
-
-export const lineOfRule = ({ file, node }: RuleSource): number => ruleLines(file).lineAt(file.tree.start(node)) + 1;
 export const textOfRule = ({ file, node }: RuleSource): string =>
   ruleLines(file).text(file.tree.start(node), file.tree.end(node));
 
@@ -170,6 +166,8 @@ export function syntaxOf(name: string, rule: Rule): string {
 export function factsOf(project: Project, each: Entry): RuleFacts {
   const { name, category, link, rules } = each;
   const source = link?.source ?? rules.find((rule) => rule.source)?.source;
+  const written = placeOfRule(source);
+  const example = source && !written ? provenanceOf(project, source).place : undefined;
   const scopes = scopeNames(project, allowedIn(each));
   const entered = enteredBy(each);
   const forms = link
@@ -184,8 +182,10 @@ export function factsOf(project: Project, each: Entry): RuleFacts {
     description: clip(descriptionOf(project, each), 400),
     scopes,
     syntax: clip(syntax, MOST_SYNTAX),
-    sourceFile: source?.file.path,
-    sourceLine: source && lineOfRule(source),
+    origin: source?.file.origin,
+    example: example && { file: example.file, line: example.line },
+    sourceFile: written?.file,
+    sourceLine: written?.line,
     category,
     pushScope: entered === undefined ? undefined : project.rules.scopes.name(entered),
     valueReferences: references.slice(0, 20),

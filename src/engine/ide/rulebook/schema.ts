@@ -3,15 +3,16 @@ import { relative } from 'node:path';
 import { uniqueBy } from '../../base/collections';
 import { NO_NAME } from '../../base/names';
 import { type OverrideMode, overrideTable, overrideModeOf } from '../../db/overrides';
+import { placeOfRule, lineOfRule, ruleLines } from '../../model/provenance';
 import type { Project } from '../../resolve/project';
-import { gapBefore, type RuleSource } from '../../schema/options';
+import { type RuleOrigin, gapBefore, type RuleSource } from '../../schema/options';
 import type { Block, Rule } from '../../schema/rule';
 import type { KeyFilter, TypeDefinition } from '../../schema/types';
 import { wordsAt } from '../../syntax/reading';
 import { Kind } from '../../syntax/tree';
 import { normalisePath } from '../../vfs/workspace';
 import { clip, listing, miss, nearestNames, type Listing, type Miss, type Paging } from '../answer';
-import { entriesOf, factsOf, lineOfRule, ruleLines, rulesHash, syntaxOf, textOfRule, type Category } from './entries';
+import { entriesOf, factsOf, rulesHash, syntaxOf, textOfRule, type Category } from './entries';
 
 interface TypeFacts {
   name: string;
@@ -29,16 +30,19 @@ export interface SchemaEntity extends TypeFacts {
   requiredKeys: string[];
   /** Of the first type only: its fields with their values, as `query_rules` writes them. */
   syntax?: string;
-  ruleFile: string;
-  line: number;
+  origin: RuleOrigin;
+  /** Only the community's rules are in a file. */
+  ruleFile?: string;
+  line?: number;
 }
 
 export interface SchemaMatch {
-  ruleFile: string;
-  relativeRuleFile: string;
+  origin: RuleOrigin;
+  ruleFile?: string;
+  relativeRuleFile?: string;
   matchedBy: string;
-  startLine: number;
-  endLine: number;
+  startLine?: number;
+  endLine?: number;
   snippet: string;
 }
 
@@ -81,6 +85,7 @@ function entityOf(project: Project, type: TypeDefinition, withSyntax: boolean): 
   const { names } = project;
   const rule = ruleOf(project, type);
   const body = rule?.body;
+  const written = placeOfRule(type.source);
   const keyOf = ({ shape, key, value }: Rule): string => (shape <= Kind.Block ? key.text : value.text);
   const texts = type.localisation.filter(({ field, need }) => field === undefined && need !== 'optional');
   return {
@@ -89,8 +94,9 @@ function entityOf(project: Project, type: TypeDefinition, withSyntax: boolean): 
     schemaKeys: [...new Set([...rulesIn(body).map(keyOf), ...(body?.groups.map(({ name }) => `<${name}s>`) ?? [])])],
     requiredKeys: body?.limits.filter(({ min }) => min > 0).map(({ rule }) => keyOf(rule)) ?? [],
     syntax: withSyntax && rule ? clip(syntaxOf(type.name, rule), MOST_SYNTAX) : undefined,
-    ruleFile: type.source.file.path,
-    line: lineOfRule(type.source),
+    origin: type.source.file.origin,
+    ruleFile: written?.file,
+    line: written?.line,
   };
 }
 
@@ -164,11 +170,14 @@ export function schema(
   ];
   const room = request.includeContent ? Math.max(1000, 18_000 / sources.length) : 500;
   const matches = sources.slice(0, 2 * request.limit).map(([source, matchedBy], index) => ({
-    ruleFile: source.file.path,
-    relativeRuleFile: relative(plan.rulesFolder ?? '', source.file.path).replaceAll('\\', '/'),
+    origin: source.file.origin,
     matchedBy,
-    startLine: lineOfRule(source),
-    endLine: ruleLines(source.file).lineAt(source.file.tree.end(source.node)) + 1,
+    ...(source.file.origin === 'cwt' && {
+      ruleFile: source.file.path,
+      relativeRuleFile: relative(plan.rulesFolder ?? '', source.file.path).replaceAll('\\', '/'),
+      startLine: lineOfRule(source),
+      endLine: ruleLines(source.file).lineAt(source.file.tree.end(source.node)) + 1,
+    }),
     snippet: clip(
       textOfRule(source).replace(/\s*\n\s*/g, '\n'),
       request.includeContent && index === 0 ? Math.max(room, 9000) : room,

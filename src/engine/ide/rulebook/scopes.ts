@@ -1,10 +1,11 @@
 /** What a scope is, and how script gets from one to another. */
 import { uniqueBy } from '../../base/collections';
+import { placeOfRule } from '../../model/provenance';
 import type { Project } from '../../resolve/project';
 import { readDocumentation } from '../../schema/options';
 import { ANY_SCOPE, type Scope, type ScopeList } from '../../schema/scopes';
 import { isMiss, type Miss } from '../answer';
-import { allowedIn, enteredBy, entriesOf, lineOfRule, scopeNamed, scopeNames, type Entry } from './entries';
+import { allowedIn, enteredBy, entriesOf, scopeNamed, scopeNames, type Entry } from './entries';
 
 export interface ScopeExplanation {
   canonicalName: string;
@@ -38,7 +39,7 @@ export function explainScope(project: Project, request: { scope: string }): Scop
     aliases,
     isSubscopeOf: scopeNames(project, parents),
     description: source ? readDocumentation(source) : '',
-    source: source && { file: source.file.path, line: lineOfRule(source) },
+    source: placeOfRule(source),
     links: Object.fromEntries(
       links.filter(isMeantHere).map((each) => [each.name, rules.scopes.name(enteredBy(each) ?? ANY_SCOPE)]),
     ),

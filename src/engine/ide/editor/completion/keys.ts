@@ -7,6 +7,7 @@ import { Kind, type Node, type Tree } from '../../../syntax/tree';
 import type { SourceFile } from '../../../vfs/source-file';
 import { calleeNamed } from '../../../model/arguments';
 import { loggedDocumentation, ruleDocumentation, scopeNames, scopesOfRules } from '../../../model/documentation';
+import { withProvenance } from '../../../model/provenance';
 import { parameterNames } from '../../../model/locals';
 import { Rank, type Completion, type Describe, type Offer } from './offers';
 import { escapeSnippet, Snippet } from './snippets';
@@ -87,7 +88,11 @@ function offerLiterals(site: KeySite, block: Block, table: RuleTable): void {
     return {
       kind: isOwn ? 'field' : 'command',
       detail: [role, scopes && scopeNames(project, scopes)].filter(Boolean).join(' · '),
-      documentation: ruleDocumentation(all) || loggedDocumentation(project, table.name, label),
+      documentation: withProvenance(
+        project,
+        ruleDocumentation(all) || loggedDocumentation(project, table.name, label),
+        all[0].source,
+      ),
       ...statement(site, label, usable),
     };
   };

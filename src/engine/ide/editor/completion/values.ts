@@ -3,6 +3,7 @@ import { NO_NAME } from '../../../base/names';
 import { Phase } from '../../../db/summary';
 import { linkDocumentation, scopeNames } from '../../../model/documentation';
 import { Flow } from '../../../model/flow/flow';
+import { withProvenance } from '../../../model/provenance';
 import { Ending } from '../../../resolve/chains';
 import { FieldKind, type Field } from '../../../schema/field';
 import type { Link } from '../../../schema/links';
@@ -120,7 +121,7 @@ function offerChain(site: Site, field: Field, unfit: boolean): void {
     const describe = (): Omit<Completion, 'label'> => ({
       kind: link.isScope ? 'scope' : 'variable',
       detail: `${scopeNames(project, link.inputs)} → ${link.isScope ? rules.scopes.name(link.output) : 'value'}`,
-      documentation: linkDocumentation(link),
+      documentation: withProvenance(project, linkDocumentation(link), link.source),
     });
     const rank = wantsValue ? Rank.Other : Rank.Scope;
     offers.name(names.slice(name, prefix.length), here({ rank, describe }, !fitting || !leadsWell(link.output)));
