@@ -30,5 +30,5 @@ export const eu5: Game = {
     ],
   },
   dumps: { folders: ['docs', 'logs/data_types'], commands: ['script_docs', 'dump_data_types'] },
-  rules: { repository: 'kaiser-chris/cwtools-eu5-config', branch: 'main' },
+  rules: { repository: 'DragonKnightOfBreeze/cwtools-eu5-config', branch: 'HEAD' },
 };
