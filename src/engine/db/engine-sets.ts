@@ -20,6 +20,8 @@ export type RuleFileSets = Readonly<Record<(typeof RULE_FILE_SETS)[number], Name
 export class EngineSets {
   /** The `@` constants that every file sees. */
   readonly constant: Name;
+  /** The defines that the rules take limits from. */
+  readonly define: Name;
   /** Names written with `REPLACE:` or `INJECT:`, which are meant to meet another definition. */
   readonly amended: Name;
   /** Names that `defined_text` and its like give to localisation commands. */
@@ -47,6 +49,7 @@ export class EngineSets {
     this.ruleFiles = Object.fromEntries(RULE_FILE_SETS.map((set) => [set, names.id(`{rule ${set}}`)])) as RuleFileSets;
     this.constant = names.id('{constant}');
     this.scriptedLocalisation = names.id('{scripted localisation}');
+    this.define = names.id('{define}');
     this.amended = names.id('{amended}');
     this.argument = names.id('{argument}');
     this.ownNamespace = names.id('{own namespace}');

@@ -21,6 +21,8 @@ export const aliases = (groupName: string, names: string, ...shapes: string[]): 
     .map((name) => `\n## replaces\n${keys(`alias[${groupName}:${name}]`, ...shapes).join('\n')}\n`)
     .join('');
 
+export const amend = (paths: string, rules: string): string => `\n## at = ${paths}\namend = {\n${rules}\n}\n`;
+
 /** In the blocks at these paths, each key may repeat or be left out, and has only the shapes given here. */
 export const override = (paths: string, ...rules: string[]): string =>
-  `\n## at = ${paths}\namend = {${repeated(...rules.map((rule) => `## replaces\n${rule}`))}}\n`;
+  amend(paths, repeated(...rules.map((rule) => `## replaces\n${rule}`)));

@@ -1,4 +1,5 @@
 /** Tells what kind of statements some blocks hold: triggers, effects, modifiers, a formula, or fields of their own. */
+import type { Name } from '../base/names';
 import { Phase } from '../db/summary';
 import { Match } from '../resolve/match';
 import type { Project } from '../resolve/project';
@@ -14,6 +15,7 @@ const MAINLY = 0.5;
 /** With this many different keys that only a group has, it is there beside the block's own fields. */
 const ENOUGH_KEYS = 3;
 const LOGIC = /^(and|or|not|nor|nand|always|exists|if|else)$/;
+const CONTROL = /^(if|else|else_if|switch|(every|random|ordered|save)_\w+)$/;
 
 /** Triggers, effects and modifiers have longer names than the fields of a block, or start with a verb. */
 export const looksLikeStatement = (key: string): boolean =>
@@ -81,6 +83,7 @@ export class ContentsInference {
       .filter(({ share, keys, depth }) => (share >= MAINLY && keys + depth > 0) || keys >= ENOUGH_KEYS)
       .sort((a, b) => b.keys - a.keys || b.depth - a.depth || b.share - a.share);
     const [whole] = this.wholes
+      .filter(([, block]) => this.showsOwnKey(block, examined))
       .map(([field, block]) => ({
         field,
         share: examined.filter((child) => this.takes(block, child)).length / examined.length,
@@ -107,6 +110,14 @@ export class ContentsInference {
     });
     const common = new Set(lists[0]?.filter((scope) => lists.every((list) => list.includes(scope))));
     return lists.length > 1 && common.size === 1 ? [...common][0] : ANY_SCOPE;
+  }
+
+  /** Links, branches and iterators stand in every kind of script, so only what they lead to says which it is. */
+  private showsOwnKey(block: Block, samples: readonly Sample[]): boolean {
+    const taken = samples.filter((each) => isKeyed(each) && this.takes(block, each));
+    const isOwn = (key: Name): boolean => block.literal(key) !== null && !CONTROL.test(this.project.names.text(key));
+    if (taken.length === 0 || taken.map(keyOfSample).some(isOwn)) return taken.length > 0;
+    return this.showsOwnKey(block, childrenOf(this.project, taken.filter(hasBody).slice(0, 50)));
   }
 
   private mayBeScript(sample: Sample): boolean {

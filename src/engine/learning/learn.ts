@@ -19,7 +19,7 @@ import { Evidence, type Misfit } from './evidence';
 import { learnFolders } from './folders';
 import { learnKeys } from './keys';
 import { LearnerMemory, Lesson } from './lesson';
-import { learnValues, learnCounts, learnScopes } from './limits';
+import { learnAllowedForms, learnValues, learnCounts, learnScopes } from './limits';
 import { learnLinks } from './links';
 import { RuleWriter } from './rule-writer';
 
@@ -94,7 +94,8 @@ function* draw(lesson: Lesson, { misfits, undescribed }: Evidence): Generator<vo
     const isWrongItem = reason.kind === 'unexpected' && script.tree.kind(node) === Kind.BareValue;
     return isWrongItem && visit.block?.bareValues.length ? learnValues : LEARNERS[reason.kind];
   });
-  for (const learn of [learnKeys, learnValues, learnCounts, learnScopes]) yield learn(lesson, byKind.get(learn) ?? []);
+  for (const learn of [learnKeys, learnValues, learnCounts, learnScopes, learnAllowedForms])
+    yield learn(lesson, byKind.get(learn) ?? []);
 }
 
 const LEARNERS: Partial<Record<Misfit['reason']['kind'], (lesson: Lesson, misfits: readonly Misfit[]) => void>> = {
@@ -115,6 +116,7 @@ const LEARNERS: Partial<Record<Misfit['reason']['kind'], (lesson: Lesson, misfit
   undeclaredSet: learnValues,
   unquoted: learnValues,
   missingText: learnValues,
+  forbidden: learnAllowedForms,
   tooFew: learnCounts,
   tooMany: learnCounts,
   wrongScope: learnScopes,

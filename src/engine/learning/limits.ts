@@ -17,6 +17,7 @@ import { fileCount, keyOfSample, kindOfSample, valueOfSample } from './samples';
 const WRONG_RULE = 0.5;
 /** A block whose scope is contradicted in this share of its uses has another scope than the rules say. */
 const WRONG_BLOCK = 0.1;
+const USUAL_FORM_FILES = 10;
 
 export function learnValues(lesson: Lesson, misfits: readonly Misfit[]): void {
   const { scopes } = lesson.project.rules;
@@ -98,6 +99,14 @@ export function learnCounts(lesson: Lesson, misfits: readonly Misfit[]): void {
     const isBare = rule.shape > Kind.Block;
     const value = !isBare ? 'as_before' : rule.shape === Kind.BareValue ? rule.value.text : undefined;
     if (value) lesson.addBeside(rule, found[0].misfit, { value, options: { cardinality }, example: found[0].misfit });
+  }
+}
+
+/** Rules for a newer version call forms outdated that this one uses throughout. Their advice stays, as an information. */
+export function learnAllowedForms(lesson: Lesson, misfits: readonly Misfit[]): void {
+  for (const [rule, uses] of groupBy(misfits, ({ visit }) => visit.rule)) {
+    if (rule?.severity === 'warning' && fileCount(uses) >= USUAL_FORM_FILES)
+      lesson.addBeside(rule, uses[0], { value: 'as_before', options: { severity: 'info' }, example: uses[0] });
   }
 }
 

@@ -1,4 +1,5 @@
 import { anyOf, quote } from '../base/quote';
+import { Phase } from '../db/summary';
 import { FieldKind, type Field } from '../schema/field';
 import type { NameSet } from '../schema/name-sets';
 import type { Project } from '../resolve/project';
@@ -18,18 +19,19 @@ export function describeFields(project: Project, fields: readonly Field[]): stri
 }
 
 /** What a field takes, in words for a message. */
-export function describeField({ names, rules }: Project, field: Field): string {
+export function describeField(project: Project, field: Field): string {
+  const { names, rules } = project;
   switch (field.kind) {
     case FieldKind.Literal:
       return quote(field.text);
     case FieldKind.Bool:
       return 'yes or no';
     case FieldKind.Number:
-      return describeNumber(field);
+      return describeNumber(project, field);
     case FieldKind.Variable:
-      return `${describeNumber(field)} or a variable`;
+      return `${describeNumber(project, field)} or a variable`;
     case FieldKind.Value:
-      return `${describeNumber(field)}, variable or script value`;
+      return `${describeNumber(project, field)}, variable or script value`;
     case FieldKind.Percentage:
       return 'a percentage';
     case FieldKind.Date:
@@ -61,7 +63,9 @@ export function describeField({ names, rules }: Project, field: Field): string {
   }
 }
 
-function describeNumber({ whole, min, max, argument }: Field): string {
+function describeNumber(project: Project, field: Field): string {
+  const { whole, min, argument } = field;
+  const max = project.matcher(Phase.Check).defines.maxOf(field);
   const noun = whole ? 'a whole number' : argument === '32' ? 'a number with at most 3 decimals' : 'a number';
   const hasMin = min > -1e9;
   const hasMax = max < 1e9;

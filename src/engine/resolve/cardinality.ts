@@ -36,7 +36,9 @@ export class Cardinality {
     let isShort = false;
     for (let i = 0; i < limits.length; i++) {
       const count = this.counts[base + i];
-      if (count > limits[i].max && (owner || limits[i].max === 0)) this.reportExcess(node, limits[i], count);
+      const { maxFrom } = limits[i].rule;
+      const max = maxFrom === undefined ? limits[i].max : this.matcher.defines.limit(maxFrom);
+      if (count > max && (owner || max === 0)) this.reportExcess(node, { ...limits[i], max }, count);
       else if (count < limits[i].min) isShort = true;
     }
     if (isShort && isWhole) this.reportShortfalls(base, node, block, owner);

@@ -10,15 +10,17 @@ import { findPlaceholders } from '../expand/template';
 import type { ComplexEnum } from '../schema/rule-set';
 import { csvCell, parseCsv } from '../syntax/localisation';
 import { Kind, NO_NODE, ROOT, Slot, type Node, type Tree } from '../syntax/tree';
-import type { SourceFile } from '../vfs/source-file';
+import { holdsDefines, type SourceFile } from '../vfs/source-file';
+import { defineLimits } from './defines';
 import { type Instance, isNamedByValue } from './instances';
 import type { Project } from './project';
 import { defineRules } from './rule-files/declarations';
 
 export function define(project: Project, file: SourceFile, facts: FactList): void {
+  if (holdsDefines(file.key)) defineLimits(project, file, facts);
   if (file.kind === 'localisation') defineKeys(project, file, facts);
   else if (file.kind === 'rules') defineRules(project, file, facts);
-  else if (file.kind === 'table') defineProvinces(project, file, facts);
+  else if (file.kind === 'table' && file.key.endsWith('.csv')) defineProvinces(project, file, facts);
   else if (file.kind === 'script' && !project.isInlineScript(file)) defineScript(project, project.script(file), facts);
 }
 

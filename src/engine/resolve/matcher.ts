@@ -12,6 +12,7 @@ import type { ScopeContext } from '../schema/scopes';
 import { Trait, type Words } from '../syntax/words';
 import type { SourceFile } from '../vfs/source-file';
 import { Chains, Ending } from './chains';
+import { Defines } from './defines';
 import { findReferencedFile, referencedPath } from './file-references';
 import { Match } from './match';
 import { Membership } from './membership';
@@ -33,6 +34,7 @@ export class Matcher {
   /** The file being walked, since some paths are relative to it. */
   file?: SourceFile = undefined;
   readonly chains: Chains;
+  readonly defines: Defines;
   readonly membership: Membership;
   readonly suggestions: Suggestions;
   private divisions = 0;
@@ -53,6 +55,7 @@ export class Matcher {
     this.no = this.names.id('no');
     this.staticValues = project.rules.sets.get('enum', 'static_values');
     this.membership = new Membership(project, this);
+    this.defines = new Defines(project);
     this.chains = new Chains(project, this);
     this.suggestions = new Suggestions(project);
   }
@@ -225,10 +228,11 @@ export class Matcher {
   private number(field: Field, name: Name, traits: number): Match {
     if (field.whole && !(traits & Trait.Whole)) return Match.No;
     if (field.argument === '32' && OVER_THREE_DECIMALS.test(this.names.text(name))) return Match.No;
-    const isSurelyInRange = field.min <= -1e9 && field.max >= 1e9 && this.names.length(name) <= 9;
+    const max = this.defines.maxOf(field);
+    const isSurelyInRange = field.min <= -1e9 && max >= 1e9 && this.names.length(name) <= 9;
     if (isSurelyInRange) return Match.Yes;
     const value = this.words.number(name);
-    return value >= field.min && value <= field.max ? Match.Yes : Match.No;
+    return value >= field.min && value <= max ? Match.Yes : Match.No;
   }
 
   private scope(field: Field, spelling: Name, context: ScopeContext): Match {

@@ -28,6 +28,7 @@ export class Membership {
   private readonly scopedNames: NameSet[];
   private readonly events: NameSet;
   private readonly wildcards = new Map<NameSet, Memo<string[][]>>();
+  private readonly tags = new Map<Name, Memo<string[]>>();
   private readonly subtypesOf = new Map<string, Memo<readonly Name[]>>();
   private readonly incomplete = new Map<NameSet, Memo<boolean>>();
   private subtypeDepth = 0;
@@ -149,12 +150,42 @@ export class Membership {
     if (isPath && this.matcher.isListed(set, project.names.slice(name, 0, dot))) return true;
     if (this.isOpen) return false;
     const text = project.names.text(plain);
+    if (plain !== name && this.isSetWithTag(set, text)) return true;
     return this.wildcardsOf(set).some((parts) => {
-      if (parts.every((part) => part === '')) return project.has(project.sets.argument, plain);
+      // A pattern with no letter of its own, such as `$A$_$B$`, would fit nearly every name.
+      if (parts.every((part) => /^_*$/.test(part))) return this.isMadeOfArguments(text, parts);
       let from = 0;
       const fitsInOrder = parts.every((part) => (from = text.indexOf(part, from)) >= 0 && (from += part.length) >= 0);
       return fitsInOrder && text.startsWith(parts[0]) && text.endsWith(parts[parts.length - 1]);
     });
+  }
+
+  /** Whether a text is these parts, with a word between each two that some call passes. */
+  private isMadeOfArguments(text: string, [first, ...rest]: string[]): boolean {
+    const { project } = this;
+    if (!text.startsWith(first)) return false;
+    if (rest.length === 0) return text === first;
+    for (let end = rest.length === 1 ? text.length - rest[0].length : 0; end <= text.length; end++) {
+      if (end <= first.length || !text.startsWith(rest[0], end)) continue;
+      const isPassed = project.has(project.sets.argument, project.names.id(text.slice(first.length, end)));
+      if (isPassed && this.isMadeOfArguments(text.slice(end), rest)) return true;
+    }
+    return false;
+  }
+
+  /** The game puts a country's tag in place of a target, so `seen_@ROOT` and `seen_GER` may be one flag. */
+  private isSetWithTag(set: NameSet, text: string): boolean {
+    const { project } = this;
+    const { names, index, tracker } = project;
+    const { id, fromScript } = project.rules.sets.get('enum', 'country_tags');
+    if (!fromScript) return false;
+    const tags = tracker.memo(this.tags, id, () => {
+      const found: string[] = [];
+      tracker.note(id);
+      index.eachMember(id, (tag) => found.push(names.text(tag)));
+      return found;
+    });
+    return tags.some((tag) => project.has(set.id, names.id(text + tag)));
   }
 
   private wildcardsOf(set: NameSet): string[][] {

@@ -15,6 +15,7 @@
  *     for_rules_with = effect:every_vassal  what follows applies only to rules that have this alias
  *     incomplete = yes                      the rules lack much, so without the game an unknown key is a warning
  *     alias[formula:every_*] = { }          one rule for each effect of that family, with its scopes
+ *     limit_defines = { MAX_X = 5 }         a define and its usual value, for `int[0..MAX_X-1]` and like cardinalities
  *     ## extends                            on a type: adds subtypes and a key filter to the earlier one
  *     ## moved_from = common/old            on a type: replaces one that is read from there, and drops its body
  *     type[a] = { same_as = b }             `<a>` means `<b>`, unless the rules declare it

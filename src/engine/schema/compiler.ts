@@ -4,7 +4,7 @@ import type { Name, Names } from '../base/names';
 import { Flag, Kind, Slot, type Node, type Tree } from '../syntax/tree';
 import { Amendments, isPlaceholder, isAdjustment, replaces } from './amendments';
 import type { Dialect } from './dialect';
-import { Field, FieldKind, type FieldParser } from './field';
+import { definesIn, Field, FieldKind, type FieldParser } from './field';
 import {
   optionWords,
   parseCardinality,
@@ -230,8 +230,10 @@ export class Compiler {
   }
 
   private applyOptions(rule: Rule, options: Options): void {
-    const cardinality = parseCardinality(options.get('cardinality'));
-    if (cardinality) ({ min: rule.min, max: rule.max, soft: rule.soft } = cardinality);
+    const counts = options.get('cardinality') ?? '';
+    const maxFrom = definesIn(counts);
+    const cardinality = parseCardinality(maxFrom ? counts.replace(maxFrom, 'inf') : counts);
+    if (cardinality) Object.assign(rule, cardinality, { maxFrom });
     const pushed = options.get('push_scope');
     const replacement = pushed === undefined ? parseReplacement(options, this.scopes) : undefined;
     if (pushed !== undefined || replacement) {
@@ -251,7 +253,9 @@ export class Compiler {
       const { file, node } = amendment;
       for (const change of file.tree.children(node).map((child) => ({ file, node: child }))) {
         const key = file.tree.keyText(change.node).toLowerCase();
-        const earlier = (rule: Rule): boolean => rule.key.text.toLowerCase() === key;
+        const earlier = (rule: Rule): boolean =>
+          rule.key.text.toLowerCase() === key ||
+          (rule.shape === Kind.BareValue && rule.value.text.toLowerCase() === key);
         if (isAdjustment(change)) this.adjust(parts.rules.filter(earlier), change);
         else if (replaces(change)) parts.rules = parts.rules.filter((rule) => !earlier(rule));
       }

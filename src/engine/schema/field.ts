@@ -38,6 +38,8 @@ export class Field {
   scopes: ScopeList = undefined;
   min = -Infinity;
   max = Infinity;
+  /** The defines that give the maximum instead. */
+  maxFrom?: string = undefined;
   whole = false;
   /** A localisation key, or in quotes the text itself. */
   isInline = false;
@@ -171,7 +173,7 @@ export class FieldParser {
       case 'name_format':
         return new Field(FieldKind.Scalar, text);
       default:
-        return simple && make(simple[0], text, { ...simple[1], ...parseRange(argument) });
+        return simple && make(simple[0], text, { ...simple[1], ...parseRange(argument), maxFrom: definesIn(argument) });
     }
   }
 }
@@ -179,6 +181,9 @@ export class FieldParser {
 function make(kind: FieldKind, text: string, details?: Partial<Field>): Field {
   return Object.assign(new Field(kind, text), details);
 }
+
+/** The upper bound of a range such as `0..MAX_WIDTH-1`, if it names defines. */
+export const definesIn = (range: string): string | undefined => /\.\.([A-Z]+_[A-Z_*]+(?:[+-]\d+)?)$/.exec(range)?.[1];
 
 function parseRange(range: string): Partial<Field> {
   const [min, max] = range.split(/\.{2,}/).map((bound) => parseFloat(bound));

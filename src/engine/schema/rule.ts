@@ -17,6 +17,8 @@ export class Rule {
   /** Both start as floats, since V8 would reshape every rule when the first one took a float. */
   min = Infinity;
   max = Infinity;
+  /** The defines that give the highest count instead. */
+  maxFrom?: string = undefined;
   soft = false;
   scopes: ScopeList = undefined;
   pushScope?: Scope = undefined;
@@ -315,6 +317,7 @@ export class Block {
       min = Math.min(min, isUncounted || rules[i].errorIfOnlyMatch ? 0 : rules[i].min);
       max = Math.max(max, isUncounted ? Infinity : rules[i].max);
     }
-    return min <= 0 && max === Infinity ? -1 : this.limits.push({ rule: rules[0], min, max }) - 1;
+    const isFree = min <= 0 && max === Infinity && rules[0].maxFrom === undefined;
+    return isFree ? -1 : this.limits.push({ rule: rules[0], min, max }) - 1;
   }
 }

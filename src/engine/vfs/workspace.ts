@@ -10,7 +10,7 @@ import { LayerMonitor } from './layer-monitor';
 import { LowerLayers } from './lower-layers';
 import { matchesAny } from './patterns';
 import { bytesOfText, contentOf, hasByteOrderMark, MAX_TEXT_BYTES, readBinary, readFromDisk } from './reader';
-import { Content, SourceFile, type FileKind } from './source-file';
+import { Content, holdsDefines, SourceFile, type FileKind } from './source-file';
 import { isUnchanged, stampOf } from './stamp';
 
 const KINDS: Record<string, FileKind | undefined> = {
@@ -301,6 +301,7 @@ export class Workspace {
       const folders = path.toLowerCase().split('/').slice(0, -1);
       if (folders.slice(0, 2).some((folder) => localisation.folders.includes(folder))) return 'localisation';
     }
+    if (extension === 'lua') return holdsDefines(path) ? 'table' : 'asset';
     if (extension === 'csv') return /(^|\/)definition\.csv$/i.test(path) ? 'table' : 'asset';
     return (Object.hasOwn(KINDS, extension) && KINDS[extension]) || 'asset';
   }

@@ -140,6 +140,40 @@ types = {
 }
 `;
 
+/** The game has too few of these to learn their form from. */
+const scriptedGuis = `
+types = {
+  ## replaces
+  type[scripted_gui] = { path = game/common/scripted_guis }
+}
+## replaces
+scripted_gui = { ${optional(
+  ...keys('scope notification_key', 'scalar'),
+  `saved_scopes = { ${repeated('value_set[event_target]')} }`,
+  ...keys('is_shown is_valid ai_is_valid', TRIGGERS),
+  `effect = { ${group('effect')} }`,
+  ...keys('confirm_title confirm_text', ...DESCRIPTION),
+  ...keys('ai_chance', WEIGHT, 'value_field'),
+  'ai_frequency = value_field',
+)} }
+`;
+
+/** Names that script defines in more places than the rules look. A character's flag is one of its variables. */
+const names = `
+enums = {
+  complex_enum[cultural_parameter] = { path = game/common/culture name = { parameters = { enum_name = scalar } } }
+}
+${keys('alias[trigger:has_variable] alias[effect:remove_variable]', 'value[character_flag]').join('\n')}
+## scope = character
+alias[trigger:has_secret_relation_<scripted_relation>] = scope[character]
+${override('alias[effect:add_activity_log_entry]', 'key = scalar')}
+${override('alias[trigger:static_group_filter]', 'group = scalar')}
+${aliases('effect', 'debug_log', 'scalar')}
+enums = { complex_enum[artifact_slot_type] = { path = game/common/artifacts/slots name = { type = enum_name } } }
+## scope = artifact
+alias[trigger:artifact_slot_type] = enum[artifact_slot_type]
+`;
+
 const COLOURS = optional(...keys('color1 color2 color3 color4 color5', 'scalar', 'colour_field'));
 const numbers = (names: string): string => optional(...keys(names, `{ ${repeated('float')} }`));
 const PLACES = repeated(
@@ -169,4 +203,4 @@ const gui = ['window', 'gui_type', 'gui_template'].map((type) => `\n## replaces\
 
 export const CK3_CORRECTIONS = `for_rules_with = effect:every_vassal
 incomplete = yes
-${JOMINI_CORRECTIONS}${synonyms}${weights}${events}${onActions}${values}${titles}${folders}${coatsOfArms}${gui}`;
+${JOMINI_CORRECTIONS}${synonyms}${weights}${events}${onActions}${values}${titles}${folders}${scriptedGuis}${names}${coatsOfArms}${gui}`;

@@ -1,6 +1,7 @@
 import { CLAUSEWITZ } from '../families';
 import type { GameProfile } from '../profile';
 import { CLAUSEWITZ_WORDS } from '../vocabularies';
+import { EU4_CORRECTIONS } from './corrections';
 import { eu4 } from './game';
 import { circlesInsideBlocks } from '../../lints/script/prerequisite-circles';
 import { missionDiagrams } from './mission-diagram';
@@ -23,5 +24,6 @@ export const eu4Profile: GameProfile = {
       folders: { events: 'error', 'common/on_actions': 'merge', 'common/defines': 'last' },
     },
   },
+  corrections: EU4_CORRECTIONS,
   lints: [circlesInsideBlocks('missions', 'required_missions')],
 };

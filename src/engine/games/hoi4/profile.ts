@@ -2,6 +2,7 @@ import { redundantOperators } from '../../lints/script/redundant-operators';
 import { CLAUSEWITZ, each, folders } from '../families';
 import type { GameProfile } from '../profile';
 import { commandDump } from './command-dump';
+import { HOI4_CORRECTIONS } from './corrections';
 import { hoi4 } from './game';
 import { focusDiagrams } from './focus-diagram';
 import { technologyDiagrams } from './technology-diagram';
@@ -47,6 +48,7 @@ export const hoi4Profile: GameProfile = {
       },
     },
   },
+  corrections: HOI4_CORRECTIONS,
   lints: [
     definedTwice(['idea']),
     focusOverlaps,

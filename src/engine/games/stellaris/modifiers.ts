@@ -4,8 +4,10 @@ const ECONOMY = 'cost_add cost_mult produces_add produces_mult upkeep_add upkeep
 const ESPIONAGE = 'speed_mult difficulty_add skill_add skill_mult';
 
 export const STELLARIS_MODIFIERS = [
-  ...each('<economic_category>_*', ECONOMY),
-  ...each('<economic_category>_<resource>_*', ECONOMY),
+  ...['<economic_category>', 'enum[triggered_economic_category]'].flatMap((category) => [
+    ...each(`${category}_*`, ECONOMY),
+    ...each(`${category}_<resource>_*`, ECONOMY),
+  ]),
   'country_resource_max_<resource>_add',
   ...each('shipsize_<ship_size>_*', 'build_speed_mult hull_mult hull_add evasion_mult disengage_chance_mult'),
   'shipsize_<ship_size>_tracking_mult',

@@ -3,6 +3,7 @@ import { redundantOperators } from '../../lints/script/redundant-operators';
 import type { GameProfile } from '../profile';
 import { CLAUSEWITZ_WORDS } from '../vocabularies';
 import { commandDump } from './command-dump';
+import { STELLARIS_CORRECTIONS } from './corrections';
 import { stellaris } from './game';
 import { technologyDiagrams } from './technology-diagram';
 import { ambiguousNots } from './lints/ambiguous-nots';
@@ -69,6 +70,7 @@ export const stellarisProfile: GameProfile = {
       },
     },
   },
+  corrections: STELLARIS_CORRECTIONS,
   lints: [
     circlesAmongBlocks('common/technology', 'prerequisites'),
     impliedNames({ technology: [{ picture: 'gfx/interface/icons/technologies/*.dds', unless: 'icon' }] }),

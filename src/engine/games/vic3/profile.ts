@@ -1,5 +1,6 @@
 import { JOMINI, folders } from '../families';
 import type { GameProfile } from '../profile';
+import { VIC3_CORRECTIONS } from './corrections';
 import { vic3 } from './game';
 import { JOMINI_LINTS } from '../jomini/lints';
 import { circlesAmongBlocks } from '../../lints/script/prerequisite-circles';
@@ -57,5 +58,6 @@ export const vic3Profile: GameProfile = {
       injectionReplaces: /common\/scripted_(effects|triggers)\//,
     },
   },
+  corrections: VIC3_CORRECTIONS,
   lints: [...JOMINI_LINTS, circlesAmongBlocks('common/technology/technologies', 'unlocking_technologies')],
 };
