@@ -1,4 +1,12 @@
-import type { Diagnostic, EditVerdict, FileChange, FileState, Hidden, ProjectPlan } from './base/types';
+import type {
+  Diagnostic,
+  EditVerdict,
+  FileChange,
+  FileDiagnostics,
+  FileState,
+  Hidden,
+  ProjectPlan,
+} from './base/types';
 import type { Engine } from './engine';
 import { planEdit } from './ide/edits/plan-edit';
 import type { EditOutcome, EditRequest } from './ide/edits/request';
@@ -13,6 +21,13 @@ import type { SourceFile } from './vfs/source-file';
 export function openEngine(plan: ProjectPlan): Engine {
   return new LiveEngine(plan);
 }
+
+/** A name is often defined by one edit and used by the next, so a verdict leaves out the hints that fade one. */
+const withoutUnused = (files: FileDiagnostics[]): FileDiagnostics[] =>
+  files.map(({ file, diagnostics }) => ({
+    file,
+    diagnostics: diagnostics.filter(({ fades, severity }) => !fades || severity !== 'hint'),
+  }));
 
 /** A checker that follows an editor and the disk, and answers questions. */
 export class LiveEngine extends ProjectChecker implements Engine {
@@ -97,11 +112,11 @@ export class LiveEngine extends ProjectChecker implements Engine {
 
   judge(changes: readonly FileChange[]): EditVerdict {
     const { workspace } = this.project;
-    const before = this.everyDiagnostic();
+    const before = withoutUnused(this.everyDiagnostic());
     const files = changes.map(({ file }) => workspace.place(file));
     try {
       files.forEach((file, i) => file && workspace.propose(file, changes[i].content));
-      const after = this.everyDiagnostic();
+      const after = withoutUnused(this.everyDiagnostic());
       for (const file of files)
         if (file && this.project.summary(file).loaded && file.content) this.scheduler.judged.set(file, file.content);
       return {

@@ -228,7 +228,7 @@ describe.each([
     const isFound = async () => {
       // Only macOS reports a change later than a request can come.
       if (process.platform === 'darwin') await pause(500);
-      return (await lsp.diagnostics(A)).files[0].diagnostics.length === 0;
+      return (await lsp.diagnostics(A)).files[0].diagnostics.filter(isFault).length === 0;
     };
     expect(await isFound()).toBe(true);
     const deep = 'common/scripted_effects/new/deep.txt';
@@ -251,7 +251,7 @@ describe.each([
     const folder = lower();
     const lsp = await startLsp(exampleWithRules(USES), { args: ['--game-path', folder], capabilities: WATCHING });
     writeFiles(folder, { [B]: '' });
-    await eventually(() => lsp.shown(A)).toHaveLength(1);
+    await eventually(() => lsp.shown(A).filter(isFault)).toHaveLength(1);
   });
 });
 
@@ -297,11 +297,13 @@ describe('plans', () => {
     const lsp = await startLsp(exampleWithRules({ [A]: effect('first', 'from_dlc = yes') }), {
       args: ['--game-path', game],
     });
-    expect((await lsp.diagnostics()).files).toEqual([]);
+    const faults = async () =>
+      linesOf((await lsp.diagnostics()).files.flatMap(({ diagnostics }) => diagnostics.filter(isFault)));
+    expect(await faults()).toEqual([]);
     rmSync(join(game, 'dlc'), { recursive: true });
-    expect(faultyLines(await lsp.diagnostics())).toEqual([1]);
+    expect(await faults()).toEqual([1]);
     writeFiles(game, { [`dlc/dlc901/${B}`]: effect('from_dlc', '') });
-    expect((await lsp.diagnostics()).files).toEqual([]);
+    expect(await faults()).toEqual([]);
     expect((await lsp.status()).layers.map(({ name }) => name)).toContain('dlc901');
   });
 

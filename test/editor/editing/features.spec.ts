@@ -123,6 +123,10 @@ describe('editing', () => {
     await editor.edit((edit) => edit.insert(editor.selection.active, 'o'));
     await quickFix(editor.document, 'everywhere in this mod');
     await until(() => readFileSync(join(root, '.vscode/settings.json'), 'utf8').includes('cwtools.errors.ignore'));
-    await until(() => vscode.languages.getDiagnostics(editor.document.uri).length === 0);
+    await until(() =>
+      vscode.languages
+        .getDiagnostics(editor.document.uri)
+        .every(({ severity }) => severity === vscode.DiagnosticSeverity.Hint),
+    );
   });
 });
