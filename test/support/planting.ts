@@ -109,7 +109,6 @@ const ANYWHERE = {
     tree.kind(node) === Kind.Leaf &&
     /^(yes|no|-?[\d.]+)$/.test(tree.valueText(node)) && [tree.valueStart(node), tree.end(node), `maybe_${node}`],
 };
-export const FAULTS_ANYWHERE = Object.keys(ANYWHERE) as FaultAnywhere[];
 type FaultAnywhere = keyof typeof ANYWHERE;
 
 function placesAnywhere({ project }: LiveEngine, fault: FaultAnywhere, random: () => number) {

@@ -21,7 +21,7 @@ export interface LogEntry {
 
 export type Log = Map<string, LogEntry>;
 
-export interface DumpedOnAction {
+interface DumpedOnAction {
   /** The name of the scope that ROOT has, or `none`. */
   root: string;
   /** The game fires it, and not only script. */
