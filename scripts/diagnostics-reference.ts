@@ -71,7 +71,7 @@ ${codes((code) => /^CW[^6F]/.test(code))}
 
 - Keys, references and commands are checked in the languages of \`cwtools.localisation.languages\`. Headers, quotes and control characters are checked in all.
 - A \`$NAME$\` with no lower-case letter is taken for a value that the game fills in.
-- Commands are judged by the rules' \`localisation.cwt\` and the game's dumps beside it. Imperator, CK3, Victoria 3 and EU5 need a dump of data types among the rules; arguments and the first word of a command are not checked there.
+- Commands are judged by the rules' \`localisation.cwt\` and the game's dumps beside it. Imperator, CK3, Victoria 3 and EU5 need a dump of data types among the rules for the members of each type.
 - In EU4 and CK2, the bytes 0x10 to 0x13 with which community patches write Chinese are no fault.
 - ${listed((kind) => kind.isStyle)} are advice: a file shows the first ${MAX_ADVICE} of each, and none for what an inline script pastes.
 

@@ -22,6 +22,8 @@ export function analysisOf(project: Project, lints: readonly Lint[]): Analysis {
       if (phase === Phase.Check) return check(project, linter, file, facts);
       if (phase === Phase.Define) project.forgetExpansion(file);
       (phase === Phase.Define ? define : collect)(project, file, facts);
+      if (phase === Phase.Collect && file.kind === 'localisation' && file.layer.origin === 'vanilla')
+        linter.learnFromTexts(file, facts);
       if (!hasScript(file)) return;
       if (phase === Phase.Define) defineSelections(project, file, facts);
       else linter.gatherFacts(project.script(file), facts);

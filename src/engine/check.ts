@@ -37,7 +37,10 @@ export function check(project: Project, linter: Linter, file: SourceFile, facts:
   if (detail && file.kind === 'rules') report.add(unreadableRuleFile, FILE_START, { detail });
   else if (detail) report.add(notChecked, FILE_START, { why: 'unreadable', detail }, { severity: 'error' });
   else if (file.kind === 'rules') summary.references = checkRuleFile(project, file, report);
-  else if (file.kind === 'localisation') summary.references = checkLocalisation(project, file, report);
+  else if (file.kind === 'localisation')
+    summary.references = checkLocalisation(project, file, report, isLinted ? linter.lints : []);
+  else if (file.kind === 'table' && isLinted)
+    for (const lint of linter.lints) lint.checkTable?.({ project, file, report });
   else if (file.kind === 'shader' && isLinted) checkShader(project, file, report);
   else if (file.kind === 'script') {
     const script = project.script(file);

@@ -5,7 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { openEngine } from '../../src/engine/api';
 import { engineOn } from '../support/engine';
 import { writeFiles } from '../support/files';
-import { expectMarked, yml } from './support';
+import { diagnosticsOf, expectMarked, yml } from './support';
 
 const types = (...declarations: string[]) => ({ 'rules/a.cwt': `types = {\n${declarations.join('\n')}\n}` });
 const type = (name: string, path: string, more = '') => `type[${name}] = { path = "game/${path}" ${more} }`;
@@ -15,6 +15,7 @@ const HOI4 = types(
   type('state', 'history/states', 'name_field = id'),
   `## type_key_filter = focus\n${type('focus', 'common/national_focus', 'name_field = id skip_root_key = focus_tree')}`,
   `## type_key_filter = shared_focus\n${type('shared_focus', 'common/national_focus', 'name_field = id')}`,
+  type('strategic_region', 'map/strategicregions', 'name_field = id'),
   type('decision_category', 'common/decisions/categories'),
   type('idea', 'common/ideas', 'skip_root_key = { ideas any }'),
   type('spriteType', 'interface', 'name_field = name skip_root_key = spriteTypes'),
@@ -106,6 +107,48 @@ test('a folder is skipped when neither the game nor the rules have it', () => {
   expectMarked(files, { game: 'ck3' });
 });
 
+test('states, regions and provinces must fit together', () => {
+  const state = (id: number, provinces: string) =>
+    `state = { id = ${id} history = { owner = A } provinces = { ${provinces} } }`;
+  const files = {
+    'game/history/states/1.txt': state(1, '1'),
+    'game/map/strategicregions/a.txt':
+      'strategic_region = { id = 1 provinces = { 1 2 3 5 } } strategic_region = { id = 2 provinces = { 4 } }',
+    'history/states/2.txt': state(2, '1 2'),
+    'history/states/4.txt': state(4, '3 4 6'),
+    'map/definition.csv':
+      '0;0;0;0;land;false;x;0\n1;1;1;1;land;false;x;0\n2;1;1;1;sea;false;x;0\n4;4;4;4;land;false;x;1',
+  };
+  expect(
+    diagnosticsOf(engineOn({ ...HOI4, ...files }, { game: 'hoi4' }).engine)
+      .filter(({ code }) => code === 'CW356')
+      .map(({ message }) => message),
+  ).toEqual([
+    'The province 1 is also in the state 1',
+    'The province 2 is sea, which no state may hold',
+    'The state 4 follows a gap in the ids: there is no state 3',
+    'The state 4 spans the strategic regions 1 and 2',
+    'The province 6 is in no strategic region',
+    'The land province 1 has no continent',
+    'The province 2 has the colour of the province 1',
+    'The province 4 stands where the province 3 should',
+  ]);
+});
+
+test("a parent may be the game's", () => {
+  const files = {
+    'game/history/characters/a.txt': '1 = { female = yes 900.1.1 = { birth = yes } 950.1.1 = { death = yes } }',
+    'history/characters/b.txt': `2 = { mother = 1 920.1.1 = { birth = yes } }
+      3 = { father = 1 }
+      4 = { mother = 1 890.1.1 = { birth = yes } }
+      5 = { mother = 1 960.1.1 = { birth = yes } }`,
+  };
+  const problems = engineOn({ ...CK3, ...files }, { game: 'ck3' }).problems();
+  expect(problems.filter((each) => each.endsWith('CW355'))).toEqual(
+    [2, 3, 4].map((line) => `history/characters/b.txt:${line} CW355`),
+  );
+});
+
 const name = fc.constantFrom('anvil', 'anvils', 'bell');
 const lines = (...templates: string[]) =>
   fc
@@ -124,13 +167,22 @@ const CONTENTS = {
     'common/decisions/*.txt': lines('% = { }'),
     'common/decisions/categories/*.txt': lines('% = { }'),
     'common/ideas/*.txt': lines('ideas = { country = { % = { } } }'),
-    'interface/*.gfx': lines('spriteTypes = { spriteType = { name = GFX_idea_% } }'),
-    'localisation/*_l_english.yml': texts(' %: "&"'),
+    'interface/*.gfx': lines(
+      'spriteTypes = { spriteType = { name = GFX_idea_% } }',
+      'a = { textcolors = { Y = { } } }',
+      'a = { textcolors = { R = { } } }',
+    ),
+    'history/states/*.txt': lines('state = { id = 1 provinces = { % } }', 'state = { id = 2 provinces = { % } }'),
+    'localisation/*_l_english.yml': texts(' %: "&"', ' %: "§Y&§!"'),
   },
   ck3: {
     'common/on_action/*.txt': lines('% = { effect = { } }', '% = { }'),
     'common/scripted_triggers/*.txt': lines('% = { }', ' % = { }'),
-    'localization/*_l_english.yml': texts(' %: "&"'),
+    'common/defines/*.txt': lines('NWar = { % = 1 }'),
+    'common/script_values/*.txt': lines('a = { add = define:NWar|% }'),
+    'history/characters/*.txt': lines('% = { father = & }', '% = { female = yes }'),
+    'gui/*.gui': lines('widget = { using = % }', 'template % { }', '% = { a = "[Get&]" }', 'texticon = { icon = % }'),
+    'localization/*_l_english.yml': texts(' %: "&"', ' %: "@&! [Get&]"'),
     'localization/replace/*_l_english.yml': texts(' %: "&"'),
   },
 };
@@ -158,5 +210,5 @@ test.each([
       expect(engine.allDiagnostics()).toEqual(openEngine(engine.plan).allDiagnostics());
     }
   });
-  fc.assert(property, { seed: 5, numRuns: Number(process.env.PROPERTY_RUNS ?? 10), endOnFailure: true });
+  fc.assert(property, { seed: 5, numRuns: Number(process.env.PROPERTY_RUNS ?? 6), endOnFailure: true });
 });

@@ -109,3 +109,10 @@ export function nearer(a: Near | undefined, b: Near | undefined): Near | undefin
   if (!a || !b) return a ?? b;
   return a.distance < b.distance || (a.distance === b.distance && a.text <= b.text) ? a : b;
 }
+
+/** Names come in families, such as GetSheHe and GetSheHeIs, so two edits count only as a swap, and a number never. */
+export function isTypo(word: string, near: Near): boolean {
+  const letters = (text: string): string => [...text.toLowerCase().replace(/\d/g, '')].sort().join('');
+  const isSwap = letters(word) === letters(near.text);
+  return near.distance === 1 ? !isSwap : near.distance === 2 && isSwap && !/\d/.test(word);
+}

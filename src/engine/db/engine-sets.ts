@@ -42,6 +42,9 @@ export class EngineSets {
   readonly parameter: Name;
   /** Without rules: what looks like a definition, so that it can be found by name. */
   readonly named: Name;
+  /** What `.gui` files define, in the games since Imperator. */
+  readonly guiType: Name;
+  readonly guiTemplate: Name;
   /** What rule files declare, where they are the workspace. */
   readonly ruleFiles: RuleFileSets;
 
@@ -56,6 +59,8 @@ export class EngineSets {
     this.borrowedNamespace = names.id('{borrowed namespace}');
     this.parameter = names.id('{parameter}');
     this.named = names.id('{definition}');
+    this.guiType = names.id('{gui type}');
+    this.guiTemplate = names.id('{gui template}');
     this.file = names.id('{file}');
     this.triggerBlock = names.id('{trigger block}');
     this.effectBlock = names.id('{effect block}');

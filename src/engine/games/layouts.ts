@@ -10,6 +10,7 @@ export const CLAUSEWITZ_LAYOUT: Layout = {
 };
 
 export const JOMINI_LAYOUT = extended(CLAUSEWITZ_LAYOUT, {
+  script: ['data_binding'],
   scriptedTexts: ['common/customizable_localization'],
   callables: ['common/scripted_modifiers', 'common/script_values'],
   eventChains: ['common/on_action', 'common/decisions'],

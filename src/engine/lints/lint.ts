@@ -2,8 +2,12 @@
  * A lint is a check that is code and not a rule. Its file declares its codes with `diagnostic` and exports a `Lint`,
  * which a game's profile lists. `script/empty-branches.ts` is a short one to copy.
  */
+import type { Project } from '../resolve/project';
 import type { TypeDefinition } from '../schema/types';
+import type { SourceFile } from '../vfs/source-file';
+import type { OwnSet } from './declared-names';
 import type { DiagnosticKind } from './diagnostic';
+import type { Report } from './report';
 import type { Statement } from './statement';
 import type { CheckView, Definition, FactView, RulesView, Use } from './view';
 
@@ -15,6 +19,13 @@ export interface Found {
   statements: Statement[];
   definitions: Definition[];
   uses: Use[];
+}
+
+/** A file that is checked as text. Other files must be read only through the look-ups that `Database` records. */
+export interface TextSource {
+  project: Project;
+  file: SourceFile;
+  report: Report;
 }
 
 export interface Lint {
@@ -33,6 +44,12 @@ export interface Lint {
   tracksUsesOf?: Types;
   /** By folder: says what the checks of other files need to know of a file. It runs on every layer, before any check. */
   facts?: Readonly<Record<string, (view: FactView) => void>>;
+  /** Fills sets with what the first group of each pattern finds in the base game's localisation files. */
+  learnsFromTexts?: readonly [OwnSet, RegExp][];
   /** A lint that names keys or types is called only for a file in which some are found. */
-  check(view: CheckView, found: Found): void;
+  check?(view: CheckView, found: Found): void;
+  /** For each localised text, which starts at `start` and has a character for each byte. It may read no other entry. */
+  checkText?(source: TextSource, text: string, start: number): void;
+  /** For the map's `definition.csv`. */
+  checkTable?(source: TextSource): void;
 }

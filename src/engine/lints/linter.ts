@@ -7,6 +7,7 @@ import type { Mismatch } from '../resolve/mismatch';
 import type { Project } from '../resolve/project';
 import { keyTable, ROOT } from '../syntax/tree';
 import { Trait } from '../syntax/words';
+import type { SourceFile } from '../vfs/source-file';
 import { reportScriptFaults, type ScriptFault } from './calls';
 import type { Found, Lint, Types } from './lint';
 import { foldOmissions } from './mismatches/counts';
@@ -29,7 +30,7 @@ const NOTHING_FOUND: Found = { statements: [], definitions: [], uses: [] };
 
 /** Runs a project's lints. However many there are, a file's statements, definitions and uses are each read once. */
 export class Linter {
-  private readonly lints: Lint[];
+  readonly lints: Lint[];
   private readonly gatherers: [string, (view: FactView) => void][];
   private readonly dispatches = new Map<string, Dispatch>();
   private tracked?: Set<Name>;
@@ -48,6 +49,17 @@ export class Linter {
     if (this.gatherers.length === 0) return;
     const view = new FactView(new ScriptIndex(this.project, script), this.folderOf(script), facts);
     for (const [folder, gather] of this.gatherers) if (view.isIn(folder)) gather(view);
+  }
+
+  learnFromTexts(file: SourceFile, facts: FactList): void {
+    const { names, workspace } = this.project;
+    let text: string | undefined;
+    for (const [set, pattern] of this.lints.flatMap(({ learnsFromTexts = [] }) => learnsFromTexts)) {
+      const words = new Set<string>();
+      for (const match of (text ??= workspace.content(file).bytes.toString('latin1')).matchAll(pattern))
+        words.add(match[1]);
+      for (const word of words) facts.add(names.id(set), names.spelling(word), 0);
+    }
   }
 
   /** Adds the facts that `isUsed` reads. */
@@ -74,7 +86,7 @@ export class Linter {
     const found = this.find(dispatch, index, references);
     for (const lint of dispatch.lints) {
       const own = (lint.keys ?? lint.definitionsOf ?? lint.usesOf) ? found.get(lint) : NOTHING_FOUND;
-      if (own) lint.check(view, own);
+      if (own) lint.check?.(view, own);
     }
     reportScriptFaults(project, script, withoutReplaced(faults), report);
   }

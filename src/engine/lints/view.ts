@@ -17,8 +17,10 @@ import { Kind, ROOT, type Node, type Span } from '../syntax/tree';
 import { Trait } from '../syntax/words';
 import type { SourceFile } from '../vfs/source-file';
 import type { ScriptFault } from './calls';
+import type { OwnSet } from './declared-names';
 import type { DiagnosticKind } from './diagnostic';
-import { missingText } from './localisation/missing-texts';
+import type { TextSource } from './lint';
+import { missingText } from './missing-texts';
 import { holds, relate, related, type Relation } from './relations';
 import type { Extras, Report } from './report';
 import { Statement, type ScriptIndex } from './statement';
@@ -147,6 +149,16 @@ export class FactView extends FileView {
     super(index, folder);
   }
 
+  /** Whether the file is the base game's, whose own use of a word shows that it is right. */
+  get isOfGame(): boolean {
+    return this.file.layer.origin === 'vanilla';
+  }
+
+  /** Puts a name in a set, for `isDeclared` and `nearestIn`. `offset` is where it is written. */
+  declare(set: OwnSet, name: string, offset: number = 0): void {
+    if (name !== '') this.facts.add(this.id(set), this.project.names.spelling(name), offset);
+  }
+
   /** Says that a subject has some objects or, given none, that it exists. What is undefined is passed over. */
   relate(relation: Relation, subject: string | Name | undefined, ...objects: (string | Name | undefined)[]): void {
     if (subject === undefined) return;
@@ -189,14 +201,12 @@ export class CheckView extends FileView {
     return given < MAX_ADVICE;
   }
 
-  /** Whether no layer defines a name of a type that the rules have, and none that is missing could. */
-  lacksDefinition(typeName: string, name: string): boolean {
-    const set = this.type(typeName)?.set;
-    const { membership } = this.project.matcher(Phase.Check);
-    return set !== undefined && membership.test(set, this.project.names.spelling(name)) === Match.No;
+  /** For checks that texts share with script. */
+  get source(): TextSource {
+    return { project: this.project, file: this.file, report: this.results };
   }
 
-  /** The same for the file at a logical path, and those that the game loads in its place. */
+  /** Whether the whole game lacks the file at a logical path, and those that it loads in its place. */
   lacksFile(path: string): boolean {
     return this.hasGame && !findFile(this.project, path) && !this.project.gameLacksFilesLike(path);
   }

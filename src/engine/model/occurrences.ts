@@ -5,8 +5,9 @@ import type { Project } from '../resolve/project';
 import { ROOT } from '../syntax/tree';
 import type { SourceFile } from '../vfs/source-file';
 import { argumentsFor } from './arguments';
-import { checkedFiles, declarationsOf } from './declarations';
+import { checkedFiles, declarationsOf, loadedFiles } from './declarations';
 import { placesInExpansion } from './expansions';
+import { guiUses } from './gui';
 import { inlineCallsTo } from './inline-calls';
 import { constantPlaces, parametersIn } from './locals';
 import { referencesTo } from './references';
@@ -56,6 +57,8 @@ function* eachUse(project: Project, symbol: SymbolId, { files, writtenOnly }: Us
     yield* parameterPlaces(project, symbol);
     yield* argumentsFor(project, name, within).filter(({ file }) => !files || files.includes(file));
   } else if (set === sets.constant) yield* constantUses(project, symbol, files ?? checkedFiles(project));
+  else if (set === sets.guiType || set === sets.guiTemplate)
+    yield* guiUses(project, symbol, files ?? loadedFiles(project));
   else if (set === sets.named) yield* wordsLike(project, name, files);
   else if (template && project.isInlineScript(template)) {
     for (const { file, nameNode } of inlineCallsTo(project, template)) {

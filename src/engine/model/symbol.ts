@@ -42,7 +42,7 @@ export function kindOf(project: Project, set: Name): string {
 export function isNavigable({ rules, sets }: Project, set: Name): boolean {
   const declared = rules.sets.find(set);
   if (declared) return !declared.name.startsWith('scripted_effect_params');
-  if (Object.values(sets.ruleFiles).includes(set)) return true;
+  if (set === sets.guiType || set === sets.guiTemplate || Object.values(sets.ruleFiles).includes(set)) return true;
   return [sets.localisationKey, sets.constant, sets.scriptedLocalisation, sets.file, sets.named].includes(set);
 }
 

@@ -3,6 +3,8 @@ import type { GameProfile } from '../profile';
 import { CLAUSEWITZ_WORDS } from '../vocabularies';
 import { CK2_CORRECTIONS } from './corrections';
 import { ck2 } from './game';
+import { coloursAndIcons } from '../../lints/localisation/colours';
+import { families } from '../../lints/script/families';
 
 export const ck2Profile: GameProfile = {
   game: ck2,
@@ -13,5 +15,5 @@ export const ck2Profile: GameProfile = {
     idShapes: { 'enum[provinces]': 'integer' },
   },
   corrections: CK2_CORRECTIONS,
-  lints: [],
+  lints: [coloursAndIcons(), families],
 };

@@ -5,6 +5,7 @@ import { ck3 } from './game';
 import { JOMINI_LINTS } from '../jomini/lints';
 import { circlesAmongBlocks } from '../../lints/script/prerequisite-circles';
 import { ck3ImpliedNames } from './lints/implied-names';
+import { families } from '../../lints/script/families';
 
 export const ck3Profile: GameProfile = {
   game: ck3,
@@ -24,5 +25,5 @@ export const ck3Profile: GameProfile = {
     },
   },
   corrections: CK3_CORRECTIONS,
-  lints: [...JOMINI_LINTS, ck3ImpliedNames, circlesAmongBlocks('common/lifestyle_perks', 'parent')],
+  lints: [families, ...JOMINI_LINTS, ck3ImpliedNames, circlesAmongBlocks('common/lifestyle_perks', 'parent')],
 };

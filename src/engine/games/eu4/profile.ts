@@ -5,6 +5,7 @@ import { EU4_CORRECTIONS } from './corrections';
 import { eu4 } from './game';
 import { circlesInsideBlocks } from '../../lints/script/prerequisite-circles';
 import { missionDiagrams } from './mission-diagram';
+import { coloursAndIcons } from '../../lints/localisation/colours';
 
 export const eu4Profile: GameProfile = {
   game: eu4,
@@ -25,5 +26,5 @@ export const eu4Profile: GameProfile = {
     },
   },
   corrections: EU4_CORRECTIONS,
-  lints: [circlesInsideBlocks('missions', 'required_missions')],
+  lints: [coloursAndIcons(), circlesInsideBlocks('missions', 'required_missions')],
 };

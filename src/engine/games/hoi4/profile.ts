@@ -18,6 +18,9 @@ import { recruitedTwice } from './lints/recruited-twice';
 import { technologyCircles } from './lints/technology-circles';
 import { definedTwice } from '../../lints/script/defined-twice';
 import { focusOverlaps } from './lints/focus-overlaps';
+import { coloursAndIcons } from '../../lints/localisation/colours';
+import { map } from './lints/map';
+import { metaPlaceholders } from './lints/meta-placeholders';
 
 export const hoi4Profile: GameProfile = {
   game: hoi4,
@@ -50,6 +53,9 @@ export const hoi4Profile: GameProfile = {
   },
   corrections: HOI4_CORRECTIONS,
   lints: [
+    coloursAndIcons({ type: 'spriteType', prefixes: ['GFX_', ''] }),
+    map,
+    metaPlaceholders,
     definedTwice(['idea']),
     focusOverlaps,
     constants,

@@ -20,6 +20,9 @@ import { STELLARIS_MODIFIERS } from './modifiers';
 import { constants } from '../../lints/script/constants';
 import { circlesAmongBlocks } from '../../lints/script/prerequisite-circles';
 import { impliedNames } from '../../lints/script/implied-names';
+import { coloursAndIcons } from '../../lints/localisation/colours';
+import { conceptLinks } from './lints/concept-links';
+import { defines } from '../../lints/script/defines';
 
 export const stellarisProfile: GameProfile = {
   game: stellaris,
@@ -72,6 +75,9 @@ export const stellarisProfile: GameProfile = {
   },
   corrections: STELLARIS_CORRECTIONS,
   lints: [
+    coloursAndIcons({ type: 'sprite', prefixes: ['GFX_text_', 'GFX_resource_', 'GFX_', ''] }),
+    conceptLinks,
+    defines,
     circlesAmongBlocks('common/technology', 'prerequisites'),
     impliedNames({ technology: [{ picture: 'gfx/interface/icons/technologies/*.dds', unless: 'icon' }] }),
     ambiguousNots,

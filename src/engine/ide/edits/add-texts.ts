@@ -1,7 +1,7 @@
 import { join, posix } from 'node:path';
 import type { FileEdit } from '../../base/types';
 import { referencesIn } from '../../model/references';
-import { missingTextsIn } from '../../lints/localisation/missing-texts';
+import { missingTextsIn } from '../../lints/missing-texts';
 import type { Project } from '../../resolve/project';
 import type { SourceFile } from '../../vfs/source-file';
 import { sourceOf, toFileEdit } from './editor-edits';

@@ -1,7 +1,7 @@
 /** Localisation keys with their texts, duplicates and gaps, and the audit of missing ones. */
 import { uniqueBy, groupBy } from '../../base/collections';
 import type { Name } from '../../base/names';
-import { missingTextsIn } from '../../lints/localisation/missing-texts';
+import { missingTextsIn } from '../../lints/missing-texts';
 import { languageSetOf, loadedFiles, type Declaration, findDeclarations, checkedFiles } from '../../model/declarations';
 import { referencesTo, referencesIn } from '../../model/references';
 import { entryText } from '../../model/texts';

@@ -4,7 +4,7 @@ import { viewOf } from '../../base/four-bytes';
 import { quote } from '../../base/quote';
 import type { Span } from '../../syntax/tree';
 import { diagnostic } from '../diagnostic';
-import { textExamples } from './examples';
+import { textExamples } from '../text-examples';
 
 interface OddCharacter extends Span {
   /** `broken`: not UTF-8, or the mark that an earlier conversion left. `rare`: the game's fonts may lack it. */

@@ -5,11 +5,12 @@ import type { Project } from '../../resolve/project';
 import type { Entry, LocalisationTable } from '../../syntax/localisation';
 import type { SourceFile } from '../../vfs/source-file';
 import { diagnostic } from '../diagnostic';
+import type { Lint } from '../lint';
 import type { Report } from '../report';
 import { AS_THE_PARSER_SAYS, syntaxError } from '../whole-file';
 import { checkDuplicateKeys } from './duplicate-keys';
 import { checkEntries, REPORTED } from './entries';
-import { textExamples } from './examples';
+import { textExamples } from '../text-examples';
 import { checkHeader } from './header';
 
 const strayQuote = diagnostic({
@@ -25,7 +26,12 @@ const strayQuote = diagnostic({
 const references = new IntList();
 
 /** Returns the file's references. */
-export function checkLocalisation(project: Project, file: SourceFile, report: Report): Int32Array {
+export function checkLocalisation(
+  project: Project,
+  file: SourceFile,
+  report: Report,
+  lints: readonly Lint[],
+): Int32Array {
   const table = project.table(file);
   for (const problem of table.problems) {
     report.addParserProblem(problem.kind === 'syntax' ? syntaxError : strayQuote, problem);
@@ -35,8 +41,8 @@ export function checkLocalisation(project: Project, file: SourceFile, report: Re
   references.length = 0;
   const outcomes = new Int32Array(table.count);
   const known = project.summary(file).entryResults;
-  if (known && table.edit?.of.deref() === known.table) checkEdited(project, file, known, outcomes, report);
-  else checkEntries(project, file, 0, table.count, report, references, outcomes);
+  if (known && table.edit?.of.deref() === known.table) checkEdited(project, file, known, outcomes, report, lints);
+  else checkEntries(project, file, 0, table.count, report, references, outcomes, lints);
   const found = references.cut();
   project.summary(file).entryResults = isYml
     ? { table, outcomes, references: found, lookups: project.tracker.soFar() }
@@ -52,6 +58,7 @@ function checkEdited(
   known: EntryResults,
   outcomes: Int32Array,
   report: Report,
+  lints: readonly Lint[],
 ): void {
   const { steps } = project.table(file).edit as NonNullable<LocalisationTable['edit']>;
   for (const name of known.lookups) project.tracker.note(name);
@@ -63,13 +70,13 @@ function checkEdited(
   }, known.outcomes);
   for (let entry: Entry = 0; entry < outcomes.length; entry++) {
     if (outcomes[entry] !== REPORTED) report.unchecked += outcomes[entry];
-    else checkEntries(project, file, entry, entry + 1, report, references, outcomes);
+    else checkEntries(project, file, entry, entry + 1, report, references, outcomes, lints);
   }
   references.length = 0;
   for (const [step, { first, newAfter, start, oldEnd, newEnd }] of steps.entries()) {
     const before = step === 0 ? known.references : references.cut();
     references.pushAll(before.subarray(0, firstFrom(before, start)));
-    checkEntries(project, file, first, newAfter, report, references, outcomes);
+    checkEntries(project, file, first, newAfter, report, references, outcomes, lints);
     const moved = references.length;
     references.pushAll(before.subarray(firstFrom(before, oldEnd)));
     const { items, length } = references;

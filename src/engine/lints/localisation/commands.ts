@@ -5,7 +5,7 @@ import type { CommandFault } from '../../resolve/localisation/verdict';
 import type { Project } from '../../resolve/project';
 import { diagnostic } from '../diagnostic';
 import { fault, type Fault } from '../report';
-import { textExamples } from './examples';
+import { textExamples } from '../text-examples';
 
 const EXPECTED = {
   variable: 'variable that is set anywhere',

@@ -6,7 +6,7 @@ import type { Entry } from '../../syntax/localisation';
 import type { SourceFile } from '../../vfs/source-file';
 import { diagnostic } from '../diagnostic';
 import type { Report } from '../report';
-import { textExamples } from './examples';
+import { textExamples } from '../text-examples';
 
 const duplicateKey = diagnostic({
   code: 'CW332',

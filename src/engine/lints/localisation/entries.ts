@@ -11,11 +11,12 @@ import { csvCell, type Entry, type LocalisationTable } from '../../syntax/locali
 import { Markup, MarkupScanner } from '../../syntax/markup';
 import type { SourceFile } from '../../vfs/source-file';
 import { diagnostic } from '../diagnostic';
+import type { Lint } from '../lint';
 import type { Report } from '../report';
 import { Characters, oddCharacter, oddKey } from './characters';
 import { faultOfCommand } from './commands';
-import { textExamples } from './examples';
-import { missingReference } from './missing-texts';
+import { textExamples } from '../text-examples';
+import { missingReference } from '../missing-texts';
 
 /** The outcome of an entry that has a diagnostic. */
 export const REPORTED = -1;
@@ -64,8 +65,15 @@ export function checkEntries(
   report: Report,
   references: IntList,
   outcomes: Int32Array,
+  lints: readonly Lint[] = [],
 ): void {
-  const checker = new EntryChecker(project, file, report, references);
+  const checker = new EntryChecker(
+    project,
+    file,
+    report,
+    references,
+    lints.filter((lint) => lint.checkText),
+  );
   const { format, languages } = project.game.localisation;
   const selected = project.plan.settings.languages;
   for (const name of format === 'csv' ? selected : [project.languageOf(file) ?? '']) {
@@ -91,6 +99,7 @@ class EntryChecker {
     private readonly file: SourceFile,
     private readonly report: Report,
     private readonly references: IntList,
+    private readonly lints: readonly Lint[],
   ) {
     this.bytes = project.workspace.content(file).bytes;
     this.table = project.table(file);
@@ -127,6 +136,11 @@ class EntryChecker {
     if (odd && (odd.kind !== 'rare' || language.keys !== undefined)) {
       const args = { key: this.project.names.text(key), kind: odd.kind, codePoint: odd.codePoint };
       this.report.add(oddCharacter, odd, args, { severity: odd.kind === 'rare' ? 'hint' : 'warning' });
+    }
+    if (language.keys !== undefined && this.lints.length > 0) {
+      const source = { project: this.project, file: this.file, report: this.report };
+      const text = this.bytes.toString('latin1', start, end);
+      for (const lint of this.lints) lint.checkText?.(source, text, start);
     }
     scanner.open(start, end);
     for (let markup = scanner.next(); markup !== Markup.None; markup = scanner.next()) {

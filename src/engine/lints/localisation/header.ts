@@ -5,7 +5,7 @@ import type { Project } from '../../resolve/project';
 import type { SourceFile } from '../../vfs/source-file';
 import { diagnostic } from '../diagnostic';
 import type { Report } from '../report';
-import { ENGLISH_FILE, englishFile } from './examples';
+import { ENGLISH_FILE, englishFile } from '../text-examples';
 
 const OF_THE_FILE = {
   severity: 'error',

@@ -12,7 +12,7 @@ import type { Scope, ScopeList } from '../../schema/scopes';
 import { Kind, ROOT, type Node, type Tree } from '../../syntax/tree';
 import { describeField, describeFields } from '../describe';
 import type { DiagnosticKind } from '../diagnostic';
-import { missingText } from '../localisation/missing-texts';
+import { missingText } from '../missing-texts';
 import { fault, type Fault } from '../report';
 import { soleKey, wrongCount, type Folded } from './counts';
 import { forbiddenForm, UNEXPECTED, untypedModifier, type Unexpected } from './keys';

@@ -64,6 +64,8 @@ export const definedTwice = (types: readonly string[]): Lint => ({
     for (const definition of definitions) {
       const { type, name, statement, at, instance } = definition;
       if (!instance.validated || instance.mode !== 'define' || view.isExpanded(statement)) continue;
+      // EU4 has a `technology = { }` for each level.
+      if (name === type.name) continue;
       const id = `${type.name} ${name}`;
       if (!known.has(id)) known.set(id, view.ask(rivalsOf, file, definition));
       const outcome = known.get(id);

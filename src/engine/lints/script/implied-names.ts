@@ -1,8 +1,9 @@
 /** Texts and pictures that a game derives from a definition's id, where the community's rules do not say so. */
 import { quote } from '../../base/quote';
+import { lacksDefinition } from '../declared-names';
 import { diagnostic } from '../diagnostic';
 import type { Lint } from '../lint';
-import { missingText } from '../localisation/missing-texts';
+import { missingText } from '../missing-texts';
 import type { CheckView, Definition } from '../view';
 
 export interface Implied {
@@ -52,7 +53,7 @@ export const impliedNames = (byType: Record<string, Implied[]>): Lint => ({
 
 function requirePicture(view: CheckView, definition: Definition, picture: string): void {
   const { type, name } = definition;
-  const isMissing = picture.includes('/') ? view.lacksFile(picture) : view.lacksDefinition('spriteType', picture);
+  const isMissing = picture.includes('/') ? view.lacksFile(picture) : view.ask(lacksDefinition, 'spriteType', picture);
   if (!isMissing) return;
   // What a lower layer defines too has its picture there, perhaps in a DLC's archive.
   if (view.overridesFile || view.definers(type, name).some(({ file }) => file.layer !== view.file.layer)) return;

@@ -1,7 +1,7 @@
 /** The texts whose keys the rules make from the name of a definition. */
 import type { TypeDefinition, TypeLocalisation } from '../../schema/types';
 import type { Lint } from '../lint';
-import { missingText } from '../localisation/missing-texts';
+import { missingText } from '../missing-texts';
 import type { CheckView } from '../view';
 
 const textsOf = ({ localisation }: TypeDefinition, need: TypeLocalisation['need']): TypeLocalisation[] =>

@@ -10,19 +10,17 @@ import { aboutFile } from '../whole-file';
 
 interface Skipped {
   folder: string;
-  meant?: string;
+  meant: string;
 }
 
 const skippedFolder = diagnostic({
   code: 'CW344',
   severity: 'warning',
-  explanation:
-    'A file lies in a folder that the game does not read. Information when no folder of the game has a like name.',
+  explanation: 'A file lies in a misspelt or misplaced folder, which the game does not read.',
   advice: 'Move the file, or rename its folder.',
   examples: { path: 'common/scripted_effect/a.txt', invalid: 'a = { }', valid: '' },
   isAboutWholeFile: true,
-  message: ({ folder, meant }: Skipped) =>
-    meant ? `The game does not read ${quote(folder)}; it reads ${quote(meant)}` : `The game has no ${quote(folder)}`,
+  message: ({ folder, meant }: Skipped) => `The game does not read ${quote(folder)}; it reads ${quote(meant)}`,
   subject: ({ folder }) => [folder],
 });
 
@@ -31,7 +29,7 @@ export const skippedFolders: Lint = {
   check(view) {
     const skipped = view.ask(whySkipped, view.file);
     if (!skipped || view.blocks.length === 0) return;
-    view.reportAt(skippedFolder, { start: 0, end: 0 }, skipped, { severity: skipped.meant ? 'warning' : 'info' });
+    view.reportAt(skippedFolder, { start: 0, end: 0 }, skipped);
   },
 };
 
@@ -43,8 +41,7 @@ function whySkipped(project: Project, file: SourceFile): Skipped | undefined {
   const respelt = ofRules.has(folder) ? meantFolder(folder, ofGame) : undefined;
   if (ofRules.has(folder) && (respelt === undefined || ofRules.has(respelt))) return undefined;
   const meant = respelt ?? meantFolder(folder, ofGame) ?? meantFolder(folder, ofRules);
-  const hasParent = [...ofGame].some((other) => other.startsWith(`${folder.split('/')[0]}/`));
-  if (meant === undefined && (!hasParent || ofRules.size === 0)) return undefined;
+  if (meant === undefined) return undefined;
   // A patch of the game may bring the folder.
   if (ofGame.size > 0) project.tracker.note(project.names.id('{script files}'));
   return { folder, meant };

@@ -10,7 +10,7 @@ import type { Project } from '../project';
 import { namesInCommand } from './command-names';
 import { CommandWords } from './command-words';
 import { dataCommands } from './data-commands';
-import { readDataTypes } from './data-types';
+import { dataTypesOf } from './data-types';
 import { ScopeCommands } from './scope-commands';
 import type { Judge, Verdict } from './verdict';
 
@@ -75,7 +75,7 @@ export class Commands {
 function readJudge(rules: RuleSet): (project: Project) => Judge | undefined {
   if (!rules.dialect.hasTextCommands) return () => undefined;
   if (rules.dialect.jomini) {
-    const dump = readDataTypes(rules);
+    const dump = dataTypesOf(rules);
     return () => dump && dataCommands(rules.names, dump);
   }
   const words = new CommandWords(rules);

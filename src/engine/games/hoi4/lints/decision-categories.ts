@@ -1,4 +1,5 @@
 import { quote } from '../../../base/quote';
+import { lacksDefinition } from '../../../lints/declared-names';
 import { diagnostic } from '../../../lints/diagnostic';
 import type { Lint } from '../../../lints/lint';
 
@@ -30,7 +31,7 @@ export const decisionCategories: Lint = {
     if (!type || view.folder !== 'common/decisions/') return;
     for (const category of view.blocks) {
       const name = category.keyText;
-      if (!view.lacksDefinition(type.name, name)) continue;
+      if (!view.ask(lacksDefinition, type.name, name)) continue;
       view.report(unknownCategory, category, { name }, { suggest: () => view.nearest(type, name) });
     }
   },

@@ -1,5 +1,5 @@
 import type { Lint } from '../../../lints/lint';
-import { missingText } from '../../../lints/localisation/missing-texts';
+import { missingText } from '../../../lints/missing-texts';
 
 /** The game looks these texts up under keys that the rules cannot describe. */
 export const policyTexts: Lint = {

@@ -1,7 +1,7 @@
 import { quote } from '../../../base/quote';
 import { diagnostic } from '../../../lints/diagnostic';
 import type { Lint } from '../../../lints/lint';
-import { missingText } from '../../../lints/localisation/missing-texts';
+import { missingText } from '../../../lints/missing-texts';
 import type { Statement } from '../../../lints/statement';
 import type { CheckView } from '../../../lints/view';
 

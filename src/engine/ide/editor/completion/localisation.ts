@@ -1,10 +1,12 @@
 import { Phase } from '../../../db/summary';
 import { checkedFiles } from '../../../model/declarations';
 import type { SymbolAtPosition } from '../../../model/position';
+import { dataTypesOf } from '../../../resolve/localisation/data-types';
 import type { Project } from '../../../resolve/project';
 import { wordsOf } from '../../../syntax/reading';
 import { missingTexts } from '../../edits/add-texts';
 import type { Cursor } from './cursor';
+import { dataChainAt, offerDataFunctions } from './data-functions';
 import { Offers, plain, Rank } from './offers';
 import type { Gathered } from './script';
 import { escapeSnippet } from './snippets';
@@ -41,6 +43,8 @@ export function gatherInLocalisation(
       });
     });
   }
+  const chain = project.dialect.jomini && dataTypesOf(project.rules) ? dataChainAt(before) : undefined;
+  if (chain?.steps.length) return gather(chain.typed, /^\w*/, (offers) => offerDataFunctions(offers, chain.steps));
   const [, mark, head, typed] = /\[([?']?)((?:[^\s[\]|]*[.:])?)(\w*)$/.exec(before) ?? [];
   return typed === undefined ? undefined : gather(typed, /^\w*/, (offers) => offerCommands(offers, mark, head));
 }

@@ -1,6 +1,7 @@
 import { NO_NAME } from '../../../base/names';
 import { Phase } from '../../../db/summary';
 import { calleeOf } from '../../../model/arguments';
+import { isDataGui } from '../../../model/gui';
 import { parameterNames, parameterScope } from '../../../model/locals';
 import type { SymbolAtPosition } from '../../../model/position';
 import { couldFit } from '../../../resolve/plausibility';
@@ -10,6 +11,7 @@ import type { Block, Rule } from '../../../schema/rule';
 import { ROOT } from '../../../syntax/tree';
 import type { SourceFile } from '../../../vfs/source-file';
 import type { Cursor } from './cursor';
+import { dataChainAt, offerDataFunctions } from './data-functions';
 import { countKeys, offerDefinitionKeys, offerKeys, offerParameters, type KeySite } from './keys';
 import { Offers, plain, Rank } from './offers';
 import { CHAIN_FIELDS, offerField, offerPaths } from './values';
@@ -26,6 +28,8 @@ const STEP_REST = /^[^\s{}="<>#!?$|.:/]*/;
 
 export function gatherInScript(project: Project, here: SymbolAtPosition, cursor: Cursor): Gathered | undefined {
   if (cursor.inComment) return undefined;
+  const chain = isDataGui(project, here.file) && cursor.inQuotes ? dataChainAt(cursor.before) : undefined;
+  if (chain) return { offers: offerDataFunctions(new Offers(project, chain.typed, here), chain.steps), rest: /^\w*/ };
   const local = gatherLocals(project, here, cursor);
   if (local) return local;
   const tree = project.tree(here.file);
@@ -44,6 +48,8 @@ export function gatherInScript(project: Project, here: SymbolAtPosition, cursor:
   const site: KeySite = { offers, head, context: here.context, isBare, present: countKeys(tree, parent, here.offset) };
   const parameters = key === undefined ? parametersWanted(project, here, inInlineCall) : undefined;
 
+  if (isDataGui(project, here.file) && (key === undefined || key === 'using'))
+    offers.indexed(key ? project.sets.guiTemplate : project.sets.guiType, plain('definition'));
   if (namesInlineScript) offerPaths(site, `${project.dialect.inlineScriptsFolder}/`, '.txt');
   else if (parameters) offerParameters(site, parameters);
   else if (key === undefined && bodies.length > 0) for (const body of bodies) offerKeys(site, body);

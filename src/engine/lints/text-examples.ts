@@ -1,4 +1,4 @@
-import type { Examples } from '../diagnostic';
+import type { Examples } from './diagnostic';
 
 export const ENGLISH_FILE = 'localisation/a_l_english.yml';
 

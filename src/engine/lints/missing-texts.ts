@@ -1,11 +1,11 @@
 /** Keys that script or a text refers to, and that a language lacks. */
-import { quote } from '../../base/quote';
-import type { Diagnostic, FixHint } from '../../base/types';
-import type { Project } from '../../resolve/project';
-import type { SourceFile } from '../../vfs/source-file';
-import { diagnostic, show } from '../diagnostic';
-import { isHidden } from '../suppression';
-import { textExamples } from './examples';
+import { quote } from '../base/quote';
+import type { Diagnostic, FixHint } from '../base/types';
+import type { Project } from '../resolve/project';
+import type { SourceFile } from '../vfs/source-file';
+import { diagnostic, show } from './diagnostic';
+import { isHidden } from './suppression';
+import { textExamples } from './text-examples';
 
 type Missing = { key: string; language: string };
 
