@@ -26,7 +26,9 @@ const shown = async (selector: string, hasText?: string) => {
 
 /** Waits for a diagnostic, and picks a fix for it from the light bulb's menu. */
 async function quickFix(document: vscode.TextDocument, title: string, picture?: string) {
-  await until(() => vscode.languages.getDiagnostics(document.uri).length > 0);
+  await until(() =>
+    vscode.languages.getDiagnostics(document.uri).some(({ severity }) => severity !== vscode.DiagnosticSeverity.Hint),
+  );
   await executeCommand('editor.action.quickFix');
   const row = await shown('.action-widget .monaco-list-row', title);
   if (picture) await screenshot(picture);
