@@ -21,8 +21,8 @@ test('the tables are as described', async () => {
 
 test('definitions and fields come from every layer, with constants replaced', async () => {
   expect(await rows("SELECT * FROM overrides WHERE type = 'technology' ORDER BY layer")).toEqual([
-    ['technology', 'tech_lasers', 'game', 'common/technology/00_base.txt', 1, 'loses'],
-    ['technology', 'tech_lasers', 'mod', TECHS, 2, 'wins'],
+    ['technology', 'tech_lasers', 'game', 'common/technology/00_base.txt', 1, 'loses', null],
+    ['technology', 'tech_lasers', 'mod', TECHS, 2, 'wins', null],
   ]);
   expect(await rows("SELECT path, value, number, operator, line FROM fields WHERE id = 'TECH_BEACON'")).toEqual([
     ['cost', 250, 250, '=', 7],
@@ -53,6 +53,21 @@ test('uses, flags, texts, files and diagnostics', async () => {
     ['common/technology/01_replaced.txt', 'game'],
   ]);
   expect(await rows("SELECT file, line FROM diagnostics WHERE message LIKE '%GFX_becon%'")).toEqual([[TECHS, 7]]);
+});
+
+test('types, subtypes, the block around a definition, and how a file loads', async () => {
+  expect(await rows("SELECT folder FROM types WHERE type = 'Technology'")).toEqual([['common/technology']]);
+  expect(await rows("SELECT id FROM subtypes WHERE type = 'event' AND subtype = 'planet'")).toEqual([['lighthouse.3']]);
+  expect(await rows("SELECT parent FROM definitions WHERE id = 'GFX_beacon'")).toEqual([['spriteTypes']]);
+  expect(
+    await rows("SELECT domain, override_mode FROM files WHERE file LIKE '%/01_replaced.txt' ORDER BY hidden"),
+  ).toEqual([
+    ['common/technology', 'LIOS'],
+    [null, null],
+  ]);
+  expect(await rows("SELECT subject FROM diagnostics WHERE code = 'CW310' AND subject LIKE 'event %'")).toEqual([
+    ['event lighthouse.1'],
+  ]);
 });
 
 test('a long result comes in pages', async () => {

@@ -1,8 +1,8 @@
-/** `knowledge.sqlite`, for clients that want to run SQL. No tool here reads it. */
+/** `knowledge.sqlite`: the tables of `query_sql`, copied into the public clients' format. No tool here reads it. */
 import type { SqlValue } from 'sql.js';
-import { type Answer, ask } from '../calls/model';
 import type { ToolContext } from '../calls/tool';
 import { KNOWLEDGE_SCHEMA } from './profile';
+import { runSql } from './sql';
 
 const SCHEMA = `
   PRAGMA user_version = ${KNOWLEDGE_SCHEMA};
@@ -21,6 +21,23 @@ const SCHEMA = `
   CREATE VIEW event_nodes AS SELECT * FROM definitions WHERE entity_type = 'event';
   CREATE VIEW event_edges AS SELECT * FROM references_graph WHERE target_type = 'event';`;
 
+const FILES = `
+  SELECT file, CASE layer WHEN 'mod' THEN 'workspace' WHEN 'game' THEN 'vanilla' ELSE layer END,
+    layer_name, domain, override_mode
+  FROM files WHERE kind = 'script' AND NOT hidden AND domain IS NOT NULL`;
+
+/** Each starts with the file's path, which becomes its id. No two files that load have one path. */
+const CONTENTS = {
+  definitions: 'SELECT file, type, id, line FROM definitions',
+  definition_subtypes: 'SELECT file, type, id, subtype FROM subtypes',
+  references_graph: `
+    SELECT file, from_type, from_id, type, id, line,
+      EXISTS (SELECT 1 FROM definitions d WHERE d.type = r.type AND d.id = r.id)
+    FROM refs r WHERE layer = 'mod' AND type IN (SELECT type FROM types)`,
+};
+
+const SECONDS = 300;
+
 export interface Pack {
   bytes: Buffer;
   counts: { files: number; definitions: number; references: number };
@@ -30,13 +47,35 @@ export interface Pack {
 }
 
 export async function buildDatabase(context: ToolContext, domains: string[], game: string): Promise<Pack> {
+  const epochs = new Set<number | undefined>();
+  const select = async (sql: string): Promise<SqlValue[][]> => {
+    let all: SqlValue[][] = [];
+    for (;;) {
+      const query = { sql, limit: Number.MAX_SAFE_INTEGER, skip: all.length, seconds: SECONDS };
+      const { rows, totalCount } = await runSql(context, query);
+      epochs.add(context.status?.epoch);
+      all = all.concat(rows);
+      if (all.length >= totalCount) return all;
+    }
+  };
+  const isWanted = (domain: string): boolean =>
+    domains.length === 0 || domains.some((wanted) => domain.includes(wanted.toLowerCase()));
+  const files = (await select(FILES)).filter(([, , , domain]) => isWanted(String(domain)));
+  const ids = new Map(files.map(([path], index) => [path, index + 1]));
+
   const { loadSqlite } = await import('./sqlite');
   const database = new (await loadSqlite()).Database();
-  const insert = (table: string, rows: SqlValue[][]): void => {
-    if (rows.length === 0) return;
+  const insert = (table: string, rows: SqlValue[][]): number => {
+    if (rows.length === 0) return 0;
     const statement = database.prepare(`INSERT INTO ${table} VALUES (${rows[0].map(() => '?').join()})`);
     for (const row of rows) statement.run(row);
     statement.free();
+    return rows.length;
+  };
+  const copy = async (table: keyof typeof CONTENTS): Promise<number> => {
+    const rows = (await select(CONTENTS[table])).filter(([path]) => ids.has(path));
+    for (const row of rows) row[0] = ids.get(row[0]) as number;
+    return insert(table, rows);
   };
   try {
     database.run(`${SCHEMA} BEGIN;`);
@@ -45,38 +84,20 @@ export async function buildDatabase(context: ToolContext, domains: string[], gam
       ['game', game],
       ['line_base', '1'],
     ]);
-    const counts = { files: 0, definitions: 0, references: 0 };
-    const seen = new Set<string>();
-    const epochs = new Set<number | undefined>();
-    for (let cursor: number | null = 0; cursor !== null;) {
-      const batch: Answer<'knowledgeRows'> = await ask(context, 'knowledgeRows', { cursor, domains });
-      epochs.add(context.status?.epoch);
-      for (const { logicalPath, origin, layer, domain, strategy, definitions, subtypes, references } of batch.files) {
-        const id = ++counts.files;
-        insert('files', [[id, logicalPath, origin, layer, domain, strategy]]);
-        insert(
-          'definitions',
-          definitions.map((row) => [id, ...row]),
-        );
-        insert(
-          'definition_subtypes',
-          subtypes.map((row) => [id, ...row]),
-        );
-        insert(
-          'references_graph',
-          references.map((row) => [id, ...row]),
-        );
-        counts.definitions += definitions.length;
-        counts.references += references.length;
-        seen.add(domain);
-      }
-      cursor = batch.nextCursor;
-    }
+    const counts = {
+      files: insert(
+        'files',
+        files.map((row, index) => [index + 1, ...row]),
+      ),
+      definitions: await copy('definitions'),
+      references: await copy('references_graph'),
+    };
+    await copy('definition_subtypes');
     database.run('COMMIT');
     return {
       bytes: Buffer.from(database.export()),
       counts,
-      domains: [...seen].sort().map((id) => ({ id })),
+      domains: [...new Set(files.map(([, , , domain]) => String(domain)))].sort().map((id) => ({ id })),
       isConsistent: epochs.size === 1,
     };
   } finally {

@@ -67,10 +67,4 @@ export const FRONT_TOOLS: readonly string[] = [
 ];
 
 /** Tools of the public `cwtools-mcp` catalogue that are not offered here. */
-export const ABSENT_TOOLS: readonly string[] = [
-  'extract_archetype_slots',
-  'instantiate_archetype',
-  'query_targeting_weight',
-  'ship_design_draft',
-  'static_galaxy_draft',
-];
+export const ABSENT_TOOLS: readonly string[] = ['ship_design_draft', 'static_galaxy_draft'];

@@ -8,12 +8,13 @@ import { inlineGraph } from './graph/inline';
 import { projectKnowledge } from './knowledge/evidence';
 import { findExamples } from './knowledge/examples';
 import { projectProfile } from './knowledge/profile';
-import { knowledgeRows } from './knowledge/rows';
 import { blockText, outlinePage } from './lookup/blocks';
 import { assetCandidates } from './lookup/candidates';
 import { callables, constants, enumValues, staticModifiers, typeInstances } from './lookup/lists';
 import { localisationAudit, texts } from './lookup/localisation';
 import { findDefinitions, findUses } from './lookup/navigation';
+import { archetype } from './tasks/archetype';
+import { targetingScores } from './tasks/targeting';
 import { textHomes, translationWork } from './tasks/translation';
 import { verifyIdentifier } from './lookup/verification';
 import { completionContext, completionsAt, scopeAt } from './lookup/position';
@@ -25,6 +26,7 @@ import { findRules, rankRules } from './rulebook/search';
 
 /** What agents' tools and the graph view ask. A question with no answer gives a `Miss`. */
 export const AGENT_QUERIES = {
+  archetype,
   assetCandidates,
   blockText,
   callables,
@@ -43,7 +45,6 @@ export const AGENT_QUERIES = {
   findUses,
   flow,
   inlineGraph,
-  knowledgeRows,
   learnedRules,
   localisationAudit,
   outlinePage,
@@ -61,6 +62,7 @@ export const AGENT_QUERIES = {
   searchIndex,
   semanticCatalog,
   staticModifiers,
+  targetingScores,
   textHomes,
   texts,
   translationWork,

@@ -96,6 +96,11 @@ export function definitionsIn(project: Project, file: SourceFile): Definition[] 
     .map((instance) => asDefinition(project, file, instance));
 }
 
+/** Outermost first, such as `ideas` and `country` for a national spirit. */
+export function blocksAround({ statement }: Definition): Statement[] {
+  return new Statement(statement.script, ROOT).pathTo(statement).slice(0, -1);
+}
+
 /** Where a definition's name is written. */
 export function placeOfName(project: Project, { file, instance }: Definition): Place {
   const { name, nameNode } = instance;

@@ -87,7 +87,7 @@ export class SqlDatabase {
     await nextTurn();
     await this.settled();
     if (question.ask === 'changes') answers.postMessage(source.changes(question.tables));
-    else if (question.ask === 'diagnostics') answers.postMessage(source.diagnostics());
+    else if (question.ask !== 'details') answers.postMessage(source[question.ask]());
     else answers.postMessage(source.details(question.detail, question.table, question.file));
     Atomics.store(answered, 0, 1);
     Atomics.notify(answered, 0);

@@ -9,10 +9,13 @@ export interface WorkerData {
   answered: Int32Array;
 }
 
+/** These belong to no file, so each query that reads one is given all of it. */
+export type WholeTable = 'diagnostics' | 'types';
+
 export type Question =
   | { ask: 'changes'; tables: StoredTable[] }
   | { ask: 'details'; detail: Detail; table: StoredTable; file: number }
-  | { ask: 'diagnostics' };
+  | { ask: WholeTable };
 
 /** `running`: the tables are current, and the query's time begins. */
 export type WorkerMessage = Question | { running: true } | { outcome: SqlOutcome };

@@ -6,6 +6,8 @@ import type { Detail, StoredTable } from '../../engine/api';
 
 /** The stored table whose rows each function describes. It is called as `name(file, n, column)`. */
 export const DETAIL_TABLES: Record<Detail, StoredTable> = {
+  file_loading: 'files',
+  definition_parent: 'definitions',
   definition_line: 'definitions',
   definition_status: 'definitions',
   definition_fields: 'definitions',
@@ -19,6 +21,7 @@ export const DETAIL_TABLES: Record<Detail, StoredTable> = {
 export const STORED_COLUMNS: Record<StoredTable, string[]> = {
   files: ['path TEXT COLLATE NOCASE', 'root TEXT', 'kind TEXT', 'hidden INTEGER'],
   definitions: ['type TEXT COLLATE NOCASE', 'id TEXT COLLATE NOCASE'],
+  subtypes: ['type TEXT COLLATE NOCASE', 'id TEXT COLLATE NOCASE', 'subtype TEXT COLLATE NOCASE'],
   variables: ['type TEXT COLLATE NOCASE', 'id TEXT COLLATE NOCASE'],
   refs: ['type TEXT COLLATE NOCASE', 'id TEXT COLLATE NOCASE'],
   texts: ['language TEXT', 'key TEXT'],
@@ -27,6 +30,7 @@ export const STORED_COLUMNS: Record<StoredTable, string[]> = {
 const WORDS_NEEDING: Record<StoredTable, RegExp> = {
   files: /^/,
   definitions: /definitions|fields|overrides/i,
+  subtypes: /subtypes/i,
   variables: /variables/i,
   refs: /refs/i,
   texts: /texts/i,
@@ -50,14 +54,20 @@ export const SCHEMA = `
   CREATE INDEX files_by_path ON stored_files (path);
   CREATE INDEX definitions_by_type ON stored_definitions (type, id);
   CREATE INDEX definitions_by_id ON stored_definitions (id, type);
+  CREATE INDEX subtypes_by_id ON stored_subtypes (id, type);
   CREATE INDEX variables_by_id ON stored_variables (id, type);
   CREATE INDEX refs_by_id ON stored_refs (id, type);
   CREATE INDEX texts_by_key ON stored_texts (key, language);
 
-  CREATE VIEW files AS SELECT path AS file, layer, root, kind, hidden FROM stored_files;
+  CREATE VIEW files AS
+    SELECT path AS file, layer, root, kind, hidden, file_loading(s.file, s.n, 0) AS layer_name,
+      file_loading(s.file, s.n, 1) AS domain, file_loading(s.file, s.n, 2) AS override_mode
+    FROM stored_files s;
+  CREATE VIEW types AS SELECT (value ->> 0) COLLATE NOCASE AS type, value ->> 1 AS folder FROM json_each(all_types());
+  CREATE VIEW subtypes AS SELECT type, id, subtype, layer, ${PATH} AS file FROM stored_subtypes s;
   CREATE VIEW definitions AS
     SELECT type, id, layer, ${PATH} AS file, definition_line(s.file, s.n, 0) AS line,
-      definition_status(s.file, s.n, 0) AS status
+      definition_status(s.file, s.n, 0) AS status, definition_parent(s.file, s.n, 0) COLLATE NOCASE AS parent
     FROM stored_definitions s;
   CREATE VIEW overrides AS SELECT * FROM definitions WHERE status <> 'only';
   -- f.n is 0. Naming it makes SQLite test a row's layer and file before it asks for the fields.
@@ -77,6 +87,6 @@ export const SCHEMA = `
     SELECT key, language, text_entry(s.file, s.n, 1) AS text, layer, ${PATH} AS file, text_entry(s.file, s.n, 0) AS line
     FROM stored_texts s;
   CREATE VIEW diagnostics AS
-    SELECT value ->> 0 AS code, value ->> 1 AS severity, value ->> 2 AS message, value ->> 3 COLLATE NOCASE AS file,
-      value ->> 4 AS line
+    SELECT value ->> 0 AS code, value ->> 1 AS severity, value ->> 2 AS message, (value ->> 3) COLLATE NOCASE AS file,
+      value ->> 4 AS line, value ->> 5 AS subject
     FROM json_each(all_diagnostics());`;

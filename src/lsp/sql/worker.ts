@@ -3,7 +3,7 @@ import { parentPort, receiveMessageOnPort, workerData } from 'node:worker_thread
 import initSqlJs, { type Database } from 'sql.js';
 import type { Detail, ReplacedRows, Row } from '../../engine/api';
 import type { SqlOutcome, SqlQuery } from '../contract';
-import type { Question, WorkerData, WorkerMessage } from './messages';
+import type { Question, WholeTable, WorkerData, WorkerMessage } from './messages';
 import { DETAIL_TABLES, SCHEMA, STORED_COLUMNS, tablesNeededBy } from './schema';
 
 const HEAP_BYTES = 256 * 1024 * 1024;
@@ -31,7 +31,7 @@ class Details {
   isOutdated = false;
   private readonly known = new Map<string, Row[]>();
   private values = 0;
-  private diagnosticsJson?: string;
+  private readonly wholeTables: Partial<Record<WholeTable, string>> = {};
 
   of(detail: Detail, file: number): Row[] {
     const key = `${detail} ${file}`;
@@ -51,8 +51,8 @@ class Details {
     return rows;
   }
 
-  get diagnostics(): string {
-    return (this.diagnosticsJson ??= JSON.stringify(ask({ ask: 'diagnostics' })));
+  jsonOf(table: WholeTable): string {
+    return (this.wholeTables[table] ??= JSON.stringify(ask({ ask: table })));
   }
 }
 
@@ -62,7 +62,8 @@ async function open(): Promise<Database> {
   const database = new (await initSqlJs()).Database();
   for (const detail of Object.keys(DETAIL_TABLES) as Detail[])
     database.create_function(detail, (file: number, n: number, column: number) => details.of(detail, file)[n][column]);
-  database.create_function('all_diagnostics', () => details.diagnostics);
+  for (const table of ['diagnostics', 'types'] as const)
+    database.create_function(`all_${table}`, () => details.jsonOf(table));
   // Sorting in memory puts it under the heap's limit.
   database.run(`PRAGMA journal_mode = OFF; PRAGMA temp_store = MEMORY; PRAGMA cache_size = -32000;
     PRAGMA hard_heap_limit = ${HEAP_BYTES}; ${SCHEMA}`);

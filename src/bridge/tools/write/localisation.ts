@@ -5,7 +5,7 @@ import { displayPath } from '../../calls/paths';
 import { logicalPath, writablePath } from '../../writes/confine';
 import type { Draft } from '../../writes/draft';
 import { type ToolContext, ToolError } from '../../calls/tool';
-import { plainText } from './operations';
+import { plainText } from '../../writes/values';
 import { briefly, editArguments, runEdits } from './text-edit';
 import { pathArgument, writeTool } from '../../writes/write-tool';
 

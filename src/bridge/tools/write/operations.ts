@@ -1,34 +1,18 @@
 /** The arguments of `typed_pdx_write`. Nothing that passes here can break out of its place in the script. */
 import { z } from 'zod';
 import type { ScriptEntry, ScriptValue, TypedOperation } from '../../../lsp/contract';
+import { SCALAR_VALUES, word } from '../../writes/values';
 
 const MAX_DEPTH = 8;
 const MAX_NODES = 256;
 
-const word = z
-  .string()
-  .max(256)
-  .regex(
-    /^[\w@$][\w.:@$|-]*$/,
-    'Expected one word of letters, digits and _ . : @ $ | -; other text is of kind "string"',
-  )
-  .meta({ id: 'word' });
 /** Only looked up, never written, so it may be spelt in any way. */
 const existingName = z.string().min(1).max(256);
-
-export const plainText = (longest: number): z.ZodString =>
-  z
-    .string()
-    .max(longest)
-    .refine((text) => !/[^\P{Cc}\t\r\n]/u.test(text), 'Control characters are not allowed');
 
 const value: z.ZodType<ScriptValue> = z
   .lazy(() =>
     z.discriminatedUnion('kind', [
-      z.strictObject({ kind: z.literal('identifier'), value: word }),
-      z.strictObject({ kind: z.literal('string'), value: plainText(4096) }),
-      z.strictObject({ kind: z.literal('number'), value: z.number().min(-1e15).max(1e15) }),
-      z.strictObject({ kind: z.literal('boolean'), value: z.boolean() }),
+      ...SCALAR_VALUES,
       z.strictObject({ kind: z.literal('list'), values: z.array(value) }),
       z.strictObject({ kind: z.literal('block'), entries: z.array(entry) }),
     ]),

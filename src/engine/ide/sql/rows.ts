@@ -4,8 +4,9 @@
  */
 import { uniqueBy } from '../../base/collections';
 import type { Name } from '../../base/names';
+import { overrideModeOf } from '../../db/overrides';
 import { declarationsIn, outcomeOf, type Declaration } from '../../model/declarations';
-import { definitionFor, enclosingDefinition, type Definition } from '../../model/definitions';
+import { blocksAround, definitionFor, enclosingDefinition, type Definition } from '../../model/definitions';
 import { referencesIn, type Reference } from '../../model/references';
 import { isNavigable, kindOf, symbolKey } from '../../model/symbol';
 import { entryText } from '../../model/texts';
@@ -13,6 +14,7 @@ import { isCalled, usesIn, type Role } from '../../model/uses';
 import type { Project } from '../../resolve/project';
 import type { SourceFile } from '../../vfs/source-file';
 import { lineAt } from '../answer';
+import { categoryOf } from '../lookup/workspace-index';
 
 export type Row = (string | number | null)[];
 type RowsOf = (project: Project, file: SourceFile) => Row[];
@@ -61,9 +63,19 @@ const named = (project: Project, { set, name }: Declaration | Reference): Row =>
   project.names.text(name),
 ];
 
+function subtypesIn(project: Project, file: SourceFile): Row[] {
+  if (file.kind !== 'script') return [];
+  return declarationsIn(project, file).flatMap(({ set, name }) => {
+    const type = project.rules.typeOfSet.get(set);
+    if (!type || type.set.id === set) return [];
+    return [[type.name, project.names.text(name), kindOf(project, set).slice(type.name.length + 1)]];
+  });
+}
+
 export const STORED_ROWS = {
   files: (_project, file) => (file.exists ? [[file.path, file.layer.root, file.kind, Number(!file.visible)]] : []),
   definitions: (project, file) => definitionsOf(project, file).map((each) => named(project, each)),
+  subtypes: subtypesIn,
   variables: (project, file) => variablesOf(project, file).map((each) => named(project, each)),
   refs: (project, file) => usedIn(project, file).map((each) => named(project, each)),
   texts: (project, file) =>
@@ -111,7 +123,19 @@ function rolesIn(project: Project, file: SourceFile): Row[] {
   });
 }
 
+/** The key of the block around it, such as a decision's category. */
+const parentOf = (definition: Definition | undefined): string | null =>
+  (definition && blocksAround(definition).at(-1)?.keyText) ?? null;
+
+function loadingOf(project: Project, file: SourceFile): Row {
+  const isLoaded = file.visible && project.summary(file).loaded;
+  return isLoaded ? [categoryOf(project, file), overrideModeOf(project, file.key).code] : [null, null];
+}
+
 export const DETAILS = {
+  file_loading: (project, file) => [[file.layer.name, ...loadingOf(project, file)]],
+  definition_parent: (project, file) =>
+    definitionsOf(project, file).map((each) => [parentOf(definitionFor(project, each))]),
   definition_line: (project, file) => definitionsOf(project, file).map(({ start }) => [lineAt(project, file, start)]),
   definition_status: (project, file) => definitionsOf(project, file).map((each) => [statusOf(project, each)]),
   definition_fields: (project, file) =>

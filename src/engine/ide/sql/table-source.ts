@@ -20,6 +20,7 @@ export class TableSource {
   private readonly given: Record<StoredTable, unknown[][]> = {
     files: [],
     definitions: [],
+    subtypes: [],
     variables: [],
     refs: [],
     texts: [],
@@ -66,17 +67,23 @@ export class TableSource {
     return this.project.borrowing(file, () => DETAILS[detail](this.project, file));
   }
 
+  /** Every type that the rules declare, with its folders. */
+  types(): Row[] {
+    return this.project.rules.types.flatMap(({ name, paths }) => paths.folders.map((folder) => [name, folder]));
+  }
+
   diagnostics(): Row[] {
     const { workspace, plan } = this.project;
     const modRoot = plan.layers.at(-1)?.root ?? '';
     return this.everyDiagnostic().flatMap(({ file, diagnostics }) => {
       const path = workspace.find(file)?.path ?? relative(modRoot, file).replaceAll('\\', '/');
-      return diagnostics.map(({ code, severity, message, range }) => [
+      return diagnostics.map(({ code, severity, message, range, subject }) => [
         code,
         severity,
         message,
         path,
         range.start.line + 1,
+        subject?.join(' ') || null,
       ]);
     });
   }
