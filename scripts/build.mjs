@@ -16,6 +16,7 @@ const BUNDLES = {
   check: 'src/cli/check/run.ts',
   'language-server': 'src/lsp/server.ts',
   'rules-download': 'src/engine/setup/downloads/download.ts',
+  'launcher-database': 'src/engine/setup/planning/launcher-database.ts',
   bridge: 'src/bridge/start.ts',
   sqlite: 'src/bridge/knowledge/sqlite.ts',
   'sql-worker': 'src/lsp/sql/worker.ts',

@@ -20,6 +20,7 @@ export type { Detection } from './setup/detection/detection';
 export { isFolder, isObject, statOf } from './setup/detection/folder';
 export type { Game } from './setup/game';
 export type { Notice, Overrides, RulesInfo, SetupInput, UserSettings } from './setup/planning/input';
+export { type LauncherDatabaseReader, loadLauncherDatabaseReader } from './setup/planning/launcher';
 export { SETTINGS_FILE } from './setup/planning/settings';
 export type { ProjectSetup, WorkspaceSetup } from './setup/planning/plan';
 export { isDownloadDue, type RemoteRules } from './setup/downloads/store';

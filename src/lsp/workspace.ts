@@ -1,7 +1,14 @@
 import { rmSync } from 'node:fs';
 import type { Connection } from 'vscode-languageserver';
 import type { Diagnostic } from '../engine/api';
-import { planWorkspace, type ProjectSetup, type SetupInput, type WorkspaceSetup } from '../engine/setup-api';
+import {
+  type LauncherDatabaseReader,
+  loadLauncherDatabaseReader,
+  planWorkspace,
+  type ProjectSetup,
+  type SetupInput,
+  type WorkspaceSetup,
+} from '../engine/setup-api';
 import type { ProjectStatus } from './contract';
 import { Documents, type DocumentEvents, type OpenFile } from './documents';
 import { fileKey } from './paths';
@@ -28,6 +35,8 @@ export class Workspace implements DocumentEvents {
   projects: Project[] = [];
   epoch = 0;
   private setup?: WorkspaceSetup;
+  private readLauncherDatabase?: LauncherDatabaseReader;
+  private loadingDatabaseReader?: Promise<void>;
   /** A field, because a closure made in {@link replan} would keep the replaced projects alive. */
   private readonly logError = (message: string): void => this.connection.console.error(message);
   readonly downloads: RuleDownloads;
@@ -51,7 +60,10 @@ export class Workspace implements DocumentEvents {
 
   /** Plans again after a change of {@link input} or on disk. An engine whose plan still holds is kept. */
   replan(keep: (project: Project) => boolean = () => true): void {
-    this.setup = planWorkspace(this.input, { failedDownloads: this.downloads.failures });
+    this.setup = planWorkspace(this.input, {
+      failedDownloads: this.downloads.failures,
+      readLauncherDatabase: this.readLauncherDatabase,
+    });
     const before = this.projects;
     this.projects = this.setup.projects.map((setup) => {
       const kept = before.find((project) => keep(project) && identity(project.setup) === identity(setup));
@@ -62,9 +74,12 @@ export class Workspace implements DocumentEvents {
     for (const project of dropped) project.close();
     this.startDueDownloads();
     for (const project of this.projects.filter(({ phase }) => phase === 'rules')) {
-      const { rules, remote } = project.setup;
-      if (rules || !remote || !this.downloads.isRunning(remote)) project.open(this.documents.all);
+      const { rules, remote, needsDatabaseReader } = project.setup;
+      if (!needsDatabaseReader && (rules || !remote || !this.downloads.isRunning(remote)))
+        project.open(this.documents.all);
     }
+    if (this.projects.some(({ setup }) => setup.needsDatabaseReader))
+      this.loadingDatabaseReader ??= this.loadDatabaseReader().catch((error: Error) => this.logError(error.message));
     if (dropped.length > 0) this.publisher?.markAllShown();
     void this.publisher?.publishAll();
     if (this.projects.some((project) => !before.includes(project))) this.epoch++;
@@ -133,6 +148,11 @@ export class Workspace implements DocumentEvents {
     this.epoch++;
     this.scheduler.wake();
     this.reporter.changed();
+  }
+
+  private async loadDatabaseReader(): Promise<void> {
+    this.readLauncherDatabase = await loadLauncherDatabaseReader();
+    this.replan();
   }
 
   private afterSlice(project: Project, changedFiles: string[]): void {

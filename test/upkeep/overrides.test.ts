@@ -48,6 +48,25 @@ describe('overrides', () => {
     });
   });
 
+  test.each([
+    ['ck3', 'localization', { winner: { origin: 'vanilla' }, losers: [{ origin: 'workspace', line: 3 }] }],
+    ['stellaris', 'localisation', { winner: { origin: 'workspace', line: 3 }, losers: [{ origin: 'vanilla' }] }],
+  ] as const)('compares the localisation keys of %s, by language and letter case', (game, folder, plain) => {
+    const texts = (language: string, ...keys: string[]) =>
+      `${BOM}l_${language}:\n${keys.map((key) => ` ${key}:0 "x"\n`).join('')}`;
+    const files = {
+      ...FILES,
+      [`game/${folder}/a_l_english.yml`]: texts('english', 'plain', 'replaced', 'CASE', 'foreign'),
+      [`${folder}/z_l_english.yml`]: texts('english', 'case', 'plain', 'twice', 'twice'),
+      [`${folder}/z_l_french.yml`]: texts('french', 'foreign'),
+      [`${folder}/replace/z_l_english.yml`]: texts('english', 'replaced'),
+    };
+    expect(engineOn(files, { game }).engine.query('overrides', undefined).definitions).toMatchObject([
+      { type: 'localisation', language: 'english', id: 'plain', ...plain },
+      { id: 'replaced', winner: { origin: 'workspace' }, losers: [{ origin: 'vanilla', line: 3 }] },
+    ]);
+  });
+
   test('a drop is reported while it lasts, also on an empty file, and a missing name gives it as the cause', () => {
     const opened = engineOn({ ...FILES, 'common/scripted_effects/b.txt': 'own = { build = slip build = boom }' });
     const { engine, root, folder, problems } = opened;

@@ -1,10 +1,16 @@
+import { execFile } from 'node:child_process';
+import { readFileSync, rmSync, utimesSync } from 'node:fs';
+import { promisify } from 'node:util';
 import { join } from 'node:path';
 import { strToU8, zipSync } from 'fflate';
 import { describe, expect, test } from 'vitest';
 import { openEngine } from '../../src/engine/api';
-import { type GameId, planWorkspace } from '../../src/engine/setup-api';
-import { EXAMPLE_RULES } from '../support/bridge';
+import { type GameId, loadLauncherDatabaseReader, planWorkspace } from '../../src/engine/setup-api';
+import { CLI, EXAMPLE_RULES, homeEnv } from '../support/bridge';
 import { tempFolder, writeFiles } from '../support/files';
+import { launcherDatabase } from '../support/launcher';
+
+const readLauncherDatabase = await loadLauncherDatabaseReader();
 
 const SHARED = 'common/scripted_effects/shared.txt';
 const mod = (folder: string, name = folder, more = '') => ({
@@ -16,15 +22,16 @@ const enabled = (...folders: string[]) => ({
   'dlc_load.json': JSON.stringify({ enabled_mods: folders.map((folder) => `mod/${folder}.mod`) }),
 });
 
-/** The mod `own` in a user folder that has these files too. */
+/** The mod `own` in a user folder that has these files too, each newer than the one before. */
 function planned(game: GameId, files: Record<string, string | Uint8Array>, playset = true) {
   const user = tempFolder({ ...mod('own'), ...files });
+  Object.keys(files).forEach((file, index) => utimesSync(join(user, file), 1e9, 1e9 + 10 * index));
   const input = {
     folders: [join(user, 'mod/own')],
     storage: tempFolder(),
     overrides: { game, playset, rules: EXAMPLE_RULES },
   };
-  const setup = planWorkspace(input, { machine: { steamRoots: () => [], documents: () => [] } });
+  const setup = planWorkspace(input, { machine: { steamRoots: () => [], documents: () => [] }, readLauncherDatabase });
   const [{ plan, notices }] = setup.projects;
   const messages = notices.filter(({ id }) => id === 'playset').map(({ message }) => message);
   return { user, setup, plan, messages, order: plan.layers.map(({ name }) => name).join(' ') };
@@ -88,7 +95,6 @@ describe('a playset', () => {
       ...zipped('cut', zip(SHARED).slice(0, 90)),
       ...zipped('stray', zip('../../outside.txt')),
       ...enabled('good', 'cut', 'stray', 'absent'),
-      'launcher-v2.sqlite': 'not a database',
     });
     expect(order).toBe('good own');
     expect(openEngine(plan).query('overrides', undefined).files).toMatchObject([{ loser: { layer: 'good' } }]);
@@ -104,5 +110,62 @@ describe('a playset', () => {
     [{ 'dlc_load.json': '{"mods": 1' }, 'has an unknown layout'],
   ])('that cannot be read leaves the mod loaded', (files, why) => {
     expect(planned('stellaris', files)).toMatchObject({ order: 'own', messages: [expect.stringContaining(why)] });
+  });
+});
+
+describe("the launcher's database", async () => {
+  const DATABASE = 'launcher-v2.sqlite';
+  const mods = { ...mod('a'), ...mod('b'), ...mod('off'), ...mod('listed') };
+  const chosen = await launcherDatabase();
+  const list = enabled('listed');
+
+  test('gives the active playset, unless the list that the game was given is newer', () => {
+    expect(planned('stellaris', { ...mods, ...list, [DATABASE]: chosen })).toMatchObject({
+      order: 'b a own',
+      messages: [],
+    });
+    expect(planned('stellaris', { ...mods, [DATABASE]: chosen, ...list }).order).toBe('listed own');
+  });
+
+  test('of an old launcher has hexadecimal positions, and no DLC', async () => {
+    const old = await launcherDatabase(`
+      DROP TABLE playsets_dlcs; DELETE FROM playsets WHERE isRemoved; ALTER TABLE playsets DROP COLUMN isRemoved;
+      DROP TABLE playsets_mods; CREATE TABLE playsets_mods (playsetId, modId, enabled, position varchar);
+      INSERT INTO playsets_mods VALUES ('now', 'b', 1, '0000001010'), ('now', 'a', 1, '000000100a')`);
+    expect(planned('stellaris', { ...mods, [DATABASE]: old }).order).toBe('a b own');
+  });
+
+  const endless = 'WITH RECURSIVE r(id) AS (SELECT 1 UNION ALL SELECT id FROM r) SELECT id, 1 isActive FROM r';
+  test.each([
+    ['not a database', { [DATABASE]: 'text '.repeat(100) }],
+    ['malformed', { [DATABASE]: chosen.slice(0, 5000) }],
+    ['unknown layout', { [DATABASE]: await launcherDatabase('ALTER TABLE playsets_mods RENAME position TO rank') }],
+    [
+      'unknown layout',
+      { [DATABASE]: await launcherDatabase(`DROP TABLE playsets; CREATE VIEW playsets AS ${endless}`) },
+    ],
+    ['no playset in it is active', { [DATABASE]: await launcherDatabase('UPDATE playsets SET isActive = 0') }],
+    ['locked', { [DATABASE]: chosen, [`${DATABASE}-journal`]: 'pages' }],
+  ])('that is of no use says "%s", and the rest still loads', (why, files) => {
+    const messages = [expect.stringMatching(`${DATABASE} cannot be used .*${why}`)];
+    expect(planned('stellaris', { ...mods, ...list, ...files })).toMatchObject({ order: 'listed own', messages });
+    expect(planned('stellaris', { ...mods, ...files })).toMatchObject({ order: 'own', messages });
+  });
+
+  test('is read again when its lock ends', () => {
+    const { user, setup } = planned('stellaris', { [DATABASE]: chosen, [`${DATABASE}-wal`]: 'pages' });
+    rmSync(join(user, `${DATABASE}-wal`));
+    expect(setup.isStale()).toBe(true);
+  });
+
+  test.each([
+    ['overrides', 'own replaces the file of b'],
+    ['check', "The playset's mod mod/a.mod is not loaded"],
+  ])('is read, and left as it is, by the command %s', async (command, said) => {
+    const user = tempFolder({ ...mod('own'), ...mod('b'), [DATABASE]: chosen });
+    const args = [CLI, command, join(user, 'mod/own'), '--game', 'stellaris', '--rules', EXAMPLE_RULES, '--playset'];
+    const { stdout, stderr } = await promisify(execFile)(process.execPath, args, { env: homeEnv(tempFolder()) });
+    expect(stdout + stderr).toContain(said);
+    expect(readFileSync(join(user, DATABASE)).equals(chosen)).toBe(true);
   });
 });

@@ -10,6 +10,7 @@ import {
 } from '../../engine/api';
 import {
   isDownloadDue,
+  loadLauncherDatabaseReader,
   planWorkspace,
   updateRules,
   type Overrides,
@@ -43,7 +44,9 @@ async function planWithRules(
   failedDownloads = new Map<string, string>(),
   tried = new Set<string>(),
 ): Promise<WorkspaceSetup> {
-  const setup = planWorkspace(input, { failedDownloads });
+  let setup = planWorkspace(input, { failedDownloads });
+  if (setup.projects.some(({ needsDatabaseReader }) => needsDatabaseReader))
+    setup = planWorkspace(input, { failedDownloads, readLauncherDatabase: await loadLauncherDatabaseReader() });
   const due = setup.projects.filter(({ remote }) => remote && !tried.has(remote.archiveUrl) && isDownloadDue(remote));
   for (const { remote, rules } of due) {
     tried.add(remote!.archiveUrl);

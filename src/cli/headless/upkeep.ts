@@ -23,12 +23,12 @@ function fileLines({ file, loser, by, winner, identical, dropped }: FileOverride
   ];
 }
 
-function definitionLines({ type, id, strategy, winner, losers, others }: DefinitionOverride): string[] {
+function definitionLines({ type, id, language, strategy, winner, losers, others }: DefinitionOverride): string[] {
   const undecided = strategy === 'error' ? 'clashes' : winner || strategy === 'merge' ? 'merges' : 'may win';
   const line = (verb: string, copy: DefinitionOverride['losers'][number]): string =>
     `  ${copy.layer} ${verb}: ${copy.file}:${copy.line}`;
   return [
-    `${type} ${id}`,
+    `${type} ${id}${language ? ` (${language})` : ''}`,
     ...(winner ? [line('wins', winner)] : []),
     ...others.map((copy) => line(undecided, copy)),
     ...losers.map((copy) => line('loses', copy)),

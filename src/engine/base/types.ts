@@ -62,6 +62,8 @@ export interface Layer {
   replacePaths: readonly string[];
   /** The user's own install of the game, whose links no mod has made. */
   followsAllLinks?: boolean;
+  /** A DLC's zip. `root` has its text files, and the rest is read from here. */
+  archive?: string;
   /** It is enabled in the launcher, but no opened mod builds on it. */
   isOnlyInPlayset?: boolean;
 }

@@ -12,6 +12,7 @@ import { matchesAny } from './patterns';
 import { bytesOfText, contentOf, hasByteOrderMark, MAX_TEXT_BYTES, readBinary, readFromDisk } from './reader';
 import { Content, holdsDefines, SourceFile, type FileKind } from './source-file';
 import { isUnchanged, stampOf } from './stamp';
+import { ZippedAssets } from './zipped-assets';
 
 const KINDS: Record<string, FileKind | undefined> = {
   txt: 'script',
@@ -40,6 +41,7 @@ interface LayerFiles {
   hidden: Set<string>;
   /** Its files that are not assets. */
   readable: SourceFile[];
+  zipped?: ZippedAssets;
 }
 
 /** The files of all layers: which exist, which are overridden, and which text of each counts. */
@@ -70,6 +72,7 @@ export class Workspace {
       layer,
       root: roots[rank],
       readable: [],
+      zipped: layer.archive ? new ZippedAssets(roots[rank], layer.archive) : undefined,
       hidden: new Set(plan.layers.slice(rank + 1).flatMap(({ replacePaths }) => replacePaths.map(normalisePath))),
       folder: new Folder(roots[rank], '', {
         enters: (absolute) => !roots.includes(absolute),
@@ -91,7 +94,10 @@ export class Workspace {
   }
 
   *scan(): Generator<void> {
-    for (const { folder } of this.layers) yield* folder.update();
+    for (const [rank, { folder, zipped }] of this.layers.entries()) {
+      yield* folder.update();
+      for (const [absolute, { path }] of zipped?.entries ?? []) this.noteAppeared(absolute, path, rank, false);
+    }
     this.gameCopy.takeChange();
   }
 
@@ -233,7 +239,7 @@ export class Workspace {
   /** An asset's bytes, which are not kept. Throws when they cannot be had, saying why. */
   readAsset(file: SourceFile, limit: number): Buffer {
     if (!this.staysInProject(file.absolute, file.layer)) throw new Error(leadsOutside(this.plan));
-    return readBinary(file.absolute, limit);
+    return this.layers[file.rank].zipped?.read(file.absolute, limit) ?? readBinary(file.absolute, limit);
   }
 
   private limitOf(file: SourceFile): number {

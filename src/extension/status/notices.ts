@@ -59,6 +59,8 @@ export function noticeProblem({ id, message, subject = '' }: Notice, { detection
       };
     case 'badGamePath':
       return { message, remedy: findGame, severe: true };
+    case 'badDlc':
+      return { message, remedy: findGame, severe: false };
     case 'missingDependency':
       return {
         message: l10n.t('The dependency "{0}" is not loaded, so names that it may define are not checked.', subject),

@@ -55,7 +55,7 @@ function fileRow({ file, loser, by, winner, dropped }: FileOverride): Row {
   return row(basename(file), description, used.length > 0 ? 'warning' : 'file', command, drops ? children : undefined);
 }
 
-function definitionRow({ type, id, strategy, winner, losers, others }: DefinitionOverride): Row {
+function definitionRow({ type, id, language, strategy, winner, losers, others }: DefinitionOverride): Row {
   const undecided =
     strategy === 'error' ? l10n.t('clashes') : winner || strategy === 'merge' ? l10n.t('merges') : l10n.t('may win');
   const copies = [...(winner ? [winner] : []), ...others, ...losers];
@@ -71,7 +71,9 @@ function definitionRow({ type, id, strategy, winner, losers, others }: Definitio
     });
   const own = copies.find(({ origin }) => origin === 'workspace');
   const compare = own && { title: '', command: 'cwtoolsBridge.compareWithGame', arguments: [own] };
-  return row(id, type, 'symbol-class', compare, children);
+  return language
+    ? row(id, language, 'symbol-text', undefined, children)
+    : row(id, type, 'symbol-class', compare, children);
 }
 
 function groupsOf(files: FileOverride[], definitions: DefinitionOverride[]): Row[] {
@@ -101,7 +103,13 @@ function groupsOf(files: FileOverride[], definitions: DefinitionOverride[]): Row
     ...group(
       l10n.t('Overridden and merged definitions'),
       'layers',
-      definitions.filter((each) => !isLost(each)),
+      definitions.filter((each) => !isLost(each) && !each.language),
+      definitionRow,
+    ),
+    ...group(
+      l10n.t('Overridden localisation keys'),
+      'symbol-text',
+      definitions.filter((each) => !isLost(each) && each.language),
       definitionRow,
     ),
   ];

@@ -1,10 +1,11 @@
 /** What the mods replace, merge with and lose to, by file and by definition. */
 import { readFileSync } from 'node:fs';
-import { relative, resolve } from 'node:path';
+import { dirname, relative, resolve } from 'node:path';
 import { addTo } from '../../base/add-to';
-import { uniqueBy } from '../../base/collections';
+import { groupBy, uniqueBy } from '../../base/collections';
 import { compare } from '../../base/compare';
-import type { Origin } from '../../base/types';
+import type { Layer, Origin } from '../../base/types';
+import { type Outcome, whoWins } from '../../db/overrides';
 import { type DroppedArgs, droppedButUsed } from '../../lints/dropped';
 import { type Declaration, findDeclarations, loadedFiles, outcomeOf } from '../../model/declarations';
 import { droppedWith, isHidden } from '../../model/dropped';
@@ -13,6 +14,7 @@ import type { Project } from '../../resolve/project';
 import type { Strategy } from '../../schema/dialect';
 import { Folder, statOf } from '../../setup/detection/folder';
 import { dataFolder } from '../../setup/detection/install';
+import { isDlcText, unpacked } from '../../setup/planning/archive';
 import type { SourceFile } from '../../vfs/source-file';
 import { lineAt, miss, type Line, type Miss } from '../answer';
 import { normalised } from './merge';
@@ -42,6 +44,8 @@ export interface FileOverride {
 export interface DefinitionOverride {
   type: string;
   id: string;
+  /** Of a localisation key, whose type is `localisation`. */
+  language?: string;
   strategy: Strategy;
   /** Null where the copies merge, where they clash, and where the game's choice is not known. */
   winner: (Copy & Line) | null;
@@ -58,7 +62,7 @@ const isText = ({ kind, key }: SourceFile): boolean => kind !== 'asset' || /\.(l
 
 /** Those in which an opened mod has a part, and those between two other mods. */
 export function overrides(project: Project): { files: FileOverride[]; definitions: DefinitionOverride[] } {
-  return { files: fileOverrides(project), definitions: definitionOverrides(project) };
+  return { files: fileOverrides(project), definitions: [...definitionOverrides(project), ...textOverrides(project)] };
 }
 
 function fileOverrides(project: Project): FileOverride[] {
@@ -109,33 +113,64 @@ function areAlike({ workspace }: Project, ours: SourceFile, theirs: SourceFile):
   }
 }
 
-function definitionOverrides(project: Project): DefinitionOverride[] {
-  const { rules, names } = project;
-  const declared = findDeclarations(project, { sets: rules.typeOfSet, files: loadedFiles(project).filter(isMods) });
+function isContested(copies: Declaration[]): boolean {
+  const layers = new Set(copies.map(({ file }) => file.layer));
+  const mods = [...layers].filter(({ origin }) => origin !== 'vanilla');
+  return layers.size > 1 && (mods.length > 1 || mods[0]?.origin === 'workspace');
+}
+
+function fatesOf(
+  project: Project,
+  { strategy, ranked, winner, losers }: Outcome<Declaration>,
+): Omit<DefinitionOverride, 'type' | 'id'> {
   const shown = ({ file, start }: Declaration): Copy & Line => ({
     ...copyOf(file),
     line: lineAt(project, file, start),
   });
+  return {
+    strategy,
+    winner: winner ? shown(winner) : null,
+    losers: losers.map(shown),
+    others: ranked.filter((each) => each !== winner && !losers.includes(each)).map(shown),
+  };
+}
+
+function definitionOverrides(project: Project): DefinitionOverride[] {
+  const { rules, names } = project;
+  const declared = findDeclarations(project, { sets: rules.typeOfSet, files: loadedFiles(project).filter(isMods) });
   const isShared = ({ set, name }: Declaration): boolean => project.definers(set, names.fold(name)).length > 1;
   const contested = uniqueBy(declared, (each) => symbolKey(project, each))
     .filter(isShared)
-    .map((each) => ({ declaration: each, ...outcomeOf(project, each) }))
-    .filter(({ ranked }) => {
-      const layers = new Set(ranked.map(({ file }) => file.layer));
-      const mods = [...layers].filter(({ origin }) => origin !== 'vanilla');
-      return layers.size > 1 && (mods.length > 1 || mods[0].origin === 'workspace');
-    });
+    .map((each) => ({ declaration: each, outcome: outcomeOf(project, each) }))
+    .filter(({ outcome }) => isContested(outcome.ranked));
   // Several types may claim one statement.
   return uniqueBy(contested, ({ declaration }) => placeKey(declaration))
-    .map(({ declaration: { set, name }, strategy, ranked, winner, losers }) => ({
+    .map(({ declaration: { set, name }, outcome }) => ({
       type: rules.typeOfSet.get(set)?.name ?? '',
       id: names.text(name),
-      strategy,
-      winner: winner ? shown(winner) : null,
-      losers: losers.map(shown),
-      others: ranked.filter((each) => each !== winner && !losers.includes(each)).map(shown),
+      ...fatesOf(project, outcome),
     }))
     .sort((a, b) => compare(a.type, b.type) || compare(a.id, b.id));
+}
+
+/** In the languages that are checked, since the game's other ones are not loaded. */
+function textOverrides(project: Project): DefinitionOverride[] {
+  const { names, plan } = project;
+  const files = loadedFiles(project, 'localisation');
+  return plan.settings.languages.flatMap((language) => {
+    const sets = new Set([project.sets.localisation(language)]);
+    const ofMods = new Set(findDeclarations(project, { sets, files: files.filter(isMods) }).map(({ name }) => name));
+    const copies = findDeclarations(project, { sets, files, test: (name) => ofMods.has(name) });
+    return [...groupBy(copies, ({ name }) => name)]
+      .filter(([, ofKey]) => ofKey.length > 1 && isContested(ofKey))
+      .map(([name, ofKey]) => ({
+        type: 'localisation',
+        id: names.text(name),
+        language,
+        ...fatesOf(project, whoWins(project, names.fold(name), ofKey)),
+      }))
+      .sort((a, b) => compare(a.id, b.id));
+  });
 }
 
 export interface ReplacedText {
@@ -146,6 +181,12 @@ export interface ReplacedText {
   old?: string;
 }
 
+/** `path` is the layer's folder or zip in the old game, which may lack that DLC. */
+function oldFolderOf({ root, archive }: Layer, path: string): Folder[] {
+  if (!archive) return [new Folder(path)];
+  return statOf(path) ? [new Folder(unpacked(path, dirname(dirname(root)), isDlcText))] : [];
+}
+
 /** Every text file of the opened mods, with the files that it replaces now and replaced in the game at `from`. */
 export function replacedTexts(project: Project, { from }: { from?: string }): ReplacedText[] | Miss {
   const { workspace, plan, game } = project;
@@ -153,8 +194,8 @@ export function replacedTexts(project: Project, { from }: { from?: string }): Re
   if (ofGame.length === 0) return miss('no_game', `${game.title} is not loaded. Give its folder, and try again.`);
   const main = ofGame.find(({ name }) => name === game.title) ?? ofGame[0];
   const oldMain = from === undefined ? undefined : (dataFolder(new Folder(from), game)?.path ?? from);
-  const oldLayers = ofGame.flatMap(({ root }) =>
-    oldMain ? new Folder(resolve(oldMain, relative(main.root, root))) : [],
+  const oldLayers = ofGame.flatMap((layer) =>
+    oldMain ? oldFolderOf(layer, resolve(oldMain, relative(main.root, layer.archive ?? layer.root))) : [],
   );
   const texts = workspace.files
     .filter((file) => file.layer.origin === 'workspace' && file.onDisk && isContent(file) && isText(file))

@@ -17,6 +17,7 @@ export interface Descriptor {
   /** Relative to the mod. */
   file: string;
   name?: string;
+  /** From a mod's metadata, or a DLC's `pops_id`. */
   id?: string;
   /** The launcher's id of its game. */
   game?: string;
@@ -56,6 +57,7 @@ export function readModFile(folder: Folder, file: string): Descriptor | undefine
   return {
     file: relative(folder.path, path),
     name: values('name')[0],
+    id: values('pops_id')[0],
     path: values('path')[0]
       ?.replace(/[\\/]+/g, '/')
       .replace(/\/$/, ''),

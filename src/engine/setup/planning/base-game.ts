@@ -6,16 +6,19 @@ import { Folder } from '../detection/folder';
 import { dataFolder, installedAround, modAround } from '../detection/install';
 import type { Game } from '../game';
 import { howToAllow, isSameFolder, realPath, type Reach } from '../reach';
+import { isDlcText, unpacked } from './archive';
+import { type Dlc, installedDlc } from './dlc';
 import type { Notice } from './input';
 
 /** Beside `game`, lowest first. */
 const ENGINE_FOLDERS = ['clausewitz', 'jomini'];
-const DLC_FOLDERS = ['integrated_dlc', 'dlc'];
 
 export interface BaseGame {
   /** Empty when the game was not found. */
   layers: Layer[];
   notices: Notice[];
+  /** The zips of its DLC, loaded or not. */
+  inputs?: string[];
 }
 
 /** A folder that is said to hold the game. */
@@ -27,25 +30,37 @@ export interface Candidate {
   reach?: Reach;
 }
 
-function layersOf(data: Folder, game: Game, games: GameCatalogue): Layer[] {
-  const layer = (folder: Folder, name = folder.name): Layer => ({
-    root: folder.path,
-    name,
-    origin: 'vanilla',
-    replacePaths: [],
-  });
-  const install = data.name.toLowerCase() === 'game' ? data.parent : undefined;
-  const engine = ENGINE_FOLDERS.flatMap((name) => install?.folder(name) ?? []);
-  const dlc = DLC_FOLDERS.flatMap((name) => data.folder(name)?.folders ?? []).filter((folder) =>
-    hasContent(folder, games),
-  );
-  return [...engine.map((folder) => layer(folder)), layer(data, game.title), ...dlc.map((folder) => layer(folder))];
+export interface DlcChoices {
+  /** Where zips are unpacked. */
+  archives: string;
+  /** As the launcher names them. */
+  disabled: string[];
 }
 
-/** The folders whose stamps change when a DLC comes or goes. */
-export function dlcFoldersOf(root: string): string[] {
-  const parents = DLC_FOLDERS.flatMap((name) => new Folder(root).folder(name) ?? []);
-  return parents.flatMap((parent) => [parent, ...parent.folders]).map(({ path }) => path);
+/** A folder or a zip of the game. */
+type Part = Pick<Dlc, 'name' | 'path'> & Partial<Dlc>;
+
+function partsOf(data: Folder, game: Game, games: GameCatalogue, { disabled }: DlcChoices): Part[] {
+  const install = data.name.toLowerCase() === 'game' ? data.parent : undefined;
+  const engine = ENGINE_FOLDERS.flatMap((name) => install?.folder(name) ?? []);
+  const off = new Set(disabled.map((id) => id.replaceAll('\\', '/').toLowerCase()));
+  const dlc = installedDlc(data, games).filter(({ ids }) => !ids.some((id) => off.has(id)));
+  return [...engine, { name: game.title, path: data.path }, ...dlc];
+}
+
+function loaded(parts: Part[], { archives }: DlcChoices): BaseGame {
+  const notices: Notice[] = [];
+  const layers = parts.flatMap(({ name, path, isZipped }): Layer[] => {
+    try {
+      const place = isZipped ? { root: unpacked(path, archives, isDlcText), archive: path } : { root: path };
+      return [{ ...place, name, origin: 'vanilla', replacePaths: [] }];
+    } catch (error) {
+      const message = `The DLC ${name} is not loaded, so its names are unknown: ${(error as Error).message}.`;
+      notices.push({ id: 'badDlc', message });
+      return [];
+    }
+  });
+  return { layers, notices, inputs: parts.flatMap(({ path, isZipped }) => (isZipped ? path : [])) };
 }
 
 /**
@@ -71,6 +86,7 @@ export function baseGameAt(
   game: Game,
   games: GameCatalogue,
   mods: string[],
+  dlc: DlcChoices,
 ): BaseGame {
   const install = new Folder(path);
   const refusal = (why: string): Notice => ({
@@ -80,18 +96,23 @@ export function baseGameAt(
   const why = whyNotGame(games, path, game, mods);
   if (why) return { layers: [], notices: [refusal(why)] };
   const data = dataFolder(install, game) ?? install;
-  const layers = layersOf(data, game, games);
-  if (!reach) return { layers: layers.map((layer) => ({ ...layer, followsAllLinks: true })), notices: [] };
-  const withoutLinks = (root: string): string => resolve(realPath(path), relative(path, root));
-  const isPermitted = ({ root }: Layer): boolean =>
-    reach.permitsFolder(root, (real) => relative(real, withoutLinks(root)) === '');
-  const strays = layers.filter((layer) => !isPermitted(layer));
-  return {
-    layers: strays.some(({ root }) => root === data.path) ? [] : layers.filter((layer) => !strays.includes(layer)),
-    notices: strays.map(({ root }) =>
-      refusal(`Its folder ${root} is a link that leads out of it. ${howToAllow(reach)}`),
+  const parts = partsOf(data, game, games, dlc);
+  if (!reach) {
+    const base = loaded(parts, dlc);
+    return { ...base, layers: base.layers.map((layer) => ({ ...layer, followsAllLinks: true })) };
+  }
+  const withoutLinks = (part: string): string => resolve(realPath(path), relative(path, part));
+  const isPermitted = (part: Part): boolean =>
+    reach.permitsFolder(part.path, (real) => relative(real, withoutLinks(part.path)) === '');
+  const strays = parts.filter((part) => !isPermitted(part));
+  const isRefused = strays.some((part) => part.path === data.path);
+  const base = loaded(isRefused ? [] : parts.filter((part) => !strays.includes(part)), dlc);
+  const refusals = strays.map((part) =>
+    refusal(
+      `Its ${part.isZipped ? 'file' : 'folder'} ${part.path} is a link that leads out of it. ${howToAllow(reach)}`,
     ),
-  };
+  );
+  return { ...base, notices: [...refusals, ...base.notices] };
 }
 
 export function missingGame(game: Game): BaseGame {

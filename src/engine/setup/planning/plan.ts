@@ -6,10 +6,12 @@ import { checkDescriptors } from '../detection/descriptor-faults';
 import { Folder, stampOf, statOf, withFailedReads } from '../detection/folder';
 import type { Game } from '../game';
 import type { Layer, ProjectPlan } from '../../base/types';
-import { baseGameAt, dlcFoldersOf, missingGame, type BaseGame } from './base-game';
+import { baseGameAt, missingGame, type BaseGame, type DlcChoices } from './base-game';
 import { detectWith } from './detect-project';
+import { dlcFoldersOf } from './dlc';
 import { findOwnDumps } from './dumps';
 import type { Notice, SetupInput, UserSettings } from './input';
+import type { LauncherDatabaseReader } from './launcher';
 import { findSteamInstall, modCollections, thisMachine, userFolders, type Machine } from './machine';
 import { findMembers, type Member } from './members';
 import { modsIn, readMod, stackMods } from './mods';
@@ -27,6 +29,8 @@ export interface ProjectSetup extends RulesSource {
   isGameDecided: boolean;
   supportedVersion?: string;
   editing: EditingSettings;
+  /** Its playset is in the launcher's database. Plan again with `readLauncherDatabase`. */
+  needsDatabaseReader?: boolean;
 }
 
 export interface WorkspaceSetup {
@@ -42,6 +46,7 @@ export interface Circumstances {
   machine?: Machine;
   /** Why rules could not be downloaded, by archive address. */
   failedDownloads?: ReadonlyMap<string, string>;
+  readLauncherDatabase?: LauncherDatabaseReader;
 }
 
 interface Context extends Circumstances {
@@ -67,11 +72,11 @@ function settingsFor({ folders, settings, overrides, inEditor }: SetupInput, gam
 }
 
 /** `mods` are the roots of all mods in the plan. */
-function chooseBaseGame(game: Game, members: Member[], mods: string[], context: Context): BaseGame {
+function chooseBaseGame(game: Game, members: Member[], mods: string[], dlc: DlcChoices, context: Context): BaseGame {
   const { games, input, settings, machine } = context;
   const at = (path: string, source: string, isModsChoice = false): BaseGame => {
     const reach = isModsChoice || settings.reach.isInOpenedFolder(path) ? settings.reach : undefined;
-    return baseGameAt({ path, source, reach }, game, games, mods);
+    return baseGameAt({ path, source, reach }, game, games, mods, dlc);
   };
   const { gamePath, closedWorld } = input.overrides ?? {};
   const opened = members.find((member) => member.isBaseGame);
@@ -98,13 +103,20 @@ function planGame(game: Game, members: Member[], context: Context): ProjectSetup
   const rootsOf = (some: { root: string }[]): string[] => some.map(({ root }) => root);
   const collections = closedWorld ? [] : modCollections(game, machine, rootsOf(mods));
   const stack = stackMods(mods, given, modsIn(collections, settings.reach, games));
-  const base = chooseBaseGame(game, members, rootsOf(stack.layers), context);
   const source = chooseRules(game, input, settings, context.failedDownloads);
   const archives = join(input.overrides?.cache || (input.storage ?? defaultStorage()), 'archives');
   const playset =
     mods.length > 0 && (input.overrides?.playset ?? settings.flag('playset'))
-      ? readPlayset(userFolders(game, stack.layers, machine), { game, games, reach: settings.reach, archives })
+      ? readPlayset(userFolders(game, stack.layers, machine), {
+          game,
+          games,
+          reach: settings.reach,
+          archives,
+          readDatabase: context.readLauncherDatabase,
+        })
       : undefined;
+  const dlc = { archives, disabled: playset?.disabledDlc ?? [] };
+  const base = chooseBaseGame(game, members, rootsOf(stack.layers), dlc, context);
   const layers = [...base.layers, ...(playset ? withPlayset(stack.layers, playset) : stack.layers)];
   const dumps = findOwnDumps(game, layers, source.rules, machine);
   const checks = settings.checks(game);
@@ -114,6 +126,7 @@ function planGame(game: Game, members: Member[], context: Context): ProjectSetup
     ...source,
     inputs: [
       ...(source.inputs ?? []),
+      ...(base.inputs ?? []),
       ...dumps.inputs,
       ...descriptors.map(({ file }) => file),
       ...(playset?.inputs ?? []),
@@ -132,6 +145,7 @@ function planGame(game: Game, members: Member[], context: Context): ProjectSetup
     },
     folders: [...new Set(members.flatMap((member) => member.folders))],
     isGameDecided: members.some(({ isDecided }) => isDecided),
+    needsDatabaseReader: playset?.needsDatabaseReader,
     supportedVersion: top?.descriptor?.supportedVersion,
     editing: settings.editing,
     notices: [
@@ -166,12 +180,12 @@ function planRuleSet(folder: string, { games, settings }: Context): ProjectSetup
 }
 
 /** The paths that decide how a layer beneath the opened mods is planned. */
-function inputsOf({ root, origin }: Layer): string[] {
-  if (origin === 'workspace') return [];
+function inputsOf({ root, origin, archive }: Layer): string[] {
+  if (origin === 'workspace' || archive) return [];
   return [root, ...(origin === 'vanilla' ? dlcFoldersOf(root) : [join(root, DESCRIPTOR), join(root, METADATA)])];
 }
 
-/** Decides what to load for the opened folders. It reads the disk, downloads nothing, and writes only unpacked mods. */
+/** Decides what to load for the opened folders. It reads the disk, downloads nothing, and writes only unpacked zips. */
 export function planWorkspace(
   games: GameCatalogue,
   input: SetupInput,

@@ -1,26 +1,23 @@
-/**
- * The mods that the launcher has enabled. It reads the list that the launcher hands to the game, and never the
- * launcher's database, which may be locked and whose layout changes.
- */
+/** The mods that the launcher has enabled, in the order in which the game loads them. */
 import { resolve } from 'node:path';
 import { compare } from '../../base/compare';
 import type { Layer } from '../../base/types';
 import type { GameCatalogue } from '../catalogue';
 import { readModFile, type Descriptor } from '../detection/descriptor';
 import { isModOrGame } from '../detection/detection';
-import { Folder, isFolder, isObject, statOf, type JsonObject } from '../detection/folder';
+import { Folder, isFolder } from '../detection/folder';
 import type { Game } from '../game';
 import { isSameFolder, type Reach } from '../reach';
-import { unpackedMod } from './archive';
+import { unpacked } from './archive';
 import type { Notice } from './input';
+import { readLauncher, type LauncherChoice, type LauncherDatabaseReader } from './launcher';
 import { readMod, stackMods, type Mod } from './mods';
 
-export interface Playset {
+export interface Playset extends Pick<LauncherChoice, 'inputs' | 'needsDatabaseReader'> {
   /** Lowest first. */
   mods: Mod[];
+  disabledDlc: string[];
   notices: Notice[];
-  /** The files that decide it. */
-  inputs: string[];
 }
 
 export interface PlaysetContext {
@@ -29,32 +26,22 @@ export interface PlaysetContext {
   reach: Reach;
   /** Where zipped mods are unpacked. */
   archives: string;
+  readDatabase?: LauncherDatabaseReader;
 }
-
-const objects = (value: unknown): JsonObject[] | undefined =>
-  Array.isArray(value) ? value.filter(isObject) : undefined;
-
-/** By the name of a list: its entries, which are `.mod` files or folders. */
-const LISTS: Record<string, (json: JsonObject) => unknown> = {
-  'dlc_load.json': (json) => json.enabled_mods,
-  'content_load.json': (json) => objects(json.enabledMods)?.map(({ path }) => path),
-  'playsets.json': (json) =>
-    objects(objects(json.playsets)?.find(({ isActive }) => isActive)?.orderedListMods)
-      ?.filter(({ isEnabled }) => isEnabled)
-      .map(({ path }) => path),
-};
 
 const notice = (message: string): Notice => ({ id: 'playset', message });
 
 /** Throws why the mod cannot be loaded. */
 function modAt(user: Folder, entry: string, { games, reach, archives }: PlaysetContext): Mod {
   const isLauncherFile = /\.mod$/i.test(entry);
-  const descriptor: Partial<Descriptor> | undefined = isLauncherFile ? readModFile(user, entry) : { path: entry };
+  const direct =
+    /\.(zip|bin)$/i.test(entry) && !isFolder(resolve(user.path, entry)) ? { archive: entry } : { path: entry };
+  const descriptor: Partial<Descriptor> | undefined = isLauncherFile ? readModFile(user, entry) : direct;
   const place = descriptor?.path ?? descriptor?.archive;
   if (!place) throw new Error(descriptor ? 'it names no folder or archive' : 'there is no such file');
   const path = resolve(user.path, place);
   if (reach.isOnOtherShare(path)) throw new Error(`${path} is on a network share`);
-  const root = descriptor?.path ? path : unpackedMod(path, archives);
+  const root = descriptor?.path ? path : unpacked(path, archives);
   if (!isFolder(root)) throw new Error(`there is no folder ${root}`);
   if (!reach.permitsFolder(root, (real) => isModOrGame(real, games))) throw new Error(`${path} holds no mod`);
   const mod = readMod(new Folder(root));
@@ -64,27 +51,16 @@ function modAt(user: Folder, entry: string, { games, reach, archives }: PlaysetC
 
 export function readPlayset(userFolders: string[], context: PlaysetContext): Playset {
   const { game } = context;
-  const lists = userFolders.flatMap((path) =>
-    Object.keys(LISTS).map((name) => ({ user: new Folder(path), name, file: resolve(path, name) })),
-  );
-  const inputs = lists.map(({ file }) => file);
-  const modified = ({ file }: { file: string }): number => statOf(file)?.mtimeMs ?? 0;
-  const [list] = lists.filter(modified).sort((a, b) => modified(b) - modified(a));
-  const entries = list && LISTS[list.name](list.user.json(list.name) ?? {});
-  if (!Array.isArray(entries)) {
-    const why = list
-      ? `${list.file} cannot be read, or has an unknown layout`
-      : `${game.title} has no list of enabled mods`;
-    return {
-      mods: [],
-      inputs,
-      notices: [notice(`The playset is not loaded: ${why}. Start the game from its launcher.`)],
-    };
+  const { list, faults, ...sources } = readLauncher(userFolders, context.readDatabase);
+  if (!list) {
+    const why = faults.join(', and ') || `${game.title} has no list of enabled mods`;
+    const notices = [notice(`The playset is not loaded: ${why}. Start the game from its launcher.`)];
+    return { ...sources, mods: [], disabledDlc: [], notices };
   }
 
-  const notices: Notice[] = [];
+  const notices = faults.map((fault) => notice(`${fault}, so the playset is the one in ${list.file}.`));
   const order = game.footprint?.modOrder;
-  const paths = entries.map((entry) => String(entry).replaceAll('\\', '/'));
+  const paths = list.mods.map((entry) => entry.replaceAll('\\', '/'));
   const mods = (order === 'lastFileName' ? paths.sort(compare) : paths).flatMap((entry) => {
     try {
       return modAt(list.user, entry, context);
@@ -96,7 +72,8 @@ export function readPlayset(userFolders: string[], context: PlaysetContext): Pla
   if (order === 'firstName') mods.sort((a, b) => compare(b.name, a.name));
   // Where the game sorts the mods itself, it also puts each above those that it depends on.
   const roots = order ? stackMods([], mods, [].values()).layers.map(({ root }) => root) : [];
-  return { mods: mods.sort((a, b) => roots.indexOf(a.root) - roots.indexOf(b.root)), notices, inputs };
+  mods.sort((a, b) => roots.indexOf(a.root) - roots.indexOf(b.root));
+  return { ...sources, mods, disabledDlc: list.disabledDlc, notices };
 }
 
 /**
