@@ -2,6 +2,7 @@
 import { join } from 'node:path';
 import type { LiveEngine } from '../../src/engine/live-engine';
 import { Slot } from '../../src/engine/syntax/tree';
+import { readAsEveryDump } from './formats';
 import type { Dice, Language } from './inputs';
 import { askEverything, assertSound, open, PARSERS, type Subject } from './targets';
 
@@ -85,6 +86,8 @@ export const GROWTH = {
     const leads = ['', dice.soup(language, 3)];
     compare(subject, dice, [name, language, leads], (text) => parse(Buffer.from(text)));
   },
+  'dump-growth': (subject: Subject, dice: Dice) => () =>
+    compare(subject, dice, ['dump', 'dump', ['', dice.soup('dump', 3)]], (text) => readAsEveryDump(Buffer.from(text))),
   'engine-growth': (subject: Subject, dice: Dice) => {
     const engine = open(subject, { closedWorld: true });
     const caller = 'caller = { inline_script = { script = fuzz A = b } a = { A = b } }';

@@ -23,6 +23,19 @@ const TOKENS = {
     ...words('alias[effect:a]= alias_name[effect] alias_match_left[effect] alias_keys_field[effect] single_alias[a]='),
     ...['single_alias_right[a]', '\n## cardinality = ', '\n## scope = ', '\n## replace_scope = {', '\n### ', 'a = { '],
   ],
+  json: [...COMMON, ...words(', null true [] {} "" "a" "name" "path": [null] .. / \\u0000')],
+  log: [
+    ...COMMON,
+    ...words('FILE FILE: (FILE: "FILE" \' ( ) , 0 7 99999999999999999999999 lighthouse.1 ==> <== \x1b \n[0]:'),
+    ...['\n[12:00:00][a.cpp:1]: ', '\n[a.h:2]:', '\n[12:00:00][E][a.cpp:1]: ', 'Error: "', '" in file: "', ' file: '],
+    ...[' near line: ', ' line: ', ' at line ', '(line ', 'Parsing Errors. File: "FILE", Error:\n', 'Key: '],
+  ],
+  dump: [
+    ...COMMON,
+    ...['\n--------------------\n', '\n## a\n', '\na - ', '\nSupported Scopes: ', '\nOutput Scopes: ', '\nTraits: ', ', '],
+    ...['\n**Supported Targets**: ', 'Saved from Code:\n', '\na:\nFrom Code: Yes\nExpected Scope: ', '\nTag: '],
+    ...['\n  Mask:', 'DOCUMENTATION ==', '\n- a, Category: ', ', Categories: ', '\nPromotions:', '\nProperties'],
+  ],
   shader: [
     ...COMMON,
     ...words('[[ ]] ( ) ; , < > /* */ // && || ! @ Includes Effect Code MainCode VertexShader ConstantBuffer struct'),
@@ -60,6 +73,16 @@ export class Dice {
 
   soup(language: Language, most: number) {
     return Array.from({ length: 1 + this.below(most) }, () => this.pick(TOKENS[language])).join('');
+  }
+
+  /** Overwrites a few of the first bytes of a binary file, where its numbers are, and may cut it short. */
+  damage(whole: Buffer, within = 150) {
+    const bytes = Buffer.from(this.below(8) ? whole : whole.subarray(0, this.below(whole.length)));
+    for (let edits = 1 + this.below(4); edits > 0; edits--) {
+      const at = this.below(Math.min(within, bytes.length));
+      bytes.fill(this.pick([0, 1, 0xff, 0x2e, this.below(256)]), at, Math.min(bytes.length, at + this.pick([1, 1, 2, 4])));
+    }
+    return bytes;
   }
 
   /** A few cuts, moved stretches, stray bytes, tokens and swapped words. */

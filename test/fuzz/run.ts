@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { runInNewContext } from 'node:vm';
+import { FORMATS } from './formats';
 import { GROWTH } from './growth';
 import { Dice } from './inputs';
 import { TARGETS } from './targets';
@@ -21,14 +22,15 @@ const { values, positionals } = parseArgs({
   },
 });
 
-const targets = { ...TARGETS, ...GROWTH };
-for (const name of positionals.length > 0 ? positionals : Object.keys(targets)) {
+const targets = { ...TARGETS, ...FORMATS, ...GROWTH };
+
+async function fuzz(name: string) {
   if (!(name in targets)) throw new Error(`The targets are ${Object.keys(targets).join(', ')}`);
   const scratch = mkdtempSync(join(tmpdir(), 'cwtools-fuzz-'));
   let last: [string, Buffer] = [name, Buffer.alloc(0)];
   const trying = (...input: typeof last) => (last = input);
   const subject = { game: values.game, mod: resolve(values.mod), rules: resolve(values.rules), scratch, trying };
-  const attempt = targets[name](subject, new Dice(Number(values.seed)));
+  const attempt = await targets[name](subject, new Dice(Number(values.seed)));
   const faults = new Set<string>();
   let inputs = 0;
   for (const end = Date.now() + Number(values.seconds) * 1000; Date.now() < end;) {
@@ -51,3 +53,7 @@ for (const name of positionals.length > 0 ? positionals : Object.keys(targets)) 
   console.log(`${name}: ${inputs} inputs, ${faults.size} kinds of fault`);
   rmSync(scratch, { recursive: true });
 }
+
+void (async () => {
+  for (const name of positionals.length > 0 ? positionals : Object.keys(targets)) await fuzz(name);
+})();

@@ -32,7 +32,7 @@ const EXTENSIONS = {
 const AT_POSITION = 'completion hover definition references highlights callableAt callers callees prepareRename rename';
 const OF_FILE = 'overridden outline semanticTokens inlayHints fileLinks quickFixes';
 
-const filesIn = (folder: string, pattern: RegExp) =>
+export const filesIn = (folder: string, pattern: RegExp) =>
   (readdirSync(folder, { recursive: true }) as string[])
     .sort()
     .flatMap((path) => (pattern.test(path) ? join(folder, path) : []));

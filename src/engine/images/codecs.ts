@@ -17,10 +17,19 @@ export function decodeImage(bytes: Buffer): Bitmap {
   throw new Error(bytes.length === 0 ? 'it is empty' : 'it is not a DDS, TGA or PNG image');
 }
 
+/** What the libraries throw is of no use to a modder. */
+function unlessDamaged(decode: () => Bitmap): Bitmap {
+  try {
+    return decode();
+  } catch (error) {
+    throw new Error('it is damaged', { cause: error });
+  }
+}
+
 function decodePng(png: Buffer): Bitmap {
   checkSize(png.readUInt32BE(16), png.readUInt32BE(20));
   if (png[28] !== 0 && png.length > MAX_INTERLACED_BYTES) throw new Error('it is an interlaced PNG of over 0.5 MB');
-  return PNG.sync.read(png);
+  return unlessDamaged(() => PNG.sync.read(png));
 }
 
 function decodeTga(tga: Buffer): Bitmap {
@@ -28,9 +37,11 @@ function decodeTga(tga: Buffer): Bitmap {
   checkSize(width, height);
   const longestRun = tga[2] > 8 ? 128 : 1;
   if (18 + (width * height * (tga[16] >> 3)) / longestRun > tga.length) throw new Error('it is cut short');
-  const loader = new TgaLoader();
-  loader.load(tga);
-  return loader.getImageData(blankBitmap(width, height));
+  return unlessDamaged(() => {
+    const loader = new TgaLoader();
+    loader.load(tga);
+    return loader.getImageData(blankBitmap(width, height));
+  });
 }
 
 /** Quick rather than small. */

@@ -9,10 +9,11 @@ export const commandDump: CommandDump = {
   read(bytes) {
     try {
       const { loc_objects: objects = {} } = JSON.parse(bytes.toString()) as Documentation;
-      return Object.entries(objects).flatMap(([object, { promotions = [], properties = [] }]) => [
+      const words = Object.entries(objects).flatMap(([object, { promotions = [], properties = [] }]) => [
         ...[{ name: object }, ...promotions].map(({ name }) => ({ word: name, isLink: true })),
         ...properties.map(({ name }) => ({ word: name, isLink: false })),
       ]);
+      return words.filter(({ word }) => typeof word === 'string');
     } catch {
       // It only adds to what the rules list.
       return [];

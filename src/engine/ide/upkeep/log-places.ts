@@ -17,8 +17,8 @@ export interface LogPlace {
 }
 
 const EXTENSION = /\.(?:txt|gui|gfx|sfx|asset|yml|csv|lua|map|mod|shader|fxh)\b/gi;
-const LINE_AFTER_PATH = /^(?::|\(line |["',]*\s*(?:error at |near |at )?line\s*:?\s*"?)(\d+)/i;
-const LINE_ELSEWHERE = /(?:near|at) line:? (\d+)/i;
+const LINE_AFTER_PATH = /^(?::|\(line |["',]*\s*(?:error at |near |at )?line\s*:?\s*"?)(\d{1,9})(?!\d)/i;
+const LINE_ELSEWHERE = /(?:near|at) line:? (\d{1,9})(?!\d)/i;
 const MAX_PATH_LENGTH = 260;
 
 /** The first path that a message names, which in a stack of calls is the innermost. */
