@@ -29,7 +29,24 @@ function unlessRefused<T>(read: () => T): T | undefined {
 }
 
 function tga(type: number, bits: number, hasPalette = false) {
-  const header = [0, Number(hasPalette), type, 0, 0, 0, Number(hasPalette), hasPalette ? 24 : 0, 0, 0, 0, 0, 9, 0, 7, 0];
+  const header = [
+    0,
+    Number(hasPalette),
+    type,
+    0,
+    0,
+    0,
+    Number(hasPalette),
+    hasPalette ? 24 : 0,
+    0,
+    0,
+    0,
+    0,
+    9,
+    0,
+    7,
+    0,
+  ];
   return Buffer.concat([Buffer.from([...header, bits, 0]), noise(1200)]);
 }
 
@@ -74,7 +91,8 @@ function zip(subject: Subject, dice: Dice) {
 const LAUNCHER_FILES = {
   'dlc_load.json': '{"enabled_mods": ["mod/a.mod", "mod/own"], "disabled_dlcs": ["dlc/a/a.dlc"]}',
   'content_load.json': '{"enabledMods": [{"path": "mod/b"}], "disabledDLC": [{"paradoxAppId": "off"}]}',
-  'playsets.json': '{"playsets": [{"isActive": true, "orderedListMods": [{"path": "mod/b", "isEnabled": true}], "DLC": [{}]}]}',
+  'playsets.json':
+    '{"playsets": [{"isActive": true, "orderedListMods": [{"path": "mod/b", "isEnabled": true}], "DLC": [{}]}]}',
   'mod/a.mod': 'name = "a" path = "mod/b" archive = "mod/a.zip" dependencies = { "own" } replace_path = "common"',
   'game/dlc/a/a.dlc': 'name = "a" archive = "dlc/a/a.zip" pops_id = "off"',
 };
@@ -121,7 +139,10 @@ function errorLog(subject: Subject, dice: Dice) {
     const answer = engine.query('gameLog', { log });
     assert('entries' in answer);
     for (const { message, count, line } of answer.entries)
-      assert(count > 0 && Number.isSafeInteger(line ?? 1) && (line ?? 1) > 0 && !/[^\P{Cc}\n\t]/u.test(message), message);
+      assert(
+        count > 0 && Number.isSafeInteger(line ?? 1) && (line ?? 1) > 0 && !/[^\P{Cc}\n\t]/u.test(message),
+        message,
+      );
   };
 }
 
@@ -133,7 +154,10 @@ export function readAsEveryDump(bytes: Buffer) {
   ];
   for (const read of readers) read(bytes);
   logs.readModifierLog(bytes, new Names('utf8'), () => {});
-  const words = [...hoi4Commands.read(bytes).map(({ word }) => word), ...(scriptDump.read(bytes).trigger?.keys() ?? [])];
+  const words = [
+    ...hoi4Commands.read(bytes).map(({ word }) => word),
+    ...(scriptDump.read(bytes).trigger?.keys() ?? []),
+  ];
   assert(words.every((word) => typeof word === 'string'));
 }
 

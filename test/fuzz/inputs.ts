@@ -32,7 +32,15 @@ const TOKENS = {
   ],
   dump: [
     ...COMMON,
-    ...['\n--------------------\n', '\n## a\n', '\na - ', '\nSupported Scopes: ', '\nOutput Scopes: ', '\nTraits: ', ', '],
+    ...[
+      '\n--------------------\n',
+      '\n## a\n',
+      '\na - ',
+      '\nSupported Scopes: ',
+      '\nOutput Scopes: ',
+      '\nTraits: ',
+      ', ',
+    ],
     ...['\n**Supported Targets**: ', 'Saved from Code:\n', '\na:\nFrom Code: Yes\nExpected Scope: ', '\nTag: '],
     ...['\n  Mask:', 'DOCUMENTATION ==', '\n- a, Category: ', ', Categories: ', '\nPromotions:', '\nProperties'],
   ],
@@ -80,7 +88,11 @@ export class Dice {
     const bytes = Buffer.from(this.below(8) ? whole : whole.subarray(0, this.below(whole.length)));
     for (let edits = 1 + this.below(4); edits > 0; edits--) {
       const at = this.below(Math.min(within, bytes.length));
-      bytes.fill(this.pick([0, 1, 0xff, 0x2e, this.below(256)]), at, Math.min(bytes.length, at + this.pick([1, 1, 2, 4])));
+      bytes.fill(
+        this.pick([0, 1, 0xff, 0x2e, this.below(256)]),
+        at,
+        Math.min(bytes.length, at + this.pick([1, 1, 2, 4])),
+      );
     }
     return bytes;
   }

@@ -2,7 +2,7 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { openEngine } from '../../src/engine/api';
-import { engineOn, problemsOf } from '../support/engine';
+import { engineOn, isFault, problemsOf } from '../support/engine';
 import { BOM, writeFiles } from '../support/files';
 
 const FILES = {
@@ -17,7 +17,7 @@ const FILES = {
   'game/common/scripted_effects/a.txt': 'expand = {\n build = pier\n wait = slip\n}',
 };
 const messages = ({ engine }: ReturnType<typeof engineOn>) =>
-  engine.allDiagnostics().flatMap(({ diagnostics }) => diagnostics.map(({ message }) => message));
+  engine.allDiagnostics().flatMap(({ diagnostics }) => diagnostics.filter(isFault).map(({ message }) => message));
 
 describe('overrides', () => {
   test('lists what a replaced file drops and who uses it, identical copies, and who wins', () => {
