@@ -5,7 +5,7 @@ import { listResources, readResource } from './resources/catalogue';
 import type { Caller, Service } from './calls/service';
 import { failure, success, toolResult, withProjectState } from './calls/envelope';
 import { brief } from './tools/brief';
-import { listed, withCommonNames } from './tools/listing';
+import { listed } from './tools/listing';
 import type { ToolContext } from './calls/tool';
 import { situationOf, type Toolbox } from './tools/toolbox';
 
@@ -29,8 +29,8 @@ export function localService(host: Host, backend: Backend, toolbox: Toolbox): Se
   return {
     async listTools(caller) {
       const context = contextOf(caller);
-      const tools = toolbox.list(situationOf(context.host), context.isBrief ? 'progressive' : 'full').map(listed);
-      return { tools: context.isBrief ? tools.map(withCommonNames) : tools };
+      const tools = toolbox.list(situationOf(context.host), context.isBrief ? 'progressive' : 'full');
+      return { tools: tools.map((tool) => listed(tool, context.isBrief === true)) };
     },
     async callTool(name, args, caller) {
       const context = contextOf(caller);

@@ -25,6 +25,23 @@ async function withStamp(folder = exampleMod()) {
   return { ...window, client: window.connect(), stamps, registration };
 }
 
+/** The keywords of the `Schema` of Gemini's function declarations that we use. OpenAI needs `items` on every array. */
+const PORTABLE =
+  /^(type|description|enum|default|required|properties|items|anyOf|pattern|(min|max)(imum|Length|Items))$/;
+
+function expectPortable(schema: any, place: string) {
+  expect(
+    Object.keys(schema).filter((keyword) => !PORTABLE.test(keyword)),
+    place,
+  ).toEqual([]);
+  if (!schema.anyOf) expect(schema.type, place).toMatch(/^(string|number|integer|boolean|array|object)$/);
+  if (schema.enum) expect(schema.type, place).toBe('string');
+  if (schema.type === 'array') expectPortable(schema.items, `${place}[]`);
+  expect(Object.keys(schema.properties ?? {}), place).toEqual(expect.arrayContaining(schema.required ?? []));
+  for (const [key, part] of Object.entries({ ...schema.properties, ...schema.anyOf }))
+    expectPortable(part, `${place}.${key}`);
+}
+
 describe('listing', () => {
   test('is progressive on /mcp unless set otherwise, and full on /rpc', async () => {
     const { client, settings } = await withStamp();
@@ -54,11 +71,12 @@ describe('listing', () => {
         Object.keys(inputSchema).filter((key) => /Of$|^\$schema/.test(key)),
         name,
       ).toEqual([]);
-      JSON.stringify(inputSchema, (_key, part) =>
-        part?.type === 'array' ? (expect(part.items, name).toBeDefined(), part) : part,
-      );
+      expectPortable(inputSchema, name);
       expect(annotations.readOnlyHint && annotations.destructiveHint).toBe(false);
     }
+    const { operation } = tools.find(({ name }) => name === 'typed_pdx_write').inputSchema.properties;
+    expect(operation.properties.operation.enum).toContain('clone_definition');
+    expect(operation.description).toContain('clone_definition(source, newSymbol, overrides?)');
     const hints = (wanted: string) => tools.find(({ name }) => name === wanted).annotations;
     expect([hints('call_tool').readOnlyHint, hints('call_write_tool').destructiveHint]).toEqual([true, true]);
     expect(Object.keys(GROUPS)).toEqual(expect.arrayContaining(TOOLS.map(({ group }) => group)));

@@ -16,6 +16,7 @@ export const COMMON_NAMES: Readonly<Record<string, string>> = {
   directory: 'file',
   identifier: 'name',
   symbol: 'name',
+  symbolName: 'name',
   typeName: 'type',
 };
 
@@ -31,11 +32,11 @@ export function inputSchemaOf(tool: Tool): InputSchema {
   return schema;
 }
 
-export function describeIssues(error: z.ZodError): string {
+export function describeIssues(error: z.ZodError, shown: (name: string) => string = String): string {
   return error.issues
     .slice(0, 5)
     .map(({ path, message }) => {
-      const name = z.core.toDotPath(path);
+      const name = shown(z.core.toDotPath(path));
       if (message.endsWith('received undefined')) return `${name} is required.`;
       return `${name ? `${name}: ` : ''}${message.replace(/\.?$/, '.')}`;
     })
@@ -53,11 +54,17 @@ function decoded(value: unknown, type: string | undefined): unknown {
 }
 
 /** An unknown argument refuses a write, which might otherwise do something unmeant; a read goes on with a warning. */
-export function parseArguments(tool: Tool, given: unknown): { input: Record<string, unknown>; warnings: string[] } {
+export function parseArguments(
+  tool: Tool,
+  given: unknown,
+  isBrief: boolean = false,
+): { input: Record<string, unknown>; warnings: string[] } {
   const { properties = {}, required = [], additionalProperties } = inputSchemaOf(tool);
   const names = Object.keys(properties);
+  const shown = (name: string): string => (isBrief && !tool.inputSchema && COMMON_NAMES[name]) || name;
   const refuse = (problem: string): never => {
-    const usage = names.map((name) => (required.includes(name) ? name : `${name}?`)).join(', ');
+    const marked = names.map((name) => `${shown(name)}${required.includes(name) ? '' : '?'}`);
+    const usage = [...new Set(marked)].join(', ');
     throw new ToolError('invalid_arguments', `${problem} Call it as ${tool.name}({${usage}}).`);
   };
 
@@ -74,10 +81,10 @@ export function parseArguments(tool: Tool, given: unknown): { input: Record<stri
   const warnings = entries
     .filter(([name]) => !names.includes(name) && !additionalProperties)
     .slice(0, 5)
-    .map(([name]) => `${tool.name} has no argument "${name.slice(0, 80)}".${suggest(name, names)}`);
+    .map(([name]) => `${tool.name} has no argument "${name.slice(0, 80)}".${suggest(name, names.map(shown))}`);
 
   const parsed = tool.input.safeParse(Object.fromEntries(entries));
-  if (!parsed.success) return refuse([...warnings, describeIssues(parsed.error)].join(' '));
+  if (!parsed.success) return refuse([...warnings, describeIssues(parsed.error, shown)].join(' '));
   if (warnings.length > 0 && tool.access !== 'read') refuse(warnings.join(' '));
   return { input: parsed.data, warnings: warnings.map((warning) => `${warning} It was ignored.`) };
 }

@@ -32,8 +32,10 @@ const CONTENTS = {
   definition_subtypes: 'SELECT file, type, id, subtype FROM subtypes',
   references_graph: `
     SELECT file, from_type, from_id, type, id, line,
-      EXISTS (SELECT 1 FROM definitions d WHERE d.type = r.type AND d.id = r.id)
-    FROM refs r WHERE layer = 'mod' AND type IN (SELECT type FROM types)`,
+      EXISTS (SELECT 1 FROM definitions d WHERE d.type = r.type AND d.id = r.id) AS resolved
+    FROM refs r WHERE layer = 'mod' AND type IN (SELECT type FROM types)
+      -- A set of flags may have a type's name.
+      AND (resolved OR NOT EXISTS (SELECT 1 FROM variables v WHERE v.type = r.type AND v.id = r.id))`,
 };
 
 const SECONDS = 300;

@@ -2,7 +2,7 @@
 import { jsonResource, listedResource, RESOURCES } from '../resources/catalogue';
 import type { Service } from '../calls/service';
 import { failure, toolResult } from '../calls/envelope';
-import { listed, withCommonNames } from '../tools/listing';
+import { listed } from '../tools/listing';
 import { ToolError } from '../calls/tool';
 import { Toolbox } from '../tools/toolbox';
 
@@ -11,8 +11,8 @@ export function offlineService(reason: string): Service {
   return {
     async listTools({ readOnly = false, listing = 'progressive' }) {
       const situation = { detection: { kind: 'mod' as const, reason, evidence: [] }, readOnly, hasEditor: true };
-      const tools = new Toolbox().list(situation, listing).map(listed);
-      return { tools: listing === 'progressive' ? tools.map(withCommonNames) : tools };
+      const tools = new Toolbox().list(situation, listing);
+      return { tools: tools.map((tool) => listed(tool, listing === 'progressive')) };
     },
     callTool: async () => toolResult(envelope),
     listResources: async () => ({ resources: RESOURCES.map(listedResource) }),

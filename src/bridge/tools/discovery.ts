@@ -2,7 +2,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import { GROUPS } from './catalogue';
-import { listed } from './listing';
+import { described } from './listing';
 import { pageArguments, pageOfList } from '../calls/paging';
 import { type Tool, tool, type ToolAnswer, type ToolContext, ToolError } from '../calls/tool';
 import { suggest } from '../calls/wording';
@@ -101,7 +101,7 @@ export function discoveryTools(shelf: Shelf): Tool[] {
       input: z.object({ name: CALL.shape.name }),
       async run({ name }, context) {
         const found = shelf.find(name, context);
-        return { data: { ...listed(found), group: found.group, callWith: callWith(found) } };
+        return { data: { ...described(found, context.isBrief), group: found.group, callWith: callWith(found) } };
       },
     }),
     tool({

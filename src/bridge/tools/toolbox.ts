@@ -79,7 +79,7 @@ export class Toolbox implements Shelf {
   }
 
   async run(tool: Tool, args: unknown, context: ToolContext): Promise<ToolAnswer> {
-    const { input, warnings } = parseArguments(tool, args);
+    const { input, warnings } = parseArguments(tool, args, context.isBrief);
     const answer = await (tool.access === 'read' ? readInTime(tool, input, context) : tool.run(input, context));
     return { ...answer, warnings: [...warnings, ...(answer.warnings ?? [])] };
   }

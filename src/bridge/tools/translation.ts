@@ -9,7 +9,7 @@ export const getTranslationWork = tool({
   group: 'lookup',
   access: 'read',
   description:
-    "The mod's texts that a language lacks, each with its source. Translate the values, keep $variables$, [commands] and markup, and pass them to write_localisation with no filePath. Then ask again, with no cursor, for the next ones.",
+    "The mod's texts that a language lacks, each with its source. Translate the values, keep $variables$, [commands] and markup, and pass them to write_localisation with no file. Then ask again, with no cursor, for the next ones.",
   input: z.object({
     language: name('Such as l_german'),
     sourceLanguage: name('By default the first checked language, as a rule l_english').optional(),

@@ -46,6 +46,8 @@ export interface Lint {
   facts?: Readonly<Record<string, (view: FactView) => void>>;
   /** Fills sets with what the first group of each pattern finds in the base game's localisation files. */
   learnsFromTexts?: readonly [OwnSet, RegExp][];
+  /** By type: the texts that it knows the game to derive from an id, with `*` for the id. A rename takes them along. */
+  impliedTexts?: Readonly<Record<string, string[]>>;
   /** A lint that names keys or types is called only for a file in which some are found. */
   check?(view: CheckView, found: Found): void;
   /** For each localised text, which starts at `start` and has a character for each byte. It may read no other entry. */

@@ -49,7 +49,7 @@ const extractArchetypeSlots = readTool({
   input: z.object({
     filePath: FILE,
     definitionIdentity: name("The definition's id"),
-    definitionPath: name('The same as filePath').optional(),
+    definitionPath: name('The same file').optional(),
     placeholders: bySlot(z.union([slotType, z.strictObject({ type: slotType, required: z.boolean().optional() })]))
       .refine((all) => Object.keys(all).length > 0, 'Give at least one slot')
       .describe(
@@ -59,7 +59,7 @@ const extractArchetypeSlots = readTool({
   async run({ filePath, definitionIdentity, definitionPath = filePath, placeholders }, context) {
     const file = await existingFile(context, filePath);
     if (file !== (await existingFile(context, definitionPath)))
-      throw notExtracted('definitionPath and filePath are different files.');
+      throw notExtracted('definitionPath names another file.');
     const source = await ask(context, 'archetype', { file, name: definitionIdentity }).catch((error: unknown) => {
       const isUnknown = error instanceof ToolError && error.code === 'symbol_not_found';
       throw isUnknown ? new ToolError('archetype_extract_failed', error.message, 'error', error.data) : error;

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { OutlineEntry, QueryParams } from '../../../lsp/contract';
-import { ask } from '../../calls/model';
+import { ask, requireOneOf } from '../../calls/model';
 import { displayPath, existingFile } from '../../calls/paths';
 import { pageArguments, paged, pageOfList } from '../../calls/paging';
 import { type Tool, type ToolContext, ToolError } from '../../calls/tool';
@@ -101,13 +101,12 @@ export const NAVIGATION_TOOLS: readonly Tool[] = [
       ];
       const also =
         found.otherKinds.length > 0
-          ? ` The name is also a ${found.otherKinds.join(' and a ')}: pass that as typeName.`
+          ? ` The name is also a ${found.otherKinds.join(' and a ')}: pass that as type.`
           : '';
       if (wordCount > 0) parts.push(`${count(wordCount, 'equal word')} that the rules do not explain`);
       return {
         summary: `${found.identifier}${kinds.length > 0 ? ` (${kinds.join(', ')})` : ''}: ${parts.join(', ')}, in ${count(fileCount, 'file')}.${more}${also}`,
-        identifier: found.identifier,
-        total: totalCount,
+        ...(!context.isBrief && { identifier: found.identifier, total: totalCount }),
         ...counts,
         topFiles: counts.truncated ? topFiles : undefined,
         _warning: kinds.length === 0 ? 'Nothing of this name is defined, so this is a search by spelling.' : undefined,
@@ -193,19 +192,22 @@ export const NAVIGATION_TOOLS: readonly Tool[] = [
     name: 'get_pdx_block',
     group,
     description:
-      'The text of one definition or named block of a file, unsaved edits included. A miss lists the names that the file has. Lines are 1-based.',
+      'The text of a definition or named block, of the mod or the game, or of a whole file. Unsaved edits count. A miss lists the names that the file has. Lines are 1-based.',
     input: z.object({
-      file: FILE,
-      symbol: name('Its id, name or key'),
+      file: name('Relative to the mod, or absolute. By default, where the name is defined').optional(),
+      symbol: name('Its id, name or key. Leave it out for the whole file').optional(),
       fromLine: z.int().min(1).optional().describe('`nextLine` of a cut answer, or one of `otherLines`'),
     }),
     async run({ file, symbol, fromLine }, context) {
-      const path = await existingFile(context, file);
+      requireOneOf({ file, name: symbol });
+      const path = file
+        ? await existingFile(context, file)
+        : (await ask(context, 'findDefinitions', { name: symbol }))[0].file;
       const { content, otherLines, ...block } = await ask(context, 'blockText', { file: path, symbol, fromLine });
       const cut = block.nextLine === undefined ? '' : ` It is cut; pass fromLine ${block.nextLine} for the rest.`;
       const others = otherLines.length > 0 ? ` Other blocks of that name start at otherLines.` : '';
       return {
-        summary: `${symbol}: lines ${block.startLine} to ${block.endLine}.${cut}${others}`,
+        summary: `${symbol ?? 'The file'}: lines ${block.startLine} to ${block.endLine}.${cut}${others}`,
         file: path,
         ...block,
         otherLines: otherLines.length > 0 ? otherLines : undefined,

@@ -1,6 +1,6 @@
 import { isAbsolute } from 'node:path';
 import { z } from 'zod';
-import { ask, requireOneOf } from '../../calls/model';
+import { type Answer, ask, requireOneOf } from '../../calls/model';
 import { readablePath } from '../../calls/paths';
 import { projectStatus } from '../../calls/project';
 import { within } from '../../real-paths';
@@ -13,6 +13,21 @@ import { withHardFacts } from '../shapes';
 const group = 'rules';
 const CATEGORIES = ['trigger', 'effect', 'scope_change', 'modifier'] as const;
 const NAMES = z.array(text('')).max(4000).default([]);
+
+const USUAL_RULES = 20;
+/** The best come first, so a model seldom reads further. */
+const BRIEF_CHARACTERS = 3000;
+
+function briefRule(rule: Answer<'findRules'>['items'][number]): Partial<typeof rule> & { name: string } {
+  const { name, description, scopes, pushScope, syntax, origin, example } = rule;
+  return { name, description, scopes, pushScope, syntax, origin, example };
+}
+
+/** The syntax says what the lists of keys would. A type without it is there to be asked about by name. */
+function briefEntity(entity: Answer<'schema'>['items'][number]): Partial<typeof entity> & { name: string } {
+  const { name, paths, localisation, syntax } = entity;
+  return { name, paths, localisation: syntax ? localisation : undefined, syntax };
+}
 
 /** From the root of the layer that holds it. It need not exist. */
 export async function layerPath(context: ToolContext, given: string | undefined): Promise<string | undefined> {
@@ -34,15 +49,22 @@ export const RULE_TOOLS: readonly Tool[] = [
         'A part of the name, or what you want to do in a few words. A miss gives the nearest names',
       ).optional(),
       scope: text('Only those valid in this scope').optional(),
-      ...pageArguments(20, 80),
+      ...pageArguments(USUAL_RULES, 80),
     }),
     async run(search, context) {
       const found = await ask(context, 'findRules', search);
-      const { counts, items, more } = paged(context, mapItems(found, withHardFacts), search);
+      const { counts, items, more } = context.isBrief
+        ? paged(
+            context,
+            mapItems(found, briefRule),
+            search,
+            search.limit === USUAL_RULES ? BRIEF_CHARACTERS : undefined,
+          )
+        : paged(context, mapItems(found, withHardFacts), search);
       const where = search.scope ? ` in ${search.scope} scope` : '';
       const notes = found.notes.map((note) => ` ${note}`).join('');
       return {
-        summary: `${count(counts.totalCount, `${search.category} rule`)}${matching(search.name)}${where}.${notes}${nearestNote(found.nearest)}${more}`,
+        summary: `${count(counts.totalCount, `${search.category} rule`)}${context.isBrief ? '' : matching(search.name)}${where}.${notes}${nearestNote(found.nearest)}${more}`,
         ...counts,
         suggestions: found.nearest,
         rulesContentHash: found.rulesContentHash,
@@ -64,7 +86,10 @@ export const RULE_TOOLS: readonly Tool[] = [
     }),
     async run({ category, ...search }, context) {
       const found = await ask(context, 'rankRules', { ...search, category: category === 'all' ? undefined : category });
-      const ranked = mapItems(found, (each) => ({ ...each, rule: withHardFacts(each.rule) }));
+      const ranked = mapItems(found, (each) => ({
+        ...each,
+        rule: (context.isBrief ? briefRule : withHardFacts)(each.rule),
+      }));
       const { counts, items, more } = paged(context, ranked, search);
       const best =
         items.length > 0
@@ -85,13 +110,13 @@ export const RULE_TOOLS: readonly Tool[] = [
     name: 'query_cwt_schema',
     group,
     description:
-      'What a file or folder may define: its types, their fields, required fields and localisation keys, with excerpts of the rules. The path need not exist yet. Lines are 1-based.',
+      'How to write a type, or what a folder may define: its folders, the syntax as in query_rules, and the localisation keys that it needs, with $ for its id. The path need not exist yet. Lines are 1-based.',
     input: z.object({
       target: text('A file or folder of the mod, such as common/buildings').optional(),
       file: text('The same as target').optional(),
       directory: text('The same as target').optional(),
       name: text('A part of a type’s name; or a field, trigger or effect').optional(),
-      includeContent: flag(false, 'Long excerpts in place of their first lines'),
+      includeContent: flag(false, 'With long excerpts of the rules, for the blocks that the syntax leaves out'),
       ...pageArguments(5, 20),
     }),
     async run({ target, file, directory, ...search }, context) {
@@ -100,7 +125,14 @@ export const RULE_TOOLS: readonly Tool[] = [
         ...search,
         path: await layerPath(context, target || file || directory),
       });
-      const { counts, items, more } = paged(context, found, search, 8000);
+      const { counts, items, more } = paged<{ name: string }>(
+        context,
+        context.isBrief ? mapItems(found, briefEntity) : found,
+        search,
+        8000,
+      );
+      const isAboutTypes = found.matches.every(({ matchedBy }) => /^(body|declaration) of/.test(matchedBy));
+      const hasExcerpts = !context.isBrief || search.includeContent || !isAboutTypes || !found.items[0]?.syntax;
       return {
         summary: `${count(counts.totalCount, 'type')}${items.length > 0 ? `: ${items.map(({ name }) => name).join(', ')}` : ''}.${more}`,
         status: 'ready',
@@ -108,7 +140,7 @@ export const RULE_TOOLS: readonly Tool[] = [
         ...counts,
         rulesRoots: found.rulesRoots,
         entities: items,
-        matches: found.matches,
+        matches: hasExcerpts ? found.matches : undefined,
       };
     },
   }),

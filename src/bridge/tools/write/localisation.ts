@@ -59,7 +59,7 @@ export const writeLocalisation = writeTool({
     const { filePath, entries } = input;
     const acceptsOtherMarkup = input.acceptMarkupChanges;
     if (filePath === undefined) {
-      if (input.languages?.length) throw new ToolError('invalid_arguments', '`languages` needs filePath.');
+      if (input.languages?.length) throw new ToolError('invalid_arguments', '`languages` needs a file.');
       const edits = await editsAtHome(context, {
         kind: 'localise',
         languages: [input.language],
@@ -94,7 +94,14 @@ export const writeLocalisation = writeTool({
     const added = drafts[0].plan.texts?.added.length ?? 0;
     const counts = { added, updated: entries.length - added, keys: entries.map(({ key }) => key) };
     return {
-      data: { ...data, message, filePath: relativePath, relativePath, ...counts, files: candidates },
+      data: {
+        ...data,
+        message,
+        filePath: relativePath,
+        relativePath,
+        ...counts,
+        files: context.isBrief && data.writeId ? undefined : candidates,
+      },
       warnings: [...(warnings ?? []), ...notes(drafts)],
     };
   },

@@ -64,7 +64,11 @@ export const editScript = writeTool({
     const edit = textEdit(input);
     const file = await scriptPath(context, input.filePath, SCRIPT_EXTENSIONS);
     const { data, message, candidates, warnings } = await runEdits(context, 'edit_script', [{ file, edit }], input);
-    return { data: { ...data, message, ...candidates[0] }, warnings };
+    const { contentHash } = candidates[0];
+    return {
+      data: { ...data, message, ...(context.isBrief && data.writeId ? { contentHash } : candidates[0]) },
+      warnings,
+    };
   },
 });
 

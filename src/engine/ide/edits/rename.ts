@@ -18,6 +18,7 @@ import type { Project } from '../../resolve/project';
 import type { Span } from '../../syntax/tree';
 import type { SourceFile } from '../../vfs/source-file';
 import { toFileEdit } from './editor-edits';
+import { ownImpliedKeys } from '../implied-texts';
 import { lookalikes } from './lookalikes';
 import { requireUsable } from './new-name';
 import { EditRefused, type Splice } from './request';
@@ -67,7 +68,7 @@ export function rename(project: Project, at: FilePosition & { newName: string })
     const name = isConstant ? at.newName.trim().replace(/^@/, '') : at.newName.trim();
     const renames = symbols.flatMap((symbol) => [
       { symbol, name },
-      ...derivedKeys(project, symbol)
+      ...[...derivedKeys(project, symbol), ...ownImpliedKeys(project, symbol, symbols)]
         .filter((key) => whyNotOwned(project, key) === undefined)
         .map((key) => ({ symbol: key, name: key.prefix + name + key.suffix })),
     ]);

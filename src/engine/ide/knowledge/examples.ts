@@ -13,6 +13,8 @@ import { entriesOf } from '../rulebook/entries';
 export interface Example extends Where {
   /** The definition that it stands in. */
   container?: string;
+  /** The keys of the blocks around it, outermost first, such as `ideas > country`. */
+  inside?: string;
   /** Without comments, blank lines and the indentation that its lines share. */
   text: string;
 }
@@ -142,9 +144,15 @@ function shown(project: Project, place: Place): Example {
     .filter(Boolean)
     .join('\n');
   const container = enclosingDefinition(project, file, start);
+  const tree = project.tree(file);
+  const around = tree
+    .pathAt(start)
+    .filter((node) => tree.start(node) < start)
+    .map((node) => tree.keyText(node));
   return {
     ...whereIs(project, place),
     container: container && container.start !== start ? `${container.type} ${container.id}` : undefined,
+    inside: around.join(' > ') || undefined,
     text: clip(text, MOST_CHARACTERS),
   };
 }

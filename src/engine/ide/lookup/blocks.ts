@@ -49,14 +49,13 @@ const MOST_NAMES = 40;
 
 export function blockText(
   project: Project,
-  request: { file: string; symbol: string; fromLine?: number },
+  request: { file: string; symbol?: string; fromLine?: number },
 ): BlockText | Miss {
   const file = readableFile(project, request.file);
   if (!file) return notInModel();
-  const found =
-    file.kind === 'localisation'
-      ? entriesNamed(project, file, request.symbol)
-      : blocksNamed(project, file, request.symbol);
+  const { symbol = '' } = request;
+  const named = file.kind === 'localisation' ? entriesNamed : blocksNamed;
+  const found = symbol === '' ? [{ start: 0, end: project.lines(file).bytes.length }] : named(project, file, symbol);
   if (found.length === 0) {
     const top = outline(project, request) ?? [];
     const names = [...new Set((top.length === 1 ? [...top, ...top[0].children] : top).map(({ name }) => name))];
@@ -65,8 +64,8 @@ export function blockText(
       (names.length > MOST_NAMES ? `, and ${names.length - MOST_NAMES} more` : '');
     return miss(
       'symbol_not_found',
-      `That file has no block "${request.symbol}". It has: ${present || 'no blocks'}.`,
-      nearestNames(request.symbol, names),
+      `That file has no block "${symbol}". It has: ${present || 'no blocks'}.`,
+      nearestNames(symbol, names),
     );
   }
   const lines = project.lines(file);
@@ -79,7 +78,7 @@ export function blockText(
     span.end - start > MOST_BYTES ? Math.max(lines.lineAt(start + MOST_BYTES), lines.lineAt(start) + 1) : undefined;
   const end = cut === undefined ? span.end : Math.min(span.end, lines.lineStart(cut));
   return {
-    content: lines.text(start, end),
+    content: lines.text(start, end).replace(/^\uFEFF/, ''),
     startLine: lineAt(project, file, start),
     endLine: lineAt(project, file, span.end),
     otherLines: found

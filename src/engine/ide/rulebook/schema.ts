@@ -3,16 +3,20 @@ import { relative } from 'node:path';
 import { uniqueBy } from '../../base/collections';
 import { NO_NAME } from '../../base/names';
 import { type OverrideMode, overrideTable, overrideModeOf } from '../../db/overrides';
+import { findDeclarations } from '../../model/declarations';
 import { placeOfRule, lineOfRule, ruleLines } from '../../model/provenance';
 import type { Project } from '../../resolve/project';
 import { type RuleOrigin, gapBefore, type RuleSource } from '../../schema/options';
+import { FieldKind } from '../../schema/field';
 import type { Block, Rule } from '../../schema/rule';
-import type { KeyFilter, TypeDefinition } from '../../schema/types';
+import { passes, type KeyFilter, type TypeDefinition } from '../../schema/types';
 import { wordsAt } from '../../syntax/reading';
 import { Kind } from '../../syntax/tree';
 import { normalisePath } from '../../vfs/workspace';
 import { clip, listing, miss, nearestNames, type Listing, type Miss, type Paging } from '../answer';
-import { entriesOf, factsOf, rulesHash, syntaxOf, textOfRule, type Category } from './entries';
+import { impliedTextsOf } from '../implied-texts';
+import { entriesOf, factsOf, rulesHash, textOfRule, type Category } from './entries';
+import { blockSyntax } from './syntax';
 
 interface TypeFacts {
   name: string;
@@ -28,7 +32,7 @@ export interface SchemaEntity extends TypeFacts {
   localisation: string[];
   schemaKeys: string[];
   requiredKeys: string[];
-  /** Of the first type only: its fields with their values, as `query_rules` writes them. */
+  /** Of the first type only: the blocks around a definition, and its fields with their values. */
   syntax?: string;
   origin: RuleOrigin;
   /** Only the community's rules are in a file. */
@@ -61,24 +65,46 @@ function typeFacts({ names }: Project, { name, paths, nameField, subtypes, keyFi
     path: paths.folders[0] ?? '',
     paths: paths.folders,
     nameField: nameField === NO_NAME ? undefined : names.text(nameField),
-    subtypes: subtypes.map((subtype) => names.text(subtype.name)),
+    subtypes: [...new Set(subtypes.map((subtype) => names.text(subtype.name)))],
     typeKeyFilters: [...new Set([keyFilter, ...subtypes.map((subtype) => subtype.keyFilter)].flatMap(words))],
   };
 }
 
-const MOST_SYNTAX = 4000;
+const SYNTAX_ROOM = 4000;
+const MOST_SYNTAX = 6000;
 
 const rulesIn = (block?: Block): Rule[] =>
   block ? [...block.rules, ...block.sections.flatMap((section) => rulesIn(section.block))] : [];
 
-/** A focus or a mission has no rules of its own: they are a field of its tree, another type of the same folder. */
+/** A focus or an idea has no rules of its own: it is a block inside another type of the same folder. */
 function ruleOf({ rules }: Project, type: TypeDefinition): Rule | undefined {
   if (type.rules.length > 0) return type.rules[0];
-  const keys = type.keyFilter?.negated ? [] : (type.keyFilter?.keys ?? []);
-  return rules.types
+  const fits = (filter: KeyFilter | undefined, { key }: Rule): boolean =>
+    key.kind === FieldKind.Literal ? filter?.negated === false && passes(filter, key.name) : filter?.negated !== false;
+  const blocksIn = (outer: Rule[]): Rule[] => outer.flatMap(({ body }) => rulesIn(body)).filter(({ body }) => body);
+  const [outermost, ...inner] = type.wrappers;
+  const hosts = rules.types
     .filter(({ paths }) => paths.folders.some((folder) => type.paths.folders.includes(folder)))
-    .flatMap((host) => rulesIn(host.rules[0]?.body))
-    .find(({ key, body }) => body && (keys.includes(key.name) || key.set === type.set));
+    .filter(({ keyFilter }) => !outermost || outermost.negated || outermost.keys.some((key) => passes(keyFilter, key)))
+    .flatMap((host) => host.rules.slice(0, 1));
+  const around = inner.reduce((outer, filter) => blocksIn(outer).filter((rule) => fits(filter, rule)), hosts);
+  return blocksIn(around).find((rule) => rule.key.set === type.set || fits(type.keyFilter, rule));
+}
+
+/** As a file has it, such as `ideas = { <any> = { <id> = { … } } }`. */
+function definitionSyntax(project: Project, type: TypeDefinition, { body }: Rule): string {
+  const keysOf = (filters: (KeyFilter | undefined)[], otherwise: string): string => {
+    const keys = filters.flatMap((filter) => (filter && !filter.negated ? filter.keys : []));
+    return [...new Set(keys)].map((key) => project.names.text(key)).join('|') || otherwise;
+  };
+  const fields = clip(blockSyntax(project, body, SYNTAX_ROOM), MOST_SYNTAX);
+  if (type.perFile) return fields;
+  const filters = [type.keyFilter, ...type.subtypes.map(({ keyFilter }) => keyFilter)];
+  const key = type.nameField === NO_NAME ? keysOf([type.keyFilter], '<id>') : keysOf(filters, type.name);
+  return type.wrappers.reduceRight(
+    (inside, each) => `${keysOf([each], '<any>')} = { ${inside} }`,
+    `${key} = ${fields}`,
+  );
 }
 
 function entityOf(project: Project, type: TypeDefinition, withSyntax: boolean): SchemaEntity {
@@ -90,21 +116,34 @@ function entityOf(project: Project, type: TypeDefinition, withSyntax: boolean): 
   const texts = type.localisation.filter(({ field, need }) => field === undefined && need !== 'optional');
   return {
     ...typeFacts(project, type),
-    localisation: [...new Set(texts.map(({ prefix, suffix }) => `${names.text(prefix)}$${names.text(suffix)}`))],
+    localisation: [
+      ...new Set([
+        ...texts.map(({ prefix, suffix }) => `${names.text(prefix)}$${names.text(suffix)}`),
+        ...impliedTextsOf(project, type.name).map((pattern) => pattern.split('*').join('$')),
+      ]),
+    ],
     schemaKeys: [...new Set([...rulesIn(body).map(keyOf), ...(body?.groups.map(({ name }) => `<${name}s>`) ?? [])])],
     requiredKeys: body?.limits.filter(({ min }) => min > 0).map(({ rule }) => keyOf(rule)) ?? [],
-    syntax: withSyntax && rule ? clip(syntaxOf(type.name, rule), MOST_SYNTAX) : undefined,
+    syntax: withSyntax && rule ? definitionSyntax(project, type, rule) : undefined,
     origin: type.source.file.origin,
     ruleFile: written?.file,
     line: written?.line,
   };
 }
 
-function claimants({ rules, game }: Project, path: string): TypeDefinition[] {
+/** The most specific first, and of those the one that has most definitions. */
+function claimants(project: Project, path: string): TypeDefinition[] {
+  const { rules, game } = project;
+  const sizeOf = ({ set }: TypeDefinition): number => findDeclarations(project, { sets: new Set([set.id]) }).length;
   const root = game.contentRoots.find((folder) => path.startsWith(`${folder}/`));
   for (const key of root ? [path, path.slice(root.length + 1)] : [path]) {
     const claims = /\.\w+$/.test(key) ? rules.typeClaims.of(key) : rules.typeClaims.inFolder(key);
-    const found = claims.toSorted((a, b) => b.depth - a.depth).map(({ owner }) => owner);
+    const sizes = new Map(claims.map(({ owner }) => [owner, sizeOf(owner)]));
+    const found = claims
+      // A type of one file, such as common/combat_tactics.txt, says nothing about the folders beside it.
+      .filter(({ owner: { paths } }) => !paths.file || key.endsWith(paths.file) || paths.folders.includes(key))
+      .toSorted((a, b) => b.depth - a.depth || sizes.get(b.owner)! - sizes.get(a.owner)!)
+      .map(({ owner }) => owner);
     if (found.length > 0) return found;
   }
   return rules.types.filter(({ paths }) => paths.folders.some((folder) => folder.startsWith(`${path}/`)));

@@ -113,9 +113,22 @@ const SYNONYMS: Record<string, string[]> = {
   minerals: ['resource'],
   influence: ['resource'],
   build: ['construct'],
+  construction: ['building'],
   factory: ['building'],
   dockyard: ['building'],
+  spirit: ['idea'],
+  research: ['tech'],
+  kill: ['death', 'destroy'],
+  faster: ['speed'],
+  slower: ['speed'],
+  reduce: ['add', 'change'],
+  friend: ['relation'],
+  rival: ['relation'],
+  lover: ['relation'],
 };
+
+/** For a rule whose name has no word beyond those of the request. */
+const WHOLE_NAME = 3;
 
 /** The words of a request, each cut to a stem that its other forms share. */
 export function stemsOf(text: string): string[] {
@@ -186,7 +199,12 @@ export function rankRules(
     const kindScore = meant ? (each.category === meant ? 6 : -6) : each.category === 'modifier' ? -3 : 0;
     const thingScore = taken ? 5 * stemsOf(taken.title).length : 0;
     const score = Math.round(
-      weigh(inName) + thingScore + 0.4 * weigh(inText) + kindScore + Number(isForHere) - unasked,
+      weigh(inName) +
+        thingScore +
+        0.4 * weigh(inText) +
+        kindScore +
+        Number(isForHere) +
+        (unasked > 0 ? -unasked : WHOLE_NAME),
     );
     const reasons = [
       inName.length > 0 && `name has ${inName.map(({ stem }) => stem).join(', ')}`,

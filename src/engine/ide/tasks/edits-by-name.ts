@@ -53,7 +53,7 @@ function symbolNamed(project: Project, { name, type, file }: Named): SymbolId | 
   // One statement may define a name for several types.
   const distinct = uniqueBy(meant, (symbol) => placesDefining(project, symbol, 1).map(placeKey)[0]);
   if (distinct.length === 1) return distinct[0];
-  const remedy = distinct[0].within ? 'Give its filePath.' : `Give its type: ${kinds(distinct)}.`;
+  const remedy = distinct[0].within ? 'Give its file.' : `Give its type: ${kinds(distinct)}.`;
   return miss('ambiguous_name', `Several things are named "${name}". ${remedy}`);
 }
 
@@ -101,7 +101,7 @@ function ownDefinition(project: Project, request: Named): Definition | Miss {
   const paths = own.slice(0, 5).map(({ file }) => file.path);
   return miss(
     'ambiguous_name',
-    `"${request.name}" is defined in ${paths.join(' and ')}. Give filePath, or use edit_script.`,
+    `"${request.name}" is defined in ${paths.join(' and ')}. Give its file, or use edit_script.`,
   );
 }
 

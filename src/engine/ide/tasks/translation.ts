@@ -77,7 +77,7 @@ export function textHomes(project: Project, request: { language: string; keys: s
     const has = (wanted: string): SourceFile | undefined => holders.find((file) => project.languageOf(file) === wanted);
     const home = project.game.localisation.format === 'csv' ? holders[0] : has(language);
     const model = has(project.plan.settings.languages[0]) ?? holders[0];
-    if (!model) return miss('invalid_arguments', `The mod has ${key} in no language yet, so give filePath.`);
+    if (!model) return miss('invalid_arguments', `The mod has ${key} in no language yet, so give a file for it.`);
     homes.push(home?.absolute ?? counterpartOf(project, model, language));
   }
   return homes;

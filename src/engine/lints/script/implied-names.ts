@@ -38,6 +38,9 @@ export const impliedNames = (byType: Record<string, Implied[]>): Lint => ({
   reports: [missingText, missingPicture],
   needsGame: true,
   definitionsOf: Object.keys(byType),
+  impliedTexts: Object.fromEntries(
+    Object.entries(byType).map(([type, all]) => [type, all.flatMap(({ text }) => text ?? [])]),
+  ),
   check(view, { definitions }) {
     for (const definition of definitions) {
       const { type, name, body, instance } = definition;
