@@ -4,6 +4,7 @@ import { Names } from './base/names';
 import type { FileDiagnostics, Progress, ProjectPlan, Summary } from './base/types';
 import { ProjectCache, gamePlanOf } from './db/cache/project-cache';
 import { restore, isGameUnchanged } from './db/cache/snapshot';
+import { Fact } from './db/name-index';
 import { Scheduler } from './db/scheduler';
 import { Phase } from './db/summary';
 import type { Checker } from './engine';
@@ -23,7 +24,7 @@ const MOST_EXPECTED_NAMES = 2_000_000;
 
 /** For a single report. It leaves out the queries and edits, which are a third of the engine's code. */
 export function openChecker(plan: ProjectPlan): Checker {
-  return new ProjectChecker(plan);
+  return new ProjectChecker(plan, false);
 }
 
 /** Loads a project, from the cache where it can, and does the work that changes call for. */
@@ -49,14 +50,15 @@ export class ProjectChecker implements Checker {
   /** The game's script has changed since its rules were learned. */
   protected isGamePatched = false;
 
-  /** `loadedRules` are given where another checker has read them already. */
+  /** `loadedRules` are given where another checker reads them. */
   constructor(
     readonly plan: ProjectPlan,
+    answersQueries: boolean = true,
     private readonly loadedRules?: RuleSet,
   ) {
     const { game, dialect, lints } = PROFILES[plan.game];
     const startedAt = Date.now();
-    this.cache = ProjectCache.open(plan);
+    this.cache = ProjectCache.open(plan, answersQueries);
     const rules =
       loadedRules ?? new RuleSet(this.cache?.names(game.scriptEncoding) ?? new Names(game.scriptEncoding), dialect);
     const project = (this.project = new Project(plan, game, rules, (file) => {
@@ -130,7 +132,9 @@ export class ProjectChecker implements Checker {
     const changed = yield* restore(project, cache?.modFiles, cache?.gameFiles);
     for (const file of project.workspace.files) this.results.update(file, true);
     if (cache?.modFiles ?? cache?.gameFiles) scheduler.adopt();
-    for (const file of [...changed, ...this.openFiles]) scheduler.touch(file);
+    // A definition that moves from a hidden file to the one that hides it then never leaves the index.
+    const hiddenLast = [...changed].sort((a, b) => Number(b.visible) - Number(a.visible));
+    for (const file of [...hiddenLast, ...this.openFiles]) scheduler.touch(file);
     this.hasUnsavedResults = changed.size > 0;
     this.total = scheduler.remaining(Phase.Define);
   }
@@ -152,8 +156,10 @@ export class ProjectChecker implements Checker {
     }
     const loading: Progress = { step: 'indexing', done: 0, total: 0 };
     this.gameWork = { loading };
+    const checker = new ProjectChecker(plan, false, project.rules);
+    while (checker.opening) yield void checker.step();
     try {
-      this.learned = yield* learnFromGame(plan, project.names, loading);
+      this.learned = yield* learnFromGame(checker.project, loading);
     } catch (error) {
       // The mod can still be checked by the other rules. This shows as an error, and keeps the results out of the cache.
       const reason = `learning from the game failed, by a fault in CWTools Bridge (${String(error)})`;
@@ -161,7 +167,7 @@ export class ProjectChecker implements Checker {
     }
     if (cache) {
       yield* this.loadingRules;
-      const checker = (this.gameWork = new ProjectChecker(plan, project.rules));
+      this.gameWork = checker;
       while (checker.step()) yield;
       cache.writeGame(checker.project, this.learned);
     }
@@ -173,11 +179,14 @@ export class ProjectChecker implements Checker {
   }
 
   private *prepare(): Generator<void> {
-    const { workspace, index } = this.project;
+    const { project } = this;
+    const { index } = project;
     yield* this.loadingRules;
-    for (const file of workspace.files) {
-      if (!this.project.summary(file).loaded) continue;
-      for (const facts of this.project.summary(file).facts) index.update(file.id, NO_INTS, facts);
+    const loaded = project.loadedFiles();
+    const lists = loaded.flatMap((file) => project.summary(file).facts);
+    index.reserve(lists.reduce((sum, { length }) => sum + length, 0) / Fact.Width);
+    for (const file of loaded) {
+      for (const facts of project.summary(file).facts) index.update(file.id, NO_INTS, facts);
       if (file.id % 512 === 0) yield;
     }
   }

@@ -1,5 +1,4 @@
 /** Puts the sources of a project's schema in their order: the community's rules, our corrections, dumps, what the game teaches. */
-import type { Names } from './base/names';
 import type { ProjectPlan, Progress } from './base/types';
 import { PROFILES } from './games/profiles';
 import { learnRules } from './learning/learn';
@@ -22,17 +21,14 @@ export function* loadSchema(rules: RuleSet, plan: ProjectPlan, learned: string):
   );
 }
 
-/** Takes the plan of a game alone, and returns what its script teaches, as CWT. */
-export function* learnFromGame(gamePlan: ProjectPlan, names: Names, progress: Progress): Generator<void, string> {
-  if (gamePlan.rulesFolder === undefined) return '';
-  const plan = { ...gamePlan, closedWorld: true };
-  const { game, dialect } = PROFILES[plan.game];
+/** Takes a project of the game alone, scanned, and returns what its script teaches, as CWT. The trees stay with it. */
+export function* learnFromGame(files: Project, progress: Progress): Generator<void, string> {
+  if (files.plan.rulesFolder === undefined) return '';
+  const plan = { ...files.plan, closedWorld: true };
   function* open(learned: string, earlier?: Project): Generator<void, Project> {
-    const rules = new RuleSet(names, dialect);
+    const rules = new RuleSet(files.names, files.dialect);
     yield* loadSchema(rules, plan, learned);
-    return new Project(plan, game, rules, earlier ?? ((): void => {}));
+    return new Project(plan, files.game, rules, files, earlier?.index);
   }
-  const project = yield* open('');
-  yield* project.workspace.scan();
-  return yield* learnRules(project, open, progress);
+  return yield* learnRules(yield* open(''), open, progress);
 }

@@ -71,15 +71,13 @@ export function stateOf(engine: Engine) {
       { length: list.length / width },
       (_, i) => `${names.text(list[i * width])} ${names.text(list[i * width + 1])} ${list[i * width + 2]}`,
     );
-  const files = project
-    .loadedFiles()
-    .map((each) => [
-      each.absolute,
-      {
-        facts: project.summary(each).facts.map((facts) => rows(facts, 4)),
-        references: rows(project.summary(each).references, 3),
-      },
-    ]);
+  const files = project.loadedFiles().map((each) => [
+    each.absolute,
+    {
+      facts: project.summary(each).facts.map((facts) => rows(facts, 4)),
+      references: rows(project.summary(each).references, 3),
+    },
+  ]);
   return { ...state, files: Object.fromEntries(files) };
 }
 

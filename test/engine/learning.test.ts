@@ -31,15 +31,21 @@ alias[trigger:has_ferry] = replace_me
 alias[trigger:is_coastal] = bool
 `;
 
-const each = (count: number, text: (i: number) => string) => Array.from({ length: count }, (_, i) => text(i)).join('\n');
+const each = (count: number, text: (i: number) => string) =>
+  Array.from({ length: count }, (_, i) => text(i)).join('\n');
 const GAME = {
   'rules/a.cwt': RULES,
   'game/localisation/a_l_english.yml': `${BOM}l_english:\n voyage_title: "A voyage"\n`,
   'game/common/docks/a.txt': each(5, (i) => `dock_${i} = { }`),
-  'game/common/cargo_types/a.txt': each(4, (i) => `cargo_${i} = { mass = ${i} port = dock_${i} legal = { is_at_war = no } }`),
+  'game/common/cargo_types/a.txt': each(
+    4,
+    (i) => `cargo_${i} = { mass = ${i} port = dock_${i} legal = { is_at_war = no } }`,
+  ),
   'game/common/voyages/a.txt': each(
     12,
-    (i) => `voyage_${i} = { title = voyage_title days = 60 wind = east start = dock_1 load = cargo_${i % 4} pace = leisurely
+    (
+      i,
+    ) => `voyage_${i} = { title = voyage_title days = 60 wind = east start = dock_1 load = cargo_${i % 4} pace = leisurely
       allow = { has_dock = dock_${i % 5} has_ferry = yes home.moon = { is_at_war = yes } can_dock_at_dock_${i % 5} = yes } }`,
   ),
   'game/common/voyages/b.txt': 'untitled = { }\nlost = { title = missing_text start = missing_dock }',
@@ -60,9 +66,19 @@ describe('what the game writes is valid, and its neighbours are still checked', 
     ['the type of its value', 'load = cargo_3', 'load = dock_3', 'CW240'],
     ['an open list of words', 'pace = frantic', 'pace = leisurley', 'CW240'],
     ['a new trigger', 'allow = { or = { has_dock = dock_4 } }', 'allow = { has_dock = dock_9 }', 'CW240'],
-    ['the scope of a new trigger', 'allow = { has_dock = dock_1 }', 'allow = { home = { has_dock = dock_1 } }', 'CW247'],
+    [
+      'the scope of a new trigger',
+      'allow = { has_dock = dock_1 }',
+      'allow = { home = { has_dock = dock_1 } }',
+      'CW247',
+    ],
     ['a rule for a placeholder', 'allow = { has_ferry = no }', 'allow = { has_ferry = perhaps }', 'CW240'],
-    ['a new link', 'allow = { home = { moon = { is_at_war = no } } }', 'allow = { home.moon = { is_at_wra = no } }', 'CW262'],
+    [
+      'a new link',
+      'allow = { home = { moon = { is_at_war = no } } }',
+      'allow = { home.moon = { is_at_wra = no } }',
+      'CW262',
+    ],
   ])('%s', (_, right, wrong, code) => {
     expect(problems(right)).toEqual([]);
     expect(problems(wrong)).toEqual([code]);

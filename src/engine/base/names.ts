@@ -18,6 +18,7 @@ const MAX_NAMES = 2 ** 24 - 1;
 const MAX_FOLDED_LENGTH = 300;
 const MAX_REMEMBERED_LENGTH = 24;
 const USUAL_LENGTH = 40;
+const SPARE_ROOM = 0.04;
 const BYTES_PER_LINE = 32;
 
 export interface AppendedNames {
@@ -177,15 +178,13 @@ export class Names {
   }
 
   snapshot(): NamesSnapshot {
-    const { count, slots } = this;
-    const pool = this.pool.subarray(0, this.ends[count]);
-    return {
-      count,
-      pool,
-      ends: this.ends.subarray(0, count + 1),
-      folded: this.folded.subarray(0, count),
-      slots,
-    };
+    const { count } = this;
+    // With room to spare, the few words that a mod or an edit adds do not make the table copy itself.
+    const [names, bytes] = [count, this.ends[count]].map((used) => Math.ceil(used * (1 + SPARE_ROOM)));
+    this.makeRoom(names, bytes);
+    const pool = this.pool.fill(0, this.ends[count], bytes).subarray(0, bytes);
+    const { ends, folded, slots } = this;
+    return { count, pool, ends: ends.subarray(0, names + 1), folded: folded.subarray(0, names), slots };
   }
 
   /** The words from one name on, for {@link append}. */
@@ -274,7 +273,7 @@ export class Names {
     const twin =
       hasCapitals && length <= MAX_FOLDED_LENGTH ? this.internFrom(poolView, from + length, from + 2 * length) : name;
     this.folded[name] = twin;
-    if (this.count * Slot.Width * 1.5 > this.slots.length) this.reserve(this.count * 2);
+    if (this.count * Slot.Width * 1.5 > this.slots.length) this.reserve(this.count * (this.count < 2 ** 18 ? 2 : 1));
     return name;
   }
 

@@ -15,7 +15,7 @@ import type { Tree } from '../syntax/tree';
 import { Words } from '../syntax/words';
 import type { Content, SourceFile, FileKind } from '../vfs/source-file';
 import { Workspace } from '../vfs/workspace';
-import { DependencyTracker } from './dependency-tracker';
+import { Aspect, DependencyTracker } from './dependency-tracker';
 import { EngineSets } from './engine-sets';
 import { fixedFolderOf, foldersOfRules, meantFolder } from './folders';
 import { Misspellings } from './misspellings';
@@ -34,7 +34,7 @@ interface Parsed {
 
 /**
  * The files, the rules, and what each file adds to the index. It decides nothing about when work is done.
- * Whatever is read through `has`, `fileAt`, `filesOfKind` or `definers` is recorded as a dependency.
+ * Whatever is read through `has`, `setsWith`, `count`, `fileAt`, `filesOfKind` or `definers` is recorded as a dependency.
  */
 export class Database {
   readonly names: Names;
@@ -55,8 +55,9 @@ export class Database {
     readonly plan: ProjectPlan,
     readonly game: Game,
     readonly rules: RuleSet,
-    /** Who hears of changed files, or else a database whose files and index this one reads with other rules. */
+    /** Who hears of changed files, or else a database whose files and trees this one reads with other rules. */
     files: ((file: SourceFile) => void) | Database,
+    index?: NameIndex,
   ) {
     const { names } = rules;
     this.names = names;
@@ -66,7 +67,7 @@ export class Database {
     this.sets = new EngineSets(names);
     const isNew = typeof files === 'function';
     this.workspace = isNew ? new Workspace(plan, game, files) : files.workspace;
-    this.index = isNew ? new NameIndex(names) : files.index;
+    this.index = index ?? new NameIndex(names);
     this.parsed = isNew ? new WeakMap() : files.parsed;
   }
 
@@ -101,8 +102,20 @@ export class Database {
 
   /** Whether a folded name is in a set of the index. */
   has(set: Name, name: Name): boolean {
-    this.tracker.note(name);
+    this.tracker.note(name, this.sets.aspectOf(set));
     return this.index.has(set, name);
+  }
+
+  /** The sets that have a folded name. The caller depends on those of these kinds. */
+  setsWith(name: Name, kinds: Aspect = Aspect.InAnySet): Name[] {
+    this.tracker.note(name, kinds);
+    return this.index.about(name).map(({ set }) => set);
+  }
+
+  /** How many facts put a folded name in a set. */
+  count(set: Name, name: Name): number {
+    this.tracker.note(name);
+    return this.index.count(set, name);
   }
 
   /** The visible file at a logical path, given in lower case. */

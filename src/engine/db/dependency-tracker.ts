@@ -1,22 +1,46 @@
 import { copyOfInts, IntList } from '../base/int-list';
 import { grown, type Name } from '../base/names';
 
+/**
+ * What work may ask about a name. Most asks only whether it is in some kind of set. A mod passes, saves and sets many
+ * words that the game uses in other ways, and that then concerns none of the game's files.
+ */
+export const enum Aspect {
+  InType = 1,
+  InEnum = 2,
+  InVariables = 4,
+  InOtherValues = 8,
+  InOtherSet = 16,
+  InAnySet = 31,
+  /** Any fact about it: which files have one, how many, and their details. */
+  Facts = 32,
+  All = 63,
+}
+
+/** A name in the low bits, and the aspects that were asked about above them. */
+export type Lookup = number;
+export const ASPECT_SHIFT = 24;
+export const NAME_MASK = (1 << ASPECT_SHIFT) - 1;
+
+export const namesIn = (lookups: Int32Array): Int32Array => lookups.map((lookup) => lookup & NAME_MASK);
+
 /** A memoised answer with the look-ups behind it, so that each file that uses it depends on them too. */
 export interface Memo<T> {
   value: T;
-  lookups: readonly Name[];
+  lookups: readonly Lookup[];
   /** The last run that was told of them. */
   run: number;
 }
 
-const NO_LOOKUPS: readonly Name[] = [];
+const NO_LOOKUPS: readonly Lookup[] = [];
 /** Up to here, repeats cost less than finding them. */
 const FEW_LOOKUPS = 24;
 
 /** Records the names that work on one file looks up. When the index changes for one of them, that work is redone. */
 export class DependencyTracker {
   private readonly list = new IntList();
-  private lastRun: Int32Array = new Int32Array(1 << 16);
+  /** By name: where it is in the list. A stale position points past the end, or at another name. */
+  private positions: Int32Array = new Int32Array(1 << 16);
   private run = 1;
   /** The look-ups of the memos that are being worked out, outermost first. */
   private readonly captured = new IntList();
@@ -34,12 +58,22 @@ export class DependencyTracker {
   }
 
   /** Takes a folded name: of a word, of a set whose members were listed, or of a file or folder that was read. */
-  note(name: Name): void {
-    if (this.openMemos > 0) this.captured.push(name);
-    if (name >= this.lastRun.length) this.lastRun = grown(this.lastRun, name);
-    if (this.lastRun[name] === this.run) return;
-    this.lastRun[name] = this.run;
-    this.list.push(name);
+  note(name: Name, aspects: Aspect = Aspect.Facts): void {
+    this.repeat(name | (aspects << ASPECT_SHIFT));
+  }
+
+  /** Takes a look-up that was recorded earlier. */
+  repeat(lookup: Lookup): void {
+    if (this.openMemos > 0) this.captured.push(lookup);
+    const name = lookup & NAME_MASK;
+    if (name >= this.positions.length) this.positions = grown(this.positions, name);
+    const { list } = this;
+    const position = this.positions[name];
+    if (position < list.length && (list.items[position] & NAME_MASK) === name) list.items[position] |= lookup;
+    else {
+      this.positions[name] = list.length;
+      list.push(lookup);
+    }
   }
 
   /** Starts a memo. Pass the result to {@link end}. */
@@ -52,14 +86,17 @@ export class DependencyTracker {
     const { captured } = this;
     const { items, length } = captured;
     let kept = mark;
-    for (let i = mark; i < length; i++) if (i === mark || items[i] !== items[kept - 1]) items[kept++] = items[i];
+    for (let i = mark; i < length; i++) {
+      if (i > mark && ((items[i] ^ items[kept - 1]) & NAME_MASK) === 0) items[kept - 1] |= items[i];
+      else items[kept++] = items[i];
+    }
     if (kept - mark > FEW_LOOKUPS) {
       const distinct = new Set(items.subarray(mark, kept));
       kept = mark;
-      for (const name of distinct) items[kept++] = name;
+      for (const lookup of distinct) items[kept++] = lookup;
     }
     const lookups = kept === mark ? NO_LOOKUPS : [items[mark]];
-    for (let i = mark + 1; i < kept; i++) (lookups as Name[]).push(items[i]);
+    for (let i = mark + 1; i < kept; i++) (lookups as Lookup[]).push(items[i]);
     captured.length = --this.openMemos > 0 ? kept : mark;
     return { value, lookups, run: this.run };
   }
@@ -68,7 +105,7 @@ export class DependencyTracker {
     if (remembered.run !== this.run || this.openMemos > 0) {
       remembered.run = this.run;
       const { lookups } = remembered;
-      for (let i = 0; i < lookups.length; i++) this.note(lookups[i]);
+      for (let i = 0; i < lookups.length; i++) this.repeat(lookups[i]);
     }
     return remembered.value;
   }

@@ -1,4 +1,7 @@
 import type { Name, Names } from '../base/names';
+import { Aspect } from './dependency-tracker';
+
+const [TYPE_MARK, ENUM_MARK, VALUE_MARK] = Buffer.from('<ev');
 
 const RULE_FILE_SETS = [
   'type',
@@ -48,7 +51,10 @@ export class EngineSets {
   /** What rule files declare, where they are the workspace. */
   readonly ruleFiles: RuleFileSets;
 
+  private readonly variables: Name;
+
   constructor(private readonly names: Names) {
+    this.variables = names.id('value[variable]');
     this.ruleFiles = Object.fromEntries(RULE_FILE_SETS.map((set) => [set, names.id(`{rule ${set}}`)])) as RuleFileSets;
     this.constant = names.id('{constant}');
     this.scriptedLocalisation = names.id('{scripted localisation}');
@@ -65,6 +71,14 @@ export class EngineSets {
     this.triggerBlock = names.id('{trigger block}');
     this.effectBlock = names.id('{effect block}');
     this.localisationKey = names.id('{localisation}');
+  }
+
+  /** The kind of any set, told by the start of its label. */
+  aspectOf(set: Name): Aspect {
+    const first = this.names.byteAt(set, 0);
+    if (first === TYPE_MARK) return Aspect.InType;
+    if (first === VALUE_MARK) return set === this.variables ? Aspect.InVariables : Aspect.InOtherValues;
+    return first === ENUM_MARK ? Aspect.InEnum : Aspect.InOtherSet;
   }
 
   localisation(language: string): Name {

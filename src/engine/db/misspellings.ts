@@ -35,11 +35,11 @@ export class Misspellings {
   }
 
   /** The markers of the words that any of these folded names could be suggested for. */
-  near(changed: ReadonlySet<Name>): Name[] {
+  near(changed: readonly Name[]): Name[] {
     const { names, rows } = this;
     this.scan();
     const markers: Name[] = [];
-    if (changed.size > MOST_COMPARED) {
+    if (changed.length > MOST_COMPARED) {
       for (let row = 0; row < rows.length; row += Column.Width) markers.push(rows.items[row + Column.Marker]);
       return markers;
     }

@@ -4,6 +4,7 @@ import { grown, NO_NAME, type Name, type Names } from '../base/names';
 
 /** The layout of a fact: one file's claim that a name is in a set. */
 export const enum Fact {
+  /** With none, the fact is not indexed: it only carries data for those who read that file's facts. */
   Set,
   /** As spelt. */
   Name,
@@ -27,9 +28,18 @@ const enum Entry {
   Set,
   Spelling,
   File,
+  /** The name's next entry with another set or spelling. */
   Next,
+  /** The next entry with the same set and spelling. Thousands of files may set one flag. */
+  Twin,
   Width,
 }
+
+/** A new entry looks this far for a twin. Past it, twins get places of their own in the chain, which does no harm. */
+const TWIN_SEARCH = 16;
+
+/** `isPresence` when the name may have entered or left the set, and not only gained, lost or changed a fact in it. */
+export type IndexChange = (set: Name, name: Name, isPresence: boolean) => void;
 
 /** Which sets each name is in, and by which files' facts. One short chain per name, all in typed arrays. */
 export class NameIndex {
@@ -42,6 +52,11 @@ export class NameIndex {
   private balance: Int32Array = NO_INTS;
 
   constructor(private readonly names: Names) {}
+
+  /** Makes room for this many facts at once, which is cheaper than growing step by step. */
+  reserve(facts: number): void {
+    if (facts * Entry.Width > this.entries.length) this.entries = grown(this.entries, facts * Entry.Width);
+  }
 
   has(set: Name, name: Name): boolean {
     const { entries } = this;
@@ -56,15 +71,19 @@ export class NameIndex {
     const { entries } = this;
     let count = 0;
     for (let entry = this.head(name); entry !== 0; entry = entries[entry + Entry.Next]) {
-      if (entries[entry + Entry.Set] === set) count++;
+      if (entries[entry + Entry.Set] !== set) continue;
+      for (let twin = entry; twin !== 0; twin = entries[twin + Entry.Twin]) count++;
     }
     return count;
   }
 
-  hasSpelling(set: Name, spelling: Name): boolean {
+  /** With `except`, the facts of that file do not count. */
+  hasSpelling(set: Name, spelling: Name, except: number = -1): boolean {
     const { entries } = this;
     for (let entry = this.head(this.names.fold(spelling)); entry !== 0; entry = entries[entry + Entry.Next]) {
-      if (entries[entry + Entry.Set] === set && entries[entry + Entry.Spelling] === spelling) return true;
+      if (entries[entry + Entry.Set] !== set || entries[entry + Entry.Spelling] !== spelling) continue;
+      for (let twin = entry; twin !== 0; twin = entries[twin + Entry.Twin])
+        if (entries[twin + Entry.File] !== except) return true;
     }
     return false;
   }
@@ -75,8 +94,9 @@ export class NameIndex {
     const found = [];
     for (let entry = this.head(name); entry !== 0; entry = entries[entry + Entry.Next]) {
       const set = entries[entry + Entry.Set];
-      if (only === undefined || set === only)
-        found.push({ set, spelling: entries[entry + Entry.Spelling], file: entries[entry + Entry.File] });
+      if (only !== undefined && set !== only) continue;
+      for (let twin = entry; twin !== 0; twin = entries[twin + Entry.Twin])
+        found.push({ set, spelling: entries[twin + Entry.Spelling], file: entries[twin + Entry.File] });
     }
     return found;
   }
@@ -89,8 +109,8 @@ export class NameIndex {
     }
   }
 
-  /** Swaps a file's facts, and reports each folded name and each set whose answers may differ now. */
-  update(file: number, before: Int32Array, after: Int32Array, changed?: (name: Name) => void): void {
+  /** Swaps a file's facts, and reports each folded name whose answers may differ now. */
+  update(file: number, before: Int32Array, after: Int32Array, changed?: IndexChange): void {
     const same = (a: number, b: number): boolean =>
       before[a + Fact.Name] === after[b + Fact.Name] &&
       before[a + Fact.Set] === after[b + Fact.Set] &&
@@ -103,28 +123,33 @@ export class NameIndex {
       beforeEnd -= Fact.Width;
       afterEnd -= Fact.Width;
     }
-    for (let i = start; i < beforeEnd; i += Fact.Width) this.remove(before[i + Fact.Set], before[i + Fact.Name], file);
-    for (let i = start; i < afterEnd; i += Fact.Width) this.add(after[i + Fact.Set], after[i + Fact.Name], file);
-    if (changed) this.reportDifference(before.subarray(start, beforeEnd), after.subarray(start, afterEnd), changed);
+    for (let i = start; i < beforeEnd; i += Fact.Width)
+      if (before[i + Fact.Set] !== NO_NAME) this.remove(before[i + Fact.Set], before[i + Fact.Name], file);
+    for (let i = start; i < afterEnd; i += Fact.Width)
+      if (after[i + Fact.Set] !== NO_NAME) this.add(after[i + Fact.Set], after[i + Fact.Name], file);
+    if (changed)
+      this.reportDifference(file, before.subarray(start, beforeEnd), after.subarray(start, afterEnd), changed);
   }
 
-  private reportDifference(before: Int32Array, after: Int32Array, changed: (name: Name) => void): void {
+  private reportDifference(file: number, before: Int32Array, after: Int32Array, changed: IndexChange): void {
     const { names } = this;
     if (this.balance.length < names.count) this.balance = grown(this.balance, names.count);
     const { balance } = this;
     // A fact that only moved within its file cancels out.
     const weigh = (facts: Int32Array, sign: number): void => {
       for (let i = 0; i < facts.length; i += Fact.Width) {
+        if (facts[i + Fact.Set] === NO_NAME) continue;
         balance[facts[i + Fact.Name]] += sign * (mix(mix(1, facts[i + Fact.Set]), facts[i + Fact.Detail]) || 1);
       }
     };
     weigh(before, -1);
     weigh(after, 1);
     for (const facts of [before, after]) {
-      for (let i = 0, set = NO_NAME; i < facts.length; i += Fact.Width) {
-        if (balance[facts[i + Fact.Name]] === 0) continue;
-        changed(names.fold(facts[i + Fact.Name]));
-        if (facts[i + Fact.Set] !== set) changed((set = facts[i + Fact.Set]));
+      for (let i = 0; i < facts.length; i += Fact.Width) {
+        const set = facts[i + Fact.Set];
+        const spelling = facts[i + Fact.Name];
+        if (set === NO_NAME || balance[spelling] === 0) continue;
+        changed(set, names.fold(spelling), !this.hasSpelling(set, spelling, file));
       }
     }
     weigh(before, 1);
@@ -152,29 +177,38 @@ export class NameIndex {
       this.size += Entry.Width;
       if (this.size > this.entries.length) this.entries = grown(this.entries, this.size);
     }
-    const { entries } = this;
+    const { entries, heads } = this;
     entries[entry + Entry.Set] = set;
     entries[entry + Entry.Spelling] = spelling;
     entries[entry + Entry.File] = file;
-    entries[entry + Entry.Next] = this.heads[name];
-    this.heads[name] = entry;
+    for (let first = heads[name], i = 0; first !== 0 && i < TWIN_SEARCH; first = entries[first + Entry.Next], i++) {
+      if (entries[first + Entry.Set] !== set || entries[first + Entry.Spelling] !== spelling) continue;
+      entries[entry + Entry.Twin] = entries[first + Entry.Twin];
+      entries[first + Entry.Twin] = entry;
+      return;
+    }
+    entries[entry + Entry.Twin] = 0;
+    entries[entry + Entry.Next] = heads[name];
+    heads[name] = entry;
   }
 
   private remove(set: Name, spelling: Name, file: number): void {
-    const { entries } = this;
+    const { entries, heads } = this;
     const name = this.names.fold(spelling);
-    for (
-      let entry = this.heads[name], previous = 0;
-      entry !== 0;
-      previous = entry, entry = entries[entry + Entry.Next]
-    ) {
-      const isIt = entries[entry + Entry.File] === file && entries[entry + Entry.Set] === set;
-      if (!isIt || entries[entry + Entry.Spelling] !== spelling) continue;
-      if (previous === 0) this.heads[name] = entries[entry + Entry.Next];
-      else entries[previous + Entry.Next] = entries[entry + Entry.Next];
-      entries[entry + Entry.Set] = 0;
-      entries[entry + Entry.Next] = this.free;
-      this.free = entry;
+    for (let first = heads[name], previous = 0; first !== 0; previous = first, first = entries[first + Entry.Next]) {
+      if (entries[first + Entry.Set] !== set || entries[first + Entry.Spelling] !== spelling) continue;
+      let entry = first;
+      while (entry !== 0 && entries[entry + Entry.File] !== file) entry = entries[entry + Entry.Twin];
+      if (entry === 0) continue;
+      // Twins differ only in their file, so the one that is easiest to unlink hands its file over and goes.
+      const gone = entries[first + Entry.Twin] || first;
+      entries[entry + Entry.File] = entries[gone + Entry.File];
+      if (gone !== first) entries[first + Entry.Twin] = entries[gone + Entry.Twin];
+      else if (previous === 0) heads[name] = entries[first + Entry.Next];
+      else entries[previous + Entry.Next] = entries[first + Entry.Next];
+      entries[gone + Entry.Set] = NO_NAME;
+      entries[gone + Entry.Next] = this.free;
+      this.free = gone;
       return;
     }
   }

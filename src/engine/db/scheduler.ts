@@ -2,7 +2,8 @@ import { NO_INTS } from '../base/int-list';
 import { grown, type Name } from '../base/names';
 import type { Content, SourceFile } from '../vfs/source-file';
 import type { Database } from './database';
-import { FactList } from './name-index';
+import { Aspect, ASPECT_SHIFT, type Lookup, NAME_MASK } from './dependency-tracker';
+import { FactList, type IndexChange } from './name-index';
 import { Phase, PHASES, type FileSummary } from './summary';
 
 /** The work that the scheduler orders. The layers above supply it. */
@@ -26,7 +27,7 @@ const START = { line: 0, character: 0 };
  */
 export class Scheduler {
   private readonly pending = PHASES.map(() => new Set<SourceFile>());
-  private readonly changedNames = new Set<Name>();
+  private readonly changedNames = new Map<Name, Aspect>();
   /** The first phase that reads any of the changed names. */
   private changedFrom: Phase = Phase.Check;
   private marks: Uint8Array = new Uint8Array(1 << 16);
@@ -119,31 +120,35 @@ export class Scheduler {
     return (this.cursors[phase] = this.pending[phase].values()).next().value as SourceFile;
   }
 
-  private changed(name: Name, readFrom: Phase, isUse: boolean = false): void {
-    this.changedNames.add(name);
+  private changed(name: Name, readFrom: Phase, isUse: boolean = false, aspects: Aspect = Aspect.All): void {
+    this.changedNames.set(name, aspects | (this.changedNames.get(name) ?? 0));
     this.changedFrom = Math.min(this.changedFrom, readFrom);
     this.onlyUsesChanged &&= isUse;
   }
 
   private spread(): void {
     const { db, changedNames, changedFrom } = this;
-    if (!this.onlyUsesChanged) for (const marker of db.misspellings.near(changedNames)) changedNames.add(marker);
+    if (!this.onlyUsesChanged) {
+      const cameOrWent = [...changedNames.keys()].filter((name) => changedNames.get(name) !== Aspect.Facts);
+      for (const marker of db.misspellings.near(cameOrWent)) changedNames.set(marker, Aspect.All);
+    }
     if (db.names.count > this.marks.length) this.marks = grown(this.marks, db.names.count);
     const { marks } = this;
-    for (const name of changedNames) marks[name] = 1;
+    for (const [name, aspects] of changedNames) marks[name] = aspects;
+    const isAffected = (lookup: Lookup): boolean => (marks[lookup & NAME_MASK] & (lookup >> ASPECT_SHIFT)) !== 0;
     for (const file of db.workspace.files) {
       const summary = db.summary(file);
       for (let phase = changedFrom; phase <= Phase.Link && summary.loaded; phase++) {
         const lookups = summary.lookups[phase];
         let i = 0;
-        while (i < lookups.length && marks[lookups[i]] === 0) i++;
+        while (i < lookups.length && !isAffected(lookups[i])) i++;
         if (i === lookups.length) continue;
-        if (summary.entryResults?.lookups.some((name) => marks[name] === 1)) summary.entryResults = undefined;
+        if (summary.entryResults?.lookups.some(isAffected)) summary.entryResults = undefined;
         this.pending[phase].add(file);
         break;
       }
     }
-    for (const name of changedNames) marks[name] = 0;
+    for (const name of changedNames.keys()) marks[name] = 0;
     this.analysis.forgetFrom(changedFrom);
     changedNames.clear();
     this.changedFrom = Phase.Check;
@@ -203,7 +208,11 @@ export class Scheduler {
     const readFrom = Math.min(phase + 1, Phase.Check);
     // The paths of inline scripts are worked out from constants.
     const affects = phase === Phase.Define && this.db.holdsConstants(file) ? Phase.Define : readFrom;
-    const changed = (name: Name): void => this.changed(name, affects, phase === Phase.Check);
+    const changed: IndexChange = (set, name, isPresence) => {
+      const aspects = Aspect.Facts | (isPresence ? this.db.sets.aspectOf(set) : 0);
+      this.changed(name, affects, phase === Phase.Check, aspects);
+      this.changed(set, affects, phase === Phase.Check, aspects);
+    };
     this.db.index.update(file.id, before, facts, this.hasRun[readFrom] ? changed : undefined);
   }
 

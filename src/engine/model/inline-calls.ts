@@ -1,5 +1,6 @@
 /** Calls of inline scripts, as files write them. */
 import { NO_NAME, type Name } from '../base/names';
+import { namesIn } from '../db/dependency-tracker';
 import { Phase } from '../db/summary';
 import type { Project } from '../resolve/project';
 import { Kind, NO_NODE, ROOT, type Node, type Span, type Tree, keyTable } from '../syntax/tree';
@@ -44,7 +45,9 @@ export function inlineCallsIn(project: Project, file: SourceFile, span?: Span): 
 /** The files that expand an inline script, directly or through others. The mod's own come first. */
 export function hostsOf(project: Project, template: SourceFile): SourceFile[] {
   const key = project.names.id(template.key);
-  const hosts = project.loadedFiles().filter((file) => project.summary(file).lookups[Phase.Define].includes(key));
+  const hosts = project
+    .loadedFiles()
+    .filter((file) => namesIn(project.summary(file).lookups[Phase.Define]).includes(key));
   return hosts.sort(modFirst);
 }
 
@@ -53,7 +56,7 @@ export function inlineCallsTo(project: Project, template: SourceFile): InlineCal
   const hosts = hostsOf(project, template);
   const name = template.path.replace(/^.*\/|\.txt$/gi, '');
   // Of the game's inline scripts, only those that a host expands are read.
-  const expanded = new Set(hosts.flatMap((host) => [...project.summary(host).lookups[Phase.Define]]));
+  const expanded = new Set(hosts.flatMap((host) => [...namesIn(project.summary(host).lookups[Phase.Define])]));
   const mayCallIt = (file: SourceFile): boolean =>
     project.isInlineScript(file) &&
     (project.isReported(file) || expanded.has(project.names.id(file.key))) &&

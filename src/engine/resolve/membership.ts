@@ -1,6 +1,6 @@
 import { Byte } from '../base/byte';
 import { NO_NAME, type Name } from '../base/names';
-import type { Memo } from '../db/dependency-tracker';
+import { Aspect, type Memo } from '../db/dependency-tracker';
 import { Phase } from '../db/summary';
 import type { IdShape } from '../schema/dialect';
 import type { NameSet } from '../schema/name-sets';
@@ -84,7 +84,7 @@ export class Membership {
   localised(key: Name): Match {
     if (this.matcher.phase === Phase.Collect) return Match.Yes;
     const { index, names, tracker } = this.project;
-    tracker.note(names.fold(key));
+    tracker.note(names.fold(key), Aspect.InOtherSet);
     let present = 0;
     for (const set of this.languageSets) if (index.hasSpelling(set, key)) present++;
     if (present === this.languageSets.length) return Match.Yes;
@@ -181,7 +181,7 @@ export class Membership {
     if (!fromScript) return false;
     const tags = tracker.memo(this.tags, id, () => {
       const found: string[] = [];
-      tracker.note(id);
+      tracker.note(id, Aspect.InAnySet);
       index.eachMember(id, (tag) => found.push(names.text(tag)));
       return found;
     });
@@ -192,7 +192,7 @@ export class Membership {
     const { names, index, tracker, sets } = this.project;
     return tracker.memo(this.wildcards, set, () => {
       const patterns = new Set<Name>();
-      tracker.note(sets.wildcards(set.id));
+      tracker.note(sets.wildcards(set.id), Aspect.InAnySet);
       index.eachMember(sets.wildcards(set.id), (spelling) => patterns.add(names.fold(spelling)));
       return Array.from(patterns, (pattern) => names.text(pattern).split(PARAMETER));
     });

@@ -99,14 +99,13 @@ export class ValueMismatches {
 
   /** An unset variable is only a warning. But where a definition could stand too, an unknown name was meant as one. */
   private isDefinedNowhere(value: Name, fields: readonly Field[]): boolean {
-    const { dialect, index, names, plan, tracker, words } = this.project;
+    const { dialect, names, plan, words } = this.project;
     const takesDefinitions = ({ kind, set }: Field): boolean =>
       kind === FieldKind.Member ? set?.kind === 'type' && set.declared : kind === FieldKind.Value && dialect.jomini;
     const name = names.fold(value);
     if (!plan.closedWorld || !fields.some(takesDefinitions) || this.matcher.isYesOrNo(name)) return false;
     if (words.is(value, Trait.Number | Trait.Chained)) return false;
-    tracker.note(name);
-    return !index.about(name).some(({ set }) => this.project.rules.sets.find(set));
+    return !this.project.setsWith(name).some((set) => this.project.rules.sets.find(set));
   }
 
   private namesUnknownEvent({ set }: Field, value: Name): boolean {

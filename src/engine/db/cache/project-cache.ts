@@ -48,19 +48,23 @@ export class ProjectCache {
   private mod?: ModEntry;
   private freshNameCount?: number;
 
-  /** Undefined when the plan has no cache, or while its rules are too fresh for their stamps to be trusted. */
-  static open(plan: ProjectPlan): ProjectCache | undefined {
+  /**
+   * Undefined when the plan has no cache, or while its rules are too fresh for their stamps to be trusted. The game's
+   * references are a third of its cache, and are read only for one who `answersQueries`.
+   */
+  static open(plan: ProjectPlan, answersQueries: boolean): ProjectCache | undefined {
     const rules = plan.cacheFolder === undefined ? undefined : stampsOfRules(plan.rulesFolder);
-    return rules && new ProjectCache(plan, plan.cacheFolder as string, rules);
+    return rules && new ProjectCache(plan, plan.cacheFolder as string, rules, answersQueries);
   }
 
-  private constructor(plan: ProjectPlan, folder: string, rules: unknown) {
+  private constructor(plan: ProjectPlan, folder: string, rules: unknown, answersQueries: boolean) {
     // The build puts a hash of the engine's source here.
     const version = JSON.stringify([process.env.CWTOOLS_ENGINE_BUILD, rules, plan.dumps]);
     const gamePlan = gamePlanOf(plan);
     this.gameFile = gamePlan && new CacheFile(folder, keyOf(gamePlan), version);
     this.modFile = new CacheFile(folder, keyOf(plan), version);
-    this.game = this.gameFile?.read();
+    // A file of the game that is reported on can get into the mod's cache with the references that it came with.
+    this.game = this.gameFile?.read(answersQueries || plan.settings.reportVanilla);
     const mod = this.modFile.read();
     const count = mod ? (this.game?.names.count ?? 0) + mod.names.ends.length : 0;
     if (mod && mod.game === this.game?.id && count <= mod.freshNameCount * MAX_NAME_GROWTH + SPARE_NAMES)
@@ -92,7 +96,7 @@ export class ProjectCache {
   writeGame(db: Database, learnedRules: string): void {
     this.game = { id: randomUUID(), learnedRules, names: db.names.snapshot(), files: takeSnapshot(db) };
     this.mod = this.freshNameCount = undefined;
-    if (db.rules.unreadable.length === 0) this.gameFile?.write(this.game);
+    if (db.rules.unreadable.length === 0) this.gameFile?.write(this.game, [this.game.files.references]);
   }
 
   writeMod(db: Database): void {

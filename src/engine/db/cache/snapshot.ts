@@ -11,8 +11,10 @@ export interface Snapshot {
   paths: string;
   /** One {@link Column} row for each. */
   rows: Float64Array;
-  /** Every loaded file's lists, end to end. */
+  /** Every loaded file's facts and look-ups, end to end. */
   lists: Int32Array;
+  /** Apart from those, since only queries read them. */
+  references: Int32Array;
   /** A list for each row. */
   reported: PackedReports;
 }
@@ -26,19 +28,21 @@ const enum State {
   Untrusted,
 }
 
-const LISTS = 9;
+const LISTS = 8;
 const enum Column {
   State,
   Size,
   Modified,
   Changed,
   Unchecked,
+  ReferencesStart,
+  ReferencesEnd,
   /** Where its first list starts, and then where each ends. */
   Lists,
   Width = Lists + 1 + LISTS,
 }
 
-const listsOf = ({ facts, lookups, references }: FileSummary): Int32Array[] => [...facts, ...lookups, references];
+const listsOf = ({ facts, lookups }: FileSummary): Int32Array[] => [...facts, ...lookups];
 const pathsOf = ({ paths }: Snapshot): string[] => (paths === '' ? [] : paths.split('\n'));
 const isOfGame = (file: SourceFile): boolean => file.layer.origin === 'vanilla';
 
@@ -54,19 +58,28 @@ export function takeSnapshot(db: Database): Snapshot {
   );
   const summaries = files.map((file) => db.summary(file));
   const rows = new Float64Array(files.length * Column.Width);
-  const lists = new Int32Array(summaries.flatMap(listsOf).reduce((sum, list) => sum + list.length, 0));
-  let end = 0;
+  const lists = joined(summaries.flatMap(listsOf));
+  const references = joined(summaries.map((summary) => summary.references));
+  let [listsEnd, referencesEnd] = [0, 0];
   summaries.forEach((summary, index) => {
     const { size = 0, modified = 0, changed = 0 } = files[index].stamp ?? {};
-    const row = [stateOf(files[index], summary), size, modified, changed, summary.unchecked, end];
-    for (const list of listsOf(summary)) {
-      lists.set(list, end);
-      row.push((end += list.length));
-    }
+    const row = [stateOf(files[index], summary), size, modified, changed, summary.unchecked];
+    row.push(referencesEnd, (referencesEnd += summary.references.length), listsEnd);
+    for (const list of listsOf(summary)) row.push((listsEnd += list.length));
     rows.set(row, index * Column.Width);
   });
   const reported = packReports(summaries.map((summary) => summary.reported));
-  return { paths: files.map((file) => file.absolute).join('\n'), rows, lists, reported };
+  return { paths: files.map((file) => file.absolute).join('\n'), rows, lists, references, reported };
+}
+
+function joined(lists: readonly Int32Array[]): Int32Array {
+  const all = new Int32Array(lists.reduce((sum, list) => sum + list.length, 0));
+  let end = 0;
+  for (const list of lists) {
+    if (list.length > 0) all.set(list, end);
+    end += list.length;
+  }
+  return all;
 }
 
 /** Whether the game on disk still has the files of its snapshot, and no others. */
@@ -116,13 +129,13 @@ export function* restore(db: Database, own?: Snapshot, game?: Snapshot): Generat
   return changed;
 }
 
-function unpack({ rows, lists }: Snapshot, row: number, summary: FileSummary): void {
+function unpack({ rows, lists, references }: Snapshot, row: number, summary: FileSummary): void {
   let column = row + Column.Lists;
   const next = (): Int32Array =>
     rows[column] === rows[++column] ? NO_INTS : lists.subarray(rows[column - 1], rows[column]);
   for (const phase of PHASES) summary.facts[phase] = next();
   for (const phase of PHASES) summary.lookups[phase] = next();
-  summary.references = next();
+  summary.references = references.subarray(rows[row + Column.ReferencesStart], rows[row + Column.ReferencesEnd]);
   summary.unchecked = rows[row + Column.Unchecked];
   summary.loaded = true;
 }

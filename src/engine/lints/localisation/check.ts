@@ -61,7 +61,7 @@ function checkEdited(
   lints: readonly Lint[],
 ): void {
   const { steps } = project.table(file).edit as NonNullable<LocalisationTable['edit']>;
-  for (const name of known.lookups) project.tracker.note(name);
+  for (const lookup of known.lookups) project.tracker.repeat(lookup);
   steps.reduce((before, { first, oldAfter, newAfter }, i) => {
     const after = i === steps.length - 1 ? outcomes : new Int32Array(before.length + newAfter - oldAfter);
     after.set(before.subarray(0, first));

@@ -173,9 +173,9 @@ class EntryChecker {
 
   /** The game also puts in the names of modifiers and other definitions, and the values of variables. */
   private isFilledIn(spelling: Name): boolean {
-    const { names, rules, index } = this.project;
+    const { names, rules } = this.project;
     const name = names.fold(spelling);
-    if (index.about(name).some(({ set }) => rules.sets.find(set))) return true;
+    if (this.project.setsWith(name).some((set) => rules.sets.find(set))) return true;
     const matcher = this.project.matcher(Phase.Check);
     const mark = matcher.references.length;
     const modifier = names.id(names.text(name).replace(/^mod(ifier)?_/, ''));

@@ -94,7 +94,7 @@ function rivalsOf(
   { type, instance }: Definition,
 ): Outcome<Declaration> | undefined {
   const name = project.names.fold(instance.name);
-  if (project.has(project.sets.amended, name) || project.index.count(type.set.id, name) < 2) return undefined;
+  if (project.has(project.sets.amended, name) || project.count(type.set.id, name) < 2) return undefined;
   // A scripted effect or trigger among events belongs to its file.
   const isLocal = (each: SourceFile): boolean =>
     type.name.startsWith('scripted_') && project.workspace.contentKey(each).startsWith('events/');

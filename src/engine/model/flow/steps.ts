@@ -145,12 +145,20 @@ export function flowNamesOf({ names }: Project): FlowNames {
   return flowNames.get(names) as FlowNames;
 }
 
-/** `repeat` counts the earlier bodies of the file with this key. With it, the hash notices any change of order. */
+/**
+ * Only the start is indexed, and its hash stands for the steps. `repeat` counts the earlier bodies of the file with
+ * this key, so that the hash notices any change of order.
+ */
 export function writeBody(facts: FactList, { key, start, root, steps }: Body, repeat: number): void {
-  const packed = steps.map(({ action, marks, detail }) => action | marks | (detail << DETAIL_SHIFT));
-  const hash = steps.reduce((sum, { subject }, i) => mix(mix(sum, subject), packed[i]), repeat + 1);
-  facts.add(root || key, key, start, Action.Start | (hash << DETAIL_SHIFT) | Mark.Optional);
-  steps.forEach(({ subject, offset }, i) => facts.add(subject, key, offset, packed[i]));
+  const first = facts.length;
+  facts.add(root || key, key, start);
+  let hash = repeat + 1;
+  for (const { action, subject, detail, marks, offset } of steps) {
+    const packed = action | marks | (detail << DETAIL_SHIFT);
+    hash = mix(mix(hash, subject), packed);
+    facts.add(NO_NAME, subject, offset, packed);
+  }
+  facts.items[first + Fact.Detail] = Action.Start | (hash << DETAIL_SHIFT) | Mark.Optional;
 }
 
 const decoded = new WeakMap<Int32Array, Body[]>();
@@ -162,19 +170,17 @@ export function bodiesIn(project: Project, file: SourceFile): Body[] {
   if (bodies) return bodies;
   decoded.set(facts, (bodies = []));
   for (let i = 0; i < facts.length; i += Fact.Width) {
-    const [subject, key, offset, packed] = [
-      facts[i],
-      facts[i + Fact.Name],
-      facts[i + Fact.Offset],
-      facts[i + Fact.Detail],
-    ];
+    const set = facts[i + Fact.Set];
+    const name = facts[i + Fact.Name];
+    const offset = facts[i + Fact.Offset];
+    const packed = facts[i + Fact.Detail];
     const action: Action = packed & ACTION_MASK;
     // The facts of other kinds have no detail.
     if (packed === 0) continue;
     const marks: Mark = packed & (Mark.Optional | Mark.Loose);
     if (action === Action.Start)
-      bodies.push({ key, file, start: offset, root: subject === key ? NO_NAME : subject, steps: [] });
-    else bodies.at(-1)?.steps.push({ action, subject, detail: packed >>> DETAIL_SHIFT, marks, offset });
+      bodies.push({ key: name, file, start: offset, root: set === name ? NO_NAME : set, steps: [] });
+    else bodies.at(-1)?.steps.push({ action, subject: name, detail: packed >>> DETAIL_SHIFT, marks, offset });
   }
   return bodies;
 }

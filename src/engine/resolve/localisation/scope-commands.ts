@@ -1,4 +1,5 @@
 /** `[Root.Capital.GetName]`: a chain of scopes that ends in a command, as the games before Imperator write it. */
+import { Aspect } from '../../db/dependency-tracker';
 import type { Name } from '../../base/names';
 import { Phase } from '../../db/summary';
 import type { NameSet } from '../../schema/name-sets';
@@ -74,10 +75,8 @@ export class ScopeCommands {
     const sets = isLast ? [this.variables, ...this.targets] : [...this.targets, this.variables];
     const saved = sets.find((set) => this.matcher.membership.test(set, spelling) === Match.Yes);
     if (saved || isLast) return saved?.id;
-    const facts = project.index.about(project.names.fold(spelling));
-    return facts.length === 0
-      ? undefined
-      : project.rules.types.find((type) => facts.some(({ set }) => set === type.set.id))?.set.id;
+    const holders = project.setsWith(project.names.fold(spelling), Aspect.InType);
+    return holders.length === 0 ? undefined : project.rules.types.find(({ set }) => holders.includes(set.id))?.set.id;
   }
 
   /** A country's tag, or the number of a state or province. */

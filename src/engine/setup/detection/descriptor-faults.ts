@@ -45,15 +45,13 @@ function faultsOf(file: string): Diagnostic[] {
   }
   const problems = /\.json$/i.test(file) ? jsonProblems(bytes) : parseScript(bytes, new Names('utf8')).problems;
   const lines = new Lines(bytes, 'utf8');
-  return problems
-    .slice(0, MAX_FAULTS)
-    .map(({ start, end, message }) => ({
-      range: lines.range(start, end),
-      severity: 'error',
-      code: 'CW001',
-      message,
-      subject: [],
-    }));
+  return problems.slice(0, MAX_FAULTS).map(({ start, end, message }) => ({
+    range: lines.range(start, end),
+    severity: 'error',
+    code: 'CW001',
+    message,
+    subject: [],
+  }));
 }
 
 /** An entry for each descriptor that the mod has, sound or not. */
