@@ -30,5 +30,7 @@ export function* learnFromGame(files: Project, progress: Progress): Generator<vo
     yield* loadSchema(rules, plan, learned);
     return new Project(plan, files.game, rules, files, earlier?.index);
   }
-  return yield* learnRules(yield* open(''), open, progress);
+  const project = yield* open('');
+  // Until the rules can be read, what the game alone teaches would call most of a mod wrong.
+  return project.rules.failedReads.isEmpty ? yield* learnRules(project, open, progress) : '';
 }

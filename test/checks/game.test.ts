@@ -59,7 +59,7 @@ describe('triggers and effects', () => {
             count_triggers = { amount = 1 AND = { is_ai = yes } }
           } }
         }
-        b = { log = x else = { log = x } else = { log = x } } #! CW238 CW238`,
+        b = { log = x else = { log = x } else = { log = x } } #! CW238`,
     });
   });
 

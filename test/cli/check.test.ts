@@ -239,6 +239,8 @@ describe.skipIf(!hasCorpus)('layers, on the real HOI4 rules', () => {
   test('a DLC folder is one more root of the game', async () => {
     const game = tempFolder({
       'common/empty.txt': '',
+      'gfx/own.dds': '',
+      'interface/own.gfx': '',
       'dlc/dlc900_fc/gfx/fc/badge.dds': '',
       'dlc/dlc900_fc/interface/fc.gfx': sprite('GFX_fc_dlc'),
     });

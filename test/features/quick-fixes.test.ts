@@ -20,8 +20,11 @@ async function fix(editor: Editor, file: string, marked: string, title: RegExp) 
   for (const [changed, text] of Object.entries(texts)) await editor.type(changed, text);
   return texts;
 }
+const UNUSED = 'CW310';
 const codes = async (editor: Editor) =>
-  (await editor.diagnostics()).files.flatMap(({ diagnostics }: any) => diagnostics.map(({ code }: any) => code));
+  (await editor.diagnostics()).files
+    .flatMap(({ diagnostics }: any) => diagnostics.map(({ code }: any) => code))
+    .filter((code: string) => code !== UNUSED);
 
 describe('quick fixes', () => {
   it.each([

@@ -256,11 +256,11 @@ describe('rename and references in every place where a name can stand', () => {
 
   it('says so when the game uses a name that the mod defines', async () => {
     const editor = await exampleEditor({
-      '../game/common/scripted_effects/00.txt': 'theirs = { hook = yes }',
+      '../game/common/scripted_effects/00.txt': 'theirs = { hook_effect = yes }',
       '../game/events/a.txt': '',
-      [SCRATCH]: 'hook = { }',
+      [SCRATCH]: 'hook_effect = { }',
     });
-    await expect(rename(editor, SCRATCH, 'h¦ook', 'x')).rejects.toThrow(/uses it, at common.*00.txt:1/);
+    await expect(rename(editor, SCRATCH, 'h¦ook_effect', 'x')).rejects.toThrow(/uses it, at common.*00.txt:1/);
   });
 
   it('names the doubtful places to an editor that cannot ask about them', async () => {

@@ -55,8 +55,8 @@ test('each use has its role', () => {
 
 test('a rename refuses a name that the game uses', () => {
   const { ask, root } = modOn({
-    'game/common/decisions/a.txt': 'trade = { effect = { hook = yes } }',
-    'common/scripted_effects/a.txt': 'hook = { }',
+    'game/common/decisions/a.txt': 'trade = { effect = { hook_effect = yes } }',
+    'common/scripted_effects/a.txt': 'hook_effect = { }',
   });
   const at = { file: `${root}/common/scripted_effects/a.txt`, position: { line: 0, character: 1 } };
   expect(ask('rename', { ...at, newName: 'other' }).refused).toContain('game uses it');
@@ -90,7 +90,7 @@ test('the model gives fields by path, uses with their containers, and chains of 
   const { project } = engine as any;
   const [trade] = definitionsOfType(project, 'decision');
   expect(trade.statement.valueAt('effect.set_flag')).toBe('marked');
-  expect(Array.from(trade.statement.fields(), ({ path, statement }) => `${path}=${statement.value}`)).toEqual([
+  expect(Array.from(trade.statement.fields(), ({ path, statement }) => `${path}=${statement.valueText}`)).toEqual([
     'Effect.pay=yes',
     'Effect.set_flag=marked',
     'tags=x',

@@ -2,6 +2,10 @@
 export class FailedReads {
   private readonly reads: (() => unknown)[] = [];
 
+  get isEmpty(): boolean {
+    return this.reads.length === 0;
+  }
+
   /** Runs a read, and lets any error through. */
   track<T>(read: () => T): T {
     try {

@@ -12,6 +12,7 @@ import type { Instance } from '../resolve/instances';
 import type { Site } from '../resolve/mismatch';
 import type { Project } from '../resolve/project';
 import type { TypeDefinition } from '../schema/types';
+import type { Vocabulary } from '../schema/vocabulary';
 import { wordsOf } from '../syntax/reading';
 import { Kind, ROOT, type Node, type Span } from '../syntax/tree';
 import { Trait } from '../syntax/words';
@@ -47,6 +48,10 @@ export interface Definition extends Use {
 
 export class RulesView {
   constructor(protected readonly project: Project) {}
+
+  get vocabulary(): Vocabulary {
+    return this.project.dialect.vocabulary;
+  }
 
   type(name: string): TypeDefinition | undefined {
     return this.project.rules.types.find((type) => type.name === name);
@@ -112,7 +117,7 @@ export class FileView extends RulesView {
   definers({ set }: TypeDefinition, name: string): { file: SourceFile; spelling: string }[] {
     const { names, index, workspace } = this.project;
     const id = names.id(name);
-    if (!this.project.has(set.id, id)) return [];
+    if (this.project.count(set.id, id) === 0) return [];
     return index
       .about(id, set.id)
       .map(({ file, spelling }) => ({ file: workspace.files[file], spelling: names.text(spelling) }))

@@ -16,6 +16,8 @@ export interface Vocabulary {
   fireEvent?: string;
   /** Whether the game tests an event over and over unless it `is_triggered_only`. */
   pollsEvents?: boolean;
+  /** Whether `else_if` must follow its `if`, and not lie in it. Users' ignore comments then sit on the block around it. */
+  checksBranchesByBlock?: boolean;
   /** What an iterator ranges over when no scope limits it. */
   widestRange?: 'galaxy' | 'world';
   saveScope?: string;

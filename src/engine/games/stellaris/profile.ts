@@ -31,6 +31,7 @@ export const stellarisProfile: GameProfile = {
     ...CLAUSEWITZ,
     commandDump,
     vocabulary: {
+      checksBranchesByBlock: true,
       ...CLAUSEWITZ_WORDS,
       widestRange: 'galaxy',
       spritePrefixes: ['GFX_text_'],

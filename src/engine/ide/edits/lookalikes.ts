@@ -26,7 +26,15 @@ export function lookalikes(project: Project, symbol: SymbolId, sure: ReadonlyMap
   const spelt = bytesOfName(project, symbol.name).toString('latin1').replace(/\W/g, '\\$&');
   const pattern = new RegExp(spelt, symbol.set === project.sets.localisationKey ? 'g' : 'gi');
   let weighed = 0;
-  for (const file of [...loadedFiles(project, 'script'), ...loadedFiles(project, 'localisation')]) {
+  // The game also reads script in folders that no rule describes.
+  const scripts = project.workspace.files.filter(
+    ({ visible, kind, key }) => visible && kind === 'script' && key.includes('/'),
+  );
+  for (const file of new Set([
+    ...loadedFiles(project, 'script'),
+    ...scripts,
+    ...loadedFiles(project, 'localisation'),
+  ])) {
     if (file.layer.origin !== 'workspace') continue;
     const text = project.workspace.content(file).bytes.toString('latin1');
     for (const { 0: word, index: start } of text.matchAll(pattern)) {

@@ -12,7 +12,7 @@ const strayBranch = diagnostic({
     invalid: 'a = { else = { add_gold = 5 } }',
     valid: 'a = { if = { add_gold = 1 } else = { add_gold = 5 } }',
   },
-  message: ({ key, opener }: { key: string; opener: string }) => `This ${quote(key)} follows no ${quote(opener)}`,
+  message: ({ key, opener }: { key: string; opener: string }) => `The ${quote(key)} here follows no ${quote(opener)}`,
   subject: ({ key }) => [key],
   editsTitle: ({ opener }) => `Change to ${quote(opener)}`,
 });
@@ -24,19 +24,22 @@ export const strayBranches: Lint = {
     const parents = new Map(statements.map(({ parent }) => [parent?.node, parent]));
     for (const parent of parents.values()) {
       if (!parent?.parent) continue;
-      for (const [stray, opener] of [...straysIn(parent, ''), ...straysIn(parent, 'trigger_')]) {
+      const { checksBranchesByBlock: byBlock = false } = view.vocabulary;
+      for (const [stray, opener] of [...straysIn(parent, '', byBlock), ...straysIn(parent, 'trigger_', byBlock)]) {
         if (parent.mayHoldMore || parent.children.some((child) => child.isConditional)) break;
         const edits = stray.block('limit') && [{ ...stray.place(), text: opener }];
-        view.report(strayBranch, stray, { key: stray.keyText, opener }, { edits });
+        const related = byBlock ? [{ ...stray.place(), message: 'The branch' }] : undefined;
+        view.report(strayBranch, byBlock ? parent : stray, { key: stray.keyText, opener }, { edits, related });
+        if (byBlock) break;
       }
     }
   },
 };
 
-function straysIn(parent: Statement, prefix: string): [Statement, string][] {
+function straysIn(parent: Statement, prefix: string, isStrict: boolean): [Statement, string][] {
   const [opener, middle, last] = ['if', 'else_if', 'else'].map((key) => prefix + key);
   // The older games also take the other branches inside the first.
-  let isOpen = parent.is(opener, middle);
+  let isOpen = parent.is(opener, middle) && (!isStrict || parent.all(last).length > 0);
   const strays: [Statement, string][] = [];
   for (const child of parent.children) {
     if (!child.isBlock) continue;
