@@ -109,3 +109,18 @@ test("a rename takes along the texts that the game derives from an idea's id, un
   expect((await tool('rename_symbol', { name: 'unity', type: 'idea', newName: 'accord' })).error).toBeUndefined();
   expect(readFileSync(join(mod, texts), 'utf8').match(/\w+(?=:0)/g)).toEqual(['peace', 'peace_desc', 'unity']);
 });
+
+test('the first example of a type has its usual fields, and its usual texts are named', () => {
+  const { engine } = engineOn({
+    'rules/a.cwt': RULES,
+    'game/common/buildings/a.txt': `stub = { hidden = yes }
+      farm = { icon = a cost = 1 food = 1 } mine = { icon = a cost = 1 } port = { icon = a cost = 1 coastal = yes sea = 1 }`,
+    'game/localisation/english/a_l_english.yml': `${BOM}l_english:\n${['farm', 'mine', 'port'].map((id) => ` building_${id}_desc:0 "A"\n`).join('')} farm:0 "A"\n`,
+  });
+  expect(engine.query('findExamples', { name: 'building', limit: 1 })).toMatchObject([
+    { text: expect.stringMatching(/^port/) },
+  ]);
+  expect(engine.query('schema', { name: 'building', limit: 1 })).toMatchObject({
+    items: [{ usualLocalisation: ['building_$_desc'] }],
+  });
+});

@@ -22,6 +22,7 @@ types = {
 	type[sprite] = { path = "game/interface" skip_root_key = spriteTypes name_field = name }
 	type[sound] = { path = "game/sound" name_field = name }
 }
+enums = { complex_enum[tags] = { path = "game/common/tags" start_from_root = yes name = { enum_name = scalar } } }
 technology = {
 	cost = int
 	## cardinality = 0..1
@@ -69,6 +70,7 @@ const FILES = {
   'game/events/base.txt': 'country_event = { id = base.1 is_triggered_only = yes }\n',
   'game/interface/base.gfx':
     'spriteTypes = { spriteType = { name = GFX_evt_space_storm texturefile = "gfx/storm.dds" } }\n',
+  'game/common/tags/a.txt': 'POR = portugal\n',
   'game/gfx/storm.dds': '',
   'game/localisation/english/base_l_english.yml': `${BOM}l_english:\n tech_lasers:0 "Lasers"\n`,
   [`mod/${TECHS}`]: `@beacon_cost = 250

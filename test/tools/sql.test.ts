@@ -58,6 +58,7 @@ test('uses, flags, texts, files and diagnostics', async () => {
 test('types, subtypes, the block around a definition, and how a file loads', async () => {
   expect(await rows("SELECT folder FROM types WHERE type = 'Technology'")).toEqual([['common/technology']]);
   expect(await rows("SELECT id FROM subtypes WHERE type = 'event' AND subtype = 'planet'")).toEqual([['lighthouse.3']]);
+  expect(await rows("SELECT type, layer, line FROM enums WHERE id = 'por'")).toEqual([['tags', 'game', 1]]);
   expect(await rows("SELECT parent FROM definitions WHERE id = 'GFX_beacon'")).toEqual([['spriteTypes']]);
   expect(
     await rows("SELECT domain, override_mode FROM files WHERE file LIKE '%/01_replaced.txt' ORDER BY hidden"),

@@ -6,7 +6,7 @@ const INSTRUCTIONS = `Live knowledge of a Paradox mod, from the same language se
 
 Work in this loop:
 1. Look up. Do not guess names: find_examples shows how the game writes an effect, field or type, query_rules gives a trigger's or effect's syntax, query_cwt_schema a type's folder and fields, and query_sql lists, filters and counts whatever is defined or used.
-2. Edit. edit_script and write_localisation refuse what would add an error, so write what is referred to first. With your own file tools, check_edit judges text beforehand.
+2. Edit. edit_script and write_localisation refuse what would add an error, so write an idea or event before another file that uses it. A missing text is only a warning. With your own file tools, check_edit judges text beforehand.
 3. Read get_diagnostics at once; there is nothing to wait for.
 
 Status "loading" means no answer yet, not "no problems". Without the base game, names that only the game defines are unchecked, not wrong. Paths are relative to the mod, and each tool states its line base. If only a few tools are listed, search_tools finds the rest; call them through call_tool or call_write_tool.`;

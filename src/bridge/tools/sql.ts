@@ -12,7 +12,7 @@ export const querySql = tool({
   access: 'read',
   description: `Read-only SQLite over the live model of mod, dependencies and game. Use it to list, filter, count or join. Lines are 1-based. Tables:
 ${SQL_TABLES}
-layer is mod, dependency or game. type is the rules' name, such as event or focus. parent is the key of the block around a definition. fields has every value in a definition, path being its keys joined by dots; number is NULL unless value is one. Always give fields a type or id. refs has each use of (type, id), in the definition from_id; role is read, write or call. variables has where flags, variables and saved scopes are set. status is only, wins, loses, merges or unknown. language is such as english.
+layer is mod, dependency or game. type is the rules' name, such as event or focus. parent is the key of the block around a definition. fields has every value in a definition, path being its keys joined by dots; number is NULL unless value is one. Always give fields a type or id. refs has each use of (type, id), in the definition from_id; role is read, write or call. variables has where flags, variables and saved scopes are set, and enums the other names that script declares, such as country_tags. status is only, wins, loses, merges or unknown. language is such as english.
 SELECT DISTINCT id FROM fields a JOIN fields b USING (type, id, layer, file) WHERE type='focus' AND a.path='cost' AND a.number>10 AND b.path LIKE '%.add_political_power'
 Unused events, scripts and flags: SELECT subject FROM diagnostics WHERE code='CW310' AND subject LIKE 'event %'
 Others: SELECT group_concat(id, ' ') FROM definitions d WHERE layer='mod' AND type='idea' AND parent='country' AND NOT EXISTS (SELECT 1 FROM refs r WHERE r.id=d.id AND r.type=d.type)`,

@@ -94,6 +94,7 @@ export function report({ added, removed, blocking, accepted }: Judgement): Recor
     validationOk: blocking.length === 0,
     addedCount: added.length,
     removedCount: removed.length,
+    lineNumberBase: added.length > 0 ? 0 : undefined,
     diagnostics: [...new Set([...blocking, ...added])].slice(0, MOST_SHOWN),
     acceptedDiagnostics: accepted.length > 0 ? accepted : undefined,
   };

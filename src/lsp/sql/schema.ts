@@ -12,6 +12,7 @@ export const DETAIL_TABLES: Record<Detail, StoredTable> = {
   definition_status: 'definitions',
   definition_fields: 'definitions',
   variable_line: 'variables',
+  enum_line: 'enums',
   ref_place: 'refs',
   ref_role: 'refs',
   text_entry: 'texts',
@@ -23,6 +24,7 @@ export const STORED_COLUMNS: Record<StoredTable, string[]> = {
   definitions: ['type TEXT COLLATE NOCASE', 'id TEXT COLLATE NOCASE'],
   subtypes: ['type TEXT COLLATE NOCASE', 'id TEXT COLLATE NOCASE', 'subtype TEXT COLLATE NOCASE'],
   variables: ['type TEXT COLLATE NOCASE', 'id TEXT COLLATE NOCASE'],
+  enums: ['type TEXT COLLATE NOCASE', 'id TEXT COLLATE NOCASE'],
   refs: ['type TEXT COLLATE NOCASE', 'id TEXT COLLATE NOCASE'],
   texts: ['language TEXT', 'key TEXT'],
 };
@@ -32,6 +34,7 @@ const WORDS_NEEDING: Record<StoredTable, RegExp> = {
   definitions: /definitions|fields|overrides/i,
   subtypes: /subtypes/i,
   variables: /variables/i,
+  enums: /enums/i,
   refs: /refs/i,
   texts: /texts/i,
 };
@@ -56,6 +59,7 @@ export const SCHEMA = `
   CREATE INDEX definitions_by_id ON stored_definitions (id, type);
   CREATE INDEX subtypes_by_id ON stored_subtypes (id, type);
   CREATE INDEX variables_by_id ON stored_variables (id, type);
+  CREATE INDEX enums_by_id ON stored_enums (id, type);
   CREATE INDEX refs_by_id ON stored_refs (id, type);
   CREATE INDEX texts_by_key ON stored_texts (key, language);
 
@@ -83,6 +87,7 @@ export const SCHEMA = `
     FROM stored_refs s;
   CREATE VIEW variables AS
     SELECT type, id, layer, ${PATH} AS file, variable_line(s.file, s.n, 0) AS line FROM stored_variables s;
+  CREATE VIEW enums AS SELECT type, id, layer, ${PATH} AS file, enum_line(s.file, s.n, 0) AS line FROM stored_enums s;
   CREATE VIEW texts AS
     SELECT key, language, text_entry(s.file, s.n, 1) AS text, layer, ${PATH} AS file, text_entry(s.file, s.n, 0) AS line
     FROM stored_texts s;

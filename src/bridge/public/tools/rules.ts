@@ -25,8 +25,8 @@ function briefRule(rule: Answer<'findRules'>['items'][number]): Partial<typeof r
 
 /** The syntax says what the lists of keys would. A type without it is there to be asked about by name. */
 function briefEntity(entity: Answer<'schema'>['items'][number]): Partial<typeof entity> & { name: string } {
-  const { name, paths, localisation, syntax } = entity;
-  return { name, paths, localisation: syntax ? localisation : undefined, syntax };
+  const { name, paths, localisation, usualLocalisation, syntax } = entity;
+  return { name, paths, localisation: syntax ? localisation : undefined, usualLocalisation, syntax };
 }
 
 /** From the root of the layer that holds it. It need not exist. */
@@ -42,7 +42,7 @@ export const RULE_TOOLS: readonly Tool[] = [
     name: 'query_rules',
     group,
     description:
-      "The syntax, meaning and allowed scopes of the game's own triggers, effects, scope changes or modifiers. In a syntax, key? is optional, key* and key+ may repeat, <type> is an id of that type and enum[x] a value from query_enums. Lines are 1-based.",
+      "The syntax, meaning and allowed scopes of the game's own triggers, effects, scope changes or modifiers. In a syntax, key? is optional, key* and key+ may repeat, a|b is either, {…} is left out, <type> is an id of that type and enum[x] a value from query_enums. Lines are 1-based.",
     input: z.object({
       category: z.enum(CATEGORIES),
       name: text(
@@ -110,7 +110,7 @@ export const RULE_TOOLS: readonly Tool[] = [
     name: 'query_cwt_schema',
     group,
     description:
-      'How to write a type, or what a folder may define: its folders, the syntax as in query_rules, and the localisation keys that it needs, with $ for its id. The path need not exist yet. Lines are 1-based.',
+      'How to write a type, or what a folder may define: its folders, the syntax as in query_rules, and the localisation keys that it needs or usually has, with $ for its id. The path need not exist yet. Lines are 1-based.',
     input: z.object({
       target: text('A file or folder of the mod, such as common/buildings').optional(),
       file: text('The same as target').optional(),

@@ -9,6 +9,7 @@ import type { Place, SourceFile } from '../../vfs/source-file';
 import { clip, isMiss, miss, nearestNames, whereIs, type Miss, type Where } from '../answer';
 import { openWorldNote, typeNamed } from '../lookup/members';
 import { entriesOf } from '../rulebook/entries';
+import { typicalFirst, type Shaped } from './typical';
 
 export interface Example extends Where {
   /** The definition that it stands in. */
@@ -28,12 +29,13 @@ export interface ExampleSearch {
 }
 
 /** Uses of one shape have the same keys inside, or the same sort of value. */
-type Candidate = Place & { shape: string };
+type Candidate = Place & Shaped & { shape: string };
 
 const ENOUGH_FILES = 40;
-const MOST_PER_FILE = 10;
+const MOST_CANDIDATES = 400;
 const SHORT_BYTES = 700;
 const MOST_CHARACTERS = 1500;
+const EMPTY_BLOCK = /\n\s*\w+\s*=\s*\{\s*\}(?=\n)/g;
 
 export function findExamples(project: Project, { name, type, limit }: ExampleSearch): Example[] | Miss {
   const within = type === undefined ? undefined : typeNamed(project, type);
@@ -42,9 +44,10 @@ export function findExamples(project: Project, { name, type, limit }: ExampleSea
     (file) => !within || project.claims(project.rules.typeClaims, file).some(({ owner }) => owner === within.type),
   );
   const asType = within || isCommand(project, name) ? undefined : typeNamed(project, name);
+  const set = asType && !isMiss(asType) ? asType.set : undefined;
   const find = (file: SourceFile): Candidate[] =>
-    asType && !isMiss(asType)
-      ? instancesIn(project, file, asType.set)
+    set !== undefined
+      ? instancesIn(project, file, set)
       : usesIn(project, file, name).filter(
           ({ start }) => !within || enclosingDefinition(project, file, start)?.instance.type === within.type,
         );
@@ -52,7 +55,7 @@ export function findExamples(project: Project, { name, type, limit }: ExampleSea
   const examples: Example[] = [];
   for (const layer of groupBy(files, (file) => file.layer.origin).values()) {
     if (examples.length >= limit) break;
-    for (const candidate of varied(sample(project, layer, find))) {
+    for (const candidate of (set === undefined ? varied : typicalFirst)(sample(project, layer, find))) {
       const example = shown(project, candidate);
       if (!examples.some(({ text }) => text === example.text) && examples.push(example) >= limit) break;
     }
@@ -83,10 +86,11 @@ function sample(project: Project, files: SourceFile[], find: (file: SourceFile) 
   const found: Candidate[][] = [];
   for (const file of files) {
     const own = project.borrowing(file, () => withoutErrors(project, file, find(file)));
-    if (own.length > 0 && found.push(uniqueBy(own, ({ shape }) => shape).slice(0, MOST_PER_FILE)) >= ENOUGH_FILES)
-      break;
+    if (own.length > 0 && found.push(uniqueBy(own, ({ shape }) => shape)) >= ENOUGH_FILES) break;
   }
-  return found.flat();
+  // From all over each file, since neighbours are alike.
+  const perFile = MOST_CANDIDATES / found.length;
+  return found.flatMap((own) => own.filter((_, i) => i % Math.ceil(own.length / perFile) === 0));
 }
 
 function withoutErrors(project: Project, file: SourceFile, candidates: Candidate[]): Candidate[] {
@@ -95,10 +99,13 @@ function withoutErrors(project: Project, file: SourceFile, candidates: Candidate
   return candidates.filter(({ start, end }) => !offsets.some((offset) => start <= offset && offset < end));
 }
 
-function shapeOf(tree: Tree, node: Node): string {
-  if (tree.hasBody(node)) return `{${[...new Set(tree.children(node).map((child) => tree.key(child)))].sort()}}`;
+function shapeOf(tree: Tree, node: Node): Pick<Candidate, 'shape' | 'keys'> {
+  if (tree.hasBody(node)) {
+    const keys = [...new Set(tree.children(node).map((child) => tree.key(child)))].sort();
+    return { shape: `{${keys}}`, keys };
+  }
   const form = /^-?(?=[\d.]+$)|^(yes|no)$|^@|^\w+:/.exec(tree.valueText(node))?.[0] ?? 'word';
-  return `${tree.key(node)} ${tree.operator(node)} ${form}`;
+  return { shape: `${tree.key(node)} ${tree.operator(node)} ${form}`, keys: [] };
 }
 
 function instancesIn(project: Project, file: SourceFile, set: number): Candidate[] {
@@ -106,7 +113,7 @@ function instancesIn(project: Project, file: SourceFile, set: number): Candidate
     const definition = definitionFor(project, declaration);
     if (!definition) return [];
     const { script, node } = definition.statement;
-    return { file, start: definition.start, end: definition.end, shape: shapeOf(script.tree, node) };
+    return { file, start: definition.start, end: definition.end, ...shapeOf(script.tree, node) };
   });
 }
 
@@ -119,7 +126,7 @@ function usesIn(project: Project, file: SourceFile, name: string): Candidate[] {
   return tree
     .descendants(ROOT)
     .filter((node) => tree.key(node) === wanted || tree.value(node) === wanted)
-    .map((node) => ({ file, start: tree.start(node), end: tree.end(node), shape: shapeOf(tree, node) }));
+    .map((node) => ({ file, start: tree.start(node), end: tree.end(node), ...shapeOf(tree, node) }));
 }
 
 /** One of each shape before a second of any, the commonest shapes first. Long ones come last. */
@@ -153,6 +160,6 @@ function shown(project: Project, place: Place): Example {
     ...whereIs(project, place),
     container: container && container.start !== start ? `${container.type} ${container.id}` : undefined,
     inside: around.join(' > ') || undefined,
-    text: clip(text, MOST_CHARACTERS),
+    text: clip(text.length > MOST_CHARACTERS ? text.replace(EMPTY_BLOCK, '') : text, MOST_CHARACTERS),
   };
 }

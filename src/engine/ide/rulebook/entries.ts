@@ -4,13 +4,14 @@ import { uniqueBy } from '../../base/collections';
 import { linkDocumentation, loggedDocumentation, ruleDocumentation, scopesOfRules } from '../../model/documentation';
 import { placeOfRule, provenanceOf, ruleLines } from '../../model/provenance';
 import type { Project } from '../../resolve/project';
-import { FieldKind } from '../../schema/field';
 import type { Link } from '../../schema/links';
 import type { RuleOrigin, RuleSource } from '../../schema/options';
 import type { Rule } from '../../schema/rule';
 import type { RuleSet } from '../../schema/rule-set';
 import { ANY_SCOPE, type Scope, type ScopeList } from '../../schema/scopes';
+import { Kind } from '../../syntax/tree';
 import { clip, miss, nearestNames, type Miss } from '../answer';
+import { blockSyntax } from './syntax';
 
 export type Category = 'trigger' | 'effect' | 'scope_change' | 'modifier';
 
@@ -141,26 +142,10 @@ export function descriptionOf(project: Project, each: Entry): string {
 export const textOfRule = ({ file, node }: RuleSource): string =>
   ruleLines(file).text(file.tree.start(node), file.tree.end(node));
 
-/** As the rules write it, on one line, with each field's count in the manner of a regular expression. */
-export function syntaxOf(name: string, rule: Rule): string {
-  if (!rule.source || rule.value.kind !== FieldKind.Scalar || !rule.source.file.tree.hasBody(rule.source.node)) {
-    const written = rule.source && !rule.generated && rule.key.text !== 'modifier' && rule.value.text !== 'float';
-    return `${name} ${rule.comparison ? '==' : '='} ${written ? rule.source?.file.tree.valueText(rule.source.node) : rule.value.text}`;
-  }
-  const { file, node } = rule.source;
-  const body = ruleLines(file)
-    .text(file.tree.valueStart(node), file.tree.end(node))
-    .replace(
-      /##\s*cardinality\s*=\s*~?(\d+)\.+(\w+).*((?:\s*#.*)*\s*)([^\s=]+)/g,
-      (_, min: string, max: string, gap: string, key: string) => {
-        const repeats = max !== '1' && max !== '0';
-        return `${gap}${key}${min === '0' ? (repeats ? '*' : '?') : repeats ? '+' : ''}`;
-      },
-    )
-    .replace(/#.*/g, '')
-    .replace(/alias_name\[(\w+)\][*+?]?\s*=\s*alias_match_left\[\w+\]/g, '<$1s>')
-    .replace(/\s+/g, ' ');
-  return `${name} = ${body}`;
+/** On one line, with each field's count in the manner of a regular expression. */
+function syntaxOf(project: Project, name: string, rule: Rule): string {
+  const value = rule.shape === Kind.Block ? blockSyntax(project, rule.body, MOST_SYNTAX / 2) : rule.value.text;
+  return `${name} ${rule.comparison ? '==' : '='} ${value}`;
 }
 
 export function factsOf(project: Project, each: Entry): RuleFacts {
@@ -172,7 +157,7 @@ export function factsOf(project: Project, each: Entry): RuleFacts {
   const entered = enteredBy(each);
   const forms = link
     ? [`${name} = { ... }`]
-    : rules.filter(({ errorIfOnlyMatch }) => !errorIfOnlyMatch).map((rule) => syntaxOf(name, rule));
+    : rules.filter(({ errorIfOnlyMatch }) => !errorIfOnlyMatch).map((rule) => syntaxOf(project, name, rule));
   const syntax = uniqueBy(forms, (form) => form).join('\n');
   const references = [...new Set(syntax.match(/<[\w.]+>|(enum|value|value_set)\[\w+\]/g))].filter(
     (word) => !/^<(trigger|effect|modifier)s>$/.test(word),

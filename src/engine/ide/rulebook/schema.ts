@@ -17,6 +17,7 @@ import { clip, listing, miss, nearestNames, type Listing, type Miss, type Paging
 import { impliedTextsOf } from '../implied-texts';
 import { entriesOf, factsOf, rulesHash, textOfRule, type Category } from './entries';
 import { blockSyntax } from './syntax';
+import { usualTexts } from './usual-texts';
 
 interface TypeFacts {
   name: string;
@@ -30,6 +31,8 @@ interface TypeFacts {
 export interface SchemaEntity extends TypeFacts {
   /** Keys that definitions need in localisation; `$` is the definition's name. */
   localisation: string[];
+  /** Of the first type only: further keys that most of its definitions have. */
+  usualLocalisation?: string[];
   schemaKeys: string[];
   requiredKeys: string[];
   /** Of the first type only: the blocks around a definition, and its fields with their values. */
@@ -70,7 +73,7 @@ function typeFacts({ names }: Project, { name, paths, nameField, subtypes, keyFi
   };
 }
 
-const SYNTAX_ROOM = 4000;
+const SYNTAX_ROOM = 4500;
 const MOST_SYNTAX = 6000;
 
 const rulesIn = (block?: Block): Rule[] =>
@@ -97,7 +100,7 @@ function definitionSyntax(project: Project, type: TypeDefinition, { body }: Rule
     const keys = filters.flatMap((filter) => (filter && !filter.negated ? filter.keys : []));
     return [...new Set(keys)].map((key) => project.names.text(key)).join('|') || otherwise;
   };
-  const fields = clip(blockSyntax(project, body, SYNTAX_ROOM), MOST_SYNTAX);
+  const fields = clip(blockSyntax(project, body, SYNTAX_ROOM, true), MOST_SYNTAX);
   if (type.perFile) return fields;
   const filters = [type.keyFilter, ...type.subtypes.map(({ keyFilter }) => keyFilter)];
   const key = type.nameField === NO_NAME ? keysOf([type.keyFilter], '<id>') : keysOf(filters, type.name);
@@ -114,14 +117,16 @@ function entityOf(project: Project, type: TypeDefinition, withSyntax: boolean): 
   const written = placeOfRule(type.source);
   const keyOf = ({ shape, key, value }: Rule): string => (shape <= Kind.Block ? key.text : value.text);
   const texts = type.localisation.filter(({ field, need }) => field === undefined && need !== 'optional');
+  const localisation = [
+    ...new Set([
+      ...texts.map(({ prefix, suffix }) => `${names.text(prefix)}$${names.text(suffix)}`),
+      ...impliedTextsOf(project, type.name).map((pattern) => pattern.split('*').join('$')),
+    ]),
+  ];
   return {
     ...typeFacts(project, type),
-    localisation: [
-      ...new Set([
-        ...texts.map(({ prefix, suffix }) => `${names.text(prefix)}$${names.text(suffix)}`),
-        ...impliedTextsOf(project, type.name).map((pattern) => pattern.split('*').join('$')),
-      ]),
-    ],
+    localisation,
+    usualLocalisation: withSyntax ? usualTexts(project, type).filter((key) => !localisation.includes(key)) : undefined,
     schemaKeys: [...new Set([...rulesIn(body).map(keyOf), ...(body?.groups.map(({ name }) => `<${name}s>`) ?? [])])],
     requiredKeys: body?.limits.filter(({ min }) => min > 0).map(({ rule }) => keyOf(rule)) ?? [],
     syntax: withSyntax && rule ? definitionSyntax(project, type, rule) : undefined,
@@ -157,7 +162,9 @@ export function schema(
   const path = normalisePath(request.path ?? '');
   const name = request.name?.trim().toLowerCase() ?? '';
   const governing = path === '' ? rules.types : claimants(project, path);
-  const named = governing.filter((type) => type.name.includes(name));
+  // `trait` does not mean `portrait`.
+  const atWordStart = governing.filter((type) => `_${type.name}`.includes(`_${name}`));
+  const named = atWordStart.length > 0 ? atWordStart : governing.filter((type) => type.name.includes(name));
   const types = name === '' ? named : named.sort((a, b) => a.name.length - b.name.length);
   // A name that is no type's may be a field, trigger or effect.
   const holders = types.length === 0 && name !== '' ? governing : [];

@@ -37,6 +37,11 @@ const variablesOf = (project: Project, file: SourceFile): Declaration[] =>
     ? declared(project, file, (set) => project.rules.sets.find(set)?.kind === 'value' && isNavigable(project, set))
     : [];
 
+const enumsOf = (project: Project, file: SourceFile): Declaration[] =>
+  file.kind === 'script'
+    ? declared(project, file, (set) => project.rules.sets.find(set)?.kind === 'enum' && isNavigable(project, set))
+    : [];
+
 function textsIn(project: Project, file: SourceFile): { entry: Declaration; language: string }[] {
   if (file.kind !== 'localisation') return [];
   const languages = new Map(project.game.localisation.languages.map((each) => [project.sets.localisation(each), each]));
@@ -77,6 +82,7 @@ export const STORED_ROWS = {
   definitions: (project, file) => definitionsOf(project, file).map((each) => named(project, each)),
   subtypes: subtypesIn,
   variables: (project, file) => variablesOf(project, file).map((each) => named(project, each)),
+  enums: (project, file) => enumsOf(project, file).map((each) => named(project, each)),
   refs: (project, file) => usedIn(project, file).map((each) => named(project, each)),
   texts: (project, file) =>
     textsIn(project, file).map(({ entry, language }) => [language, project.names.text(entry.name)]),
@@ -141,6 +147,7 @@ export const DETAILS = {
   definition_fields: (project, file) =>
     definitionsOf(project, file).map((each) => fieldsOf(project, definitionFor(project, each))),
   variable_line: (project, file) => variablesOf(project, file).map(({ start }) => [lineAt(project, file, start)]),
+  enum_line: (project, file) => enumsOf(project, file).map(({ start }) => [lineAt(project, file, start)]),
   ref_place: (project, file) =>
     usedIn(project, file).map(({ start }) => {
       const container = enclosingDefinition(project, file, start);

@@ -22,6 +22,7 @@ export class TableSource {
     definitions: [],
     subtypes: [],
     variables: [],
+    enums: [],
     refs: [],
     texts: [],
   };
