@@ -23,6 +23,7 @@ const BUNDLES = {
   sql: 'src/cli/headless/sql.ts',
   rasterise: 'src/bridge/previews/rasterise.ts',
   'image-viewer': 'src/extension/preview/image-viewer.ts',
+  'graph-painter': 'src/extension/graph/painter.ts',
   render: 'src/cli/headless/render.ts',
   serve: 'src/cli/headless/serve.ts',
   proxy: 'src/cli/mcp/proxy.ts',
@@ -93,10 +94,7 @@ const { metafile } = await build({
 for (const [name, source] of Object.entries(ASSETS)) copyFileSync(resolve(root, source), resolve(root, 'dist', name));
 const pages = await build({
   absWorkingDir: root,
-  entryPoints: ['graph/page/page', 'preview/page/preview'].flatMap((page) => [
-    `src/extension/${page}.ts`,
-    `src/extension/${page}.css`,
-  ]),
+  entryPoints: ['src/extension/panel/page/page.ts', 'src/extension/panel/page/page.css'],
   entryNames: '[name]',
   outdir: 'dist/pages',
   bundle: true,

@@ -3,7 +3,14 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'esbuild';
 
-const EDITOR_ONLY = ['extension.cjs', 'language-client.cjs', 'connect-agent.cjs', 'image-viewer.cjs', 'pages'];
+const EDITOR_ONLY = [
+  'extension.cjs',
+  'language-client.cjs',
+  'connect-agent.cjs',
+  'image-viewer.cjs',
+  'graph-painter.cjs',
+  'pages',
+];
 
 /**
  * `build/cwtools-bridge.cjs`: the command line as one file to download. The bundles start each other as processes and

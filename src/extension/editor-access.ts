@@ -6,7 +6,7 @@ import type { EditorAccess, EditorView, GraphKind, OpenDocument } from '../bridg
 export interface GraphViews {
   readonly open: EditorView['graphs'];
   kindOf(folder: string, file: string): GraphKind | undefined;
-  showActiveFile(): Promise<void>;
+  showActiveFile(): void;
   showForAgent(folder: string, kind: GraphKind, file: string, line?: number): Promise<void>;
 }
 

@@ -5,11 +5,12 @@ import type { GraphKind } from '../../src/bridge/host';
 import type { Graph } from '../../src/engine/api';
 import { draw, typesOf } from '../../src/extension/graph/drawing';
 import { graphKindOf } from '../../src/extension/graph/kinds';
-import { arrange } from '../../src/extension/graph/page/layout';
+import { arrange } from '../../src/extension/graph/layout';
+import { GraphPainter } from '../../src/extension/graph/painter';
 import { FILES, FOCUS_RULES, FOCUSES, STORY } from '../editor/graph/mod';
 import { engineOn } from '../support/engine';
 
-function pictureOf(kind: GraphKind, path: string, depth: number) {
+function pictureOf(kind: GraphKind, path: string, depth: number, changed = {}) {
   const example = (file: string) => readFileSync(`examples/${file}`);
   const rules = ['common', 'effects', 'events', 'links', 'scopes', 'triggers'].map((name) => `rules/${name}.cwt`);
   const mod = ['events/lighthouse_events.txt', 'common/scripted_effects/lighthouse_effects.txt'];
@@ -19,9 +20,17 @@ function pictureOf(kind: GraphKind, path: string, depth: number) {
       ...mod.map((file) => [file, example(`mod/${file}`)]),
     ]),
     ...FILES,
+    ...changed,
     'rules/focuses.cwt': FOCUS_RULES,
   });
-  const request = { file: `${root}/${path}`, depth, types: typesOf(kind), maxNodes: 100, maxEdges: 100 };
+  const request = {
+    file: `${root}/${path}`,
+    depth,
+    types: typesOf(kind),
+    maxNodes: 100,
+    maxEdges: 100,
+    marksAlternatives: true,
+  };
   return draw(kind, engine.query('definitionGraph', request) as Graph, () => '');
 }
 
@@ -49,6 +58,34 @@ test('a tree points from prerequisites, and joins rivals once', () => {
     'focus::harbour flow focus::trade',
     'focus::navy exclusive focus::trade',
   ]);
+});
+
+test('a tree tells "either" from "both"', () => {
+  const focus = (id: string, ...lists: string[]) =>
+    `focus = { id = ${id} ${lists.map((list) => `prerequisite = { ${list.replace(/\w+/g, 'focus = $&')} }`).join(' ')} }`;
+  const tree = `focus_tree = { ${focus('a')} ${focus('b')} ${focus('either', 'a b')} ${focus('both', 'a', 'b')} }`;
+  const { arrows } = pictureOf('tech_tree', FOCUSES, 1, { [FOCUSES]: tree }).drawing;
+  expect([...new Set(arrows.map(({ role, to }) => `${role} ${to}`))].sort()).toEqual([
+    'alternative focus::either',
+    'flow focus::both',
+  ]);
+});
+
+test("a painted graph holds every box and arrow, and a mod's text stays text", () => {
+  const { drawing } = pictureOf('event_chain', STORY, 2);
+  const [first] = drawing.boxes;
+  first.lines[0] = '</text><img src="x">';
+  drawing.arrows.push({ key: 'loop', from: first.key, to: first.key, role: 'flow', label: '<b>' });
+  const { markup, items, links, bounds } = new GraphPainter({ width: 600, height: 600 }).paint(drawing);
+  expect([markup.split('data-item').length - 1, markup.split('data-link').length - 1]).toEqual([
+    drawing.boxes.length,
+    links.length,
+  ]);
+  expect(markup).not.toMatch(/<img|<b>|NaN/);
+  for (const { x, y, width, height } of items)
+    expect(
+      x > bounds.x && y > bounds.y && x + width < bounds.x + bounds.width && y + height < bounds.y + bounds.height,
+    ).toBe(true);
 });
 
 test('no two boxes overlap, whatever the arrows', () => {

@@ -1,7 +1,31 @@
 /** From definitions and references to what a modder means by an event chain or a tree. */
 import type { GraphKind } from '../../bridge/host';
 import type { Graph, GraphEdge, GraphNode } from '../../lsp/contract';
-import type { Arrow, Box, Drawing } from './messages';
+
+export interface Box {
+  key: string;
+  /** Its localised title, if it has one, then its id. */
+  lines: string[];
+  /** `main`: of the kind that the graph is about. `missing`: no loaded file defines it. */
+  role: 'main' | 'other' | 'missing';
+  /** What the graph was asked for, not a neighbour. */
+  isPrimary: boolean;
+  description: string;
+}
+
+export interface Arrow {
+  key: string;
+  from: string;
+  to: string;
+  /** `flow` fires or unlocks, and an `alternative` is one of several ways to unlock. They decide the layout. */
+  role: 'flow' | 'alternative' | 'exclusive' | 'mention';
+  label: string;
+}
+
+export interface Drawing {
+  boxes: Box[];
+  arrows: Arrow[];
+}
 
 const words = (text: string): string[] => text.trim().split(/\s+/);
 
@@ -41,6 +65,8 @@ interface Place {
   /** From 0. */
   line: number;
   column: number;
+  /** Of a definition. */
+  end?: { line: number; column: number };
 }
 
 export interface Picture {
@@ -63,11 +89,11 @@ export function draw(kind: GraphKind, graph: Graph, describe: (node: GraphNode |
   const places = new Map<string, Place>();
   const boxes = new Map<string, Box>();
   for (const [key, node] of nodes) {
-    const { id, displayName = '', entityType, isPrimary, file, line, column } = node;
+    const { id, displayName = '', entityType, isPrimary, file, line, column, endLine, endColumn } = node;
     const title = displayName.replace(MARKUP, '').trim();
     const lines = isMain(entityType) ? [title, id].filter(Boolean) : [id, entityType];
     boxes.set(key, { key, lines, role: isMain(entityType) ? 'main' : 'other', isPrimary, description: describe(node) });
-    places.set(key, { file, line: line - 1, column });
+    places.set(key, { file, line: line - 1, column, end: { line: endLine - 1, column: endColumn } });
   }
 
   const arrows = new Map<string, Arrow>();
@@ -95,13 +121,13 @@ export function draw(kind: GraphKind, graph: Graph, describe: (node: GraphNode |
 }
 
 /** Arrows point the way that play goes: a technology names its prerequisite, and the arrow comes from there. */
-function arrowOf(kind: GraphKind, { source, target, label }: GraphEdge): Arrow {
+function arrowOf(kind: GraphKind, { source, target, label, isAlternative }: GraphEdge): Arrow {
   const arrow = (from: string, to: string, role: Arrow['role']): Arrow => {
     return { key: JSON.stringify([from, to, role]), from, to, role, label };
   };
   if (kind === 'event_chain') return arrow(source, target, TESTS.test(label) ? 'mention' : 'flow');
   if (UNLOCKS.test(label)) return arrow(source, target, 'flow');
-  if (REQUIRES.test(label)) return arrow(target, source, 'flow');
+  if (REQUIRES.test(label)) return arrow(target, source, isAlternative ? 'alternative' : 'flow');
   if (!EXCLUDES.test(label)) return arrow(source, target, 'mention');
   return source < target ? arrow(source, target, 'exclusive') : arrow(target, source, 'exclusive');
 }

@@ -28,7 +28,7 @@ export class Graphs implements GraphViews {
   }
 
   /** The command: the active file, with the definition at the cursor selected. */
-  async showActiveFile(): Promise<void> {
+  showActiveFile(): void {
     const project = needOwnServer(this.session);
     if (!project) return;
     const editor = window.activeTextEditor;
@@ -38,7 +38,7 @@ export class Graphs implements GraphViews {
     const { document, selection } = editor;
     const kind = this.kindOf(project.folder, document.fileName) ?? 'event_chain';
     const subject = { kind, folder: project.folder, file: document.fileName, depth: DEPTH.file };
-    await this.show(subject, true, selection.active.line);
+    this.show(subject, true, selection.active.line);
   }
 
   /** Leaves the keyboard where the person has it. Rejects when there is nothing to draw. */
@@ -52,11 +52,11 @@ export class Graphs implements GraphViews {
     return this.show({ ...subject, centre, depth: DEPTH.definition }, false);
   }
 
-  private show(subject: Subject, takeFocus: boolean, line?: number): Promise<void> {
+  private show(subject: Subject, takeFocus: boolean, line?: number): void {
     const { kind } = subject;
     const panel = this.panels.get(kind) ?? new GraphPanel(this.session, subject, () => this.panels.delete(kind));
     this.panels.set(kind, panel);
     panel.reveal(takeFocus);
-    return panel.show(subject, line);
+    panel.turnTo(subject, line);
   }
 }

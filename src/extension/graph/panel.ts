@@ -1,137 +1,109 @@
-import { homedir } from 'node:os';
-import { parse } from 'node:path';
-import { Disposable, l10n, Position, Range, Uri, ViewColumn, type WebviewPanel, window, workspace } from 'vscode';
+import { l10n, Range, Uri, workspace } from 'vscode';
+import type { GraphNode } from '../../lsp/contract';
+import type { Action, PageDrawing } from '../panel/messages';
+import { DrawingPanel, type Scene } from '../panel/panel';
 import type { Session } from '../session';
 import { SECTION } from '../settings';
-import { pageHtml } from './html';
-import type { PageMessage, PageState } from './messages';
-import { type Answer, ask, nodeAt, type Subject, titleOf } from './subject';
+import type { GraphPainter, SAMPLES } from './painter';
+import { ask, nodeAt, type Subject, titleOf } from './subject';
 
-/** Typing must pause this long before the graph follows. */
-const SETTLE_MS = 300;
+const DEPTHS = Array.from({ length: 9 }, (_, depth) => String(depth));
 
-/** One webview, kept in step with the model. */
-export class GraphPanel {
-  private readonly panel: WebviewPanel;
-  private answer?: Answer;
-  /** Until the page has been told of a new subject. `line` is where the cursor was. */
-  private reframe?: { line?: number };
-  /** The state of the model that was last asked about. */
-  private seen?: string;
-  private timer?: NodeJS.Timeout;
-  /** Rises with each question, so that an overtaken answer is dropped. */
-  private generation = 0;
-  private isReady = false;
+function legendOf({ kind }: Subject, samples: typeof SAMPLES): PageDrawing['legend'] {
+  const isChain = kind === 'event_chain';
+  return [
+    { sample: samples.primary, text: l10n.t('Asked for') },
+    { sample: samples.main, text: l10n.t('Neighbour') },
+    ...(isChain ? [{ sample: samples.other, text: l10n.t('Fires events') }] : []),
+    { sample: samples.missing, text: l10n.t('Not defined') },
+    { sample: samples.flow, text: isChain ? l10n.t('Fires') : l10n.t('Unlocks') },
+    ...(isChain
+      ? []
+      : [
+          { sample: samples.alternative, text: l10n.t('Needs one of') },
+          { sample: samples.exclusive, text: l10n.t('Excludes') },
+        ]),
+    { sample: samples.mention, text: l10n.t('Mentions') },
+  ];
+}
+
+/** An event chain or a tree, arranged by its references. */
+export class GraphPanel extends DrawingPanel {
+  protected readonly settleMs = 300;
+  private nodes: GraphNode[] = [];
+  /** Rises with each new subject. */
+  private view = 0;
+  /** Where the cursor was when the subject was chosen. */
+  private line?: number;
+  private painter?: { view: number; painter: GraphPainter };
 
   constructor(
-    private readonly session: Session,
+    session: Session,
     public subject: Subject,
     onClose: () => void,
   ) {
-    const folder = Uri.joinPath(session.context.extensionUri, 'dist', 'pages');
-    const panel = (this.panel = window.createWebviewPanel(
-      'cwtoolsBridge.graph',
-      titleOf(subject),
-      { viewColumn: ViewColumn.Beside, preserveFocus: true },
-      { enableScripts: true, enableForms: false, localResourceRoots: [folder], retainContextWhenHidden: true },
-    ));
-    const listeners = Disposable.from(
-      panel.webview.onDidReceiveMessage((message: PageMessage) =>
-        this.receive(message).catch((error: Error) => window.showErrorMessage(error.message)),
-      ),
-      panel.onDidChangeViewState(() => this.follow()),
-      session.onDidChange(() => this.follow()),
-      workspace.onDidChangeConfiguration((event) => event.affectsConfiguration(`${SECTION}.graph`) && this.update()),
+    super(session, 'cwtoolsBridge.graph', titleOf(subject), onClose);
+    this.listen(
+      workspace.onDidChangeConfiguration((event) => event.affectsConfiguration(`${SECTION}.graph`) && this.redraw()),
     );
-    panel.onDidDispose(() => {
-      listeners.dispose();
-      clearTimeout(this.timer);
-      this.generation++;
-      onClose();
-    });
-    panel.webview.html = pageHtml(panel.webview, folder);
+  }
+
+  get file(): string {
+    return this.subject.file;
+  }
+
+  protected get folder(): string {
+    return this.subject.folder;
   }
 
   /** Selects the definition on `line`, if there is one. */
-  show(subject: Subject, line?: number): Promise<void> {
+  turnTo(subject: Subject, line?: number): void {
     this.subject = subject;
-    this.reframe = { line };
+    this.line = line;
+    this.view++;
     this.panel.title = titleOf(subject);
-    return this.update();
+    this.redraw();
   }
 
-  reveal(takeFocus: boolean): void {
-    this.panel.reveal(undefined, !takeFocus);
-  }
-
-  private get modelState(): string {
-    const status = this.session.server.statuses.find(({ folder }) => folder === this.subject.folder);
-    return `${this.session.server.active} ${status?.phase} ${status?.epoch}`;
-  }
-
-  private follow(): void {
-    if (!this.panel.visible || this.modelState === this.seen) return;
-    clearTimeout(this.timer);
-    this.timer = setTimeout(() => void this.update(), SETTLE_MS);
-  }
-
-  private async update(): Promise<void> {
-    if (!this.isReady) return;
-    const { subject } = this;
-    const generation = ++this.generation;
-    this.seen = this.modelState;
-    const answer = await ask(this.session, subject).catch((error: Error) => error.message);
-    if (generation !== this.generation) return;
-    const state: PageState = {
-      summary: typeof answer === 'string' ? answer : answer.summary,
-      depth: subject.depth,
-      isCentred: subject.centre !== undefined,
-      zoomSensitivity: workspace.getConfiguration(SECTION, Uri.file(subject.file)).get('graph.zoomSensitivity', 1),
+  protected async draw(): Promise<Scene> {
+    const { subject, view, line } = this;
+    const { drawing, places, nodes, summary } = await ask(this.session, subject);
+    const { GraphPainter, PAPER, SAMPLES } = await import('./painter');
+    if (this.painter?.view !== view) this.painter = { view, painter: new GraphPainter(this.stage) };
+    this.nodes = nodes;
+    const title = l10n.t('Show only what is connected to the selection');
+    return {
+      drawing: {
+        ...this.painter.painter.paint(drawing),
+        view,
+        paper: PAPER,
+        pictures: {},
+        isArranged: true,
+        zoomSensitivity:
+          Number(workspace.getConfiguration(SECTION, Uri.file(this.file)).get('graph.zoomSensitivity', 1)) || 0,
+        choice: { label: l10n.t('Depth'), options: DEPTHS, value: String(subject.depth) },
+        buttons: [
+          { id: 'centre', label: l10n.t('Centre'), title, itemKey: 'c' },
+          ...(subject.centre ? [{ id: 'whole', label: l10n.t('Whole file') }] : []),
+        ],
+        legend: legendOf(subject, SAMPLES),
+        summary,
+        keys: l10n.t('Arrow keys move, Enter opens, C centres, + and - zoom, 0 fits.'),
+      },
+      places: new Map(
+        Array.from(places, ([id, { file, line, column, end = { line, column } }]) => [
+          id,
+          { file, range: new Range(line, column, end.line, end.column) },
+        ]),
+      ),
+      select: (subject.centre ?? nodeAt(nodes, line ?? -1))?.key,
     };
-    if (typeof answer !== 'string') {
-      const start = subject.centre ?? nodeAt(answer.nodes, this.reframe?.line ?? -1);
-      state.drawing = answer.drawing;
-      state.reframe = this.reframe && { select: start?.key };
-      this.answer = answer;
-      this.reframe = undefined;
-    }
-    await this.panel.webview.postMessage(state);
   }
 
-  private async receive(message: PageMessage): Promise<void> {
-    switch (message.type) {
-      case 'ready':
-        // Also after a move to another window, which loads the page again.
-        this.isReady = true;
-        return this.show(this.subject, this.reframe?.line);
-      case 'depth':
-        return this.show({ ...this.subject, depth: message.depth });
-      case 'centre':
-        return this.show({ ...this.subject, centre: this.answer?.nodes.find(({ key }) => key === message.key) });
-      case 'open':
-        return this.open(message.key, message.focus);
-      case 'export':
-        return this.save(message.png);
-    }
-  }
-
-  private async open(key: string, takeFocus: boolean): Promise<void> {
-    const place = this.answer?.places.get(key);
-    if (!place) return;
-    const { viewColumn: own } = this.panel;
-    const other = window.tabGroups.all.find(({ viewColumn }) => viewColumn !== own);
-    const position = new Position(place.line, place.column);
-    await window.showTextDocument(Uri.file(place.file), {
-      viewColumn: other?.viewColumn ?? ViewColumn.Beside,
-      selection: new Range(position, position),
-      preserveFocus: !takeFocus,
-    });
-  }
-
-  private async save(png: string): Promise<void> {
-    // Not in the mod, where it would be published with it.
-    const defaultUri = Uri.joinPath(Uri.file(homedir()), `${parse(this.subject.file).name}.png`);
-    const target = await window.showSaveDialog({ defaultUri, filters: { [l10n.t('Images')]: ['png'] } });
-    if (target) await workspace.fs.writeFile(target, Buffer.from(png, 'base64'));
+  protected act(action: Action): void {
+    if (action.type === 'choose') this.turnTo({ ...this.subject, depth: Number(action.value) });
+    if (action.type !== 'press') return;
+    const centre = action.button === 'centre' ? this.nodes.find(({ key }) => key === action.item) : undefined;
+    if (centre || action.button === 'whole') this.turnTo({ ...this.subject, centre });
   }
 }

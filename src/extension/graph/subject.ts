@@ -19,7 +19,7 @@ export interface Subject {
   centre?: Pick<GraphNode, 'id' | 'entityType' | 'key'>;
 }
 
-export interface Answer extends Picture {
+interface Answer extends Picture {
   nodes: GraphNode[];
   summary: string;
 }
@@ -33,7 +33,7 @@ export function titleOf({ kind, file, centre }: Subject): string {
 export async function ask(session: Session, subject: Subject): Promise<Answer> {
   const { kind, file, depth, centre } = subject;
   const start = centre ? { name: centre.id, typeName: centre.entityType, exact: true } : { file };
-  const graph = await graphOf(session, subject, { ...start, depth });
+  const graph = await graphOf(session, subject, { ...start, depth, marksAlternatives: true });
   const picture = draw(kind, graph, describe);
   const { boxes, arrows } = picture.drawing;
   let summary = l10n.t('Definitions: {0}. Links: {1}.', boxes.length, arrows.length);

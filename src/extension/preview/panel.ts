@@ -1,88 +1,100 @@
 import { basename } from 'node:path';
-import {
-  ColorThemeKind,
-  DiagnosticSeverity,
-  Disposable,
-  l10n,
-  languages,
-  Range,
-  type TextEditor,
-  Uri,
-  ViewColumn,
-  type WebviewPanel,
-  window,
-  workspace,
-  WorkspaceEdit,
-} from 'vscode';
+import { ColorThemeKind, l10n, Range, type TextEditor, Uri, window, workspace, WorkspaceEdit } from 'vscode';
 import type { Drawing, DrawingRequest, Miss, Move, WhenReady } from '../../lsp/contract';
+import type { Action, PageDrawing } from '../panel/messages';
+import { DrawingPanel, type Scene } from '../panel/panel';
 import type { Session } from '../session';
-import { previewHtml } from './html';
-import type { FromPage, Problem, ToPage } from './messages';
 
-type Item = Drawing['items'][number];
+const MOST_REASONS = 20;
 
-/** Lets the language client send an edit before the drawing is asked for. */
-const SETTLE_MS = 10;
-
-const asRange = ({ start, end }: Item['range']): Range =>
+const asRange = ({ start, end }: Drawing['items'][number]['range']): Range =>
   new Range(start.line, start.character, end.line, end.character);
 
-/** The drawing of one file, kept in step with the model, the cursor and the theme. */
-export class PreviewPanel {
-  private readonly panel: WebviewPanel;
-  private drawing?: Drawing;
-  /** Drawings and moves run one after another, so that each works on the last one's result. */
-  private work: Promise<unknown> = Promise.resolve();
-  private isDue = false;
-  private isReady = false;
-  private seenModel?: string;
+function legendOf({ kind, palette }: Drawing): PageDrawing['legend'] {
+  const line = (colour: string, dashes: string = ''): string =>
+    `<path d="M0 6H26" stroke-width="2.5" stroke="${colour}" stroke-dasharray="${dashes}"/>`;
+  const box = (dashes: string = ''): string =>
+    `<rect x="1" y="1" width="24" height="10" fill="none" stroke="${palette.faint}" stroke-dasharray="${dashes}"/>`;
+  const missing = { sample: box('3 3'), text: l10n.t('Missing picture') };
+  if (kind === 'window') return [{ sample: box(), text: l10n.t('Container or list') }, missing];
+  return [
+    { sample: line(palette.link), text: l10n.t('Needs') },
+    { sample: line(palette.link, '6 5'), text: l10n.t('Needs one of') },
+    { sample: line(palette.exclusion), text: l10n.t('Excludes') },
+    missing,
+  ];
+}
+
+/** A file's tree or window, as the game lays it out. */
+export class PreviewPanel extends DrawingPanel {
+  /** Lets the language client send an edit before the drawing is asked for. */
+  protected readonly settleMs = 10;
+  private shown?: Pick<Drawing, 'id' | 'kind'>;
+  private view = 0;
 
   constructor(
-    private readonly session: Session,
-    private readonly folder: string,
+    session: Session,
+    protected readonly folder: string,
     private readonly request: DrawingRequest,
     onClose: () => void,
   ) {
-    const pages = Uri.joinPath(session.context.extensionUri, 'dist', 'pages');
-    const panel = (this.panel = window.createWebviewPanel(
-      'cwtoolsBridge.preview',
-      l10n.t('Preview: {0}', basename(request.file)),
-      { viewColumn: ViewColumn.Beside, preserveFocus: true },
-      { enableScripts: true, enableForms: false, localResourceRoots: [pages], retainContextWhenHidden: true },
-    ));
-    const listeners = Disposable.from(
-      panel.webview.onDidReceiveMessage((message: FromPage) =>
-        this.receive(message).catch((error: Error) => window.showErrorMessage(error.message)),
-      ),
-      panel.onDidChangeViewState(() => this.followModel()),
-      session.onDidChange(() => this.followModel()),
+    super(session, 'cwtoolsBridge.preview', l10n.t('Preview: {0}', basename(request.file)), onClose);
+    this.listen(
       workspace.onDidChangeTextDocument(
-        ({ document }) => document.uri.scheme === 'file' && panel.visible && this.redraw(),
+        ({ document }) => document.uri.scheme === 'file' && this.panel.visible && this.redraw(this.settleMs),
       ),
       window.onDidChangeActiveColorTheme(() => this.redraw()),
-      window.onDidChangeTextEditorSelection(({ textEditor }) => this.followCursor(textEditor)),
-      languages.onDidChangeDiagnostics(() => this.showProblems()),
     );
-    panel.onDidDispose(() => {
-      this.isReady = false;
-      listeners.dispose();
-      onClose();
-    });
-    panel.webview.html = previewHtml(panel.webview, pages);
   }
 
-  reveal(): void {
-    this.panel.reveal();
+  get file(): string {
+    return this.request.file;
   }
 
-  private post(message: ToPage): void {
-    if (this.isReady) void this.panel.webview.postMessage(message);
+  protected async draw(): Promise<Scene> {
+    const asked = this.request.id;
+    let answer = await this.ask<Drawing>('drawing', {});
+    // Its id may just have been edited.
+    if ('miss' in answer) answer = await this.ask<Drawing>('drawing', { id: undefined });
+    if ('miss' in answer)
+      throw new Error(l10n.t('This file has no focus tree, technologies, missions or old-style window.'));
+    const { id, kind, ids, bounds, palette, markup, pictures, items, switches, missingArt } = answer;
+    if (this.request.id === asked) this.request.id = id;
+    if (this.shown && this.shown.id !== id && ids.includes(this.shown.id)) this.view++;
+    this.shown = { id, kind };
+    let summary = l10n.t('Items: {0}.', items.length);
+    if (missingArt.length > 0) summary += ` ${l10n.t('Missing pictures: {0}.', missingArt.length)}`;
+    const reasons = missingArt.slice(0, MOST_REASONS).map(({ name, reason }) => `${name}: ${reason}`);
+    const drawing: PageDrawing = {
+      ...{ view: this.view, bounds, paper: palette.paper, markup, pictures, switches, summary },
+      items: items.map(({ id, label, x, y, width, height, step }) => ({ id, label, x, y, width, height, step })),
+      isNested: kind === 'window',
+      choice: ids.length > 1 ? { label: l10n.t('Show'), options: ids, value: id } : undefined,
+      legend: legendOf(answer),
+      details: reasons.join('\n'),
+      keys: l10n.t('Arrow keys select, Shift with an arrow or a drag moves, Enter opens, + and - zoom, 0 fits.'),
+    };
+    return { drawing, places: new Map(items.map(({ id, file, range }) => [id, { file, range: asRange(range) }])) };
   }
 
-  private inTurn(job: () => Promise<void>): Promise<void> {
-    const done = this.work.then(job);
-    this.work = done.catch(() => {});
-    return done;
+  protected async act(action: Action): Promise<void> {
+    const { request } = this;
+    if (action.type === 'choose') request.id = action.value;
+    if (action.type === 'switch') request.switches = { ...request.switches, [action.name]: action.isOn };
+    if (action.type === 'move') await this.inTurn(() => this.move(action));
+  }
+
+  /** Among windows, the cursor also chooses which is shown. */
+  protected override followCursor(editor: TextEditor): string | undefined {
+    const item = super.followCursor(editor);
+    if (editor.document.fileName !== this.file) return item;
+    const { line, character } = editor.selection.active;
+    this.request.position = { line, character };
+    if (!item && this.shown?.kind === 'window') {
+      this.request.id = undefined;
+      this.redraw(this.settleMs);
+    }
+    return item;
   }
 
   /** Rejects with a message for the person when there is no answer now. */
@@ -90,115 +102,15 @@ export class PreviewPanel {
     const { server } = this.session;
     if (!server.active) throw new Error(l10n.t('The preview will follow once the language server is running.'));
     const isLight = [ColorThemeKind.Light, ColorThemeKind.HighContrastLight].includes(window.activeColorTheme.kind);
-    const knownPictures = Object.keys(this.drawing?.pictures ?? {});
+    const knownPictures = Object.keys(this.scene?.drawing.pictures ?? {});
     const params = { ...this.request, theme: isLight ? 'light' : 'dark', knownPictures, ...more };
     const answer = (await server.send('cwtools/query', { folder: this.folder, name, params })) as WhenReady<T | Miss>;
     if (answer.ready) return answer.value;
     throw new Error(answer.status.error ?? l10n.t('The preview will follow once the mod has loaded.'));
   }
 
-  private followModel(): void {
-    const { active, statuses } = this.session.server;
-    const status = statuses.find(({ folder }) => folder === this.folder);
-    const model = `${active} ${status?.phase} ${status?.epoch}`;
-    if (!this.isReady || !this.panel.visible || model === this.seenModel) return;
-    this.seenModel = model;
-    this.redraw();
-  }
-
-  private redraw(): void {
-    if (this.isDue || !this.isReady) return;
-    this.isDue = true;
-    const draw = (): Promise<void> => {
-      this.isDue = false;
-      return this.draw().catch((error: Error) => this.post({ type: 'failure', summary: error.message }));
-    };
-    setTimeout(() => void this.inTurn(draw), SETTLE_MS);
-  }
-
-  private async draw(): Promise<void> {
-    const { id } = this.request;
-    let drawing = await this.ask<Drawing>('drawing', {});
-    // Its id may just have been edited.
-    if ('miss' in drawing) drawing = await this.ask<Drawing>('drawing', { id: undefined });
-    if ('miss' in drawing)
-      throw new Error(l10n.t('This file has no focus tree, technologies, missions or old-style window.'));
-    const isNew = drawing.id !== this.drawing?.id;
-    if (this.request.id === id) this.request.id = drawing.id;
-    this.drawing = drawing;
-    const { items, missingArt } = drawing;
-    let summary = l10n.t('Items: {0}.', items.length);
-    if (missingArt.length > 0) summary += ` ${l10n.t('Missing pictures: {0}.', missingArt.length)}`;
-    const details = missingArt.slice(0, 20).map(({ name, reason }) => `${name}: ${reason}`);
-    this.post({ type: 'drawing', drawing, summary, details: details.join('\n') });
-    this.showProblems();
-    const editor = window.activeTextEditor;
-    const item = isNew && editor && this.itemAt(editor.document.uri, editor.selection);
-    if (item) this.post({ type: 'select', item: item.id });
-  }
-
-  /** The innermost. An item comes after those that hold it. */
-  private itemAt({ fsPath }: Uri, { start }: Range): Item | undefined {
-    return this.drawing?.items.findLast(
-      ({ file, range }) => asRange(range).contains(start) && Uri.file(file).fsPath === fsPath,
-    );
-  }
-
-  private followCursor({ document, selection }: TextEditor): void {
-    const item = this.itemAt(document.uri, selection);
-    if (item) this.post({ type: 'select', item: item.id });
-    if (document.fileName !== this.request.file) return;
-    this.request.position = { line: selection.active.line, character: selection.active.character };
-    if (item || this.drawing?.kind !== 'window') return;
-    this.request.id = undefined;
-    this.redraw();
-  }
-
-  private showProblems(): void {
-    const items = this.drawing?.items ?? [];
-    const problems = [...new Set(items.map(({ file }) => file))].flatMap((file) =>
-      languages.getDiagnostics(Uri.file(file)).flatMap(({ range, severity, message }): Problem[] => {
-        const item = severity <= DiagnosticSeverity.Warning && this.itemAt(Uri.file(file), range);
-        return item ? [{ item: items.indexOf(item), isError: severity === DiagnosticSeverity.Error, message }] : [];
-      }),
-    );
-    this.post({ type: 'problems', problems });
-  }
-
-  private async receive(message: FromPage): Promise<void> {
-    switch (message.type) {
-      case 'ready':
-        // Also after a move to another window, which loads the page again, without its pictures.
-        this.isReady = true;
-        this.drawing = undefined;
-        return this.redraw();
-      case 'choose':
-        this.request.id = message.id;
-        return this.redraw();
-      case 'switch':
-        this.request.switches = { ...this.request.switches, [message.name]: message.isOn };
-        return this.redraw();
-      case 'open':
-        return void (await this.open(message.item, message.takeFocus));
-      case 'move':
-        return this.inTurn(() => this.move(message)).finally(() => this.redraw());
-    }
-  }
-
-  private async open(id: string, takeFocus: boolean): Promise<TextEditor | undefined> {
-    const item = this.drawing?.items.find((each) => each.id === id);
-    if (!item) return undefined;
-    const other = window.tabGroups.all.find(({ viewColumn }) => viewColumn !== this.panel.viewColumn);
-    const { start } = asRange(item.range);
-    return window.showTextDocument(Uri.file(item.file), {
-      viewColumn: other?.viewColumn ?? ViewColumn.Beside,
-      selection: new Range(start, start),
-      preserveFocus: !takeFocus,
-    });
-  }
-
   /** One unsaved edit. After a drag the editor has the keyboard, so that Undo takes it back. */
-  private async move({ item, by, takeFocus }: Extract<FromPage, { type: 'move' }>): Promise<void> {
+  private async move({ item, by, takeFocus }: Extract<Action, { type: 'move' }>): Promise<void> {
     const document = (await this.open(item, takeFocus))?.document;
     if (!document) return;
     const { version, uri } = document;

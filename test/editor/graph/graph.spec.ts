@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import * as vscode from 'vscode';
 import { callTool } from '../harness/agent';
 import { closeAll, open, page, ready, root, run, screenshot, setSetting, until } from '../harness/window';
-import { FOCUSES, HOSTILE, STORY } from './mod';
+import { FOCUSES, HOSTILE, LARGE, STORY } from './mod';
 import { graphView } from './view';
 
 async function graphOf(path: string) {
@@ -32,17 +32,43 @@ describe('the graph view', () => {
     const view = await graphOf(STORY);
     await view.says('summary', 'Definitions: 11. Links: 11.');
     await view.says('selection', 'A Wreck on the Reef');
-    await view.click('event::lighthouse.1');
+    await view.box('lighthouse.1').click();
     await until(() => shown() === 'events/lighthouse_events.txt id = lighthouse.1');
-    await view.click('event::wreck.2');
+    await view.box('wreck.2').click();
     await until(() => shown() === `${STORY} id = wreck.2`);
     await screenshot('graph-dark');
 
-    const ink = () => view.drawn<string>(`cy.nodes().style('color')`);
+    const ink = () => view.frame.evaluate(`getComputedStyle(document.querySelector('text')).fill`);
     const dark = await ink();
     await setSetting('workbench.colorTheme', 'Default Light Modern');
     await until(async () => (await ink()) !== dark);
     await screenshot('graph-light');
+  });
+
+  it('goes to the line behind an arrow, and centres on a double click', async () => {
+    const view = await graphOf(STORY);
+    const { x, y, width, height } = await view.frame.locator('[data-link]').first().boundingBox();
+    await (await page()).mouse.click(x + width / 2, y + height / 2);
+    const [editor] = vscode.window.visibleTextEditors;
+    await until(() => editor.document.lineAt(editor.selection.active.line).text.includes('id = wreck.2'));
+    await view.box('wreck.8').dblclick();
+    await view.says('summary', 'Definitions: 3.');
+    await view.frame.getByText('Whole file').click();
+    await view.says('summary', 'Definitions: 11.');
+  });
+
+  it('opens a large graph whole, and zooms in on what is found', async () => {
+    const view = await graphOf(LARGE);
+    await view.says('summary', 'Definitions: 312.');
+    const stage = await view.frame.locator('#stage').boundingBox();
+    const all = await view.frame.locator('#view').boundingBox();
+    assert.ok(all.width <= stage.width && all.height <= stage.height);
+    await screenshot('graph-large');
+    await view.frame.locator('#find').fill('voyage.31');
+    await view.says('matches', '1 / 3');
+    assert.ok((await view.scale()) >= 0.7);
+    await view.frame.locator('#map').waitFor();
+    await screenshot('graph-large-found');
   });
 
   it('works from the keyboard alone', async () => {
@@ -51,7 +77,7 @@ describe('the graph view', () => {
     const view = await graphView();
     const { keyboard } = await page();
     await view.says('selection', 'wreck.1');
-    await view.frame.locator('#graph:focus').waitFor();
+    await view.frame.locator('#stage:focus').waitFor();
     await keyboard.press('/');
     await keyboard.type('survivor');
     await view.says('selection', 'wreck.5');
@@ -66,11 +92,11 @@ describe('the graph view', () => {
 
   it('follows the depth, unsaved edits and a restart of the server', async () => {
     const view = await graphOf(STORY);
-    await view.frame.locator('#depth').selectOption('3');
+    await view.frame.locator('#choice').selectOption('3');
     await view.says('summary', 'Definitions: 13.');
     const [editor] = vscode.window.visibleTextEditors;
     await editor.edit((edit) => edit.insert(new vscode.Position(0, 0), 'country_event = { id = wreck.99 }\n'));
-    await until(() => view.drawn(`cy.$id('event::wreck.99').indegree() === 1`));
+    await view.box('wreck.99').locator('title', { hasText: 'wreck_events.txt:1' }).waitFor({ state: 'attached' });
     await vscode.commands.executeCommand('cwtoolsBridge.restart');
     await editor.edit((edit) => edit.insert(new vscode.Position(0, 0), 'country_event = { id = wreck.100 }\n'));
     await view.says('summary', 'Definitions: 14.');
@@ -78,12 +104,12 @@ describe('the graph view', () => {
 
   it('zooms by the wheel as the setting says, and saves an image', async () => {
     const view = await graphOf(STORY);
-    const zoomOfOneTurn = () =>
-      view.drawn<number>(`{
-        const before = cy.zoom(1).zoom();
-        cy.container().dispatchEvent(new WheelEvent('wheel', { deltaY: -100 }));
-        return Math.log(cy.zoom() / before);
-      }`);
+    const zoomOfOneTurn = async () => {
+      await view.frame.locator('#fit').click();
+      const before = await view.scale();
+      await view.frame.locator('#stage').dispatchEvent('wheel', { deltaY: -100 });
+      return Math.log((await view.scale()) / before);
+    };
     const usual = await zoomOfOneTurn();
     assert.ok(usual > 0);
     await setSetting('cwtools.graph.zoomSensitivity', 0.5);

@@ -4,6 +4,7 @@ const BOM = '\uFEFF';
 export const STORY = 'events/wreck_events.txt';
 /** The example is a Stellaris mod, so its tree lies where that game keeps one. */
 export const FOCUSES = 'common/technology/harbour.txt';
+export const LARGE = 'events/voyage_events.txt';
 export const HOSTILE = '<img src=x onerror="document.body.remove()">';
 
 const fires = (id: string) => (id.includes('.') ? `country_event = { id = ${id} }` : `${id} = yes`);
@@ -28,6 +29,10 @@ export const FILES = {
   'common/scripted_effects/wreck_effects.txt': `wreck_hold_auction = {\n\t${fires('wreck.7')}\n}\n`,
   'events/other_events.txt':
     'country_event = { id = other.1 option = { name = wreck.ok lighthouse_light_beacon = yes } }',
+  [LARGE]: Array.from({ length: 312 }, (_, i) => {
+    const next = [2 * (i % 13) + 1, 2 * (i % 13) + 2].filter((step) => step < 13).map((step) => i - (i % 13) + step);
+    return `country_event = { id = voyage.${i} immediate = { ${next.map((id) => fires(`voyage.${id}`)).join(' ')} } }\n`;
+  }).join(''),
   'events/hostile_events.txt': 'country_event = { id = hostile.1 title = hostile.name }',
   'localisation/english/wreck_l_english.yml': [
     `${BOM}l_english:`,

@@ -4,17 +4,13 @@ import { page, until } from '../harness/window';
 export async function graphView() {
   const window = await page();
   const frame = await until(async () => {
-    for (const each of window.frames()) if (await each.locator('#graph').isVisible()) return each;
+    for (const each of window.frames()) if (await each.locator('#stage').isVisible()) return each;
   });
-  /** Cytoscape leaves itself on its container. */
-  const drawn = <T>(read: string) => frame.evaluate<T>(`(cy => ${read})(document.getElementById('graph')._cyreg.cy)`);
+  const box = (id: string) => frame.locator('[data-item]', { has: frame.locator(`text:text-is("${id}")`) });
   return {
     frame,
-    drawn,
+    box,
     says: (id: string, text: string) => frame.locator(`#${id}`, { hasText: text }).waitFor(),
-    async click(key: string) {
-      const position = await drawn<{ x: number; y: number }>(`cy.$id('${key}').renderedPosition()`);
-      await frame.locator('#graph').click({ position });
-    },
+    scale: async () => Number(/scale\((.*?)\)/.exec(await frame.locator('#view').getAttribute('transform'))[1]),
   };
 }

@@ -1,5 +1,6 @@
 /** Collects the SVG of one drawing, with the pictures and items in it. */
 import type { Range } from '../../base/types';
+import { escaped, rectangle, tag } from '../../images/svg';
 import type { Handle } from '../../model/diagram';
 import type { Point } from '../../model/numbers';
 import { type Sprite, spriteNamed, textureAt } from '../../model/sprites';
@@ -46,23 +47,6 @@ export interface TextStyle {
 
 const DRAWN_PIXELS = 1920 * 1080;
 const LINE_HEIGHT = 1.15;
-
-/** Also drops the characters that XML forbids. */
-const escaped = (text: string): string =>
-  text.replace(/[\p{Cc}\p{Cs}\uFFFE\uFFFF]/gu, '').replace(/[<>&"']/g, (mark) => `&#${mark.charCodeAt(0)};`);
-
-/** Attributes are escaped here. `content` is markup. */
-export function tag(name: string, attributes: Record<string, string | number | undefined>, content = ''): string {
-  let markup = `<${name}`;
-  for (const [key, value] of Object.entries(attributes)) {
-    if (value !== undefined)
-      markup += ` ${key}="${typeof value === 'number' ? Math.round(value * 1000) / 1000 : escaped(value)}"`;
-  }
-  return content ? `${markup}>${content}</${name}>` : `${markup}/>`;
-}
-
-export const rectangle = ({ x, y, width, height }: Box, attributes: Record<string, string | number>): string =>
-  tag('rect', { x, y, width, height, ...attributes });
 
 /** By an estimate of the letters' widths, since the viewer's font is not known. */
 function wrapped(text: string, columns: number, mostLines: number): string[] {

@@ -1,6 +1,7 @@
+import { rectangle, tag } from '../../images/svg';
 import type { Diagram, DiagramNode } from '../../model/diagram';
 import type { Box } from '../../model/windows';
-import { type Canvas, rectangle, tag } from './canvas';
+import type { Canvas } from './canvas';
 import { drawElement } from './draw-window';
 
 const PLATE_HEIGHT = 32;

@@ -1,7 +1,8 @@
+import { rectangle, tag } from '../../images/svg';
 import type { Handle, Switches } from '../../model/diagram';
 import { numberOf, pointOf } from '../../model/numbers';
 import { type Box, type Measure, positionKeyOf, type WindowElement } from '../../model/windows';
-import { type Art, type Canvas, rectangle, tag } from './canvas';
+import type { Art, Canvas } from './canvas';
 
 export const measureOn =
   (canvas: Canvas): Measure =>

@@ -1,13 +1,14 @@
 /** One drawing of a tree or window, which the editor's panel, the command line and agents all show. */
 import type { Position } from '../../base/lines';
 import { PROFILES } from '../../games/profiles';
+import { rectangle, tag } from '../../images/svg';
 import { type DiagramSource, rootOf, type Switches } from '../../model/diagram';
 import { readableFile } from '../../model/position';
 import type { Statement } from '../../model/statement';
 import { type Box, layOutWindow, SCREEN, type WindowElement, windowsIn } from '../../model/windows';
 import type { Project } from '../../resolve/project';
 import { isMiss, miss, type Miss, nearestNames, notInModel } from '../answer';
-import { Canvas, type DrawnItem, PALETTES, rectangle, tag } from './canvas';
+import { Canvas, type DrawnItem, PALETTES } from './canvas';
 import { drawDiagram } from './draw-diagram';
 import { drawWindow, measureOn } from './draw-window';
 

@@ -29,6 +29,8 @@ export interface GraphRequest {
   types?: string[];
   /** Adds each node's subtypes and its simple fields. */
   details?: boolean;
+  /** Adds `isAlternative` to the edges. */
+  marksAlternatives?: boolean;
 }
 
 export interface GraphNode extends Site {
@@ -60,6 +62,8 @@ export interface GraphEdge {
   resolved: boolean;
   /** The keys that lead to the reference, as `option > country_event` or `prerequisite > focus`. */
   label: string;
+  /** It is one of several, of which one is enough: in an `OR`, or with others in one `prerequisite`. */
+  isAlternative?: true;
   /** In the source's file, from 1. */
   line: number;
 }
@@ -162,7 +166,9 @@ export function growGraph(project: Project, request: GraphRequest): { shown: Gra
   const edges = all.flatMap(({ uses, distance }) => {
     const own = uses.flatMap((use) => {
       const target = vertices.get(symbolKey(project, use))?.definition;
-      return target || (sets.has(use.set) && !use.resolved && distance < depth) ? edgeOf(project, use, target) : [];
+      return target || (sets.has(use.set) && !use.resolved && distance < depth)
+        ? edgeOf(project, use, target, request)
+        : [];
     });
     return uniqueBy(own, ({ target, label }) => `${target} ${label}`);
   });
@@ -178,7 +184,12 @@ export function growGraph(project: Project, request: GraphRequest): { shown: Gra
   return { shown, vertices: all };
 }
 
-function edgeOf(project: Project, use: ScriptUse, target: Definition | undefined): GraphEdge {
+function edgeOf(
+  project: Project,
+  use: ScriptUse,
+  target: Definition | undefined,
+  { marksAlternatives }: GraphRequest,
+): GraphEdge {
   const targetId = target?.id ?? project.names.text(use.name);
   return {
     source: nodeKey(use.container),
@@ -189,7 +200,13 @@ function edgeOf(project: Project, use: ScriptUse, target: Definition | undefined
     resolved: target !== undefined,
     label: labelOf(use),
     line: lineOf(project, use.statement).line,
+    ...(marksAlternatives && isAlternative(use) && { isAlternative: true }),
   };
+}
+
+function isAlternative({ container, statement }: ScriptUse): boolean {
+  const block = container.statement.pathTo(statement).at(-2);
+  return block !== undefined && /^(or|prerequisite)$/i.test(block.keyText) && block.children.length > 1;
 }
 
 function nodeOf(project: Project, { definition, distance, references }: Vertex, { details }: GraphRequest): GraphNode {

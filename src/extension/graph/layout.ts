@@ -1,5 +1,5 @@
 import { Graph, layout } from '@dagrejs/dagre';
-import type { Drawing } from '../messages';
+import type { Arrow, Drawing } from './drawing';
 
 export interface Point {
   x: number;
@@ -19,6 +19,8 @@ interface Island extends Size {
 export type Direction = 'LR' | 'TB';
 
 const GAP = 28;
+
+const leads = ({ role }: Arrow): boolean => role === 'flow' || role === 'alternative';
 
 /** The centre of each box. Connected boxes are ranked; unconnected groups fill a page of `aspect`. */
 export function arrange(
@@ -46,7 +48,7 @@ export function arrange(
 
 function groups({ boxes, arrows }: Drawing): Set<string>[] {
   const groupOf = new Map(boxes.map(({ key }) => [key, new Set([key])]));
-  for (const { from, to } of arrows.filter(({ role }) => role === 'flow')) {
+  for (const { from, to } of arrows.filter(leads)) {
     const [kept, merged] = [groupOf.get(from)!, groupOf.get(to)!];
     if (kept !== merged) for (const key of merged) groupOf.set(key, kept.add(key));
   }
@@ -56,19 +58,8 @@ function groups({ boxes, arrows }: Drawing): Set<string>[] {
 function rank(keys: Set<string>, { arrows }: Drawing, sizeOf: (key: string) => Size, rankdir: Direction): Island {
   const graph = new Graph().setGraph({ rankdir, nodesep: 16, edgesep: 6, ranksep: 48 });
   for (const key of keys) graph.setNode(key, { ...sizeOf(key) });
-  for (const { from, to, role } of arrows)
-    if (role === 'flow' && from !== to && keys.has(from)) graph.setEdge(from, to, {});
+  for (const { from, to } of arrows.filter(leads)) if (from !== to && keys.has(from)) graph.setEdge(from, to, {});
   layout(graph);
   const { width = 0, height = 0 } = graph.graph();
   return { width, height, centres: new Map(Array.from(keys, (key) => [key, graph.node(key) as Point])) };
-}
-
-/** The nearest of `others` in a direction. Straying from that line costs more than going along it. */
-export function nearestToward<T extends Point>(from: Point, direction: Point, others: T[]): T | undefined {
-  const cost = ({ x, y }: Point): number => {
-    const along = (x - from.x) * direction.x + (y - from.y) * direction.y;
-    const across = Math.abs((x - from.x) * direction.y + (y - from.y) * direction.x);
-    return along > 1 ? along + 3 * across : Infinity;
-  };
-  return others.filter((other) => cost(other) < Infinity).sort((a, b) => cost(a) - cost(b))[0];
 }

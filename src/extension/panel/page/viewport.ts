@@ -16,6 +16,7 @@ export class Viewport {
   constructor(
     private readonly stage: HTMLElement,
     private readonly content: Element,
+    private readonly onMove: (sight: Box) => void,
   ) {
     new ResizeObserver(() => this.apply()).observe(stage);
   }
@@ -33,9 +34,14 @@ export class Viewport {
     this.apply();
   }
 
+  centreOn({ x, y }: Point): void {
+    this.centre = { x, y };
+    this.apply();
+  }
+
   /** `fixed` stays where it is on the screen. */
   zoomBy(factor: number, fixed: Point = this.centre): void {
-    const scale = Math.min(8, Math.max(0.02, this.scale * factor));
+    const scale = Math.min(8, Math.max(0.01, this.scale * factor));
     const share = 1 - this.scale / scale;
     this.scale = scale;
     this.panBy({ x: (fixed.x - this.centre.x) * share, y: (fixed.y - this.centre.y) * share });
@@ -47,21 +53,25 @@ export class Viewport {
     this.apply();
   }
 
-  /** All of it if that is legible, else its top around `first`. */
+  /** All of it if that is legible, else the part around `first`. */
   open(bounds: Box, first: Box = bounds): void {
     this.fit(bounds);
     if (this.scale >= LEGIBLE_SCALE) return;
     this.scale = LEGIBLE_SCALE;
     const { x, y } = this.reach;
-    this.centre = { x: Math.max(bounds.x + x, centreOf(first).x), y: bounds.y + y };
+    // No empty space on one side while the drawing runs off the other.
+    const within = (wanted: number, start: number, length: number, reach: number): number =>
+      length < 2 * reach ? start + length / 2 : Math.min(start + length - reach, Math.max(start + reach, wanted));
+    const target = centreOf(first);
+    this.centre = { x: within(target.x, bounds.x, bounds.width, x), y: within(target.y, bounds.y, bounds.height, y) };
     this.apply();
   }
 
-  /** Centres on a box that is out of sight, or with `closely` also zooms in on it. */
+  /** Centres on a box that is out of sight, and with `closely` on one that is too small to read. */
   reveal(box: Box, closely: boolean = false): void {
     const target = centreOf(box);
     const isSeen = (['x', 'y'] as const).every((axis) => Math.abs(target[axis] - this.centre[axis]) < this.reach[axis]);
-    if (isSeen && !closely) return;
+    if (isSeen && (!closely || this.scale >= LEGIBLE_SCALE)) return;
     if (closely) this.scale = Math.max(this.scale, LEGIBLE_SCALE);
     this.centre = target;
     this.apply();
@@ -75,5 +85,6 @@ export class Viewport {
   private apply(): void {
     const { centre, reach, scale } = this;
     this.content.setAttribute('transform', `scale(${scale}) translate(${reach.x - centre.x} ${reach.y - centre.y})`);
+    this.onMove({ x: centre.x - reach.x, y: centre.y - reach.y, width: 2 * reach.x, height: 2 * reach.y });
   }
 }

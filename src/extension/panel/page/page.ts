@@ -1,5 +1,8 @@
-/** The preview's page. The markup that it is sent has a mod's text escaped, and all other text is set as text. */
+/** The panel's page. The markup that it is sent has a mod's text escaped, and all other text is set as text. */
 import type { FromPage, PageDrawing, PageItem, Problem, ToPage } from '../messages';
+import { byId, Controls } from './controls';
+import { pngOf } from './export';
+import { Minimap } from './minimap';
 import { centreOf, type Point, Viewport } from './viewport';
 
 declare function acquireVsCodeApi(): { postMessage(message: FromPage): void };
@@ -15,16 +18,20 @@ const ZOOM_STEP = 1.25;
 const DRAG_PIXELS = 4;
 
 const editor = acquireVsCodeApi();
-// These are all looked up before a drawing arrives, since its items may have the same ids.
-const byId = <T extends HTMLElement>(id: string): T => document.getElementById(id) as T;
-const [stage, view, pictures, summary, selection, legend, matchCount, switching, switches] =
-  'stage view pictures summary selection legend matches switching switches'.split(' ').map(byId);
+const [stage, view, pictures, summary, selection, matchCount] = 'stage view pictures summary selection matches'
+  .split(' ')
+  .map(byId);
 const find = byId<HTMLInputElement>('find');
-const subject = byId<HTMLSelectElement>('subject');
-const viewport = new Viewport(stage, view);
+const exporter = byId<HTMLButtonElement>('export');
+const minimap = new Minimap(stage.lastElementChild as SVGSVGElement, (point) => viewport.centreOn(point));
+const viewport: Viewport = new Viewport(stage, view, (sight) => minimap.showSight(sight));
+const controls = new Controls((action) =>
+  editor.postMessage(action.type === 'press' ? { ...action, item: selected } : action),
+);
 
 let drawing: PageDrawing | undefined;
 let groups: Element[] = [];
+let lines: Element[] = [];
 let problems: Problem[] = [];
 let selected: string | undefined;
 
@@ -51,9 +58,15 @@ function mark(): void {
       own.some(({ isError }) => isError),
     );
   });
+  drawing?.links?.forEach(({ from, to }, index) =>
+    lines[index].classList.toggle('near', from === selected || to === selected),
+  );
+  controls.showSelection(current !== undefined);
   const messages = problems.filter(({ item }) => items()[item] === current).map(({ message }) => message);
   selection.title = selection.textContent = current
-    ? [...new Set([current.label, current.id, ...messages])].join(' · ')
+    ? [...new Set([...(current.description ? [current.description] : [current.label, current.id]), ...messages])].join(
+        ' · ',
+      )
     : '';
   matchCount.textContent = find.value.trim() ? `${found.indexOf(current as PageItem) + 1} / ${found.length}` : '';
 }
@@ -64,47 +77,47 @@ function select(item: PageItem | undefined, closely: boolean = false): void {
   mark();
 }
 
-function showControls(next: PageDrawing): void {
-  if (next.ids.join() !== drawing?.ids.join()) subject.replaceChildren(...next.ids.map((id) => new Option(id, id)));
-  subject.value = next.id;
-  subject.hidden = next.ids.length < 2;
-  legend.hidden = next.kind === 'window';
-  switching.hidden = next.switches.length === 0;
-  const names = ({ switches: all }: PageDrawing): string => next.id + all.map(({ name }) => name).join();
-  if (!drawing || names(next) !== names(drawing)) {
-    const labels = next.switches.map(({ name }) => {
-      const box = Object.assign(document.createElement('input'), { type: 'checkbox' });
-      box.onchange = () => editor.postMessage({ type: 'switch', name, isOn: box.checked });
-      const label = document.createElement('label');
-      label.append(box, name);
-      return label;
-    });
-    switches.replaceChildren(...labels);
-  }
-  switches.querySelectorAll('input').forEach((box, index) => (box.checked = next.switches[index].isOn));
+/** The groups of the markup that have this attribute, by its value. */
+function numbered(attribute: string): Element[] {
+  const found: Element[] = [];
+  view.querySelectorAll(`[${attribute}]`).forEach((group) => (found[Number(group.getAttribute(attribute))] = group));
+  return found;
 }
 
-function show(next: PageDrawing): void {
+function showMarkup(next: PageDrawing): void {
   for (const image of [...pictures.children]) if (!(image.id.replace('picture-', '') in next.pictures)) image.remove();
   pictures.insertAdjacentHTML('beforeend', Object.values(next.pictures).join(''));
+  // Most keystrokes change nothing that is drawn.
+  if (next.markup === drawing?.markup) return groups.forEach((group) => group.removeAttribute('transform'));
   view.innerHTML = next.markup;
-  groups = [];
-  view.querySelectorAll('[data-item]').forEach((group) => (groups[Number(group.getAttribute('data-item'))] = group));
-  for (const [name, colour] of Object.entries(next.palette)) document.body.style.setProperty(`--${name}`, colour);
-  showControls(next);
-  const isRenamed = drawing && !next.ids.includes(drawing.id);
-  if (next.id !== drawing?.id && !isRenamed) viewport.open(next.bounds, next.items[0]);
+  [groups, lines] = [numbered('data-item'), numbered('data-link')];
+  minimap.show(next.bounds, next.items);
+}
+
+function show(next: PageDrawing, toSelect: string | undefined): void {
+  const isNew = next.view !== drawing?.view || items().length === 0;
+  const before = selectedItem();
+  showMarkup(next);
+  stage.style.background = next.paper;
+  controls.show(next);
+  exporter.disabled = next.items.length === 0;
   drawing = next;
+  selected = toSelect ?? selected;
+  const now = selectedItem();
+  if (isNew && next.isArranged) viewport.fit(next.bounds);
+  else if (isNew) viewport.open(next.bounds, now ?? next.items[0]);
+  else if (next.isArranged && before && now) viewport.panBy({ x: now.x - before.x, y: now.y - before.y });
 }
 
 window.addEventListener('message', ({ data }: MessageEvent<ToPage>) => {
   if (data.type === 'select') return select(items().find(({ id }) => id === data.item));
   if (data.type === 'problems') problems = data.problems;
   else {
-    if (data.type === 'drawing') show(data.drawing);
-    stage.classList.toggle('stale', data.type === 'failure');
-    summary.textContent = data.summary;
-    summary.title = data.type === 'drawing' ? data.details : '';
+    const shown = data.type === 'drawing' ? data.drawing : undefined;
+    if (data.type === 'drawing') show(data.drawing, data.select);
+    stage.classList.toggle('stale', !shown);
+    summary.textContent = data.type === 'drawing' ? data.drawing.summary : data.summary;
+    summary.title = shown?.details ?? '';
   }
   mark();
 });
@@ -118,8 +131,9 @@ function itemAt({ x, y }: Point): PageItem | undefined {
 stage.addEventListener('pointerdown', (down) => {
   const start = viewport.pointAt(down);
   const item = down.button === 0 ? itemAt(start) : undefined;
-  // A window's elements leave no free place to pan by, so one must be selected before it is dragged.
-  const step = drawing?.kind !== 'window' || item?.id === selected ? item?.step : undefined;
+  const link =
+    down.button === 0 ? drawing?.links?.[lines.findIndex((line) => line.contains(down.target as Node))] : undefined;
+  const step = !drawing?.isNested || item?.id === selected ? item?.step : undefined;
   let by: Point | undefined;
   stage.setPointerCapture(down.pointerId);
   stage.onpointermove = (move) => {
@@ -133,27 +147,38 @@ stage.addEventListener('pointerdown', (down) => {
   };
   stage.onpointerup = stage.onpointercancel = ({ type }) => {
     stage.onpointermove = stage.onpointerup = stage.onpointercancel = null;
+    if (!item && link && !by && type === 'pointerup')
+      editor.postMessage({ type: 'open', id: link.id, takeFocus: false });
     if (!item || (by && !step)) return;
     if (type === 'pointercancel') return groups.forEach((group) => group.removeAttribute('transform'));
     selected = item.id;
     mark();
-    if (!by) editor.postMessage({ type: 'open', item: item.id, takeFocus: false });
+    if (!by) editor.postMessage({ type: 'open', id: item.id, takeFocus: false });
     else if (by.x || by.y) editor.postMessage({ type: 'move', item: item.id, by, takeFocus: true });
   };
 });
 
-stage.addEventListener('wheel', (event) => {
-  event.preventDefault();
-  viewport.zoomBy(ZOOM_STEP ** (-event.deltaY / 100), viewport.pointAt(event));
+stage.addEventListener('dblclick', (event) => {
+  const [button, item] = [drawing?.buttons?.find(({ itemKey }) => itemKey), itemAt(viewport.pointAt(event))];
+  if (button && item) editor.postMessage({ type: 'press', button: button.id, item: item.id });
 });
 
-/** The nearest item in a direction. Being off to the side counts double. */
+stage.addEventListener('wheel', (event) => {
+  event.preventDefault();
+  viewport.zoomBy(ZOOM_STEP ** ((-event.deltaY / 100) * (drawing?.zoomSensitivity ?? 1)), viewport.pointAt(event));
+});
+
+/** The nearest item in a direction. Being off to the side counts double, and being linked halves the way. */
 function neighbourOf(from: PageItem, direction: Point): PageItem | undefined {
   const origin = centreOf(from);
+  const linked = new Set(
+    drawing?.links?.flatMap((link) => (link.from === from.id ? link.to : link.to === from.id ? link.from : [])),
+  );
   const ahead = items().flatMap((item) => {
     const [x, y] = [centreOf(item).x - origin.x, centreOf(item).y - origin.y];
     const along = x * direction.x + y * direction.y;
-    return along > 0 ? [{ item, distance: along + 2 * Math.abs(x * direction.y + y * direction.x) }] : [];
+    const distance = (along + 2 * Math.abs(x * direction.y + y * direction.x)) / (linked.has(item.id) ? 2 : 1);
+    return along > 0 ? [{ item, distance }] : [];
   });
   return ahead.sort((a, b) => a.distance - b.distance)[0]?.item;
 }
@@ -165,12 +190,14 @@ stage.addEventListener('keydown', (event) => {
   if (event.ctrlKey || event.metaKey || event.altKey) return;
   const item = selectedItem();
   const direction = DIRECTIONS[key];
+  const button = drawing?.buttons?.find(({ itemKey }) => itemKey === key.toLowerCase());
   if (direction && event.shiftKey) {
     const by = { x: direction.x * (item?.step?.x ?? 0), y: direction.y * (item?.step?.y ?? 0) };
     if (item && (by.x || by.y)) editor.postMessage({ type: 'move', item: item.id, by, takeFocus: false });
-  } else if (direction) select(item ? neighbourOf(item, direction) : items()[0]);
+  } else if (direction) select(item ? neighbourOf(item, direction) : items()[0], true);
+  else if (item && button) editor.postMessage({ type: 'press', button: button.id, item: item.id });
   else if (item && (key === 'Enter' || key === ' '))
-    editor.postMessage({ type: 'open', item: item.id, takeFocus: key === 'Enter' });
+    editor.postMessage({ type: 'open', id: item.id, takeFocus: key === 'Enter' });
   else if (['+', '=', '-'].includes(key)) viewport.zoomBy(key === '-' ? 1 / ZOOM_STEP : ZOOM_STEP);
   else if (key === '0') fit();
   else if (key === '/') find.focus();
@@ -185,8 +212,11 @@ find.addEventListener('keydown', ({ key, shiftKey }) => {
   const found = matches();
   select(found.at((found.findIndex(({ id }) => id === selected) + (shiftKey ? -1 : 1)) % found.length), true);
 });
-subject.addEventListener('change', () => editor.postMessage({ type: 'choose', id: subject.value }));
+exporter.addEventListener('click', async () => {
+  if (drawing) editor.postMessage({ type: 'export', png: await pngOf(stage.children[0], drawing) });
+});
 byId('fit').addEventListener('click', fit);
 window.addEventListener('focus', () => document.activeElement === document.body && stage.focus());
+if (document.hasFocus()) stage.focus();
 
-editor.postMessage({ type: 'ready' });
+editor.postMessage({ type: 'ready', width: stage.clientWidth, height: stage.clientHeight });
