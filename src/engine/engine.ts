@@ -26,6 +26,8 @@ export interface Checker {
   /** Like {@link Checker.allDiagnostics}, but a file's list is not cut short. */
   everyDiagnostic(): FileDiagnostics[];
   summary(): Summary;
+  /** {@link Checker.everyDiagnostic}, and hints about the unused names that no check follows. It reads every layer. */
+  withEveryUnusedName(): FileDiagnostics[];
   /** Writes the disk cache, if the plan has one and anything changed. Never throws. */
   saveCache(): void;
 }

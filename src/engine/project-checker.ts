@@ -11,6 +11,7 @@ import type { Checker } from './engine';
 import { PROFILES } from './games/profiles';
 import { Results } from './lints/results';
 import { faultsOfUnloaded } from './lints/unloaded';
+import { withUnmentioned } from './lints/unmentioned';
 import { Project } from './resolve/project';
 import { learnFromGame, loadSchema } from './schema-sources';
 import { RuleSet } from './schema/rule-set';
@@ -107,6 +108,11 @@ export class ProjectChecker implements Checker {
   everyDiagnostic(): FileDiagnostics[] {
     while (this.step());
     return this.results.all('every');
+  }
+
+  withEveryUnusedName(): FileDiagnostics[] {
+    while (this.step() || this.prepareStep());
+    return withUnmentioned(this.project, this.results.all('every'));
   }
 
   summary(): Summary {

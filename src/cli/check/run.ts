@@ -121,7 +121,7 @@ export async function check(folder: string, overrides: Overrides, options: Check
   const isAsked = ({ code, severity }: Diagnostic): boolean =>
     options.unused ? UNUSED_CODES.includes(code) : severity !== 'hint' || !UNUSED_CODES.includes(code);
   const all = engines
-    .flatMap((engine) => engine.everyDiagnostic())
+    .flatMap((engine) => (options.unused ? engine.withEveryUnusedName() : engine.everyDiagnostic()))
     .map(({ file, diagnostics }) => ({
       file: relative(root, file).replaceAll(sep, '/'),
       diagnostics: diagnostics.filter(isAsked),

@@ -35,4 +35,6 @@ export interface Vocabulary {
   spritePrefixes?: readonly string[];
   /** Types whose name is the key of their title, although the rules do not say so. */
   titledByName?: readonly string[];
+  /** The groups of ideas that only script gives. The player picks from the others. */
+  givenIdeas?: readonly string[];
 }

@@ -13,4 +13,5 @@ export const HOI4_WORDS: Vocabulary = {
   scopedNames: ['value[array]'],
   spritePrefixes: ['GFX_idea_', 'GFX_decision_', 'GFX_decision_category_', 'GFX_trait_'],
   titledByName: ['idea'],
+  givenIdeas: ['country', 'hidden_ideas'],
 };

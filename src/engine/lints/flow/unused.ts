@@ -8,22 +8,29 @@ const UNUSED = {
   scripted_effect: 'Nothing calls the scripted effect',
   scripted_trigger: 'Nothing calls the scripted trigger',
   flag: 'Nothing tests the flag',
+  idea: 'Nothing gives the idea',
+  script_value: 'Nothing uses the script value',
+  sprite: 'Nothing shows the sprite',
+  text: 'Nothing shows the text',
+  variable: 'Nothing reads the variable',
 };
 
-const unusedName = diagnostic({
+export type UnusedKind = keyof typeof UNUSED;
+
+export const unusedName = diagnostic({
   code: 'CW310',
   severity: 'hint',
   topic: 'reference',
   fades: true,
   explanation:
-    'Nothing in the mod, its dependencies or the game fires an event, calls a scripted effect or trigger, or tests a flag.',
+    'Nothing in the mod, its dependencies or the game fires an event, calls a scripted effect or trigger, or tests a flag. `check --unused` adds ideas, script values, sprites, texts and variables.',
   advice: 'Use it where it is meant to apply, or remove it. It may be there for other mods or for the console.',
   examples: {
     invalid: 'spare = { }',
     valid: 'pay = { }',
     beside: { 'events/a.txt': 'event = { id = a.1 immediate = { pay = { } } }' },
   },
-  message: ({ kind, name }: { kind: keyof typeof UNUSED; name: string }) => `${UNUSED[kind]} ${quote(name)}`,
+  message: ({ kind, name }: { kind: UnusedKind; name: string }) => `${UNUSED[kind]} ${quote(name)}`,
   subject: ({ kind, name }) => [kind, name],
 });
 
@@ -32,7 +39,7 @@ export const unusedNames: FlowLint = {
   needsGame: true,
   check(view, body) {
     const { graph, names, project } = view;
-    const report = (kind: keyof typeof UNUSED, text: string, offset: number): void => {
+    const report = (kind: UnusedKind, text: string, offset: number): void => {
       if (graph.mayBeBuilt(names.calledPatterns, text)) return;
       const place = view.place(body.file, offset);
       const name = view.textAt(place);

@@ -1,5 +1,6 @@
 /** Who calls whom, from the steps that the checks left. Every read is recorded, so make one for each piece of work. */
 import { groupBy, uniqueBy } from '../../base/collections';
+import { fitsPattern, patternsOf, type NamePattern } from '../../base/name-pattern';
 import type { Name } from '../../base/names';
 import { inLoadOrder, whoWins } from '../../db/overrides';
 import type { Project } from '../../resolve/project';
@@ -12,9 +13,6 @@ export interface Site {
   step: Step;
 }
 
-const PARAMETER = /\$[^$]*\$|\[[^\]]*\]/;
-/** A pattern with fewer letters than this would fit nearly every name. */
-const FEWEST_LETTERS = 3;
 const byKey = new WeakMap<Body[], Map<Name, Body[]>>();
 
 export function cached<Key, Value>(cache: Map<Key, Value>, key: Key, compute: () => Value): Value {
@@ -29,7 +27,7 @@ export class FlowGraph {
   private readonly bodies = new Map<Name, Body[]>();
   private readonly callers = new Map<Name, Site[]>();
   private readonly parameters = new Map<Name, Site[]>();
-  private readonly patterns = new Map<Name, string[][]>();
+  private readonly patterns = new Map<Name, NamePattern[]>();
 
   constructor(readonly project: Project) {
     this.names = flowNamesOf(project);
@@ -101,16 +99,9 @@ export class FlowGraph {
     if (project.has(project.sets.argument, project.names.id(text))) return true;
     const patterns = cached(this.patterns, list, () => {
       project.tracker.note(list);
-      return Array.from(new Set(project.index.about(list).map(({ set }) => set)), (pattern) =>
-        this.names.textOf(pattern).split(PARAMETER),
-      ).filter((parts) => parts.join('').length >= FEWEST_LETTERS);
+      return patternsOf(new Set(project.index.about(list).map(({ set }) => this.names.textOf(set))));
     });
-    return patterns.some(
-      (parts) =>
-        text.startsWith(parts[0]) &&
-        text.endsWith(parts[parts.length - 1]) &&
-        parts.every((part) => text.includes(part)),
-    );
+    return patterns.some((pattern) => fitsPattern(text, pattern));
   }
 
   private filesAbout(key: Name): SourceFile[] {
