@@ -68,7 +68,12 @@ function resolveScript(project: Project, script: Script): Resolved | undefined {
   for (let i = 0; i < instances.length; i++) walker.instance(instances[i]);
   const direct = matcher.references.cut();
   matcher.references.pushAll(direct);
-  const calls = project.dialect.checksCalls ? resolveCalls(project, script, direct) : { faulty: [] };
+  // Of the newer games, only a mod's own definitions are followed.
+  const { checksCalls, jomini } = project.dialect;
+  const calls =
+    checksCalls && (!jomini || file.layer.origin === 'workspace')
+      ? resolveCalls(project, script, direct)
+      : { faulty: [] };
   return { walker, direct, calls, references: withOffsets(script, matcher.references.cut()) };
 }
 

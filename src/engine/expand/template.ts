@@ -13,7 +13,7 @@ interface Placeholder extends Span {
   fallback?: Name;
 }
 
-const NAME_BYTES = new Uint8Array(256).map((_, byte) => Number(/\w/.test(String.fromCharCode(byte))));
+const NAME_BYTES = new Uint8Array(256).map((_, byte) => Number(/[\w%]/.test(String.fromCharCode(byte))));
 
 const IS_MARK = new Uint8Array(256);
 for (const byte of [Byte.Dollar, Byte.Hash, Byte.Quote, Byte.Backslash]) IS_MARK[byte] = 1;

@@ -28,6 +28,7 @@ export const JOMINI: Dialect = {
   followsEventTargets: false,
   triggerValuePrefix: '',
   jomini: true,
+  checksCalls: true,
   variablesNeedPrefix: true,
   vocabulary: JOMINI_WORDS,
   checksModifierScopes: true,

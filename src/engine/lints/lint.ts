@@ -52,6 +52,6 @@ export interface Lint {
   check?(view: CheckView, found: Found): void;
   /** For each localised text, which starts at `start` and has a character for each byte. It may read no other entry. */
   checkText?(source: TextSource, text: string, start: number): void;
-  /** For the map's `definition.csv`. */
+  /** For the map's `definition.csv`, and for defines in Lua. */
   checkTable?(source: TextSource): void;
 }

@@ -47,6 +47,11 @@ export class Statement {
     return this.script.tree.has(this.node, Flag.Conditional);
   }
 
+  /** A bare word qualifies it, as in `scripted_trigger can_raid = { }`. */
+  get hasPrefix(): boolean {
+    return this.script.tree.has(this.node, Flag.Prefixed);
+  }
+
   /** All of its text, for an edit. */
   get span(): Span {
     return { start: this.script.tree.start(this.node), end: this.script.tree.end(this.node) };
@@ -128,6 +133,15 @@ export class Statement {
     const { tree } = this.script;
     const name = tree.names.id(key);
     return this.within((node) => tree.key(node) === name && tree.kind(node) === Kind.Block);
+  }
+
+  /** The statements at any depth that compare, with `==`, `<` and the like. */
+  comparisonsWithin(): this[] {
+    const { tree } = this.script;
+    return this.within((node) => {
+      const operator = tree.operator(node);
+      return operator !== '=' && operator !== '' && operator !== '?=';
+    });
   }
 
   private within(test: (node: Node) => boolean): this[] {

@@ -123,6 +123,11 @@ function expand(project: Project, set: NameSet, name: Name, given: Map<Name, Nam
   const definition = project.definition(set, name);
   if (!definition || definition.script.expansionOf(definition.instance.node)) return NOTHING;
   const { file, tree: original } = definition.script;
+  if (project.dialect.jomini) {
+    // The rules trail these games, and learning does not see what the game's own parameters stand for.
+    project.fileAt(file.key);
+    if (file.layer.origin !== 'workspace' || project.workspace.stack(file.key).length > 1) return NOTHING;
+  }
   const { node } = definition.instance;
   const span = { start: original.start(node), end: original.end(node) };
   const { bytes } = project.workspace.content(file);

@@ -34,6 +34,7 @@ export function collect(project: Project, file: SourceFile, facts: FactList): vo
     if (body && script.tree.hasBody(node))
       (collector ??= new Collector(project, script, facts)).instance(node, body, subtypes);
   }
+  if (instances[0]?.type.name === 'scripted_effect') collector?.flagsOfAnyScope();
   if (project.plan.closedWorld) collector?.arguments();
   else if (file.layer.origin === 'workspace') collectNamespaces(project, script, facts);
 }
@@ -90,6 +91,17 @@ class Collector {
       if (tree.kind(node) !== Kind.Block || !project.rules.callables.some(({ id }) => project.has(id, tree.key(node))))
         continue;
       for (const child of tree.children(node)) this.add(project.sets.argument, tree.value(child), child, true);
+    }
+  }
+
+  /** `set_$scope$_flag = x` fits no rule, and may set a flag of any kind. */
+  flagsOfAnyScope(): void {
+    const { tree, project } = this;
+    for (let node = tree.first(ROOT), end = tree.after(ROOT); node < end; node += Slot.Width) {
+      if (tree.kind(node) !== Kind.Leaf || !project.words.is(tree.key(node), Trait.Dynamic)) continue;
+      if (!/^(set|add)_.*_flag$/i.test(tree.keyText(node))) continue;
+      for (const set of project.rules.sets.all())
+        if (set.kind === 'value' && set.name.endsWith('_flag')) this.write(set, node, true);
     }
   }
 

@@ -156,7 +156,7 @@ function isSlip(word: string, near: Near): boolean {
 }
 
 /** Script names things in far larger families (`icon_a`, `icon_ab`, `GER_x` and `GRE_x`), so only a long word of a name counts. */
-function isSlipInName(word: string, near: Near): boolean {
+export function isSlipInName(word: string, near: Near): boolean {
   const [written, meant] = [word, near.text.toLowerCase()].map((name) => name.split(/[\d\W_]+/));
   const changed = written.filter((part, i) => part !== meant[i]);
   const isSwapped = letters(word) === letters(near.text.toLowerCase());

@@ -33,7 +33,12 @@ export class ScopeTable {
 
   declare(tree: Tree, block: Node): void {
     const entries = tree.children(block).filter((entry) => tree.hasBody(entry));
-    const declared = entries.map((entry) => this.add(tree.keyText(entry), wordsAt(tree, entry, 'aliases')));
+    const declared = entries.map((entry) => {
+      const [title, aliases] = [tree.keyText(entry), wordsAt(tree, entry, 'aliases')];
+      if (aliases.length > 0) return this.add(title, aliases);
+      // Some rules give only titles, and some of those twice.
+      return this.byAlias.has(title.toLowerCase()) ? this.all[this.find(title)] : this.add(title, [title]);
+    });
     entries.forEach((entry, index) => {
       declared[index].parents = wordsAt(tree, entry, 'is_subscope_of').map((name) => this.find(name));
       declared[index].dataTypeName = wordsAt(tree, entry, 'data_type_name')[0];

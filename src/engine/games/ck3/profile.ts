@@ -5,6 +5,8 @@ import { ck3 } from './game';
 import { JOMINI_LINTS } from '../jomini/lints';
 import { circlesAmongBlocks } from '../../lints/script/prerequisite-circles';
 import { ck3ImpliedNames } from './lints/implied-names';
+import { openBranches } from './lints/open-branches';
+import { parameters } from './lints/parameters';
 import { families } from '../../lints/script/families';
 
 export const ck3Profile: GameProfile = {
@@ -25,5 +27,12 @@ export const ck3Profile: GameProfile = {
     },
   },
   corrections: CK3_CORRECTIONS,
-  lints: [families, ...JOMINI_LINTS, ck3ImpliedNames, circlesAmongBlocks('common/lifestyle_perks', 'parent')],
+  lints: [
+    families,
+    ...JOMINI_LINTS,
+    ck3ImpliedNames,
+    openBranches,
+    parameters,
+    circlesAmongBlocks('common/lifestyle_perks', 'parent'),
+  ],
 };

@@ -19,6 +19,8 @@ import { technologyCircles } from './lints/technology-circles';
 import { definedTwice } from '../../lints/script/defined-twice';
 import { focusOverlaps } from './lints/focus-overlaps';
 import { coloursAndIcons } from '../../lints/localisation/colours';
+import { equipmentEnum } from './lints/equipment-enum';
+import { templateCells } from './lints/template-cells';
 import { map } from './lints/map';
 import { metaPlaceholders } from './lints/meta-placeholders';
 
@@ -55,6 +57,8 @@ export const hoi4Profile: GameProfile = {
   lints: [
     coloursAndIcons({ type: 'spriteType', prefixes: ['GFX_', ''] }),
     map,
+    equipmentEnum,
+    templateCells,
     metaPlaceholders,
     definedTwice(['idea']),
     focusOverlaps,

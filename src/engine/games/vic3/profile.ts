@@ -2,6 +2,7 @@ import { JOMINI, folders } from '../families';
 import type { GameProfile } from '../profile';
 import { VIC3_CORRECTIONS } from './corrections';
 import { vic3 } from './game';
+import { productionMethods } from './lints/production-methods';
 import { JOMINI_LINTS } from '../jomini/lints';
 import { circlesAmongBlocks } from '../../lints/script/prerequisite-circles';
 
@@ -59,5 +60,9 @@ export const vic3Profile: GameProfile = {
     },
   },
   corrections: VIC3_CORRECTIONS,
-  lints: [...JOMINI_LINTS, circlesAmongBlocks('common/technology/technologies', 'unlocking_technologies')],
+  lints: [
+    ...JOMINI_LINTS,
+    productionMethods,
+    circlesAmongBlocks('common/technology/technologies', 'unlocking_technologies'),
+  ],
 };

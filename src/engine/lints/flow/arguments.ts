@@ -80,10 +80,14 @@ function checkCall(view: FlowView, call: Site, given: Step[]): void {
   const missing = uniqueBy(needed, (each) => each.step.subject);
   if (missing.length === 0) return;
   const related = view.related(missing, 'The parameter is used here');
+  // EU4's own script leaves out parameters that have a section, and that also stand in a tooltip's key.
+  const hasSection = (site: Site): boolean =>
+    parameters.some(({ step }) => step.subject === site.step.subject && step.marks & Mark.Optional);
+  const severity = project.dialect.jomini ? 'error' : missing.every(hasSection) ? 'info' : 'warning';
   view.report(
     missingArgument,
     view.placeOf(call),
     { callee, missing: missing.map((each) => spelling(each.step)) },
-    { related, severity: project.dialect.jomini ? 'error' : 'warning' },
+    { related, severity },
   );
 }

@@ -18,9 +18,10 @@ const endlessCall = diagnostic({
   subject: ({ name }) => [name],
 });
 
+/** A loose call may be only a word that looks like one, as in `debug_log = name`. */
 const sureCalls = (body: Body): Site[] =>
   body.steps
-    .filter(({ action, marks }) => action === Action.Call && !(marks & Mark.Optional))
+    .filter(({ action, marks }) => action === Action.Call && !(marks & (Mark.Optional | Mark.Loose)))
     .map((step) => ({ body, step }));
 
 export const endlessRecursion: FlowLint = {

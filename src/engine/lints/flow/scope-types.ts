@@ -96,7 +96,7 @@ function typeOf(view: FlowView, body: Body, holder: Name): Typed | undefined {
     // A name that the game's code uses may still hold what the game put there.
     const mayBeGiven =
       view.project.rules.documentation.savedScopes.includes(names.textOf(holder)) &&
-      saves.every((save) => save.body !== body);
+      (!names.isCallable(body.key) || saves.every((save) => save.body !== body));
     const scopes = isOpen || mayBeGiven ? undefined : saved.typesOf(saves);
     return scopes && { scopes, saves };
   }

@@ -1,10 +1,12 @@
 /** Saved scopes that are read where nothing has saved them. One fault is reported once, as near its cause as can be told. */
+import { distance } from 'fastest-levenshtein';
 import type { Name } from '../../base/names';
 import { quote } from '../../base/quote';
 import { Phase } from '../../db/summary';
 import type { Site } from '../../model/flow/graph';
 import type { Sources } from '../../model/flow/saved-scopes';
-import { Action, isCall, Mark, type Body } from '../../model/flow/steps';
+import { Action, INTERACTION, isCall, Mark, type Body } from '../../model/flow/steps';
+import { isSlipInName } from '../../resolve/suggestions';
 import { diagnostic } from '../diagnostic';
 import type { Extras } from '../report';
 import type { FlowLint, FlowView } from './view';
@@ -24,7 +26,7 @@ const unsavedScope = diagnostic({
   severity: 'error',
   topic: 'reference',
   explanation:
-    'A saved scope or event target is read, and nothing saves it. A warning when something does, but not on the way here.',
+    'A saved scope or event target is read, and nothing saves it. A warning when something does, but not on the way here. Without the game, only a slip of a name that the same definition saves.',
   advice: 'Save it before each call that leads here, test that it exists, or correct its name.',
   examples: {
     invalid: 'a = { ally = event_target:rival }',
@@ -40,7 +42,8 @@ const neverSavedScope = diagnostic({
   code: 'CW221',
   severity: 'warning',
   topic: 'reference',
-  explanation: 'Script tests whether a saved scope or event target exists, and nothing saves it.',
+  explanation:
+    'Script tests whether a saved scope or event target exists, and nothing saves it. It is checked only with the game.',
   advice: 'Correct its name, or save it somewhere.',
   examples: {
     invalid: 'a = { if = { limit = { exists = event_target:rival } add_gold = 5 } }',
@@ -55,8 +58,8 @@ const isLacking = ({ saves, isOpen, isTested }: Sources): boolean => saves.lengt
 
 export const unsavedScopes: FlowLint = {
   reports: [unsavedScope, neverSavedScope],
-  needsGame: true,
   check(view, body) {
+    if (!view.project.plan.closedWorld) return checkSlips(view, body);
     const isOnEvent = view.project.dialect.reportsTargetsOnEvents && view.names.kindOf(body.key) === 'event';
     const told = new Set<Name>(isOnEvent ? checkEvent(view, body) : []);
     for (const step of body.steps) {
@@ -75,6 +78,21 @@ export const unsavedScopes: FlowLint = {
     }
   },
 };
+
+/** The missing game may save any name, but hardly one that is a slip away from a name that is saved right here. */
+function checkSlips(view: FlowView, body: Body): void {
+  const { names, project } = view;
+  for (const step of body.steps) {
+    const { action, subject } = step;
+    if (action !== Action.Read || project.has(names.everSaved, subject)) continue;
+    const name = names.textOf(subject);
+    const saved = body.steps.flatMap((each) => (each.action === Action.Save ? names.textOf(each.subject) : []));
+    const meant = saved.find((text) => text.length > 4 && isSlipInName(name, { text, distance: distance(name, text) }));
+    if (meant === undefined || view.saved.isEverywhere(subject)) continue;
+    const extras = { severity: 'warning' as const, suggest: () => meant };
+    view.report(unsavedScope, view.placeOf({ body, step }), { name, why: 'never' }, extras);
+  }
+}
 
 function reportNeverSaved(view: FlowView, site: Site): void {
   const { project } = view;
@@ -113,6 +131,8 @@ function checkEvent(view: FlowView, body: Body): Iterable<Name> {
 function checkCall(view: FlowView, call: Site): void {
   const { saved, project } = view;
   const { action, subject, marks } = call.step;
+  // An event may be only named here, in an argument, and fired later with more scopes.
+  if (action === Action.Fire && view.names.kindOf(call.body.key) === INTERACTION) return;
   for (const [name, chain] of view.needs.savedScopesOf(subject)) {
     const sources = saved.sourcesOf(call.body, name, action === Action.Fire && (marks & Mark.Loose) !== 0);
     if (!isLacking(sources) || !saved.isEverSaved(name)) continue;

@@ -47,7 +47,7 @@ export function checkLocalisation(
   project.summary(file).entryResults = isYml
     ? { table, outcomes, references: found, lookups: project.tracker.soFar() }
     : undefined;
-  if (isYml && project.isReported(file)) checkDuplicateKeys(project, file, report);
+  if (project.isReported(file)) checkDuplicateKeys(project, file, report);
   return found;
 }
 

@@ -1,7 +1,10 @@
 /** `§Y…§!` and `£icon£`, as the games before Imperator write them. */
+import { quote } from '../../base/quote';
 import type { Span } from '../../syntax/tree';
 import { lacksDefinition } from '../declared-names';
+import { diagnostic } from '../diagnostic';
 import type { Lint } from '../lint';
+import { textExamples } from '../text-examples';
 import { declareMarkup, reportUnclosed, requireMarkup, unclosedMarkup, unknownMarkup } from './markup';
 
 const COLOURS = '{colour}';
@@ -9,9 +12,21 @@ const COLOURS = '{colour}';
 const IN_UTF8 = /\xc2(?:\xa7(.?)|\xa3(\w+)(?![\w$[]))/g;
 const IN_EIGHT_BITS = /\xa7(.?)/g;
 
+const reopenedColour = diagnostic({
+  code: 'CW367',
+  severity: 'warning',
+  topic: 'localisation',
+  explanation: 'A colour is started a second time where it should end, so it runs on.',
+  advice: 'End it with `§!`.',
+  examples: { ...textExamples('a: "§Ygold§Y"', 'a: "§Ygold§!"'), game: 'hoi4' },
+  message: ({ opener }: { opener: string }) => `${quote(opener)} starts again, and nothing ends it`,
+  subject: ({ opener }) => [opener],
+  editsTitle: () => 'End the colour here',
+});
+
 /** `£name` stands for a sprite with one of the prefixes. Without `sprites`, icons are not checked. */
 export const coloursAndIcons = (sprites?: { type: string; prefixes: string[] }): Lint => ({
-  reports: [unknownMarkup, unclosedMarkup],
+  reports: [unknownMarkup, unclosedMarkup, reopenedColour],
   facts: {
     interface(view) {
       if (!view.file.key.endsWith('.gfx')) return;
@@ -44,6 +59,11 @@ export const coloursAndIcons = (sprites?: { type: string; prefixes: string[] }):
         open.length = 0;
       }
     }
-    if (open.length > 0) reportUnclosed(source, open[0], `§${open[0].code}`, '§!', start + text.length);
+    const last = open.at(-1);
+    // Nobody starts the colour that is already running, so `§Y` was meant to be `§!`.
+    if (last && last.code === open.at(-2)?.code && /[a-z]/i.test(last.code)) {
+      const edits = [{ start: last.end - 1, end: last.end, text: '!' }];
+      report.add(reopenedColour, last, { opener: `§${last.code}` }, { edits });
+    } else if (open.length > 0) reportUnclosed(source, open[0], `§${open[0].code}`, '§!', start + text.length);
   },
 });

@@ -28,7 +28,9 @@ const isReplacing = ({ key }: SourceFile): boolean => key.includes('/replace/');
 
 export function checkDuplicateKeys(project: Project, file: SourceFile, report: Report): void {
   const { names, index, tracker } = project;
-  const language = project.languageOf(file) ?? '';
+  // A CSV file has every language.
+  const isCsv = project.game.localisation.format === 'csv';
+  const language = (isCsv ? project.plan.settings.languages[0] : project.languageOf(file)) ?? '';
   if (!project.plan.settings.languages.includes(language) || file.key.endsWith('/languages.yml')) return;
   const set = project.sets.localisation(language);
   const table = project.table(file);
@@ -37,12 +39,13 @@ export function checkDuplicateKeys(project: Project, file: SourceFile, report: R
     const spelling = table.key(entry);
     const name = names.fold(spelling);
     tracker.note(name);
-    if (index.count(set, name) < 2) continue;
+    if (index.count(set, name) < 2 || (isCsv && !/^\w/.test(names.text(name)))) continue;
     const span = { start: table.keyStart(entry), end: table.keyStart(entry) + names.length(spelling) };
     const first = firstEntries.get(spelling);
     if (first === undefined) {
       firstEntries.set(spelling, entry);
-      const rival = rivalOf(project, file, set, spelling);
+      // With no `replace` folder, a second CSV file is the way to override a text.
+      const rival = isCsv ? undefined : rivalOf(project, file, set, spelling);
       if (!rival) continue;
       report.add(duplicateKey, span, { key: names.text(spelling), path: rival.path, isLower: rival.rank < file.rank });
       continue;

@@ -13,7 +13,7 @@ export const unknownMarkup = diagnostic({
   code: 'CW347',
   severity: 'warning',
   topic: 'localisation',
-  explanation: 'A text or data function names a colour, format, icon, concept or scripted GUI that nothing defines.',
+  explanation: 'A text or data function names a colour, format, icon, concept or definition that does not exist.',
   advice: 'Correct its name, or define it. A colour ends with `§!`, and a format with `#!`.',
   examples: { ...textExamples('a: "§Qgold§!"', 'a: "§Ygold§!"'), game: 'hoi4', beside: COLOURS },
   message: ({ what, name }: { what: string; name: string }) => `There is no ${what} ${quote(name)}`,

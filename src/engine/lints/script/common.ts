@@ -1,5 +1,6 @@
 import type { Lint } from '../lint';
 import { builtInNames } from './built-in-names';
+import { comparedEffects } from './compared-effects';
 import { definedTwice, NAMED_TYPES } from './defined-twice';
 import { duplicateNames } from './duplicate-names';
 import { emptyBranches } from './empty-branches';
@@ -14,6 +15,7 @@ import { unusedDefinitions } from './unused-definitions';
 /** The lints that run for every game. */
 export const COMMON_LINTS: readonly Lint[] = [
   builtInNames,
+  comparedEffects,
   definedTwice(NAMED_TYPES),
   duplicateNames,
   emptyBranches,

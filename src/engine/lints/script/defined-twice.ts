@@ -12,7 +12,8 @@ import type { Definition } from '../view';
 export const NAMED_TYPES = (
   'event state strategic_region focus shared_focus decision technology mission trait building journal_entry ' +
   'scripted_effect scripted_trigger script_value scripted_modifier scripted_gui character_interaction goods law ' +
-  'production_method static_modifier event_chain special_project component_template solar_system_initializer'
+  'production_method static_modifier event_chain special_project component_template solar_system_initializer ' +
+  'state_region dynamic_country_name country_definition culture religion ideology interest_group company_type'
 ).split(' ');
 
 interface Twin {

@@ -38,8 +38,21 @@ const garbledWord = diagnostic({
   subject: ({ word }) => [word],
 });
 
+const missingMark = diagnostic({
+  code: 'CW368',
+  severity: 'warning',
+  topic: 'syntax',
+  explanation:
+    "Script lacks the byte order mark that the game asks for. It is reported where the game's file of that path has one, or a word is not ASCII.",
+  advice: 'Save the file as **UTF-8 with BOM**.',
+  examples: { game: 'ck3', invalid: 'a = { name = "Lefèvre" }', valid: '\uFEFFa = { name = "Lefèvre" }' },
+  isAboutWholeFile: true,
+  message: () => 'This file has no byte order mark, for which the game logs an error: save it as "UTF-8 with BOM"',
+  subject: () => [],
+});
+
 export const encodings: Lint = {
-  reports: [strayMark, garbledWord],
+  reports: [strayMark, garbledWord, missingMark],
   check(view) {
     const { bytes } = view;
     const start = contentStart(bytes);
@@ -47,6 +60,7 @@ export const encodings: Lint = {
     const isEightBit = view.ask(({ game }) => game.scriptEncoding !== 'utf8') && !view.isIn('interface');
     if (isEightBit && start > 0 && /\w/.test(bytes.toString('latin1', start, start + 1)))
       view.reportAt(strayMark, { start, end: start }, { isFirst: true });
+    if (start === 0 && needsMark(view)) view.reportAt(missingMark, { start, end: start }, {});
     const rest = bytes.subarray(start);
     if (!isAscii(rest) && (isEightBit ? isUtf8(rest) : rest.includes(MARK))) checkWords(view, start, isEightBit);
   },
@@ -63,4 +77,16 @@ function checkWords(view: CheckView, from: number, isEightBit: boolean): void {
       view.reportAt(strayMark, place, { isFirst: false }, { edits: [{ ...place, text: '' }] });
     } else if (isEightBit) view.reportAt(garbledWord, span, { word: bytes.toString().replaceAll('"', '') });
   }
+}
+
+function needsMark(view: CheckView): boolean {
+  const { bytes, file } = view;
+  if (!view.ask(({ game }) => game.scriptBom) || !(view.isIn('common') || view.isIn('events'))) return false;
+  if (view.overridesFile && view.blocks.length > 0)
+    return view.ask((project) => {
+      const [lowest] = project.workspace.stack(file.key);
+      return project.borrowing(lowest, () => contentStart(project.workspace.content(lowest).bytes) > 0);
+    });
+  const tokens = isAscii(bytes) ? [] : bytes.toString('latin1').matchAll(TOKEN);
+  return [...tokens].some(({ 1: token }) => /[\x80-\xff]/.test(token ?? ''));
 }

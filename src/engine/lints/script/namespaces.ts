@@ -1,3 +1,5 @@
+import { distance } from 'fastest-levenshtein';
+import { isTypo } from '../../base/nearest';
 import { quote } from '../../base/quote';
 import { diagnostic } from '../diagnostic';
 import type { Lint } from '../lint';
@@ -8,7 +10,8 @@ const undeclaredNamespace = diagnostic({
   code: 'CW305',
   severity: 'error',
   topic: 'reference',
-  explanation: "No file declares the namespace that an event's id starts with, so the game never finds the event.",
+  explanation:
+    "No file declares the namespace that an event's id starts with, so the game never finds the event. Without the game, a warning for a slip of one that the file declares.",
   advice: 'Declare the namespace at the top of the file, or correct the id.',
   examples: {
     path: 'events/a.txt',
@@ -25,7 +28,6 @@ const declarations = (view: FileView): Statement[] => view.root.all(keywordOf(vi
 
 export const namespaces: Lint = {
   reports: [undeclaredNamespace],
-  needsGame: true,
   definitionsOf: ['event'],
   facts: {
     events(view) {
@@ -43,12 +45,20 @@ export const namespaces: Lint = {
       if (namespace === undefined || told.has(namespace) || view.isExpanded(definition.body)) continue;
       if ([namespace, namespace.split('.')[0]].some((each) => view.holds('namespace', each))) continue;
       told.add(namespace);
+      const isSlip = ({ value: text = '' }: Statement): boolean =>
+        text.length > 4 && isTypo(namespace.toLowerCase(), { text, distance: distance(namespace.toLowerCase(), text) });
+      if (!view.hasGame && !declarations(view).some(isSlip)) continue;
       const { start } = (view.root.children.find((each) => !view.isExpanded(each)) ?? definition.body).span;
       const lineEnd = view.ask(({ workspace }) =>
         workspace.content(view.file).bytes.includes('\r\n') ? '\r\n' : '\n',
       );
       const edits = [{ start, end: start, text: `${keyword} = ${namespace}${lineEnd}` }];
-      view.report(undeclaredNamespace, definition, { namespace }, { edits });
+      view.report(
+        undeclaredNamespace,
+        definition,
+        { namespace },
+        { edits, severity: view.hasGame ? 'error' : 'warning' },
+      );
     }
   },
 };

@@ -37,6 +37,9 @@ function whySkipped(project: Project, file: SourceFile): Skipped | undefined {
   const folder = fixedFolderOf(project.workspace.contentKey(file));
   const [ofRules, ofGame] = [foldersOfRules(project.rules), foldersOfGame(project.workspace)];
   if (folder === '' || !file.key.endsWith('.txt') || ofGame.has(folder)) return undefined;
+  const { ownFolders = [], typicalFolders = [] } = project.game.footprint ?? {};
+  if ([...ownFolders, ...typicalFolders].includes(folder) && !ofRules.has(folder) && ofGame.size === 0)
+    return undefined;
   // Rules may name a folder that the game has since respelt.
   const respelt = ofRules.has(folder) ? meantFolder(folder, ofGame) : undefined;
   if (ofRules.has(folder) && (respelt === undefined || ofRules.has(respelt))) return undefined;

@@ -10,7 +10,7 @@ import { FieldKind } from '../../schema/field';
 import { Flag, Kind, NO_NODE, ROOT, Slot, type Node, type Tree } from '../../syntax/tree';
 import { Trait } from '../../syntax/words';
 import { parameterSteps } from './parameters';
-import { Action, flowNamesOf, isCall, Mark, writeBody, type Body, type FlowNames } from './steps';
+import { Action, flowNamesOf, INTERACTION, isCall, Mark, writeBody, type Body, type FlowNames } from './steps';
 import { flowWordsOf, Role, type FlowWord, type FlowWords } from './words';
 
 interface Callee {
@@ -137,6 +137,9 @@ class Extractor {
       else if (action === Action.Save) this.index(flow.everSaved, subject);
       else if (isGame && (action === Action.Read || action === Action.Test)) this.index(flow.readByGame, subject);
     }
+    if (!isGame || !body.file.key.includes(INTERACTION)) return;
+    for (const { action, subject } of body.steps)
+      if (action === Action.Read || action === Action.Test) this.index(flow.readByInteractions, subject);
   }
 
   /** `here` is the holder or scope that the statements run on. */
@@ -242,7 +245,7 @@ class Extractor {
     const isListed =
       this.kind === 'on_action' && (tree.key(node) === NO_NAME || project.words.is(tree.key(node), Trait.Number));
     // In the older games, the effect that fires an event has a scope of its own in the rules.
-    const isOnHere = project.dialect.jomini && (firing !== undefined || isListed);
+    const isOnHere = isListed || (project.dialect.jomini && firing !== undefined);
     const isLater = firing === parent && tree.children(parent).some(hasRole(Role.Delay));
     this.add(
       Action.Fire,

@@ -5,7 +5,7 @@ import { Phase } from '../../db/summary';
 import { Match } from '../../resolve/match';
 import type { Scope } from '../../schema/scopes';
 import { cached, type FlowGraph, type Site } from './graph';
-import { Action, Mark, type Body } from './steps';
+import { Action, INTERACTION, Mark, type Body } from './steps';
 
 /** What the ways to a definition say about one saved scope. */
 export interface Sources {
@@ -22,8 +22,6 @@ export interface Sources {
 const MAX_REACH = 200;
 /** The game starts these with no saved scopes but those of its own code. */
 const FRESH_STARTS = ['on_action', 'decision', 'focus', 'shared_focus'];
-/** These have saved scopes only from their callers. */
-const CALLED = ['event', 'scripted_effect', 'scripted_trigger', 'scripted_modifier'];
 
 export class SavedScopes {
   private readonly mentions = new Map<Body, Map<Name, Site[]>>();
@@ -90,7 +88,7 @@ export class SavedScopes {
   }
 
   /** Saved for the whole game, by the game's code, or under a name that is made from a parameter. */
-  private isEverywhere(name: Name): boolean {
+  isEverywhere(name: Name): boolean {
     const { graph } = this;
     const { project, names } = graph;
     const text = names.textOf(name);
@@ -117,7 +115,11 @@ export class SavedScopes {
       found.saves.push(...lasting);
       if (lasting.length > 0) continue;
       found.expired.push(...saves);
-      if (queue.length > MAX_REACH || (!leftStart && this.isEverywhere(name)) || this.mayBeGiven(body, name))
+      if (
+        queue.length > MAX_REACH ||
+        (!leftStart && this.isEverywhere(name)) ||
+        this.mayBeGiven(body, name, !leftStart)
+      )
         return { ...found, isOpen: true };
       leftStart = true;
       for (const { body: caller, step } of this.graph.callersOf(body.key)) {
@@ -130,13 +132,14 @@ export class SavedScopes {
   }
 
   /** Whether a body may get a saved scope from anything but the callers that are known. */
-  private mayBeGiven({ key, steps }: Body, name: Name): boolean {
+  private mayBeGiven({ key, steps }: Body, name: Name, isStart: boolean): boolean {
     const { graph } = this;
     const { project, names } = graph;
     const kind = names.kindOf(key);
     if (!project.plan.closedWorld) return true;
     if (FRESH_STARTS.includes(kind)) return project.has(names.readByGame, name) && kind === 'on_action';
-    if (!CALLED.includes(kind) && !project.dialect.vocabulary.inheritScopes?.[kind]) return true;
+    if (kind === INTERACTION && isStart) return project.has(names.readByInteractions, name);
+    if (!names.isCallable(key) && !project.dialect.vocabulary.inheritScopes?.[kind]) return true;
     // Where the game's code fires no events with scopes of its own, an event that nothing fires starts a chain.
     const startsChain =
       kind === 'event' &&

@@ -44,6 +44,9 @@ export const enum Mark {
   /** Of a save: it ends with the effect. Of a firing: it happens later. Of a call or parameter: not all are known. */
   Loose = 1 << 5,
 }
+const CALLED = ['event', 'scripted_effect', 'scripted_trigger', 'scripted_modifier'];
+/** The game gives all of these the same few saved scopes, which its own show. */
+export const INTERACTION = 'character_interaction';
 const ACTION_MASK = 15;
 const DETAIL_SHIFT = 6;
 
@@ -76,6 +79,7 @@ export class FlowNames {
   /** The set of saved scopes that something saves, and of those that the game's own script reads. */
   readonly everSaved: Name;
   readonly readByGame: Name;
+  readonly readByInteractions: Name;
   readonly everRead: Name;
   /** Under these, the index lists the names that are saved, or called, with a parameter in them. */
   readonly savedPatterns: Name;
@@ -89,6 +93,7 @@ export class FlowNames {
     this.root = names.id('{root}');
     this.everSaved = names.id('{saved}');
     this.readByGame = names.id('{read by game}');
+    this.readByInteractions = names.id('{read by interactions}');
     this.everRead = names.id('{read}');
     this.savedPatterns = names.id('{saved patterns}');
     this.calledPatterns = names.id('{called patterns}');
@@ -117,6 +122,11 @@ export class FlowNames {
   /** Of a key: `event`, `scripted_effect` and so on. */
   kindOf(key: Name): string {
     return /^\{([^ }]*)/.exec(this.names.text(key))?.[1] ?? '';
+  }
+
+  /** Whether a definition has saved scopes only from its callers. The game itself starts the others. */
+  isCallable(key: Name): boolean {
+    return CALLED.includes(this.kindOf(key));
   }
 
   /** Of a key or a saved scope: its name in script, in lower case. */

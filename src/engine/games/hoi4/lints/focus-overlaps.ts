@@ -23,10 +23,12 @@ export const focusOverlaps: Lint = {
   check(view) {
     for (const focusTree of view.ask(focusTreesIn, view.file)) {
       const byId = new Map(focusTree.focuses.map((focus) => [focus.id, focus]));
-      // Nobody knows where a focus lies that is placed by one which is not loaded.
+      // Nobody knows where a focus lies that gives no place, or is placed by one which is not loaded.
       const unplaced = new Set<string | undefined>();
-      for (const { id, anchor } of focusTree.focuses)
-        if (anchor !== undefined && (!byId.has(anchor) || unplaced.has(anchor))) unplaced.add(id);
+      for (const { id, anchor, statement } of focusTree.focuses) {
+        const isLost = anchor !== undefined && (!byId.has(anchor) || unplaced.has(anchor));
+        if (isLost || !(statement.leaf('x') ?? statement.leaf('y'))) unplaced.add(id);
+      }
       const shown = placeFocuses(focusTree).filter(({ isShown, focus }) => isShown && !unplaced.has(focus.id));
       for (const cell of groupBy(shown, ({ x, y }) => `${x} ${y}`).values()) {
         const first = cell.find(({ focus }) => focus.statement.file !== view.file) ?? cell[0];

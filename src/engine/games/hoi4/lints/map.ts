@@ -79,6 +79,7 @@ export const map: Lint = {
     }
   },
   checkTable({ project, file, report }) {
+    if (!file.key.endsWith('definition.csv')) return;
     const colours = new Map<string, string>();
     let next: number | undefined;
     for (const { cells, ...span } of rowsOf(project.workspace.content(file))) {

@@ -111,9 +111,11 @@ function checkChain(source: TextSource, chain: DataStep[], isJudged: boolean): v
   const fault = dump && dataCommands(project.names, dump)(spellings, false).fault;
   for (const [index, step] of chain.entries()) {
     const { name: word, argumentCount: given } = step;
-    checkLiteral(source, step);
+    checkLiteral(source, step, index === 0);
     const counts = dump?.argumentCounts.get(word);
-    if (counts && given > 0 && !counts.includes(given)) report.add(wrongCount, step, { word, counts, given });
+    // A dump gives some functions none of their arguments.
+    if (counts?.some(Boolean) && given > 0 && !counts.includes(given))
+      report.add(wrongCount, step, { word, counts, given });
     if (fault?.step === index) {
       if (!isJudged && !isUsedByGame(source, word))
         report.addAt({ file, start: step.start, end: step.end }, faultOfCommand(project, word, fault));
@@ -124,13 +126,24 @@ function checkChain(source: TextSource, chain: DataStep[], isJudged: boolean): v
   }
 }
 
-function checkLiteral(source: TextSource, { name, literal }: DataStep): void {
+function checkLiteral(source: TextSource, { name, literal }: DataStep, isGlobal: boolean): void {
   const { project, report } = source;
   if (!literal || !/^\w+$/.test(literal.text)) return;
   if (name === 'Concept') requireMarkup(source, CONCEPTS, literal.text, literal);
-  if (name !== 'GetScriptedGui' || !lacksDefinition(project, 'scripted_gui', literal.text)) return;
-  const suggest = (): string | undefined => nearestIn(project, '<scripted_gui>', literal.text);
-  report.add(unknownMarkup, literal, { what: 'scripted GUI', name: literal.text }, { suggest });
+  const type = isGlobal ? typeFetchedBy(source, name) : undefined;
+  if (!type || !lacksDefinition(project, type, literal.text)) return;
+  // CK3's `GetTrait` also takes a group, such as `lunatic` for `lunatic_1`.
+  if (type === 'trait' && !lacksDefinition(project, type, `${literal.text}_1`)) return;
+  const suggest = (): string | undefined => nearestIn(project, `<${type}>`, literal.text);
+  report.add(unknownMarkup, literal, { what: type.replaceAll('_', ' '), name: literal.text }, { suggest });
+}
+
+/** `GetLawType('x')` and `GetTitleByKey('x')` fetch a definition of the type that they are named after. */
+function typeFetchedBy({ project }: TextSource, name: string): string | undefined {
+  if (name === 'GetDefine') return undefined;
+  const noun = /^Get([A-Z]\w+?)(ByKey|WithKey)?$/.exec(name)?.[1];
+  const whole = noun?.replace(/\B[A-Z]/g, '_$&').toLowerCase();
+  return [whole, whole?.replace(/_type$/, '')].find((each) => project.rules.types.some((type) => type.name === each));
 }
 
 /** The dump trails the game. A file that overrides one of the game's hides what that one uses. */
