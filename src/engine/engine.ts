@@ -45,7 +45,7 @@ export interface Engine extends Checker {
    */
   refresh(paths?: readonly string[], alone?: boolean): void;
   /**
-   * While it is on, a refresh skips a large game or dependency in which the system has reported no change. Turn it off
+   * While it is on, a refresh skips those files of a large layer for which the system has reported no change. Turn it off
    * before dropping the engine, which its watchers would keep alive.
    */
   watch(isOn: boolean): void;

@@ -61,7 +61,7 @@ export class LiveEngine extends ProjectChecker implements Engine {
   }
 
   watch(isOn: boolean): void {
-    this.project.workspace.lowerLayers.allowWatching(isOn);
+    this.project.workspace.allowWatching(isOn);
   }
 
   sweep(): boolean {

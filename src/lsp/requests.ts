@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import { LSPErrorCodes, ResponseError, type CancellationToken, type Connection } from 'vscode-languageserver';
 import { explain } from '../engine/api';
 import type { EditOutcome, Engine, FileChange } from '../engine/api';
@@ -30,6 +31,8 @@ async function whenReady<T>(
   token: CancellationToken,
   answer: (engine: Engine, project: Project) => T,
 ): Promise<WhenReady<T>> {
+  // News of a write that came before the request may be a turn of the event loop behind it.
+  await setImmediate();
   workspace.replanIfStale();
   const project = workspace.projectFor(about);
   const isCurrent = (): boolean => workspace.projectFor(about) === project && project?.phase === 'ready';

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, statSync, utimesSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
@@ -188,4 +188,33 @@ test('the files that refer to a name are found in every layer, the mod first, an
   engine.setBuffer(join(folder, 'mod/events/0.txt'), 'country_event = { id = n.2 home = { build = ANT } }', true);
   engine.summary();
   expect(referrers('ant')).toEqual(['events/0.txt', 'events/a.txt', 'events/ant.txt']);
+});
+
+test("the game's art counts, in every start, as it comes, goes and is hidden", () => {
+  const { engine, root, folder } = engineOn({
+    'rules/a.cwt': 'types = { type[dock] = { path = common/docks } }\ndock = { icon = filepath }',
+    'game/common/docks/none.txt': '',
+    'game/gfx/Docks/ant.dds': '',
+    'game/gfx/other/kept.dds': '',
+    'common/docks/a.txt': 'a = { icon = gfx/Docks/ant.dds }\nb = { icon = gfx/Docks/bee.dds }',
+  });
+  const [game, mod] = engine.plan.layers;
+  const run = (replacePaths: string[] = []) => {
+    const plan = { ...engine.plan, layers: [game, { ...mod, replacePaths }], cacheFolder: join(folder, 'cache') };
+    return later(() => checkOnce(plan)).engine as LiveEngine;
+  };
+  const wrongLines = (opened: LiveEngine) => problemsOf(opened, root).map((problem) => /:(\d)/.exec(problem)[1]);
+  expect([wrongLines(run()), wrongLines(run())]).toEqual([['2'], ['2']]);
+  expect(run().project.workspace.files.filter(({ kind }) => kind === 'asset')).toEqual([]);
+  expect(wrongLines(run(['gfx/docks']))).toEqual(['1', '2']);
+
+  const live = run();
+  writeFiles(folder, { 'game/gfx/Docks/bee.dds': '' });
+  later(() => live.refresh());
+  expect(wrongLines(live)).toEqual([]);
+  live.saveCache();
+  rmSync(join(folder, 'game/gfx/Docks/bee.dds'));
+  expect(wrongLines(run())).toEqual(['2']);
+  rmSync(join(folder, 'game/gfx/Docks/ant.dds'));
+  expect(wrongLines(run())).toEqual(['1', '2']);
 });

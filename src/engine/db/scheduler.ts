@@ -69,6 +69,7 @@ export class Scheduler {
   touch(file: SourceFile): void {
     const { db } = this;
     db.summary(file).isInherited = false;
+    db.summary(file).wasTouched = true;
     if (file.kind !== 'asset') this.pending[Phase.Define].add(file);
     if (!this.hasRun[Phase.Define]) return;
     this.analysis.forgetFile(file);

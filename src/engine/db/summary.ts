@@ -52,4 +52,6 @@ export class FileSummary {
   loaded = false;
   /** It is as the game's own cache has it, so the mod's cache need not repeat it. */
   isInherited = false;
+  /** Of the game's art and sound, a cache lists only the files that have come, gone or been hidden. */
+  wasTouched = false;
 }

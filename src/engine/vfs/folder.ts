@@ -10,7 +10,7 @@ export interface FolderListener {
   follows(link: string): boolean;
   /** A linked folder is not followed or, with no `path`, is no longer refused. */
   refused(link: string, path?: string): void;
-  appeared(absolute: string, path: string, isLinked: boolean): void;
+  appeared(folder: Folder, name: string, isLinked: boolean): void;
   vanished(absolute: string): void;
   /** The folder could not be listed. What was known of it stands, and its next update tries again. */
   failed(folder: Folder): void;
@@ -30,7 +30,7 @@ export class Folder {
   constructor(
     readonly absolute: string,
     /** From the layer's root, with a closing slash; empty for the root. */
-    private readonly path: string,
+    readonly path: string,
     private readonly listener: FolderListener,
     /** The folders, resolved, in which a link was followed on the way here. */
     private readonly links: readonly string[] = [],
@@ -57,6 +57,12 @@ export class Folder {
   /** As of the last update. */
   withSubfolders(): Folder[] {
     return [this, ...[...this.folders.values()].flatMap((inner) => inner.withSubfolders())];
+  }
+
+  /** The innermost folder that is known at or above an absolute path inside this one. */
+  nearest(path: string): Folder {
+    const [name] = path.slice(this.absolute.length + 1).split(sep, 1);
+    return this.folders.get(name)?.nearest(path) ?? this;
   }
 
   private list(): Dirent[] | undefined {
@@ -96,7 +102,7 @@ export class Folder {
     for (const name of gone) listener.vanished(this.absolute + sep + name);
     for (const entry of added) {
       const isLinked = entry.isSymbolicLink() || this.links.length > 0;
-      listener.appeared(this.absolute + sep + entry.name, this.path + entry.name, isLinked);
+      listener.appeared(this, entry.name, isLinked);
     }
     for (const name of this.refused) listener.refused(this.absolute + sep + name);
     for (const name of (this.refused = refused)) listener.refused(this.absolute + sep + name, this.path + name);

@@ -6,6 +6,11 @@ const IMAGE = /\.(dds|tga|png|bmp|jpe?g)$/;
 const AUDIO = /\.(wav|ogg|mp3|bank)$/;
 const OTHER_MEDIA = /\.(mesh|anim|fnt|ttf|otf|bk2)$/;
 
+const MEDIA = new RegExp([IMAGE, AUDIO, OTHER_MEDIA].map(({ source }) => source).join('|'), 'i');
+
+/** Art, sound, models and fonts. */
+export const isMedia = (path: string): boolean => MEDIA.test(path);
+
 const topOf = (key: string): string => key.slice(0, (key + '/').indexOf('/'));
 
 /** Such as `gfx/image`. For script and any other text, just the top-level folder. */
@@ -22,8 +27,8 @@ export class GameCopy {
   /** With no game, it lacks nothing: the plan then says whether names are open. */
   constructor(readonly isLoaded: boolean) {}
 
-  /** A file of the game came or went. True when it is the first or the last of its kind. */
-  count(key: string, change: 1 | -1): boolean {
+  /** Files of the game like this one came or went. True when they are the first or the last of their kind. */
+  count(key: string, change: number): boolean {
     const top = topOf(key);
     if (!MEDIA_FOLDERS.has(top)) return false;
     const kind = kindOf(key, top);
@@ -49,7 +54,7 @@ export class GameCopy {
     return this.lacksFilesLike(folder) || (MEDIA_FOLDERS.has(topOf(folder)) && this.lacksFilesLike('gfx/any.dds'));
   }
 
-  private add(kind: string, change: 1 | -1): boolean {
+  private add(kind: string, change: number): boolean {
     const before = this.counts.get(kind) ?? 0;
     this.counts.set(kind, before + change);
     return before === 0 || before + change === 0;

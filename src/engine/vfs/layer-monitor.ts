@@ -1,22 +1,25 @@
 import { realpathSync, watch, type FSWatcher } from 'node:fs';
+import { join } from 'node:path';
 import { meansMissing } from '../base/failed-reads';
 import type { Folder } from './folder';
 import { isUnchanged, stampOf, type Stamp } from './stamp';
 
 /** Elsewhere Node imitates a recursive watch with a watcher for every file. */
 const WATCHES_SUBFOLDERS = process.platform === 'win32' || process.platform === 'darwin';
+const UNSCANNED = /(^|[\\/])(\.|node_modules([\\/]|$))/;
 
 /**
- * Spares comparing a game or a dependency with the disk while the system reports no change in it.
+ * Spares comparing a layer with the disk while the system reports no change in it.
  *
- * What an event says is never used, since events get merged and dropped. The first one ends the watch, and the next
- * comparison covers the whole layer and starts a new watch. So no handle is held while Steam goes on with an update.
+ * Unless `takeNews` deals with it, the first event ends the watch, and the next comparison covers the whole layer and
+ * starts a new watch. So no handle is held while Steam goes on with an update.
  */
 export class LayerMonitor {
   /** How many files and folders the last comparison examined. */
   size = 0;
   private mayWatch = false;
   private watchers?: FSWatcher[];
+  private watched = new Set<Folder>();
   /** A whole comparison has run since the watchers started. */
   private isCompared = false;
   /** A watcher follows a folder that is moved away, and misses the one that takes its place. */
@@ -26,6 +29,8 @@ export class LayerMonitor {
     private readonly root: Folder,
     /** Compares the layer with the disk, and yields after each file and folder. */
     private readonly compareLayer: () => Iterable<void>,
+    /** Hears of an absolute path. False when that is not news enough. */
+    private readonly takeNews?: (path: string, isRename: boolean) => boolean,
   ) {}
 
   /** Nothing is known to have changed since the last comparison. Always false without watchers. */
@@ -53,8 +58,15 @@ export class LayerMonitor {
       yield step;
     }
     this.size = size;
-    if (watched && watchers === this.watchers)
-      this.isCompared = this.root.withSubfolders().every((folder) => watched.has(folder) && !folder.hasLinks);
+    if (!watched || watchers !== this.watchers) return;
+    this.watched = watched;
+    this.isCompared = true;
+    this.checkCoverage();
+  }
+
+  /** Call it when folders have been listed again. A new one has no watcher yet. */
+  checkCoverage(): void {
+    this.isCompared &&= this.root.withSubfolders().every((folder) => this.watched.has(folder) && !folder.hasLinks);
   }
 
   /** The folders that are now watched, or undefined when that failed. */
@@ -70,7 +82,11 @@ export class LayerMonitor {
       for (const { absolute } of WATCHES_SUBFOLDERS ? [this.root] : folders) {
         // Windows' short names, such as PROGRA~1, crash some versions of libuv.
         const path = WATCHES_SUBFOLDERS ? realpathSync.native(absolute) : absolute;
-        watchers.push(watch(path, { persistent: false, recursive: WATCHES_SUBFOLDERS }, stop).on('error', stop));
+        const hear = (event: string, name: string | null): void => {
+          if (name === null || !this.takeNews) stop();
+          else if (!UNSCANNED.test(name) && !this.takeNews(join(absolute, name), event === 'rename')) stop();
+        };
+        watchers.push(watch(path, { persistent: false, recursive: WATCHES_SUBFOLDERS }, hear).on('error', stop));
       }
       return new Set(folders);
     } catch (error) {

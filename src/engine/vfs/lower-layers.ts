@@ -1,7 +1,7 @@
 import type { LayerMonitor } from './layer-monitor';
 
 /** A watcher's news can come a moment late, so this many files and folders are examined at every request anyway. */
-const ALWAYS_COMPARED = 1000;
+export const ALWAYS_COMPARED = 1000;
 const SWEEP_MS = 2;
 const SWEEP_AFTER_CHANGE_MS = 30;
 
@@ -11,7 +11,11 @@ export class LowerLayers {
   private catchingUp?: Generator<void>;
 
   /** Highest first, since dependencies are edited more often than the game. */
-  constructor(private readonly monitors: readonly LayerMonitor[]) {}
+  constructor(
+    private readonly monitors: readonly LayerMonitor[],
+    /** Those of the mod, which take a turn in the sweep while they rely on watchers. */
+    private readonly ofMod: readonly LayerMonitor[],
+  ) {}
 
   allowWatching(mayWatch: boolean): void {
     for (const monitor of this.monitors) monitor.allowWatching(mayWatch);
@@ -36,7 +40,8 @@ export class LowerLayers {
     const due = this.monitors.filter(({ isDue }) => isDue);
     if (this.catchingUp || due.length > 0)
       this.catchingUp = advance(this.catchingUp ?? compareAll(due), SWEEP_AFTER_CHANGE_MS);
-    this.routine = advance(this.routine ?? compareAll(this.monitors), SWEEP_MS);
+    this.routine ??= compareAll([...this.ofMod.filter(({ isCurrent }) => isCurrent), ...this.monitors]);
+    this.routine = advance(this.routine, SWEEP_MS);
   }
 }
 

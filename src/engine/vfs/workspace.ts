@@ -3,9 +3,12 @@ import { confinementOf, leadsOutside } from '../setup/reach';
 import type { Game } from '../setup/game';
 import type { Layer, ProjectPlan } from '../base/types';
 import { encodingOf, type Encoding } from '../base/encoding';
+import { tally } from '../base/collections';
+import { EditedLayer } from './edited-layer';
 import type { EditorBuffer } from './editor-buffer';
 import { Folder } from './folder';
-import { GameCopy } from './game-copy';
+import { GameCopy, isMedia } from './game-copy';
+import { GameMedia, type MediaFolder } from './game-media';
 import { LayerMonitor } from './layer-monitor';
 import { LowerLayers } from './lower-layers';
 import { matchesAny } from './patterns';
@@ -46,10 +49,12 @@ interface LayerFiles {
 
 /** The files of all layers: which exist, which are overridden, and which text of each counts. */
 export class Workspace {
-  /** By id. A file that has gone keeps its place, and is no longer visible. */
+  /** By id. A file that has gone keeps its place, and is no longer visible. See also {@link withMedia}. */
   readonly files: SourceFile[] = [];
   readonly lowerLayers: LowerLayers;
   readonly gameCopy: GameCopy;
+  readonly gameMedia = new GameMedia();
+  private readonly edited = new Map<LayerFiles, EditedLayer>();
   /** Linked folders that lead out of the project: the logical path of each, by its absolute one. */
   readonly refusedFolders = new Map<string, string>();
   private readonly byAbsolute = new Map<string, SourceFile>();
@@ -81,39 +86,73 @@ export class Workspace {
           path === undefined || this.isIgnored(link)
             ? this.refusedFolders.delete(link)
             : this.refusedFolders.set(link, path),
-        appeared: (absolute, path, isLinked) => this.noteAppeared(absolute, path, rank, isLinked),
+        appeared: (folder, name, isLinked) =>
+          this.gameMedia.checksum === undefined && layer.origin === 'vanilla' && isMedia(name)
+            ? this.gameMedia.add(rank, folder, name)
+            : this.noteAppeared(folder.absolute + sep + name, folder.path + name, rank, isLinked),
         failed: (folder) => this.failed.add(folder),
-        vanished: (absolute) => this.setOnDisk(this.byAbsolute.get(diskKey(absolute)), false),
+        vanished: (absolute) => this.setOnDisk(this.find(absolute), false),
       }),
     }));
     this.gameCopy = new GameCopy(plan.layers.some(({ origin }) => origin === 'vanilla'));
     this.staysInProject = confinementOf(plan);
     this.isIgnored = matchesAny(plan.settings.ignorePatterns);
     const lower = this.layers.filter(({ layer }) => layer.origin !== 'workspace').reverse();
-    this.lowerLayers = new LowerLayers(lower.map((each) => new LayerMonitor(each.folder, () => this.compare(each))));
+    const file = (path: string): void =>
+      void this.refreshInUse([this.byAbsolute.get(diskKey(path))].filter((each) => !!each));
+    for (const each of this.layers.filter((layer) => !lower.includes(layer)))
+      this.edited.set(each, new EditedLayer(each.folder, { layer: () => this.compare(each), file }));
+    this.lowerLayers = new LowerLayers(
+      lower.map((each) => new LayerMonitor(each.folder, () => this.compare(each))),
+      Array.from(this.edited.values(), ({ monitor }) => monitor),
+    );
   }
 
   *scan(): Generator<void> {
-    for (const [rank, { folder, zipped }] of this.layers.entries()) {
-      yield* folder.update();
-      for (const [absolute, { path }] of zipped?.entries ?? []) this.noteAppeared(absolute, path, rank, false);
+    const ofGame = this.layers.filter(({ layer }) => layer.origin === 'vanilla');
+    for (const { folder } of ofGame) yield* folder.update();
+    for (const { path, names } of this.gameMedia.close()) {
+      const folder = this.contentKey({ key: path.toLowerCase() });
+      for (const [extension, count] of tally(names, (name) => name.slice(name.lastIndexOf('.'))))
+        this.gameCopy.count(folder + extension.toLowerCase(), count);
     }
+    for (const path of new Set(ofGame.flatMap(({ hidden }) => [...hidden])))
+      this.addMedia([...this.gameMedia.take(`${path}/`), ...this.gameMedia.takeAround(path)]);
+    for (const { folder } of this.layers.filter((each) => !ofGame.includes(each))) yield* folder.update();
     this.gameCopy.takeChange();
+  }
+
+  /** {@link files} has the game's art and sound only from the folders that were asked about. This adds the rest. */
+  withMedia(): SourceFile[] {
+    this.addMedia(this.gameMedia.takeAll());
+    return this.files;
+  }
+
+  allowWatching(mayWatch: boolean): void {
+    for (const each of [this.lowerLayers, ...this.edited.values()]) each.allowWatching(mayWatch);
   }
 
   /** Finds files that came or went in the layers that users edit, and in any that holds one of `paths`. */
   rescan(paths: readonly string[] = []): void {
-    for (const { layer, root, folder } of this.layers) {
-      const isAsked = layer.origin === 'workspace' || paths.some((path) => liesIn(resolve(path), root));
-      if (isAsked) Array.from(folder.update());
+    for (const each of this.layers) {
+      const asked = paths.map((path) => resolve(path)).filter((path) => liesIn(path, each.root));
+      const edited = this.edited.get(each);
+      if (edited) edited.rescan(asked);
+      else if (asked.length > 0) Array.from(each.folder.update());
     }
   }
 
   /** After a {@link rescan}, finds every other change on disk. */
   refreshAll(): void {
-    for (const { layer, readable } of this.layers)
-      if (layer.origin === 'workspace') for (const file of readable) if (isInUse(file)) this.refresh(file);
+    for (const [{ readable }, edited] of this.edited) edited.refresh(() => this.refreshInUse(readable));
     this.lowerLayers.refresh();
+  }
+
+  /** Returns how many there were. */
+  private refreshInUse(files: readonly SourceFile[]): number {
+    const inUse = files.filter(isInUse);
+    for (const file of inUse) this.refresh(file);
+    return inUse.length;
   }
 
   retryFailedReads(): void {
@@ -124,7 +163,12 @@ export class Workspace {
   }
 
   find(absolute: string): SourceFile | undefined {
-    return this.byAbsolute.get(diskKey(absolute)) ?? this.byAbsolute.get(diskKey(resolve(absolute)));
+    const known = this.byAbsolute.get(diskKey(absolute));
+    if (known) return known;
+    const resolved = resolve(absolute);
+    for (const { root } of isMedia(resolved) ? this.layers : [])
+      if (liesIn(resolved, root)) this.addMedia(this.gameMedia.takeAround(normalisePath(resolved.slice(root.length))));
+    return this.byAbsolute.get(diskKey(resolved));
   }
 
   /** Like {@link find}, but also for a file that does not exist yet. Undefined outside every layer. */
@@ -147,12 +191,12 @@ export class Workspace {
 
   /** The file that the game would read at a logical path, given in lower case. */
   at(key: string): SourceFile | undefined {
-    return this.byKey.get(key)?.find(isVisible);
+    return this.filesAt(key)?.find(isVisible);
   }
 
   /** Every layer's file at a logical path, overridden ones too, lowest first. */
   stack(key: string): SourceFile[] {
-    return (this.byKey.get(key) ?? []).filter((file) => file.exists).sort((a, b) => a.rank - b.rank);
+    return (this.filesAt(key) ?? []).filter((file) => file.exists).sort((a, b) => a.rank - b.rank);
   }
 
   /** The highest layer that has a file at the same path or, failing that, the one whose `replace_path` hides it. */
@@ -289,6 +333,28 @@ export class Workspace {
   private add(absolute: string, path: string, rank: number): SourceFile | undefined {
     const kind = this.kindOf(path);
     if (kind !== 'asset' && this.isIgnored(absolute)) return undefined;
+    if (kind === 'asset') this.addMedia(this.gameMedia.takeAround(path.toLowerCase()));
+    return this.byAbsolute.get(diskKey(absolute)) ?? this.register(absolute, path, rank, kind);
+  }
+
+  private filesAt(key: string): SourceFile[] | undefined {
+    if (!this.byKey.has(key)) this.addMedia(this.gameMedia.takeAround(key));
+    return this.byKey.get(key);
+  }
+
+  /** These files were there all along, so nobody hears of a change. */
+  private addMedia(folders: readonly MediaFolder[]): void {
+    for (const { rank, absolute, path, names } of folders) {
+      for (const name of names) {
+        const own = absolute + sep + name;
+        const file = this.byAbsolute.get(diskKey(own)) ?? this.register(own, path + name, rank, 'asset');
+        file.onDisk = true;
+        this.restack(file, () => {});
+      }
+    }
+  }
+
+  private register(absolute: string, path: string, rank: number, kind: FileKind): SourceFile {
     const file = new SourceFile(this.files.length, absolute, path, this.layers[rank].layer, rank, kind);
     this.files.push(file);
     if (kind !== 'asset') this.layers[rank].readable.push(file);
@@ -313,7 +379,7 @@ export class Workspace {
   }
 
   private noteAppeared(absolute: string, path: string, rank: number, isLinked: boolean): void {
-    const file = this.byAbsolute.get(diskKey(absolute)) ?? this.add(absolute, path, rank);
+    const file = this.add(absolute, path, rank);
     if (file && file.path !== path) {
       file.absolute = absolute;
       file.path = path;
@@ -333,7 +399,7 @@ export class Workspace {
   }
 
   /** Of the files at one logical path, only the highest layer's is visible. */
-  private restack({ key }: SourceFile): void {
+  private restack({ key }: SourceFile, onChange: (file: SourceFile) => void = this.onChange): void {
     const stack = this.byKey.get(key) as SourceFile[];
     let top = -1;
     for (let i = 0; i < stack.length; i++) if (stack[i].exists && stack[i].rank > top) top = stack[i].rank;
@@ -342,7 +408,7 @@ export class Workspace {
       const visible = file.exists && file.rank === top && !this.isReplaced(file);
       if (visible === file.visible) continue;
       file.visible = visible;
-      this.onChange(file);
+      onChange(file);
     }
   }
 

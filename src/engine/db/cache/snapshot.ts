@@ -1,5 +1,6 @@
 /** File summaries as the disk cache holds them: a row for each file, and all their lists in one array. */
 import { NO_INTS } from '../../base/int-list';
+import { isMedia } from '../../vfs/game-copy';
 import type { SourceFile } from '../../vfs/source-file';
 import { stampOf } from '../../vfs/stamp';
 import type { Database } from '../database';
@@ -17,6 +18,7 @@ export interface Snapshot {
   references: Int32Array;
   /** A list for each row. */
   reported: PackedReports;
+  mediaChecksum?: number;
 }
 
 const enum State {
@@ -45,6 +47,7 @@ const enum Column {
 const listsOf = ({ facts, lookups }: FileSummary): Int32Array[] => [...facts, ...lookups];
 const pathsOf = ({ paths }: Snapshot): string[] => (paths === '' ? [] : paths.split('\n'));
 const isOfGame = (file: SourceFile): boolean => file.layer.origin === 'vanilla';
+const isGameMedia = (file: SourceFile): boolean => file.kind === 'asset' && isOfGame(file) && isMedia(file.key);
 
 function stateOf({ visible, stamp, buffer, content }: SourceFile, { loaded, failure }: FileSummary): State {
   if (!loaded) return visible ? State.NotLoaded : State.Hidden;
@@ -53,9 +56,9 @@ function stateOf({ visible, stamp, buffer, content }: SourceFile, { loaded, fail
 
 /** Of every file that is not inherited from the game's snapshot. No work may be pending. */
 export function takeSnapshot(db: Database): Snapshot {
-  const files = db.workspace.files.filter(
-    (file) => (file.visible || isOfGame(file)) && !db.summary(file).isInherited && !file.absolute.includes('\n'),
-  );
+  const isListed = (file: SourceFile): boolean =>
+    isGameMedia(file) ? db.summary(file).wasTouched : (file.visible || isOfGame(file)) && !db.summary(file).isInherited;
+  const files = db.workspace.files.filter((file) => isListed(file) && !file.absolute.includes('\n'));
   const summaries = files.map((file) => db.summary(file));
   const rows = new Float64Array(files.length * Column.Width);
   const lists = joined(summaries.flatMap(listsOf));
@@ -69,7 +72,14 @@ export function takeSnapshot(db: Database): Snapshot {
     rows.set(row, index * Column.Width);
   });
   const reported = packReports(summaries.map((summary) => summary.reported));
-  return { paths: files.map((file) => file.absolute).join('\n'), rows, lists, references, reported };
+  return {
+    paths: files.map((file) => file.absolute).join('\n'),
+    rows,
+    lists,
+    references,
+    reported,
+    mediaChecksum: db.workspace.gameMedia.checksum,
+  };
 }
 
 function joined(lists: readonly Int32Array[]): Int32Array {
@@ -84,7 +94,8 @@ function joined(lists: readonly Int32Array[]): Int32Array {
 
 /** Whether the game on disk still has the files of its snapshot, and no others. */
 export function* isGameUnchanged({ workspace }: Database, snapshot: Snapshot): Generator<void, boolean> {
-  let unseen = workspace.files.filter((file) => isOfGame(file) && file.onDisk).length;
+  if (snapshot.mediaChecksum !== workspace.gameMedia.checksum) return false;
+  let unseen = workspace.files.filter((file) => isOfGame(file) && file.onDisk && !isGameMedia(file)).length;
   for (const [index, path] of pathsOf(snapshot).entries()) {
     const file = workspace.find(path);
     // Victoria II keeps its mods inside the game's folder.
@@ -117,6 +128,7 @@ export function* restore(db: Database, own?: Snapshot, game?: Snapshot): Generat
       const row = index * Column.Width;
       const state: State = rows[row + Column.State];
       summary.isInherited = snapshot === game;
+      summary.wasTouched = !summary.isInherited;
       if (file.visible === (state === State.Hidden) || file.buffer || file.absolute !== path) changed.add(file);
       if (state < State.Loaded) continue;
       unpack(snapshot, row, summary);
@@ -125,7 +137,7 @@ export function* restore(db: Database, own?: Snapshot, game?: Snapshot): Generat
       if (index % 512 === 0) yield;
     }
   }
-  for (const file of workspace.files) if (file.visible && !known.has(file)) changed.add(file);
+  for (const file of workspace.files) if (file.visible !== isGameMedia(file) && !known.has(file)) changed.add(file);
   return changed;
 }
 

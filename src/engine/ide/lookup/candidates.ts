@@ -95,7 +95,9 @@ function existing(project: Project, { kind, searchContext }: CandidateSearch, he
     searchContext === 'both' || (originOf(file) === 'vanilla') === (searchContext === 'vanilla');
   const types = rules.types.filter(({ name }) => TYPES[kind].test(name)).map(({ set }) => set.id);
   if (types.length === 0 || here?.takes?.kind === FieldKind.File) {
-    const assets = workspace.files.filter((file) => file.visible && FILES[kind].test(file.key) && isSearched(file));
+    const assets = workspace
+      .withMedia()
+      .filter((file) => file.visible && FILES[kind].test(file.key) && isSearched(file));
     return assets.map((file) => ({ set: sets.file, name: names.spelling(file.path), file, start: 0 }));
   }
   const taken = here?.takes?.set;

@@ -42,7 +42,8 @@ export class TableSource {
   }
 
   private batch(tables: readonly StoredTable[]): ReplacedRows[] {
-    const { files } = this.project.workspace;
+    const { workspace } = this.project;
+    const files = tables.includes('files') ? workspace.withMedia() : workspace.files;
     const replaced: ReplacedRows[] = [];
     for (let size = 0; this.cursor < files.length; this.cursor++) {
       if (size >= BATCH_ROWS) return replaced;

@@ -68,7 +68,7 @@ export function offerPaths({ offers, head }: Site, folder: string, extension: st
   const prefix = (folder + head).toLowerCase().replace(/[\\/]+/g, '/');
   const folders = new Set<string>();
   const files: string[] = [];
-  for (const file of workspace.files) {
+  for (const file of workspace.withMedia()) {
     const key = file.visible ? workspace.contentKey(file) : '';
     if (!key.startsWith(prefix) || !key.endsWith(extension) || key === '') continue;
     const rest = file.path.slice(file.path.length - key.length + prefix.length);
