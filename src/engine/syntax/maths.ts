@@ -64,12 +64,14 @@ export class Maths {
     if (this.take(Byte.Plus)) return this.operand();
     if (this.take(Sign.OpenParenthesis)) return this.enclosed(Sign.CloseParenthesis);
     if (this.take(Byte.Bar)) return Math.abs(this.enclosed(Byte.Bar));
-    if (this.take(Byte.At)) {
+    const isMarked = this.take(Byte.At);
+    if (isMarked) {
       this.take(Byte.Backslash);
       if (this.take(Byte.OpenBracket)) return this.enclosed(Byte.CloseBracket);
     }
     const from = this.at;
-    if (!isLetter(this.peek())) return this.number();
+    // Technology trees name their rows as `@1936`.
+    if (!isLetter(this.peek()) && !(isMarked && isDigit(this.peek()))) return this.number();
     while (isLetter(this.peek()) || isDigit(this.peek())) this.at++;
     return this.constant(this.names.intern(this.pool, from, this.at));
   }
