@@ -83,7 +83,7 @@ withOnceOptions(program.command('render'))
   .description('draw a focus tree, technologies, missions or a window')
   .argument('<file>', 'the file that holds it, from the root of the mod')
   .requiredOption('--out <file>', 'the .svg or .png file to write')
-  .option('--id <id>', 'the tree or window, instead of the first')
+  .option('--id <id>', 'the tree or window, instead of the main one')
   .addOption(new Option('--theme <theme>', 'the colours').choices(['dark', 'light']).default('dark'))
   .action(async (mod: string, file: string, options: RenderOptions) =>
     (await import('./headless/render')).render(mod, file, options),

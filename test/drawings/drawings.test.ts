@@ -53,6 +53,32 @@ describe('a focus tree', () => {
     expect(corners(FOCUSES, { switches: { 'has_war = yes': true } })).toContain('war 768,0');
   });
 
+  it("starts with the game rules' defaults, and counts what is hidden", () => {
+    const branch = (option: string) =>
+      `focus = { id = ${option} allow_branch = { has_game_rule = { rule = seas option = ${option} } } }`;
+    const { items, hidden } = modWith({
+      [FOCUSES]: `focus_tree = { ${branch('calm')} ${branch('rough')} }`,
+      'common/game_rules/a.txt': 'seas = { option = { name = calm } default = { name = rough } }',
+    }).draw(FOCUSES);
+    expect([items.map(({ id }) => id), hidden]).toEqual([['rough'], 1]);
+  });
+
+  it('reads a constant whose name is a number', () => {
+    const script = '@1936 = 2 @1936_b = @[ 3 ] focus_tree = { focus = { id = a x = @1936_b y = @1936 } }';
+    expect(modWith({ [FOCUSES]: script }).corners(FOCUSES)).toEqual(['a 288,260']);
+  });
+
+  it("names a focus by a scripted text's default", () => {
+    const { items } = modWith({
+      [FOCUSES]: 'focus_tree = { focus = { id = a } }',
+      'common/scripted_localisation/a.txt': `defined_text = { name = GetOther text = { localization_key = a } }
+        defined_text = { name = GetShip text = { trigger = { tag = SWE } localization_key = a } text = { localization_key = b } }`,
+      'localisation/a_l_english.yml':
+        '\uFEFFl_english:\n a:0 "@SWE [Root.GetShip] [?THIS.count|0] [Root.GetName]"\n b:0 "Vasa"',
+    }).draw(FOCUSES);
+    expect(items[0].label).toBe('Vasa 0 [Root.GetName]');
+  });
+
   it('follows unsaved text, however much of it is typed', () => {
     const { engine, root, draw, corners } = modWith(COAST);
     const text = COAST[FOCUSES];
@@ -102,12 +128,27 @@ describe('other trees', () => {
     const { draw, corners, moved } = modWith({
       [path]: script(2),
       'interface/countrytechtreeview.gui': `guiTypes = { containerWindowType = { containerWindowType = { name = sea
-        gridBoxType = { name = oars_tree position = { x = 98 y = 8 } slotsize = { width = 80 height = 70 } format = "LEFT" } } } }`,
+        gridBoxType = { name = oars_tree position = { x = 98 y = 8 } size = { width = 100 height = 140 } slotsize = { width = 80 height = 70 } format = "LEFT" } } } }`,
     });
     expect(draw(path).ids).toEqual(['sea', 'air']);
-    expect(corners(path)).toEqual(['oars 100,10', 'sails 260,80']);
+    expect(corners(path)).toEqual(['oars 100,45', 'sails 260,115']);
     expect(corners(path, { id: 'air' })).toHaveLength(1);
     expect(moved(path, 'sails', 80, 0)).toBe(script(3));
+  });
+
+  it("gives a technology its folder's only card, whatever it enables", () => {
+    const path = 'common/technologies/a.txt';
+    const { items } = modWith({
+      [path]: 'technologies = { oars = { folder = { name = sea } } }',
+      'interface/countrytechtreeview.gui':
+        'guiTypes = { containerWindowType = { name = techtree_sea_item size = { width = 150 height = 80 } } }',
+    }).draw(path);
+    expect(items).toMatchObject([{ width: 150, height: 80 }]);
+  });
+
+  it('hides no mission under another of its series', () => {
+    const { corners } = modWith({ 'missions/a.txt': 's = { a = { position = 1 } b = { position = 1 } }' }, 'eu4');
+    expect(corners('missions/a.txt')).toEqual(['a 0,0', 'b 0,152']);
   });
 
   it("shows one of EU4's alternative series at a time", () => {
@@ -151,6 +192,13 @@ describe('a window', () => {
       'title 100,50 300x20',
     ]);
     expect(Object.values(pictures).map(firstPixel)).toEqual(['00ff00', 'ff0000']);
+  });
+
+  it('is the fullest of its file, and takes in all of a background that does not stretch', () => {
+    const windows = `guiTypes = { containerWindowType = { name = row }
+      containerWindowType = { name = main size = { width = 10 height = 10 } background = { quadTextureSprite = GFX_lamp } } }`;
+    const { id, items } = modWith({ ...COAST, [path]: windows }).draw(path);
+    expect([id, items[1].width]).toEqual(['main', 40]);
   });
 
   it('gives a moved element the position that it lacks', () => {

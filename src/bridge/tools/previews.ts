@@ -16,7 +16,7 @@ const LEGIBLE = { width: 2000, height: 1400 };
 const MOST_LISTED = 150;
 
 const viewArguments = {
-  id: name('Of the tree, technology folder or window. By default, the first in the file').optional(),
+  id: name("Of the tree, technology folder or window. By default, the file's main one").optional(),
   around: name('The id of an item to put in the middle').optional(),
   whole: flag(false, 'Show all of a large drawing, though its names may be too small to read'),
   switches: z.record(z.string(), z.boolean()).optional().describe('Conditions and parts to turn on or off, by name'),

@@ -33,6 +33,8 @@ export interface DiagramNode extends Box {
 
 export interface Diagram {
   nodes: DiagramNode[];
+  /** How many more are in branches that are off. */
+  hidden?: number;
   captions?: (Point & { text: string })[];
   /** Drawn beneath the nodes. */
   backdrop?: WindowElement[];

@@ -19,8 +19,8 @@ export interface WindowElement extends Box {
   children: WindowElement[];
 }
 
-/** The size of one frame of a sprite, if its art can be read. */
-export type Measure = (sprite: string) => Size | undefined;
+/** The size of one frame of a sprite, if its art can be read. As a background, only one that `stretches` fills its window. */
+export type Measure = (sprite: string) => (Size & { stretches: boolean }) | undefined;
 
 export const SCREEN: Box = { x: 0, y: 0, width: 1920, height: 1080 };
 const UNKNOWN_SIZE: Size = { width: 32, height: 32 };
@@ -43,7 +43,7 @@ export const positionKeyOf = (element: Statement): string =>
   element.all('show_position').length > 0 ? 'show_position' : 'position';
 
 /** As fractions of a box: `lower_right` is (1, 1). */
-function anchorOf(word: string = ''): Point {
+export function anchorOf(word: string = ''): Point {
   const middle = /cent/i.test(word) ? 0.5 : 0;
   const along = (near: RegExp, far: RegExp): number => (near.test(word) ? 0 : far.test(word) ? 1 : middle);
   return { x: along(/left/i, /right/i), y: along(/up|top/i, /low|down|bottom/i) };
@@ -73,7 +73,8 @@ export function layOutWindow(
   const top = parent.height * orientation.y + position.y;
   const sprite = first('spriteType', 'quadTextureSprite')?.valueText || undefined;
   const fills = statement.keyText.toLowerCase() === 'background' && first('quadTextureSprite') && parent.width > 0;
-  const natural = fills ? parent : sprite ? (measure(sprite) ?? UNKNOWN_SIZE) : { width: 0, height: 0 };
+  const measured = sprite ? (measure(sprite) ?? { ...UNKNOWN_SIZE, stretches: true }) : undefined;
+  const natural = fills && measured?.stretches ? parent : (measured ?? { width: 0, height: 0 });
   const scale = number('scale') ?? 1;
   const width = lengthOf(project, first('size.width', 'size.x', 'maxWidth'), parent.width, left) ?? natural.width;
   const height = lengthOf(project, first('size.height', 'size.y', 'maxHeight'), parent.height, top) ?? natural.height;

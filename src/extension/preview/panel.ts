@@ -58,11 +58,12 @@ export class PreviewPanel extends DrawingPanel {
     if ('miss' in answer) answer = await this.ask<Drawing>('drawing', { id: undefined });
     if ('miss' in answer)
       throw new Error(l10n.t('This file has no focus tree, technologies, missions or old-style window.'));
-    const { id, kind, ids, bounds, palette, markup, pictures, items, switches, missingArt } = answer;
+    const { id, kind, ids, bounds, palette, markup, pictures, items, hidden, switches, missingArt } = answer;
     if (this.request.id === asked) this.request.id = id;
     if (this.shown && this.shown.id !== id && ids.includes(this.shown.id)) this.view++;
     this.shown = { id, kind };
     let summary = l10n.t('Items: {0}.', items.length);
+    if (hidden > 0) summary += ` ${l10n.t('In branches that are off: {0}.', hidden)}`;
     if (missingArt.length > 0) summary += ` ${l10n.t('Missing pictures: {0}.', missingArt.length)}`;
     const reasons = missingArt.slice(0, MOST_REASONS).map(({ name, reason }) => `${name}: ${reason}`);
     const drawing: PageDrawing = {

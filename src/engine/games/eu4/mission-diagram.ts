@@ -1,4 +1,4 @@
-/** The missions of one file. A series is a column, and a mission without a `position` follows the one before it. */
+/** The missions of one file. A series is a column, and a mission without a `position` follows the one before it. So does one whose cell is taken. */
 import { posix } from 'node:path';
 import { tagsIn } from '../../model/conditions';
 import { type Diagram, type DiagramFinder, type DiagramNode, rootOf, type Switches } from '../../model/diagram';
@@ -11,10 +11,13 @@ const CELL = { x: 128, y: 152 };
 function missionsOf(project: Project, series: Statement): DiagramNode[] {
   const slot = numberOf(project, series.all('slot')[0]) ?? 1;
   let row = 0;
+  const taken = new Set<number>();
   return series.children
     .filter(({ isBlock, keyText: key }) => isBlock && !/^potential(_on_load)?$/i.test(key))
     .map((mission) => {
       row = numberOf(project, mission.all('position')[0]) ?? row + 1;
+      while (taken.has(row) && Number.isSafeInteger(Math.ceil(row))) row++;
+      taken.add(row);
       return {
         id: mission.keyText,
         statement: mission,
@@ -39,8 +42,10 @@ function layOut(project: Project, allSeries: Statement[], switches: Switches): D
   const tagsOf = (series: Statement): string[] => series.all('potential').flatMap(tagsIn);
   const [country] = tagsOf(allSeries[0]);
   const taken = new Set<string>();
+  let total = 0;
   const nodes = allSeries.flatMap((series) => {
     const missions = missionsOf(project, series);
+    total += missions.length;
     const cells = missions.map(({ x, y }) => `${x} ${y}`);
     const tags = tagsOf(series);
     const isForCountry = !country || tags.length === 0 || tags.includes(country);
@@ -48,7 +53,7 @@ function layOut(project: Project, allSeries: Statement[], switches: Switches): D
     for (const cell of cells) taken.add(cell);
     return missions;
   });
-  return { nodes };
+  return { nodes, hidden: total - nodes.length };
 }
 
 export const missionDiagrams: DiagramFinder = (project, file) => {

@@ -1,5 +1,5 @@
 import { type Assumption, conditionText, holds } from '../../model/conditions';
-import { type Diagram, type DiagramFinder, rootOf, type Switches } from '../../model/diagram';
+import { type Diagram, type DiagramFinder, filesUnder, rootOf, type Switches } from '../../model/diagram';
 import { pointOf, type Point } from '../../model/numbers';
 import type { Statement } from '../../model/statement';
 import type { Project } from '../../resolve/project';
@@ -25,12 +25,26 @@ function iconsOf(focus: Statement, assume: Assumption): string[] {
   });
 }
 
+/** Each rule's name and that of its default option, which is otherwise its first. */
+function defaultGameRules(project: Project): Set<string> {
+  const rules = filesUnder(project, 'common/game_rules/').flatMap((file) => rootOf(project, file).children);
+  return new Set(
+    rules.map((rule) => `${rule.keyText} ${[...rule.all('default'), ...rule.all('option')][0]?.valueAt('name')}`),
+  );
+}
+
 function layOut(project: Project, tree: FocusTree, switches: Switches): Diagram {
   const spacing = spacingOf(project);
-  const atStart = atGameStart(tree);
+  const isTrue = atGameStart(tree);
+  let defaults: Set<string> | undefined;
+  const atStart: Assumption = (condition) =>
+    condition.is('has_game_rule')
+      ? (defaults ??= defaultGameRules(project)).has(`${condition.valueAt('rule')} ${condition.valueAt('option')}`)
+      : isTrue(condition);
   const assume: Assumption = (condition) => switches(conditionText(condition), atStart(condition));
   const shown = placeFocuses(tree, assume).filter(({ isShown }) => isShown);
   return {
+    hidden: tree.focuses.length - shown.length,
     nodes: shown.map(({ focus, x, y }) => ({
       id: focus.id,
       statement: focus.statement,

@@ -7,7 +7,7 @@ import { uniqueBy } from '../../base/collections';
 import { type Diagram, type DiagramFinder, type DiagramNode, filesUnder, rootOf } from '../../model/diagram';
 import { numberOf, pointOf, type Point } from '../../model/numbers';
 import type { Statement } from '../../model/statement';
-import { type Box, type WindowElement, windowsIn, withDescendants } from '../../model/windows';
+import { anchorOf, type Box, type WindowElement, windowsIn, withDescendants } from '../../model/windows';
 import type { Project } from '../../resolve/project';
 import type { SourceFile } from '../../vfs/source-file';
 
@@ -30,10 +30,18 @@ const technologiesIn = (project: Project, file: SourceFile): Statement[] =>
 const leadsTo = (technology: Statement): string[] =>
   technology.all('path.leads_to_tech').map(({ valueText: value }) => value);
 
-function gridOf(project: Project, { x, y, statement }: WindowElement): Grid {
+/** The root's slot lies in the middle of the side that `format` names. */
+function gridOf(project: Project, { x, y, width, height, statement }: WindowElement): Grid {
   const side = (key: string): number => numberOf(project, statement.all(`slotsize.${key}`)[0]) || SLOT;
-  const isSideways = statement.valueAt('format')?.toLowerCase() === 'left';
-  return { x, y, slot: { x: side('width'), y: side('height') }, isSideways };
+  const slot = { x: side('width'), y: side('height') };
+  const format = statement.valueAt('format')?.toLowerCase() ?? 'up';
+  const anchor = anchorOf(`center_${format}`);
+  return {
+    x: x + anchor.x * (width - slot.x),
+    y: y + anchor.y * (height - slot.y),
+    slot,
+    isSideways: format === 'left',
+  };
 }
 
 function layOut(project: Project, folder: string, layOutWindow: (window: Statement) => WindowElement): Diagram {
@@ -62,7 +70,9 @@ function layOut(project: Project, folder: string, layOutWindow: (window: Stateme
     const [across, down] = grid.isSideways ? (['y', 'x'] as const) : (['x', 'y'] as const);
     const equipment = technology.all('enable_equipments').flatMap(({ children }) => children);
     const isWide = equipment.length > 0 && technology.valueAt('force_use_small_tech_layout') !== 'yes';
-    const card = [isWide ? wideCard : smallCard].find((each) => each?.width) ?? (isWide ? WIDE_CARD : SMALL_CARD);
+    // A folder with no small card, as for doctrines, has one card for all.
+    const card =
+      (isWide ? [wideCard] : [smallCard, wideCard]).find((each) => each?.width) ?? (isWide ? WIDE_CARD : SMALL_CARD);
     const isNamed = project.index.has(
       project.sets.localisation(project.plan.settings.languages[0]),
       project.names.id(id),

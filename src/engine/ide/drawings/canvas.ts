@@ -5,7 +5,6 @@ import type { Handle } from '../../model/diagram';
 import type { Point } from '../../model/numbers';
 import { type Sprite, spriteNamed, textureAt } from '../../model/sprites';
 import type { Statement } from '../../model/statement';
-import { plainText } from '../../model/texts';
 import type { Box } from '../../model/windows';
 import type { Project } from '../../resolve/project';
 import { type Picture, pictureOf } from './pictures';
@@ -53,8 +52,9 @@ function wrapped(text: string, columns: number, mostLines: number): string[] {
   const lines = [''];
   const widthOf = (line: string): number => line.length + (line.match(/[\u2e80-\ud7af]/g)?.length ?? 0);
   const longest = Math.max(1, Math.floor(columns));
-  for (const word of text.match(new RegExp(`[\\u2e80-\\ud7af]|[^ _\\u2e80-\\ud7af]{1,${longest}}[ _]?|[ _]`, 'gu')) ??
-    []) {
+  for (const word of text.match(
+    new RegExp(`[\\u2e80-\\ud7af]|[^- _\\u2e80-\\ud7af]{1,${longest}}[- _]?|[- _]`, 'gu'),
+  ) ?? []) {
     const line = lines[lines.length - 1];
     if (!line || widthOf((line + word).trimEnd()) <= columns) lines[lines.length - 1] += word;
     else if (lines.length < mostLines) lines.push(word);
@@ -76,11 +76,6 @@ export class Canvas {
     readonly project: Project,
     readonly palette: (typeof PALETTES)['dark'],
   ) {}
-
-  /** The text of a localisation key, or else the key. */
-  localised(key: string): string {
-    return plainText(this.project, [this.project.names.spelling(key)]) || key;
-  }
 
   /** By the name of a sprite or the path of a texture. A string says why there is none. */
   art(name: string, frame: number = 1): Art | string {

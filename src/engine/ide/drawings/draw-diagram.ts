@@ -3,6 +3,7 @@ import type { Diagram, DiagramNode } from '../../model/diagram';
 import type { Box } from '../../model/windows';
 import type { Canvas } from './canvas';
 import { drawElement } from './draw-window';
+import { shownText } from './shown-text';
 
 const PLATE_HEIGHT = 32;
 const NAME_HEIGHT = 15;
@@ -11,16 +12,16 @@ const SMALL_NAME_HEIGHT = 21;
 const WIDE_CARD = 100;
 
 function drawIcon(canvas: Canvas, { icons }: DiagramNode, box: Box): string {
-  const arts = icons.map((name) => canvas.art(name));
-  const art = arts.find((each) => typeof each !== 'string');
-  if (!art) {
+  const name = icons.find((each) => typeof canvas.art(each) !== 'string') ?? icons[0] ?? '';
+  const art = canvas.art(name);
+  if (typeof art === 'string') {
     const inset = {
       x: box.x + 3,
       y: box.y + 3,
       width: Math.max(0, box.width - 6),
       height: Math.max(0, box.height - 9),
     };
-    return canvas.placeholder(icons[0] ?? '', arts[0] as string, inset);
+    return canvas.placeholder(name, art, inset);
   }
   const scale = Math.min(1, box.width / art.width, box.height / art.height);
   const [width, height] = [art.width * scale, art.height * scale];
@@ -34,7 +35,7 @@ function drawIcon(canvas: Canvas, { icons }: DiagramNode, box: Box): string {
 
 function drawNode(canvas: Canvas, node: DiagramNode): string {
   const { x, y, width, height, shape } = node;
-  const label = canvas.localised(node.title);
+  const label = shownText(canvas.project, node.title);
   const plate = (box: Box): string =>
     rectangle(box, { rx: 4, fill: canvas.palette.plate, stroke: canvas.palette.faint });
   let markup: string;

@@ -3,14 +3,16 @@ import type { Handle, Switches } from '../../model/diagram';
 import { numberOf, pointOf } from '../../model/numbers';
 import { type Box, type Measure, positionKeyOf, type WindowElement } from '../../model/windows';
 import type { Art, Canvas } from './canvas';
+import { shownText } from './shown-text';
 
 export const measureOn =
   (canvas: Canvas): Measure =>
   (name) => {
     const art = canvas.art(name);
     if (typeof art === 'string') return undefined;
-    const { size } = art.sprite;
-    return size?.x && size.y ? { width: size.x, height: size.y } : art;
+    const { size, border } = art.sprite;
+    const { width, height } = size?.x && size.y ? { width: size.x, height: size.y } : art;
+    return { width, height, stretches: border !== undefined };
   };
 
 /** The corners keep their size, and the edges and the middle stretch. */
@@ -39,13 +41,11 @@ function drawCorneredTile(canvas: Canvas, art: Art, box: Box): string {
 }
 
 function drawSprite(canvas: Canvas, element: WindowElement): string {
-  const { sprite, statement, x, y } = element;
+  const { sprite, statement } = element;
   if (!sprite) return '';
   const art = canvas.art(sprite, Math.floor(numberOf(canvas.project, statement.all('frame')[0]) ?? 1));
   if (typeof art === 'string') return canvas.placeholder(sprite, art, element);
-  if (art.sprite.border) return drawCorneredTile(canvas, art, element);
-  const isBackground = statement.keyText.toLowerCase() === 'background';
-  return canvas.picture(art, isBackground ? { ...art, x, y } : element);
+  return art.sprite.border ? drawCorneredTile(canvas, art, element) : canvas.picture(art, element);
 }
 
 /** The games' fonts are bitmaps, whose names hold their height. Without a colour, text is white with a dark edge. */
@@ -72,7 +72,7 @@ function handleOf({ project }: Canvas, { statement }: WindowElement): Handle {
 export function drawElement(canvas: Canvas, element: WindowElement, textColour?: string): string {
   const { name, statement, kind } = element;
   const key = statement.valueAt('buttonText') ?? statement.valueAt('text');
-  const text = key ? canvas.localised(key) : '';
+  const text = key ? shownText(canvas.project, key) : '';
   const isFrame = kind === 'list' || kind === 'container';
   const frame = isFrame
     ? rectangle(element, { fill: 'none', stroke: canvas.palette.faint, 'stroke-opacity': 0.4 })

@@ -14,7 +14,7 @@ import { drawWindow, measureOn } from './draw-window';
 
 export interface DrawingRequest {
   file: string;
-  /** Of a tree or window. By default it is the one at `position`, or the first. */
+  /** Of a tree or window. By default it is the one at `position`, or else the first tree or the fullest window. */
   id?: string;
   position?: Position;
   theme?: keyof typeof PALETTES;
@@ -36,6 +36,8 @@ export interface Drawing {
   /** An `<image>` for each key that the markup uses. It is empty for a known one. */
   pictures: Record<string, string>;
   items: DrawnItem[];
+  /** How many focuses or missions are in branches that are off. */
+  hidden: number;
   switches: { name: string; isOn: boolean }[];
   missingArt: { name: string; reason: string }[];
 }
@@ -57,6 +59,13 @@ function boundsOf(boxes: Box[], hasCaptions: boolean): Box {
 const isNear = (window: Box, { x, y }: Box): boolean =>
   Math.abs(x - window.x) < 1.5 * SCREEN.width && Math.abs(y - window.y) < 2 * SCREEN.height;
 
+/** A file's first windows are often small parts of its main one, such as a row of a list. */
+function mainOf(subjects: Subject[]): Subject {
+  const lengthOf = ({ kind, statement }: Subject): number =>
+    kind === 'window' ? statement.script.tree.end(statement.node) - statement.start : 0;
+  return subjects.reduce((main, each) => (lengthOf(each) > lengthOf(main) ? each : main));
+}
+
 export function paint(project: Project, request: DrawingRequest): { drawing: Drawing; canvas: Canvas } | Miss {
   const file = readableFile(project, request.file);
   if (file?.kind !== 'script') return notInModel();
@@ -74,7 +83,7 @@ export function paint(project: Project, request: DrawingRequest): { drawing: Dra
   const offset = request.position ? project.lines(file).offset(request.position) : -1;
   const subject =
     request.id === undefined
-      ? (subjects.findLast(({ statement }) => statement && statement.start <= offset) ?? subjects[0])
+      ? (subjects.findLast(({ statement }) => statement && statement.start <= offset) ?? mainOf(subjects))
       : subjects.find(({ id }) => id === request.id);
   if (!subject) {
     const nearest = nearestNames(request.id ?? '', ids);
@@ -95,6 +104,7 @@ export function paint(project: Project, request: DrawingRequest): { drawing: Dra
   const layOut = (window: Statement): WindowElement => layOutWindow(project, window, measureOn(canvas));
   let markup: string;
   let bounds: Box;
+  let hidden = 0;
   if (subject.kind === 'window') {
     const window = layOut(subject.statement);
     markup = drawWindow(canvas, window, switches);
@@ -105,6 +115,7 @@ export function paint(project: Project, request: DrawingRequest): { drawing: Dra
   } else {
     const diagram = subject.layOut(switches, layOut);
     markup = drawDiagram(canvas, diagram);
+    hidden = diagram.hidden ?? 0;
     bounds = boundsOf(canvas.items, diagram.captions !== undefined);
   }
 
@@ -125,6 +136,7 @@ export function paint(project: Project, request: DrawingRequest): { drawing: Dra
     markup: tag('g', { 'font-family': 'DejaVu Sans Condensed, Segoe UI, Helvetica, sans-serif' }, paper + markup),
     pictures: Object.fromEntries(pictures),
     items: canvas.items,
+    hidden,
     switches: Array.from(offered, ([name, isOn]) => ({ name, isOn })),
     missingArt: Array.from(canvas.missingArt, ([name, reason]) => ({ name, reason })),
   };

@@ -25,10 +25,10 @@ export function pictureOf(project: Project, sprite: Sprite, frame: number, mostP
   const { texture, frames } = sprite;
   if (!texture) return 'its texture is in no loaded folder';
   const stamp = stampOf(texture.absolute);
-  const identity = [texture.absolute, stamp?.size, stamp?.modified, stamp?.changed, frame, frames, mostPixels];
-  const key = createHash('sha256').update(identity.join()).digest('hex').slice(0, 16);
-  let picture = cache.get(key);
+  const identity = [texture.absolute, stamp?.size, stamp?.modified, stamp?.changed, frame, frames, mostPixels].join();
+  let picture = cache.get(identity);
   if (picture) return picture;
+  const key = createHash('sha256').update(identity).digest('hex').slice(0, 16);
   try {
     const bitmap = frameOf(decodeImage(project.workspace.readAsset(texture, MAX_IMAGE_BYTES)), frame, frames);
     picture = { key, width: bitmap.width, height: bitmap.height, dataUri: toDataUri(shrunk(bitmap, mostPixels)) };
@@ -39,6 +39,6 @@ export function pictureOf(project: Project, sprite: Sprite, frame: number, mostP
     cache.clear();
     cachedCharacters = picture.dataUri.length;
   }
-  if (!stamp?.recent) cache.set(key, picture);
+  if (!stamp?.recent) cache.set(identity, picture);
   return picture;
 }
