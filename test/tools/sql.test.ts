@@ -5,8 +5,9 @@ import { expect, test } from 'vitest';
 import { SQL_TABLES } from '../../src/bridge/knowledge/sql';
 import { CLI, EXAMPLE_MOD, EXAMPLE_RULES, exampleMod, served } from '../support/bridge';
 import { BOM, writeFiles } from '../support/files';
+import { startLsp } from '../support/lsp';
 import { seededRandom } from '../support/random';
-import { servedFixture, TECHS } from './fixture';
+import { EVENTS, servedFixture, TECHS } from './fixture';
 
 const fixture = servedFixture();
 const rows = async (sql: string) => (await fixture.data('query_sql', { sql })).rows;
@@ -151,6 +152,19 @@ test('after random edits, every table equals that of a fresh load', async () => 
     await fresh.stop();
   }
 }, 120_000);
+
+test('unsaved edits count, until the file is closed', async () => {
+  const folder = exampleMod();
+  const editor = await startLsp(folder, { args: ['--rules', EXAMPLE_RULES] });
+  const sql = "SELECT value, line FROM fields WHERE id = 'lighthouse.1' AND path = 'title'";
+  const titles = async () => (await editor.request('cwtools/sql', { folder, sql, limit: 9, seconds: 30 })).value.rows;
+  const saved = await titles();
+  await editor.open(EVENTS);
+  await editor.change(EVENTS, '\ncountry_event = { id = lighthouse.1 title = typed }');
+  expect(await titles()).toEqual([['typed', 2]]);
+  await editor.close(EVENTS);
+  expect(await titles()).toEqual(saved);
+});
 
 test('the command prints text or JSON, and exits with 2 on an error', () => {
   const run = (...args: string[]) =>

@@ -73,7 +73,7 @@ function typeFacts({ names }: Project, { name, paths, nameField, subtypes, keyFi
   };
 }
 
-const SYNTAX_ROOM = 4500;
+const SYNTAX_ROOM = 4000;
 const MOST_SYNTAX = 6000;
 
 const rulesIn = (block?: Block): Rule[] =>

@@ -23,32 +23,43 @@ function shownRules(block: Block, isDefinition: boolean): Rule[] {
   );
 }
 
-function bodyOf(project: Project, block: Block | undefined, depth: number, isDefinition: boolean = false): string {
+/** `rooms` has, for each level below, the most characters that a block may take before its fields are left out. */
+function bodyOf(project: Project, block: Block | undefined, rooms: number[], isDefinition: boolean = false): string {
   if (!block || block.isBlank) return '{…}';
-  const rules = shownRules(block, isDefinition);
-  const groups = block.groups.map(({ name }) => `<${name}s>`);
-  if (depth <= 0 && rules.length + block.sections.length > 0)
-    return groups.length > 0 ? `{ … ${groups.join(' ')} }` : '{…}';
   const keyOf = ({ shape, key }: Rule): string => (shape <= Kind.Block ? key.text : '');
-  const valueOf = (rule: Rule): string => (isLeaf(rule) ? rule.value.text : bodyOf(project, rule.body, depth - 1));
-  const fields = Array.from(groupBy(rules, keyOf), ([key, overloads]) => {
+  const valueOf = (rule: Rule): string => (isLeaf(rule) ? rule.value.text : innerBody(project, rule.body, rooms));
+  const fields = Array.from(groupBy(shownRules(block, isDefinition), keyOf), ([key, overloads]) => {
     const values = [...new Set(overloads.map(valueOf))].join('|');
     return key === '' ? values + countMark(overloads) : `${key}${countMark(overloads)} = ${values}`;
   });
   const sections = block.sections.map(
     ({ subtype, negated, block: inner }) =>
-      `subtype[${negated ? '!' : ''}${project.names.text(subtype)}] = ${bodyOf(project, inner, depth, isDefinition)}`,
+      `subtype[${negated ? '!' : ''}${project.names.text(subtype)}] = ${bodyOf(project, inner, rooms, isDefinition)}`,
   );
-  return ['{', ...fields, ...groups, ...new Set(sections), '}'].join(' ');
+  return ['{', ...fields, ...groupsOf(block), ...new Set(sections), '}'].join(' ');
 }
 
-/** On one line, with as many levels of blocks as fit in `room`, and always the first. */
-export function blockSyntax(project: Project, block: Block | undefined, room: number, isDefinition?: boolean): string {
-  let syntax = bodyOf(project, block, 1, isDefinition);
-  for (const depth of [2, 3]) {
-    const deeper = bodyOf(project, block, depth, isDefinition);
-    if (deeper.length > room) break;
-    syntax = deeper;
+const groupsOf = ({ groups }: Block): string[] => groups.map(({ name }) => `<${name}s>`);
+
+function innerBody(project: Project, block: Block | undefined, [room, ...below]: number[]): string {
+  if (!block || shownRules(block, false).length + block.sections.length === 0) return bodyOf(project, block, []);
+  if (room) {
+    const whole = bodyOf(project, block, below);
+    if (whole.length <= room) return whole;
+    const keyed = shownRules(block, false).filter(({ shape }) => shape <= Kind.Block);
+    const keys = [...new Set(keyed.map(({ key }) => key.text))].join('|');
+    if (keys !== '' && keys.length <= room) return ['{', `${keys} = …`, ...groupsOf(block), '}'].join(' ');
   }
-  return syntax;
+  return block.groups.length > 0 ? `{ … ${groupsOf(block).join(' ')} }` : '{…}';
+}
+
+const ROOMS = [[700, 150], [700], [200]];
+
+/** On one line, with as much of the inner blocks as fits in `room`, and always its own fields. */
+export function blockSyntax(project: Project, block: Block | undefined, room: number, isDefinition?: boolean): string {
+  for (const rooms of ROOMS) {
+    const syntax = bodyOf(project, block, rooms, isDefinition);
+    if (syntax.length <= room) return syntax;
+  }
+  return bodyOf(project, block, [], isDefinition);
 }
