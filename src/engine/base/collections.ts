@@ -27,3 +27,14 @@ export function partition<T>(items: readonly T[], test: (item: T) => boolean): [
   for (const item of items) parts[test(item) ? 0 : 1].push(item);
   return parts;
 }
+
+/** The least of some sorted numbers that is not below `bound`, or Infinity. */
+export function firstFrom(sorted: ArrayLike<number>, bound: number): number {
+  let low = 0;
+  for (let high = sorted.length; low < high;) {
+    const middle = (low + high) >> 1;
+    if (sorted[middle] < bound) low = middle + 1;
+    else high = middle;
+  }
+  return low < sorted.length ? sorted[low] : Infinity;
+}

@@ -1,5 +1,6 @@
 /** Walks the game's script with the rules as they stand, and sorts what does not fit by the rule that it would change. */
 import { addTo } from '../base/add-to';
+import { firstFrom } from '../base/collections';
 import type { Name } from '../base/names';
 import { Phase } from '../db/summary';
 import type { Reason, Site } from '../resolve/mismatch';
@@ -32,8 +33,8 @@ export class Evidence {
   readonly misfits: Misfit[] = [];
   /** The definitions of each type that has no body. */
   readonly undescribed = new Map<TypeDefinition, Sample[]>();
-  /** How many statements each rule was chosen for. */
-  readonly uses = new Map<Rule, number>();
+  /** The rules that some statement was taken for. */
+  readonly used: Rule[] = [];
 
   constructor(private readonly project: Project) {}
 
@@ -42,7 +43,7 @@ export class Evidence {
    * until they have a rule: blocks, and chains, of which one step is learned at a time.
    */
   examine(file: SourceFile, only?: readonly Node[]): Node[] {
-    const { project, uses } = this;
+    const { project, used } = this;
     const script = project.script(file);
     const { tree } = script;
     const enters = only && touching(tree, only);
@@ -65,11 +66,15 @@ export class Evidence {
         ({ reason }) => reason.kind !== 'missingFile',
       );
       for (const { rule, node } of visits) {
-        if (rule) uses.set(rule, (uses.get(rule) ?? 0) + 1);
+        if (rule && rule.uses++ === 0) used.push(rule);
         if (rule?.isPlaceholder) found.push({ node, at: 'key', reason: { kind: 'placeholder' } });
       }
       if (found.length === 0) continue;
-      const places = nest(tree, visits);
+      const places = nest(
+        tree,
+        visits,
+        found.map(({ node }) => node),
+      );
       for (const { node, at, reason } of found) {
         const place = places.get(node);
         const mayHideMore = tree.hasBody(node)
@@ -102,10 +107,13 @@ function namesDefinition(tree: Tree, node: Node, at: Site['at'], { block, rule }
   return /^\d+$/.test(word) || (isCall && /[A-Z]\w*_|_\w*[A-Z]|_effect$|_trigger$/.test(word));
 }
 
-function nest(tree: Tree, visits: readonly Visit[]): Map<Node, Around> {
+/** The places of the `wanted` statements. */
+function nest(tree: Tree, visits: readonly Visit[], wanted: readonly Node[]): Map<Node, Around> {
   const places = new Map<Node, Around>();
+  const sorted = Int32Array.from(wanted).sort();
+  const holdsWanted = ({ node }: Visit): boolean => firstFrom(sorted, node) < tree.after(node);
   let outer: Around | undefined;
-  for (const visit of visits.toSorted((a, b) => a.node - b.node)) {
+  for (const visit of visits.filter(holdsWanted).sort((a, b) => a.node - b.node)) {
     while (outer && tree.after(outer.visit.node) <= visit.node) outer = outer.outer;
     if (!places.has(visit.node)) places.set(visit.node, (outer = { visit, outer }));
   }

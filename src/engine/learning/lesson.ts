@@ -16,13 +16,13 @@ export class Lesson {
 
   constructor(
     readonly project: Project,
-    private readonly evidence: Evidence,
+    readonly evidence: Evidence,
     private readonly memory: LearnerMemory,
   ) {
     this.writer = new RuleWriter(project, memory.setNames);
     this.shapes = new ShapeInference(project, this.writer);
     const uses = new Map<string, number>();
-    for (const [{ source }, count] of evidence.uses) {
+    for (const { source, uses: count } of evidence.used) {
       if (source) uses.set(this.pathOf(source), (uses.get(this.pathOf(source)) ?? 0) + count);
     }
     for (const [path, count] of uses) memory.uses.set(path, Math.max(count, memory.uses.get(path) ?? 0));
@@ -30,7 +30,7 @@ export class Lesson {
 
   /** How many statements of the game a rule and its overloads were chosen for. */
   usesOf(rule: Rule): number {
-    return (rule.source && this.memory.uses.get(this.pathOf(rule.source))) ?? this.evidence.uses.get(rule) ?? 0;
+    return (rule.source && this.memory.uses.get(this.pathOf(rule.source))) ?? rule.uses;
   }
 
   /** Where the block that a statement stands in is written. */

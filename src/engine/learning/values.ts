@@ -56,9 +56,8 @@ export class ValueInference {
   fields(key: string, words: readonly Name[], number: string = this.numberField): string[] {
     const { fields, rest, areStrays } = this.infer(key, words, number);
     const left = new Set(rest);
-    const uses = tally(
-      words.filter((word) => left.has(word)),
-      (word) => this.project.names.text(word),
+    const uses = tally(rest.length > 0 ? words.filter((word) => left.has(word)) : [], (word) =>
+      this.project.names.text(word),
     );
     const share = uses.reduce((sum, [, count]) => sum + count, 0) / words.length;
     const isOwnSet = fields.some((field) => field.startsWith('value[game_'));

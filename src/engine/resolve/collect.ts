@@ -1,5 +1,6 @@
 /** The second phase: each instance's subtypes, and what the file adds to value sets. */
 import { Byte } from '../base/byte';
+import { firstFrom } from '../base/collections';
 import { NO_NAME, type Name } from '../base/names';
 import { objectList } from '../base/object-list';
 import type { FactList } from '../db/name-index';
@@ -82,14 +83,15 @@ class Collector {
   /** A parameter may end up as the name of a flag or variable, so the words passed in calls count as maybe set. */
   arguments(): void {
     const { tree, project } = this;
+    const [effects, triggers] = project.rules.callables;
     for (let node = tree.first(ROOT), top = node, end = tree.after(ROOT); node < end; node += Slot.Width) {
       // A block at the top of a file is a definition, not a call.
       if (node === top) {
         top = tree.after(node);
         continue;
       }
-      if (tree.kind(node) !== Kind.Block || !project.rules.callables.some(({ id }) => project.has(id, tree.key(node))))
-        continue;
+      if (tree.kind(node) !== Kind.Block) continue;
+      if (!project.has(effects.id, tree.key(node)) && !project.has(triggers.id, tree.key(node))) continue;
       for (const child of tree.children(node)) this.add(project.sets.argument, tree.value(child), child, true);
     }
   }
@@ -105,29 +107,17 @@ class Collector {
     }
   }
 
-  /** The first marked node at or after a node. */
-  private nextMarked(node: Node): Node {
-    const { marked } = this;
-    let low = 0;
-    for (let high = marked.length - 1; low < high;) {
-      const middle = (low + high) >> 1;
-      if (marked[middle] < node) low = middle + 1;
-      else high = middle;
-    }
-    return marked[low];
-  }
-
   /** All overloads of a block are followed together, so each statement is met once. They are `bodies` from `first` on. */
   private contents(parent: Node, first: number): void {
     const { tree, bodies } = this;
     let visitsAll = false;
     for (let i = first; i < bodies.length; i++) visitsAll ||= bodies[i].writes;
-    let next = this.nextMarked(tree.first(parent));
+    let next = firstFrom(this.marked, tree.first(parent));
     const end = tree.after(parent);
     for (let child = tree.first(parent); child < end && (visitsAll || next < end); child = tree.after(child)) {
       const holdsMarked = next < tree.after(child);
       if (holdsMarked || visitsAll) this.statement(child, first);
-      if (holdsMarked) next = this.nextMarked(tree.after(child));
+      if (holdsMarked) next = firstFrom(this.marked, tree.after(child));
     }
     while (bodies.length > first) bodies.pop();
   }

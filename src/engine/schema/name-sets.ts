@@ -22,6 +22,7 @@ export class NameSet {
   /** It may have more members than it lists, so only a word that is a slip away from one is wrong. */
   isOpen = false;
   source?: RuleSource = undefined;
+  readonly holdsFlags: boolean;
 
   constructor(
     /** The label as a name: how facts, references and the cache know the set. */
@@ -32,7 +33,9 @@ export class NameSet {
     readonly shape?: IdShape,
     /** For `<type.subtype>`, the type. */
     readonly base?: NameSet,
-  ) {}
+  ) {
+    this.holdsFlags = name.endsWith('flag');
+  }
 
   /** A type that the rules use and never declare. Nothing says where its members are defined. */
   get isUnknownType(): boolean {

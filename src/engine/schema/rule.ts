@@ -36,6 +36,8 @@ export class Rule {
   writes = false;
   /** It takes anything, because nobody has written it yet. Any other rule for its key takes its place. */
   isPlaceholder = false;
+  /** How many statements of the game were taken for it. Counted only while learning. */
+  uses = 0;
   /** Where its block is written, which for a single alias is not where the rule is. */
   bodySource?: RuleSource = undefined;
   private compiled?: Block = undefined;
@@ -70,6 +72,8 @@ export class Overloads {
   blocks: readonly Rule[] = NO_RULES;
   /** An index into the enclosing block's `limits`, or -1. */
   limit = -1;
+  /** The scopes that any of them works in and takes, kept here by the flow of scopes. */
+  accepted?: { scopes: Name; targets: Name } = undefined;
   private extended?: Map<Rule, Overloads> = undefined;
   /** The answer that `with` gave last, which is nearly always the next too. */
   private lastRule?: Rule = undefined;

@@ -1,5 +1,5 @@
 /** Turns the walk of a file into the steps of its definitions. It also reads what no rule covers, by its words alone. */
-import { addTo } from '../../base/add-to';
+import { NameMap } from '../../base/name-map';
 import { NO_NAME, type Name } from '../../base/names';
 import { Reference, type FactList } from '../../db/name-index';
 import type { Script } from '../../expand/script';
@@ -45,8 +45,8 @@ class Extractor {
   private readonly flow: FlowNames;
   private readonly words: FlowWords;
   private readonly visits: (Visit | undefined)[];
-  private readonly callees = new Map<Node, Callee[]>();
-  private readonly instances = new Map<Node, Instance>();
+  private readonly callees = new NameMap<Callee[]>();
+  private readonly instances = new NameMap<Instance>();
   /** The scripted effects and triggers that only this file sees. */
   private readonly locals = new Set<Name>();
   private readonly repeats = new Map<Name, number>();
@@ -69,41 +69,42 @@ class Extractor {
     this.flow = flowNamesOf(project);
     this.words = flowWordsOf(project);
     this.isReported = project.isReported(file);
-    this.body = { key: this.flow.key('file', NO_NAME, file), file, start: 0, root: NO_NAME, steps: [] };
+    this.body = { key: NO_NAME, file, start: 0, root: NO_NAME, steps: [] };
     this.visits = new Array<Visit | undefined>(this.tree.after(ROOT) / Slot.Width);
     for (const visit of visits) this.visits[visit.node / Slot.Width] ??= visit;
     for (let i = 0; i < references.length; i += Reference.Width) {
       const kind = this.words.kindOf(references[i + Reference.Set]);
       const site = references[i + Reference.Offset];
-      if (kind)
-        addTo(this.callees, site >> 1, { kind, name: references[i + Reference.Name], inValue: (site & 1) === 1 });
+      if (!kind) continue;
+      const callees = this.callees.get(site >> 1) ?? this.callees.set(site >> 1, []);
+      callees.push({ kind, name: references[i + Reference.Name], inValue: (site & 1) === 1 });
     }
     for (const instance of project.instances(file)) {
       const { type, node, name } = instance;
       const isCallable = this.words.kindOf(type.set.id) !== '';
-      if (isCallable || (!this.instances.has(node) && type.rules.length > 0)) this.instances.set(node, instance);
+      if (isCallable || (!this.instances.get(node) && type.rules.length > 0)) this.instances.set(node, instance);
       if (isCallable && type.keyPrefix !== NO_NAME) this.locals.add(project.names.fold(name));
     }
   }
 
   run(): void {
     this.contents(ROOT, NO_NAME, Mark.Optional);
-    if (this.body.steps.length > 0) this.finish();
+    if (this.body.steps.length > 0) this.finish(this.flow.key('file', NO_NAME, this.script.file));
   }
 
   private definition({ type, node, name, nameNode }: Instance): void {
     const { script, flow, body: outer, nameNode: outerName } = this;
     const kind = (this.kind = this.words.kindOf(type.set.id));
     const root = flow.ofScopes(this.visits[node / Slot.Width]?.inner?.current);
-    const key = this.keyOf(kind || type.name, name);
-    this.body = { key, file: script.file, start: script.offsetOf(nameNode, nameNode !== node), root, steps: [] };
+    const start = script.offsetOf(nameNode, nameNode !== node);
+    this.body = { key: NO_NAME, file: script.file, start, root, steps: [] };
     this.nameNode = nameNode;
     this.servesSeveralScopes = false;
     this.contents(node, root || (kind ? flow.self : NO_NAME), Mark.None);
     if (kind.startsWith('script')) this.body.steps.push(...parameterSteps(this.project, script, node));
     if (kind === 'event' && this.isPolled(node)) this.add(Action.Poll, flow.self, NO_NAME, Mark.None, node, false);
     if (this.servesSeveralScopes) this.forgetBranches();
-    if (kind || this.body.steps.length > 0) this.finish();
+    if (kind || this.body.steps.length > 0) this.finish(this.keyOf(kind || type.name, name));
     this.body = outer;
     this.nameNode = outerName;
     this.kind = '';
@@ -126,8 +127,10 @@ class Extractor {
     for (const step of body.steps) if (isCall(step.action) && step.marks & Mark.Optional) step.detail = NO_NAME;
   }
 
-  private finish(): void {
+  /** Most definitions have no steps, and so need no key. */
+  private finish(key: Name): void {
     const { body, flow, facts } = this;
+    body.key = key;
     const repeat = this.repeats.get(body.key) ?? 0;
     this.repeats.set(body.key, repeat + 1);
     writeBody(facts, body, repeat);
@@ -161,22 +164,22 @@ class Extractor {
     const overloads = visit?.rule && visit.block?.literal(tree.key(node));
     const accepted = overloads ? words.acceptedBy(overloads) : undefined;
     const isWeak = (key.reads.length > 0 || isBlock) && tree.operator(node) === '?=';
-    this.reads(key, node, false, isWeak, marks);
+    if (key.reads.length > 0) this.reads(key, node, false, isWeak, marks);
     if (accepted) this.need(here, accepted.scopes, node, false, marks);
     else if (key.inputs && visit?.rule && isChain(visit.rule.key.kind))
       this.need(key.holder || here, this.flow.ofScopes(key.inputs), node, false, isWeak ? Mark.Optional : marks);
-    if (!isBlock && project.words.is(tree.value(node), Trait.Chained)) {
-      const value = words.of(tree.value(node));
+    const value =
+      !isBlock && project.words.is(tree.value(node), Trait.Chained) ? words.of(tree.value(node)) : undefined;
+    if (value && (value.holder !== NO_NAME || value.reads.length > 0)) {
       // What a callee does with an argument is not known here.
-      const isTest = key.role === Role.Exists || this.callees.get(parent)?.some(({ inValue }) => !inValue) === true;
+      const isTest = key.role === Role.Exists || this.callees.get(parent)?.some(isInKey) === true;
       this.reads(value, node, true, isTest, marks);
       const needed = value.isHolder ? (accepted?.targets ?? NO_NAME) : this.flow.ofScopes(value.inputs);
       if (!isTest) this.need(value.holder, needed, node, true, marks);
     }
     if (key.role >= Role.Save) this.byRole(key.role, node, here, marks);
     this.calls(node, parent, visit, here, marks);
-    if (!isBlock)
-      return key.namesFlag || visit?.rule?.value.set?.name.endsWith('flag') ? this.flag(node, visit) : undefined;
+    if (!isBlock) return key.namesFlag || visit?.rule?.value.set?.holdsFlags ? this.flag(node, visit) : undefined;
     const isPlain = key.role === Role.Transparent || key.role === Role.Fire || (key.isHolder && !isWeak);
     this.contents(node, this.inside(key, visit, here), isPlain ? marks : Mark.Optional);
   }
@@ -229,8 +232,10 @@ class Extractor {
 
   private calls(node: Node, parent: Node, visit: Visit | undefined, here: Name, marks: Mark): void {
     const known = this.callees.get(node);
+    const callees = known ?? this.guessCallees(node, visit);
+    if (!callees) return;
     const { inheritScopes } = this.project.dialect.vocabulary;
-    for (const callee of known ?? this.guessCallees(node, visit)) {
+    for (const callee of callees) {
       const { kind } = callee;
       if (kind === 'event' || kind === 'on_action' || inheritScopes?.[kind] === 'copy')
         this.fire(callee, node, parent, known ? here : NO_NAME, marks);
@@ -283,29 +288,32 @@ class Extractor {
   }
 
   /** Where the rules make nothing of a word, it still calls what has its name. */
-  private guessCallees(node: Node, visit: Visit | undefined): readonly Callee[] {
+  private guessCallees(node: Node, visit: Visit | undefined): Callee[] | undefined {
     const { tree, project, flow } = this;
     const { words, rules, names } = project;
-    const [key, value] = [tree.key(node), tree.value(node)];
+    const key = tree.key(node);
+    const value = tree.value(node);
     if (words.is(key, Trait.Dynamic)) this.index(flow.key('pattern', key), flow.calledPatterns);
     if (words.is(value, Trait.Dynamic) && /^(id|\w*event\w*|on_action)$/.test(names.text(key)))
       this.index(flow.key('pattern', value), flow.calledPatterns);
     const rule = visit?.rule;
     if (rule && rule.key.kind !== FieldKind.Scalar && (tree.hasBody(node) || rule.value.kind !== FieldKind.Scalar))
-      return NO_CALLEES;
+      return undefined;
     const found: Callee[] = [];
-    const guess = (kind: string, name: Name, inValue: boolean): void => {
-      if (name === NO_NAME || words.is(name, Trait.Number)) return;
-      if (project.has(this.words.setOf(kind), name) || (kind === 'scripted_effect' && this.locals.has(name)))
-        found.push({ kind, name, inValue });
-    };
-    for (const { name: kind } of rules.callables) guess(kind, key, false);
-    if (words.is(value, Trait.Chained)) guess('event', value, true);
+    for (const { name: kind } of rules.callables) this.guess(kind, key, false, found);
+    if (words.is(value, Trait.Chained)) this.guess('event', value, true, found);
     else {
-      guess('on_action', value, true);
-      for (const { name: kind } of rules.callables) guess(kind, value, true);
+      this.guess('on_action', value, true, found);
+      for (const { name: kind } of rules.callables) this.guess(kind, value, true, found);
     }
     return found;
+  }
+
+  private guess(kind: string, name: Name, inValue: boolean, found: Callee[]): void {
+    const { project } = this;
+    if (name === NO_NAME || project.words.is(name, Trait.Number)) return;
+    if (project.has(this.words.setOf(kind), name) || (kind === 'scripted_effect' && this.locals.has(name)))
+      found.push({ kind, name, inValue });
   }
 
   private flag(node: Node, visit: Visit | undefined): void {
@@ -320,7 +328,7 @@ class Extractor {
     } else if (
       this.isReported &&
       visit?.block?.holdsEffects &&
-      field.set?.name.endsWith('flag') &&
+      field.set?.holdsFlags &&
       !isDynamic &&
       !text.includes('@')
     )
@@ -354,5 +362,5 @@ class Extractor {
 }
 
 const RECENT_STEPS = 64;
-const NO_CALLEES: readonly Callee[] = [];
+const isInKey = ({ inValue }: Callee): boolean => !inValue;
 const isChain = (kind: FieldKind): boolean => kind === FieldKind.Scope || kind === FieldKind.Value;

@@ -86,6 +86,7 @@ export class FlowNames {
   readonly calledPatterns: Name;
   private readonly savedMark: Name;
   private readonly callersMark: Name;
+  private readonly marks = new Map<string, Name>();
   private readonly lists = new Map<Scope | ScopeList, Name>();
 
   constructor(private readonly names: Names) {
@@ -104,7 +105,9 @@ export class FlowNames {
   /** `owner` is the file of a definition that no other file sees. */
   key(kind: string, name: Name, owner?: SourceFile): Name {
     const { names } = this;
-    return names.join(names.id(owner ? `{${kind} ${owner.key.replaceAll('}', '')}}` : `{${kind}}`), names.fold(name));
+    let mark = owner ? names.id(`{${kind} ${owner.key.replaceAll('}', '')}}`) : this.marks.get(kind);
+    if (mark === undefined) this.marks.set(kind, (mark = names.id(`{${kind}}`)));
+    return names.join(mark, names.fold(name));
   }
 
   saved(name: Name): Name {

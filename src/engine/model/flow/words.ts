@@ -1,10 +1,13 @@
 /** What single words and rules mean for the flow of scopes. Each is worked out once. */
+import { Byte } from '../../base/byte';
+import { NO_INTS } from '../../base/int-list';
 import { NameMap } from '../../base/name-map';
-import { NO_NAME, type Name } from '../../base/names';
+import { grown, NO_NAME, type Name } from '../../base/names';
 import type { Project } from '../../resolve/project';
 import { FieldKind } from '../../schema/field';
 import type { Overloads } from '../../schema/rule';
 import type { ScopeList } from '../../schema/scopes';
+import { Trait } from '../../syntax/words';
 import { flowNamesOf, type FlowNames } from './steps';
 
 export const enum Role {
@@ -44,6 +47,7 @@ const ROLES: [RegExp, Role][] = [
   [/^(is_scope_type|scope_type|is_scope_valid)$/, Role.TypeTest],
   [/^(days|weeks|months|years)$/, Role.Delay],
 ];
+const ANY_ROLE = new RegExp(ROLES.map(([{ source }]) => source).join('|'));
 const SAVED = /(?<![\w$])(?:scope|event_target):([^.?|:^()\s,'\]]+)(\?)?/g;
 
 export interface FlowWord {
@@ -58,9 +62,20 @@ export interface FlowWord {
   inputs: ScopeList;
 }
 
+/** What nearly every word means. */
+const PLAIN: FlowWord = {
+  role: Role.None,
+  namesFlag: false,
+  reads: [],
+  holder: NO_NAME,
+  isHolder: false,
+  inputs: undefined,
+};
+
 export class FlowWords {
-  private readonly words = new NameMap<FlowWord>();
-  private readonly accepted = new Map<Overloads, { scopes: Name; targets: Name }>();
+  /** By name: 1 more than its place in `meanings`. */
+  private places = NO_INTS;
+  private readonly meanings = [PLAIN];
   private readonly kinds = new NameMap<string>();
   private readonly sets: Record<string, Name> = {};
   private readonly flow: FlowNames;
@@ -71,19 +86,22 @@ export class FlowWords {
 
   /** Takes a folded word. */
   of(word: Name): FlowWord {
-    return this.words.get(word) ?? this.words.set(word, this.read(this.project.names.text(word)));
+    if (word >= this.places.length) this.places = grown(this.places, this.project.names.count);
+    if (this.places[word] === 0) {
+      const meaning = this.read(word);
+      this.places[word] = meaning === PLAIN ? 1 : this.meanings.push(meaning);
+    }
+    return this.meanings[this.places[word] - 1];
   }
 
   /** The scopes in which any overload of a key works, and those that any takes as its value. */
-  acceptedBy(overloads: Overloads): { scopes: Name; targets: Name } {
-    let known = this.accepted.get(overloads);
-    if (!known) {
+  acceptedBy(overloads: Overloads): NonNullable<Overloads['accepted']> {
+    if (!overloads.accepted) {
       const targets = overloads.leaves.map(({ value }) => (value.kind === FieldKind.Scope ? value.scopes : undefined));
       const scopes = overloads.all.map((rule) => rule.scopes);
-      known = { scopes: this.flow.ofScopes(union(scopes)), targets: this.flow.ofScopes(union(targets)) };
-      this.accepted.set(overloads, known);
+      overloads.accepted = { scopes: this.flow.ofScopes(union(scopes)), targets: this.flow.ofScopes(union(targets)) };
     }
-    return known;
+    return overloads.accepted;
   }
 
   /** What kind of callable thing a set's members are, or '' for none. */
@@ -100,9 +118,15 @@ export class FlowWords {
     return (this.sets[kind] ??= this.project.rules.sets.get('type', kind).id);
   }
 
-  private read(text: string): FlowWord {
-    const { names, rules } = this.project;
-    const role = ROLES.find(([pattern]) => pattern.test(text))?.[1] ?? Role.None;
+  private read(word: Name): FlowWord {
+    const { names, rules, words } = this.project;
+    if (words.is(word, Trait.Number)) return PLAIN;
+    const text = names.text(word);
+    const role = ANY_ROLE.test(text) ? (ROLES.find(([pattern]) => pattern.test(text))?.[1] ?? Role.None) : Role.None;
+    if (role === Role.None && !/scope:|event_target:|^root\b|flag$/.test(text)) {
+      const dot = names.indexOf(word, Byte.Dot);
+      if (!rules.links.named.has(dot < 0 ? word : names.slice(word, 0, dot))) return PLAIN;
+    }
     const reads = Array.from(text.matchAll(SAVED))
       .filter(([, name]) => !/[$[@]/.test(name))
       .map(([, name, mark]) => ({ saved: this.flow.saved(names.id(name)), isTested: mark !== undefined }));
