@@ -62,6 +62,23 @@ describe('dependencies', () => {
     expect(said('missingDependency')).toEqual([]);
   });
 
+  test.each([
+    ['v1.17.*', false],
+    ['2.0', false],
+    ['1.16.9', true],
+    ['1.9.*', true],
+    ['1.*', true],
+  ])('with 1.16.2 installed, a mod for %s has everything: %s', (version, isClosed) => {
+    const home = tempFolder({
+      ...hoi4('base', `supported_version = "${version}"`),
+      'game/common/a.txt': '',
+      'game/launcher-settings.json': '{ "rawVersion": "1.16.2" }',
+    });
+    const { plan, said } = planIn(home, ['base'], withGame);
+    expect(plan.closedWorld).toBe(isClosed);
+    expect(said('olderGame')).toEqual(isClosed ? [] : [expect.stringContaining('1.16 is installed')]);
+  });
+
   test('a missing one is named, and keeps the world open', () => {
     const home = tempFolder(pair);
     const alone = planIn(home, ['addon'], withGame);

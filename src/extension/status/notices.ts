@@ -60,6 +60,7 @@ export function noticeProblem({ id, message, subject = '' }: Notice, { detection
     case 'badGamePath':
       return { message, remedy: findGame, severe: true };
     case 'badDlc':
+    case 'olderGame':
       return { message, remedy: findGame, severe: false };
     case 'missingDependency':
       return {

@@ -48,6 +48,7 @@ export interface Notice {
     | 'noDump'
     | 'noGame'
     | 'badGamePath'
+    | 'olderGame'
     | 'badDlc'
     | 'missingDependency'
     | 'playset'

@@ -10,6 +10,7 @@ import { baseGameAt, missingGame, type BaseGame, type DlcChoices } from './base-
 import { detectWith } from './detect-project';
 import { dlcFoldersOf } from './dlc';
 import { findOwnDumps } from './dumps';
+import { olderGame } from './game-version';
 import type { Notice, SetupInput, UserSettings } from './input';
 import type { LauncherDatabaseReader } from './launcher';
 import { findSteamInstall, modCollections, thisMachine, userFolders, type Machine } from './machine';
@@ -122,6 +123,7 @@ function planGame(game: Game, members: Member[], context: Context): ProjectSetup
   const checks = settings.checks(game);
   const descriptors = mods.flatMap(({ root }) => checkDescriptors(new Folder(root)));
   const top = mods.find(({ root }) => root === stack.layers.at(-1)?.root);
+  const lacks = [...stack.notices, ...olderGame(game, base.layers, top?.descriptor?.supportedVersion)];
   return {
     ...source,
     inputs: [
@@ -139,7 +141,7 @@ function planGame(game: Game, members: Member[], context: Context): ProjectSetup
       inEditor: settings.reach.inEditor,
       rulesFolder: source.rules?.folder,
       dumps: dumps.files,
-      closedWorld: closedWorld || (base.layers.length > 0 && stack.notices.length === 0),
+      closedWorld: closedWorld || (base.layers.length > 0 && lacks.length === 0),
       settings: { ...checks, reportVanilla: checks.reportVanilla || mods.length === 0 },
       cacheFolder: cacheFolderFor(input),
     },
@@ -153,7 +155,7 @@ function planGame(game: Game, members: Member[], context: Context): ProjectSetup
       ...source.notices,
       ...base.notices,
       ...dumps.notices,
-      ...(closedWorld ? [] : stack.notices),
+      ...(closedWorld ? [] : lacks),
       ...(playset?.notices ?? []),
       ...settings.notices,
     ],
