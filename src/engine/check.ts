@@ -12,6 +12,7 @@ import { unreadableRuleFile } from './lints/rule-files/unreadable';
 import { notChecked, syntaxError } from './lints/whole-file';
 import { extractFlow, hasFlow } from './model/flow/extract';
 import { type CallFaults, resolveCalls } from './resolve/calls';
+import { misspeltArguments } from './resolve/misspelt-arguments';
 import type { Project } from './resolve/project';
 import { Walker } from './resolve/walker';
 import { checkShader } from './shaders/check';
@@ -89,7 +90,8 @@ function lintScript(
   if (!resolved) return;
   const { walker, direct, calls } = resolved;
   if (walker.budget < 0) report.add(notChecked, FILE_START, { why: 'overloads' });
-  linter.check(script, walker.findings, direct, report);
+  const slips = misspeltArguments(project, script, direct, calls);
+  linter.check(script, walker.findings.concat(slips), direct, report);
   reportCallFaults(project, script, calls, report);
   report.unchecked += walker.unchecked + script.uncheckedCalls;
 }

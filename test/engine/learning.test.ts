@@ -117,3 +117,79 @@ test('learned rules come from the cache, and are learned anew after a patch', ()
   engine.refresh([join(folder, 'game')]);
   expect((engine as LiveEngine).isOutdated).toBe(true);
 });
+
+describe('names that the rules say little about', () => {
+  const voyages = (count: number, body: (i: number) => string) => each(count, (i) => `trip_${i} = { ${body(i)} }`);
+  const harbours = ['amber', 'birch', 'cedar', 'delta', 'ember', 'fjord'].map((name) => `${name}_harbour`);
+  const beside = (rules: string, script: string) => ({
+    'rules/b.cwt': rules,
+    'game/common/docks/b.txt': harbours.map((name) => `${name} = { }`).join('\n'),
+    'game/common/voyages/c.txt': script,
+  });
+
+  test('where a rule takes any word and the game writes names, a slip of one is reported', () => {
+    const more = beside(
+      'alias[trigger:sails_to] = scalar',
+      voyages(6, (i) => `allow = { sails_to = ${harbours[i]} }`),
+    );
+    expect(problems('allow = { sails_to = cedar_harbour sails_to = open_sea }', more)).toEqual([]);
+    expect(problems('allow = { sails_to = cedarharbour }', more)).toEqual(['CW240']);
+  });
+
+  test('a type that the game names and its copy never defines is unchecked', () => {
+    const rules = 'types = { type[hull] = { path = common/hulls } } alias[trigger:has_hull] = <hull>';
+    const named = (count: number) =>
+      beside(
+        rules,
+        voyages(count, (i) => `allow = { has_hull = hull_of_${harbours[i]} }`),
+      );
+    expect(problems('allow = { has_hull = clinker }', named(4))).toEqual([]);
+    expect(problems('allow = { has_hull = clinker }', named(1))).toEqual(['CW240']);
+  });
+
+  test('a type stays strict when the copy lacks most of its names', () => {
+    const more = beside(
+      'alias[trigger:sails_to] = <dock>',
+      voyages(9, (i) => `allow = { sails_to = ${i < 3 ? harbours[i] : `lost_port_${i}`} }`),
+    );
+    expect(problems('allow = { sails_to = nowhere_at_all }', more)).toEqual(['CW240']);
+  });
+
+  test("a list that the game reads and never fills is its code's, but a flag is not", () => {
+    const more = beside(
+      'alias[trigger:in_list] = value[list] alias[trigger:has_flag] = value[flag]',
+      voyages(1, () => 'allow = { in_list = ship_crew has_flag = is_lost }'),
+    );
+    expect(problems('allow = { in_list = ship_crew }', more)).toEqual([]);
+    expect(problems('allow = { in_list = ship_cargo has_flag = is_lost }', more)).toEqual(['CW240', 'CW240']);
+  });
+
+  test('the commonest value of a key is kept, though its other values are names', () => {
+    const more = beside(
+      '',
+      voyages(12, (i) => `berth = ${harbours[i < 3 ? i : -1] ?? 'at_anchor'}`),
+    );
+    expect(problems('berth = at_anchor', more)).toEqual([]);
+  });
+
+  test('an argument that is a slip of a name which other calls pass is reported', () => {
+    const more = {
+      ...beside(
+        `types = { type[scripted_trigger] = { path = common/scripted_triggers } }
+        scripted_trigger = { alias_name[trigger] = alias_match_left[trigger] }
+        alias[trigger:sails_to] = scalar
+        alias[trigger:<scripted_trigger>] = { enum[scripted_effect_params] = scalar }`,
+        voyages(1, () => 'allow = { is_near = { DOCK = amber_harbour } }'),
+      ),
+      'game/common/scripted_triggers/a.txt': 'is_near = { sails_to = $DOCK$ }',
+    };
+    expect(problems('allow = { is_near = { DOCK = amber_harbour } }', more)).toEqual([]);
+    expect(problems('allow = { is_near = { DOCK = amber_habrour } }', more)).toEqual(['CW240']);
+  });
+});
+
+test('a loose rule beside a variable does not hide a name that is never set', () => {
+  const rules = { 'rules/b.cwt': 'alias[trigger:costs] = { value = variable_field value = scalar }' };
+  expect(problems('allow = { costs = { value = token:oak } }', rules)).toEqual([]);
+  expect(problems('allow = { costs = { value = never_set } }', rules)).toEqual(['CW249']);
+});

@@ -135,6 +135,8 @@ ${override(
   'list = value[list]',
   `variable = value[${list}]`,
 )}
+${['trigger:any', 'effect:every', 'effect:random', 'effect:ordered'].map((name) => `## push_scope = any\nalias[${name}_${iterated}] = as_before`).join('\n')}
+${keys(`alias[trigger:has_${variable}] alias[effect:remove_${variable}]`, `value[${list}]`).join('\n')}
 links = {
   ## replaces
   ${kind}var = { from_data = yes type = both prefix = ${kind}var: data_source = value[${variable}] }

@@ -2,7 +2,9 @@
 import { addTo } from '../base/add-to';
 import { firstFrom } from '../base/collections';
 import type { Name } from '../base/names';
+import { Reference } from '../db/name-index';
 import { Phase } from '../db/summary';
+import type { Script } from '../expand/script';
 import type { Reason, Site } from '../resolve/mismatch';
 import type { Project } from '../resolve/project';
 import type { Visit } from '../resolve/walk';
@@ -14,6 +16,8 @@ import { type Node, type Tree, ROOT, Slot } from '../syntax/tree';
 import { Trait } from '../syntax/words';
 import type { SourceFile } from '../vfs/source-file';
 import type { Sample } from './samples';
+
+const MAX_LOOSE_WORDS = 200;
 
 /** A statement that no rule fits, with the rules around it. */
 export interface Misfit extends Sample {
@@ -35,6 +39,10 @@ export class Evidence {
   readonly undescribed = new Map<TypeDefinition, Sample[]>();
   /** The rules that some statement was taken for. */
   readonly used: Rule[] = [];
+  /** The words that stand where a rule takes any, each with one statement. */
+  readonly looseWords = new Map<Rule, Map<Name, Sample>>();
+  /** The saved scopes that script reads or saves. */
+  readonly savedScopes = new Set<Name>();
 
   constructor(private readonly project: Project) {}
 
@@ -59,6 +67,7 @@ export class Evidence {
     const matcher = project.matcher(Phase.Check);
     const walker = new Walker(project, script, matcher, { record: true, enters });
     const visits = walker.visits as Visit[];
+    const savedScopes = project.rules.sets.get('value', 'event_target').id;
     for (const instance of instances) {
       visits.length = walker.findings.length = matcher.references.length = 0;
       walker.instance(instance);
@@ -68,7 +77,11 @@ export class Evidence {
       for (const { rule, node } of visits) {
         if (rule && rule.uses++ === 0) used.push(rule);
         if (rule?.isPlaceholder) found.push({ node, at: 'key', reason: { kind: 'placeholder' } });
+        else if (rule?.value.text === 'scalar') this.noteLooseWord(rule, script, node);
       }
+      const { items, length } = matcher.references;
+      for (let i = 0; i < length; i += Reference.Width)
+        if (items[i + Reference.Set] === savedScopes) this.savedScopes.add(items[i + Reference.Name]);
       if (found.length === 0) continue;
       const places = nest(
         tree,
@@ -87,6 +100,13 @@ export class Evidence {
       }
     }
     return unsettled;
+  }
+
+  private noteLooseWord(rule: Rule, script: Script, node: Node): void {
+    let words = this.looseWords.get(rule);
+    if (!words) this.looseWords.set(rule, (words = new Map()));
+    const word = script.tree.value(node);
+    if (words.size < MAX_LOOSE_WORDS && !words.has(word)) words.set(word, { script, node, scope: ANY_SCOPE });
   }
 }
 

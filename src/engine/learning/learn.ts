@@ -21,6 +21,7 @@ import { learnKeys } from './keys';
 import { LearnerMemory, Lesson } from './lesson';
 import { learnAllowedForms, learnValues, learnCounts, learnScopes } from './limits';
 import { learnLinks } from './links';
+import { learnProvidedScopes, learnUsualNames } from './names';
 import { RuleWriter } from './rule-writer';
 
 const MAX_ROUNDS = 5;
@@ -74,8 +75,13 @@ export function* learnRules(project: Project, reopen: Reopen, progress: Progress
     }
     const lesson = new Lesson(project, evidence, memory);
     yield* draw(lesson, evidence);
+    learnUsualNames(lesson);
+    for (const name of evidence.savedScopes) memory.savedScopes.add(name);
     if (!keep(lesson.writer)) break;
   }
+  const last = new RuleWriter(project, memory.setNames);
+  learnProvidedScopes(project, memory.savedScopes, last);
+  keep(last);
   return [...learned].join('');
 }
 

@@ -1,3 +1,4 @@
+import type { Name } from '../base/names';
 import type { Project } from '../resolve/project';
 import { familyOf, pathOf } from '../schema/amendments';
 import { FieldKind } from '../schema/field';
@@ -64,6 +65,7 @@ export class Lesson {
 /** What lasts from round to round. */
 export class LearnerMemory {
   readonly setNames = new Set<string>();
+  readonly savedScopes = new Set<Name>();
   /** By the path of a rule. Later rounds walk only a part of the game, so the highest count stands. */
   readonly uses = new Map<string, number>();
 }

@@ -1,6 +1,7 @@
 /** Learns where rules that have the right key are too narrow: in their values, counts and scopes. */
 import { groupBy, partition } from '../base/collections';
 import type { Name } from '../base/names';
+import type { Project } from '../resolve/project';
 import type { Visit } from '../resolve/walk';
 import { FieldKind, type Field } from '../schema/field';
 import type { Link } from '../schema/links';
@@ -15,6 +16,8 @@ import { fileCount, keyOfSample, kindOfSample, valueOfSample } from './samples';
 
 /** A rule that fails for this share of its uses names the wrong thing, and the game's words are no missing names. */
 const WRONG_RULE = 0.5;
+/** A type fails often too when the copy lacks one of its few files. */
+const WRONG_TYPE = 0.95;
 /** A block whose scope is contradicted in this share of its uses has another scope than the rules say. */
 const WRONG_BLOCK = 0.1;
 const USUAL_FORM_FILES = 10;
@@ -49,15 +52,32 @@ function furtherFields(lesson: Lesson, rule: Rule, uses: readonly Misfit[]): str
   const byWord = groupBy(uses, valueOfSample);
   const isWhole = [...byWord.keys()].every((word) => project.words.is(word, Trait.Whole));
   const number = kind === FieldKind.Number ? (isWhole && rule.value.whole ? 'int' : 'float') : undefined;
+  const types = written.flatMap((field) => (field.set?.kind === 'type' ? (field.set.base ?? field.set) : []));
+  const hasMembers = types.some(({ label }) => shapes.values.sizeOf(label) > 0);
   const isWrongRule =
     byWord.size > 2 &&
-    uses.length >= lesson.usesOf(rule) * WRONG_RULE &&
+    !(hasMembers && rule.source?.file.origin === 'correction') &&
+    uses.length >= lesson.usesOf(rule) * (hasMembers ? WRONG_TYPE : WRONG_RULE) &&
     !written.some((field) => mayBeLacking(lesson, field));
   const { fields: all, rest, areStrays } = shapes.values.infer(key, [...byWord.keys()], number);
-  // Most definitions have a text of the same name, so a text may be all that is left of a missing one.
-  const fields = all.filter((field) => field !== 'localisation' || isWrongRule || !written.some((each) => each.set));
+  // Most definitions have a text or a picture of the same name, which may be all that is left of a missing one.
+  const isTrace = (field: string): boolean =>
+    field === 'localisation' || (field.startsWith('<') && isMedia(project, project.rules.fields.parse(field)));
+  const takesOthers = written.some((each) => each.set && !isMedia(project, each));
+  const fields = all.filter(
+    (field) => !isTrace(field) || isWrongRule || !(takesOthers || (field === 'localisation' && set)),
+  );
   const plain = (words: Name[]): string[] => words.map((word) => project.names.text(word)).filter(isPlainWord);
   if (rest.length === 0) return fields;
+  if (rest.length > 2 && !hasMembers && types.some(({ fromScript }) => fromScript)) {
+    for (const { name } of new Set(types)) writer.declare('unseen_types', { value: name });
+    return fields;
+  }
+  // The game's code hands lists to script, as it does scopes.
+  if (set?.label === 'value[list]') {
+    writer.declare('values', { key: set.label, value: plain(rest).map((word) => ({ value: word })), example: uses[0] });
+    return fields;
+  }
   if (set?.kind === 'enum' && set.declared && !set.fromScript) {
     const value = plain(rest).map((word) => ({ value: word }));
     // A list that has grown much since the rules were written is one that content adds to.
@@ -78,10 +98,13 @@ function furtherFields(lesson: Lesson, rule: Rule, uses: readonly Misfit[]): str
 }
 
 /** A copy of the game may lack its sprites, its sounds or a whole folder, which does not make their rule wrong. */
-function mayBeLacking({ project, shapes }: Lesson, { kind, set }: Field): boolean {
-  const type = set && project.rules.typeOfSet.get(set.id);
-  if (!type) return kind === FieldKind.File;
-  return /^(sound|music|interface|gfx)/.test(type.paths.folders[0] ?? '') || shapes.values.sizeOf(type.set.label) === 0;
+function mayBeLacking({ project, shapes }: Lesson, field: Field): boolean {
+  const type = field.set && project.rules.typeOfSet.get(field.set.id);
+  return type ? isMedia(project, field) || shapes.values.sizeOf(type.set.label) === 0 : field.kind === FieldKind.File;
+}
+
+function isMedia({ rules }: Project, { set }: Field): boolean {
+  return /^(sound|music|interface|gfx)/.test((set && rules.typeOfSet.get(set.id))?.paths.folders[0] ?? '');
 }
 
 export function learnCounts(lesson: Lesson, misfits: readonly Misfit[]): void {

@@ -15,6 +15,9 @@ import type { Lesson } from './lesson';
 import { isPlainWord, type DraftRule } from './rule-writer';
 import { hasBody, fileCount, keyOfSample, childrenOf } from './samples';
 
+/** How the names of script values end, and those of the game's own numbers do not. */
+const LIKE_SCRIPT_VALUE = /(\d|_(value|gain|loss|bonus|penalty|cost|threshold|duration))$/;
+
 interface LinkUse {
   misfit: Misfit;
   /** What follows the prefix. */
@@ -44,9 +47,14 @@ export function learnLinks(lesson: Lesson, misfits: readonly Misfit[]): Misfit[]
       });
     }
   }
+  const failures = groupBy(single, ({ visit }) => visit.rule);
+  const isMostlyRight = ({ visit: { rule } }: Misfit): boolean =>
+    rule !== undefined && (failures.get(rule)?.length ?? 0) * 2 < lesson.usesOf(rule);
   for (const [word, uses] of groupBy(single, (misfit) => names.text(names.fold(wordOf(misfit) as Name)))) {
     const [asLink, others] = partition(uses, (use) => use.at === 'value' || hasBody(use));
-    const isLink = links.get(word)?.some(({ mayBeValue }) => !mayBeValue) || isLinkByItself(lesson.project, word, uses);
+    const isLink =
+      links.get(word)?.some(({ mayBeValue }) => !mayBeValue) ||
+      isLinkByItself(lesson.project, word, uses, isMostlyRight);
     for (const misfit of isLink ? asLink : [])
       addTo(links, word, { misfit, mayBeValue: misfit.reason.kind === 'notNumber' });
     for (const misfit of isLink ? others : uses) rest.push(misfit);
@@ -69,7 +77,8 @@ function wordOf({ script: { tree }, node, reason, at, visit }: Misfit): Name | u
 }
 
 function unknownStep(project: Project, word: Name): Name | undefined {
-  if (!/^[a-z]/i.test(project.names.text(word))) return undefined;
+  // One that ends in a number is the id of an event.
+  if (!/^[a-z](?![^:]*\.\d+$)/i.test(project.names.text(word))) return undefined;
   const { chains, references } = project.matcher(Phase.Check);
   const ending = chains.resolve(word, project.rules.anyContext, true);
   references.length = 0;
@@ -77,10 +86,17 @@ function unknownStep(project: Project, word: Name): Name | undefined {
 }
 
 /** A lone word may as well be a new trigger, or a name that the game lacks. */
-function isLinkByItself({ rules, names }: Project, word: string, uses: readonly Misfit[]): boolean {
+function isLinkByItself(
+  { rules, names, dialect }: Project,
+  word: string,
+  uses: readonly Misfit[],
+  isMostlyRight: (use: Misfit) => boolean,
+): boolean {
   const [values, keys] = partition(uses, ({ at }) => at === 'value');
   if (values.length > 0 && rules.group('trigger').literals.has(names.id(word))) return true;
   if (fileCount(values.filter(({ reason }) => reason.kind === 'notScope')) > 2) return true;
+  const numbers = values.filter((use) => use.reason.kind === 'notNumber' && isMostlyRight(use));
+  if (dialect.jomini && numbers.length > 1 && !LIKE_SCRIPT_VALUE.test(word)) return true;
   const blocks = isIterator(word) ? [] : keys.filter(hasBody);
   return blocks.some(({ script, node }) => script.tree.operator(node) === '?=');
 }

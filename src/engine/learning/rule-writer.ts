@@ -38,7 +38,7 @@ export class RuleWriter {
     }
   }
 
-  declare(section: 'types' | 'enums' | 'links', rule: DraftRule): void {
+  declare(section: 'types' | 'unseen_types' | 'enums' | 'values' | 'links', rule: DraftRule): void {
     addTo(this.sections, section, rule);
   }
 
@@ -57,7 +57,8 @@ export class RuleWriter {
     const rules = [...this.top, ...amendments].map((rule) => this.text(rule, ''));
     // Choosing fields declares enums, and the links come before those.
     const links = this.section('links');
-    return [this.section('types'), this.section('enums'), links, ...rules].filter((text) => text !== '');
+    const sets = ['types', 'unseen_types', 'enums', 'values'].map((key) => this.section(key));
+    return [...sets, links, ...rules].filter((text) => text !== '');
   }
 
   private section(key: string): string {

@@ -20,6 +20,7 @@ const NOVELTY = 0.3;
 const MAX_FILES_OF_A_NAME = 3;
 /** From this many blocks on, a key that none of them repeats is taken to be allowed once. */
 const ENOUGH_BLOCKS = 20;
+const TIME_UNITS = ['days', 'weeks', 'months', 'years'];
 const ANY_NUMBER = '0..inf';
 
 export class ShapeInference {
@@ -109,6 +110,10 @@ export class ShapeInference {
       const cardinality = uses.length >= ENOUGH_BLOCKS && !repeats(uses) ? '0..1' : ANY_NUMBER;
       if (isPlainWord(key) && !key.includes(':')) rules.push(...this.rules(key, key, uses, { cardinality }, depth));
     }
+    // Whatever takes one unit of time takes them all.
+    const units = TIME_UNITS.filter((unit) => !byKey.has(names.id(unit)));
+    if (mayBeOpen && this.project.dialect.jomini && units.length < TIME_UNITS.length)
+      rules.push(...units.map((key) => ({ key, value: values.numberField, options: { cardinality: '0..1' } })));
     return rules;
   }
 

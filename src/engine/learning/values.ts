@@ -54,7 +54,7 @@ export class ValueInference {
 
   /** Fields that take all these words, but for strays. `number` is the field for those that are numbers. */
   fields(key: string, words: readonly Name[], number: string = this.numberField): string[] {
-    const { fields, rest, areStrays } = this.infer(key, words, number);
+    const { fields, rest } = this.infer(key, words, number);
     const left = new Set(rest);
     const uses = tally(rest.length > 0 ? words.filter((word) => left.has(word)) : [], (word) =>
       this.project.names.text(word),
@@ -63,7 +63,8 @@ export class ValueInference {
     const isOwnSet = fields.some((field) => field.startsWith('value[game_'));
     // Beside numbers or names, a word that recurs is a keyword such as `all`, and any other is a missing name.
     const isKeyword = ([word, count]: [string, number]): boolean => count > 1 && (isOwnSet || /^[a-z]+$/.test(word));
-    if (share > 0.5 && !areStrays) fields.push(this.listOf(key, rest));
+    // What is written most often is no stray.
+    if (share > 0.5) fields.push(this.listOf(key, rest));
     else
       fields.push(
         ...uses

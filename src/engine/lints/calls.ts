@@ -4,7 +4,7 @@ import type { Expansion, Script } from '../expand/script';
 import { type CallFaults, MAX_FILE_BYTES } from '../resolve/calls';
 import { gravity, placeOf, type Site } from '../resolve/mismatch';
 import type { Project } from '../resolve/project';
-import { Flag, type Span } from '../syntax/tree';
+import { Flag, type Node, type Span, type Tree } from '../syntax/tree';
 import type { Place } from '../vfs/source-file';
 import { diagnostic, messageOf, subjectOf, type Coded, type DiagnosticKind } from './diagnostic';
 import { faultOf } from './mismatches/fault-of';
@@ -82,8 +82,7 @@ export function reportScriptFaults(project: Project, script: Script, faults: Scr
 export function reportCallFaults(project: Project, script: Script, calls: CallFaults, report: Report): void {
   for (const { call, faults } of calls.faulty) {
     if (report.isFull) break;
-    const start = script.offsetOf(call);
-    const span = script.expansionOf(call) ? keyOfCall(start) : { start, end: script.tree.keyEnd(call) };
+    const span = script.expansionOf(call) ? keyOfCall(script.offsetOf(call)) : blamedIn(script.tree, call, faults);
     const caused = faults.map(({ script: called, mismatch }) => ({
       place: placeOf(project, called, mismatch),
       fault: faultOf(project, called.tree, mismatch),
@@ -93,6 +92,21 @@ export function reportCallFaults(project: Project, script: Script, calls: CallFa
   if (calls.stoppedAt === undefined) return;
   const start = script.offsetOf(calls.stoppedAt);
   report.add(notChecked, { start, end: start }, { why: 'calls', detail: `${MAX_FILE_BYTES / 2 ** 20} MB` });
+}
+
+/** The argument that the gravest fault spells out, or failing that the call's key. */
+function blamedIn(tree: Tree, call: Node, faults: CallFaults['faulty'][number]['faults']): Span {
+  const { script, mismatch } = faults.reduce((a, b) =>
+    gravity(b.mismatch.severity) > gravity(a.mismatch.severity) ? b : a,
+  );
+  const word = mismatch.at === 'key' ? script.tree.keyText(mismatch.node) : script.tree.valueText(mismatch.node);
+  const [argument] = tree
+    .children(call)
+    .filter((child) => tree.valueText(child) !== '' && word.includes(tree.valueText(child)))
+    .sort((a, b) => tree.valueText(b).length - tree.valueText(a).length);
+  return argument === undefined
+    ? { start: tree.start(call), end: tree.keyEnd(call) }
+    : { start: tree.valueStart(argument), end: tree.end(argument) };
 }
 
 function reportCaused(

@@ -59,7 +59,7 @@ export function describeField(project: Project, field: Field): string {
     case FieldKind.SetWrite:
       return 'a single value';
     default:
-      return field.text;
+      return field.text === 'qualified_field' ? 'a name with a prefix' : field.text;
   }
 }
 

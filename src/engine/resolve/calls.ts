@@ -82,7 +82,7 @@ function referThroughArguments(matcher: Matcher, tree: Tree, call: Node, referen
   }
 }
 
-function callsIn({ rules }: Project, tree: Tree, references: Int32Array): Call[] {
+export function callsIn({ rules }: Project, tree: Tree, references: Int32Array): Call[] {
   const [effects, triggers] = rules.callables;
   const calls: Call[] = [];
   for (let i = 0; i < references.length; i += Reference.Width) {

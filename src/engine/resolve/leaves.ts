@@ -1,5 +1,5 @@
 import { Phase } from '../db/summary';
-import { FieldKind } from '../schema/field';
+import { type Field, FieldKind } from '../schema/field';
 import type { Rule } from '../schema/rule';
 import { type ScopeContext } from '../schema/scopes';
 import { Flag, type Node, type Tree } from '../syntax/tree';
@@ -55,12 +55,22 @@ export class Leaves {
   private accept(node: Node, rule: Rule, fit: Match, context: ScopeContext): Match {
     this.walk.taken = rule;
     if (fit !== Match.Yes && !this.mismatches.values.probableTypo(node, rule.value, fit)) this.walk.unchecked++;
+    if (rule.usually && this.matcher.file?.layer.origin === 'workspace') this.usualName(node, rule.usually, context);
     if (rule.hasPatternKey) this.patternKey(node, rule, context);
     if (rule.value.isInline && this.tree.has(node, Flag.ValueQuoted) && this.matcher.phase === Phase.Check) {
       if (this.matcher.membership.localised(this.tree.valueSpelling(node)) === Match.Yes)
         this.mismatches.quotedKey(node);
     }
     return fit;
+  }
+
+  private usualName(node: Node, field: Field, context: ScopeContext): void {
+    const { matcher } = this;
+    const mark = matcher.references.length;
+    const fit = matcher.match(field, this.tree.valueSpelling(node), context);
+    // It may only be spelt like the name, as an icon's file is, so a rename must not change it.
+    matcher.references.length = mark;
+    if (fit !== Match.Yes) this.mismatches.values.probableTypo(node, field, Match.Unchecked);
   }
 
   reject(node: Node, rules: readonly Rule[], context: ScopeContext): void {

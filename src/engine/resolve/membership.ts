@@ -72,6 +72,7 @@ export class Membership {
   /** Whether something that is not loaded could add to a set. */
   mayHaveMore(set: NameSet): boolean {
     const { project } = this;
+    if ((set.base ?? set).isUnseen) return true;
     if (this.isOpen || set.kind === 'value' || !project.workspace.gameCopy.isLoaded) return this.isOpen;
     return project.tracker.memo(this.incomplete, set, () => {
       const { types, complexEnums } = project.rules;

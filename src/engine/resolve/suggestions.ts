@@ -3,6 +3,7 @@ import type { Project } from './project';
 import { FieldKind, type Field } from '../schema/field';
 import type { NameSet } from '../schema/name-sets';
 import type { Block, RuleTable } from '../schema/rule';
+import { compare } from '../base/compare';
 import { NameMap } from '../base/name-map';
 import type { Name } from '../base/names';
 import { Trait } from '../syntax/words';
@@ -68,6 +69,19 @@ export class Suggestions {
   /** Whether a word is a slip of the fingers away from a name that script defines in a set. */
   isTypoOfMember(set: Name, word: Name): boolean {
     return this.indexed(set, word).nearest(word, 2, isSlipInName) !== undefined;
+  }
+
+  /** The type of a name that some call passes, and that an unknown word is a slip of the fingers away from. */
+  typeOfMisspeltArgument(word: Name): NameSet | undefined {
+    const { index, names, rules, sets, tracker } = this.project;
+    const setsOf = (name: Name): Name[] => {
+      tracker.note(name);
+      return index.about(name).flatMap(({ set }) => (set === sets.argument ? [] : set));
+    };
+    if (!names.text(word).includes('_') || setsOf(word).length > 0) return undefined;
+    const near = this.indexed(sets.argument, word).nearest(word, 2, isSlipInName);
+    const owners = near ? setsOf(names.id(near.text)).flatMap((set) => rules.sets.find(set) ?? []) : [];
+    return owners.filter(({ kind, base }) => kind === 'type' && !base).sort((a, b) => compare(a.label, b.label))[0];
   }
 
   link(word: Name): string | undefined {
@@ -155,12 +169,20 @@ function isSlip(word: string, near: Near): boolean {
   return word.length >= 12 && (changed.length > 1 || changed[0]?.length > 6);
 }
 
-/** Script names things in far larger families (`icon_a`, `icon_ab`, `GER_x` and `GRE_x`), so only a long word of a name counts. */
+/** Script names things in far larger families (`icon_a`, `icon_ab`, `GER_x` and `GRE_x`), so a slip of a number, a tag or a short ending is none. */
 export function isSlipInName(word: string, near: Near): boolean {
-  const [written, meant] = [word, near.text.toLowerCase()].map((name) => name.split(/[\d\W_]+/));
-  const changed = written.filter((part, i) => part !== meant[i]);
-  const isSwapped = letters(word) === letters(near.text.toLowerCase());
-  const isInLongWord =
-    changed.length === 1 && Math.max(changed[0].length, meant[written.indexOf(changed[0])]?.length) > 3;
-  return (near.distance === 1 || isSwapped) && written.length === meant.length && isInLongWord;
+  const name = near.text.toLowerCase();
+  const digits = (text: string): string => text.replace(/\D/g, '');
+  if (digits(word) !== digits(name) || (near.distance > 1 && letters(word) !== letters(name))) return false;
+  const [written, meant] = [word, name].map((each) => each.split(/[\d\W_]+/));
+  const at = written.findIndex((part, i) => part !== meant[i]);
+  if (at < 0 || written.join('') === meant.join('')) return true;
+  if (written.length !== meant.length)
+    return word.length === name.length || (written[at] !== undefined && written[at].length > 3);
+  if (written.some((part, i) => i > at && part !== meant[i])) return false;
+  const [wrong, right] = [written[at].length, meant[at].length];
+  if (Math.max(wrong, right) > 3) return true;
+  // Any three capitals may be a country's tag, but for the prefix of all sprites.
+  const isTag = wrong === 3 && right === 3 && meant[at] !== 'gfx' && near.text.includes(meant[at].toUpperCase());
+  return right === 3 && at < meant.length - 1 && !isTag;
 }

@@ -15,6 +15,7 @@ import type { Walk } from './walk';
 import type { Walker } from './walker';
 
 const changesScope = ({ shape, key }: Rule): boolean => shape === Kind.Block && key.kind === FieldKind.Scope;
+const isWeightedBranch = ({ shape, key }: Rule): boolean => shape === Kind.Block && key.kind === FieldKind.Number;
 
 /** What the walk makes of statements that no rule firmly fits: unchecked, a slip, or wrong. */
 export class UnmatchedStatements {
@@ -148,7 +149,8 @@ export class UnmatchedStatements {
       if (!isLeaf) this.walker.keyed(node, null, block, owner, context);
       return !isLeaf || block.patternTables.length === 0;
     }
-    let scopeChange: Rule | undefined;
+    // Among the branches of a `random_list`, it is a weight.
+    let scopeChange = isLeaf ? undefined : block.own.patterns.find(isWeightedBranch);
     for (let i = 0; !isLeaf && i < block.patternTables.length; i++)
       scopeChange ??= block.patternTables[i].patterns.find(changesScope);
     if (scopeChange?.body && readsAsScript(project, this.matcher, tree, node, scopeChange.body)) {

@@ -14,6 +14,9 @@ import type { Matcher } from './matcher';
 import { gravity, mismatch, type Mismatch, type Site, type WrongValue } from './mismatch';
 import type { Project } from './project';
 
+/** Not `ai_accept`, whose reasons the player sees. */
+const AI_SUM = /^(ai_(will_\w+|chance|score|weight|\w+_score)|weight|weight_multiplier)$/;
+
 /** Finds the likeliest reason why a value or a chain fits no rule. */
 export class ValueMismatches {
   constructor(
@@ -42,6 +45,7 @@ export class ValueMismatches {
     const isText = (): boolean =>
       fields.every((field) => field.kind === FieldKind.Localisation || isRuledOut(field)) ||
       matcher.membership.missingLanguages(value).length < matcher.membership.languageSets.length;
+    if (mayBeText && this.isUnseenText(node)) return;
     if (mayBeText && isText()) return this.missingText(node, 'value', value, mildest);
     const mark = matcher.references.length;
     const explained = fields.map((field) => this.explain(node, field, fields, context));
@@ -95,6 +99,13 @@ export class ValueMismatches {
     for (const language of this.matcher.membership.missingLanguages(key)) {
       this.findings.push(mismatch({ kind: 'missingText', key, language }, node, at, severity, 0.5));
     }
+  }
+
+  /** The `desc` of a step in a sum that only the AI reads is a note for whoever debugs it. */
+  private isUnseenText(node: Node): boolean {
+    const { tree } = this;
+    if (!this.project.dialect.jomini || tree.keyText(node) !== 'desc') return false;
+    return tree.pathAt(tree.start(node)).some((outer) => AI_SUM.test(tree.keyText(outer)));
   }
 
   /** An unset variable is only a warning. But where a definition could stand too, an unknown name was meant as one. */

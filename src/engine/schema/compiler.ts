@@ -240,6 +240,8 @@ export class Compiler {
       rule.pushScope = pushed === undefined ? undefined : this.scopes.find(optionWords(pushed)[0] ?? '');
       rule.replaceScope = replacement;
     }
+    const usually = options.get('usually');
+    if (usually !== undefined && rule.value.kind === FieldKind.Scalar) rule.usually = this.fields.parse(usually);
     rule.severity = parseSeverity(options.get('severity')) ?? rule.severity;
     rule.errorIfOnlyMatch = options.get('error_if_only_match') ?? rule.errorIfOnlyMatch;
   }
@@ -265,12 +267,22 @@ export class Compiler {
     const isSuperseded = (rule: Rule): boolean =>
       rule.isPlaceholder && parts.rules.some((other) => !other.isPlaceholder && other.key === rule.key);
     const rules = parts.rules.filter((rule) => !isSuperseded(rule));
+    this.narrowFallbacks(rules);
     if (rules.length > 0 || sections.length > 0) return new Block(rules, groups, sections);
     // Thousands of blocks hold just one group. Sharing them shares their look-up tables too.
     const key = groups.map((group) => group.name).join();
     let shared = this.groupBlocks.get(key);
     if (!shared) this.groupBlocks.set(key, (shared = new Block([], groups)));
     return shared;
+  }
+
+  /** Beside a variable, `scalar` is there for forms such as `token:x`. It should not hide a name that is never set. */
+  private narrowFallbacks(rules: readonly Rule[]): void {
+    for (const rule of rules) {
+      if (rule.value.text !== 'scalar' || rule.shape !== Kind.Leaf) continue;
+      if (rules.some(({ key, value }) => key === rule.key && value.kind === FieldKind.Variable))
+        Object.assign(rule, { value: this.fields.parse('qualified_field') });
+    }
   }
 
   private addStatements({ file, node }: RuleSource, { rules, groups, sections }: BlockParts): void {

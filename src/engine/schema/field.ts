@@ -85,6 +85,7 @@ const KINDS: Record<string, [FieldKind, Partial<Field>?]> = {
   localisation_synced: [FieldKind.Localisation, { argument: 'synced' }],
   filepath: [FieldKind.File],
   ignore_field: [FieldKind.Scalar],
+  qualified_field: [FieldKind.Pattern, { pattern: /[.:@^?[]/ }],
   portrait_dna_field: [FieldKind.Pattern, { pattern: /^[a-z0]{11}$/i }],
   portrait_properties_field: [FieldKind.Pattern, { pattern: /^[a-z0]{0,39}$/i }],
   ir_family_name_field: [FieldKind.Pattern, { pattern: /^[^.]*(\.[^.]*){3}$/ }],

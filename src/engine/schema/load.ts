@@ -202,6 +202,8 @@ function declareTypes(rules: RuleSet): void {
     }
   }
   for (const set of rules.callables) set.tracksContent = true;
+  for (const { file, node } of rules.section('unseen_types'))
+    for (const name of wordsOf(file.tree, node)) rules.sets.get('type', name).isUnseen = true;
 }
 
 function declareSynonym(rules: RuleSet, name: string, { file, node }: RuleSource): boolean {

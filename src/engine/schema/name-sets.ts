@@ -21,6 +21,8 @@ export class NameSet {
   tracksContent = false;
   /** It may have more members than it lists, so only a word that is a slip away from one is wrong. */
   isOpen = false;
+  /** The game has members that its files do not show. */
+  isUnseen = false;
   source?: RuleSource = undefined;
   readonly holdsFlags: boolean;
 

@@ -38,6 +38,8 @@ export class Rule {
   isPlaceholder = false;
   /** How many statements of the game were taken for it. Counted only while learning. */
   uses = 0;
+  /** It takes any word, but the game writes names of this type there, so a slip of one is suspect. */
+  usually?: Field = undefined;
   /** Where its block is written, which for a single alias is not where the rule is. */
   bodySource?: RuleSource = undefined;
   private compiled?: Block = undefined;

@@ -1,4 +1,4 @@
-import { aliases, group, keys, optional, override, repeated } from '../cwt';
+import { aliases, amend, group, keys, optional, override, repeated } from '../cwt';
 import { DESCRIPTION, DURATION, FORMULA, JOMINI_CORRECTIONS, TRIGGERS, WEIGHT } from '../jomini-corrections';
 
 /** The rules' own names for parts of the shared language. */
@@ -84,6 +84,14 @@ const onActions = override(
 
 const MODIFIER = '<modifier_container>';
 
+/** Modifiers that definitions give rise to. */
+const GENERATED = [
+  '<trait>_xp_gain_mult',
+  ...['damage', 'toughness', 'pursuit', 'screen', 'siege_value'].flatMap((stat) =>
+    ['add', 'mult'].map((kind) => `stationed_enum[men_at_arms_base]_${stat}_${kind}`),
+  ),
+];
+
 /** Values that the rules get wrong, or list though script defines them. */
 const values = `
 ${['character', 'county', 'province', 'dynasty', 'house']
@@ -100,7 +108,29 @@ ${aliases('trigger', 'has_title de_jure_drifting_towards', 'scope[landed_title]'
 links = {
   ## replaces
   inspiration = { input_scopes = character output_scope = inspiration }
+  event_id = { from_data = yes type = both prefix = event_id: data_source = <event> }
+  aptitude_score = { from_data = yes type = value prefix = aptitude_score: data_source = <court_position> }
+  accolade_successor = { input_scopes = accolade output_scope = character }
+  mercenary_company_leader = { input_scopes = mercenary_company output_scope = character }
+  title_domicile = { input_scopes = landed_title output_scope = any }
 }
+${amend('alias[trigger:custom_description], alias[effect:custom_description], alias[effect:custom_description_no_bullet]', 'text = localisation')}
+${override('alias[effect:create_title_and_vassal_change]', 'type = scalar')}
+${override('alias[effect:start_travel_plan]', 'travel_leader = scope[character]')}
+${override('character_interaction', ...keys('interface special_interaction', 'scalar'))}
+${override('religion, religion faiths <faith>', ...keys('graphical_faith icon', 'scalar'))}
+${aliases('trigger', 'geographical_region', '<geographical_region>', 'scope_field')}
+alias[effect:add_geographical_region] = <geographical_region>
+alias[effect:add_geographical_region] = scope_field
+${aliases('trigger', 'has_doctrine_parameter', 'enum[doctrine_parameter]')}
+enums = {${['clothing', 'unit', 'building', 'coa'].map((kind) => `\n## open = yes\nenum[${kind}_gfx] = { }`).join('')}
+  complex_enum[men_at_arms_base] = { path = game/common/men_at_arms_types name = { type = enum_name } }
+  complex_enum[doctrine_parameter] = {
+    path = game/common/religion/doctrines
+    name = { scalar = { parameters = { enum_name = scalar } } }
+  }
+}
+${GENERATED.map((name) => `alias[modifier:${name}] = float`).join('\n')}
 `;
 
 const TITLE_SWITCHES =
@@ -137,6 +167,14 @@ types = {
   type[scheme] = { path = game/common/schemes/scheme_types }
   ## moved_from = common/activity
   type[activity] = { path = game/common/activities/activity_types }
+  ## moved_from = map_data
+  type[geographical_region] = {
+    path = game/map_data/geographical_regions
+    subtype[graphical] = { graphical = yes }
+  }
+  # A message's name is its title only where no other is given.
+  ## replaces
+  type[message] = { path = game/common/messages }
 }
 `;
 
@@ -198,9 +236,69 @@ types = {
 }
 `;
 
+const CURVE = `{ ${repeated(`{ ${repeated(`{ ${repeated('float')} }`, 'float')} }`)} }`;
+const AGING = `{ ${optional('mode = add', 'mode = multiply', `curve = ${CURVE}`)} }`;
+const byAge = (...fields: string[]): string =>
+  `{ ${optional(...fields, ...keys('age', '<age_preset>', AGING), 'required_tags = scalar')} }`;
+const MAPS = 'diffuse normal specular properties';
+const BODIES = 'male female boy girl';
+const gene = (fields: string[], variant: string[], body: string[]): string =>
+  `{ ${optional(...fields, 'group = scalar', 'index = int', ...keys('inheritable visible', 'bool'))}
+    ${repeated(
+      `scalar = { ${optional('index = int', 'set_tags = scalar', ...variant)}
+        ${optional(...keys(BODIES, ...BODIES.split(' '), `{ ${repeated(...body)} }`))} }`,
+    )} }`;
+const CATEGORIES = `ugliness_feature_categories = { ${repeated('scalar')} }`;
+const MORPH_GENE = gene(
+  ['can_have_portrait_extremity_shift = bool', CATEGORIES],
+  [...keys('generic visible', 'bool'), ...keys('negative_mirror positive_mirror', 'scalar'), CATEGORIES],
+  [
+    `setting = ${byAge('attribute = scalar', `curve = ${CURVE}`, ...keys('value', 'float', '{ min = float max = float }'))}`,
+    `decal = ${byAge(
+      ...keys('body_part decal_apply_order', 'scalar'),
+      ...keys('textures blend_modes', `{ ${optional(...keys(MAPS, 'scalar'))} }`),
+      `alpha_curve = ${CURVE}`,
+      `uv_tiling = { ${repeated('float')} }`,
+      'priority = int',
+    )}`,
+    `texture_override = ${byAge('weight = float', ...keys(MAPS, 'scalar'))}`,
+    ...keys('eye_hsv_shift_curve hair_hsv_shift_curve skin_hsv_shift_curve', byAge(`curve = ${CURVE}`)),
+  ],
+);
+const ACCESSORY_GENE = gene(
+  [],
+  ['allow_game_entity_override = bool'],
+  keys('int', 'scalar', `{ ${repeated('scalar')} }`),
+);
+
+/** The kinds of gene share a folder and differ in shape, and nearly all of each kind are in one file. */
+const genes = [
+  ['age_preset', 'age_presets', AGING],
+  [
+    'gene',
+    'color_genes',
+    `{ ${optional(...keys('group color sync_inheritance_with', 'scalar'), 'index = int', `blend_range = { ${repeated('float')} }`)} }`,
+  ],
+  ['morph_gene', 'morph_genes', MORPH_GENE],
+  ['special_morph_gene', '{ special_genes morph_genes }', MORPH_GENE],
+  ['accessory_gene', 'accessory_genes', ACCESSORY_GENE],
+  ['special_accessory_gene', '{ special_genes accessory_genes }', ACCESSORY_GENE],
+]
+  .map(
+    ([type, wrappers, body]) => `
+types = {
+  ## replaces
+  type[${type}] = { path = game/common/genes skip_root_key = ${wrappers} }
+}
+## replaces
+${type} = ${body}
+`,
+  )
+  .join('');
+
 /** The rules know few of the widgets and properties, so what they say about `.gui` files is mostly wrong. */
 const gui = ['window', 'gui_type', 'gui_template'].map((type) => `\n## replaces\n${type} = as_before\n`).join('');
 
 export const CK3_CORRECTIONS = `for_rules_with = effect:every_vassal
 incomplete = yes
-${JOMINI_CORRECTIONS}${synonyms}${weights}${events}${onActions}${values}${titles}${folders}${scriptedGuis}${names}${coatsOfArms}${gui}`;
+${JOMINI_CORRECTIONS}${synonyms}${weights}${events}${onActions}${values}${titles}${folders}${scriptedGuis}${names}${coatsOfArms}${genes}${gui}`;

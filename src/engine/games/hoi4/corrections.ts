@@ -1,4 +1,4 @@
-import { amend, group, keys, optional, override } from '../cwt';
+import { aliases, amend, group, keys, optional, override, repeated } from '../cwt';
 
 const EVENT_CALLS = ['country', 'news', 'state', 'unit_leader', 'operative_leader']
   .map((kind) => `alias[effect:${kind}_event]`)
@@ -46,5 +46,11 @@ const buildings = ['state history buildings', 'state history date_field building
   )
   .join('');
 
+const loosened = `
+${aliases('effect', 'log', 'scalar')}
+${amend('alias[effect:build_railway]', optional(...keys('start_state target_state start_province target_province', 'as_before')))}
+${amend('idea', repeated('equipment_bonus = as_before'))}
+`;
+
 export const HOI4_CORRECTIONS = `for_rules_with = effect:build_railway
-${events}${limits}${buildings}${amend('terrain', group('modifier'))}`;
+${events}${limits}${buildings}${loosened}${amend('terrain', group('modifier'))}`;

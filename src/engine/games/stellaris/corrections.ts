@@ -1,4 +1,4 @@
-import { amend } from '../cwt';
+import { amend, optional, repeated } from '../cwt';
 
 const civics = (paths: string, key: string, extra: string): string =>
   amend(paths, `## cardinality = 0..GOVERNMENT_CIVIC_POINTS_BASE${extra}\n${key} = as_before`);
@@ -7,7 +7,8 @@ const EFFECTS = ['change_government', 'create_country', 'create_rebels'].map((na
 
 /** An empire that is made during the game may have the extra civic point that a technology gives. */
 const limits = `
-limit_defines = { GOVERNMENT_CIVIC_POINTS_BASE = 2 }
+limit_defines = { GOVERNMENT_CIVIC_POINTS_BASE = 2 ETHOS_MAX_POINTS = 3 }
+${amend('prescripted_country', '## cardinality = 0..ETHOS_MAX_POINTS\nethic = as_before')}
 ${civics('prescripted_country civics', '<civic_or_origin.civic>', '')}
 ${civics(EFFECTS.join(', '), 'civic', '+1')}`;
 
@@ -20,4 +21,15 @@ enums = {
   }
 }`;
 
-export const STELLARIS_CORRECTIONS = `for_rules_with = effect:change_government${limits}${triggeredCategories}`;
+const loosened = `
+${amend('building, district', repeated('resources = as_before', 'convert_to = as_before'))}
+${amend('pop_faction', repeated('actions = as_before'))}
+${amend('alias[effect:create_pop]', optional('ethos = random'))}
+## scope = leader
+alias[trigger:has_level] == int_value_field
+## scope = pop
+alias[effect:pop_change_ethic] = as_before
+${['effect:set', 'effect:set_timed', 'effect:remove', 'trigger:has'].map((verb) => `## scope = colony\nalias[${verb}_planet_flag] = as_before`).join('\n')}
+${amend('game_concept', optional('tooltip_override = qualified_field'))}`;
+
+export const STELLARIS_CORRECTIONS = `for_rules_with = effect:change_government${limits}${triggeredCategories}${loosened}`;

@@ -28,5 +28,10 @@ scripted_modifier = { ${group('weight_operation')} }
 ${keys('alias[weight_operation:<scripted_modifier>]', 'bool', ARGUMENTS).join('\n')}
 `;
 
+/** A saved scope may be a number. */
+const savedValues = `
+links = { scope = { from_data = yes type = value prefix = scope: data_source = value[event_target] } }
+`;
+
 export const VIC3_CORRECTIONS = `for_rules_with = effect:add_ruling_interest_group
-${counts}${scriptedModifiers}`;
+${counts}${scriptedModifiers}${savedValues}`;

@@ -82,9 +82,10 @@ function checkName(view: CheckView, role: GuiRole & keyof typeof OF_GAME, name: 
   const own = role === 'template' ? TEMPLATES : TYPES;
   if (role === 'texture' ? !view.lacksFile(normalisePath(name)) : isDeclared(project, own, name)) return;
   if (isUsedByGame(source, name, OF_GAME[role])) return;
-  // The game leaves many a property unused.
-  const slip = role === 'property' ? slipIn(project, OF_GAME.property, name) : undefined;
-  if (role === 'property' && !slip) return;
+  // The game leaves many a property unused, and a copy without art may lack files of the interface too.
+  const isOpen = role === 'property' || (role !== 'texture' && project.gameLacksDefinitionsIn(['gui']));
+  const slip = isOpen ? slipIn(project, OF_GAME[role], name) : undefined;
+  if (isOpen && !slip && (role === 'property' || !slipIn(project, own, name))) return;
   const suggest = (): string | undefined =>
     role === 'texture' ? undefined : (slip ?? nearestIn(project, own, name) ?? nearestIn(project, OF_GAME[role], name));
   view.reportAt(unknownName, span, { role: role === 'widget' ? 'widget type' : role, name }, { suggest });
