@@ -121,7 +121,8 @@ function placesAnywhere({ project }: LiveEngine, fault: FaultAnywhere, random: (
     const definitions = new Set([...tree.children(ROOT), ...project.instances(file).map(({ node }) => node)]);
     for (let node = tree.first(ROOT); node < tree.after(ROOT); node += Slot.Width) {
       const edit = !definitions.has(node) && random() < 0.1 && ANYWHERE[fault](project, tree, node, random);
-      if (edit && !declared.has(edit[0]))
+      const isAnotherName = edit && fault === 'misspelt name' && definesName(project, project.names.id(edit[2]));
+      if (edit && !declared.has(edit[0]) && !isAnotherName)
         places.push({ file, node, start: edit[0], end: edit[1], replacement: edit[2] });
     }
   }
