@@ -8,16 +8,19 @@ import '../test/support/copy-fix.mjs';
 import { timeAgent } from './parts/agent.mjs';
 import { timeCheck, timePeer, timeTenfold, yardstick } from './parts/command-line.mjs';
 import { timeActivation } from './parts/editor.mjs';
+import { timeGame, timeGrowthOnGame } from './parts/game.mjs';
 import { timeEditing, weighEdits } from './parts/language-server.mjs';
+import { timeQuestions } from './parts/questions.mjs';
 import { timeWrites } from './parts/writes.mjs';
 
 const PARTS = {
-  check: timeCheck,
+  check: (bench) => (bench.gamePath ? timeGame : timeCheck)(bench),
   lsp: timeEditing,
   mcp: timeAgent,
+  questions: timeQuestions,
   writes: timeWrites,
   edits: weighEdits,
-  tenfold: timeTenfold,
+  growth: (bench) => (bench.gamePath ? timeGrowthOnGame : timeTenfold)(bench),
   editor: timeActivation,
 };
 
@@ -48,9 +51,11 @@ const flags = ['--rules', resolve(options.rules)];
 if (options.game) flags.push('--game', options.game);
 if (options.gamePath) flags.push('--game-path', resolve(options.gamePath));
 const hasYardstick = existsSync(options.yardstick);
-const measure = () => (hasYardstick ? yardstick(options.yardstick, mod) : NaN);
+const measured = options.gamePath ? [mod, options.gamePath] : [mod];
+const measure = () =>
+  hasYardstick ? measured.reduce((sum, root) => sum + yardstick(options.yardstick, root), 0) : NaN;
 const row = (what, figure) => console.log(`| ${what} | ${figure} |`);
-const bench = { ...options, mod, scratch, flags, row, measure };
+const bench = { ...options, mod, scratch, cache: join(scratch, 'cache'), flags, row, measure };
 
 try {
   console.log(`${cpus().length} × ${cpus()[0].model}, Node ${process.version}\n\n| What | Measured |\n|---|---|`);

@@ -1,17 +1,21 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { CLI, median, ms, percentile, timed } from './figures.mjs';
 import { eventsFile } from './language-server.mjs';
 
+const SLOW_STAT = resolve(import.meta.dirname, 'slow-stat.cjs');
+
 /** Serves the mod, and connects an MCP client. */
-export async function connectAgent({ mod, scratch, flags }) {
+export async function connectAgent({ mod, scratch, flags, cache, gamePath }, env = {}) {
   const storage = mkdtempSync(join(scratch, 'storage-'));
-  const child = spawn(process.execPath, [CLI, 'serve', mod, '--storage', storage, '--no-cache', ...flags], {
+  const caching = gamePath ? ['--cache', cache] : ['--no-cache'];
+  const child = spawn(process.execPath, [CLI, 'serve', mod, '--storage', storage, ...caching, ...flags], {
     stdio: 'ignore',
+    env: { ...process.env, ...env },
   });
   const manifestPath = join(storage, 'mcp/bridge-manifest.json');
   while (!existsSync(manifestPath)) await pause(5);
@@ -86,6 +90,15 @@ export async function timeAgent(bench) {
     'Whole-project `get_diagnostics` after a write, 95th percentile',
     ms(percentile(await afterWrite(() => diagnostics({ code: 'CW001' })), 0.95)),
   );
-  writeFileSync(file, text, 'latin1');
   await stop();
+
+  const slow = await connectAgent(bench, { NODE_OPTIONS: `-r ${JSON.stringify(SLOW_STAT)}` });
+  while (!(await slow.isReady())) await pause(50);
+  await pause(1000);
+  row(
+    "That file's `get_diagnostics` where a `stat` costs 28 µs more, median",
+    ms(median(await afterWrite(() => slow.call('get_diagnostics', { file })))),
+  );
+  writeFileSync(file, text, 'latin1');
+  await slow.stop();
 }

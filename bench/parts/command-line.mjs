@@ -7,7 +7,7 @@ const PEAK_PROBE = resolve(import.meta.dirname, 'peak-memory.cjs');
 
 export const yardstick = (script, mod) => JSON.parse(execFileSync(process.execPath, [script, mod])).ms;
 
-function run(args) {
+export function run(args) {
   const start = performance.now();
   const { status, stderr, output } = spawnSync(process.execPath, ['-r', PEAK_PROBE, ...args], {
     stdio: ['ignore', 'pipe', 'pipe', 'pipe'],
@@ -18,29 +18,29 @@ function run(args) {
 }
 
 /** The yardstick is taken between the runs, so that both see the same machine. */
-function series({ runs, measure }, once) {
+export function series({ runs, measure }, once) {
   const samples = Array.from({ length: runs }, () => ({ yardstick: measure(), ...once() }));
   const of = (key) => median(samples.map((sample) => sample[key]));
   return { time: of('time'), megabytes: of('megabytes'), yardstick: of('yardstick') };
 }
 
-const check = ({ flags }, mod, ...more) => run([CLI, 'check', mod, '--format', 'json', ...flags, ...more]);
+export const check = ({ flags }, mod, ...more) => run([CLI, 'check', mod, '--format', 'json', ...flags, ...more]);
+
+export function touchEvents(mod) {
+  writeFileSync(filesOf(mod, /(^|\/)events\/.*\.txt$/).at(-1).path, '\n', { flag: 'a' });
+}
 
 export function timeCheck(bench) {
-  const { mod, scratch, row } = bench;
+  const { mod, cache, row } = bench;
   const cold = series(bench, () => check(bench, mod, '--no-cache'));
   if (!Number.isNaN(cold.yardstick)) row('Yardstick', ms(cold.yardstick));
   row('Cold `check --no-cache`', inYardsticks(cold.time, cold.yardstick));
   row('Peak memory, cold', `${Math.round(cold.megabytes)} MB`);
-  const cached = () => check(bench, mod, '--cache', join(scratch, 'cache'));
+  const cached = () => check(bench, mod, '--cache', cache);
   cached();
   const warm = series(bench, cached);
   row('Warm `check`', inYardsticks(warm.time, warm.yardstick));
-  const [{ path }] = filesOf(mod, /(^|\/)events\/.*\.txt$/).slice(-1);
-  const edited = series(bench, () => {
-    writeFileSync(path, '\n', { flag: 'a' });
-    return cached();
-  });
+  const edited = series(bench, () => (touchEvents(mod), cached()));
   row('Warm `check` after one file changed', inYardsticks(edited.time, edited.yardstick));
 }
 
@@ -55,8 +55,9 @@ export function timePeer(bench) {
 
 const WORD = /[A-Za-z_][\w.-]*/g;
 
-/** Ten copies of every script and localisation file, with the names that the mod defines renamed in nine. */
-function tenfold({ mod, scratch, rules }) {
+const modTexts = new Map();
+
+function textsOf({ mod, rules }) {
   const files = filesOf(mod, /\.(txt|yml|csv|gfx|gui|asset|mod|json)$/).map(({ path }) => ({
     path: relative(mod, path),
     text: readFileSync(path, 'latin1'),
@@ -74,11 +75,19 @@ function tenfold({ mod, scratch, rules }) {
       (id) => id.length > 4 && !keywords.has(id.toLowerCase()) && !id.startsWith('l_') && id !== 'inline_script',
     ),
   );
-  const root = join(scratch, 'tenfold');
-  for (const { path, text } of files) {
+  return { files, ids };
+}
+
+/** Numbered copies of the script and localisation. In all but copy 0, files and the names that they define are renamed. */
+export function renamedCopies(bench, root, { copies, takes = () => true }) {
+  if (!modTexts.has(bench.mod)) modTexts.set(bench.mod, textsOf(bench));
+  const { files, ids } = modTexts.get(bench.mod);
+  for (const [index, { path, text }] of files.entries()) {
+    const isDescriptor = /^\.(metadata)?$/.test(dirname(path));
+    if (!isDescriptor && !takes(index)) continue;
     mkdirSync(join(root, dirname(path)), { recursive: true });
-    writeFileSync(join(root, path), text, 'latin1');
-    for (let copy = 1; copy < 10 && dirname(path) !== '.'; copy++) {
+    if (isDescriptor || copies.includes(0)) writeFileSync(join(root, path), text, 'latin1');
+    for (const copy of isDescriptor ? [] : copies.filter(Boolean)) {
       const renamed = text.replace(WORD, (word, at) =>
         ids.has(word) && !'/$@'.includes(text[at - 1] ?? ' ') ? `c${copy}_${word}` : word,
       );
@@ -91,7 +100,8 @@ function tenfold({ mod, scratch, rules }) {
 export function timeTenfold(bench) {
   const few = { ...bench, runs: Math.min(3, bench.runs), measure: () => NaN };
   const empty = series(few, () => run(['-e', '']));
-  const [one, ten] = [bench.mod, tenfold(bench)].map((mod) => series(few, () => check(bench, mod, '--no-cache')));
+  const tenfold = renamedCopies(bench, join(bench.scratch, 'tenfold'), { copies: [...Array(10).keys()] });
+  const [one, ten] = [bench.mod, tenfold].map((mod) => series(few, () => check(bench, mod, '--no-cache')));
   const growth = (key) => ((ten[key] - empty[key]) / (one[key] - empty[key])).toFixed(1);
   bench.row(
     'Ten times the mod',

@@ -28,3 +28,7 @@ export function filesOf(folder, pattern) {
   const paths = readdirSync(folder, { recursive: true }).filter((path) => pattern.test(path.replaceAll('\\', '/')));
   return paths.sort().map((path) => ({ path: join(folder, path), size: statSync(join(folder, path)).size }));
 }
+
+/** The path of the largest file of focuses or missions, if the mod has any. */
+export const largestTree = (mod) =>
+  filesOf(mod, /^(common\/national_focus|missions)\/.*\.txt$/).sort((a, b) => b.size - a.size)[0]?.path;

@@ -1,22 +1,18 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { readFileSync, rmSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
 import { createMessageConnection } from 'vscode-jsonrpc/node';
-import { CLI, filesOf, inYardsticks, median, ms, repeat, timed } from './figures.mjs';
+import { CLI, filesOf, inYardsticks, largestTree, median, ms, repeat, timed } from './figures.mjs';
 
 const HEAP_PROBE = resolve(import.meta.dirname, 'heap.cjs');
 
-async function start({ mod, flags, scratch }, nodeFlags = []) {
-  const child = spawn(
-    process.execPath,
-    [...nodeFlags, CLI, 'lsp', '--stdio', ...flags, '--cache', join(scratch, 'lsp-cache')],
-    {
-      stdio: ['pipe', 'pipe', 'inherit', 'ipc'],
-    },
-  );
+async function start({ mod, flags, scratch, cache }, nodeFlags = []) {
+  const child = spawn(process.execPath, [...nodeFlags, CLI, 'lsp', '--stdio', ...flags, '--cache', cache], {
+    stdio: ['pipe', 'pipe', 'inherit', 'ipc'],
+  });
   const connection = createMessageConnection(child.stdout, child.stdin);
   const waiting = new Map();
   const loaded = new Promise((done) => {
@@ -46,11 +42,14 @@ async function start({ mod, flags, scratch }, nodeFlags = []) {
     return {
       lines: text.split(/\r\n?|\n/),
       ask: (method, position) => connection.sendRequest(`textDocument/${method}`, { textDocument: { uri }, position }),
+      /** Resolves with the next diagnostics for which this holds. */
+      published: (holds) =>
+        new Promise((done) => waiting.set(uri, ({ diagnostics }) => holds(diagnostics) && done(diagnostics))),
       /** Replaces part of a line, and resolves when the diagnostics for that version are published. */
       edit: (line, character, length, insert) =>
         new Promise((done) => {
           const sent = ++version;
-          waiting.set(uri, (published) => published.version === sent && done());
+          waiting.set(uri, (published) => published.version === sent && done(published.diagnostics));
           const range = { start: { line, character }, end: { line, character: character + length } };
           void connection.sendNotification('textDocument/didChange', {
             textDocument: { uri, version },
@@ -65,7 +64,7 @@ async function start({ mod, flags, scratch }, nodeFlags = []) {
     await once(child, 'exit');
     connection.dispose();
   }
-  return { child, loaded, open, stop };
+  return { child, connection, loaded, open, stop };
 }
 
 /** The events file that is nearest to 1,000 lines. */
@@ -93,8 +92,57 @@ const typing =
     return i % 2 === 0 ? file.edit(line, key, 0, letter(i)) : file.edit(line, key, letter(i - 1).length, '');
   };
 
+/** Each request follows a keystroke, after a pause in which the processor cools down. */
+async function timePacedCompletion(file, places) {
+  const times = [];
+  for (let i = 0; i < 30; i++) {
+    await pause(300);
+    void typing(file, places)(i);
+    const { line, key } = places[(i >> 1) % places.length];
+    times.push(await timed(() => file.ask('completion', { line, character: key })));
+  }
+  return times;
+}
+
+async function timeHiding({ connection }, file) {
+  await file.edit(0, 0, 0, '} ');
+  const times = await repeat(10, (i) => {
+    const ignore = i % 2 === 0 ? ['CW001'] : [];
+    const settings = { cwtools: { errors: { ignore } } };
+    void connection.sendNotification('workspace/didChangeConfiguration', { settings });
+    return file.published((diagnostics) => diagnostics.some(({ code }) => code === 'CW001') === (ignore.length === 0));
+  });
+  await file.edit(0, 0, 2, '');
+  return times;
+}
+
+/** Saves a scope in a scripted effect and takes that back, by turns, so that its callers are looked at again. */
+async function timeFlowEdits(server, mod) {
+  const files = filesOf(mod, /common\/scripted_effects\/.*\.txt$/).filter(({ size }) => size > 2000);
+  if (files.length === 0) return undefined;
+  const file = server.open(files.sort((a, b) => a.size - b.size)[files.length >> 1].path);
+  const heads = file.lines.flatMap((text, line) => (/^\w+ *= *\{\s*$/.test(text) ? [{ line, key: text.length }] : []));
+  return repeat(
+    40,
+    typing(file, heads, () => ' save_scope_as = timed save_event_target_as = timed'),
+  );
+}
+
+async function timeRedrawing(server, mod, path) {
+  const file = server.open(path);
+  let knownPictures = [];
+  const type = typing(file, placesIn(file.lines));
+  return repeat(21, async (i) => {
+    if (i > 0) void type(i - 1);
+    const request = { folder: mod, name: 'drawing', params: { file: path, knownPictures } };
+    const { value } = await server.connection.sendRequest('cwtools/query', request);
+    knownPictures = [...knownPictures, ...Object.keys(value.pictures)];
+  });
+}
+
 export async function timeEditing(bench) {
   const { mod, row } = bench;
+  rmSync(bench.cache, { recursive: true, force: true });
   const server = await start(bench);
   const file = server.open(eventsFile(mod));
   let isLoading = true;
@@ -119,6 +167,14 @@ export async function timeEditing(bench) {
     features.push(median(await repeat(100, (i) => file.ask(method, at(i)))).toFixed(1));
   }
   row('Completion / hover / definition, median', `${features.join(' / ')} ms`);
+  row('Completion after a keystroke, 300 ms apart, median', ms(median(await timePacedCompletion(file, places))));
+  row('Hiding a code, median', ms(median(await timeHiding(server, file))));
+  const flow = await timeFlowEdits(server, mod);
+  if (flow) row('An edit to the scopes that a scripted effect saves, median', ms(median(flow)));
+  if (largestTree(mod)) {
+    const [first, ...later] = await timeRedrawing(server, mod, largestTree(mod));
+    row('The largest tree: opening, then redrawing after a keystroke', `${ms(first)}, ${ms(median(later))}`);
+  }
 
   const [largest] = filesOf(mod, /_l_english\.yml$/).sort((a, b) => b.size - a.size);
   if (largest) {

@@ -1,4 +1,5 @@
 import { execFileSync, spawnSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync, utimesSync, writeFileSync } from 'node:fs';
 import { createServer, type RequestListener } from 'node:http';
 import { connect } from 'node:net';
@@ -160,4 +161,19 @@ test.each(PROXY_SOURCES)('goes through the proxy of %s, written with the scheme 
   if (source === 'the environment') vi.stubEnv('HTTP_PROXY', proxy);
   await updateRules(remote, source === 'the editor' ? { proxy } : {});
   expect([text(), tunnels[0]]).toEqual(['first', target.host]);
+});
+
+test('rules that version 0.1.0 downloaded still serve, and need no new download', () => {
+  const address = 'https://github.com/cwtools/cwtools-hoi4-config/archive/master.tar.gz';
+  const store = `storage/rules/${createHash('sha256').update(address).digest('hex').slice(0, 12)}`;
+  const [snapshot, date] = ['9a62016b1a03971dAW2cyc', '2027-01-01T12:00:00.000Z'];
+  const home = tempFolder({
+    'mod/descriptor.mod': '',
+    [`${store}/current.json`]: JSON.stringify({ snapshot, date, etag: '"v1"', format: 1, nextCheck: Date.now() + 1e6 }),
+    [`${store}/${snapshot}/config/a.cwt`]: 'released',
+  });
+  const input = { folders: [join(home, 'mod')], storage: join(home, 'storage'), settings: { game: 'hoi4' } };
+  const [{ plan, rules, remote }] = planWorkspace(input).projects;
+  expect(readFileSync(join(plan.rulesFolder!, 'config/a.cwt'), 'utf8')).toBe('released');
+  expect([rules?.date, isDownloadDue(remote!)]).toEqual([date, false]);
 });
