@@ -46,7 +46,8 @@ const RULES = `types = {
   type[ideas] = { path = "game/common/ideas" }
   type[idea] = { path = "game/common/ideas" skip_root_key = { ideas any } }
 }
-single_alias[timing] = { days = int }
+enums = { enum[pace] = { slow fast } }
+single_alias[timing] = { days = int pace = enum[pace] }
 ideas = {
   enum[category] = {
     law = bool
@@ -75,7 +76,8 @@ test('the syntax and the examples of an idea show the blocks around it', () => {
     'rules/a.cwt': RULES,
     'game/common/ideas/a.txt': 'ideas = { country = { calm = { cost = 1 } } }',
   });
-  const syntax = 'ideas = { <any> = { <id> = { cost? = int|{ days = int } on_add = { <effects> } } } }';
+  const syntax =
+    'ideas = { <any> = { <id> = { cost? = int|{ days = int pace = slow|fast } on_add = { <effects> } } } }';
   for (const search of [{ name: 'idea' }, { path: 'common/ideas', name: 'idea' }])
     expect(engine.query('schema', { ...search, limit: 1 })).toMatchObject({ items: [{ name: 'idea', syntax }] });
   expect(engine.query('findExamples', { name: 'idea', limit: 1 })).toMatchObject([

@@ -48,6 +48,8 @@ test('uses, flags, texts, files and diagnostics', async () => {
     ['write', 'storm.1', 7],
     ['read', 'storm.1', 10],
   ]);
+  const { references } = await fixture.data('find_references', { name: 'storm_eye' });
+  expect(references.map(({ sets }: any) => sets)).toEqual([true, undefined]);
   expect(await rows("SELECT type, line FROM variables WHERE id = 'battered'")).toEqual([['planet_flag', 10]]);
   expect(await rows("SELECT text, line FROM texts WHERE language = 'french'")).toEqual([['Le dernier phare é', 2]]);
   expect(await rows('SELECT file, layer FROM files WHERE hidden')).toEqual([

@@ -22,6 +22,12 @@ const ECHOES = ['diff', 'keys', 'beforeHash', 'relativePath', 'filePath', 'mode'
 /** Of a failure: these repeat that it is one. */
 const OF_FAILURE = ['success', 'validationOk'];
 
+/** Beside a write's `added`, these would read as counts of texts. */
+const PLAINER = new Map([
+  ['addedCount', 'problemsAdded'],
+  ['removedCount', 'problemsFixed'],
+]);
+
 type Fields = Record<string, unknown>;
 
 const isFields = (value: unknown): value is Fields =>
@@ -55,5 +61,7 @@ function briefData(data: Fields, ok: boolean): Fields {
   const briefItem = (item: unknown): unknown =>
     isFields(item) ? keeping(item, (key, value) => !isConstant(key, value) && !isEmpty(value)) : item;
   for (const list of LISTS_OF_RECORDS) if (Array.isArray(kept[list])) kept[list] = kept[list].map(briefItem);
-  return kept;
+  return Object.fromEntries(
+    Object.entries(kept).map(([key, value]) => [(data.writeId && PLAINER.get(key)) || key, value]),
+  ) as Fields;
 }

@@ -84,7 +84,7 @@ export const NAVIGATION_TOOLS: readonly Tool[] = [
     group,
     cwtOnly: true,
     description:
-      'Every use in the mod of a name, or of the thing at a position, with the text of its line and the definition around it. Definitions come first. By name it also lists equal words that the rules cannot explain, with role "word". Arguments are 0-based; result lines are 1-based and columns 0-based.',
+      'Every use in the mod of a name, or of the thing at a position, with the text of its line and the definition around it. Definitions come first, and `sets` marks where a flag, variable or saved scope is set. By name it also lists equal words that the rules cannot explain, with role "word". Arguments are 0-based; result lines are 1-based and columns 0-based.',
     input: z.object({
       identifier: text('In any case. It wins over a position').optional(),
       typeName: TYPE_NAME,
@@ -96,7 +96,7 @@ export const NAVIGATION_TOOLS: readonly Tool[] = [
       const { kinds, definitionCount, wordCount, fileCount, topFiles, totalCount } = found;
       const { counts, items, more } = paged(context, found, { cursor });
       const parts = [
-        count(definitionCount, 'definition'),
+        ...(definitionCount === 0 && items.some(({ sets }) => sets) ? [] : [count(definitionCount, 'definition')]),
         count(totalCount - definitionCount - wordCount, 'reference'),
       ];
       const also =

@@ -25,8 +25,8 @@ function briefRule(rule: Answer<'findRules'>['items'][number]): Partial<typeof r
 
 /** The syntax says what the lists of keys would. A type without it is there to be asked about by name. */
 function briefEntity(entity: Answer<'schema'>['items'][number]): Partial<typeof entity> & { name: string } {
-  const { name, paths, localisation, usualLocalisation, syntax } = entity;
-  return { name, paths, localisation: syntax ? localisation : undefined, usualLocalisation, syntax };
+  const { name, paths, localisation, usualLocalisation, duplicates, syntax } = entity;
+  return { name, paths, localisation: syntax ? localisation : undefined, usualLocalisation, duplicates, syntax };
 }
 
 /** From the root of the layer that holds it. It need not exist. */
@@ -131,10 +131,11 @@ export const RULE_TOOLS: readonly Tool[] = [
         search,
         8000,
       );
+      const others = counts.totalCount > 1 ? ' For the syntax of another, give its name.' : '';
       const isAboutTypes = found.matches.every(({ matchedBy }) => /^(body|declaration) of/.test(matchedBy));
       const hasExcerpts = !context.isBrief || search.includeContent || !isAboutTypes || !found.items[0]?.syntax;
       return {
-        summary: `${count(counts.totalCount, 'type')}${items.length > 0 ? `: ${items.map(({ name }) => name).join(', ')}` : ''}.${more}`,
+        summary: `${count(counts.totalCount, 'type')}${items.length > 0 ? `: ${found.typeNames.slice(0, 20).join(', ')}` : ''}.${others}${more}`,
         status: 'ready',
         entityCount: counts.totalCount,
         ...counts,

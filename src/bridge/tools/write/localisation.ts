@@ -35,7 +35,7 @@ export const writeLocalisation = writeTool({
     'its BOM and header if missing. Other lines stay byte for byte. A key that another file of the mod has is refused, and so is a translation that loses a $variable$, [command] or markup of its source.',
   input: z.strictObject({
     filePath: pathArgument(
-      'Such as localisation/english/harvest_l_english.yml. Leave it out for keys that the mod has in any language: each goes where it belongs',
+      'Such as localisation/english/harvest_l_english.yml; localization/ since Imperator. Leave it out for keys that the mod has in any language: each goes where it belongs',
     ).optional(),
     language: language.describe("The file's header, such as l_english"),
     languages: z

@@ -1,8 +1,10 @@
 /** A few short, varied, real uses of a word: the game's first, since what it does is known to work. */
 import { groupBy, uniqueBy } from '../../base/collections';
 import { mix } from '../../base/hash';
+import type { Name } from '../../base/names';
 import { findDeclarations, loadedFiles } from '../../model/declarations';
 import { definitionFor, enclosingDefinition } from '../../model/definitions';
+import { referencesIn } from '../../model/references';
 import type { Project } from '../../resolve/project';
 import { ROOT, type Node, type Tree } from '../../syntax/tree';
 import type { Place, SourceFile } from '../../vfs/source-file';
@@ -29,7 +31,7 @@ export interface ExampleSearch {
 }
 
 /** Uses of one shape have the same keys inside, or the same sort of value. */
-type Candidate = Place & Shaped & { shape: string };
+type Candidate = Place & Shaped & { shape: string; namesDefinition?: boolean };
 
 const ENOUGH_FILES = 40;
 const MOST_CANDIDATES = 400;
@@ -123,16 +125,27 @@ function usesIn(project: Project, file: SourceFile, name: string): Candidate[] {
   if (![...new Set([name, name.toLowerCase()])].some((spelling) => bytes.includes(spelling))) return [];
   const tree = project.tree(file);
   const wanted = project.names.id(name);
+  const isDefined = (set: Name, id: Name): boolean =>
+    project.rules.typeOfSet.has(set) && project.index.has(set, project.names.fold(id));
+  const resolved = referencesIn(project, file, isDefined).map(({ start }) => start);
   return tree
     .descendants(ROOT)
     .filter((node) => tree.key(node) === wanted || tree.value(node) === wanted)
-    .map((node) => ({ file, start: tree.start(node), end: tree.end(node), ...shapeOf(tree, node) }));
+    .map((node) => ({
+      file,
+      start: tree.start(node),
+      end: tree.end(node),
+      ...shapeOf(tree, node),
+      namesDefinition: resolved.some((start) => tree.start(node) <= start && start < tree.end(node)),
+    }));
 }
 
 /** One of each shape before a second of any, the commonest shapes first. Long ones come last. */
 function varied(candidates: Candidate[]): Candidate[] {
   const length = ({ start, end }: Candidate): number => end - start;
-  const shortest = candidates.toSorted((a, b) => length(a) - length(b));
+  // Among values of one shape, the shortest may well be a slip that names nothing.
+  const isSure = (each: Candidate): number => Number(each.keys.length === 0 && each.namesDefinition === true);
+  const shortest = candidates.toSorted((a, b) => isSure(b) - isSure(a) || length(a) - length(b));
   const short = shortest.filter((each) => length(each) <= SHORT_BYTES && each.shape !== '{}');
   const shapes = [...groupBy(short, ({ shape }) => shape).values()].sort((a, b) => b.length - a.length);
   const dealt = shapes.flatMap((group) => group.map((candidate, turn) => ({ candidate, turn })));

@@ -7,7 +7,16 @@ import { enclosingDefinition } from '../../model/definitions';
 import { wordsLike, placesDefining, placesUsing } from '../../model/occurrences';
 import { symbolAtPosition, likeliestSymbols } from '../../model/position';
 import { referencesNamed } from '../../model/references';
-import { isNavigable, kindOf, symbolSet, type Occurrence, type SymbolId, placeKey } from '../../model/symbol';
+import {
+  isNavigable,
+  kindOf,
+  symbolKey,
+  symbolSet,
+  type Occurrence,
+  type SymbolId,
+  placeKey,
+} from '../../model/symbol';
+import { usesIn } from '../../model/uses';
 import type { Project } from '../../resolve/project';
 import { distinct } from '../editor/navigation';
 import {
@@ -181,7 +190,7 @@ export function findDefinitions(project: Project, target: Target): DefinitionHit
   return hits.length > 0 ? hits : notDefined(project, found.word, found.symbols);
 }
 
-export interface Uses extends Listing<Hit & { role: 'definition' | 'reference' | 'word' }> {
+export interface Uses extends Listing<Hit & { role: 'definition' | 'reference' | 'word'; sets?: true }> {
   identifier: string;
   kinds: string[];
   /** What else has this name, and was left out. */
@@ -219,6 +228,18 @@ export function findUses(project: Project, target: Target & Paging): Uses | Miss
   const unexplained = words.filter((place) => !explained.has(placeKey(place)));
   const all = uniqueBy([...definitions, ...uses.sort(byPlace), ...unexplained.sort(byPlace)], placeKey);
   if (all.length === 0 && symbols.length === 0) return notDefined(project, word, symbols);
+  const values = new Set(symbols.filter((symbol) => !isScripted(symbol)).map((symbol) => symbolKey(project, symbol)));
+  const isSetThere = ({ file, start, end }: Occurrence): boolean => {
+    const container = values.size > 0 ? enclosingDefinition(project, file, start) : undefined;
+    return (container ? usesIn(project, container) : []).some(
+      (use) =>
+        use.role === 'write' &&
+        values.has(symbolKey(project, use)) &&
+        use.statement !== undefined &&
+        use.start < end &&
+        start < use.statement.span.end,
+    );
+  };
   const files = tally(all, ({ file }) => file.absolute);
   return {
     identifier: word,
@@ -233,6 +254,7 @@ export function findUses(project: Project, target: Target & Paging): Uses | Miss
         ? { file: place.file.absolute, line: 1, column: 0, text: '' }
         : hitAt(project, place)),
       role: defining.has(placeKey(place)) ? 'definition' : referring.has(placeKey(place)) ? 'reference' : 'word',
+      sets: isSetThere(place) || undefined,
     })),
   };
 }

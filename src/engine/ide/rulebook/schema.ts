@@ -33,6 +33,8 @@ export interface SchemaEntity extends TypeFacts {
   localisation: string[];
   /** Of the first type only: further keys that most of its definitions have. */
   usualLocalisation?: string[];
+  /** Of the first type only: what the game does when two files define one id. */
+  duplicates?: string;
   schemaKeys: string[];
   requiredKeys: string[];
   /** Of the first type only: the blocks around a definition, and its fields with their values. */
@@ -94,13 +96,26 @@ function ruleOf({ rules }: Project, type: TypeDefinition): Rule | undefined {
   return blocksIn(around).find((rule) => rule.key.set === type.set || fits(type.keyFilter, rule));
 }
 
+const MOST_SPELT = 10;
+
+/** A short list of values spares a look-up, above all when it was learned and so has no telling name. */
+function withEnumsSpelt({ rules, names }: Project, syntax: string): string {
+  return syntax.replace(/(?<== |\|)enum\[\w+\](?=[ |])/g, (label) => {
+    const [set] = rules.sets.labelled([label.toLowerCase()]);
+    const members = set && !set.fromScript && set.templates.length === 0 ? [...set.fixed] : [];
+    return members.length > 0 && members.length <= MOST_SPELT
+      ? members.map((name) => names.text(name)).join('|')
+      : label;
+  });
+}
+
 /** As a file has it, such as `ideas = { <any> = { <id> = { … } } }`. */
 function definitionSyntax(project: Project, type: TypeDefinition, { body }: Rule): string {
   const keysOf = (filters: (KeyFilter | undefined)[], otherwise: string): string => {
     const keys = filters.flatMap((filter) => (filter && !filter.negated ? filter.keys : []));
     return [...new Set(keys)].map((key) => project.names.text(key)).join('|') || otherwise;
   };
-  const fields = clip(blockSyntax(project, body, SYNTAX_ROOM, true), MOST_SYNTAX);
+  const fields = clip(withEnumsSpelt(project, blockSyntax(project, body, SYNTAX_ROOM, true)), MOST_SYNTAX);
   if (type.perFile) return fields;
   const filters = [type.keyFilter, ...type.subtypes.map(({ keyFilter }) => keyFilter)];
   const key = type.nameField === NO_NAME ? keysOf([type.keyFilter], '<id>') : keysOf(filters, type.name);
@@ -127,6 +142,9 @@ function entityOf(project: Project, type: TypeDefinition, withSyntax: boolean): 
     ...typeFacts(project, type),
     localisation,
     usualLocalisation: withSyntax ? usualTexts(project, type).filter((key) => !localisation.includes(key)) : undefined,
+    duplicates: withSyntax
+      ? clip(modeInfo(project, overrideModeOf(project, type.paths.folders[0] ?? '').code).description, 300)
+      : undefined,
     schemaKeys: [...new Set([...rulesIn(body).map(keyOf), ...(body?.groups.map(({ name }) => `<${name}s>`) ?? [])])],
     requiredKeys: body?.limits.filter(({ min }) => min > 0).map(({ rule }) => keyOf(rule)) ?? [],
     syntax: withSyntax && rule ? definitionSyntax(project, type, rule) : undefined,
@@ -157,7 +175,7 @@ function claimants(project: Project, path: string): TypeDefinition[] {
 export function schema(
   project: Project,
   request: SchemaSearch,
-): (Listing<SchemaEntity> & { matches: SchemaMatch[]; rulesRoots: string[] }) | Miss {
+): (Listing<SchemaEntity> & { matches: SchemaMatch[]; rulesRoots: string[]; typeNames: string[] }) | Miss {
   const { rules, plan } = project;
   const path = normalisePath(request.path ?? '');
   const name = request.name?.trim().toLowerCase() ?? '';
@@ -232,6 +250,7 @@ export function schema(
   return {
     totalCount: page.totalCount,
     items: page.items.map((type, index) => entityOf(project, type, index === 0)),
+    typeNames: (types.length > 0 ? types : page.items).map((type) => type.name),
     matches,
     rulesRoots: plan.rulesFolder ? [plan.rulesFolder] : [],
   };

@@ -29,7 +29,10 @@ function bodyOf(project: Project, block: Block | undefined, rooms: number[], isD
   const keyOf = ({ shape, key }: Rule): string => (shape <= Kind.Block ? key.text : '');
   const valueOf = (rule: Rule): string => (isLeaf(rule) ? rule.value.text : innerBody(project, rule.body, rooms));
   const fields = Array.from(groupBy(shownRules(block, isDefinition), keyOf), ([key, overloads]) => {
-    const values = [...new Set(overloads.map(valueOf))].join('|');
+    const forms = [...new Set(overloads.map(valueOf))];
+    // Every number in some games may be a formula or a range, and spelling out the range each time fills the answer.
+    const isRange = (form: string): boolean => form.startsWith('{') && !/=|s>/.test(form);
+    const values = forms.filter((form) => !forms.includes('{ <formulas> }') || !isRange(form)).join('|');
     return key === '' ? values + countMark(overloads) : `${key}${countMark(overloads)} = ${values}`;
   });
   const sections = block.sections.map(
