@@ -31,6 +31,8 @@ export class PreviewPanel extends DrawingPanel {
   protected readonly settleMs = 10;
   private shown?: Pick<Drawing, 'id' | 'kind'>;
   private view = 0;
+  /** The first drawing is made while the page loads. */
+  private early?: Promise<Drawing | Miss | undefined>;
 
   constructor(
     session: Session,
@@ -39,6 +41,7 @@ export class PreviewPanel extends DrawingPanel {
     onClose: () => void,
   ) {
     super(session, 'cwtoolsBridge.preview', l10n.t('Preview: {0}', basename(request.file)), onClose);
+    this.early = this.ask<Drawing>('drawing', {}).catch(() => undefined);
     this.listen(
       workspace.onDidChangeTextDocument(
         ({ document }) => document.uri.scheme === 'file' && this.panel.visible && this.redraw(this.settleMs),
@@ -53,7 +56,11 @@ export class PreviewPanel extends DrawingPanel {
 
   protected async draw(): Promise<Scene> {
     const asked = this.request.id;
-    let answer = await this.ask<Drawing>('drawing', {});
+    const early = await this.early;
+    this.early = undefined;
+    // The text may have changed since.
+    if (early) this.redraw();
+    let answer = early ?? (await this.ask<Drawing>('drawing', {}));
     // Its id may just have been edited.
     if ('miss' in answer) answer = await this.ask<Drawing>('drawing', { id: undefined });
     if ('miss' in answer)

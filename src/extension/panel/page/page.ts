@@ -84,12 +84,25 @@ function numbered(attribute: string): Element[] {
   return found;
 }
 
+/** Gives `shown` the content of `fresh`. What is alike stays, since laying out a large tree's text takes long. */
+function patch(shown: Element, fresh: Element): void {
+  const [olds, news] = [[...shown.children], [...fresh.children]];
+  if (olds.length !== news.length || news.length === 0) return shown.replaceChildren(...fresh.childNodes);
+  olds.forEach((old, index) => {
+    if (old.isEqualNode(news[index])) return;
+    if (old.cloneNode().isEqualNode(news[index].cloneNode())) patch(old, news[index]);
+    else old.replaceWith(news[index]);
+  });
+}
+
 function showMarkup(next: PageDrawing): void {
   for (const image of [...pictures.children]) if (!(image.id.replace('picture-', '') in next.pictures)) image.remove();
   pictures.insertAdjacentHTML('beforeend', Object.values(next.pictures).join(''));
   // Most keystrokes change nothing that is drawn.
   if (next.markup === drawing?.markup) return groups.forEach((group) => group.removeAttribute('transform'));
-  view.innerHTML = next.markup;
+  const fresh = view.cloneNode() as Element;
+  fresh.innerHTML = next.markup;
+  patch(view, fresh);
   [groups, lines] = [numbered('data-item'), numbered('data-link')];
   minimap.show(next.bounds, next.items);
 }
