@@ -18,13 +18,13 @@ export interface PageItem extends Box {
 }
 
 /** A line between two items that can be clicked. The markup has a `<g data-link>` with its index. */
-export interface PageLink {
+interface PageLink {
   id: string;
   from: string;
   to: string;
 }
 
-export interface PageButton {
+interface PageButton {
   id: string;
   label: string;
   title?: string;
