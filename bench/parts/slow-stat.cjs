@@ -1,5 +1,5 @@
 // Makes each look at a file cost what it is reported to cost on Windows.
-const fs = require('node:fs');
+const fs = process.getBuiltinModule('node:fs');
 
 const COST_MS = 0.028;
 const { statSync } = fs;

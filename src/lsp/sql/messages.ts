@@ -13,7 +13,7 @@ export interface WorkerData {
 export type WholeTable = 'diagnostics' | 'types';
 
 export type Question =
-  | { ask: 'changes'; tables: StoredTable[] }
+  | { ask: 'changes'; tables: StoredTable[]; withMedia: boolean }
   | { ask: 'details'; detail: Detail; table: StoredTable; file: number }
   | { ask: WholeTable };
 

@@ -25,13 +25,14 @@ function ask<T>(question: Question): T {
   return receiveMessageOnPort(answers)?.message as T;
 }
 
-/** What the running query has been told of each file. */
+/** What queries have been told of each file since the last change to any. */
 class Details {
   /** A file was edited while the query ran, so its details no longer fit its stored rows. */
   isOutdated = false;
   private readonly known = new Map<string, Row[]>();
   private values = 0;
-  private readonly wholeTables: Partial<Record<WholeTable, string>> = {};
+  /** For one query alone, since these can change while no file does. */
+  wholeTables: Partial<Record<WholeTable, string>> = {};
 
   of(detail: Detail, file: number): Row[] {
     const key = `${detail} ${file}`;
@@ -72,8 +73,10 @@ async function open(): Promise<Database> {
 
 function refresh(database: Database, sql: string): void {
   const tables = tablesNeededBy(sql);
+  const withMedia = /files/i.test(sql);
   database.run('PRAGMA query_only = OFF; BEGIN');
-  for (let batch: ReplacedRows[]; (batch = ask({ ask: 'changes', tables })).length > 0;) {
+  for (let batch: ReplacedRows[]; (batch = ask({ ask: 'changes', tables, withMedia })).length > 0;) {
+    details = new Details();
     for (const table of tables) {
       const columns = STORED_COLUMNS[table].map((_, i) => `value ->> ${i}`).join();
       const remove = database.prepare(`DELETE FROM stored_${table} WHERE file = ?`);
@@ -122,7 +125,8 @@ function answer(database: Database, query: SqlQuery): SqlOutcome {
       const message = `${error instanceof Error ? error.message : String(error)}.`;
       if (!details.isOutdated) return { failed: 'sql_error', message };
     } finally {
-      details = new Details();
+      if (details.isOutdated) details = new Details();
+      else details.wholeTables = {};
     }
   }
   return { failed: 'conflict', message: 'The mod kept changing while the query ran. Ask again.' };

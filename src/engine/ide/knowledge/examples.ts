@@ -42,7 +42,7 @@ const EMPTY_BLOCK = /\n\s*\w+\s*=\s*\{\s*\}(?=\n)/g;
 export function findExamples(project: Project, { name, type, limit }: ExampleSearch): Example[] | Miss {
   const within = type === undefined ? undefined : typeNamed(project, type);
   if (within && isMiss(within)) return within;
-  const files = filesToSample(project).filter(
+  const files = filesToSample(project, name).filter(
     (file) => !within || project.claims(project.rules.typeClaims, file).some(({ owner }) => owner === within.type),
   );
   const asType = within || isCommand(project, name) ? undefined : typeNamed(project, name);
@@ -76,9 +76,13 @@ const commandNames = (project: Project): string[] =>
 const isCommand = (project: Project, name: string): boolean => commandNames(project).includes(name.toLowerCase());
 
 /** The lowest layer first. Within one, a fixed shuffle, so that the sample is not all from one folder. */
-function filesToSample(project: Project): SourceFile[] {
+function filesToSample(project: Project, name: string): SourceFile[] {
+  // The uses of a scripted effect or trigger are on record, so no other file need be read.
+  const id = project.names.id(name);
+  const isCallable = project.rules.callables.some((set) => project.has(set.id, id));
+  const callers = isCallable ? project.referrers(id).filter(({ kind, visible }) => kind === 'script' && visible) : [];
   const shuffled = (file: SourceFile): number => Buffer.from(file.key).reduce((hash, byte) => mix(hash, byte), 1);
-  return loadedFiles(project)
+  return (callers.length > 0 ? callers : loadedFiles(project))
     .map((file) => ({ file, order: shuffled(file) }))
     .sort((a, b) => a.file.rank - b.file.rank || a.order - b.order)
     .map(({ file }) => file);

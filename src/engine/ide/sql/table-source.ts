@@ -35,15 +35,15 @@ export class TableSource {
   ) {}
 
   /** Some of what has changed since it was last given. Empty once the tables are current. */
-  changes(tables: readonly StoredTable[]): ReplacedRows[] {
+  changes(tables: readonly StoredTable[], withMedia: boolean = true): ReplacedRows[] {
+    if (withMedia) this.project.workspace.withMedia();
     const rest = this.cursor > 0 ? this.batch(tables) : [];
     // Files that were passed earlier may have changed since.
     return rest.length > 0 ? rest : this.batch(tables);
   }
 
   private batch(tables: readonly StoredTable[]): ReplacedRows[] {
-    const { workspace } = this.project;
-    const files = tables.includes('files') ? workspace.withMedia() : workspace.files;
+    const { files } = this.project.workspace;
     const replaced: ReplacedRows[] = [];
     for (let size = 0; this.cursor < files.length; this.cursor++) {
       if (size >= BATCH_ROWS) return replaced;
