@@ -1,7 +1,9 @@
 import { spawnSync } from 'node:child_process';
+import { on } from 'node:events';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { MessageChannel, Worker } from 'node:worker_threads';
+import { expect, onTestFinished, test } from 'vitest';
 import { SQL_TABLES } from '../../src/bridge/knowledge/sql';
 import { CLI, EXAMPLE_MOD, EXAMPLE_RULES, exampleMod, served } from '../support/bridge';
 import { BOM, writeFiles } from '../support/files';
@@ -166,6 +168,24 @@ test('unsaved edits count, until the file is closed', async () => {
   expect(await titles()).toEqual([['typed', 2]]);
   await editor.close(EVENTS);
   expect(await titles()).toEqual(saved);
+});
+
+test('the worker sleeps on when it is woken before its answer is there', async () => {
+  const { port1, port2 } = new MessageChannel();
+  const answered = new Int32Array(new SharedArrayBuffer(4));
+  const workerData = { answers: port2, answered };
+  const worker = new Worker(join(CLI, '../sql-worker.cjs'), { workerData, transferList: [port2] });
+  onTestFinished(async () => void (await worker.terminate()));
+  worker.postMessage({ sql: 'SELECT 1', limit: 1 });
+  for await (const [said] of on(worker, 'message')) {
+    if (said.outcome) return expect(said.outcome.rows).toEqual([[1]]);
+    if (!said.ask) continue;
+    // The second wake-up finds it asleep only if it has outlasted the first.
+    for (let i = 0; i < 2; i++) await expect.poll(() => Atomics.notify(answered, 0), { timeout: 30_000 }).toBe(1);
+    port1.postMessage([]);
+    Atomics.store(answered, 0, 1);
+    Atomics.notify(answered, 0);
+  }
 });
 
 test('the command prints text or JSON, and exits with 2 on an error', () => {

@@ -21,7 +21,8 @@ const tell = (message: WorkerMessage): void => parentPort!.postMessage(message);
 function ask<T>(question: Question): T {
   Atomics.store(answered, 0, 0);
   tell(question);
-  Atomics.wait(answered, 0, 0);
+  // The wake-up for the previous answer may come late, when that answer was seen without sleeping.
+  while (Atomics.load(answered, 0) === 0) Atomics.wait(answered, 0, 0);
   return receiveMessageOnPort(answers)?.message as T;
 }
 
