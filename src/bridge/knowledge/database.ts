@@ -34,8 +34,8 @@ const CONTENTS = {
     SELECT file, from_type, from_id, type, id, line,
       EXISTS (SELECT 1 FROM definitions d WHERE d.type = r.type AND d.id = r.id) AS resolved
     FROM refs r WHERE layer = 'mod' AND type IN (SELECT type FROM types)
-      -- A set of flags may have a type's name.
-      AND (resolved OR NOT EXISTS (SELECT 1 FROM variables v WHERE v.type = r.type AND v.id = r.id))`,
+      -- A set of flags or an enum may have a type's name.
+      AND (resolved OR type NOT IN (SELECT type FROM variables UNION SELECT type FROM enums))`,
 };
 
 const SECONDS = 300;
