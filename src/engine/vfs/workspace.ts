@@ -1,4 +1,4 @@
-import { resolve, sep } from 'node:path';
+import { dirname, resolve, sep } from 'node:path';
 import { confinementOf, leadsOutside } from '../setup/reach';
 import type { Game } from '../setup/game';
 import type { Layer, ProjectPlan } from '../base/types';
@@ -110,7 +110,10 @@ export class Workspace {
 
   *scan(): Generator<void> {
     const ofGame = this.layers.filter(({ layer }) => layer.origin === 'vanilla');
-    for (const { folder } of ofGame) yield* folder.update();
+    for (const each of ofGame) {
+      yield* each.folder.update();
+      this.listZipped(each);
+    }
     for (const { path, names } of this.gameMedia.close()) {
       const folder = this.contentKey({ key: path.toLowerCase() });
       for (const [extension, count] of tally(names, (name) => name.slice(name.lastIndexOf('.'))))
@@ -120,6 +123,16 @@ export class Workspace {
       this.addMedia([...this.gameMedia.take(`${path}/`), ...this.gameMedia.takeAround(path)]);
     for (const { folder } of this.layers.filter((each) => !ofGame.includes(each))) yield* folder.update();
     this.gameCopy.takeChange();
+  }
+
+  private listZipped(each: LayerFiles): void {
+    const rank = this.layers.indexOf(each);
+    for (const [absolute, { path }] of each.zipped?.entries ?? []) {
+      const nameStart = path.lastIndexOf('/') + 1;
+      const folder = { absolute: dirname(absolute), path: path.slice(0, nameStart) };
+      if (isMedia(path)) this.gameMedia.add(rank, folder, path.slice(nameStart));
+      else this.noteAppeared(absolute, path, rank, false);
+    }
   }
 
   /** {@link files} has the game's art and sound only from the folders that were asked about. This adds the rest. */
