@@ -65,7 +65,7 @@ function resolveScript(project: Project, script: Script): Resolved | undefined {
   if (project.isInlineScript(file) || (tree.isEmpty && instances.length === 0)) return undefined;
   const matcher = project.matcher(Phase.Check);
   matcher.references.length = 0;
-  const walker = new Walker(project, script, matcher, { record: hasFlow(script) });
+  const walker = new Walker(project, script, matcher, { record: hasFlow(script), skipsNumbers: true });
   for (let i = 0; i < instances.length; i++) walker.instance(instances[i]);
   const direct = matcher.references.cut();
   matcher.references.pushAll(direct);

@@ -65,7 +65,7 @@ export class Evidence {
     const isChain = (word: Name): boolean =>
       project.words.is(word, Trait.Chained) && !project.words.is(word, Trait.Number);
     const matcher = project.matcher(Phase.Check);
-    const walker = new Walker(project, script, matcher, { record: true, enters });
+    const walker = new Walker(project, script, matcher, { record: true, skipsNumbers: true, enters });
     const visits = walker.visits as Visit[];
     const savedScopes = project.rules.sets.get('value', 'event_target').id;
     for (const instance of instances) {
@@ -94,9 +94,9 @@ export class Evidence {
           ? !('limits' in reason)
           : isChain(tree.key(node)) || isChain(tree.value(node));
         if (mayHideMore && reason.kind !== 'unsetVariable') unsettled.push(node);
-        const sample = { script, node, scope: place?.visit.context.current ?? ANY_SCOPE };
-        if (place && !namesDefinition(tree, node, at, place.visit))
-          this.misfits.push({ ...sample, at, reason, visit: place.visit, around: place.outer });
+        if (!place || namesDefinition(tree, node, at, place.visit)) continue;
+        const { visit, outer: around } = place;
+        this.misfits.push({ script, node, scope: visit.context.current, at, reason, visit, around });
       }
     }
     return unsettled;

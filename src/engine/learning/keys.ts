@@ -25,12 +25,13 @@ const FIELD_OF_SCRIPT =
 /** So many keys of one pattern, such as `has_relation_<relation>`, are taken to stand for all of that pattern. */
 const MIN_OF_PATTERN = 4;
 
-export function learnKeys(lesson: Lesson, misfits: readonly Misfit[]): void {
+export function* learnKeys(lesson: Lesson, misfits: readonly Misfit[]): Generator<void> {
   const { project, shapes, writer } = lesson;
   const usable = misfits.filter((misfit) => lesson.pathAround(misfit) !== undefined && isLiteral(project, misfit));
   const aliases = new Map<string, Map<Name, Misfit[]>>(GROUPS.map((group) => [group, new Map()]));
   const fields: Misfit[] = [];
   for (const [, ofKey] of groupBy(usable, keyOfSample)) {
+    yield;
     if (isSlip(project, ofKey)) continue;
     for (const [group, uses] of groupBy(ofKey, (misfit) => groupFor(project, misfit))) {
       if (group !== undefined && isAlias(lesson, uses)) aliases.get(group)?.set(keyOfSample(uses[0]), uses);
@@ -38,12 +39,15 @@ export function learnKeys(lesson: Lesson, misfits: readonly Misfit[]): void {
     }
   }
   for (const [group, byKey] of aliases) {
+    yield;
     for (const [key, uses] of withPatterns(lesson, byKey)) {
+      yield;
       const scope = group === 'modifier' ? undefined : scopesOf(project, uses);
       writer.add('', shapes.rules(`alias[${group}:${key}]`, key, uses, { scope }));
     }
   }
   for (const [path, uses] of groupBy(fields, (misfit) => lesson.pathAround(misfit) as string)) {
+    yield;
     const { rule, body } = (uses[0].around as Around).visit as Required<Visit>;
     // Such a rule serves every link, so a field there would be allowed almost anywhere.
     if (isKeyedByChain(rule) && body.groups.length > 0) continue;

@@ -33,11 +33,11 @@ export type Reopen = (learned: string, earlier: Project) => Generator<void, Proj
 export function* learnRules(project: Project, reopen: Reopen, progress: Progress): Generator<void, string> {
   const memory = new LearnerMemory();
   const learned = new Set<string>();
-  const keep = (writer: RuleWriter): boolean => {
+  function* keep(writer: RuleWriter): Generator<void, boolean> {
     const { size } = learned;
-    for (const text of writer.write()) learned.add(text);
+    for (const text of yield* writer.write()) learned.add(text);
     return learned.size > size;
-  };
+  }
   const files = project.workspace.files.filter((file) => file.visible && project.loads(file)).sort(inPathOrder);
   const teachers: SourceFile[] = [];
   progress.total = 3 * files.length;
@@ -45,9 +45,10 @@ export function* learnRules(project: Project, reopen: Reopen, progress: Progress
     if (teaches(project, file)) teachers.push(file);
     yield void progress.done++;
   }
+  for (const file of teachers) yield void project.instances(file);
   const folders = new RuleWriter(project, memory.setNames);
   learnFolders(project, teachers, folders);
-  if (keep(folders)) project = yield* reopen([...learned].join(''), project);
+  if (yield* keep(folders)) project = yield* reopen([...learned].join(''), project);
 
   const facts = new FactList();
   for (const file of files) {
@@ -57,8 +58,8 @@ export function* learnRules(project: Project, reopen: Reopen, progress: Progress
   }
   const collected = new Map<SourceFile, Int32Array>();
   let unsettled = new Map<SourceFile, Node[] | undefined>(teachers.map((file) => [file, undefined]));
-  for (let round = 0; round < MAX_ROUNDS; round++) {
-    if (round > 0) project = yield* reopen([...learned].join(''), project);
+  /** A function of its own, so that one round's evidence is gone before the next gathers any. */
+  function* learnMore(round: number): Generator<void, boolean> {
     for (const file of round === 0 ? files : unsettled.keys()) {
       collect(project, file, facts);
       const before = collected.get(file) ?? NO_INTS;
@@ -75,13 +76,15 @@ export function* learnRules(project: Project, reopen: Reopen, progress: Progress
     }
     const lesson = new Lesson(project, evidence, memory);
     yield* draw(lesson, evidence);
-    learnUsualNames(lesson);
+    yield* learnUsualNames(lesson);
     for (const name of evidence.savedScopes) memory.savedScopes.add(name);
-    if (!keep(lesson.writer)) break;
+    return yield* keep(lesson.writer);
   }
+  for (let round = 0; (yield* learnMore(round)) && ++round < MAX_ROUNDS;)
+    project = yield* reopen([...learned].join(''), project);
   const last = new RuleWriter(project, memory.setNames);
   learnProvidedScopes(project, memory.savedScopes, last);
-  keep(last);
+  yield* keep(last);
   return [...learned].join('');
 }
 
@@ -96,15 +99,17 @@ function teaches(project: Project, file: SourceFile): boolean {
 function* draw(lesson: Lesson, { misfits, undescribed }: Evidence): Generator<void> {
   for (const [{ name }, samples] of undescribed)
     yield lesson.writer.add('', lesson.shapes.rules(name, name, samples, {}));
-  const byKind = groupBy(learnLinks(lesson, misfits), ({ reason, visit, script, node }) => {
+  const byKind = groupBy(yield* learnLinks(lesson, misfits), ({ reason, visit, script, node }) => {
     const isWrongItem = reason.kind === 'unexpected' && script.tree.kind(node) === Kind.BareValue;
     return isWrongItem && visit.block?.bareValues.length ? learnValues : LEARNERS[reason.kind];
   });
   for (const learn of [learnKeys, learnValues, learnCounts, learnScopes, learnAllowedForms])
-    yield learn(lesson, byKind.get(learn) ?? []);
+    yield* learn(lesson, byKind.get(learn) ?? []);
 }
 
-const LEARNERS: Partial<Record<Misfit['reason']['kind'], (lesson: Lesson, misfits: readonly Misfit[]) => void>> = {
+const LEARNERS: Partial<
+  Record<Misfit['reason']['kind'], (lesson: Lesson, misfits: readonly Misfit[]) => Generator<void>>
+> = {
   unexpected: learnKeys,
   undescribed: learnKeys,
   otherSubtype: learnKeys,

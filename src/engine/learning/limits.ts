@@ -22,12 +22,13 @@ const WRONG_TYPE = 0.95;
 const WRONG_BLOCK = 0.1;
 const USUAL_FORM_FILES = 10;
 
-export function learnValues(lesson: Lesson, misfits: readonly Misfit[]): void {
+export function* learnValues(lesson: Lesson, misfits: readonly Misfit[]): Generator<void> {
   const { scopes } = lesson.project.rules;
   const ruleOf = (misfit: Misfit): Rule | undefined =>
     kindOfSample(misfit) === Kind.BareValue ? misfit.visit.block?.bareValues[0] : misfit.visit.rule;
   const ofValues = misfits.filter(({ at }) => at === 'value');
   for (const [rule, uses] of groupBy(ofValues, ruleOf)) {
+    yield;
     if (!rule || isKeyedByChain(rule)) continue;
     const scope = rule.scopes && `{ ${rule.scopes.map((each) => scopes.name(each)).join(' ')} }`;
     const cardinality = rule.min === 1 && rule.max === 1 ? undefined : cardinalityOf(0, rule.max);
@@ -107,11 +108,12 @@ function isMedia({ rules }: Project, { set }: Field): boolean {
   return /^(sound|music|interface|gfx)/.test((set && rules.typeOfSet.get(set.id))?.paths.folders[0] ?? '');
 }
 
-export function learnCounts(lesson: Lesson, misfits: readonly Misfit[]): void {
+export function* learnCounts(lesson: Lesson, misfits: readonly Misfit[]): Generator<void> {
   const cases = misfits.flatMap((misfit) =>
     'limits' in misfit.reason ? misfit.reason.limits.map((limit) => ({ misfit, limit })) : [],
   );
   for (const [rule, found] of groupBy(cases, ({ limit }) => limit.rule)) {
+    yield;
     const [few, many] = partition(found, ({ misfit }) => misfit.reason.kind === 'tooFew');
     const { min, max } = found[0].limit;
     const owner = found[0].misfit.visit.rule;
@@ -126,18 +128,20 @@ export function learnCounts(lesson: Lesson, misfits: readonly Misfit[]): void {
 }
 
 /** Rules for a newer version call forms outdated that this one uses throughout. Their advice stays, as an information. */
-export function learnAllowedForms(lesson: Lesson, misfits: readonly Misfit[]): void {
+export function* learnAllowedForms(lesson: Lesson, misfits: readonly Misfit[]): Generator<void> {
   for (const [rule, uses] of groupBy(misfits, ({ visit }) => visit.rule)) {
+    yield;
     if (rule?.severity === 'warning' && fileCount(uses) >= USUAL_FORM_FILES)
       lesson.addBeside(rule, uses[0], { value: 'as_before', options: { severity: 'info' }, example: uses[0] });
   }
 }
 
 /** Either the statement works in more scopes than the rules say, or the block around it is in another one. */
-export function learnScopes(lesson: Lesson, misfits: readonly Misfit[]): void {
+export function* learnScopes(lesson: Lesson, misfits: readonly Misfit[]): Generator<void> {
   const { scopes } = lesson.project.rules;
   const unexplained: Misfit[] = [];
   for (const [rule, uses] of groupBy(misfits, (misfit) => scopeSetter(misfit)?.rule)) {
+    yield;
     const blocks = new Set(uses.map(scopeSetter)).size;
     const share = rule ? blocks / lesson.usesOf(rule) : 0;
     const isWrong = new Set(uses.map(keyOfSample)).size > 1 ? share >= WRONG_BLOCK : share >= WRONG_RULE;
@@ -150,6 +154,7 @@ export function learnScopes(lesson: Lesson, misfits: readonly Misfit[]): void {
   const subjectOf = ({ reason, visit }: Misfit): Link | Rule | undefined =>
     reason.kind === 'misplacedLink' ? reason.step.links[0] : visit.rule;
   for (const [subject, all] of groupBy(unexplained, subjectOf)) {
+    yield;
     for (const [scope, uses] of groupBy(all, ({ reason }) => ('scope' in reason ? reason.scope : ANY_SCOPE))) {
       if (!subject || uses.length < 2) continue;
       const [example] = uses;

@@ -27,12 +27,13 @@ interface LinkUse {
 }
 
 /** Returns the misfits that are not about a link. */
-export function learnLinks(lesson: Lesson, misfits: readonly Misfit[]): Misfit[] {
+export function* learnLinks(lesson: Lesson, misfits: readonly Misfit[]): Generator<void, Misfit[]> {
   const { names } = lesson.project;
   const links = new Map<string, LinkUse[]>();
   const single: Misfit[] = [];
   const rest: Misfit[] = [];
-  for (const misfit of misfits) {
+  for (const [i, misfit] of misfits.entries()) {
+    if (i % 1024 === 0) yield;
     const word = wordOf(misfit);
     const step = word === undefined ? undefined : unknownStep(lesson.project, word);
     if (word === undefined || step === undefined) rest.push(misfit);
@@ -59,7 +60,7 @@ export function learnLinks(lesson: Lesson, misfits: readonly Misfit[]): Misfit[]
       addTo(links, word, { misfit, mayBeValue: misfit.reason.kind === 'notNumber' });
     for (const misfit of isLink ? others : uses) rest.push(misfit);
   }
-  for (const [name, uses] of links) declareLink(lesson, name, uses);
+  for (const [name, uses] of links) yield declareLink(lesson, name, uses);
   return rest;
 }
 

@@ -15,9 +15,10 @@ const OFTEN = 0.2;
 /** Keys whose values the writer makes up, often after a name. */
 const OWN_WORDS = /^scalar$|flag|group|name|variable/;
 
-export function learnUsualNames(lesson: Lesson): void {
+export function* learnUsualNames(lesson: Lesson): Generator<void> {
   const { evidence, project, shapes } = lesson;
   for (const [rule, samples] of evidence.looseWords) {
+    yield;
     const words = [...samples.keys()].filter((word) => !project.words.is(word, Trait.Dynamic | Trait.Constant));
     if (rule.usually || rule.key.set || OWN_WORDS.test(rule.key.text) || words.length < MIN_WORDS) continue;
     const share = Math.min(USUALLY, Math.max(OFTEN, MANY / words.length));

@@ -52,9 +52,10 @@ export class RuleWriter {
   }
 
   /** One text for each top-level statement. */
-  write(): string[] {
+  *write(): Generator<void, string[]> {
     const amendments = Array.from(this.amendments, ([at, value]) => ({ key: 'amend', value, options: { at } }));
-    const rules = [...this.top, ...amendments].map((rule) => this.text(rule, ''));
+    const rules: string[] = [];
+    for (const rule of [...this.top, ...amendments]) yield void rules.push(this.text(rule, ''));
     // Choosing fields declares enums, and the links come before those.
     const links = this.section('links');
     const sets = ['types', 'unseen_types', 'enums', 'values'].map((key) => this.section(key));

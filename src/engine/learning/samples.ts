@@ -13,6 +13,9 @@ export interface Sample {
   scope: Scope;
 }
 
+/** Of the blocks in one list. The next round meets whatever only the later ones have. */
+const ENOUGH_ITEMS = 100;
+
 export const kindOfSample = ({ script, node }: Sample): Kind => script.tree.kind(node);
 export const keyOfSample = ({ script, node }: Sample): Name => script.tree.key(node);
 export const valueOfSample = ({ script, node }: Sample): Name => script.tree.valueSpelling(node);
@@ -29,7 +32,10 @@ export function isLiteral({ words }: Project, { script: { tree }, node }: Sample
 export function childrenOf(project: Project, blocks: readonly Sample[]): Sample[] {
   return blocks
     .flatMap(({ script, node }) =>
-      script.tree.children(node).map((child) => ({ script, node: child, scope: ANY_SCOPE })),
+      script.tree
+        .children(node)
+        .filter((child, i) => i < ENOUGH_ITEMS || script.tree.kind(child) !== Kind.BareBlock)
+        .map((child) => ({ script, node: child, scope: ANY_SCOPE })),
     )
     .filter((child) => isLiteral(project, child));
 }

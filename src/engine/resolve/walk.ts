@@ -24,6 +24,8 @@ export interface Visit {
 export interface WalkOptions {
   /** Keep a {@link Visit} for every statement. */
   record?: boolean;
+  /** But keep none for the numbers of a list that fit. A map has millions. */
+  skipsNumbers?: boolean;
   /** Enter only the blocks for which this holds. */
   enters?: (node: Node) => boolean;
   /** Of the instance's own statements, which choose no overload, pass over those for which this does not hold. */

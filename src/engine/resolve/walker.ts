@@ -24,11 +24,13 @@ export class Walker extends Walk {
   private readonly unmatched: UnmatchedStatements;
   private readonly enters?: (node: Node) => boolean;
   private readonly takes?: (node: Node) => boolean;
+  private readonly skipsNumbers: boolean;
 
   constructor(project: Project, script: Script, matcher: Matcher, options: WalkOptions = {}) {
     super(project, script, matcher, options);
     this.enters = options.enters;
     this.takes = options.takes;
+    this.skipsNumbers = options.skipsNumbers ?? false;
     this.cardinality = new Cardinality(this.tree, matcher, this.mismatches);
     this.leaves = new Leaves(this);
     this.overloads = new OverloadChoice(this, this);
@@ -181,6 +183,9 @@ export class Walker extends Walk {
 
   /** Visits come after those of their children. A block that was entered has left one already, to be completed. */
   private record(node: Node, block: Block, context: ScopeContext): void {
+    const { tree, findings } = this;
+    if (this.skipsNumbers && tree.kind(node) === Kind.BareValue && findings.at(-1)?.node !== node)
+      if (this.project.words.is(tree.valueSpelling(node), Trait.Number)) return;
     const visits = this.visits as Visit[];
     const last = visits.at(-1);
     if (last?.node === node) last.block = block;

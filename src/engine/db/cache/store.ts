@@ -1,5 +1,15 @@
 /** Cache files on disk. A cache is disposable, so every failure here means only "there is none". */
-import { closeSync, mkdirSync, openSync, readdirSync, readSync, rmSync, statSync, utimesSync } from 'node:fs';
+import {
+  appendFileSync,
+  closeSync,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  readSync,
+  rmSync,
+  statSync,
+  utimesSync,
+} from 'node:fs';
 import { dirname, join } from 'node:path';
 import { Deserializer, Serializer } from 'node:v8';
 import { crc32 } from 'node:zlib';
@@ -48,14 +58,17 @@ export class CacheFile<T> {
   write(value: T, optional: readonly ArrayBufferView[] = []): void {
     try {
       mkdirSync(dirname(this.path), { recursive: true });
-      writeFileAtomic.sync(this.path, this.format(value, optional), { fsync: false });
+      const parts = this.format(value, optional);
+      // Joining the parts would double a hundred megabytes. The library then writes the first once more, in place.
+      const tmpfileCreated = (path: string): void => parts.forEach((part) => appendFileSync(path, part));
+      writeFileAtomic.sync(this.path, Buffer.from(parts[0]), { fsync: false, tmpfileCreated });
       evict(dirname(this.path));
     } catch {
       // Storage that is full or read-only costs only speed.
     }
   }
 
-  private format(value: T, optional: readonly ArrayBufferView[]): Buffer {
+  private format(value: T, optional: readonly ArrayBufferView[]): Uint8Array[] {
     const arrays: Uint8Array[] = [];
     const serializer = new Serializer();
     writeArraysApart(serializer, (array) => {
@@ -67,7 +80,7 @@ export class CacheFile<T> {
     serializer.writeRawBytes(this.identity);
     serializer.writeValue(value);
     const head = serializer.releaseBuffer();
-    return Buffer.concat([bytesOf(Uint32Array.of(head.length, crc32(head))), head, ...arrays]);
+    return [bytesOf(Uint32Array.of(head.length, crc32(head))), head, ...arrays];
   }
 
   /** Each array is read straight into memory of its own, so nothing is held twice. Throws unless all is in order. */

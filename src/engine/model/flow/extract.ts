@@ -150,6 +150,9 @@ class Extractor {
     const { tree } = this;
     for (let node = tree.first(parent), end = tree.after(parent); node < end; node = tree.after(node)) {
       if (tree.kind(node) > Kind.BareBlock || node === this.nameNode || tree.has(node, Flag.Prefix)) continue;
+      const isNumber =
+        tree.kind(node) === Kind.BareValue && this.project.words.is(tree.valueSpelling(node), Trait.Number);
+      if (isNumber && !this.callees.get(node)) continue;
       const instance = this.kind === '' ? this.instances.get(node) : undefined;
       if (instance && (tree.hasBody(node) || this.words.kindOf(instance.type.set.id))) this.definition(instance);
       else this.statement(node, parent, here, tree.has(node, Flag.Conditional) ? Mark.Optional : marks);
