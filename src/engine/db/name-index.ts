@@ -36,7 +36,7 @@ const enum Entry {
 }
 
 /** A new entry looks this far for a twin. Past it, twins get places of their own in the chain, which does no harm. */
-const TWIN_SEARCH = 16;
+const TWIN_SEARCH = 24;
 
 /** `isPresence` when the name may have entered or left the set, and not only gained, lost or changed a fact in it. */
 export type IndexChange = (set: Name, name: Name, isPresence: boolean) => void;
@@ -77,13 +77,10 @@ export class NameIndex {
     return count;
   }
 
-  /** With `except`, the facts of that file do not count. */
-  hasSpelling(set: Name, spelling: Name, except: number = -1): boolean {
+  hasSpelling(set: Name, spelling: Name): boolean {
     const { entries } = this;
     for (let entry = this.head(this.names.fold(spelling)); entry !== 0; entry = entries[entry + Entry.Next]) {
-      if (entries[entry + Entry.Set] !== set || entries[entry + Entry.Spelling] !== spelling) continue;
-      for (let twin = entry; twin !== 0; twin = entries[twin + Entry.Twin])
-        if (entries[twin + Entry.File] !== except) return true;
+      if (entries[entry + Entry.Set] === set && entries[entry + Entry.Spelling] === spelling) return true;
     }
     return false;
   }
@@ -149,11 +146,27 @@ export class NameIndex {
         const set = facts[i + Fact.Set];
         const spelling = facts[i + Fact.Name];
         if (set === NO_NAME || balance[spelling] === 0) continue;
-        changed(set, names.fold(spelling), !this.hasSpelling(set, spelling, file));
+        changed(set, names.fold(spelling), !this.isInOtherFile(set, spelling, file));
       }
     }
     weigh(before, 1);
     weigh(after, -1);
+  }
+
+  /** It may miss one that is far down a long chain. */
+  private isInOtherFile(set: Name, spelling: Name, file: number): boolean {
+    const { entries } = this;
+    for (let twin = this.findTwin(set, spelling); twin !== 0; twin = entries[twin + Entry.Twin])
+      if (entries[twin + Entry.File] !== file) return true;
+    return false;
+  }
+
+  private findTwin(set: Name, spelling: Name): number {
+    const { entries } = this;
+    let entry = this.head(this.names.fold(spelling));
+    for (let i = 0; entry !== 0 && i < TWIN_SEARCH; entry = entries[entry + Entry.Next], i++)
+      if (entries[entry + Entry.Set] === set && entries[entry + Entry.Spelling] === spelling) return entry;
+    return 0;
   }
 
   private nextOf(set: Name, after: number): number {
@@ -181,15 +194,15 @@ export class NameIndex {
     entries[entry + Entry.Set] = set;
     entries[entry + Entry.Spelling] = spelling;
     entries[entry + Entry.File] = file;
-    for (let first = heads[name], i = 0; first !== 0 && i < TWIN_SEARCH; first = entries[first + Entry.Next], i++) {
-      if (entries[first + Entry.Set] !== set || entries[first + Entry.Spelling] !== spelling) continue;
-      entries[entry + Entry.Twin] = entries[first + Entry.Twin];
-      entries[first + Entry.Twin] = entry;
-      return;
+    const twin = this.findTwin(set, spelling);
+    if (twin !== 0) {
+      entries[entry + Entry.Twin] = entries[twin + Entry.Twin];
+      entries[twin + Entry.Twin] = entry;
+    } else {
+      entries[entry + Entry.Twin] = 0;
+      entries[entry + Entry.Next] = heads[name];
+      heads[name] = entry;
     }
-    entries[entry + Entry.Twin] = 0;
-    entries[entry + Entry.Next] = heads[name];
-    heads[name] = entry;
   }
 
   private remove(set: Name, spelling: Name, file: number): void {

@@ -44,7 +44,8 @@ class Extractor {
   private readonly tree: Tree;
   private readonly flow: FlowNames;
   private readonly words: FlowWords;
-  private readonly visits: (Visit | undefined)[];
+  /** By statement: 1 more than the place of its first visit. */
+  private readonly places: Int32Array;
   private readonly callees = new NameMap<Callee[]>();
   private readonly instances = new NameMap<Instance>();
   /** The scripted effects and triggers that only this file sees. */
@@ -60,7 +61,7 @@ class Extractor {
   constructor(
     private readonly project: Project,
     private readonly script: Script,
-    visits: Visit[],
+    private readonly visits: Visit[],
     references: Int32Array,
     private readonly facts: FactList,
   ) {
@@ -70,21 +71,9 @@ class Extractor {
     this.words = flowWordsOf(project);
     this.isReported = project.isReported(file);
     this.body = { key: NO_NAME, file, start: 0, root: NO_NAME, steps: [] };
-    this.visits = new Array<Visit | undefined>(this.tree.after(ROOT) / Slot.Width);
-    for (const visit of visits) this.visits[visit.node / Slot.Width] ??= visit;
-    for (let i = 0; i < references.length; i += Reference.Width) {
-      const kind = this.words.kindOf(references[i + Reference.Set]);
-      const site = references[i + Reference.Offset];
-      if (!kind) continue;
-      const callees = this.callees.get(site >> 1) ?? this.callees.set(site >> 1, []);
-      callees.push({ kind, name: references[i + Reference.Name], inValue: (site & 1) === 1 });
-    }
-    for (const instance of project.instances(file)) {
-      const { type, node, name } = instance;
-      const isCallable = this.words.kindOf(type.set.id) !== '';
-      if (isCallable || (!this.instances.get(node) && type.rules.length > 0)) this.instances.set(node, instance);
-      if (isCallable && type.keyPrefix !== NO_NAME) this.locals.add(project.names.fold(name));
-    }
+    this.places = placesOf(visits, this.tree);
+    this.findCallees(references);
+    project.instances(file).forEach(this.addInstance, this);
   }
 
   run(): void {
@@ -92,10 +81,32 @@ class Extractor {
     if (this.body.steps.length > 0) this.finish(this.flow.key('file', NO_NAME, this.script.file));
   }
 
+  private findCallees(references: Int32Array): void {
+    for (let i = 0; i < references.length; i += Reference.Width) {
+      const kind = this.words.kindOf(references[i + Reference.Set]);
+      const site = references[i + Reference.Offset];
+      if (!kind) continue;
+      const callees = this.callees.get(site >> 1) ?? this.callees.set(site >> 1, []);
+      callees.push({ kind, name: references[i + Reference.Name], inValue: (site & 1) === 1 });
+    }
+  }
+
+  private addInstance(instance: Instance): void {
+    const { type, node, name } = instance;
+    const isCallable = this.words.kindOf(type.set.id) !== '';
+    if (isCallable || (!this.instances.get(node) && type.rules.length > 0)) this.instances.set(node, instance);
+    if (isCallable && type.keyPrefix !== NO_NAME) this.locals.add(this.project.names.fold(name));
+  }
+
+  private visitOf(node: Node): Visit | undefined {
+    const place = this.places[(node / Slot.Width) | 0];
+    return place === 0 ? undefined : this.visits[place - 1];
+  }
+
   private definition({ type, node, name, nameNode }: Instance): void {
     const { script, flow, body: outer, nameNode: outerName } = this;
     const kind = (this.kind = this.words.kindOf(type.set.id));
-    const root = flow.ofScopes(this.visits[node / Slot.Width]?.inner?.current);
+    const root = flow.ofScopes(this.visitOf(node)?.inner?.current);
     const start = script.offsetOf(nameNode, nameNode !== node);
     this.body = { key: NO_NAME, file: script.file, start, root, steps: [] };
     this.nameNode = nameNode;
@@ -161,7 +172,7 @@ class Extractor {
 
   private statement(node: Node, parent: Node, here: Name, marks: Mark): void {
     const { tree, words, project } = this;
-    const visit = this.visits[node / Slot.Width];
+    const visit = this.visitOf(node);
     const key = words.of(tree.key(node));
     const isBlock = tree.hasBody(node);
     const overloads = visit?.rule && visit.block?.literal(tree.key(node));
@@ -219,7 +230,7 @@ class Extractor {
     } else if (role === Role.Save || role === Role.TemporarySave) {
       // The other keys save what their block makes or finds.
       const savesThis = /^save_(temporary_scope|scope|(global_)?event_target)_as$/.test(tree.keyText(node));
-      const isOwn = savesThis && this.visits[node / Slot.Width]?.block?.groups.length;
+      const isOwn = savesThis && this.visitOf(node)?.block?.groups.length;
       const loose = role === Role.TemporarySave ? Mark.Loose : Mark.None;
       this.save(tree.hasBody(node) ? child('name') : node, isOwn ? here : NO_NAME, marks | loose);
     }
@@ -362,6 +373,12 @@ class Extractor {
     if (!known.has(name)) this.facts.add(set, name, 0);
     known.add(name);
   }
+}
+
+function placesOf(visits: readonly Visit[], tree: Tree): Int32Array {
+  const places = new Int32Array(tree.after(ROOT) / Slot.Width);
+  for (let i = visits.length - 1; i >= 0; i--) places[(visits[i].node / Slot.Width) | 0] = i + 1;
+  return places;
 }
 
 const RECENT_STEPS = 64;
