@@ -6,6 +6,7 @@ import { encodingOf, type Encoding } from '../base/encoding';
 import { tally } from '../base/collections';
 import { EditedLayer } from './edited-layer';
 import type { EditorBuffer } from './editor-buffer';
+import { kindOfFile } from './file-kind';
 import { Folder } from './folder';
 import { GameCopy, isMedia } from './game-copy';
 import { GameMedia, type MediaFolder } from './game-media';
@@ -13,20 +14,9 @@ import { LayerMonitor } from './layer-monitor';
 import { LowerLayers } from './lower-layers';
 import { matchesAny } from './patterns';
 import { bytesOfText, contentOf, hasByteOrderMark, MAX_TEXT_BYTES, readBinary, readFromDisk } from './reader';
-import { Content, holdsDefines, SourceFile, type FileKind } from './source-file';
+import { Content, SourceFile, type FileKind } from './source-file';
 import { isUnchanged, stampOf } from './stamp';
 import { ZippedAssets } from './zipped-assets';
-
-const KINDS: Record<string, FileKind | undefined> = {
-  txt: 'script',
-  gui: 'script',
-  gfx: 'script',
-  sfx: 'script',
-  asset: 'script',
-  map: 'script',
-  shader: 'shader',
-  fxh: 'shader',
-};
 
 const IGNORES_CASE = process.platform === 'win32' || process.platform === 'darwin';
 const diskKey = (absolute: string): string => (IGNORES_CASE ? absolute.toLowerCase() : absolute);
@@ -344,7 +334,7 @@ export class Workspace {
   }
 
   private add(absolute: string, path: string, rank: number): SourceFile | undefined {
-    const kind = this.kindOf(path);
+    const kind = kindOfFile(path, this.plan, this.game);
     if (kind !== 'asset' && this.isIgnored(absolute)) return undefined;
     if (kind === 'asset') this.addMedia(this.gameMedia.takeAround(path.toLowerCase()));
     return this.byAbsolute.get(diskKey(absolute)) ?? this.register(absolute, path, rank, kind);
@@ -376,19 +366,6 @@ export class Workspace {
     if (stack) stack.push(file);
     else this.byKey.set(file.key, [file]);
     return file;
-  }
-
-  private kindOf(path: string): FileKind {
-    const extension = path.slice(path.lastIndexOf('.') + 1).toLowerCase();
-    if (this.plan.rulesOnly) return extension === 'cwt' ? 'rules' : 'asset';
-    const { localisation } = this.game;
-    if (extension === localisation.format) {
-      const folders = path.toLowerCase().split('/').slice(0, -1);
-      if (folders.slice(0, 2).some((folder) => localisation.folders.includes(folder))) return 'localisation';
-    }
-    if (extension === 'lua') return holdsDefines(path) ? 'table' : 'asset';
-    if (extension === 'csv') return /(^|\/)definition\.csv$/i.test(path) ? 'table' : 'asset';
-    return (Object.hasOwn(KINDS, extension) && KINDS[extension]) || 'asset';
   }
 
   private noteAppeared(absolute: string, path: string, rank: number, isLinked: boolean): void {
