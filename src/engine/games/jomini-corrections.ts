@@ -140,6 +140,7 @@ ${keys(`alias[trigger:has_${variable}] alias[effect:remove_${variable}]`, `value
 links = {
   ## replaces
   ${kind}var = { from_data = yes type = both prefix = ${kind}var: data_source = value[${variable}] }
+  ${kind}var = { from_data = yes type = both prefix = ${kind}var: data_source = value[${list}] }
 }
 `;
 }

@@ -48,6 +48,7 @@ const HERE: ScopeWord = (_, current) => current;
 /** A link's data may be a chain again, and in cyclic rules the same one. */
 const MAX_LINK_DEPTH = 16;
 const DECORATED = /^hidden:|[|?^]/i;
+const ENDS_IN_ID = /^\w+:\w+\.\d+$/;
 const NO_LINKS = objectList<Link>();
 const NO_SOURCES: Field[] = [];
 
@@ -186,7 +187,8 @@ export class Chains {
 
     const at = text.indexOf('@');
     const head = at < 0 ? text : text.slice(0, at);
-    const segments = head.split('.');
+    // The dot of `event_id:war.1` belongs to the name.
+    const segments = dialect.jomini && ENDS_IN_ID.test(head) ? [head] : head.split('.');
     const steps: Step[] = [];
     if (at >= 0 && dialect.variablesHoldScopes) this.matcher.referToTarget(text);
     if (segments[0].includes(':') && this.matcher.isListed(this.variables, this.project.names.id(segments[0]))) {

@@ -97,6 +97,8 @@ function checkSlips(view: FlowView, body: Body): void {
 function reportNeverSaved(view: FlowView, site: Site): void {
   const { project } = view;
   const name = view.names.textOf(site.step.subject);
+  // A parameter may make it any name.
+  if (name.includes('$')) return;
   const { suggestions, membership } = project.matcher(Phase.Check);
   const suggest = (): string | undefined =>
     membership.savedScopes.map(({ id }) => suggestions.member(id, project.names.id(name))).find(Boolean);
