@@ -46,10 +46,14 @@ const buildings = ['state history buildings', 'state history date_field building
   )
   .join('');
 
+const IDEAS = ['<idea_category.no_slot>', 'value[idea_slot]', 'value[character_advisor_slot]']
+  .map((slot) => `ideas ${slot} scalar`)
+  .join(', ');
+
 const loosened = `
 ${aliases('effect', 'log', 'scalar')}
 ${amend('alias[effect:build_railway]', optional(...keys('start_state target_state start_province target_province', 'as_before')))}
-${amend('idea', repeated('equipment_bonus = as_before'))}
+${amend(IDEAS, repeated('equipment_bonus = as_before'))}
 `;
 
 export const HOI4_CORRECTIONS = `for_rules_with = effect:build_railway
