@@ -55,6 +55,30 @@ describe('with everything loaded', () => {
     return problemsOf(engine, root).filter((problem) => / CW(001|113|2\d\d|999)/.test(problem));
   };
 
+  test('the dot in an id after a prefix is no step of a chain', () => {
+    const saving = (id) => ({
+      ...inEvent('character'),
+      ...inEffect(`save_scope_value_as = { name = next value = event_id:${id} }`),
+    });
+    expect(problems(saving('a.1'))).toEqual([]);
+    expect(problems(saving('a.2'))).toHaveLength(1);
+  });
+
+  test('a text that only the AI reads may be missing, and one that the player sees may not', () => {
+    const missing = (key) =>
+      open(
+        {
+          'rules/b.cwt': 'types = { type[offer] = { path = common/offers } } offer = { scalar = value_field }',
+          'common/offers/a.txt': `\uFEFFa = { ${key} = { add = { value = 1 desc = note } } }`,
+        },
+        true,
+      )
+        .problems()
+        .filter((problem) => problem.endsWith('CW100'));
+    expect(missing('ai_will_do')).toEqual([]);
+    expect(missing('ai_accept')).toHaveLength(1);
+  });
+
   test.each([
     [inValue, 'every_vassal = { limit = { is_adult = yes } add = 1 }', 'every_claim = { limit = { is_adult = yes } }'],
     [inValue, 'if = { limit = { is_adult = yes } add = { value = 2 } }', 'if = { add = { vaule = 2 } }'],

@@ -37,6 +37,7 @@ export function withoutUnlikelyFormulas(tree: Tree, node: Node, rules: readonly 
 }
 
 function withShownFormulas(tree: Tree, node: Node, rules: readonly Rule[]): Rule[] {
+  if (/[<>]/.test(tree.operator(node))) return rules.filter((rule) => !holdsScript(rule));
   const leaves = tree.children(node).filter((child) => tree.kind(child) === Kind.Leaf);
   const isFormula = ({ key, body }: Rule): boolean =>
     (key.kind === FieldKind.Value || key.kind === FieldKind.Scope) && body?.groups.length === 1;

@@ -15,7 +15,7 @@ import { gravity, mismatch, type Mismatch, type Site, type WrongValue } from './
 import type { Project } from './project';
 
 /** Not `ai_accept`, whose reasons the player sees. */
-const AI_SUM = /^(ai_(will_\w+|chance|score|weight|\w+_score)|weight|weight_multiplier)$/;
+const AI_SUM = /^(ai_(will_\w+|select_\w+|chance|score|weight|\w+_score)|weight|weight_multiplier)$/;
 
 /** Finds the likeliest reason why a value or a chain fits no rule. */
 export class ValueMismatches {

@@ -27,14 +27,9 @@ ${amend('province_history', repeated('is_city = bool', 'hre = bool'))}
 ${amend('alias[effect:define_advisor], alias[effect:hire_advisor]', optional('discount = bool'))}
 ${amend('alias[effect:define_exiled_ruler]', optional(...keys('culture', '<culture>', ...ORIGINS), ...keys('religion', '<religion>', ...ORIGINS)))}
 ${amend('alias[effect:kill_units]', optional(...keys('who', 'scope[country]', 'enum[country_tags]')))}
-${amend('triggered_modifier', optional('picture = scalar'))}
 ${override('government_reform conditional', `allow = { ${group('trigger')} }`)}
-## scope = country
-alias[trigger:has_advisor] = <advisor_type>
 ## scope = province
 alias[effect:every_trade_node_member_country] = as_before
-## scope = province
-alias[effect:add_treasury] = as_before
 ## push_scope = province
 alias[trigger:num_of_provinces_owned_or_owned_by_subjects_with] = as_before
 `;

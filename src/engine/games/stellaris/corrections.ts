@@ -25,11 +25,6 @@ const loosened = `
 ${amend('building, district', repeated('resources = as_before', 'convert_to = as_before'))}
 ${amend('pop_faction', repeated('actions = as_before'))}
 ${amend('alias[effect:create_pop]', optional('ethos = random'))}
-## scope = leader
-alias[trigger:has_level] == int_value_field
-## scope = pop
-alias[effect:pop_change_ethic] = as_before
-${['effect:set', 'effect:set_timed', 'effect:remove', 'trigger:has'].map((verb) => `## scope = colony\nalias[${verb}_planet_flag] = as_before`).join('\n')}
 ${amend('game_concept', optional('tooltip_override = qualified_field'))}`;
 
 export const STELLARIS_CORRECTIONS = `for_rules_with = effect:change_government${limits}${triggeredCategories}${loosened}`;

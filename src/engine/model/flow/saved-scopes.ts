@@ -137,6 +137,7 @@ export class SavedScopes {
     const { project, names } = graph;
     const kind = names.kindOf(key);
     if (!project.plan.closedWorld) return true;
+    if (kind === 'on_action' && graph.mayBeBuilt(names.calledPatterns, names.textOf(key))) return true;
     if (FRESH_STARTS.includes(kind)) return project.has(names.readByGame, name) && kind === 'on_action';
     if (kind === INTERACTION && isStart) return project.has(names.readByInteractions, name);
     if (!names.isCallable(key) && !project.dialect.vocabulary.inheritScopes?.[kind]) return true;
