@@ -23,7 +23,8 @@ interface Candidate extends Place {
 
 /** An affix counts as the game's own way to derive a name when this many of its names need it. */
 const FEWEST_EXAMPLES = 2;
-const TAGGED = /^(gfx_)?(?!gfx_)(\w{3})_(.+)/;
+/** The game makes up many modifiers, and shows them though no script names them. */
+const MODIFIER = /_(add|mult|factor)(_desc)?$/;
 
 /** Adds the hints to what the checks found. */
 export function withUnmentioned(project: Project, checked: FileDiagnostics[]): FileDiagnostics[] {
@@ -105,6 +106,7 @@ function definedIn(project: Project, file: SourceFile): Candidate[] {
 class ImpliedNames {
   /** As `prefix*suffix`: those of the rules, and those without which the game's own names would be unused. */
   private readonly affixes = new Set<string>();
+  private readonly ofGame = new Set<string>();
 
   constructor(
     { names, index, rules, sets, plan, workspace }: Project,
@@ -118,6 +120,7 @@ class ImpliedNames {
         const file = workspace.files[id];
         if (file.layer.origin === 'workspace' && workspace.stack(file.key).length < 2) return;
         const word = names.text(names.fold(spelling));
+        this.ofGame.add(word);
         for (const affix of mentions.countOf(word) > ownMentions ? [] : this.affixesOf(word))
           examples.set(affix, (examples.get(affix) ?? 0) + 1);
       });
@@ -126,22 +129,34 @@ class ImpliedNames {
     for (const [affix, count] of examples) if (count >= FEWEST_EXAMPLES) this.affixes.add(affix);
   }
 
-  /** A country may also have its own form of any name, after its tag. */
+  /** A country, culture or the like may also have its own form of any name, with its id before or after that. */
   has(word: string): boolean {
-    const isImplied = (each: string): boolean => this.affixesOf(each).some((affix) => this.affixes.has(affix));
-    const [, head, tag, rest] = TAGGED.exec(word) ?? [];
-    const general = (head ?? '') + rest;
-    const isTagged = tag !== undefined && this.mentions.countOf(tag) > 0;
-    return isImplied(word) || (isTagged && (this.mentions.countOf(general) > 0 || isImplied(general)));
+    if (MODIFIER.test(word) || this.isDerived(word)) return true;
+    const head = /^gfx_/.exec(word)?.[0] ?? '';
+    const parts = word.slice(head.length).split('_');
+    const isOwnForm = (id: string[], rest: string[]): boolean => {
+      const general = head + rest.join('_');
+      const isKnown = (): boolean => this.ofGame.has(general) || this.mentions.countOf(general) > 0;
+      return this.mentions.countOf(id.join('_')) > 0 && (isKnown() || this.isDerived(general));
+    };
+    return (
+      parts.length > 1 &&
+      (isOwnForm(parts.slice(0, 1), parts.slice(1)) || isOwnForm(parts.slice(-1), parts.slice(0, -1)))
+    );
   }
 
-  /** Each way to read a name as a word of script with something around it. */
+  private isDerived(word: string): boolean {
+    return this.affixesOf(word).some((affix) => this.affixes.has(affix));
+  }
+
+  /** Each way to read a name as a word of script, or a number, with something around it. */
   private affixesOf(word: string): string[] {
     const parts = Array.from(word.matchAll(/[^_\d]+|\d+/g), ({ 0: part, index }) => [index, index + part.length]);
+    const isWord = (part: string): boolean => /^\d+$/.test(part) || this.mentions.countOf(part) > 0;
     return parts.flatMap(([start], i) =>
       parts
         .slice(i)
-        .filter(([, end]) => end - start < word.length && this.mentions.countOf(word.slice(start, end)) > 0)
+        .filter(([, end]) => end - start < word.length && isWord(word.slice(start, end)))
         .map(([, end]) => `${word.slice(0, start)}*${word.slice(end)}`),
     );
   }

@@ -6,7 +6,7 @@ import type { Stamp } from './stamp';
 /** An `asset` is only a name: it is never read. */
 export type FileKind = 'script' | 'localisation' | 'shader' | 'table' | 'rules' | 'asset';
 
-export const holdsDefines = (path: string): boolean => /(^|\/)common\/defines\//i.test(path);
+export const holdsDefines = (path: string): boolean => /(^|\/)common\/defines(\/|\.lua$)/i.test(path);
 
 /** Which text of a file counts. `failedRead` stands for the disk's text until reading it succeeds. */
 export type TextState = TextSource | 'failedRead';

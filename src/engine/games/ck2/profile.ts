@@ -3,6 +3,7 @@ import type { GameProfile } from '../profile';
 import { CLAUSEWITZ_WORDS } from '../vocabularies';
 import { CK2_CORRECTIONS } from './corrections';
 import { ck2 } from './game';
+import { luaDefines } from '../../lints/script/lua-defines';
 import { coloursAndIcons } from '../../lints/localisation/colours';
 import { families } from '../../lints/script/families';
 
@@ -15,5 +16,5 @@ export const ck2Profile: GameProfile = {
     idShapes: { 'enum[provinces]': 'integer' },
   },
   corrections: CK2_CORRECTIONS,
-  lints: [coloursAndIcons(), families],
+  lints: [luaDefines, coloursAndIcons(), families],
 };

@@ -5,6 +5,7 @@ import { EU4_CORRECTIONS } from './corrections';
 import { eu4 } from './game';
 import { circlesInsideBlocks } from '../../lints/script/prerequisite-circles';
 import { missionDiagrams } from './mission-diagram';
+import { luaDefines } from '../../lints/script/lua-defines';
 import { coloursAndIcons } from '../../lints/localisation/colours';
 
 export const eu4Profile: GameProfile = {
@@ -26,5 +27,5 @@ export const eu4Profile: GameProfile = {
     },
   },
   corrections: EU4_CORRECTIONS,
-  lints: [coloursAndIcons(), circlesInsideBlocks('missions', 'required_missions')],
+  lints: [luaDefines, coloursAndIcons(), circlesInsideBlocks('missions', 'required_missions')],
 };

@@ -18,6 +18,7 @@ import { recruitedTwice } from './lints/recruited-twice';
 import { technologyCircles } from './lints/technology-circles';
 import { definedTwice } from '../../lints/script/defined-twice';
 import { focusOverlaps } from './lints/focus-overlaps';
+import { luaDefines } from '../../lints/script/lua-defines';
 import { coloursAndIcons } from '../../lints/localisation/colours';
 import { equipmentEnum } from './lints/equipment-enum';
 import { templateCells } from './lints/template-cells';
@@ -57,6 +58,7 @@ export const hoi4Profile: GameProfile = {
   lints: [
     coloursAndIcons({ type: 'spriteType', prefixes: ['GFX_', ''] }),
     map,
+    luaDefines,
     equipmentEnum,
     templateCells,
     metaPlaceholders,

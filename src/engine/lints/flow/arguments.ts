@@ -25,7 +25,7 @@ const missingArgument = diagnostic({
 const unknownArgument = diagnostic({
   code: 'CW301',
   severity: 'warning',
-  explanation: 'A call passes an argument that the scripted effect or trigger never uses.',
+  explanation: 'A call passes an argument that the scripted effect, trigger or value never uses.',
   advice: 'Spell it as the definition does, or remove it.',
   examples: { invalid: 'a = { pay = { SUM = 5 TIP = 1 } }', valid: VALID, beside: PAY },
   message: ({ callee, name }: { callee: string; name: string }) => `${quote(callee)} has no parameter ${quote(name)}`,
@@ -54,6 +54,7 @@ function checkCall(view: FlowView, call: Site, given: Step[]): void {
   const spelling = ({ detail }: Step): string => project.names.text(detail);
   const callee = view.names.textOf(step.subject);
   const unpassed = parameters.filter((each) => !given.some(({ subject }) => subject === each.step.subject));
+  const isValue = view.names.kindOf(step.subject) === 'script_value';
   const meant = new Set<string>();
   for (const argument of mayTakeMore ? [] : given) {
     if (parameters.some((each) => each.step.subject === argument.subject)) continue;
@@ -67,8 +68,8 @@ function checkCall(view: FlowView, call: Site, given: Step[]): void {
         : '';
     const suggestion = nearest && distance(name, nearest) <= MOST_EDITS ? nearest : undefined;
     if (suggestion) meant.add(suggestion);
-    // The newer games refuse the call. The older ones pass over the argument.
-    const severity = suggestion ? 'error' : project.dialect.jomini ? 'warning' : 'info';
+    // The newer games refuse the call. The older ones pass over the argument, and a script value is then another number.
+    const severity = suggestion ? 'error' : project.dialect.jomini || isValue ? 'warning' : 'info';
     view.report(
       unknownArgument,
       view.placeOf({ body, step: argument }),

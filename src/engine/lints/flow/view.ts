@@ -41,6 +41,11 @@ export class FlowView extends Flow {
   }
 
   placeOf({ body, step }: Site): Place {
+    if (step.action === Action.Argument) {
+      const { start, end } = this.place(body.file, step.offset);
+      // An argument of a script value is a part of a word.
+      return { file: body.file, start, end: Math.min(end, start + this.project.names.length(step.detail)) };
+    }
     const isNamed = step.action === Action.Read || step.action === Action.Test;
     return this.place(body.file, step.offset, isNamed ? this.names.textOf(step.subject) : undefined);
   }

@@ -10,6 +10,7 @@ import { namespaces } from './namespaces';
 import { negativeWeights } from './negative-weights';
 import { skippedFolders } from './skipped-folders';
 import { strayBranches } from './stray-branches';
+import { strayWords } from './stray-words';
 import { unusedDefinitions } from './unused-definitions';
 
 /** The lints that run for every game. */
@@ -24,6 +25,7 @@ export const COMMON_LINTS: readonly Lint[] = [
   negativeWeights,
   skippedFolders,
   strayBranches,
+  strayWords,
   textsOfDefinitions,
   textsOfUses,
   unusedDefinitions,

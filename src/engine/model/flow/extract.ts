@@ -10,7 +10,17 @@ import { FieldKind } from '../../schema/field';
 import { Flag, Kind, NO_NODE, ROOT, Slot, type Node, type Tree } from '../../syntax/tree';
 import { Trait } from '../../syntax/words';
 import { parameterSteps } from './parameters';
-import { Action, flowNamesOf, INTERACTION, isCall, Mark, writeBody, type Body, type FlowNames } from './steps';
+import {
+  Action,
+  flowNamesOf,
+  INTERACTION,
+  isCall,
+  Mark,
+  writeBody,
+  type Body,
+  type FlowNames,
+  type Step,
+} from './steps';
 import { flowWordsOf, Role, type FlowWord, type FlowWords } from './words';
 
 interface Callee {
@@ -288,7 +298,8 @@ class Extractor {
     const isPlain = (child: Node): boolean =>
       tree.kind(child) === Kind.Leaf && !words.is(tree.key(child), Trait.Dynamic);
     const hasArguments = tree.hasBody(node) ? given.every(isPlain) : /^(yes|no)$/.test(names.text(tree.value(node)));
-    const isJudged = isWhole && !inValue && kind !== 'script_value' && hasArguments;
+    const piped = visit && kind === 'script_value' ? this.pipedArguments(node, inValue) : undefined;
+    const isJudged = piped !== undefined || (isWhole && !inValue && kind !== 'script_value' && hasArguments);
     this.add(
       Action.Call,
       this.keyOf(kind, name),
@@ -297,8 +308,22 @@ class Extractor {
       node,
       inValue,
     );
-    for (const child of this.isReported && isJudged ? given : [])
+    if (piped) this.body.steps.push(...piped);
+    for (const child of this.isReported && isJudged && !piped ? given : [])
       this.add(Action.Argument, flow.key('parameter', tree.key(child)), tree.keySpelling(child), marks, child, false);
+  }
+
+  /** Those of `value:name|A|1|B|2|`, where the file itself spells them out. */
+  private pipedArguments(node: Node, inValue: boolean): Step[] | undefined {
+    const { tree, script } = this;
+    const text = inValue && this.isReported ? tree.valueText(node) : '';
+    if (!/^value:\w+(\|\w+\|[^|$]+)+\|?$/.test(text) || script.expansionOf(node) || tree.has(node, Flag.ValueQuoted))
+      return undefined;
+    return Array.from(text.matchAll(/\|(\w+)\|[^|]+/g), ({ 1: word, index }) => {
+      const detail = this.project.names.spelling(word);
+      const offset = script.offsetOf(node, true) + index + 1;
+      return { action: Action.Argument, subject: this.flow.key('parameter', detail), detail, marks: Mark.None, offset };
+    });
   }
 
   /** Where the rules make nothing of a word, it still calls what has its name. */

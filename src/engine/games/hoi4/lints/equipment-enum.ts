@@ -11,7 +11,7 @@ const staleEquipment = diagnostic({
   code: 'CW366',
   severity: 'warning',
   topic: 'reference',
-  explanation: `\`${LIST}\` lists a name that is no equipment and no category of it.`,
+  explanation: `\`${LIST}\` lists equipment that does not exist.`,
   advice: 'Remove it from the list, or define the equipment.',
   examples: {
     path: FILE,
@@ -36,15 +36,10 @@ export const equipmentEnum: Lint = {
     },
   },
   check(view, { statements }) {
-    const categories = view.root.all('script_enum_equipment_category').flatMap(({ items }) => items);
     for (const statement of statements.flatMap(({ items }) => items)) {
       const name = statement.valueText;
-      if (
-        view.holds(EQUIPMENT, name) ||
-        view.holds(EQUIPMENT, `${name}_1`) ||
-        categories.some(({ value }) => value === statement.value)
-      )
-        continue;
+      // The list also has categories, some of which only the game's code knows. They have no number.
+      if (!/\d/.test(name) || view.holds(EQUIPMENT, name)) continue;
       // A copy of an archetype has numbered copies of its equipment, and of their variants.
       const archetype = name.replace(/(_\d+)+$/, '');
       const copies = [archetype, archetype.replace('equipment', 'chassis')];
