@@ -1,22 +1,12 @@
 import { existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { openEngine, type ProjectPlan } from '../../src/engine/api';
+import { openEngine } from '../../src/engine/api';
 import { groupBy } from '../../src/engine/base/collections';
 import { corpus, hasCorpus, SHARED } from '../support/corpus';
 import { tempFolder, writeFiles } from '../support/files';
 import { planFor } from '../support/plan';
-
-/** A small mod. Each of its `flagged` entries needs an error or warning at one of the places that `|` joins. */
-interface Case {
-  id: string;
-  game: ProjectPlan['game'];
-  rules: string;
-  base?: string;
-  files: Record<string, string>;
-  clean: string[];
-  flagged: string[];
-}
+import { VARIANTS, type Case } from './case-variants';
 
 const FILE = join(SHARED, 'cases/cases.json');
 const hasCases = hasCorpus && existsSync(FILE);
@@ -54,8 +44,11 @@ function missesOf(group: Case[]) {
   return misses;
 }
 
-describe.skipIf(!hasCases)('faults rebuilt from public bug reports', () => {
-  const groups = groupBy(cases, ({ rules, base }) => `${rules} ${base ? 'with' : 'without'} the game`);
+describe.skipIf(!hasCases)('faults rebuilt from public bug reports, and their like in other games', () => {
+  const groups = groupBy(
+    [...cases, ...VARIANTS],
+    ({ rules, base }) => `${rules} ${base ? 'with' : 'without'} the game`,
+  );
   test.each([...groups])('%s', { timeout: 600_000 }, (_, group) => {
     expect(missesOf(group)).toEqual({});
   });
