@@ -20,6 +20,7 @@ const WRONG_RULE = 0.5;
 const WRONG_TYPE = 0.95;
 /** A block whose scope is contradicted in this share of its uses has another scope than the rules say. */
 const WRONG_BLOCK = 0.1;
+const KEYWORD = /^((random|any|all)_)?[a-z]+$/;
 const USUAL_FORM_FILES = 10;
 
 export function* learnValues(lesson: Lesson, misfits: readonly Misfit[]): Generator<void> {
@@ -93,7 +94,7 @@ function furtherFields(lesson: Lesson, rule: Rule, uses: readonly Misfit[]): str
   );
   const isKeyword = (word: Name): boolean =>
     takesNames
-      ? set?.kind !== 'value' && /^[a-z]+$/.test(project.names.text(word)) && fileCount(byWord.get(word) ?? []) > 1
+      ? set?.kind !== 'value' && KEYWORD.test(project.names.text(word)) && fileCount(byWord.get(word) ?? []) > 1
       : (byWord.get(word) ?? []).length > 1;
   return [...fields, ...plain(rest.filter(isKeyword))];
 }

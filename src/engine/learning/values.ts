@@ -63,8 +63,9 @@ export class ValueInference {
     const isOwnSet = fields.some((field) => field.startsWith('value[game_'));
     // Beside numbers or names, a word that recurs is a keyword such as `all`, and any other is a missing name.
     const isKeyword = ([word, count]: [string, number]): boolean => count > 1 && (isOwnSet || /^[a-z]+$/.test(word));
-    // What is written most often is no stray.
-    if (share > 0.5) fields.push(this.listOf(key, rest));
+    // What is written most often is no stray, and neither are words where nothing takes names.
+    const takesNoNames = fields.every((field) => /^(""|int|float)$/.test(field));
+    if (share > (takesNoNames ? 0.1 : 0.5)) fields.push(this.listOf(key, rest));
     else
       fields.push(
         ...uses

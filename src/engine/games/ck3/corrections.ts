@@ -233,7 +233,25 @@ types = {
   ## extends
   ## type_key_filter <> template
   type[coat_of_arms] = { }
+  type[arms_template] = { path = game/common/coat_of_arms/coat_of_arms skip_root_key = template }
 }
+arms_template = { ${group('arms_field')} }
+`;
+
+const WINTER =
+  'winter_severity_bias mild_winter_factor_override normal_winter_factor_override harsh_winter_factor_override';
+
+/** Two files of different forms share the folder. */
+const provinceTerrain = `
+types = {
+  ## replaces
+  type[province_terrain] = { path = game/common/province_terrain type_per_file = yes }
+}
+## replaces
+province_terrain = { ${repeated(
+  ...keys('int default_land default_sea default_coastal_sea', '<terrain>'),
+  `int = { ${optional(...keys(WINTER, 'value_field'))} }`,
+)} }
 `;
 
 const CURVE = `{ ${repeated(`{ ${repeated(`{ ${repeated('float')} }`, 'float')} }`)} }`;
@@ -301,4 +319,4 @@ const gui = ['window', 'gui_type', 'gui_template'].map((type) => `\n## replaces\
 
 export const CK3_CORRECTIONS = `for_rules_with = effect:every_vassal
 incomplete = yes
-${JOMINI_CORRECTIONS}${synonyms}${weights}${events}${onActions}${values}${titles}${folders}${scriptedGuis}${names}${coatsOfArms}${genes}${gui}`;
+${JOMINI_CORRECTIONS}${synonyms}${weights}${events}${onActions}${values}${titles}${folders}${scriptedGuis}${names}${coatsOfArms}${provinceTerrain}${genes}${gui}`;

@@ -23,6 +23,7 @@ ${amend('ruler_personality', optional('nation_designer_cost = as_before'))}
 const ORIGINS = ['scope[country]', 'scope[province]', 'enum[country_tags]'];
 
 const values = `
+${amend('event, event picture', '## usually = <sprite>\npicture = as_before')}
 ${amend('province_history', repeated('is_city = bool', 'hre = bool'))}
 ${amend('alias[effect:define_advisor], alias[effect:hire_advisor]', optional('discount = bool'))}
 ${amend('alias[effect:define_exiled_ruler]', optional(...keys('culture', '<culture>', ...ORIGINS), ...keys('religion', '<religion>', ...ORIGINS)))}
