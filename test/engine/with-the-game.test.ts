@@ -13,6 +13,7 @@ const LOAD = 600_000;
 const ALL: GameId[] = ['ck3', 'hoi4', 'vic3', 'eu4', 'stellaris'];
 const FAULTS = ['misspelt key', 'misspelt name', 'word for a number or yes', 'wrong scope'] as const;
 const asked = process.env.CWTOOLS_TEST_GAMES;
+const fifth = Number(process.env.CWTOOLS_TEST_FIFTH ?? 0);
 const games = asked === 'all' ? ALL : ((asked ?? 'ck3,hoi4').split(',') as GameId[]);
 
 /** The Stellaris mod is for a later version than the corpus has of the game. */
@@ -46,7 +47,7 @@ describe.skipIf(!hasCorpus).each(games)('%s, with the game', (game) => {
     let engine: LiveEngine | undefined;
     beforeAll(() => {
       folder = mkdtempSync(join(tmpdir(), 'cwtools-'));
-      const { mod, gamePath } = holdOut(corpus(`game-${game}`), folder);
+      const { mod, gamePath } = holdOut(corpus(`game-${game}`), folder, fifth);
       engine = besideGame(game, mod, { gamePath });
       engine.summary();
     }, LOAD);
@@ -65,7 +66,7 @@ describe.skipIf(!hasCorpus).each(games)('%s, with the game', (game) => {
     test.each(FAULTS)(
       'a planted %s is reported on its line, 97 times in 100',
       (fault) => {
-        const { planted, missed } = plant(engine, fault, 300);
+        const { planted, missed } = plant(engine, fault, 300, fifth || 1);
         print(game, fault, { planted, reported: planted - missed.length });
         expect(planted).toBeGreaterThan(100);
         expect(missed.length / planted, missed.join('\n')).toBeLessThanOrEqual(0.03);

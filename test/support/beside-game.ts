@@ -13,7 +13,7 @@ export function besideGame(game: GameId, mod: string, overrides: Overrides = {})
 }
 
 /** Copies a game to `folder/game`, but every fifth script file to `folder/mod`. Like an install, it keeps every folder. */
-export function holdOut(game: string, folder: string, offset = 0) {
+export function holdOut(game: string, folder: string, offset: number) {
   const scripts = readdirSync(game, { recursive: true, encoding: 'utf8' })
     .filter((path) => /\.(txt|gui|gfx|asset)$/.test(path) && dirname(path) !== '.')
     .sort();
