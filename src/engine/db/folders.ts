@@ -40,8 +40,10 @@ export function foldersOfGame(workspace: Workspace): ReadonlySet<string> {
 export function meantFolder(folder: string, known: Iterable<string>): string | undefined {
   const lastStep = (path: string): string => path.slice(path.lastIndexOf('/') + 1);
   const letters = (path: string): string => [...path].sort().join('');
-  const isSlip = (other: string): boolean =>
-    other.length > 4 && distance(folder, other) <= (letters(folder) === letters(other) ? 2 : 1);
+  const isSlip = (other: string): boolean => {
+    const edits = other.length > 4 && Math.abs(folder.length - other.length) <= 1 ? distance(folder, other) : Infinity;
+    return edits <= 1 || (edits === 2 && letters(folder) === letters(other));
+  };
   const candidates = [...known].sort();
   const [top, ...rest] = folder.split('/');
   const parent = FIXED_PARENTS.find((each) => each !== top && distance(top, each) === 1);

@@ -16,8 +16,9 @@ export interface Site {
 const byKey = new WeakMap<Body[], Map<Name, Body[]>>();
 
 export function cached<Key, Value>(cache: Map<Key, Value>, key: Key, compute: () => Value): Value {
-  if (!cache.has(key)) cache.set(key, compute());
-  return cache.get(key) as Value;
+  let value = cache.get(key);
+  if (value === undefined && !cache.has(key)) cache.set(key, (value = compute()));
+  return value as Value;
 }
 
 export class FlowGraph {
