@@ -24,11 +24,12 @@ const BYTES_PER_LINE = 32;
 export interface AppendedNames {
   pool: Uint8Array;
   ends: Int32Array;
+  folded: Int32Array;
+  hashes: Int32Array;
 }
 
-export interface NamesSnapshot extends AppendedNames {
+export interface NamesSnapshot extends Omit<AppendedNames, 'hashes'> {
   count: number;
-  folded: Int32Array;
   slots: Int32Array;
 }
 
@@ -189,16 +190,24 @@ export class Names {
 
   /** The words from one name on, for {@link append}. */
   since(first: Name): AppendedNames {
-    return {
-      pool: this.pool.subarray(this.ends[first], this.ends[this.count]),
-      ends: this.ends.subarray(first, this.count + 1),
-    };
+    const { slots, count } = this;
+    const hashes = new Int32Array(count - first);
+    for (let slot = 0; slot < slots.length; slot += Slot.Width)
+      if (slots[slot + Slot.Name] >= first) hashes[slots[slot + Slot.Name] - first] = slots[slot + Slot.Hash];
+    const pool = this.pool.subarray(this.ends[first], this.ends[count]);
+    return { pool, ends: this.ends.subarray(first, count + 1), folded: this.folded.subarray(first, count), hashes };
   }
 
   /** Given to a table that ends where they begin, the words get the names that they had. */
-  append({ pool, ends }: AppendedNames): void {
-    const view = viewOf(pool);
-    for (let i = 1; i < ends.length; i++) this.internFrom(view, ends[i - 1] - ends[0], ends[i] - ends[0]);
+  append({ pool, ends, folded, hashes }: AppendedNames): void {
+    const first = this.count;
+    this.reserve(first + hashes.length);
+    this.makeRoom(first + hashes.length, ends[hashes.length]);
+    this.pool.set(pool, ends[0]);
+    this.ends.set(ends, first);
+    this.folded.set(folded, first);
+    for (let i = 0; i < hashes.length; i++) this.place(hashes[i], first + i);
+    this.count += hashes.length;
   }
 
   private copy(name: Name, at: number): number {

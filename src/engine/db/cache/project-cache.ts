@@ -88,7 +88,7 @@ export class ProjectCache {
   names(encoding: Encoding): Names {
     const { game, mod } = this;
     const names = new Names(encoding, game?.names ?? (mod?.names as NamesSnapshot | undefined));
-    if (game && mod) names.append(mod.names);
+    if (game && mod) names.append(mod.names as AppendedNames);
     return names;
   }
 
