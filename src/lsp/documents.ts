@@ -19,6 +19,8 @@ export interface DocumentEvents {
 
 type BufferState = Notifications['cwtools/bufferState'];
 
+const isCleanOpening = ({ dirty, inConflict }: BufferState): boolean => !dirty && inConflict === false;
+
 /** The editor's open files. */
 export class Documents {
   private readonly byKey = new Map<string, OpenFile>();
@@ -39,6 +41,7 @@ export class Documents {
       const state = announced?.version === open.document.version ? announced : undefined;
       open.buffer.update(open.document.getText(), state?.dirty ?? presumedDirty);
       if (state?.inConflict) open.buffer.markConflict();
+      else if (state && isCleanOpening(state)) open.buffer.markOpened();
       events.bufferChanged(open);
     };
 
@@ -76,7 +79,8 @@ export class Documents {
       if (!file) return;
       this.announced.set(fileKey(file), state);
       const open = this.get(file);
-      if (open?.document.version === state.version && open.buffer.dirty !== state.dirty) touch(open, state.dirty);
+      if (open?.document.version !== state.version) return;
+      if (open.buffer.dirty !== state.dirty || isCleanOpening(state)) touch(open, state.dirty);
     });
   }
 }

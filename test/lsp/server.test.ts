@@ -1,4 +1,4 @@
-import { existsSync, rmSync } from 'node:fs';
+import { existsSync, rmSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
@@ -132,6 +132,21 @@ describe('requests', () => {
       expect([faultyLines(report), report.conflicts]).toEqual([[1], [lsp.path(A)]]);
     },
   );
+
+  test.each([
+    ['take a write that overtakes the news of an opened file', 0, [1]],
+    ["keep an opened file's text where the disk has long had it in another form", 60, []],
+  ])('%s', async (_, seconds, lines) => {
+    const mod = exampleWithRules({ [A]: GOOD });
+    const lsp = await startLsp(mod);
+    writeFiles(mod, { [A]: BAD });
+    utimesSync(lsp.path(A), new Date(), Date.now() / 1000 - seconds);
+    const textDocument = { uri: lsp.uri(A), languageId: 'paradox', version: 1, text: GOOD };
+    await lsp.notify('textDocument/didOpen', { textDocument });
+    await lsp.notify('cwtools/bufferState', { uri: lsp.uri(A), version: 1, dirty: false, inConflict: false });
+    const report = await lsp.diagnostics();
+    expect([faultyLines(report), report.conflicts]).toEqual([lines, []]);
+  });
 
   test('take the text of a file that is opened while the project loads, and see no conflict in it', async () => {
     const mod = exampleWithRules({ ...manyFiles(500, 'set_country_flag = x'), [A]: GOOD });

@@ -14,6 +14,9 @@ interface DiskText {
   hasByteOrderMark: boolean;
 }
 
+/** The longest that a busy server may take to hear of an opened file. */
+const OPENING_MS = 10_000;
+
 /** Editors hide the byte order mark and may convert line ends, so neither makes two texts differ. */
 const comparable = (text: string): string => text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
 
@@ -78,6 +81,16 @@ export class EditorBuffer {
     this.disk = this.base = undefined;
     this.isBaseLost = this.hasDiskMoved = false;
     this.dirty = this.compareWithDisk() && !this.diskShows(this.text);
+  }
+
+  /**
+   * The editor has just read this text from the disk. If the disk has other text that is new, it was written while the
+   * news of the opening was on its way. Older text differs only because the editor chose another encoding.
+   */
+  markOpened(): void {
+    if (!this.stamp || Date.now() - this.stamp.modified > OPENING_MS) return;
+    this.rebase(comparable(this.text));
+    this.decide();
   }
 
   /** The disk changed under the unsaved text before this object was made, so the real base is unknown. */

@@ -136,7 +136,7 @@ export interface Notifications {
     uri: string;
     version: number;
     dirty: boolean;
-    /** On opening: the disk changed under the unsaved text before this server started. */
+    /** Given on opening alone: whether the disk changed under the unsaved text before this server started. */
     inConflict?: boolean;
   };
 }
