@@ -148,6 +148,19 @@ describe('requests', () => {
     expect([faultyLines(report), report.conflicts]).toEqual([lines, []]);
   });
 
+  test('see no conflict in a reload that a second write has overtaken', async () => {
+    const mod = exampleWithRules({ [A]: GOOD });
+    const lsp = await startLsp(mod);
+    await lsp.open(A);
+    await lsp.diagnostics(A);
+    writeFiles(mod, { [A]: BAD });
+    expect(faultyLines(await lsp.diagnostics(A))).toEqual([1]);
+    writeFiles(mod, { [A]: `\n${BAD}` });
+    await lsp.change(A, BAD);
+    const report = await lsp.diagnostics();
+    expect([faultyLines(report), report.conflicts]).toEqual([[2], []]);
+  });
+
   test('take the text of a file that is opened while the project loads, and see no conflict in it', async () => {
     const mod = exampleWithRules({ ...manyFiles(500, 'set_country_flag = x'), [A]: GOOD });
     const lsp = await startLsp(mod, { wait: false });

@@ -16,6 +16,7 @@ interface DiskText {
 
 /** The longest that a busy server may take to hear of an opened file. */
 const OPENING_MS = 10_000;
+const MOST_OVERTAKEN = 8;
 
 /** Editors hide the byte order mark and may convert line ends, so neither makes two texts differ. */
 const comparable = (text: string): string => text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
@@ -35,6 +36,8 @@ export class EditorBuffer {
   /** `null` for a missing file, and undefined until a read has succeeded. */
   private disk?: DiskText | null;
   private stamp?: Stamp;
+  /** What the disk had before that, while a clean buffer lagged behind. The editor may still be reloading one. */
+  private overtaken: DiskText[] = [];
   /** `null` for a missing file, and undefined while the first successful read is still to supply it. */
   private base?: string | null;
   private isBaseLost = false;
@@ -65,7 +68,9 @@ export class EditorBuffer {
     // The next keystroke can overtake the news of a save.
     if (!this.hasDiskMoved && this.disk !== undefined) this.rebase(this.disk?.text ?? null);
     // Plain LSP reports a reload as an edit.
-    const isReloaded = this.hasDiskMoved && this.diskShows(text);
+    const isLateReload =
+      !this.dirty && text !== this.text && this.overtaken.some((each) => shows(each, comparable(text)));
+    const isReloaded = this.hasDiskMoved && (this.diskShows(text) || isLateReload);
     const isNews = this.dirty || text !== this.text;
     if (isReloaded || (!dirty && isNews)) this.rebase(comparable(text));
     this.text = text;
@@ -105,7 +110,11 @@ export class EditorBuffer {
     const { stamp, bytes, errorCode } = readFromDisk(this.path, MAX_TEXT_BYTES);
     this.stamp = stamp;
     if (errorCode && !meansMissing(errorCode)) return false;
+    const before = this.disk;
     this.disk = errorCode ? null : diskTextOf(bytes);
+    if (!this.hasDiskMoved || this.dirty) this.overtaken = [];
+    else if (before && before.text !== this.disk?.text)
+      this.overtaken = [before, ...this.overtaken.slice(0, MOST_OVERTAKEN)];
     if (this.base === undefined) this.base = this.disk?.text ?? null;
     this.decide();
     return true;
