@@ -21,7 +21,7 @@ const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'cwtools-load-')));
 const mod = join(scratch, 'mod');
 cpSync(join(root, 'examples/mod'), mod, { recursive: true });
 
-const NODE_OPTIONS = `--expose-gc --require ${JSON.stringify(join(import.meta.dirname, 'load-probe.cjs'))}`;
+const NODE_OPTIONS = `${process.env.NODE_OPTIONS ?? ''} --expose-gc --require ${JSON.stringify(join(import.meta.dirname, 'load-probe.cjs'))}`;
 const serve = spawn(
   process.execPath,
   [

@@ -49,7 +49,7 @@ test('get_ide_context is 1-based, and the same on the native route', async () =>
     dirtyDocuments: [{ file: 'events/new.txt' }],
     visualPanels: [{ editor: 'event_chain', open: true, file: 'events/new.txt' }],
   });
-  expect((await native('cwtools/getIdeContext', { args: {} })).result).toEqual({ ...data, success: true });
+  expect((await native('cwtools/getIdeContext', { args: {} })).result).toEqual(data);
   const bare = await tool('get_ide_context', { includeSelectionText: false, includeActiveFileDiagnostics: false });
   expect(JSON.stringify(bare)).not.toContain('set_contry_flag');
 });

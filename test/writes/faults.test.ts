@@ -13,7 +13,10 @@ afterEach(() => vi.unstubAllEnvs());
 async function mortalAgent() {
   const [mod, storage, trigger] = [exampleMod(), tempFolder(), join(tempFolder(), 'die-at')];
   vi.stubEnv('DIE_AT', trigger);
-  vi.stubEnv('NODE_OPTIONS', `--require ${JSON.stringify(join(import.meta.dirname, 'die.cjs'))}`);
+  vi.stubEnv(
+    'NODE_OPTIONS',
+    `${process.env.NODE_OPTIONS ?? ''} --require ${JSON.stringify(join(import.meta.dirname, 'die.cjs'))}`,
+  );
   const dieAt = (point: string) => writeFileSync(trigger, point);
   return { ...(await agentOn(mod, { storage })), dieAt, hasDied: () => !existsSync(trigger), before: snapshot(mod) };
 }

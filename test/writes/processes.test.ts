@@ -13,7 +13,10 @@ afterEach(() => vi.unstubAllEnvs());
 
 function slowDisk(renameMs: number) {
   vi.stubEnv('RENAME_MS', String(renameMs));
-  vi.stubEnv('NODE_OPTIONS', `--require ${JSON.stringify(join(import.meta.dirname, 'slow-disk.cjs'))}`);
+  vi.stubEnv(
+    'NODE_OPTIONS',
+    `${process.env.NODE_OPTIONS ?? ''} --require ${JSON.stringify(join(import.meta.dirname, 'slow-disk.cjs'))}`,
+  );
 }
 
 it('two processes with their own storage, home and temporary folder lose no acknowledged write', async () => {

@@ -15,7 +15,7 @@ export interface Comparer {
 
 /**
  * Keeps a mod in step with the disk. A large one has thousands of files, and on Windows a look at them all takes over
- * 100 ms. So while its watchers can be trusted, only the paths that they name are looked at.
+ * 100 ms. So while its watchers can be trusted, only its folders and the files that they name are looked at.
  */
 export class EditedLayer {
   readonly monitor: LayerMonitor;
@@ -38,14 +38,14 @@ export class EditedLayer {
     if (!mayWatch) this.monitor.allowWatching(false);
   }
 
-  /** Finds the files that came or went, among them any of `asked`. */
-  rescan(asked: readonly string[]): void {
-    const paths = [...this.news, ...asked];
+  /** Finds the files that came or went. Their folders are few, so that needs no watcher. */
+  rescan(): void {
+    const paths = [...this.news];
     this.news.clear();
-    const folders = this.monitor.isCurrent ? paths.map((path) => this.root.nearest(path)) : [this.root];
-    for (const folder of new Set(folders)) Array.from(folder.update());
+    // A folder with other entries may also be another folder, with other files under the same names.
+    Array.from(this.root.update(this.monitor.isCurrent ? (path) => paths.push(path) : undefined));
     for (const path of paths) this.comparer.file(path);
-    if (paths.length > 0) this.monitor.checkCoverage();
+    this.monitor.checkCoverage();
   }
 
   /** After a {@link rescan}, finds every other change. */

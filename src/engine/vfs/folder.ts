@@ -36,8 +36,11 @@ export class Folder {
     private readonly links: readonly string[] = [],
   ) {}
 
-  /** Brings this folder and all below it up to date. Yields after each one, and other updates may run meanwhile. */
-  *update(): Generator<void> {
+  /**
+   * Brings this folder and all below it up to date. Yields after each one, and other updates may run meanwhile.
+   * `onRelisted` hears of each file in a folder that was listed again.
+   */
+  *update(onRelisted?: (absolute: string) => void): Generator<void> {
     const pending: Folder[] = [this];
     for (let folder = pending.pop(); folder; folder = pending.pop()) {
       if (folder.isGone) continue;
@@ -48,6 +51,7 @@ export class Folder {
         folder.isListed = entries !== undefined;
         if (entries) folder.take(entries);
         else this.listener.failed(folder);
+        if (onRelisted) for (const name of folder.files) onRelisted(folder.absolute + sep + name);
       }
       for (const inner of folder.folders.values()) pending.push(inner);
       yield;

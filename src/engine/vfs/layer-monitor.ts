@@ -15,8 +15,10 @@ const UNSCANNED = /(^|[\\/])(\.|node_modules([\\/]|$))/;
  * starts a new watch. So no handle is held while Steam goes on with an update.
  */
 export class LayerMonitor {
-  /** How many files and folders the last comparison examined. */
+  /** How many files and folders a comparison examines. */
   size = 0;
+  /** It is compared at every request anyway. A watcher would only keep Windows from removing its folder. */
+  isSmall = false;
   private mayWatch = false;
   private watchers?: FSWatcher[];
   private watched = new Set<Folder>();
@@ -40,7 +42,7 @@ export class LayerMonitor {
 
   /** A comparison now would find a change, or start the watch. */
   get isDue(): boolean {
-    return this.mayWatch && !this.isCurrent;
+    return this.mayWatch && !this.isSmall && !this.isCurrent;
   }
 
   /** Watching starts with the next comparison, and ends at once. */

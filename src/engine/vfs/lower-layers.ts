@@ -23,12 +23,8 @@ export class LowerLayers {
 
   /** Finds every change, before an answer. */
   refresh(): void {
-    let allowance = ALWAYS_COMPARED;
-    for (const monitor of this.monitors) {
-      const isSmall = monitor.size <= allowance;
-      if (isSmall || !monitor.isCurrent) Array.from(monitor.compare());
-      if (isSmall && monitor.size <= allowance) allowance -= monitor.size;
-    }
+    this.markSmall();
+    for (const monitor of this.monitors) if (monitor.isSmall || !monitor.isCurrent) Array.from(monitor.compare());
     this.catchingUp = undefined;
   }
 
@@ -37,11 +33,20 @@ export class LowerLayers {
    * changes on file systems that accept a watcher and never report to it.
    */
   sweep(): void {
+    this.markSmall();
     const due = this.monitors.filter(({ isDue }) => isDue);
     if (this.catchingUp || due.length > 0)
       this.catchingUp = advance(this.catchingUp ?? compareAll(due), SWEEP_AFTER_CHANGE_MS);
     this.routine ??= compareAll([...this.ofMod.filter(({ isCurrent }) => isCurrent), ...this.monitors]);
     this.routine = advance(this.routine, SWEEP_MS);
+  }
+
+  private markSmall(): void {
+    let allowance = ALWAYS_COMPARED;
+    for (const monitor of this.monitors) {
+      monitor.isSmall = monitor.size <= allowance;
+      if (monitor.isSmall) allowance -= monitor.size;
+    }
   }
 }
 

@@ -44,6 +44,7 @@ export class Workspace {
   readonly lowerLayers: LowerLayers;
   readonly gameCopy: GameCopy;
   readonly gameMedia = new GameMedia();
+  private readonly monitors = new Map<LayerFiles, LayerMonitor>();
   private readonly edited = new Map<LayerFiles, EditedLayer>();
   /** Linked folders that lead out of the project: the logical path of each, by its absolute one. */
   readonly refusedFolders = new Map<string, string>();
@@ -92,8 +93,9 @@ export class Workspace {
       void this.refreshInUse([this.byAbsolute.get(diskKey(path))].filter((each) => !!each));
     for (const each of this.layers.filter((layer) => !lower.includes(layer)))
       this.edited.set(each, new EditedLayer(each.folder, { layer: () => this.compare(each), file }));
+    for (const each of lower) this.monitors.set(each, new LayerMonitor(each.folder, () => this.compare(each)));
     this.lowerLayers = new LowerLayers(
-      lower.map((each) => new LayerMonitor(each.folder, () => this.compare(each))),
+      [...this.monitors.values()],
       Array.from(this.edited.values(), ({ monitor }) => monitor),
     );
   }
@@ -113,6 +115,8 @@ export class Workspace {
       this.addMedia([...this.gameMedia.take(`${path}/`), ...this.gameMedia.takeAround(path)]);
     for (const { folder } of this.layers.filter((each) => !ofGame.includes(each))) yield* folder.update();
     this.gameCopy.takeChange();
+    for (const [{ readable, folder }, monitor] of this.monitors)
+      monitor.size = readable.length + folder.withSubfolders().length;
   }
 
   private listZipped(each: LayerFiles): void {
@@ -138,10 +142,9 @@ export class Workspace {
   /** Finds files that came or went in the layers that users edit, and in any that holds one of `paths`. */
   rescan(paths: readonly string[] = []): void {
     for (const each of this.layers) {
-      const asked = paths.map((path) => resolve(path)).filter((path) => liesIn(path, each.root));
       const edited = this.edited.get(each);
-      if (edited) edited.rescan(asked);
-      else if (asked.length > 0) Array.from(each.folder.update());
+      if (edited) edited.rescan();
+      else if (paths.some((path) => liesIn(resolve(path), each.root))) Array.from(each.folder.update());
     }
   }
 

@@ -47,7 +47,7 @@ export function nativeMethods(host: Host, backend: Backend, service: Service): R
   const ideMethod =
     (tool: string): RpcMethod =>
     async ({ args }, caller) => {
-      const { structuredContent, content } = await service.callTool(tool, args, caller);
+      const { structuredContent, content } = await service.callTool(tool, args, { ...caller, listing: 'full' });
       const { data, error } = structuredContent;
       if (content[1]) return { ...(data as object), pngBase64: content[1].data };
       return data ?? { success: false, error: error?.message };
