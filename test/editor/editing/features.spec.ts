@@ -29,7 +29,15 @@ async function quickFix(document: vscode.TextDocument, title: string, picture?: 
   await until(() =>
     vscode.languages.getDiagnostics(document.uri).some(({ severity }) => severity !== vscode.DiagnosticSeverity.Hint),
   );
-  await executeCommand('editor.action.quickFix');
+  // The editor drops a request for fixes when the page hears of the diagnostic in the meantime.
+  const menu = (await page()).locator('.action-widget .monaco-list-row').first();
+  await until(async () => {
+    await executeCommand('editor.action.quickFix');
+    return menu.waitFor({ timeout: 5000 }).then(
+      () => true,
+      () => false,
+    );
+  });
   const row = await shown('.action-widget .monaco-list-row', title);
   if (picture) await screenshot(picture);
   const { keyboard } = await page();
