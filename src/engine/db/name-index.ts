@@ -48,6 +48,8 @@ export class NameIndex {
   /** Entry 0 ends a chain. */
   private size: number = Entry.Width;
   private free = 0;
+  /** The entries of the sets that were listed and have not changed since. Finding them takes a pass over all. */
+  private readonly members = new Map<Name, IntList>();
   /** By spelling, for {@link reportDifference}, which leaves it all zero. */
   private balance: Int32Array = NO_INTS;
 
@@ -100,10 +102,14 @@ export class NameIndex {
 
   /** Visits every fact of a set. A name that several files define comes several times. */
   eachMember(set: Name, visit: (spelling: Name, file: number) => void): void {
-    const { entries } = this;
-    for (let entry = this.nextOf(set, 0); entry < this.size; entry = this.nextOf(set, entry)) {
-      visit(entries[entry + Entry.Spelling], entries[entry + Entry.File]);
+    let members = this.members.get(set);
+    if (!members) {
+      this.members.set(set, (members = new IntList()));
+      for (let entry = this.nextOf(set, 0); entry < this.size; entry = this.nextOf(set, entry)) members.push(entry);
     }
+    const { entries } = this;
+    for (let i = 0; i < members.length; i++)
+      visit(entries[members.items[i] + Entry.Spelling], entries[members.items[i] + Entry.File]);
   }
 
   /** Swaps a file's facts, and reports each folded name whose answers may differ now. */
@@ -120,12 +126,19 @@ export class NameIndex {
       beforeEnd -= Fact.Width;
       afterEnd -= Fact.Width;
     }
+    this.forgetMembers(before, start, beforeEnd);
+    this.forgetMembers(after, start, afterEnd);
     for (let i = start; i < beforeEnd; i += Fact.Width)
       if (before[i + Fact.Set] !== NO_NAME) this.remove(before[i + Fact.Set], before[i + Fact.Name], file);
     for (let i = start; i < afterEnd; i += Fact.Width)
       if (after[i + Fact.Set] !== NO_NAME) this.add(after[i + Fact.Set], after[i + Fact.Name], file);
     if (changed)
       this.reportDifference(file, before.subarray(start, beforeEnd), after.subarray(start, afterEnd), changed);
+  }
+
+  private forgetMembers(facts: Int32Array, start: number, end: number): void {
+    for (let i = start, set = NO_NAME; i < end && this.members.size > 0; i += Fact.Width)
+      if (facts[i + Fact.Set] !== set) this.members.delete((set = facts[i + Fact.Set]));
   }
 
   private reportDifference(file: number, before: Int32Array, after: Int32Array, changed: IndexChange): void {

@@ -20,6 +20,16 @@ export interface Analysis {
 }
 
 const START = { line: 0, character: 0 };
+const SIEVE_MASK = 2 ** 14 - 1;
+
+/** `marks` has the aspects that changed, by name. `sieve` is small enough for the processor's cache, and spares most of it. */
+function isAffected(lookups: Int32Array, sieve: Uint8Array, marks: Uint8Array): boolean {
+  for (let i = 0; i < lookups.length; i++) {
+    const lookup: Lookup = lookups[i];
+    if (sieve[lookup & SIEVE_MASK] !== 0 && (marks[lookup & NAME_MASK] & (lookup >> ASPECT_SHIFT)) !== 0) return true;
+  }
+  return false;
+}
 
 /**
  * Knows which files need which phase, and runs them. A phase is redone for a file that changed, and for exactly
@@ -135,16 +145,16 @@ export class Scheduler {
     }
     if (db.names.count > this.marks.length) this.marks = grown(this.marks, db.names.count);
     const { marks } = this;
-    for (const [name, aspects] of changedNames) marks[name] = aspects;
-    const isAffected = (lookup: Lookup): boolean => (marks[lookup & NAME_MASK] & (lookup >> ASPECT_SHIFT)) !== 0;
+    const sieve = new Uint8Array(SIEVE_MASK + 1);
+    for (const [name, aspects] of changedNames) sieve[name & SIEVE_MASK] = marks[name] = aspects;
     for (const file of db.workspace.files) {
+      // Only lints ask what is used and called, and the lower layers get none.
+      if (this.onlyUsesChanged && !db.isReported(file)) continue;
       const summary = db.summary(file);
       for (let phase = changedFrom; phase <= Phase.Link && summary.loaded; phase++) {
-        const lookups = summary.lookups[phase];
-        let i = 0;
-        while (i < lookups.length && !isAffected(lookups[i])) i++;
-        if (i === lookups.length) continue;
-        if (summary.entryResults?.lookups.some(isAffected)) summary.entryResults = undefined;
+        if (!isAffected(summary.lookups[phase], sieve, marks)) continue;
+        if (summary.entryResults && isAffected(summary.entryResults.lookups, sieve, marks))
+          summary.entryResults = undefined;
         this.pending[phase].add(file);
         break;
       }

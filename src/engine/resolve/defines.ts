@@ -1,7 +1,8 @@
 /** Limits that come from the game's defines, which mods change: railway levels, the size of a division, civic points. */
 import type { Memo } from '../db/dependency-tracker';
-import type { FactList } from '../db/name-index';
+import { Fact, type FactList } from '../db/name-index';
 import { whoWins } from '../db/overrides';
+import { Phase } from '../db/summary';
 import type { Field } from '../schema/field';
 import { wordsAt } from '../syntax/reading';
 import type { SourceFile } from '../vfs/source-file';
@@ -9,6 +10,7 @@ import type { Project } from './project';
 
 /** Defines are Lua in some games and script in others. This finds a comment or a whole number's assignment in either. */
 const ASSIGNMENT = /--\[\[.*?\]\]|(?:--|#)[^\r\n]*|\b([A-Z][A-Z_]*)\s*=\s*(\d+)/gs;
+const MAX_DETAIL = 2 ** 31 - 1;
 
 /** The value in the unchanged game, for a define that the rules take a limit from. */
 function usualValue({ rules }: Project, define: string): string | undefined {
@@ -25,7 +27,7 @@ function assignmentsIn(project: Project, file: SourceFile): { define: string; va
 export function defineLimits(project: Project, file: SourceFile, facts: FactList): void {
   if (project.rules.section('limit_defines').length === 0) return;
   for (const { define, value, offset } of assignmentsIn(project, file))
-    facts.add(project.sets.define, project.names.id(define), offset, value);
+    facts.add(project.sets.define, project.names.id(define), offset, Math.min(value, MAX_DETAIL));
 }
 
 export class Defines {
@@ -50,7 +52,9 @@ export class Defines {
     const name = project.names.id(define);
     const candidates = project.definers(project.sets.define, name).map((file) => ({ file, start: 0 }));
     const file = whoWins(project, name, candidates).ranked.at(0)?.file;
-    const assigned = file && assignmentsIn(project, file).findLast((each) => each.define === define);
-    return assigned?.value ?? Number(usualValue(project, define) ?? Infinity);
+    const facts = file ? project.summary(file).facts[Phase.Define] : [];
+    for (let i = facts.length - Fact.Width; i >= 0; i -= Fact.Width)
+      if (facts[i + Fact.Set] === project.sets.define && facts[i + Fact.Name] === name) return facts[i + Fact.Detail];
+    return Number(usualValue(project, define) ?? Infinity);
   }
 }
