@@ -118,10 +118,13 @@ async function timeHiding({ connection }, file) {
 
 /** Saves a scope in a scripted effect and takes that back, by turns, so that its callers are looked at again. */
 async function timeFlowEdits(server, mod) {
-  const files = filesOf(mod, /common\/scripted_effects\/.*\.txt$/).filter(({ size }) => size > 2000);
+  const head = /^\w+ *= *\{[ \t]*$/m;
+  const files = filesOf(mod, /common\/scripted_effects\/.*\.txt$/).filter(
+    ({ path, size }) => size > 2000 && head.test(readFileSync(path, 'utf8')),
+  );
   if (files.length === 0) return undefined;
   const file = server.open(files.sort((a, b) => a.size - b.size)[files.length >> 1].path);
-  const heads = file.lines.flatMap((text, line) => (/^\w+ *= *\{\s*$/.test(text) ? [{ line, key: text.length }] : []));
+  const heads = file.lines.flatMap((text, line) => (head.test(text) ? [{ line, key: text.length }] : []));
   return repeat(
     40,
     typing(file, heads, () => ' save_scope_as = timed save_event_target_as = timed'),
