@@ -50,7 +50,7 @@ function assertLinear(subject: Subject, shape: string, work: (bytes: number) => 
 /** Repeats one statement of a real file where it stands, with a word of it misspelt or numbered. */
 function statementGrowth(subject: Subject, dice: Dice) {
   const engine = open(subject, { closedWorld: dice.below(2) === 0 });
-  const files = engine.project.workspace.files.filter(({ loaded, kind }) => loaded && kind === 'script');
+  const files = engine.project.loadedFiles().filter(({ kind }) => kind === 'script');
   return () => {
     const file = dice.pick(files);
     const tree = engine.project.tree(file);
