@@ -5,8 +5,10 @@ const PARAMETER = /\$[^$]*\$|\[[^\]]*\]/;
 /** A pattern with fewer letters than this would fit nearly every name. */
 const FEWEST_LETTERS = 3;
 
+export const patternOf = (name: string): NamePattern => name.split(PARAMETER);
+
 export const patternsOf = (names: Iterable<string>): NamePattern[] =>
-  Array.from(names, (name) => name.split(PARAMETER)).filter((parts) => parts.join('').length >= FEWEST_LETTERS);
+  Array.from(names, (name) => patternOf(name)).filter((parts) => parts.join('').length >= FEWEST_LETTERS);
 
 export const fitsPattern = (text: string, parts: NamePattern): boolean =>
   text.startsWith(parts[0]) && text.endsWith(parts[parts.length - 1]) && parts.every((part) => text.includes(part));

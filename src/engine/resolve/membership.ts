@@ -1,4 +1,5 @@
 import { Byte } from '../base/byte';
+import { patternOf } from '../base/name-pattern';
 import { NO_NAME, type Name } from '../base/names';
 import { Aspect, type Memo } from '../db/dependency-tracker';
 import { Phase } from '../db/summary';
@@ -11,7 +12,6 @@ import type { Matcher } from './matcher';
 import { isInOwnNamespace } from './namespaces';
 import type { Project } from './project';
 
-const PARAMETER = /\$[^$]*\$|\[[^\]]*\]/;
 const TAG = /^[A-Za-z][A-Za-z0-9]{2}$/;
 const CAPITAL_TAG = /^[A-Z0-9]+$/;
 const MAX_SUBTYPE_DEPTH = 8;
@@ -195,7 +195,7 @@ export class Membership {
       const patterns = new Set<Name>();
       tracker.note(sets.wildcards(set.id), Aspect.InAnySet);
       index.eachMember(sets.wildcards(set.id), (spelling) => patterns.add(names.fold(spelling)));
-      return Array.from(patterns, (pattern) => names.text(pattern).split(PARAMETER));
+      return Array.from(patterns, (pattern) => patternOf(names.text(pattern)));
     });
   }
 }
