@@ -3,7 +3,7 @@ import type { Name } from '../base/names';
 import type { Strategy } from '../schema/dialect';
 import type { RuleSet } from '../schema/rule-set';
 import type { SourceFile } from '../vfs/source-file';
-import { normalisePath } from '../vfs/workspace';
+import { normalisePath } from '../vfs/path-keys';
 import type { Database } from './database';
 import { Fact } from './name-index';
 import { Phase } from './summary';

@@ -8,7 +8,7 @@ import { parseScript } from '../syntax/parser';
 import { Flag, Kind, ROOT, Slot, Tree, type Node } from '../syntax/tree';
 import { Trait } from '../syntax/words';
 import type { SourceFile } from '../vfs/source-file';
-import { normalisePath } from '../vfs/workspace';
+import { normalisePath } from '../vfs/path-keys';
 import { ArgumentStack, type Bindings } from './arguments';
 import { Assembly } from './assembly';
 import { ExpansionBudget, OverLimit } from './budget';

@@ -3,7 +3,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { isLinkToOtherKind } from '../setup/reach';
 import type { ProjectPlan } from '../base/types';
-import { normalisePath } from '../vfs/workspace';
+import { normalisePath } from '../vfs/path-keys';
 
 /** The Effects that one kind of sprite needs in one file. */
 export interface Contract {

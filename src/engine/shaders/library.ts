@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { addTo } from '../base/add-to';
 import type { Project } from '../resolve/project';
 import type { Content, SourceFile } from '../vfs/source-file';
-import { normalisePath } from '../vfs/workspace';
+import { normalisePath } from '../vfs/path-keys';
 import { canHold } from './syntax/conditions';
 import { parseShader } from './syntax/parser';
 import type { Named, Shader } from './syntax/shader';

@@ -12,15 +12,12 @@ import { GameCopy, isMedia } from './game-copy';
 import { GameMedia, type MediaFolder } from './game-media';
 import { LayerMonitor } from './layer-monitor';
 import { LowerLayers } from './lower-layers';
+import { diskKey, isAmong, liesIn, normalisePath } from './path-keys';
 import { matchesAny } from './patterns';
 import { bytesOfText, contentOf, hasByteOrderMark, MAX_TEXT_BYTES, readBinary, readFromDisk } from './reader';
 import { Content, SourceFile, type FileKind } from './source-file';
 import { isUnchanged, stampOf } from './stamp';
 import { ZippedAssets } from './zipped-assets';
-
-const IGNORES_CASE = process.platform === 'win32' || process.platform === 'darwin';
-const diskKey = (absolute: string): string => (IGNORES_CASE ? absolute.toLowerCase() : absolute);
-const liesIn = (path: string, folder: string): boolean => diskKey(path + sep).startsWith(diskKey(folder + sep));
 
 const isVisible = (file: SourceFile): boolean => file.visible;
 /** Nothing depends on the content of a file that has not been read. */
@@ -89,8 +86,10 @@ export class Workspace {
     this.staysInProject = confinementOf(plan);
     this.isIgnored = matchesAny(plan.settings.ignorePatterns);
     const lower = this.layers.filter(({ layer }) => layer.origin !== 'workspace').reverse();
-    const file = (path: string): void =>
-      void this.refreshInUse([this.byAbsolute.get(diskKey(path))].filter((each) => !!each));
+    const file = (path: string): void => {
+      const known = this.byAbsolute.get(diskKey(path));
+      if (known && isInUse(known)) this.refresh(known);
+    };
     for (const each of this.layers.filter((layer) => !lower.includes(layer)))
       this.edited.set(each, new EditedLayer(each.folder, { layer: () => this.compare(each), file }));
     for (const each of lower) this.monitors.set(each, new LayerMonitor(each.folder, () => this.compare(each)));
@@ -408,17 +407,4 @@ export class Workspace {
   private isReplaced({ key, rank }: SourceFile): boolean {
     return isAmong(key, this.layers[rank].hidden);
   }
-}
-
-/** `replace_path` names a folder, without its subfolders, or a single file. */
-function isAmong(key: string, replaced: Set<string>): boolean {
-  return replaced.size > 0 && (replaced.has(key) || replaced.has(key.slice(0, Math.max(0, key.lastIndexOf('/')))));
-}
-
-/** A path as script writes it, in the form of a file's key. */
-export function normalisePath(path: string): string {
-  return path
-    .toLowerCase()
-    .replace(/[\\/]+/g, '/')
-    .replace(/^\.?\/|\/$/g, '');
 }

@@ -8,7 +8,7 @@ import { isNavigable, kindOf, symbolSet } from '../../model/symbol';
 import { type ScriptUse, usesIn } from '../../model/uses';
 import type { Project } from '../../resolve/project';
 import type { SourceFile } from '../../vfs/source-file';
-import { normalisePath } from '../../vfs/workspace';
+import { normalisePath } from '../../vfs/path-keys';
 import {
   listing,
   miss,

@@ -12,7 +12,7 @@ import type { Block, Rule } from '../../schema/rule';
 import { passes, type KeyFilter, type TypeDefinition } from '../../schema/types';
 import { wordsAt } from '../../syntax/reading';
 import { Kind } from '../../syntax/tree';
-import { normalisePath } from '../../vfs/workspace';
+import { normalisePath } from '../../vfs/path-keys';
 import { clip, listing, miss, nearestNames, type Listing, type Miss, type Paging } from '../answer';
 import { impliedTextsOf } from '../implied-texts';
 import { entriesOf, factsOf, rulesHash, textOfRule, type Category } from './entries';

@@ -4,7 +4,7 @@ import { loadedFiles } from '../../model/declarations';
 import type { Project } from '../../resolve/project';
 import { MAX_TEXT_BYTES, readFromDisk } from '../../vfs/reader';
 import type { SourceFile } from '../../vfs/source-file';
-import { normalisePath } from '../../vfs/workspace';
+import { normalisePath } from '../../vfs/path-keys';
 
 export interface LogPlace {
   /** Undefined when no loaded layer has the path. */

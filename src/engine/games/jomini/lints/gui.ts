@@ -9,7 +9,7 @@ import type { Lint, TextSource } from '../../../lints/lint';
 import type { CheckView, FactView } from '../../../lints/view';
 import { eachGuiWord, type GuiRole } from '../../../model/gui';
 import type { Span } from '../../../syntax/tree';
-import { normalisePath } from '../../../vfs/workspace';
+import { normalisePath } from '../../../vfs/path-keys';
 import { checkExpressions, DATA_WORDS, isUsedByGame, malformedExpression } from './data-functions';
 
 const TYPES = '{gui type}';
