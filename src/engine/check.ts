@@ -47,7 +47,7 @@ export function check(project: Project, linter: Linter, file: SourceFile, facts:
     const script = project.script(file);
     const resolved = resolveScript(project, script);
     if (resolved) summary.references = resolved.references;
-    if (resolved) extractFlow(project, script, resolved.walker.visits ?? [], resolved.direct, facts);
+    if (resolved) extractFlow(project, script, project.visits, resolved.direct, facts);
     if (isLinted) lintScript(project, linter, script, resolved, report);
     else if (resolved) reportDroppedUses(project, script, resolved.walker.findings, report);
   }
@@ -64,8 +64,9 @@ function resolveScript(project: Project, script: Script): Resolved | undefined {
   // Large mods take many of the game's files away with a lone comment.
   if (project.isInlineScript(file) || (tree.isEmpty && instances.length === 0)) return undefined;
   const matcher = project.matcher(Phase.Check);
-  matcher.references.length = 0;
-  const walker = new Walker(project, script, matcher, { record: hasFlow(script), skipsNumbers: true });
+  matcher.references.length = project.visits.length = 0;
+  const visits = hasFlow(script) ? project.visits : undefined;
+  const walker = new Walker(project, script, matcher, { visits, skipsNumbers: true });
   for (let i = 0; i < instances.length; i++) walker.instance(instances[i]);
   const direct = matcher.references.cut();
   matcher.references.pushAll(direct);

@@ -28,7 +28,9 @@ export function* learnFromGame(files: Project, progress: Progress): Generator<vo
   function* open(learned: string, earlier?: Project): Generator<void, Project> {
     const rules = new RuleSet(files.names, files.dialect);
     yield* loadSchema(rules, plan, learned);
-    return new Project(plan, files.game, rules, files, earlier?.index);
+    const project = new Project(plan, files.game, rules, files, earlier?.index);
+    project.tracker.isRecording = false;
+    return project;
   }
   const project = yield* open('');
   // Until the rules can be read, what the game alone teaches would call most of a mod wrong.

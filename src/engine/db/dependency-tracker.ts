@@ -45,6 +45,8 @@ export class DependencyTracker {
   /** The look-ups of the memos that are being worked out, outermost first. */
   private readonly captured = new IntList();
   private openMemos = 0;
+  /** Work that is never redone has no use for its look-ups. */
+  isRecording = true;
 
   /** Ends a run, and returns its look-ups. */
   take(): Int32Array {
@@ -64,6 +66,7 @@ export class DependencyTracker {
 
   /** Takes a look-up that was recorded earlier. */
   repeat(lookup: Lookup): void {
+    if (!this.isRecording) return;
     if (this.openMemos > 0) this.captured.push(lookup);
     const name = lookup & NAME_MASK;
     if (name >= this.positions.length) this.positions = grown(this.positions, name);

@@ -7,7 +7,7 @@ import { Phase } from '../db/summary';
 import type { Script } from '../expand/script';
 import type { Reason, Site } from '../resolve/mismatch';
 import type { Project } from '../resolve/project';
-import type { Visit } from '../resolve/walk';
+import { copyOfVisit, type Visit, type Visits } from '../resolve/visits';
 import { Walker } from '../resolve/walker';
 import type { Rule } from '../schema/rule';
 import { ANY_SCOPE } from '../schema/scopes';
@@ -65,19 +65,21 @@ export class Evidence {
     const isChain = (word: Name): boolean =>
       project.words.is(word, Trait.Chained) && !project.words.is(word, Trait.Number);
     const matcher = project.matcher(Phase.Check);
-    const walker = new Walker(project, script, matcher, { record: true, skipsNumbers: true, enters });
-    const visits = walker.visits as Visit[];
+    const { visits } = project;
+    const walker = new Walker(project, script, matcher, { visits, skipsNumbers: true, enters });
     const savedScopes = project.rules.sets.get('value', 'event_target').id;
+    const anyWord = project.rules.fields.parse('scalar');
     for (const instance of instances) {
       visits.length = walker.findings.length = matcher.references.length = 0;
       walker.instance(instance);
       const found: Pick<Misfit, 'node' | 'at' | 'reason'>[] = walker.findings.filter(
         ({ reason }) => reason.kind !== 'missingFile',
       );
-      for (const { rule, node } of visits) {
+      for (let i = 0; i < visits.length; i++) {
+        const { rule, node } = visits.items[i];
         if (rule && rule.uses++ === 0) used.push(rule);
         if (rule?.isPlaceholder) found.push({ node, at: 'key', reason: { kind: 'placeholder' } });
-        else if (rule?.value.text === 'scalar') this.noteLooseWord(rule, script, node);
+        else if (rule?.value === anyWord) this.noteLooseWord(rule, script, node);
       }
       const { items, length } = matcher.references;
       for (let i = 0; i < length; i += Reference.Width)
@@ -112,9 +114,10 @@ export class Evidence {
 
 /** A test of whether a block holds one of some statements, or lies in one. */
 function touching(tree: Tree, statements: readonly Node[]): (node: Node) => boolean {
-  const touched = new Uint8Array(tree.after(ROOT) / Slot.Width + 1);
-  for (const node of statements) touched.fill(1, node / Slot.Width, tree.after(node) / Slot.Width);
-  return (node) => touched.subarray(node / Slot.Width, tree.after(node) / Slot.Width).includes(1);
+  const sorted = Int32Array.from(statements).sort();
+  const inside = new Uint8Array(tree.after(ROOT) / Slot.Width + 1);
+  for (const node of statements) inside.fill(1, node / Slot.Width, tree.after(node) / Slot.Width);
+  return (node) => inside[node / Slot.Width] === 1 || firstFrom(sorted, node) < tree.after(node);
 }
 
 /** A country's tag, or by its spelling a call of a scripted effect or trigger, that this copy of the game lacks. */
@@ -128,12 +131,16 @@ function namesDefinition(tree: Tree, node: Node, at: Site['at'], { block, rule }
 }
 
 /** The places of the `wanted` statements. */
-function nest(tree: Tree, visits: readonly Visit[], wanted: readonly Node[]): Map<Node, Around> {
+function nest(tree: Tree, visits: Visits, wanted: readonly Node[]): Map<Node, Around> {
   const places = new Map<Node, Around>();
   const sorted = Int32Array.from(wanted).sort();
-  const holdsWanted = ({ node }: Visit): boolean => firstFrom(sorted, node) < tree.after(node);
+  const holders: Visit[] = [];
+  for (let i = 0; i < visits.length; i++) {
+    const { node } = visits.items[i];
+    if (firstFrom(sorted, node) < tree.after(node)) holders.push(copyOfVisit(visits.items[i]));
+  }
   let outer: Around | undefined;
-  for (const visit of visits.filter(holdsWanted).sort((a, b) => a.node - b.node)) {
+  for (const visit of holders.sort((a, b) => a.node - b.node)) {
     while (outer && tree.after(outer.visit.node) <= visit.node) outer = outer.outer;
     if (!places.has(visit.node)) places.set(visit.node, (outer = { visit, outer }));
   }

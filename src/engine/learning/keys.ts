@@ -5,7 +5,7 @@ import type { Name } from '../base/names';
 import { Phase } from '../db/summary';
 import { isBuiltInElsewhere } from '../resolve/plausibility';
 import type { Project } from '../resolve/project';
-import type { Visit } from '../resolve/walk';
+import type { Visit } from '../resolve/visits';
 import type { Block } from '../schema/rule';
 import { ANY_SCOPE } from '../schema/scopes';
 import { Trait } from '../syntax/words';

@@ -2,7 +2,7 @@
 import { groupBy, partition } from '../base/collections';
 import type { Name } from '../base/names';
 import type { Project } from '../resolve/project';
-import type { Visit } from '../resolve/walk';
+import type { Visit } from '../resolve/visits';
 import { FieldKind, type Field } from '../schema/field';
 import type { Link } from '../schema/links';
 import { Rule } from '../schema/rule';

@@ -46,7 +46,7 @@ export class ShapeInference {
     const [blocks, leaves] = partition(samples, hasBody);
     const rules: DraftRule[] = [];
     if (leaves.length > 0) {
-      const isComparison = leaves.some(({ script, node }) => /[<>]/.test(script.tree.operator(node)));
+      const isComparison = leaves.some(({ script, node }) => script.tree.comparesSizes(node));
       const isPlainNumber = key === undefined || key.startsWith('alias[modifier:');
       const value = (): string[] =>
         this.values.fields(name, leaves.map(valueOfSample), isPlainNumber ? 'float' : undefined);

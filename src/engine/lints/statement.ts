@@ -1,12 +1,11 @@
 import { Reference } from '../db/name-index';
-import { Phase } from '../db/summary';
 import type { Script } from '../expand/script';
 import { Statement as ModelStatement } from '../model/statement';
+import { walkInstances } from '../model/walk';
 import type { Instance } from '../resolve/instances';
 import { placeOf, type Site } from '../resolve/mismatch';
 import type { Project } from '../resolve/project';
-import type { Visit } from '../resolve/walk';
-import { Walker } from '../resolve/walker';
+import type { Visit } from '../resolve/visits';
 import type { Rule } from '../schema/rule';
 import { ANY_SCOPE } from '../schema/scopes';
 import { NO_NODE, ROOT, Slot, type Node, type Tree } from '../syntax/tree';
@@ -65,7 +64,6 @@ export class ScriptIndex {
   visitOf(node: Node): Visit | undefined {
     const { project, script } = this;
     this.resolved();
-    const matcher = project.matcher(Phase.Check);
     this.instances ??= new Map(
       project.instances(script.file).flatMap((each) => (each.validated ? [[each.node, each]] : [])),
     );
@@ -73,11 +71,7 @@ export class ScriptIndex {
       const instance = this.instances.get(above);
       if (!instance) continue;
       this.instances.delete(above);
-      const mark = matcher.references.length;
-      const walker = new Walker(project, script, matcher, { record: true });
-      walker.instance(instance);
-      matcher.references.length = mark;
-      for (const visit of walker.visits ?? []) this.visits.set(visit.node, visit);
+      for (const visit of walkInstances(project, script, [instance], {}).visits) this.visits.set(visit.node, visit);
     }
     return this.visits.get(node);
   }

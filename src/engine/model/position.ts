@@ -3,7 +3,7 @@ import type { Name } from '../base/names';
 import type { Position } from '../base/types';
 import type { Project } from '../resolve/project';
 import { findMentions } from '../resolve/rule-files/mentions';
-import type { Visit } from '../resolve/walk';
+import type { Visit } from '../resolve/visits';
 import type { ScopeContext } from '../schema/scopes';
 import { parseScript } from '../syntax/parser';
 import { Flag, type Node, type Span } from '../syntax/tree';

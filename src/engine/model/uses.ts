@@ -3,7 +3,7 @@ import { NO_NAME, type Name } from '../base/names';
 import { Reference as Column } from '../db/name-index';
 import { type Instance, isNamedByValue } from '../resolve/instances';
 import type { Project } from '../resolve/project';
-import type { Visit } from '../resolve/walk';
+import type { Visit } from '../resolve/visits';
 import { FieldKind } from '../schema/field';
 import { Kind, type Node } from '../syntax/tree';
 import { Trait } from '../syntax/words';

@@ -5,7 +5,8 @@ import type { Script } from '../expand/script';
 import { resolveCalls } from '../resolve/calls';
 import type { Instance } from '../resolve/instances';
 import type { Project } from '../resolve/project';
-import { type Visit, type WalkOptions, siteOf } from '../resolve/walk';
+import { type Visit, Visits } from '../resolve/visits';
+import { type WalkOptions, siteOf } from '../resolve/walk';
 import { Walker } from '../resolve/walker';
 import { ROOT, Slot, type Node, type Span, type Tree } from '../syntax/tree';
 import type { SourceFile } from '../vfs/source-file';
@@ -105,12 +106,13 @@ export function walkInstances(
 ): { visits: Visit[]; references: Int32Array } {
   const matcher = project.matcher(Phase.Check);
   const [mark, { file }] = [matcher.references.length, matcher];
-  const walker = new Walker(project, script, matcher, { ...options, record: true });
+  const visits = new Visits();
+  const walker = new Walker(project, script, matcher, { ...options, visits });
   for (const instance of instances) walker.instance(instance);
   if (options.followsCalls && project.dialect.checksCalls)
     resolveCalls(project, script, matcher.references.items.slice(mark, matcher.references.length));
   matcher.file = file;
-  return { visits: walker.visits ?? [], references: matcher.references.cut(mark) };
+  return { visits: visits.items, references: matcher.references.cut(mark) };
 }
 
 /** Walks the blocks of a script file that touch a span. */

@@ -32,10 +32,11 @@ export class Cardinality {
 
   /** `isWhole` is false when the block may hold more than was counted. A subtype test, which has no owner, allows repeats. */
   close(base: number, node: Node, block: Block, owner: Rule | undefined, isWhole: boolean): void {
-    const { limits } = block;
+    const { limits, usualCounts } = block;
     let isShort = false;
-    for (let i = 0; i < limits.length; i++) {
+    for (let i = 0; i < usualCounts.length; i++) {
       const count = this.counts[base + i];
+      if (count < 2 && (usualCounts[i] & (1 << count)) !== 0) continue;
       const { maxFrom } = limits[i].rule;
       const max = maxFrom === undefined ? limits[i].max : this.matcher.defines.limit(maxFrom);
       if (count > max && (owner || max === 0)) this.reportExcess(node, { ...limits[i], max }, count);
@@ -68,7 +69,8 @@ export class Cardinality {
     const alternatives: Limit[] = [];
     let isAnyMet = false;
     let found = 0;
-    for (const [i, limit] of block.limits.entries()) {
+    for (let i = 0; i < block.limits.length; i++) {
+      const limit = block.limits[i];
       if (limit.min <= 0) continue;
       const { rule } = limit;
       let count = this.counts[base + i];

@@ -75,6 +75,7 @@ export class Leaves {
 
   reject(node: Node, rules: readonly Rule[], context: ScopeContext): void {
     const { matcher, mismatches } = this;
+    if (this.walk.tolerant) return mismatches.forbidden(node, (this.walk.taken = rules[0]));
     const mark = matcher.references.length;
     const fitting = rules.filter((rule) => this.valueFit(node, rule, context) !== Match.No);
     matcher.references.length = mark;

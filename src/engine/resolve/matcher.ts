@@ -44,7 +44,8 @@ export class Matcher {
   private readonly yes: Name;
   private readonly no: Name;
   private readonly staticValues: NameSet;
-  private readonly byPatterns = new Map<RuleTable | Block, NameMap<Memo<PatternMatches>>>();
+  /** By the id of a table, and then by key. */
+  private readonly byPatterns = new NameMap<NameMap<Memo<PatternMatches>>>();
 
   constructor(
     private readonly project: Project,
@@ -181,9 +182,8 @@ export class Matcher {
   patterns(block: Block, key: Name): PatternMatches {
     const tables = block.patternTables;
     if (tables.length === 0) return NO_PATTERNS;
-    const owner = tables.length === 1 ? tables[0] : block;
-    let memory = this.byPatterns.get(owner);
-    if (!memory) this.byPatterns.set(owner, (memory = new NameMap()));
+    const owner = tables.length === 1 ? tables[0] : block.own;
+    const memory = this.byPatterns.get(owner.id) ?? this.byPatterns.set(owner.id, new NameMap());
     const known = memory.get(key);
     return known ? this.project.tracker.recall(known) : this.findPatterns(memory, tables, key);
   }

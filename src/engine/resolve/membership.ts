@@ -1,4 +1,5 @@
 import { Byte } from '../base/byte';
+import { NameMap } from '../base/name-map';
 import { patternOf } from '../base/name-pattern';
 import { NO_NAME, type Name } from '../base/names';
 import { Aspect, type Memo } from '../db/dependency-tracker';
@@ -30,7 +31,7 @@ export class Membership {
   private readonly wildcards = new Map<NameSet, Memo<string[][]>>();
   private readonly tags = new Map<Name, Memo<string[]>>();
   private readonly subtypesOf = new Map<string, Memo<readonly Name[]>>();
-  private readonly incomplete = new Map<NameSet, Memo<boolean>>();
+  private readonly incomplete = new NameMap<Memo<boolean>>();
   private subtypeDepth = 0;
 
   constructor(
@@ -74,11 +75,16 @@ export class Membership {
     const { project } = this;
     if ((set.base ?? set).isUnseen) return true;
     if (this.isOpen || set.kind === 'value' || !project.workspace.gameCopy.isLoaded) return this.isOpen;
-    return project.tracker.memo(this.incomplete, set, () => {
-      const { types, complexEnums } = project.rules;
-      const owners = [...types, ...complexEnums].filter((owner) => owner.set === (set.base ?? set));
-      return project.gameLacksDefinitionsIn(owners.flatMap(({ paths }) => paths.folders));
-    });
+    const { tracker } = project;
+    const known = this.incomplete.get(set.id);
+    if (known) return tracker.recall(known);
+    return this.incomplete.set(set.id, tracker.end(tracker.begin(), this.gameLacksSomeOf(set.base ?? set))).value;
+  }
+
+  private gameLacksSomeOf(set: NameSet): boolean {
+    const { types, complexEnums } = this.project.rules;
+    const owners = [...types, ...complexEnums].filter((owner) => owner.set === set);
+    return this.project.gameLacksDefinitionsIn(owners.flatMap(({ paths }) => paths.folders));
   }
 
   /** Whether a key has a text in every selected language. */

@@ -5,7 +5,8 @@ import { objectList } from '../base/object-list';
 import { Kind, type Node } from '../syntax/tree';
 import type { Mismatch } from './mismatch';
 import { couldFit } from './plausibility';
-import type { Visit, Walk } from './walk';
+import type { Visit } from './visits';
+import type { Walk } from './walk';
 import type { Walker } from './walker';
 
 /** What one overload of a block gave, set aside while the others are tried. */
@@ -49,7 +50,7 @@ export class OverloadChoice {
         if (findings.length === findingsMark) return undefined;
         const own = findings.splice(findingsMark);
         const references = walk.matcher.references.cut(referencesMark);
-        const visits = walk.visits?.splice(visitsMark);
+        const visits = walk.visits?.cut(visitsMark);
         attempt = {
           rule,
           context,
@@ -84,7 +85,7 @@ export class OverloadChoice {
     if (!attempt) return;
     const { walk } = this;
     for (const each of attempt.findings) walk.findings.push(each);
-    for (const visit of attempt.visits ?? []) walk.visits?.push(visit);
+    if (attempt.visits) walk.visits?.addAll(attempt.visits);
     walk.matcher.references.pushAll(attempt.references);
     walk.unchecked += attempt.unchecked;
     walk.taken = attempt.rule;

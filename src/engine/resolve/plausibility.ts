@@ -7,6 +7,7 @@ import type { Name } from '../base/names';
 import { Kind, type Node, type Tree } from '../syntax/tree';
 import { Trait } from '../syntax/words';
 import type { Matcher } from './matcher';
+import { objectList } from '../base/object-list';
 
 /** False when a child has no rule at all, or picks another overload by its value, as in `type = conquer`. */
 export function couldFit({ words }: Project, tree: Tree, node: Node, block: Block): boolean {
@@ -29,21 +30,33 @@ export function couldFit({ words }: Project, tree: Tree, node: Node, block: Bloc
 }
 
 const holdsScript = ({ body }: Rule): boolean => body !== undefined && (body.holdsTriggers || body.holdsEffects);
-const scopesScript = (rule: Rule): boolean => rule.key.kind === FieldKind.Scope && holdsScript(rule);
 
 /** `var:x = { }` may compare with a formula or change scope. A formula takes almost any word, so it must show an operation. */
 export function withoutUnlikelyFormulas(tree: Tree, node: Node, rules: readonly Rule[]): readonly Rule[] {
-  return rules.every(holdsScript) || !rules.some(scopesScript) ? rules : withShownFormulas(tree, node, rules);
+  let hasOther = false;
+  let changesScope = false;
+  for (let i = 0; i < rules.length; i++) {
+    if (!holdsScript(rules[i])) hasOther = true;
+    else if (rules[i].key.kind === FieldKind.Scope) changesScope = true;
+  }
+  return hasOther && changesScope ? withShownFormulas(tree, node, rules) : rules;
 }
 
 function withShownFormulas(tree: Tree, node: Node, rules: readonly Rule[]): Rule[] {
-  if (/[<>]/.test(tree.operator(node))) return rules.filter((rule) => !holdsScript(rule));
-  const leaves = tree.children(node).filter((child) => tree.kind(child) === Kind.Leaf);
-  const isFormula = ({ key, body }: Rule): boolean =>
-    (key.kind === FieldKind.Value || key.kind === FieldKind.Scope) && body?.groups.length === 1;
-  return rules.filter(
-    (rule) => holdsScript(rule) || !isFormula(rule) || leaves.some((leaf) => rule.body?.literal(tree.key(leaf))),
-  );
+  if (tree.comparesSizes(node)) return rules.filter((rule) => !holdsScript(rule));
+  const kept = objectList<Rule>();
+  for (let i = 0; i < rules.length; i++) {
+    const { key, body } = rules[i];
+    const isFormula = (key.kind === FieldKind.Value || key.kind === FieldKind.Scope) && body?.groups.length === 1;
+    if (!isFormula || holdsScript(rules[i]) || hasLeafOf(tree, node, body)) kept.push(rules[i]);
+  }
+  return kept;
+}
+
+function hasLeafOf(tree: Tree, node: Node, block: Block): boolean {
+  for (let child = tree.first(node), end = tree.after(node); child < end; child = tree.after(child))
+    if (tree.kind(child) === Kind.Leaf && block.literal(tree.key(child))) return true;
+  return false;
 }
 
 export function holdsBlocks(tree: Tree, node: Node): boolean {

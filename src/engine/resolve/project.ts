@@ -11,6 +11,7 @@ import type { Content, SourceFile } from '../vfs/source-file';
 import { type Instance, instancesNamed, findInstances, isNamedByValue } from './instances';
 import { Matcher } from './matcher';
 import { subtypesOf } from './subtypes';
+import { Visits } from './visits';
 
 /** What one text of a file gave with other files' help: through inline scripts and through subtypes. */
 interface Expanded {
@@ -21,6 +22,8 @@ interface Expanded {
 /** The database, with each file's script expanded and divided into instances of the rules' types. */
 export class Project extends Database {
   readonly constants = new Constants(this);
+  /** For the walks that go through every file, one after another. */
+  readonly visits = new Visits();
   private expander?: InlineScripts = undefined;
   private readonly expanded = new WeakMap<Content, Expanded>();
   private readonly matchers = PHASES.map((): Matcher | undefined => undefined);

@@ -16,7 +16,7 @@ const ofRules = new WeakMap<object, Vocabulary>();
 /** Finds what a wrong word was probably meant to be. */
 export class Suggestions {
   private readonly ofSets = new Map<Name, Vocabulary>();
-  private readonly typos = new Map<RuleTable, NameMap<string | null>>();
+  private readonly typos = new NameMap<NameMap<string | null>>();
   private readonly keys = new Map<Block, Map<Name, Memo<string | undefined>>>();
 
   constructor(private readonly project: Project) {}
@@ -30,8 +30,7 @@ export class Suggestions {
 
   typoIn(table: RuleTable, key: Name): string | undefined {
     if (table.literals.size === 0) return undefined;
-    let known = this.typos.get(table);
-    if (!known) this.typos.set(table, (known = new NameMap()));
+    const known = this.typos.get(table.id) ?? this.typos.set(table.id, new NameMap());
     const typo = known.get(key);
     return (typo === undefined ? known.set(key, this.findTypo(key, table) ?? null) : typo) ?? undefined;
   }

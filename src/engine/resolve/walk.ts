@@ -1,36 +1,24 @@
 import type { Script } from '../expand/script';
 import type { Project } from './project';
-import type { Block, Rule, Subtypes } from '../schema/rule';
+import type { Rule, Subtypes } from '../schema/rule';
 import type { ScopeContext } from '../schema/scopes';
 import { objectList } from '../base/object-list';
 import { Slot, type Node, type Tree } from '../syntax/tree';
 import { Mismatches } from './mismatches';
 import type { Mismatch } from './mismatch';
 import type { Matcher } from './matcher';
-
-/** How the walk understood one statement. */
-export interface Visit {
-  node: Node;
-  /** The rules in force where it stands. Undefined for an instance itself. */
-  block?: Block;
-  /** The rule that fits it best, if any has its key and shape. */
-  rule?: Rule;
-  context: ScopeContext;
-  /** For a block: the context and rules inside it. */
-  inner?: ScopeContext;
-  body?: Block;
-}
+import type { Visits } from './visits';
 
 export interface WalkOptions {
-  /** Keep a {@link Visit} for every statement. */
-  record?: boolean;
+  /** Where to add a visit for every statement. */
+  visits?: Visits;
   /** But keep none for the numbers of a list that fit. A map has millions. */
   skipsNumbers?: boolean;
   /** Enter only the blocks for which this holds. */
   enters?: (node: Node) => boolean;
   /** Of the instance's own statements, which choose no overload, pass over those for which this does not hold. */
   takes?: (node: Node) => boolean;
-  /** Pass over statements that have no rule, as subtype tests do. */
+  /** Pass over statements that have no rule, and ask only whether there is a mismatch, as subtype tests do. */
   tolerant?: boolean;
 }
 
@@ -45,7 +33,7 @@ export const siteOf = (node: Node, inValue: boolean): number => node * 2 + (inVa
 export class Walk {
   readonly tree: Tree;
   readonly findings = objectList<Mismatch>();
-  readonly visits?: Visit[];
+  readonly visits?: Visits;
   readonly mismatches: Mismatches;
   readonly tolerant: boolean;
   /** References that only the missing game could confirm. */
@@ -65,7 +53,7 @@ export class Walk {
     options: WalkOptions,
   ) {
     this.tree = script.tree;
-    this.visits = options.record ? [] : undefined;
+    this.visits = options.visits;
     this.tolerant = options.tolerant ?? false;
     this.subtypes = project.rules.noSubtypes;
     this.budget += BUDGET_PER_STATEMENT * ((this.tree.nodes.length / Slot.Width) | 0);

@@ -14,7 +14,8 @@ import { OverloadChoice, type Attempt } from './overload-choice';
 import { withoutUnlikelyFormulas } from './plausibility';
 import type { Project } from './project';
 import { UnmatchedStatements } from './unmatched-statements';
-import { type Visit, siteOf, Walk, type WalkOptions } from './walk';
+import type { Visits } from './visits';
+import { siteOf, Walk, type WalkOptions } from './walk';
 
 /** The one walk that pairs script with rules and tracks scope. Diagnostics and every query are its clients. */
 export class Walker extends Walk {
@@ -54,7 +55,7 @@ export class Walker extends Walk {
       const start = subtypes.scope ?? rule.replaceScope;
       const inner = start ? anyContext.replace(start) : anyContext;
       const body = rule.body.for(subtypes);
-      this.visits?.push({ node, rule, context: anyContext, inner, body });
+      this.visits?.add(node, undefined, rule, anyContext, inner, body);
       // An empty file is how a mod takes one of the game's away.
       const isBlank = node === ROOT && tree.first(node) === tree.after(node);
       this.contents(node, body, rule, inner, instance.mode !== 'inject' && !isBlank, this.takes);
@@ -123,7 +124,7 @@ export class Walker extends Walk {
     }
     const body = rule.body?.for(this.subtypes);
     if (body && (!this.enters || this.enters(node))) this.contents(node, body, rule, inner, true);
-    this.visits?.push({ node, rule, context, inner, body });
+    this.visits?.add(node, undefined, rule, context, inner, body);
     this.taken = rule;
   }
 
@@ -139,6 +140,7 @@ export class Walker extends Walk {
     if (block.holdsTriggers && !inTriggers) this.inTriggers = this.markBlock(parent, this.project.sets.triggerBlock);
     if (block.holdsEffects && !inEffects) this.inEffects = this.markBlock(parent, this.project.sets.effectBlock);
     const counters = cardinality.open(block);
+    const earlierFindings = this.findings.length;
     for (let child = tree.first(parent), end = tree.after(parent); child < end; child = tree.after(child)) {
       if (takes && !takes(child)) continue;
       const kind = tree.kind(child);
@@ -162,6 +164,10 @@ export class Walker extends Walk {
       } else if (tree.has(child, Flag.Substituted)) isWhole = false;
       if (limit >= 0 && !tree.has(child, Flag.Conditional | Flag.Prefixed)) cardinality.count(counters, limit);
       if (this.visits && kind <= Kind.BareBlock) this.record(child, block, context);
+      if (this.tolerant && this.findings.length > earlierFindings) {
+        isWhole = false;
+        break;
+      }
     }
     if (block.limits.length > 0)
       cardinality.close(counters, parent, block, owner, isWhole && !tree.has(parent, Flag.Unclosed));
@@ -181,15 +187,15 @@ export class Walker extends Walk {
     return true;
   }
 
-  /** Visits come after those of their children. A block that was entered has left one already, to be completed. */
+  /** A block that was entered has left a visit already, to be completed. */
   private record(node: Node, block: Block, context: ScopeContext): void {
     const { tree, findings } = this;
     if (this.skipsNumbers && tree.kind(node) === Kind.BareValue && findings.at(-1)?.node !== node)
       if (this.project.words.is(tree.valueSpelling(node), Trait.Number)) return;
-    const visits = this.visits as Visit[];
-    const last = visits.at(-1);
+    const visits = this.visits as Visits;
+    const last = visits.length > 0 ? visits.items[visits.length - 1] : undefined;
     if (last?.node === node) last.block = block;
-    else visits.push({ node, block, rule: this.taken, context });
+    else visits.add(node, block, this.taken, context, undefined, undefined);
   }
 
   private markBlock(node: Node, set: Name): true {

@@ -114,6 +114,9 @@ export class Overloads {
 
 /** Rules indexed by key: an alias group, or a block's own. */
 export class RuleTable {
+  private static count = 0;
+  /** A number is a quicker key than an object. */
+  readonly id = RuleTable.count++;
   /** Keyed by anything but a literal. */
   readonly patterns = objectList<Rule>();
   readonly bareValues = objectList<Rule>();
@@ -122,6 +125,8 @@ export class RuleTable {
   readonly writingLeaves = objectList<Rule>();
   /** Some rule without a literal key adds to a value set. */
   writes = false;
+  /** Of a group: the keys that its blocks were asked about. */
+  asked?: NameMap<Overloads | null> = undefined;
 
   constructor(
     readonly name: string = '',
@@ -193,13 +198,19 @@ export class Block {
   general: Block = this;
   readonly groups: readonly RuleTable[];
   readonly sections: readonly Section[];
-  /** The keys that were asked about. */
-  private readonly merged = new NameMap<Overloads | null>();
+  /** For each limit, bit 0 is set if it allows none and bit 1 if it allows one. That settles nearly every count. */
+  readonly usualCounts: readonly number[];
+  /** Its own keys, each with the rules that the groups add. */
+  private ownKeys?: NameMap<Overloads> = undefined;
+  /** The other keys that were asked about. Hundreds of blocks have the same group, and share this. */
+  private readonly groupKeys?: NameMap<Overloads | null>;
   private limitOfPattern?: Map<Rule, number> = undefined;
   /** A list repeats one rule thousands of times. */
   private lastRule?: Rule = undefined;
   private lastLimit = -1;
   private variants?: Map<Subtypes, Block> = undefined;
+  private lastSubtypes?: Subtypes = undefined;
+  private lastVariant: Block = this;
   /** Of a variant: the sections that apply. */
   private active: readonly Block[] = [];
 
@@ -215,7 +226,12 @@ export class Block {
     for (let i = 0; i < uncounted.length; i++) own.add(uncounted[i]);
     this.groups = objectList(groups);
     this.sections = objectList(sections);
+    this.groupKeys =
+      groups.length > 1 ? new NameMap() : groups.length === 1 ? (groups[0].asked ??= new NameMap()) : undefined;
     this.collectLimits();
+    this.usualCounts = this.limits.map(({ rule, min, max }) =>
+      rule.maxFrom === undefined ? Number(min <= 0) | (Number(min <= 1 && max >= 1) << 1) : 0,
+    );
     for (let i = -1; i < groups.length; i++) {
       const table = i < 0 ? own : groups[i];
       if (table.patterns.length > 0) this.patternTables.push(table);
@@ -233,8 +249,8 @@ export class Block {
 
   /** Every rule with this literal key: the block's own first, then its groups'. */
   literal(key: Name): Overloads | null {
-    const overloads = this.merged.get(key);
-    return overloads === undefined ? this.merged.set(key, this.merge(key)) : overloads;
+    const own = (this.ownKeys ??= this.mergeOwnKeys()).get(key);
+    return own ?? this.inGroups(key);
   }
 
   /** The index into `limits` for a rule without a literal key, or -1. */
@@ -247,7 +263,9 @@ export class Block {
   /** This block with the sections that apply to an instance. */
   for(subtypes: Subtypes): Block {
     if (this.sections.length === 0) return this;
-    return this.variants?.get(subtypes) ?? this.addVariant(subtypes);
+    if (subtypes !== this.lastSubtypes) this.lastVariant = this.variants?.get(subtypes) ?? this.addVariant(subtypes);
+    this.lastSubtypes = subtypes;
+    return this.lastVariant;
   }
 
   private addVariant(subtypes: Subtypes): Block {
@@ -273,19 +291,28 @@ export class Block {
     return variant;
   }
 
-  private merge(key: Name): Overloads | null {
-    const own = this.own.literals.get(key);
-    let found = own;
-    for (let i = 0; i < this.groups.length; i++) {
-      const inGroup = this.groups[i].literals.get(key);
+  private inGroups(key: Name): Overloads | null {
+    const { groups, groupKeys } = this;
+    if (!groupKeys) return null;
+    let found = groupKeys.get(key);
+    if (found !== undefined) return found;
+    for (let i = 0; i < groups.length; i++) {
+      const inGroup = groups[i].literals.get(key);
       if (inGroup) found = found ? found.and(inGroup) : inGroup;
     }
-    if (own && found && found !== own && own.limit >= 0) {
+    return groupKeys.set(key, found ?? null);
+  }
+
+  private mergeOwnKeys(): NameMap<Overloads> {
+    const ownKeys = new NameMap<Overloads>();
+    for (const key of this.own.literals.keys()) {
+      const own = this.own.literals.get(key) as Overloads;
+      const aliases = this.inGroups(key);
+      ownKeys.set(key, aliases ? own.and(aliases) : own).limit = own.limit;
       // The key may also be here as an alias, any number of times.
-      found.limit = own.limit;
-      this.limits[own.limit].max = Infinity;
+      if (aliases && own.limit >= 0) this.limits[own.limit].max = Infinity;
     }
-    return found ?? null;
+    return ownKeys;
   }
 
   private collectLimits(): void {

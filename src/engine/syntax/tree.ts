@@ -45,6 +45,8 @@ export const enum Flag {
 
 export const OPERATORS = ['', '=', '==', '!=', '<', '<=', '>', '>=', '?='] as const;
 export const ASSIGN = OPERATORS.indexOf('=');
+const LESS = OPERATORS.indexOf('<');
+const AT_LEAST = OPERATORS.indexOf('>=');
 export type Operator = (typeof OPERATORS)[number];
 
 /** The layout of a node in the array. Only the code that builds trees needs it. */
@@ -108,6 +110,12 @@ export class Tree {
 
   operator(node: Node): Operator {
     return OPERATORS[this.nodes[node] >> OPERATOR_SHIFT];
+  }
+
+  /** Whether its operator has a `<` or a `>`. */
+  comparesSizes(node: Node): boolean {
+    const operator = this.nodes[node] >> OPERATOR_SHIFT;
+    return operator >= LESS && operator <= AT_LEAST;
   }
 
   /** Case-folded, without quotes. */

@@ -1,4 +1,5 @@
 import { Byte } from '../base/byte';
+import { NameMap } from '../base/name-map';
 import { grown, type Name, type Names } from '../base/names';
 
 /** Anything longer is compared with nothing, since dividing a word into links or parts is not linear in its length. */
@@ -19,13 +20,14 @@ export const enum Trait {
   HasBackslash = 128,
   /** It has a mark that chains and variables give a meaning to. */
   Chained = 256,
-  Classified = 512,
+  HasColon = 512,
+  Classified = 1024,
 }
 
 /** Beside the traits of a byte: what makes a word dynamic when it comes in pairs. A closer is its opener, shifted. */
 const enum Pair {
-  Dollar = 1 << 10,
-  Bracket = 1 << 11,
+  Dollar = 1 << 11,
+  Bracket = 1 << 12,
   Openers = Dollar | Bracket,
   Shift = 2,
   Closers = Openers << Shift,
@@ -33,7 +35,8 @@ const enum Pair {
 
 const TRAITS_OF_BYTE = new Uint16Array(256).fill(Trait.HasSpace | Trait.Structural, 0, Byte.Space + 1);
 for (const mark of '{}=<>"#') TRAITS_OF_BYTE[mark.charCodeAt(0)] = Trait.Structural;
-for (const mark of '.:?^|)') TRAITS_OF_BYTE[mark.charCodeAt(0)] = Trait.Chained;
+for (const mark of '.?^|)') TRAITS_OF_BYTE[mark.charCodeAt(0)] = Trait.Chained;
+TRAITS_OF_BYTE[Byte.Colon] = Trait.HasColon | Trait.Chained;
 TRAITS_OF_BYTE[Byte.At] = Trait.HasAt | Trait.Chained;
 TRAITS_OF_BYTE[Byte.Backslash] = Trait.HasBackslash;
 TRAITS_OF_BYTE[Byte.Dollar] = Pair.Dollar | (Pair.Dollar << Pair.Shift);
@@ -47,7 +50,7 @@ TRAITS_OF_FIRST_BYTE[Byte.OpenBracket] = TRAITS_OF_FIRST_BYTE[Byte.CloseBracket]
 /** What kind of word a name is. Each is classified once, when first asked about. */
 export class Words {
   private known: Uint16Array = new Uint16Array(1 << 8);
-  private readonly values = new Map<Name, number>();
+  private readonly values = new NameMap<number>();
 
   constructor(private readonly names: Names) {}
 
@@ -62,9 +65,7 @@ export class Words {
 
   /** For a word with {@link Trait.Number}. */
   number(name: Name): number {
-    let value = this.values.get(name);
-    if (value === undefined) this.values.set(name, (value = parseFloat(this.names.text(name))));
-    return value;
+    return this.values.get(name) ?? this.values.set(name, parseFloat(this.names.text(name)));
   }
 
   private classify(name: Name): number {

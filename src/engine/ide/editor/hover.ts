@@ -20,7 +20,7 @@ import { kindOf, type Occurrence, type SymbolId } from '../../model/symbol';
 import { textsOf, shownKeys } from '../../model/texts';
 import type { Word } from '../../model/words';
 import type { Project } from '../../resolve/project';
-import type { Visit } from '../../resolve/walk';
+import type { Visit } from '../../resolve/visits';
 import { FieldKind } from '../../schema/field';
 import type { RuleSource } from '../../schema/options';
 import type { Rule } from '../../schema/rule';

@@ -5,7 +5,7 @@ import { walkSpan, type SpanWalk } from '../../model/walk';
 import { hasWordForValue } from '../../model/words';
 import { isNamedByValue } from '../../resolve/instances';
 import type { Project } from '../../resolve/project';
-import type { Visit } from '../../resolve/walk';
+import type { Visit } from '../../resolve/visits';
 import { FieldKind, type Field } from '../../schema/field';
 import { Flag, Kind, ROOT, type Node, type Span, type Tree } from '../../syntax/tree';
 import { Trait } from '../../syntax/words';

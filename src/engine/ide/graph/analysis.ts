@@ -6,7 +6,7 @@ import { Statement } from '../../model/statement';
 import { kindOf, symbolKey } from '../../model/symbol';
 import { type Role, type ScriptUse, contentsOf, isCalled } from '../../model/uses';
 import type { Project } from '../../resolve/project';
-import type { Visit } from '../../resolve/walk';
+import type { Visit } from '../../resolve/visits';
 import type { Node } from '../../syntax/tree';
 import { type Line, lineOf } from '../answer';
 import { labelOf } from './definition-graph';

@@ -1,14 +1,19 @@
 /** Turns the walk of a file into the steps of its definitions. It also reads what no rule covers, by its words alone. */
+import { Byte } from '../../base/byte';
+import { NO_INTS } from '../../base/int-list';
 import { NameMap } from '../../base/name-map';
 import { NO_NAME, type Name } from '../../base/names';
-import { Reference, type FactList } from '../../db/name-index';
+import { type FactList } from '../../db/name-index';
+import { Phase } from '../../db/summary';
 import type { Script } from '../../expand/script';
 import type { Instance } from '../../resolve/instances';
 import type { Project } from '../../resolve/project';
-import type { Visit } from '../../resolve/walk';
+import type { Visit, Visits } from '../../resolve/visits';
 import { FieldKind } from '../../schema/field';
+import type { Overloads } from '../../schema/rule';
 import { Flag, Kind, NO_NODE, ROOT, Slot, type Node, type Tree } from '../../syntax/tree';
 import { Trait } from '../../syntax/words';
+import { type Callee, Callees } from './callees';
 import { parameterSteps } from './parameters';
 import {
   Action,
@@ -23,12 +28,6 @@ import {
 } from './steps';
 import { flowWordsOf, Role, type FlowWord, type FlowWords } from './words';
 
-interface Callee {
-  kind: string;
-  name: Name;
-  inValue: boolean;
-}
-
 /** Whether the rules need to be followed in a file: graphics and interface files hold no effects. */
 export const hasFlow = ({ file }: Script): boolean => file.key.endsWith('.txt');
 
@@ -36,7 +35,7 @@ export const hasFlow = ({ file }: Script): boolean => file.key.endsWith('.txt');
 export function extractFlow(
   project: Project,
   script: Script,
-  visits: Visit[],
+  visits: Visits,
   references: Int32Array,
   facts: FactList,
 ): void {
@@ -56,10 +55,8 @@ class Extractor {
   private readonly words: FlowWords;
   /** By statement: 1 more than the place of its first visit. */
   private readonly places: Int32Array;
-  private readonly callees = new NameMap<Callee[]>();
+  private readonly callees: Callees;
   private readonly instances = new NameMap<Instance>();
-  /** The scripted effects and triggers that only this file sees. */
-  private readonly locals = new Set<Name>();
   private readonly repeats = new Map<Name, number>();
   private readonly indexed = new Map<Name, Set<Name>>();
   private readonly isReported: boolean;
@@ -71,7 +68,7 @@ class Extractor {
   constructor(
     private readonly project: Project,
     private readonly script: Script,
-    private readonly visits: Visit[],
+    private readonly visits: Visits,
     references: Int32Array,
     private readonly facts: FactList,
   ) {
@@ -82,7 +79,7 @@ class Extractor {
     this.isReported = project.isReported(file);
     this.body = { key: NO_NAME, file, start: 0, root: NO_NAME, steps: [] };
     this.places = placesOf(visits, this.tree);
-    this.findCallees(references);
+    this.callees = new Callees(project, this.words, this.tree, references);
     project.instances(file).forEach(this.addInstance, this);
   }
 
@@ -91,26 +88,16 @@ class Extractor {
     if (this.body.steps.length > 0) this.finish(this.flow.key('file', NO_NAME, this.script.file));
   }
 
-  private findCallees(references: Int32Array): void {
-    for (let i = 0; i < references.length; i += Reference.Width) {
-      const kind = this.words.kindOf(references[i + Reference.Set]);
-      const site = references[i + Reference.Offset];
-      if (!kind) continue;
-      const callees = this.callees.get(site >> 1) ?? this.callees.set(site >> 1, []);
-      callees.push({ kind, name: references[i + Reference.Name], inValue: (site & 1) === 1 });
-    }
-  }
-
   private addInstance(instance: Instance): void {
     const { type, node, name } = instance;
     const isCallable = this.words.kindOf(type.set.id) !== '';
     if (isCallable || (!this.instances.get(node) && type.rules.length > 0)) this.instances.set(node, instance);
-    if (isCallable && type.keyPrefix !== NO_NAME) this.locals.add(this.project.names.fold(name));
+    if (isCallable && type.keyPrefix !== NO_NAME) this.callees.locals.add(this.project.names.fold(name));
   }
 
   private visitOf(node: Node): Visit | undefined {
     const place = this.places[(node / Slot.Width) | 0];
-    return place === 0 ? undefined : this.visits[place - 1];
+    return place === 0 ? undefined : this.visits.items[place - 1];
   }
 
   private definition({ type, node, name, nameNode }: Instance): void {
@@ -173,7 +160,7 @@ class Extractor {
       if (tree.kind(node) > Kind.BareBlock || node === this.nameNode || tree.has(node, Flag.Prefix)) continue;
       const isNumber =
         tree.kind(node) === Kind.BareValue && this.project.words.is(tree.valueSpelling(node), Trait.Number);
-      if (isNumber && !this.callees.get(node)) continue;
+      if (isNumber && !this.callees.of(node)) continue;
       const instance = this.kind === '' ? this.instances.get(node) : undefined;
       if (instance && (tree.hasBody(node) || this.words.kindOf(instance.type.set.id))) this.definition(instance);
       else this.statement(node, parent, here, tree.has(node, Flag.Conditional) ? Mark.Optional : marks);
@@ -183,29 +170,44 @@ class Extractor {
   private statement(node: Node, parent: Node, here: Name, marks: Mark): void {
     const { tree, words, project } = this;
     const visit = this.visitOf(node);
+    const rule = visit?.rule;
     const key = words.of(tree.key(node));
     const isBlock = tree.hasBody(node);
-    const overloads = visit?.rule && visit.block?.literal(tree.key(node));
-    const accepted = overloads ? words.acceptedBy(overloads) : undefined;
+    const traits = project.words.traits(tree.value(node));
     const isWeak = (key.reads.length > 0 || isBlock) && tree.operator(node) === '?=';
     if (key.reads.length > 0) this.reads(key, node, false, isWeak, marks);
-    if (accepted) this.need(here, accepted.scopes, node, false, marks);
-    else if (key.inputs && visit?.rule && isChain(visit.rule.key.kind))
-      this.need(key.holder || here, this.flow.ofScopes(key.inputs), node, false, isWeak ? Mark.Optional : marks);
-    const value =
-      !isBlock && project.words.is(tree.value(node), Trait.Chained) ? words.of(tree.value(node)) : undefined;
-    if (value && (value.holder !== NO_NAME || value.reads.length > 0)) {
-      // What a callee does with an argument is not known here.
-      const isTest = key.role === Role.Exists || this.callees.get(parent)?.some(isInKey) === true;
-      this.reads(value, node, true, isTest, marks);
-      const needed = value.isHolder ? (accepted?.targets ?? NO_NAME) : this.flow.ofScopes(value.inputs);
-      if (!isTest) this.need(value.holder, needed, node, true, marks);
+    if (rule && (key.holder !== NO_NAME || this.isHolder(here))) {
+      const accepted = this.acceptedBy(visit);
+      if (accepted) this.need(here, accepted.scopes, node, false, marks);
+      else if (key.inputs && isChain(rule.key.kind))
+        this.need(key.holder || here, this.flow.ofScopes(key.inputs), node, false, isWeak ? Mark.Optional : marks);
     }
+    if (!isBlock && (traits & (Trait.Chained | Trait.Number)) === Trait.Chained) this.chain(node, parent, key, marks);
     if (key.role >= Role.Save) this.byRole(key.role, node, here, marks);
-    this.calls(node, parent, visit, here, marks);
-    if (!isBlock) return key.namesFlag || visit?.rule?.value.set?.holdsFlags ? this.flag(node, visit) : undefined;
+    const known = this.callees.of(node);
+    if (!known && (key.isDynamic || traits & Trait.Dynamic)) this.dynamicCalls(node);
+    const callees = known ?? this.callees.guess(node, rule);
+    if (callees) this.calls(callees, node, parent, !known, here, marks);
+    if (!isBlock) return key.namesFlag || rule?.value.set?.holdsFlags ? this.flag(node, visit) : undefined;
     const isPlain = key.role === Role.Transparent || key.role === Role.Fire || (key.isHolder && !isWeak);
     this.contents(node, this.inside(key, visit, here), isPlain ? marks : Mark.Optional);
+  }
+
+  private acceptedBy(visit: Visit | undefined): Overloads['accepted'] {
+    const overloads = visit?.rule && visit.block?.literal(this.tree.key(visit.node));
+    return overloads ? this.words.acceptedBy(overloads) : undefined;
+  }
+
+  /** For a leaf whose value has the marks of a chain. */
+  private chain(node: Node, parent: Node, key: FlowWord, marks: Mark): void {
+    const value = this.words.ofValue(this.tree.value(node));
+    if (value.holder === NO_NAME && value.reads.length === 0) return;
+    // What a callee does with an argument is not known here.
+    const isTest = key.role === Role.Exists || this.callees.of(parent)?.some(isInKey) === true;
+    this.reads(value, node, true, isTest, marks);
+    if (isTest) return;
+    const needed = value.isHolder ? this.acceptedBy(this.visitOf(node))?.targets : this.flow.ofScopes(value.inputs);
+    this.need(value.holder, needed ?? NO_NAME, node, true, marks);
   }
 
   private inside(key: FlowWord, visit: Visit | undefined, here: Name): Name {
@@ -220,12 +222,15 @@ class Extractor {
       this.add(isTest || reads[i].isTested ? Action.Test : Action.Read, reads[i].saved, NO_NAME, marks, node, inValue);
   }
 
-  /** Where the scope is known, the walk has compared the two already. */
   private need(holder: Name, scopes: Name, node: Node, inValue: boolean, marks: Mark): void {
+    if (scopes !== NO_NAME && this.isHolder(holder)) this.add(Action.Need, holder, scopes, marks, node, inValue);
+  }
+
+  /** Whether its type depends on the caller. Where the scope is known, the walk has checked its uses already. */
+  private isHolder(name: Name): boolean {
     const { flow } = this;
-    if (scopes === NO_NAME || holder === NO_NAME) return;
-    if (holder === flow.self || flow.isSaved(holder) || (holder === flow.root && this.kind && !this.body.root))
-      this.add(Action.Need, holder, scopes, marks, node, inValue);
+    if (name === NO_NAME || name === flow.self) return name !== NO_NAME;
+    return name === flow.root ? this.kind !== '' && !this.body.root : flow.isSaved(name);
   }
 
   private byRole(role: Role, node: Node, here: Name, marks: Mark): void {
@@ -248,22 +253,19 @@ class Extractor {
 
   private save(node: Node, what: Name, marks: Mark): void {
     if (node === NO_NODE) return;
-    const { names, words } = this.project;
-    const name = names.id(this.tree.valueText(node).replace(/@.*/, ''));
+    const { words } = this.project;
+    const name = this.withoutTarget(node);
     if (words.is(name, Trait.Dynamic)) this.index(this.flow.saved(name), this.flow.savedPatterns);
     else this.add(Action.Save, this.flow.saved(name), what, marks, node, true);
   }
 
-  private calls(node: Node, parent: Node, visit: Visit | undefined, here: Name, marks: Mark): void {
-    const known = this.callees.get(node);
-    const callees = known ?? this.guessCallees(node, visit);
-    if (!callees) return;
+  private calls(callees: Callee[], node: Node, parent: Node, isGuess: boolean, here: Name, marks: Mark): void {
     const { inheritScopes } = this.project.dialect.vocabulary;
-    for (const callee of callees) {
-      const { kind } = callee;
+    for (let i = 0; i < callees.length; i++) {
+      const { kind } = callees[i];
       if (kind === 'event' || kind === 'on_action' || inheritScopes?.[kind] === 'copy')
-        this.fire(callee, node, parent, known ? here : NO_NAME, marks);
-      else this.call(callee, node, known && visit, here, marks);
+        this.fire(callees[i], node, parent, isGuess ? NO_NAME : here, marks);
+      else this.call(callees[i], node, isGuess ? undefined : this.visitOf(node), here, marks);
     }
   }
 
@@ -289,17 +291,14 @@ class Extractor {
   /** Without a `visit`, the call is a guess. */
   private call({ kind, name, inValue }: Callee, node: Node, visit: Visit | undefined, here: Name, marks: Mark): void {
     const { tree, flow } = this;
-    const { names, words } = this.project;
+    const { names } = this.project;
     const isWhole = visit !== undefined && names.fold(name) === (inValue ? tree.value(node) : tree.key(node));
     // The fields of a built-in may work out their values in a scope of their own.
     const isOnHere =
       !inValue || this.kind === 'script_value' || visit?.block?.holdsEffects || visit?.block?.holdsTriggers;
-    const given = tree.children(node);
-    const isPlain = (child: Node): boolean =>
-      tree.kind(child) === Kind.Leaf && !words.is(tree.key(child), Trait.Dynamic);
-    const hasArguments = tree.hasBody(node) ? given.every(isPlain) : /^(yes|no)$/.test(names.text(tree.value(node)));
     const piped = visit && kind === 'script_value' ? this.pipedArguments(node, inValue) : undefined;
-    const isJudged = piped !== undefined || (isWhole && !inValue && kind !== 'script_value' && hasArguments);
+    const isJudged =
+      piped !== undefined || (isWhole && !inValue && kind !== 'script_value' && this.hasPlainArguments(node));
     this.add(
       Action.Call,
       this.keyOf(kind, name),
@@ -309,14 +308,24 @@ class Extractor {
       inValue,
     );
     if (piped) this.body.steps.push(...piped);
-    for (const child of this.isReported && isJudged && !piped ? given : [])
+    if (!this.isReported || !isJudged || piped) return;
+    for (let child = tree.first(node), end = tree.after(node); child < end; child = tree.after(child))
       this.add(Action.Argument, flow.key('parameter', tree.key(child)), tree.keySpelling(child), marks, child, false);
+  }
+
+  private hasPlainArguments(call: Node): boolean {
+    const { tree, project } = this;
+    if (!tree.hasBody(call)) return project.matcher(Phase.Check).isYesOrNo(tree.value(call));
+    for (let child = tree.first(call), end = tree.after(call); child < end; child = tree.after(child))
+      if (tree.kind(child) !== Kind.Leaf || project.words.is(tree.key(child), Trait.Dynamic)) return false;
+    return true;
   }
 
   /** Those of `value:name|A|1|B|2|`, where the file itself spells them out. */
   private pipedArguments(node: Node, inValue: boolean): Step[] | undefined {
     const { tree, script } = this;
-    const text = inValue && this.isReported ? tree.valueText(node) : '';
+    if (!inValue || !this.isReported || tree.names.indexOf(tree.value(node), Byte.Bar) < 0) return undefined;
+    const text = tree.valueText(node);
     if (!/^value:\w+(\|\w+\|[^|$]+)+\|?$/.test(text) || script.expansionOf(node) || tree.has(node, Flag.ValueQuoted))
       return undefined;
     return Array.from(text.matchAll(/\|(\w+)\|[^|]+/g), ({ 1: word, index }) => {
@@ -326,39 +335,20 @@ class Extractor {
     });
   }
 
-  /** Where the rules make nothing of a word, it still calls what has its name. */
-  private guessCallees(node: Node, visit: Visit | undefined): Callee[] | undefined {
-    const { tree, project, flow } = this;
-    const { words, rules, names } = project;
+  /** A name with a parameter in it may call whatever fits it. */
+  private dynamicCalls(node: Node): void {
+    const { tree, flow } = this;
+    const { words, names } = this.project;
     const key = tree.key(node);
     const value = tree.value(node);
     if (words.is(key, Trait.Dynamic)) this.index(flow.key('pattern', key), flow.calledPatterns);
     if (words.is(value, Trait.Dynamic) && /^(id|\w*event\w*|on_action)$/.test(names.text(key)))
       this.index(flow.key('pattern', value), flow.calledPatterns);
-    const rule = visit?.rule;
-    if (rule && rule.key.kind !== FieldKind.Scalar && (tree.hasBody(node) || rule.value.kind !== FieldKind.Scalar))
-      return undefined;
-    const found: Callee[] = [];
-    for (const { name: kind } of rules.callables) this.guess(kind, key, false, found);
-    if (words.is(value, Trait.Chained)) this.guess('event', value, true, found);
-    else {
-      this.guess('on_action', value, true, found);
-      for (const { name: kind } of rules.callables) this.guess(kind, value, true, found);
-    }
-    return found;
-  }
-
-  private guess(kind: string, name: Name, inValue: boolean, found: Callee[]): void {
-    const { project } = this;
-    if (name === NO_NAME || project.words.is(name, Trait.Number)) return;
-    if (project.has(this.words.setOf(kind), name) || (kind === 'scripted_effect' && this.locals.has(name)))
-      found.push({ kind, name, inValue });
   }
 
   private flag(node: Node, visit: Visit | undefined): void {
     const { project, flow, tree } = this;
-    const text = tree.valueText(node);
-    const name = project.names.id(text.replace(/@.*/, ''));
+    const name = this.withoutTarget(node);
     const field = visit?.rule?.value;
     const isDynamic = project.words.is(name, Trait.Dynamic);
     if (field?.kind !== FieldKind.SetWrite) {
@@ -369,13 +359,21 @@ class Extractor {
       visit?.block?.holdsEffects &&
       field.set?.holdsFlags &&
       !isDynamic &&
-      !text.includes('@')
+      name === tree.value(node)
     )
       this.add(Action.Set, flow.key('flag', name), NO_NAME, Mark.None, node, true);
   }
 
+  /** A leaf's value up to its first `@`, folded. */
+  private withoutTarget(node: Node): Name {
+    const { names, words } = this.project;
+    const value = this.tree.value(node);
+    return words.is(value, Trait.HasAt) ? names.slice(value, 0, names.indexOf(value, Byte.At)) : value;
+  }
+
   private keyOf(kind: string, name: Name): Name {
-    const isLocal = kind.startsWith('scripted_') && this.locals.has(this.project.names.fold(name));
+    const { locals } = this.callees;
+    const isLocal = locals.size > 0 && locals.has(this.project.names.fold(name)) && kind.startsWith('scripted_');
     return this.flow.key(kind, name, isLocal ? this.script.file : undefined);
   }
 
@@ -400,9 +398,14 @@ class Extractor {
   }
 }
 
-function placesOf(visits: readonly Visit[], tree: Tree): Int32Array {
-  const places = new Int32Array(tree.after(ROOT) / Slot.Width);
-  for (let i = visits.length - 1; i >= 0; i--) places[(visits[i].node / Slot.Width) | 0] = i + 1;
+/** Serves one file after another. */
+let places = NO_INTS;
+
+function placesOf({ items, length }: Visits, tree: Tree): Int32Array {
+  const count = tree.after(ROOT) / Slot.Width;
+  if (count > places.length) places = new Int32Array(2 * count);
+  else places.fill(0, 0, count);
+  for (let i = length - 1; i >= 0; i--) places[(items[i].node / Slot.Width) | 0] = i + 1;
   return places;
 }
 

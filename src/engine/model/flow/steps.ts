@@ -7,6 +7,7 @@
  * gives: save `seat` as a state; need a country as THIS; call `other` on THIS; take the parameter `SUM`.
  */
 import { mix } from '../../base/hash';
+import { NameMap } from '../../base/name-map';
 import { NO_NAME, type Name, type Names } from '../../base/names';
 import { Fact, type FactList } from '../../db/name-index';
 import { Phase } from '../../db/summary';
@@ -86,6 +87,9 @@ export class FlowNames {
   readonly calledPatterns: Name;
   private readonly savedMark: Name;
   private readonly callersMark: Name;
+  private readonly scopesMark: Name;
+  private readonly kinds = new NameMap<string>();
+  private readonly scopes = new NameMap<Scope[]>();
   private readonly marks = new Map<string, Name>();
   private readonly lists = new Map<Scope | ScopeList, Name>();
 
@@ -100,6 +104,7 @@ export class FlowNames {
     this.calledPatterns = names.id('{called patterns}');
     this.savedMark = names.id('{scope}');
     this.callersMark = names.id('{callers}');
+    this.scopesMark = names.id('{is}');
   }
 
   /** `owner` is the file of a definition that no other file sees. */
@@ -124,7 +129,7 @@ export class FlowNames {
 
   /** Of a key: `event`, `scripted_effect` and so on. */
   kindOf(key: Name): string {
-    return /^\{([^ }]*)/.exec(this.names.text(key))?.[1] ?? '';
+    return this.kinds.get(key) ?? this.kinds.set(key, /^\{([^ }]*)/.exec(this.names.text(key))?.[1] ?? '');
   }
 
   /** Whether a definition has saved scopes only from its callers. The game itself starts the others. */
@@ -146,8 +151,8 @@ export class FlowNames {
 
   /** Undefined for a holder, and for a scope that is not known. */
   scopesIn(name: Name): ScopeList {
-    const text = this.names.text(name);
-    return text.startsWith('{is}') ? text.slice('{is}'.length).split(',').map(Number) : undefined;
+    if (!this.names.startsWith(name, this.scopesMark)) return undefined;
+    return this.scopes.get(name) ?? this.scopes.set(name, this.textOf(name).split(',').map(Number));
   }
 }
 

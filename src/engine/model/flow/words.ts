@@ -53,6 +53,7 @@ const SAVED = /(?<![\w$])(?:scope|event_target):([^.?|:^()\s,'\]]+)(\?)?/g;
 export interface FlowWord {
   role: Role;
   namesFlag: boolean;
+  isDynamic: boolean;
   /** The saved scopes that it names. */
   reads: { saved: Name; isTested: boolean }[];
   /** The holder that the chain starts from, if it names one, and whether the chain is no more than that. */
@@ -66,6 +67,7 @@ export interface FlowWord {
 const PLAIN: FlowWord = {
   role: Role.None,
   namesFlag: false,
+  isDynamic: false,
   reads: [],
   holder: NO_NAME,
   isHolder: false,
@@ -77,11 +79,13 @@ export class FlowWords {
   private places = NO_INTS;
   private readonly meanings = [PLAIN];
   private readonly kinds = new NameMap<string>();
-  private readonly sets: Record<string, Name> = {};
+  private readonly sets = new Map<string, Name>();
   private readonly flow: FlowNames;
+  private readonly root: Name;
 
   constructor(private readonly project: Project) {
     this.flow = flowNamesOf(project);
+    this.root = project.names.id('root');
   }
 
   /** Takes a folded word. */
@@ -92,6 +96,12 @@ export class FlowWords {
       this.places[word] = meaning === PLAIN ? 1 : this.meanings.push(meaning);
     }
     return this.meanings[this.places[word] - 1];
+  }
+
+  /** The same where only the holder and the reads matter. That spares reading the paths, ids and keys of a whole game. */
+  ofValue(word: Name): FlowWord {
+    const { names, words } = this.project;
+    return words.is(word, Trait.HasColon) || names.startsWith(word, this.root) ? this.of(word) : PLAIN;
   }
 
   /** The scopes in which any overload of a key works, and those that any takes as its value. */
@@ -115,7 +125,9 @@ export class FlowWords {
   }
 
   setOf(kind: string): Name {
-    return (this.sets[kind] ??= this.project.rules.sets.get('type', kind).id);
+    let id = this.sets.get(kind);
+    if (id === undefined) this.sets.set(kind, (id = this.project.rules.sets.get('type', kind).id));
+    return id;
   }
 
   private read(word: Name): FlowWord {
@@ -123,7 +135,8 @@ export class FlowWords {
     if (words.is(word, Trait.Number)) return PLAIN;
     const text = names.text(word);
     const role = ANY_ROLE.test(text) ? (ROLES.find(([pattern]) => pattern.test(text))?.[1] ?? Role.None) : Role.None;
-    if (role === Role.None && !/scope:|event_target:|^root\b|flag$/.test(text)) {
+    const isDynamic = words.is(word, Trait.Dynamic);
+    if (role === Role.None && !isDynamic && !/scope:|event_target:|^root\b|flag$/.test(text)) {
       const dot = names.indexOf(word, Byte.Dot);
       if (!rules.links.named.has(dot < 0 ? word : names.slice(word, 0, dot))) return PLAIN;
     }
@@ -138,6 +151,7 @@ export class FlowWords {
     return {
       role,
       namesFlag: text.endsWith('flag'),
+      isDynamic,
       reads,
       holder,
       isHolder,
