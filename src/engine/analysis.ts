@@ -6,6 +6,7 @@ import { linkFile } from './lints/flow/link';
 import type { Lint } from './lints/lint';
 import { Linter } from './lints/linter';
 import { forgetHidden, namesHiddenIn } from './model/dropped';
+import { Flow } from './model/flow/flow';
 import { collect } from './resolve/collect';
 import { define } from './resolve/define';
 import type { Project } from './resolve/project';
@@ -16,9 +17,12 @@ export function analysisOf(project: Project, lints: readonly Lint[]): Analysis {
   const linter = new Linter(project, lints);
   const hasScript = (file: SourceFile): boolean =>
     file.kind === 'script' && !project.isInlineScript(file) && !project.isBlank(file);
+  /** Serves from file to file, until anything else runs. */
+  let flow: Flow | undefined;
   return {
     run(phase, file, facts) {
-      if (phase === Phase.Link) return linkFile(project, file);
+      if (phase === Phase.Link) return linkFile((flow ??= new Flow(project)), file);
+      flow = undefined;
       if (phase === Phase.Check) return check(project, linter, file, facts);
       if (phase === Phase.Define) project.forgetExpansion(file);
       (phase === Phase.Define ? define : collect)(project, file, facts);
@@ -34,6 +38,9 @@ export function analysisOf(project: Project, lints: readonly Lint[]): Analysis {
       forgetHidden(project, file);
     },
     namesHiddenIn: (file) => namesHiddenIn(project, file),
-    forgetFrom: (phase) => project.forgetFrom(phase),
+    forgetFrom(phase) {
+      flow = undefined;
+      project.forgetFrom(phase);
+    },
   };
 }

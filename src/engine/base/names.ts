@@ -17,6 +17,7 @@ const MAX_NAMES = 2 ** 24 - 1;
 /** Anything longer is prose or a fragment of script, which nothing compares. */
 const MAX_FOLDED_LENGTH = 300;
 const MAX_REMEMBERED_LENGTH = 24;
+const RECENT_TEXTS = 1 << 12;
 const USUAL_LENGTH = 40;
 const SPARE_ROOM = 0.04;
 const BYTES_PER_LINE = 32;
@@ -58,6 +59,8 @@ export class Names {
   private source: Buffer = this.scratch;
   private sourceView = this.scratchView;
   private readonly byText = new Map<string, Name>();
+  private readonly recentNames = new Int32Array(RECENT_TEXTS);
+  private readonly recentTexts = new Array<string>(RECENT_TEXTS).fill('');
 
   constructor(
     readonly encoding: Encoding,
@@ -114,7 +117,15 @@ export class Names {
     return this.folded[name];
   }
 
+  /** Recent texts are kept. The same string again is also quicker to look up in a map than an equal one. */
   text(name: Name): string {
+    const slot = name & (RECENT_TEXTS - 1);
+    if (this.recentNames[slot] !== name) this.recentTexts[slot] = this.decode(name);
+    this.recentNames[slot] = name;
+    return this.recentTexts[slot];
+  }
+
+  private decode(name: Name): string {
     const { pool } = this;
     const start = this.ends[name];
     const end = this.ends[name + 1];

@@ -109,7 +109,7 @@ export class Database {
   /** The sets that have a folded name. The caller depends on those of these kinds. */
   setsWith(name: Name, kinds: Aspect = Aspect.InAnySet): Name[] {
     this.tracker.note(name, kinds);
-    return this.index.about(name).map(({ set }) => set);
+    return this.index.setsWith(name);
   }
 
   /** How many facts put a folded name in a set. */

@@ -87,6 +87,15 @@ export class NameIndex {
     return false;
   }
 
+  /** The sets that have a folded name, each once and in no particular order. */
+  setsWith(name: Name): Name[] {
+    const { entries } = this;
+    const sets: Name[] = [];
+    for (let entry = this.head(name); entry !== 0; entry = entries[entry + Entry.Next])
+      sets.push(entries[entry + Entry.Set]);
+    return sets.length > 1 ? [...new Set(sets)] : sets;
+  }
+
   /** Every fact about a folded name, or those of one set, in no particular order. */
   about(name: Name, only?: Name): { set: Name; spelling: Name; file: number }[] {
     const { entries } = this;

@@ -1,10 +1,10 @@
 /** Tells what kind of statements some blocks hold: triggers, effects, modifiers, a formula, or fields of their own. */
+import { partition } from '../base/collections';
 import type { Name } from '../base/names';
 import { Phase } from '../db/summary';
 import { Match } from '../resolve/match';
 import type { Project } from '../resolve/project';
-import { FieldKind } from '../schema/field';
-import { type RuleTable, Block, type Rule } from '../schema/rule';
+import { type RuleTable, Block, type Rule, isKeyedByChain } from '../schema/rule';
 import { type Scope, ANY_SCOPE } from '../schema/scopes';
 import { Kind } from '../syntax/tree';
 import { type Sample, keyOfSample, hasBody, childrenOf, isKeyed } from './samples';
@@ -61,9 +61,9 @@ export class ContentsInference {
     const stride = Math.ceil(children.length / MAX_EXAMINED);
     const examined = children.filter((_, i) => i % stride === 0);
     const measure = (block: Block): { block: Block; share: number; keys: number; depth: number } => {
-      const taken = examined.filter((child) => this.takes(block, child));
+      const [taken, others] = partition(examined, (child) => this.takes(block, child));
       // What is shaped like script may be a trigger, effect or link that is yet to be learned.
-      const doubtful = examined.filter((child) => !taken.includes(child) && this.mayBeScript(child)).length;
+      const doubtful = others.filter((child) => this.mayBeScript(child)).length;
       const keys = new Set(taken.filter((child) => this.isTelling(block, child)).map(keyOfSample)).size;
       return {
         block,
@@ -140,7 +140,7 @@ export class ContentsInference {
   /** A leaf's value must fit too, since `culture = english` in a history file is no trigger. */
   private takes(block: Block, sample: Sample): boolean {
     const rules = this.rulesFor(block, sample);
-    if (hasBody(sample) || this.isTelling(block, sample)) return rules.length > 0;
+    if (rules.length === 0 || hasBody(sample) || this.isTelling(block, sample)) return rules.length > 0;
     const matcher = this.project.matcher(Phase.Check);
     const value = sample.script.tree.valueSpelling(sample.node);
     const fits = rules.some((rule) => matcher.match(rule.value, value, this.project.rules.anyContext) !== Match.No);
@@ -150,14 +150,10 @@ export class ContentsInference {
 
   /** Short keys such as `gold` or `name` are also the fields of many blocks, and links stand in every kind of script. */
   private isTelling(block: Block, sample: Sample): boolean {
+    if (this.rulesFor(block, sample).every(isKeyedByChain)) return false;
     const key = this.project.names.text(keyOfSample(sample));
-    const isNamed = this.rulesFor(block, sample).some(
-      ({ key: { kind } }) => kind !== FieldKind.Scope && kind !== FieldKind.Value,
-    );
-    const isElsewhere = this.groups.some((other) => other !== block && other.literal(keyOfSample(sample)));
-    return (
-      isNamed && (LOGIC.test(key) ? block.holdsTriggers && !/^(if|else)$/.test(key) : key.includes('_') && !isElsewhere)
-    );
+    if (LOGIC.test(key)) return block.holdsTriggers && !/^(if|else)$/.test(key);
+    return key.includes('_') && !this.groups.some((other) => other !== block && other.literal(keyOfSample(sample)));
   }
 
   /** How many keys of the group stand deeper in these statements. A `limit` holds triggers wherever it is. */

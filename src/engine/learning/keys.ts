@@ -6,12 +6,12 @@ import { Phase } from '../db/summary';
 import { isBuiltInElsewhere } from '../resolve/plausibility';
 import type { Project } from '../resolve/project';
 import type { Visit } from '../resolve/visits';
-import type { Block } from '../schema/rule';
+import { isKeyedByChain, type Block } from '../schema/rule';
 import { ANY_SCOPE } from '../schema/scopes';
 import { Trait } from '../syntax/words';
 import { looksLikeStatement, isIterator } from './contents';
 import type { Misfit, Around } from './evidence';
-import { type Lesson, isKeyedByChain } from './lesson';
+import type { Lesson } from './lesson';
 import { isPlainWord } from './rule-writer';
 import { isLiteral, keyOfSample, isKeyed, hasBody, kindOfSample, fileCount } from './samples';
 

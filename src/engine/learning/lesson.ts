@@ -1,7 +1,6 @@
 import type { Name } from '../base/names';
 import type { Project } from '../resolve/project';
 import { familyOf, pathOf } from '../schema/amendments';
-import { FieldKind } from '../schema/field';
 import type { RuleSource } from '../schema/options';
 import type { Rule } from '../schema/rule';
 import type { Evidence, Misfit } from './evidence';
@@ -14,6 +13,7 @@ export class Lesson {
   readonly writer: RuleWriter;
   readonly shapes: ShapeInference;
   private readonly paths = new Map<RuleSource, string>();
+  private readonly families = new Map<RuleSource, string>();
 
   constructor(
     readonly project: Project,
@@ -37,7 +37,9 @@ export class Lesson {
   /** Where the block that a statement stands in is written. */
   pathAround({ around }: Misfit): string | undefined {
     const source = around?.visit.rule?.bodySource;
-    return source && familyOf(this.pathOf(source));
+    if (!source) return undefined;
+    if (!this.families.has(source)) this.families.set(source, familyOf(this.pathOf(source)));
+    return this.families.get(source);
   }
 
   /** Adds a rule beside the one that a statement was taken for, and under the same key. */
@@ -69,6 +71,3 @@ export class LearnerMemory {
   /** By the path of a rule. Later rounds walk only a part of the game, so the highest count stands. */
   readonly uses = new Map<string, number>();
 }
-
-export const isKeyedByChain = ({ key: { kind } }: Rule): boolean =>
-  kind === FieldKind.Scope || kind === FieldKind.Value;

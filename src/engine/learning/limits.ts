@@ -5,12 +5,12 @@ import type { Project } from '../resolve/project';
 import type { Visit } from '../resolve/visits';
 import { FieldKind, type Field } from '../schema/field';
 import type { Link } from '../schema/links';
-import { Rule } from '../schema/rule';
+import { isKeyedByChain, Rule } from '../schema/rule';
 import { ANY_SCOPE } from '../schema/scopes';
 import { Kind } from '../syntax/tree';
 import { Trait } from '../syntax/words';
 import type { Misfit } from './evidence';
-import { type Lesson, isKeyedByChain } from './lesson';
+import type { Lesson } from './lesson';
 import { isPlainWord } from './rule-writer';
 import { fileCount, keyOfSample, kindOfSample, valueOfSample } from './samples';
 

@@ -38,7 +38,7 @@ export function learnProvidedScopes(project: Project, read: ReadonlySet<Name>, w
   if (!dialect.jomini) return;
   const { id, label, fixed } = rules.sets.get('value', 'event_target');
   const value = [...new Set(Array.from(read, (word) => names.fold(word)))]
-    .filter((name) => !fixed.has(name) && !index.about(name).some(({ set }) => set === id))
+    .filter((name) => !fixed.has(name) && !index.has(id, name))
     .map((name) => names.text(name))
     .filter(isPlainWord)
     .sort()

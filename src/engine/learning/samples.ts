@@ -30,12 +30,13 @@ export function isLiteral({ words }: Project, { script: { tree }, node }: Sample
 }
 
 export function childrenOf(project: Project, blocks: readonly Sample[]): Sample[] {
-  return blocks
-    .flatMap(({ script, node }) =>
-      script.tree
-        .children(node)
-        .filter((child, i) => i < ENOUGH_ITEMS || script.tree.kind(child) !== Kind.BareBlock)
-        .map((child) => ({ script, node: child, scope: ANY_SCOPE })),
-    )
-    .filter((child) => isLiteral(project, child));
+  const children: Sample[] = [];
+  for (const { script, node: block } of blocks) {
+    const { tree } = script;
+    for (let node = tree.first(block), end = tree.after(block), i = 0; node < end; node = tree.after(node), i++) {
+      const child = { script, node, scope: ANY_SCOPE };
+      if ((i < ENOUGH_ITEMS || tree.kind(node) !== Kind.BareBlock) && isLiteral(project, child)) children.push(child);
+    }
+  }
+  return children;
 }

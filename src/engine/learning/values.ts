@@ -155,9 +155,12 @@ export class ValueInference {
   /** The labels of the sets to which the game's script adds a word. */
   setsOf(word: Name): string[] {
     const { index, names, rules } = this.project;
-    const sets = index.about(names.fold(word)).flatMap(({ set }) => rules.sets.find(set) ?? []);
-    const labels = sets.filter(({ base, name }) => !base && !UNRELATED_SETS.test(name)).map(({ label }) => label);
-    return [...new Set(labels), ...(this.newSets.get(names.fold(word)) ?? [])];
+    const labels: string[] = [];
+    for (const id of index.setsWith(names.fold(word))) {
+      const set = rules.sets.find(id);
+      if (set && !set.base && !UNRELATED_SETS.test(set.name)) labels.push(set.label);
+    }
+    return labels.concat(this.newSets.get(names.fold(word)) ?? []);
   }
 
   sizeOf(label: string): number {

@@ -13,7 +13,7 @@ export const isDeclared = (project: Project, set: OwnSet, name: string): boolean
 
 /** Whether no layer defines a name of a type that the rules have, and none that is missing could. */
 export function lacksDefinition(project: Project, typeName: string, name: string): boolean {
-  const set = project.rules.typeOfSet.get(project.names.id(`<${typeName}>`))?.set;
+  const set = project.rules.typeNamed(typeName)?.set;
   const { membership } = project.matcher(Phase.Check);
   return set !== undefined && membership.test(set, project.names.spelling(name)) === Match.No;
 }

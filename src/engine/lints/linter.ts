@@ -33,6 +33,8 @@ export class Linter {
   readonly lints: Lint[];
   private readonly gatherers: [string, (view: FactView) => void][];
   private readonly dispatches = new Map<string, Dispatch>();
+  private readonly byFolder = new Map<string, Dispatch>();
+  private readonly setsOfTypes = new Map<Types, Name[]>();
   private tracked?: Set<Name>;
 
   constructor(
@@ -46,9 +48,10 @@ export class Linter {
   }
 
   gatherFacts(script: Script, facts: FactList): void {
-    if (this.gatherers.length === 0) return;
-    const view = new FactView(new ScriptIndex(this.project, script), this.folderOf(script), facts);
-    for (const [folder, gather] of this.gatherers) if (view.isIn(folder)) gather(view);
+    const folder = this.folderOf(script);
+    let view: FactView | undefined;
+    for (const [outer, gather] of this.gatherers)
+      if (isIn(folder, outer)) gather((view ??= new FactView(new ScriptIndex(this.project, script), folder, facts)));
   }
 
   learnFromTexts(file: SourceFile, facts: FactList): void {
@@ -134,6 +137,12 @@ export class Linter {
   }
 
   private dispatchFor(folder: string): Dispatch {
+    let dispatch = this.byFolder.get(folder);
+    if (!dispatch) this.byFolder.set(folder, (dispatch = this.findDispatch(folder)));
+    return dispatch;
+  }
+
+  private findDispatch(folder: string): Dispatch {
     const lints = this.lints.filter(({ folders }) => folders?.some((outer) => isIn(folder, outer)) ?? true);
     // Most folders have the same lints.
     const key = lints.map((lint) => this.lints.indexOf(lint)).join();
@@ -156,11 +165,16 @@ export class Linter {
     return dispatch;
   }
 
-  private setsOf(types: Types = []): Name[] {
-    const wanted = [...this.project.rules.typeOfSet].filter(([, type]) =>
-      typeof types === 'function' ? types(type) : types.includes(type.name),
-    );
-    return wanted.map(([set]) => set);
+  private setsOf(types: Types | undefined): Name[] {
+    if (!types) return [];
+    let sets = this.setsOfTypes.get(types);
+    if (!sets) {
+      const wanted = [...this.project.rules.typeOfSet].filter(([, type]) =>
+        typeof types === 'function' ? types(type) : types.includes(type.name),
+      );
+      this.setsOfTypes.set(types, (sets = wanted.map(([set]) => set)));
+    }
+    return sets;
   }
 
   private folderOf({ file }: Script): string {
@@ -170,6 +184,7 @@ export class Linter {
 }
 
 function withoutReplaced(faults: ScriptFault[]): ScriptFault[] {
+  if (!faults.some(({ kind }) => kind.replaces)) return faults;
   const replaced = new Set(faults.flatMap(({ kind, node }) => (kind.replaces ? `${kind.replaces} ${node}` : [])));
-  return replaced.size === 0 ? faults : faults.filter(({ kind, node }) => !replaced.has(`${kind.code} ${node}`));
+  return faults.filter(({ kind, node }) => !replaced.has(`${kind.code} ${node}`));
 }

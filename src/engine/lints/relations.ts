@@ -27,7 +27,7 @@ export function relate(
 export function related(project: Project, relation: Relation, subject: Name): Name[] {
   const key = keyOf(project, relation, subject);
   project.tracker.note(key);
-  return [...new Set(project.index.about(key).map(({ set }) => set))];
+  return project.index.setsWith(key);
 }
 
 export function holds(project: Project, relation: Relation, subject: Name, object: Name = present(project)): boolean {

@@ -1,3 +1,4 @@
+import { NO_NAME, Name } from '../base/names';
 import { Reference } from '../db/name-index';
 import type { Script } from '../expand/script';
 import { Statement as ModelStatement } from '../model/statement';
@@ -17,7 +18,7 @@ export class ScriptIndex {
   readonly tree: Tree;
   private parents?: Int32Array;
   private blocks?: Record<'triggers' | 'effects', Set<Node>>;
-  private readonly visits = new Map<Node, Visit>();
+  private visits?: Map<Node, Visit>;
   /** Those that have not been walked again, by their nodes. */
   private instances?: Map<Node, Instance>;
 
@@ -64,16 +65,17 @@ export class ScriptIndex {
   visitOf(node: Node): Visit | undefined {
     const { project, script } = this;
     this.resolved();
+    const visits = (this.visits ??= new Map());
     this.instances ??= new Map(
       project.instances(script.file).flatMap((each) => (each.validated ? [[each.node, each]] : [])),
     );
-    for (let above = node; above !== NO_NODE && !this.visits.has(node); above = this.parentOf(above)) {
+    for (let above = node; above !== NO_NODE && !visits.has(node); above = this.parentOf(above)) {
       const instance = this.instances.get(above);
       if (!instance) continue;
       this.instances.delete(above);
-      for (const visit of walkInstances(project, script, [instance], {}).visits) this.visits.set(visit.node, visit);
+      for (const visit of walkInstances(project, script, [instance], {}).visits) visits.set(visit.node, visit);
     }
-    return this.visits.get(node);
+    return visits.get(node);
   }
 
   private resolved(): Int32Array {
@@ -98,10 +100,17 @@ export class Statement extends ModelStatement {
 
   /** In lower case. Undefined for a block, and for a constant or parameter, whose value is not known here. */
   get value(): string | undefined {
-    const { tree, project } = this.index;
-    const word = tree.value(this.node);
-    if (this.isBlock || project.words.is(word, Trait.Dynamic | Trait.Constant)) return undefined;
-    return project.names.text(word) || undefined;
+    return this.hasKnownValue ? this.index.project.names.text(this.valueName) : undefined;
+  }
+
+  private get hasKnownValue(): boolean {
+    const word = this.valueName;
+    return word !== NO_NAME && !this.isBlock && !this.index.project.words.is(word, Trait.Dynamic | Trait.Constant);
+  }
+
+  /** The value as a folded name, which is quicker than its text to look things up by. */
+  get valueName(): Name {
+    return this.index.tree.value(this.node);
   }
 
   /** Whether a block may hold statements that are not seen here, so that the lack of one proves nothing. */
@@ -156,7 +165,7 @@ export class Statement extends ModelStatement {
 
   /** The children whose values are known: the members of a list. */
   get items(): Statement[] {
-    return this.children.filter(({ value }) => value !== undefined);
+    return this.children.filter((child) => child.hasKnownValue);
   }
 
   protected override moveTo(node: Node): this {

@@ -14,7 +14,7 @@ import type { Project } from '../resolve/project';
 import type { TypeDefinition } from '../schema/types';
 import type { Vocabulary } from '../schema/vocabulary';
 import { wordsOf } from '../syntax/reading';
-import { Kind, ROOT, type Node, type Span } from '../syntax/tree';
+import { Kind, ROOT, Slot, type Node, type Span } from '../syntax/tree';
 import { Trait } from '../syntax/words';
 import type { SourceFile } from '../vfs/source-file';
 import type { ScriptFault } from './calls';
@@ -25,6 +25,7 @@ import { missingText } from './missing-texts';
 import { holds, relate, related, type Relation } from './relations';
 import type { Extras, Report } from './report';
 import { Statement, type ScriptIndex } from './statement';
+import { RuleSource } from '../schema/options';
 
 /** Advice on style is alike each time, and must not use up a file's share of diagnostics. */
 export const MAX_ADVICE = 10;
@@ -46,6 +47,13 @@ export interface Definition extends Use {
   instance: Instance;
 }
 
+interface RuleList {
+  key: string;
+  words: string[];
+}
+
+const listsOfSections = new WeakMap<RuleSource[], RuleList[]>();
+
 export class RulesView {
   constructor(protected readonly project: Project) {}
 
@@ -58,12 +66,16 @@ export class RulesView {
   }
 
   /** The entries `key = { word word }` of a top-level block of the rule files. */
-  ruleLists(section: string): { key: string; words: string[] }[] {
-    return this.project.rules
-      .section(section)
-      .flatMap(({ file: { tree }, node }) =>
+  ruleLists(section: string): RuleList[] {
+    const sources = this.project.rules.section(section);
+    let lists = listsOfSections.get(sources);
+    if (!lists) {
+      lists = sources.flatMap(({ file: { tree }, node }) =>
         tree.children(node).map((entry) => ({ key: tree.keyText(entry), words: wordsOf(tree, entry) })),
       );
+      listsOfSections.set(sources, lists);
+    }
+    return lists;
   }
 }
 
@@ -98,6 +110,17 @@ export class FileView extends RulesView {
     return this.root.children.filter(({ node }) => this.index.tree.kind(node) === Kind.Block);
   }
 
+  /** The statements at any depth whose key, or value, starts with `@`. */
+  constantsAt(at: Site['at']): Statement[] {
+    const { tree } = this.index;
+    const { words } = this.project;
+    const found: Statement[] = [];
+    for (let node = tree.first(ROOT), end = tree.after(ROOT); node < end; node += Slot.Width)
+      if (words.is(at === 'key' ? tree.key(node) : tree.value(node), Trait.Constant))
+        found.push(this.statementAt(node));
+    return found;
+  }
+
   /** Whether a lower layer has a file at the same path. */
   get overridesFile(): boolean {
     this.project.fileAt(this.file.key);
@@ -111,6 +134,11 @@ export class FileView extends RulesView {
 
   isIn(folder: string): boolean {
     return isIn(this.folder, folder);
+  }
+
+  /** How many definitions of a name all layers have. */
+  countOf({ type, instance }: Definition): number {
+    return this.project.count(type.set.id, this.project.names.fold(instance.name));
   }
 
   /** The files of any layer that define a name of a type, in load order and once for each definition. */
@@ -261,11 +289,9 @@ export class CheckView extends FileView {
   }
 
   /** The objects that `facts` gave a subject, in lower case and sorted. */
-  related(relation: Relation, subject: string): string[] {
-    const { project } = this;
-    return related(project, relation, this.id(subject))
-      .map((object) => project.names.text(object))
-      .sort();
+  related(relation: Relation, subject: string | Name): string[] {
+    const objects = related(this.project, relation, this.id(subject)).map(this.text, this);
+    return objects.length > 1 ? objects.sort() : objects;
   }
 
   holds(relation: Relation, subject: string, object?: string): boolean {

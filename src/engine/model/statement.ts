@@ -12,7 +12,8 @@ export class Statement {
   is(...keys: string[]): boolean {
     const { tree } = this.script;
     const own = tree.key(this.node);
-    return keys.some((key) => tree.names.id(key) === own);
+    for (let i = 0; i < keys.length; i++) if (tree.names.id(keys[i]) === own) return true;
+    return false;
   }
 
   /** As spelt. Empty for an item of a list. */
@@ -68,17 +69,21 @@ export class Statement {
 
   get children(): this[] {
     const { tree } = this.script;
-    const nodes = tree.children(this.node).filter((node) => tree.kind(node) <= Kind.BareBlock);
-    return nodes.map((node) => this.moveTo(node));
+    const found: this[] = [];
+    for (let node = tree.first(this.node), end = tree.after(this.node); node < end; node = tree.after(node))
+      if (tree.kind(node) <= Kind.BareBlock) found.push(this.moveTo(node));
+    return found;
   }
 
   /** The children with a key or, if it has dots and none has it, those at that path: `completion_reward.add_stability`. */
   all(path: string): this[] {
     const { tree } = this.script;
     const key = tree.names.id(path);
-    const nodes = tree.children(this.node).filter((node) => tree.key(node) === key);
-    const dot = path.indexOf('.');
-    if (nodes.length > 0 || dot < 0) return nodes.map((node) => this.moveTo(node));
+    const found: this[] = [];
+    for (let node = tree.first(this.node), end = tree.after(this.node); node < end; node = tree.after(node))
+      if (tree.key(node) === key) found.push(this.moveTo(node));
+    const dot = found.length > 0 ? -1 : path.indexOf('.');
+    if (dot < 0) return found;
     return this.all(path.slice(0, dot)).flatMap((child) => child.all(path.slice(dot + 1)));
   }
 
@@ -138,10 +143,10 @@ export class Statement {
   /** The statements at any depth that compare, with `==`, `<` and the like. */
   comparisonsWithin(): this[] {
     const { tree } = this.script;
-    return this.within((node) => {
-      const operator = tree.operator(node);
-      return operator !== '=' && operator !== '' && operator !== '?=';
-    });
+    const found: this[] = [];
+    for (let node = tree.first(this.node), end = tree.after(this.node); node < end; node += Slot.Width)
+      if (tree.compares(node)) found.push(this.moveTo(node));
+    return found;
   }
 
   private within(test: (node: Node) => boolean): this[] {

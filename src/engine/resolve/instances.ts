@@ -1,5 +1,5 @@
 import type { Project } from './project';
-import type { Subtypes } from '../schema/rule';
+import type { Rule, Subtypes } from '../schema/rule';
 import { passes, type TypeDefinition } from '../schema/types';
 import { addTo } from '../base/add-to';
 import { Byte } from '../base/byte';
@@ -97,6 +97,8 @@ function eachCandidate(
   }
 }
 
+const isForLeaf = ({ shape }: Rule): boolean => shape === Kind.Leaf;
+
 function addInstance(
   project: Project,
   tree: Tree,
@@ -109,7 +111,7 @@ function addInstance(
   const kind = tree.kind(node);
   if (kind > Kind.BareBlock || tree.has(node, Flag.Prefix)) return;
   if (type.namedByValue && kind !== Kind.Leaf) return;
-  if (kind === Kind.Leaf && !type.namedByValue && !type.rules.some((rule) => rule.shape === Kind.Leaf)) return;
+  if (kind === Kind.Leaf && !type.namedByValue && !type.rules.some(isForLeaf)) return;
   let name = kind === Kind.BareValue ? tree.valueSpelling(node) : tree.keySpelling(node);
   if (project.words.is(name, Trait.Constant)) return;
 
@@ -134,8 +136,12 @@ function addInstance(
     if (leaf !== NO_NODE) nameNode = leaf;
   }
   into.push({ type, node, name, nameNode, key, mode, validated, subtypes: undefined });
-  if (type.nests.length === 0) return;
-  // The walk of the outermost instance checks these.
+  if (type.nests.length > 0) addNested(project, tree, type, node, into);
+}
+
+/** The walk of the outermost instance checks these. */
+function addNested(project: Project, tree: Tree, type: TypeDefinition, node: Node, into: Instance[]): void {
+  const { names } = project;
   for (const child of tree.children(node)) {
     if (tree.kind(child) === Kind.Block && type.nests.some((prefix) => names.startsWith(tree.key(child), prefix)))
       addInstance(project, tree, type, child, false, into);

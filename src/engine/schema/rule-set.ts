@@ -58,6 +58,7 @@ export class RuleSet {
   readonly modifiers: Modifiers;
   /** Types whose instances are called with arguments. */
   readonly callables: NameSet[];
+  private readonly byName = new Map<string, TypeDefinition | undefined>();
   private readings?: Rule[] = undefined;
 
   constructor(
@@ -102,6 +103,12 @@ export class RuleSet {
       this.unreadable.push({ path, reason: (error as Error).message });
       return undefined;
     }
+  }
+
+  /** Takes a name in lower case. Of several types that share it, this is the last. */
+  typeNamed(name: string): TypeDefinition | undefined {
+    if (!this.byName.has(name)) this.byName.set(name, this.typeOfSet.get(this.names.id(`<${name}>`)));
+    return this.byName.get(name);
   }
 
   group(name: string): RuleTable {

@@ -62,6 +62,9 @@ export class Rule {
   }
 }
 
+export const isKeyedByChain = ({ key: { kind } }: Rule): boolean =>
+  kind === FieldKind.Scope || kind === FieldKind.Value;
+
 /** The rules of a table whose key is a pattern that accepts some key, by how sure that is. */
 export interface PatternMatches {
   firm: Overloads;

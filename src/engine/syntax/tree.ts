@@ -112,6 +112,12 @@ export class Tree {
     return OPERATORS[this.nodes[node] >> OPERATOR_SHIFT];
   }
 
+  /** Whether its operator is `==`, `!=`, `<` or the like. */
+  compares(node: Node): boolean {
+    const operator = this.nodes[node] >> OPERATOR_SHIFT;
+    return operator > ASSIGN && operator <= AT_LEAST;
+  }
+
   /** Whether its operator has a `<` or a `>`. */
   comparesSizes(node: Node): boolean {
     const operator = this.nodes[node] >> OPERATOR_SHIFT;

@@ -49,15 +49,17 @@ function checkCall(view: FlowView, call: Site, given: Step[]): void {
   const { body, step } = call;
   const bodies = graph.bodiesOf(step.subject);
   const parameters = graph.parametersOf(step.subject);
-  if (bodies.length === 0) return;
+  if (bodies.length === 0 || parameters.length + given.length === 0) return;
   const mayTakeMore = parameters.some((each) => each.step.marks & Mark.Loose);
   const spelling = ({ detail }: Step): string => project.names.text(detail);
-  const callee = view.names.textOf(step.subject);
   const unpassed = parameters.filter((each) => !given.some(({ subject }) => subject === each.step.subject));
+  const isExpected = ({ subject }: Step): boolean => parameters.some((each) => each.step.subject === subject);
+  if (unpassed.length === 0 && given.every(isExpected)) return;
+  const callee = view.names.textOf(step.subject);
   const isValue = view.names.kindOf(step.subject) === 'script_value';
   const meant = new Set<string>();
   for (const argument of mayTakeMore ? [] : given) {
-    if (parameters.some((each) => each.step.subject === argument.subject)) continue;
+    if (isExpected(argument)) continue;
     const name = spelling(argument);
     const nearest =
       unpassed.length > 0

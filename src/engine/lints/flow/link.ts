@@ -1,8 +1,8 @@
 /** The Link phase: the lints that follow calls from file to file. They read the steps that every check has left. */
 import type { Reported } from '../../db/summary';
+import { Flow } from '../../model/flow/flow';
 import { bodiesIn } from '../../model/flow/steps';
 import { gravity } from '../../resolve/mismatch';
-import type { Project } from '../../resolve/project';
 import type { SourceFile } from '../../vfs/source-file';
 import { kindOf } from '../diagnostic';
 import { Report } from '../report';
@@ -24,10 +24,11 @@ const KINDS = new Set(FLOW_LINTS.flatMap(({ reports }) => reports));
 
 const startOf = ({ range: { start } }: Reported): string => `${start.line} ${start.character}`;
 
-export function linkFile(project: Project, file: SourceFile): void {
+export function linkFile(flow: Flow, file: SourceFile): void {
+  const { project } = flow;
   const summary = project.summary(file);
   const report = new Report(project, file);
-  const view = new FlowView(project, report);
+  const view = new FlowView(flow, report);
   const lints = FLOW_LINTS.filter(({ needsGame }) => project.plan.closedWorld || !needsGame);
   for (const body of bodiesIn(project, file)) for (const lint of lints) lint.check(view, body);
   const checked = summary.reported.filter((each) => !KINDS.has(kindOf(each)));

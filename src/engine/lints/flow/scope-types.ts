@@ -1,5 +1,5 @@
 /** Scopes whose type comes from elsewhere, through a call, a saved name or an on_action, and does not fit. */
-import type { Name } from '../../base/names';
+import { NO_NAME, type Name } from '../../base/names';
 import { anyOf, quote } from '../../base/quote';
 import type { Site } from '../../model/flow/graph';
 import type { Need } from '../../model/flow/needs';
@@ -54,24 +54,31 @@ export const scopeTypes: FlowLint = {
   reports: [wrongCall, wrongHolder],
   check(view, body) {
     const { names, needs } = view;
+    const isStart = hasOwnRoot(view, body);
     for (const step of body.steps) {
-      const site = { body, step };
       const { action, subject, detail } = step;
-      if (action === Action.Need) {
-        const need = { scopes: names.scopesIn(detail) ?? [], chain: [], isOptional: false };
-        compare(view, site, subject, () => [need]);
+      if (action === Action.Need && (isStart || names.isSaved(subject))) {
+        compare(view, { body, step }, subject, [
+          { scopes: names.scopesIn(detail) ?? [], chain: [], isOptional: false },
+        ]);
       } else if (isCall(action)) {
-        compare(view, site, detail, () => needs.of(subject, names.self));
-        if (action === Action.Call) compare(view, site, names.root, () => needs.of(subject, names.root).filter(isSure));
+        const site = { body, step };
+        if (detail !== NO_NAME && (isStart || (detail !== names.self && detail !== names.root)))
+          compare(view, site, detail, needs.of(subject, names.self));
+        if (action === Action.Call && isStart)
+          compare(view, site, names.root, needs.of(subject, names.root).filter(isSure));
         // A callee of the mod is told at its own statement when no caller fits it.
-        for (const name of needs.savedScopesOf(subject).keys())
-          compare(view, site, name, () =>
-            needs.of(subject, name).filter((need) => isSure(need) && !isToldThere(view, need, name)),
-          );
+        for (const name of needs.savedScopesOf(subject).keys()) {
+          const untold = needs.of(subject, name).filter((need) => isSure(need) && !isToldThere(view, need, name));
+          compare(view, site, name, untold);
+        }
       }
     }
   },
 };
+
+/** Only these have a THIS and a ROOT whose types do not depend on a caller. */
+const hasOwnRoot = ({ names }: FlowView, { key }: Body): boolean => ['event', 'on_action'].includes(names.kindOf(key));
 
 const isSure = ({ isOptional }: Need): boolean => !isOptional;
 
@@ -100,15 +107,13 @@ function typeOf(view: FlowView, body: Body, holder: Name): Typed | undefined {
     const scopes = isOpen || mayBeGiven ? undefined : saved.typesOf(saves);
     return scopes && { scopes, saves };
   }
-  const isStart =
-    (holder === names.self || holder === names.root) && /^(event|on_action)$/.test(names.kindOf(body.key));
+  const isStart = (holder === names.self || holder === names.root) && hasOwnRoot(view, body);
   const scope = isStart ? needs.rootOf(body) : names.scopesIn(holder)?.[0];
   return scope === undefined ? undefined : { scopes: [scope], saves: [] };
 }
 
-function compare(view: FlowView, site: Site, holder: Name, needsOf: () => Need[]): void {
+function compare(view: FlowView, site: Site, holder: Name, needs: Need[]): void {
   const { names, project } = view;
-  const needs = holder ? needsOf() : [];
   const typed = needs.length > 0 ? typeOf(view, site.body, holder) : undefined;
   const need = typed && needs.find(({ scopes }) => !fits(view, typed, scopes));
   if (!typed || !need) return;

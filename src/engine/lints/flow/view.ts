@@ -1,6 +1,8 @@
 /** What a lint of the Link phase is given: the flow of the whole project, and a way to report on one file's steps. */
 import { Flow } from '../../model/flow/flow';
-import type { Site } from '../../model/flow/graph';
+import type { FlowGraph, Site } from '../../model/flow/graph';
+import { Needs } from '../../model/flow/needs';
+import { SavedScopes } from '../../model/flow/saved-scopes';
 import { Action, isCall, type Body, type FlowNames } from '../../model/flow/steps';
 import type { Project } from '../../resolve/project';
 import type { Place, SourceFile } from '../../vfs/source-file';
@@ -17,14 +19,19 @@ export interface FlowLint {
 const WORD = /^"?([^\s={}<>!#"]*?)(?=\??[=]|[\s{}<>!#"]|$)/;
 const MAX_WORD_BYTES = 200;
 
-export class FlowView extends Flow {
-  readonly names: FlowNames = this.graph.names;
+export class FlowView {
+  readonly project: Project;
+  readonly graph: FlowGraph;
+  readonly saved: SavedScopes;
+  readonly needs: Needs;
+  readonly names: FlowNames;
 
   constructor(
-    project: Project,
+    flow: Flow,
     private readonly results: Report,
   ) {
-    super(project);
+    ({ project: this.project, graph: this.graph, saved: this.saved, needs: this.needs } = flow);
+    this.names = flow.graph.names;
   }
 
   report<Args extends object>(kind: DiagnosticKind<Args>, place: Place, args: NoInfer<Args>, extras?: Extras): void {

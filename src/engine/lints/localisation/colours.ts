@@ -41,7 +41,8 @@ export const coloursAndIcons = (sprites?: { type: string; prefixes: string[] }):
     if (!/[\xa3\xa7]/.test(text) || (project.dialect.escapesWideText && /[\x10-\x13]/.test(text))) return;
     const pattern = project.game.localisation.encoding === 'utf8' ? IN_UTF8 : IN_EIGHT_BITS;
     const open: (Span & { code: string })[] = [];
-    for (const { 0: whole, 1: code, 2: icon, index } of text.matchAll(pattern)) {
+    for (let match; (match = pattern.exec(text));) {
+      const { 0: whole, 1: code, 2: icon, index } = match;
       const span = { start: start + index, end: start + index + whole.length };
       if (icon !== undefined) {
         if (sprites?.prefixes.every((prefix) => lacksDefinition(project, sprites.type, prefix + icon)))

@@ -18,9 +18,9 @@ export const constants: Lint = {
   reports: [undefinedConstant],
   check(view) {
     const folder = view.ask(({ dialect }) => dialect.constantsFolder);
-    const uses = view.root.startingWith('@', 'value');
+    const uses = view.constantsAt('value');
     // Inline scripts may both define and use constants, so this goes by the expanded statements.
-    const defined = new Set(uses.length > 0 ? view.root.startingWith('@', 'key').map(({ key }) => key) : []);
+    const defined = new Set(uses.length > 0 ? view.constantsAt('key').map(({ key }) => key) : []);
     for (const statement of uses) {
       const name = statement.valueText;
       if (defined.has(name.toLowerCase()) || statement.isQuoted || /[[!]/.test(name) || view.isDynamic(name)) continue;

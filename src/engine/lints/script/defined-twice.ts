@@ -66,7 +66,7 @@ export const definedTwice = (types: readonly string[]): Lint => ({
       const { type, name, statement, at, instance } = definition;
       if (!instance.validated || instance.mode !== 'define' || view.isExpanded(statement)) continue;
       // EU4 has a `technology = { }` for each level.
-      if (name === type.name) continue;
+      if (name === type.name || view.countOf(definition) < 2) continue;
       const id = `${type.name} ${name}`;
       if (!known.has(id)) known.set(id, view.ask(rivalsOf, file, definition));
       const outcome = known.get(id);
@@ -88,14 +88,14 @@ export const definedTwice = (types: readonly string[]): Lint => ({
 
 const isOwn = (other: Declaration, file: SourceFile): boolean => other.file.layer === file.layer;
 
-/** Undefined when the name has one definition, or when a prefix says that it is meant to have more. */
+/** Undefined when none meets another, or when a prefix says that they are meant to. */
 function rivalsOf(
   project: Project,
   file: SourceFile,
   { type, instance }: Definition,
 ): Outcome<Declaration> | undefined {
   const name = project.names.fold(instance.name);
-  if (project.has(project.sets.amended, name) || project.count(type.set.id, name) < 2) return undefined;
+  if (project.has(project.sets.amended, name)) return undefined;
   // A scripted effect or trigger among events belongs to its file.
   const isLocal = (each: SourceFile): boolean =>
     type.name.startsWith('scripted_') && project.workspace.contentKey(each).startsWith('events/');

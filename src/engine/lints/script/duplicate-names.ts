@@ -22,7 +22,7 @@ export const duplicateNames: Lint = {
     // A thousand copies of a definition are not each compared with all.
     const known = new Map<string, { path?: string }>();
     for (const definition of definitions) {
-      if (definition.instance.mode !== 'define') continue;
+      if (definition.instance.mode !== 'define' || view.countOf(definition) < 2) continue;
       const { type, name } = definition;
       const twin = known.get(`${type.name} ${name}`) ?? findTwin(view, definition);
       if (!twin) continue;

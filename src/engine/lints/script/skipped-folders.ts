@@ -41,7 +41,7 @@ function whySkipped(project: Project, file: SourceFile): Skipped | undefined {
   if ([...ownFolders, ...typicalFolders].includes(folder) && !ofRules.has(folder) && ofGame.size === 0)
     return undefined;
   // Rules may name a folder that the game has since respelt.
-  const respelt = ofRules.has(folder) ? meantFolder(folder, ofGame) : undefined;
+  const respelt = ofRules.has(folder) && ofGame.size > 0 ? meantFolder(folder, ofGame) : undefined;
   if (ofRules.has(folder) && (respelt === undefined || ofRules.has(respelt))) return undefined;
   const meant = respelt ?? meantFolder(folder, ofGame) ?? meantFolder(folder, ofRules);
   if (meant === undefined) return undefined;

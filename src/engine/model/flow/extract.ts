@@ -10,7 +10,7 @@ import type { Instance } from '../../resolve/instances';
 import type { Project } from '../../resolve/project';
 import type { Visit, Visits } from '../../resolve/visits';
 import { FieldKind } from '../../schema/field';
-import type { Overloads } from '../../schema/rule';
+import { isKeyedByChain, type Overloads } from '../../schema/rule';
 import { Flag, Kind, NO_NODE, ROOT, Slot, type Node, type Tree } from '../../syntax/tree';
 import { Trait } from '../../syntax/words';
 import { type Callee, Callees } from './callees';
@@ -179,7 +179,7 @@ class Extractor {
     if (rule && (key.holder !== NO_NAME || this.isHolder(here))) {
       const accepted = this.acceptedBy(visit);
       if (accepted) this.need(here, accepted.scopes, node, false, marks);
-      else if (key.inputs && isChain(rule.key.kind))
+      else if (key.inputs && isKeyedByChain(rule))
         this.need(key.holder || here, this.flow.ofScopes(key.inputs), node, false, isWeak ? Mark.Optional : marks);
     }
     if (!isBlock && (traits & (Trait.Chained | Trait.Number)) === Trait.Chained) this.chain(node, parent, key, marks);
@@ -411,4 +411,3 @@ function placesOf({ items, length }: Visits, tree: Tree): Int32Array {
 
 const RECENT_STEPS = 64;
 const isInKey = ({ inValue }: Callee): boolean => !inValue;
-const isChain = (kind: FieldKind): boolean => kind === FieldKind.Scope || kind === FieldKind.Value;

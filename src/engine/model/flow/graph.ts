@@ -1,7 +1,8 @@
-/** Who calls whom, from the steps that the checks left. Every read is recorded, so make one for each piece of work. */
+/** Who calls whom, from the steps that the checks left. Every read is recorded, also of a remembered answer. */
 import { groupBy, uniqueBy } from '../../base/collections';
 import { fitsPattern, patternsOf, type NamePattern } from '../../base/name-pattern';
 import type { Name } from '../../base/names';
+import { Memo } from '../../db/dependency-tracker';
 import { inLoadOrder, whoWins } from '../../db/overrides';
 import type { Project } from '../../resolve/project';
 import type { SourceFile } from '../../vfs/source-file';
@@ -15,20 +16,14 @@ export interface Site {
 
 const byKey = new WeakMap<Body[], Map<Name, Body[]>>();
 
-export function cached<Key, Value>(cache: Map<Key, Value>, key: Key, compute: () => Value): Value {
-  let value = cache.get(key);
-  if (value === undefined && !cache.has(key)) cache.set(key, (value = compute()));
-  return value as Value;
-}
-
 export class FlowGraph {
   readonly names: FlowNames;
-  private readonly all = new Map<Name, Body[]>();
-  private readonly called = new Map<Name, boolean>();
-  private readonly bodies = new Map<Name, Body[]>();
-  private readonly callers = new Map<Name, Site[]>();
-  private readonly parameters = new Map<Name, Site[]>();
-  private readonly patterns = new Map<Name, NamePattern[]>();
+  private readonly all = new Map<Name, Memo<Body[]>>();
+  private readonly called = new Map<Name, Memo<boolean>>();
+  private readonly bodies = new Map<Name, Memo<Body[]>>();
+  private readonly callers = new Map<Name, Memo<Site[]>>();
+  private readonly parameters = new Map<Name, Memo<Site[]>>();
+  private readonly patterns = new Map<Name, Memo<NamePattern[]>>();
 
   constructor(readonly project: Project) {
     this.names = flowNamesOf(project);
@@ -36,17 +31,19 @@ export class FlowGraph {
 
   /** Every definition with a key, those that lose too. */
   allBodies(key: Name): Body[] {
-    return cached(this.all, key, () => this.filesAbout(key).flatMap((file) => this.bodiesOfFile(file, key)));
+    return this.project.tracker.memo(this.all, key, () =>
+      this.filesAbout(key).flatMap((file) => this.bodiesOfFile(file, key)),
+    );
   }
 
   /** Whether anything but itself calls or fires it. */
   isCalled(key: Name): boolean {
-    return cached(this.called, key, () => this.callersOf(key).some(({ body }) => body.key !== key));
+    return this.project.tracker.memo(this.called, key, () => this.callersOf(key).some(({ body }) => body.key !== key));
   }
 
   /** The definitions that the game runs for a key: the winner, and those that merge with it. */
   bodiesOf(key: Name): Body[] {
-    return cached(this.bodies, key, () => {
+    return this.project.tracker.memo(this.bodies, key, () => {
       const { project } = this;
       const all = this.allBodies(key);
       if (all.length < 2) return all;
@@ -57,17 +54,22 @@ export class FlowGraph {
     });
   }
 
-  sitesOf(key: Name): Site[] {
-    return this.bodiesOf(key).flatMap((body) => body.steps.map((step) => ({ body, step })));
+  sitesOf(key: Name, isWanted: (step: Step) => boolean): Site[] {
+    const sites: Site[] = [];
+    for (const body of this.bodiesOf(key))
+      for (const step of body.steps) if (isWanted(step)) sites.push({ body, step });
+    return sites;
   }
 
   parametersOf(key: Name): Site[] {
-    return cached(this.parameters, key, () => this.sitesOf(key).filter(({ step }) => step.action === Action.Parameter));
+    return this.project.tracker.memo(this.parameters, key, () =>
+      this.sitesOf(key, ({ action }) => action === Action.Parameter),
+    );
   }
 
   /** In load order. */
   callersOf(key: Name): Site[] {
-    return cached(this.callers, key, () => {
+    return this.project.tracker.memo(this.callers, key, () => {
       const { index, tracker, workspace, names } = this.project;
       const entry = this.names.callersOf(key);
       tracker.note(entry);
@@ -98,7 +100,7 @@ export class FlowGraph {
   mayBeBuilt(list: Name, text: string): boolean {
     const { project } = this;
     if (project.has(project.sets.argument, project.names.id(text))) return true;
-    const patterns = cached(this.patterns, list, () => {
+    const patterns = this.project.tracker.memo(this.patterns, list, () => {
       project.tracker.note(list);
       return patternsOf(new Set(project.index.about(list).map(({ set }) => this.names.textOf(set))));
     });

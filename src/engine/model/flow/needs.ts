@@ -1,9 +1,10 @@
 /** What a definition asks of its caller: the types of its scopes, and the saved scopes that must be there. */
 import type { Name } from '../../base/names';
+import { Memo } from '../../db/dependency-tracker';
 import type { Scope, ScopeList } from '../../schema/scopes';
-import { cached, type FlowGraph, type Site } from './graph';
+import { type FlowGraph, type Site } from './graph';
 import type { SavedScopes } from './saved-scopes';
-import { Action, isCall, Mark, type Body } from './steps';
+import { Action, isCall, Mark, Step, type Body } from './steps';
 
 /** The scopes that a holder must have, and the calls that lead to the statement which says so. */
 export interface Need {
@@ -15,10 +16,12 @@ export interface Need {
 
 /** Calls are followed this deep. The limit also ends circles, whichever definition is asked about first. */
 const MAX_DEPTH = 6;
+const DEPTHS = MAX_DEPTH + 2;
 
 export class Needs {
-  private readonly types = new Map<string, Need[]>();
-  private readonly reads = new Map<string, Map<Name, Site[]>>();
+  /** By holder, and then like `reads` by key and depth. */
+  private readonly types = new Map<Name, Map<number, Memo<Need[]>>>();
+  private readonly reads = new Map<number, Memo<Map<Name, Site[]>>>();
 
   constructor(
     private readonly graph: FlowGraph,
@@ -28,11 +31,16 @@ export class Needs {
   /** The different needs that a definition has of THIS, ROOT or a saved scope, those outside branches first. */
   of(key: Name, holder: Name, depth: number = 0): Need[] {
     if (depth > MAX_DEPTH) return [];
-    return cached(this.types, `${key} ${holder} ${depth}`, () => {
-      const found = this.graph.bodiesOf(key).flatMap((body) => this.ofBody(body, holder, depth));
+    let memory = this.types.get(holder);
+    if (!memory) this.types.set(holder, (memory = new Map()));
+    return this.graph.project.tracker.memo(memory, key * DEPTHS + depth, () => {
+      const found: Need[] = [];
+      for (const body of this.graph.bodiesOf(key))
+        for (const need of this.ofBody(body, holder, depth)) found.push(need);
+      if (found.length < 2) return found;
       const distinct = new Map<string, Need>();
       for (const need of found.sort((a, b) => Number(a.isOptional) - Number(b.isOptional)))
-        cached(distinct, String(need.scopes), () => need);
+        if (!distinct.has(String(need.scopes))) distinct.set(String(need.scopes), need);
       // Branches that disagree are there to serve several scopes.
       const all = [...distinct.values()];
       if (this.common(all)?.length !== 0) return all;
@@ -61,11 +69,12 @@ export class Needs {
 
   /** The saved scopes that a definition always reads and neither saves nor tests, each with the way to one read. */
   savedScopesOf(key: Name, depth: number = 0): Map<Name, Site[]> {
-    return cached(this.reads, `${key} ${depth}`, () => {
+    return this.graph.project.tracker.memo(this.reads, key * DEPTHS + depth, () => {
       const found = new Map<Name, Site[]>();
-      for (const site of depth > MAX_DEPTH ? [] : this.graph.sitesOf(key)) {
-        const { action, subject, marks } = site.step;
-        if (marks & Mark.Optional || (action !== Action.Read && !isCall(action))) continue;
+      const isSure = ({ action, marks }: Step): boolean =>
+        !(marks & Mark.Optional) && (action === Action.Read || isCall(action));
+      for (const site of depth > MAX_DEPTH ? [] : this.graph.sitesOf(key, isSure)) {
+        const { action, subject } = site.step;
         const reads = action === Action.Read ? [[subject, []] as const] : this.savedScopesOf(subject, depth + 1);
         for (const [name, chain] of reads)
           if (!found.has(name) && !this.saved.mentionsOf(site.body).has(name)) found.set(name, [site, ...chain]);
@@ -89,18 +98,24 @@ export class Needs {
     // An event or on_action has one scope as THIS and as ROOT.
     const holders =
       holder === names.self && (kind === 'event' || kind === 'on_action') ? [holder, names.root] : [holder];
-    return body.steps.flatMap((step) => {
+    const found: Need[] = [];
+    for (const step of body.steps) {
       const { action, subject, detail, marks } = step;
-      const site = { body, step };
       const isOptional = (marks & Mark.Optional) !== 0;
-      if (action === Action.Need)
-        return holders.includes(subject) ? { scopes: names.scopesIn(detail) ?? [], chain: [site], isOptional } : [];
-      if (!isCall(action)) return [];
-      const inherited = holders.filter((each) => isSaved || (each === names.root && action === Action.Call));
-      return [...(holders.includes(detail) ? [names.self] : []), ...inherited]
-        .flatMap((each) => this.of(subject, each, depth + 1))
-        .map((need) => ({ ...need, chain: [site, ...need.chain], isOptional: isOptional || need.isOptional }));
-    });
+      if (action === Action.Need && holders.includes(subject))
+        found.push({ scopes: names.scopesIn(detail) ?? [], chain: [{ body, step }], isOptional });
+      if (!isCall(action)) continue;
+      const inherit = (inner: Name): void => {
+        for (const need of this.of(subject, inner, depth + 1)) {
+          const chain = [{ body, step }, ...need.chain];
+          found.push({ scopes: need.scopes, chain, isOptional: isOptional || need.isOptional });
+        }
+      };
+      if (holders.includes(detail)) inherit(names.self);
+      if (isSaved) inherit(holder);
+      else if (action === Action.Call && holders.includes(names.root)) inherit(names.root);
+    }
+    return found;
   }
 
   private common(needs: readonly Need[]): ScopeList {

@@ -1,10 +1,11 @@
 /** Which saved scopes reach a definition, from where, and with what types. The order of statements is not considered. */
 import { addTo } from '../../base/add-to';
 import type { Name } from '../../base/names';
+import { Memo } from '../../db/dependency-tracker';
 import { Phase } from '../../db/summary';
 import { Match } from '../../resolve/match';
 import type { Scope } from '../../schema/scopes';
-import { cached, type FlowGraph, type Site } from './graph';
+import { type FlowGraph, type Site } from './graph';
 import { Action, INTERACTION, Mark, type Body } from './steps';
 
 /** What the ways to a definition say about one saved scope. */
@@ -24,14 +25,14 @@ const MAX_REACH = 200;
 const FRESH_STARTS = ['on_action', 'decision', 'focus', 'shared_focus'];
 
 export class SavedScopes {
-  private readonly mentions = new Map<Body, Map<Name, Site[]>>();
-  private readonly sources = new Map<Body, Map<Name, Sources>>();
+  private readonly mentions = new Map<Body, Memo<Map<Name, Site[]>>>();
+  private readonly sources = new Map<Body, Map<Name, Memo<Sources>>>();
 
   constructor(private readonly graph: FlowGraph) {}
 
   /** The saves and tests of a body and of what it runs in place, by saved scope. */
   mentionsOf(body: Body): Map<Name, Site[]> {
-    return cached(this.mentions, body, () => {
+    return this.graph.project.tracker.memo(this.mentions, body, () => {
       const { graph } = this;
       const found = new Map<Name, Site[]>();
       const own = graph.names.kindOf(body.key) === 'on_action' ? [body, ...graph.bodiesOf(body.key)] : [body];
@@ -51,8 +52,9 @@ export class SavedScopes {
 
   /** `isLater` asks on behalf of an event that the body fires with a delay. */
   sourcesOf(body: Body, name: Name, isLater: boolean = false): Sources {
-    const known = cached(this.sources, body, () => new Map<Name, Sources>());
-    return cached(known, isLater ? -name : name, () => this.search(body, name, isLater));
+    let known = this.sources.get(body);
+    if (!known) this.sources.set(body, (known = new Map()));
+    return this.graph.project.tracker.memo(known, isLater ? -name : name, () => this.search(body, name, isLater));
   }
 
   /** The types that saves give, if all are known. */

@@ -59,7 +59,7 @@ const areasIn = (view: FileView): Area[] =>
 function gather(view: FactView): void {
   for (const { kind, id, provinces } of areasIn(view)) {
     if (kind === 'state') view.relate(STATE_IDS, id);
-    for (const { value } of provinces) view.relate(OWNERS[kind], value, id);
+    for (const { valueName } of provinces) view.relate(OWNERS[kind], valueName, id);
   }
 }
 
@@ -70,10 +70,14 @@ export const map: Lint = {
   check(view) {
     for (const area of areasIn(view)) {
       for (const statement of area.provinces) {
-        const id = statement.valueText;
-        const other = view.related(OWNERS[area.kind], id).find((each) => each !== area.id);
-        const args = { problem: 'twoOwners' as const, id, other: `the ${area.kind.replace('_', ' ')} ${other}` };
-        if (other !== undefined) view.report(mapFault, { statement, at: 'value' }, args);
+        const other = view.related(OWNERS[area.kind], statement.valueName).find((each) => each !== area.id);
+        if (other === undefined) continue;
+        const owner = `the ${area.kind.replace('_', ' ')} ${other}`;
+        view.report(
+          mapFault,
+          { statement, at: 'value' },
+          { problem: 'twoOwners', id: statement.valueText, other: owner },
+        );
       }
       if (area.kind === 'state') checkState(view, area);
     }
@@ -107,7 +111,7 @@ function checkState(view: CheckView, { id, block, provinces }: Area): void {
   const before = String(Number(id) - 1);
   if (Number(id) > 1 && !view.holds(STATE_IDS, before))
     view.report(mapFault, block, { problem: 'stateGap', id, other: before });
-  const regions = provinces.map(({ valueText }) => view.related(OWNERS.strategic_region, valueText));
+  const regions = provinces.map(({ valueName }) => view.related(OWNERS.strategic_region, valueName));
   const distinct = [...new Set(regions.flatMap((each) => (each.length === 1 ? each : [])))];
   if (distinct.length > 1) view.report(mapFault, block, { problem: 'twoRegions', id, other: distinct.join(' and ') });
   for (const [i, statement] of provinces.entries()) {
@@ -124,6 +128,7 @@ function rowsOf({ bytes }: Content): (Span & { cells: string[] })[] {
   }));
 }
 
+const SEA_ROW = /^\D*(\d+);(?:[^;\r\n]*;){3}sea(?![^;\s])/gm;
 const seasOfTables = new WeakMap<Content, Set<string>>();
 
 function seaProvinces(project: Project): ReadonlySet<string> {
@@ -132,7 +137,7 @@ function seaProvinces(project: Project): ReadonlySet<string> {
   const content = project.workspace.content(file);
   let seas = seasOfTables.get(content);
   if (!seas) {
-    seas = new Set(rowsOf(content).flatMap(({ cells }) => (cells[4] === 'sea' ? cells[0] : [])));
+    seas = new Set(Array.from(content.bytes.toString('latin1').matchAll(SEA_ROW), ([, id]) => id));
     seasOfTables.set(content, seas);
   }
   return seas;
