@@ -8,13 +8,24 @@ import { couldFit } from './plausibility';
 import type { Visit } from './visits';
 import type { Walk } from './walk';
 import type { Walker } from './walker';
+import { NO_INTS } from '../base/int-list';
 
-/** What one overload of a block gave, set aside while the others are tried. */
+/** How far a walk had got. */
+interface Marks {
+  findings: number;
+  references: number;
+  visits: number;
+  unchecked: number;
+}
+
+/** What one overload of a block gave. It stays in the walk until another is tried, since most blocks have no other. */
 export interface Attempt {
   rule: Rule;
   context: ScopeContext;
   cost: number;
   findings: Mismatch[];
+  /** Where its results start, while they are in the walk. */
+  marks?: Marks;
   references: Int32Array;
   visits?: Visit[];
   unchecked: number;
@@ -36,38 +47,56 @@ export class OverloadChoice {
 
   /** When no rule is clean, returns the closest so far, for {@link settle}. */
   compare(node: Node, rules: readonly Rule[], context: ScopeContext, closest?: Attempt): Attempt | undefined {
-    const { walk } = this;
-    const { findings, unchecked } = walk;
-    const findingsMark = findings.length;
-    const referencesMark = walk.matcher.references.length;
-    const visitsMark = walk.visits?.length ?? 0;
+    if (rules.length === 0) return closest;
+    if (closest) this.setAside(closest);
     const tried = rules.length > 1 ? this.shortlist(node, rules, context) : rules;
     for (let i = 0; i < tried.length; i++) {
-      const rule = tried[i];
-      let attempt = this.failures && this.knownFailure(node, rule, context);
-      if (!attempt) {
-        this.walker.enter(node, rule, context);
-        if (findings.length === findingsMark) return undefined;
-        const own = findings.splice(findingsMark);
-        const references = walk.matcher.references.cut(referencesMark);
-        const visits = walk.visits?.cut(visitsMark);
-        attempt = {
-          rule,
-          context,
-          cost: costOf(own),
-          findings: own,
-          references,
-          visits,
-          unchecked: walk.unchecked - unchecked,
-        };
-        walk.unchecked = unchecked;
-        if (tried.length > 1) this.rememberFailure(node, attempt);
-      }
-      if (!closest || attempt.cost < closest.cost) closest = attempt;
-      if (walk.budget < 0) break;
+      const known = this.failures && this.knownFailure(node, tried[i], context);
+      const attempt = known ?? this.attempt(node, tried[i], context);
+      if (!attempt) return undefined;
+      const isClosest = !closest || attempt.cost < closest.cost;
+      if (!isClosest || tried.length > 1) this.setAside(attempt);
+      if (!known && tried.length > 1) this.rememberFailure(node, attempt);
+      if (isClosest) closest = attempt;
+      if (this.walk.budget < 0) break;
     }
     if (closest && rules.length > 1) this.speakForAll(node, rules, closest);
     return closest;
+  }
+
+  /** Undefined when the block is clean. */
+  private attempt(node: Node, rule: Rule, context: ScopeContext): Attempt | undefined {
+    const { walk } = this;
+    const { unchecked } = walk;
+    const findings = walk.findings.length;
+    const references = walk.matcher.references.length;
+    const visits = walk.visits?.length ?? 0;
+    this.walker.enter(node, rule, context);
+    if (walk.findings.length === findings) return undefined;
+    const own = walk.findings.slice(findings);
+    const marks = { findings, references, visits, unchecked };
+    return {
+      rule,
+      context,
+      cost: costOf(own),
+      findings: own,
+      marks,
+      references: NO_INTS,
+      visits: undefined,
+      unchecked: 0,
+    };
+  }
+
+  private setAside(attempt: Attempt): void {
+    const { walk } = this;
+    const { marks } = attempt;
+    if (!marks) return;
+    attempt.marks = undefined;
+    walk.findings.length = marks.findings;
+    attempt.references = walk.matcher.references.cut(marks.references);
+    attempt.visits = walk.visits?.cut(marks.visits);
+    attempt.unchecked = walk.unchecked - marks.unchecked;
+    walk.unchecked = marks.unchecked;
   }
 
   private speakForAll(node: Node, rules: readonly Rule[], { findings, context }: Attempt): void {
@@ -84,11 +113,12 @@ export class OverloadChoice {
   settle(attempt: Attempt | undefined): void {
     if (!attempt) return;
     const { walk } = this;
+    walk.taken = attempt.rule;
+    if (attempt.marks) return;
     for (const each of attempt.findings) walk.findings.push(each);
     if (attempt.visits) walk.visits?.addAll(attempt.visits);
     walk.matcher.references.pushAll(attempt.references);
     walk.unchecked += attempt.unchecked;
-    walk.taken = attempt.rule;
   }
 
   /** Most overloads can be ruled out by their scope, or by a glance at the block's own keys. */

@@ -17,6 +17,8 @@ import { UnmatchedStatements } from './unmatched-statements';
 import type { Visits } from './visits';
 import { siteOf, Walk, type WalkOptions } from './walk';
 
+const isNotKeyedByValue = ({ key }: Rule): boolean => key.kind !== FieldKind.Value;
+
 /** The one walk that pairs script with rules and tracks scope. Diagnostics and every query are its clients. */
 export class Walker extends Walk {
   private readonly cardinality: Cardinality;
@@ -101,7 +103,7 @@ export class Walker extends Walk {
       if (fit === Match.No) leaves.reject(node, named.length > 0 ? named : fitting, context);
     } else if (literal !== null || !this.unmatched.isMisspeltField(node, fitting, block)) {
       // A trigger with a block of its own is not also a number to compare with a formula, which takes almost any word.
-      const others = attempt ? fitting.filter(({ key }) => key.kind !== FieldKind.Value) : fitting;
+      const others = attempt ? fitting.filter(isNotKeyedByValue) : fitting;
       overloads.settle(overloads.compare(node, others, context, attempt));
     }
   }
