@@ -3,15 +3,16 @@ import { NO_INTS } from './base/int-list';
 import { Names } from './base/names';
 import type { FileDiagnostics, Progress, ProjectPlan, Summary } from './base/types';
 import { ProjectCache, gamePlanOf } from './db/cache/project-cache';
-import { restore, isGameUnchanged } from './db/cache/snapshot';
+import { changedFiles } from './db/cache/snapshot';
 import { Fact } from './db/name-index';
 import { Scheduler } from './db/scheduler';
-import { Phase } from './db/summary';
+import { CacheLevel, Phase } from './db/summary';
 import type { Checker } from './engine';
 import { PROFILES } from './games/profiles';
 import { Results } from './lints/results';
 import { faultsOfUnloaded } from './lints/unloaded';
 import { withUnmentioned } from './lints/unmentioned';
+import { keepHiddenNames } from './model/dropped';
 import { Project } from './resolve/project';
 import { learnFromGame, loadSchema } from './schema-sources';
 import { RuleSet } from './schema/rule-set';
@@ -24,8 +25,8 @@ const NAMES_IN_RULES = 60_000;
 const MOST_EXPECTED_NAMES = 2_000_000;
 
 /** For a single report. It leaves out the queries and edits, which are a third of the engine's code. */
-export function openChecker(plan: ProjectPlan): Checker {
-  return new ProjectChecker(plan, false);
+export function openChecker(plan: ProjectPlan, searchesUnused: boolean = false): Checker {
+  return new ProjectChecker(plan, searchesUnused);
 }
 
 /** Loads a project, from the cache where it can, and does the work that changes call for. */
@@ -54,14 +55,13 @@ export class ProjectChecker implements Checker {
   /** `loadedRules` are given where another checker reads them. */
   constructor(
     readonly plan: ProjectPlan,
-    answersQueries: boolean = true,
+    private readonly answersQueries: boolean = true,
     private readonly loadedRules?: RuleSet,
   ) {
     const { game, dialect, lints } = PROFILES[plan.game];
     const startedAt = Date.now();
-    this.cache = ProjectCache.open(plan, answersQueries);
-    const rules =
-      loadedRules ?? new RuleSet(this.cache?.names(game.scriptEncoding) ?? new Names(game.scriptEncoding), dialect);
+    this.cache = ProjectCache.open(plan);
+    const rules = loadedRules ?? new RuleSet(new Names(game.scriptEncoding), dialect);
     const project = (this.project = new Project(plan, game, rules, (file) => {
       this.hasUnsavedResults = true;
       if (this.opening) return;
@@ -74,6 +74,8 @@ export class ProjectChecker implements Checker {
     this.scheduler = new Scheduler(project, analysisOf(project, lints), (file, isAfter) =>
       this.results.update(file, isAfter),
     );
+    // A question about an open file may add names at any time from now on.
+    if (answersQueries) this.cache?.load(rules.names, true);
     if (!loadedRules) this.loadingRules = this.loadRules();
     this.opening = this.open();
     this.preparation = this.prepare();
@@ -133,16 +135,32 @@ export class ProjectChecker implements Checker {
     const { project, scheduler, cache } = this;
     yield* project.workspace.scan();
     this.isScanned = true;
-    if (!cache?.gameFiles && !cache?.modFiles) this.reserveNames();
-    yield* this.analyseGame();
-    const changed = yield* restore(project, cache?.modFiles, cache?.gameFiles);
+    let changed = yield* this.changedFiles();
+    if (cache && (changed.size > 0 || cache.isEmpty) && !this.answersQueries) {
+      // A file of the game that is reported on can get into the mod's cache with the references that it came with.
+      const isWhole = cache.load(project.names, this.plan.settings.reportVanilla);
+      if (!isWhole) changed = yield* this.changedFiles();
+    }
+    if (!cache || cache.isEmpty) {
+      this.reserveNames();
+      if (yield* this.analyseGame()) changed = yield* this.changedFiles();
+    } else this.learned = cache.learnedRules;
+    cache?.restore();
     for (const file of project.workspace.files) this.results.update(file, true);
-    if (cache?.modFiles ?? cache?.gameFiles) scheduler.adopt();
+    if (cache && !cache.isEmpty) scheduler.adopt();
     // A definition that moves from a hidden file to the one that hides it then never leaves the index.
     const hiddenLast = [...changed].sort((a, b) => Number(b.visible) - Number(a.visible));
-    for (const file of [...hiddenLast, ...this.openFiles]) scheduler.touch(file);
+    for (const file of [...hiddenLast, ...this.openFiles]) {
+      const isAsInGame = project.summary(file).cachedIn === CacheLevel.Game && !file.buffer;
+      scheduler.touch(file);
+      if (isAsInGame && !file.visible) keepHiddenNames(project, file);
+    }
     this.hasUnsavedResults = changed.size > 0;
     this.total = scheduler.remaining(Phase.Define);
+  }
+
+  private *changedFiles(): Generator<void, Set<SourceFile>> {
+    return yield* this.cache?.changedFiles(this.project) ?? changedFiles(this.project, []);
   }
 
   private reserveNames(): void {
@@ -151,15 +169,11 @@ export class ProjectChecker implements Checker {
     names.reserve(Math.min(MOST_EXPECTED_NAMES, files * NAMES_PER_FILE + (this.plan.rulesFolder ? NAMES_IN_RULES : 1)));
   }
 
-  /** Learns the game's rules and brings its cache up to date, unless that has been done for this version of it. */
-  private *analyseGame(): Generator<void> {
+  /** Learns the game's rules and writes its cache. False when the project has no game of its own. */
+  private *analyseGame(): Generator<void, boolean> {
     const { project, cache } = this;
     const plan = gamePlanOf(this.plan);
-    if (!plan || this.loadedRules) return;
-    if (cache?.gameFiles && (yield* isGameUnchanged(project, cache.gameFiles))) {
-      this.learned = cache.learnedRules;
-      return;
-    }
+    if (!plan || this.loadedRules) return false;
     const loading: Progress = { step: 'indexing', done: 0, total: 0 };
     this.gameWork = { loading };
     const checker = new ProjectChecker(plan, false, project.rules);
@@ -175,9 +189,10 @@ export class ProjectChecker implements Checker {
       yield* this.loadingRules;
       this.gameWork = checker;
       while (checker.step()) yield;
-      cache.writeGame(checker.project, this.learned);
+      cache.writeGame(checker.project, this.learned, project);
     }
     this.gameWork = undefined;
+    return true;
   }
 
   private *loadRules(): Generator<void> {

@@ -2,8 +2,9 @@ import { readdirSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync 
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
-import { openEngine } from '../../src/engine/api';
+import { openChecker, openEngine } from '../../src/engine/api';
 import { MAX_CACHE_FILES } from '../../src/engine/db/cache/store';
+import { CacheLevel } from '../../src/engine/db/summary';
 import type { LiveEngine } from '../../src/engine/live-engine';
 import { engineOn, problemsOf } from '../support/engine';
 import { tempFolder, writeFiles } from '../support/files';
@@ -115,7 +116,7 @@ test('of two windows, the one that saves last may be out of date', () => {
 });
 
 test('only so many projects are kept', () => {
-  const cacheFolder = tempFolder(Object.fromEntries(Array.from({ length: 40 }, (_, i) => [`${i}.bin`, 'old'])));
+  const cacheFolder = tempFolder(Object.fromEntries(Array.from({ length: 60 }, (_, i) => [`${i}.bin`, 'old'])));
   const { plan } = cached();
   later(() => checkOnce({ ...plan, cacheFolder }));
   expect(readdirSync(cacheFolder)).toHaveLength(MAX_CACHE_FILES);
@@ -156,7 +157,7 @@ test('a game is analysed once, and a second mod redoes only the files of the gam
   later(() => checkOnce(plan));
   const { engine, state } = later(() => checkOnce(other));
   const { project } = engine as LiveEngine;
-  const redone = project.loadedFiles().filter((file) => !project.summary(file).isInherited);
+  const redone = project.loadedFiles().filter((file) => project.summary(file).cachedIn !== CacheLevel.Game);
   expect(redone.map(({ path }) => path).sort()).toEqual(['common/docks/b.txt', 'events/bee.txt']);
   expect(state).toEqual(stateOf(openEngine({ ...other, cacheFolder: undefined })));
   expect(readdirSync(plan.cacheFolder)).toHaveLength(3);
@@ -175,7 +176,7 @@ test.each([
     const { engine, state } = later(() => checkOnce(each));
     expect(state).toEqual(stateOf(openEngine({ ...each, cacheFolder: undefined })));
     const { project } = engine as LiveEngine;
-    expect(project.summary(project.workspace.find(join(folder, Object.keys(patch)[0]))).isInherited).toBe(true);
+    expect(project.summary(project.workspace.find(join(folder, Object.keys(patch)[0]))).cachedIn).toBe(CacheLevel.Game);
   }
 });
 
@@ -217,4 +218,82 @@ test("the game's art counts, in every start, as it comes, goes and is hidden", (
   expect(wrongLines(run())).toEqual(['2']);
   rmSync(join(folder, 'game/gfx/Docks/ant.dds'));
   expect(wrongLines(run())).toEqual(['1', '2']);
+});
+
+function manyEvents() {
+  const event = (n: number, body = '') => `country_event = { id = n.${n} is_triggered_only = yes ${body} }`;
+  const files = Object.fromEntries(Array.from({ length: 40 }, (_, n) => [`events/${n}.txt`, event(n)]));
+  const { engine, root, folder } = engineOn({
+    'rules/a.cwt': DOCK_RULES,
+    'game/common/docks/a.txt': 'ant = { }',
+    'game/events/ant.txt': 'country_event = { id = g.1 home = { build = ant } }',
+    ...files,
+  });
+  return { event, root, plan: { ...engine.plan, cacheFolder: join(folder, 'cache') } };
+}
+
+test("a few changes are saved beside the mod's cache, which stays as it is", () => {
+  const { event, root, plan } = manyEvents();
+  const saved = () => readdirSync(plan.cacheFolder).map((name) => readFileSync(join(plan.cacheFolder, name), 'latin1'));
+  later(() => checkOnce(plan));
+  const before = saved();
+  writeFiles(root, { 'events/3.txt': event(3, 'set_flog = a') });
+  rmSync(join(root, 'events/4.txt'));
+  const { state } = later(() => checkOnce(plan));
+  expect(saved()).toEqual(expect.arrayContaining(before));
+  expect(saved()).toHaveLength(before.length + 1);
+  const again = later(() => checkOnce(plan));
+  expect([again.state, filesRead(again.engine)]).toEqual([state, []]);
+  expect(problemsOf(again.engine, root)).toEqual(['events/3.txt:1 CW262']);
+});
+
+test('reports and editors share a cache, in any order and through any changes', () => {
+  const body = fc.constantFrom('', 'set_flag = a', 'clear_flag = a', 'call = n.1', 'home = { build = ant }', 'odd = 1');
+  const change = fc.oneof(
+    fc.record({ n: fc.nat(44), body: fc.option(body) }),
+    fc.record({ dock: fc.constantFrom('ant = { }', 'bee = { }', null) }),
+  );
+  const run = fc.record({ changes: fc.array(change, { maxLength: 4 }), isReport: fc.boolean() });
+  const property = fc.property(fc.array(run, { minLength: 3, maxLength: 6 }), (runs) => {
+    const { event, root, plan } = manyEvents();
+    for (const { changes, isReport } of runs) {
+      for (const each of changes) {
+        const [path, text] =
+          'dock' in each
+            ? ['common/docks/a.txt', each.dock]
+            : [`events/${each.n}.txt`, each.body === null ? null : event(each.n, each.body)];
+        if (text === null) rmSync(join(root, path), { force: true });
+        else writeFiles(root, { [path]: text });
+      }
+      const fresh = stateOf(openEngine({ ...plan, cacheFolder: undefined }));
+      later(() => {
+        if (!isReport) return expect(checkOnce(plan).state).toEqual(fresh);
+        const checker = openChecker(plan);
+        expect([checker.allDiagnostics(), checker.summary()]).toEqual([fresh.diagnostics, fresh.summary]);
+        checker.saveCache();
+      });
+    }
+  });
+  fc.assert(property, { seed: 4, numRuns: 12 });
+});
+
+test('a start from the cache reads only the hidden file of the game that has a missing name', () => {
+  const { engine, root, folder } = engineOn({
+    'rules/a.cwt': DOCK_RULES,
+    'game/common/docks/a.txt': 'ant = { }',
+    'game/common/docks/b.txt': 'bee = { }',
+    'common/docks/a.txt': '',
+    'common/docks/b.txt': '',
+  });
+  const plan = { ...engine.plan, cacheFolder: join(folder, 'cache') };
+  later(() => checkOnce(plan));
+  writeFiles(root, { 'events/a.txt': 'country_event = { id = n.1 is_triggered_only = yes home = { build = bee } }' });
+  const opened = later(() => openEngine(plan)) as LiveEngine;
+  const read = vi.spyOn(opened.project, 'tree');
+  const [{ message }] = later(() => opened.diagnostics(join(root, 'events/a.txt'))).filter(
+    ({ code }) => code === 'CW240',
+  );
+  expect(message).toContain('common/docks/b.txt');
+  const hidden = read.mock.calls.filter(([file]) => !file.visible).map(([file]) => file.path);
+  expect(hidden).toEqual(['common/docks/b.txt']);
 });

@@ -116,7 +116,7 @@ export async function check(folder: string, overrides: Overrides, options: Check
   const { reason, matchedAt: root = folder } = detections.get(folder)!;
   if (projects.length === 0) throw new Error(`${reason} To check ${folder} anyway, name its game with --game.`);
 
-  const engines = projects.map(({ plan }) => openChecker(plan));
+  const engines = projects.map(({ plan }) => openChecker(plan, options.unused));
   engines.forEach(loadWithProgress);
   const isAsked = ({ code, severity }: Diagnostic): boolean =>
     options.unused ? UNUSED_CODES.includes(code) : severity !== 'hint' || !UNUSED_CODES.includes(code);

@@ -41,6 +41,15 @@ export function grown<T extends Int32Array | Uint16Array | Uint8Array>(array: T,
   return larger;
 }
 
+function hashOf(view: DataView, start: number, end: number): number {
+  let hash: number = Spread.Other;
+  let i = start;
+  for (; i + 4 <= end; i += 4) hash = hashFour(hash, view.getInt32(i, true));
+  let rest = 0;
+  for (let at = end - 1; at >= i; at--) rest = (rest << 8) | view.getUint8(at);
+  return stirred(hashFour(hash, lastFour(rest, end - start)));
+}
+
 /** The words of one project. Every spelling has a number, and {@link fold} leads to its lower-case twin. */
 export class Names {
   count = 1;
@@ -62,16 +71,7 @@ export class Names {
   private readonly recentNames = new Int32Array(RECENT_TEXTS);
   private readonly recentTexts = new Array<string>(RECENT_TEXTS).fill('');
 
-  constructor(
-    readonly encoding: Encoding,
-    snapshot?: NamesSnapshot,
-  ) {
-    if (!snapshot) return;
-    ({ count: this.count, ends: this.ends, folded: this.folded, slots: this.slots } = snapshot);
-    this.mask = this.slots.length - Slot.Width;
-    this.pool = Buffer.from(snapshot.pool.buffer, snapshot.pool.byteOffset, snapshot.pool.length);
-    this.poolView = viewOf(this.pool);
-  }
+  constructor(readonly encoding: Encoding) {}
 
   /** The name of these bytes, as spelt. */
   intern(bytes: Buffer, start: number, end: number): Name {
@@ -199,12 +199,26 @@ export class Names {
     return { count, pool, ends: ends.subarray(0, names + 1), folded: folded.subarray(0, names), slots };
   }
 
-  /** The words from one name on, for {@link append}. */
-  since(first: Name): AppendedNames {
-    const { slots, count } = this;
-    const hashes = new Int32Array(count - first);
-    for (let slot = 0; slot < slots.length; slot += Slot.Width)
-      if (slots[slot + Slot.Name] >= first) hashes[slots[slot + Slot.Name] - first] = slots[slot + Slot.Hash];
+  /** Takes over the words of a table that began as this one does. False, and no change, for any other. */
+  restore({ count, pool, ends, folded, slots }: NamesSnapshot): boolean {
+    const isSameStart =
+      count >= this.count &&
+      this.ends.subarray(0, this.count + 1).every((end, name) => end === ends[name]) &&
+      this.pool.subarray(0, this.ends[this.count]).equals(pool.subarray(0, ends[this.count]));
+    if (!isSameStart) return false;
+    Object.assign(this, { count, ends, folded, slots, mask: slots.length - Slot.Width });
+    this.pool = Buffer.from(pool.buffer, pool.byteOffset, pool.length);
+    this.poolView = viewOf(this.pool);
+    return true;
+  }
+
+  /** The words from one name on, for {@link append}. Undefined when a {@link snapshot} would be quicker to restore. */
+  since(first: Name): AppendedNames | undefined {
+    const { count, ends } = this;
+    if (count > first * (1 + SPARE_ROOM) || ends[count] > ends[first] * (1 + SPARE_ROOM)) return undefined;
+    const hashes = new Int32Array(count - first).map((_, i) =>
+      hashOf(this.poolView, ends[first + i], ends[first + i + 1]),
+    );
     const pool = this.pool.subarray(this.ends[first], this.ends[count]);
     return { pool, ends: this.ends.subarray(first, count + 1), folded: this.folded.subarray(first, count), hashes };
   }
@@ -250,13 +264,7 @@ export class Names {
   }
 
   private internFrom(view: DataView, start: number, end: number): Name {
-    if (start >= end) return NO_NAME;
-    let hash: number = Spread.Other;
-    let i = start;
-    for (; i + 4 <= end; i += 4) hash = hashFour(hash, view.getInt32(i, true));
-    let rest = 0;
-    for (let at = end - 1; at >= i; at--) rest = (rest << 8) | view.getUint8(at);
-    return this.internHashed(view, start, end, stirred(hashFour(hash, lastFour(rest, end - start))));
+    return start >= end ? NO_NAME : this.internHashed(view, start, end, hashOf(view, start, end));
   }
 
   /** For a reader that hashes while it looks for the end of a word. */

@@ -4,7 +4,7 @@ import type { Content, SourceFile } from '../vfs/source-file';
 import type { Database } from './database';
 import { Aspect, ASPECT_SHIFT, type Lookup, NAME_MASK } from './dependency-tracker';
 import { FactList, type IndexChange } from './name-index';
-import { Phase, PHASES, type FileSummary } from './summary';
+import { CacheLevel, Phase, PHASES, type FileSummary } from './summary';
 
 /** The work that the scheduler orders. The layers above supply it. */
 export interface Analysis {
@@ -14,7 +14,7 @@ export interface Analysis {
   /** Drops what was memoised from this file's text. */
   forgetFile(file: SourceFile): void;
   /** What a file would define if no higher layer hid it. A check says so when it misses one of these. */
-  namesHiddenIn(file: SourceFile): Name[];
+  namesHiddenIn(file: SourceFile): Int32Array;
   /** Drops what was memoised for this phase and the later ones. */
   forgetFrom(phase: Phase): void;
 }
@@ -78,11 +78,12 @@ export class Scheduler {
   /** A file appeared, vanished or has other content. */
   touch(file: SourceFile): void {
     const { db } = this;
-    db.summary(file).isInherited = false;
+    db.summary(file).cachedIn = CacheLevel.Recent;
     db.summary(file).wasTouched = true;
     if (file.kind !== 'asset') this.pending[Phase.Define].add(file);
     if (!this.hasRun[Phase.Define]) return;
     this.analysis.forgetFile(file);
+    db.summary(file).hiddenNames = undefined;
     this.changed(db.names.id(file.key), Phase.Define);
     this.changed(db.names.id(`{${file.kind} files}`), Phase.Define);
     if (db.workspace.gameCopy.takeChange()) this.changed(db.gameCopyName, Phase.Define);
@@ -170,15 +171,15 @@ export class Scheduler {
     const { db, facts } = this;
     const summary = db.summary(file);
     this.pending[phase].delete(file);
-    summary.isInherited = false;
+    summary.cachedIn = CacheLevel.Recent;
     if (this.judged.size > 0) this.judged.clear();
     const isNew = phase === Phase.Define && !summary.loaded;
     if (phase === Phase.Define) {
       summary.loaded = file.visible && db.loads(file);
       if (!summary.loaded) summary.entryResults = undefined;
+      summary.hiddenNames ??= this.analysis.namesHiddenIn(file);
       if (isNew && !summary.loaded) {
-        if (this.hasRun[Phase.Check])
-          for (const name of this.analysis.namesHiddenIn(file)) this.changed(name, Phase.Check);
+        if (this.hasRun[Phase.Check]) for (const name of summary.hiddenNames) this.changed(name, Phase.Check);
         return;
       }
     }

@@ -14,6 +14,16 @@ export const enum Phase {
 }
 export const PHASES = [Phase.Define, Phase.Collect, Phase.Check, Phase.Link] as const;
 
+/** A project's caches. Each adds to those before it. */
+export const enum CacheLevel {
+  /** The game as it is with no mod, which serves all its mods. */
+  Game,
+  /** The mod and its dependencies, and those files of the game whose results they change. */
+  Mod,
+  /** The few files that have been done again since. */
+  Recent,
+}
+
 /** A diagnostic that one file's check found, perhaps in another file. It gets its words when it is shown. */
 export interface Reported extends Pick<Diagnostic, 'range' | 'severity' | 'code' | 'related'> {
   /** Plain data, in the shape that the code's definition takes. */
@@ -50,8 +60,10 @@ export class FileSummary {
   failure?: string = undefined;
   /** False when it lies outside the folders that the game reads, or in a language that is not needed. */
   loaded = false;
-  /** It is as the game's own cache has it, so the mod's cache need not repeat it. */
-  isInherited = false;
+  /** Of a file that a higher layer hides: the folded names that it would define, and maybe a few more. */
+  hiddenNames?: Int32Array = undefined;
+  /** The first cache that has it as it is, so that those after it need not. */
+  cachedIn: CacheLevel = CacheLevel.Recent;
   /** Of the game's art and sound, a cache lists only the files that have come, gone or been hidden. */
   wasTouched = false;
 }

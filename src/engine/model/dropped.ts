@@ -1,6 +1,10 @@
 /** Definitions that the game never sees, because a mod replaces their file or folder and does not repeat them. */
-import { groupBy, uniqueBy } from '../base/collections';
+import { uniqueBy } from '../base/collections';
+import { NO_INTS } from '../base/int-list';
+import { NameMap } from '../base/name-map';
 import { NO_NAME, type Name } from '../base/names';
+import { Fact } from '../db/name-index';
+import { Phase } from '../db/summary';
 import { findInstances } from '../resolve/instances';
 import type { Mismatch } from '../resolve/mismatch';
 import type { Project } from '../resolve/project';
@@ -16,14 +20,18 @@ export interface HiddenDefinition {
   name: Name;
 }
 
+/** For one name. Only keys such as `id`, which name nothing, are in more. */
+const MAX_HIDDEN_FILES = 64;
 const ofFiles = new WeakMap<SourceFile, HiddenDefinition[]>();
-const byName = new WeakMap<Project, Map<Name, HiddenDefinition[]>>();
+/** By folded name: the hidden files that may define it, highest first. */
+const byName = new WeakMap<Project, NameMap<SourceFile[]>>();
 
 export const isHidden = (file: SourceFile): boolean => file.exists && !file.visible;
 
 /** Call it when a file has changed, or has been hidden or uncovered. */
 export function forgetHidden(project: Project, file: SourceFile): void {
-  if (ofFiles.delete(file) || !file.visible) byName.delete(project);
+  ofFiles.delete(file);
+  if (project.summary(file).hiddenNames?.length || !file.visible) byName.delete(project);
 }
 
 function hiddenIn(project: Project, file: SourceFile): HiddenDefinition[] {
@@ -37,9 +45,37 @@ function hiddenIn(project: Project, file: SourceFile): HiddenDefinition[] {
   return found;
 }
 
-/** Folded. None for a file that the game reads. */
-export const namesHiddenIn = (project: Project, file: SourceFile): Name[] =>
-  isHidden(file) ? hiddenIn(project, file).map(({ name }) => project.names.fold(name)) : [];
+/** Folded. None for a file that the game reads, or while a missing layer may define them too. */
+export function namesHiddenIn(project: Project, file: SourceFile): Int32Array {
+  if (!isHidden(file) || !project.plan.closedWorld) return NO_INTS;
+  return Int32Array.from(hiddenIn(project, file), ({ name }) => project.names.fold(name));
+}
+
+/** For a file that has just been hidden and is otherwise as it was: its facts spare reading it again. */
+export function keepHiddenNames(project: Project, file: SourceFile): void {
+  const summary = project.summary(file);
+  if (!summary.loaded || file.kind !== 'script' || !project.plan.closedWorld) return;
+  const facts = summary.facts[Phase.Define];
+  summary.hiddenNames = new Int32Array(facts.length / Fact.Width).map((_, i) =>
+    project.names.fold(facts[i * Fact.Width + Fact.Name]),
+  );
+}
+
+function hiddenFilesByName(project: Project): NameMap<SourceFile[]> {
+  let index = byName.get(project);
+  if (index) return index;
+  byName.set(project, (index = new NameMap()));
+  const hidden = project.workspace.files.filter(isHidden).sort((a, b) => b.rank - a.rank || (a.key < b.key ? -1 : 1));
+  for (const file of hidden) {
+    const alone = [file];
+    for (const name of project.summary(file).hiddenNames ?? NO_INTS) {
+      const files = index.get(name);
+      if (!files) index.set(name, alone);
+      else if (files.at(-1) !== file && files.length < MAX_HIDDEN_FILES) index.set(name, [...files, file]);
+    }
+  }
+  return index;
+}
 
 const isDefined = (project: Project, { type, name }: HiddenDefinition): boolean =>
   project.has(type.set.id, project.names.fold(name));
@@ -62,22 +98,19 @@ function fieldsTried({ reason }: Mismatch): readonly Field[] {
 
 /** The dropped definition whose absence causes a mismatch, if there is one. */
 export function droppedCause(project: Project, tree: Tree, mismatch: Mismatch): HiddenDefinition | undefined {
-  const { names, workspace, plan } = project;
+  const { names, plan } = project;
   const { reason, node, at } = mismatch;
   const isAboutName = 'fields' in reason || reason.kind === 'unknownData' || reason.kind === 'unexpected';
   if (!isAboutName || !plan.closedWorld || plan.layers.length < 2) return undefined;
-  let index = byName.get(project);
-  if (!index) {
-    const hidden = workspace.files.filter(isHidden).sort((a, b) => b.rank - a.rank || (a.key < b.key ? -1 : 1));
-    const all = hidden.flatMap((file) => hiddenIn(project, file));
-    byName.set(project, (index = groupBy(all, ({ name }) => names.fold(name))));
-  }
   let word = at === 'key' ? tree.key(node) : tree.value(node);
   if (reason.kind === 'unknownData') word = names.id(names.text(reason.step.name).replace(/^[^:]*:/, ''));
-  for (const hidden of index.get(word) ?? []) {
-    project.fileAt(hidden.file.key);
-    const isWanted = fieldsTried(mismatch).some(({ set }) => (set?.base ?? set) === hidden.type.set);
-    if (isWanted && !isDefined(project, hidden)) return hidden;
+  for (const file of hiddenFilesByName(project).get(word) ?? []) {
+    project.fileAt(file.key);
+    for (const hidden of hiddenIn(project, file)) {
+      if (names.fold(hidden.name) !== word) continue;
+      const isWanted = fieldsTried(mismatch).some(({ set }) => (set?.base ?? set) === hidden.type.set);
+      if (isWanted && !isDefined(project, hidden)) return hidden;
+    }
   }
   return undefined;
 }

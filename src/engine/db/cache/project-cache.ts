@@ -1,39 +1,59 @@
-/**
- * A project has two cache files. One holds the game as it is with no mod, and serves all its mods. The other holds the
- * mod and its dependencies, and those files of the game whose results they change.
- */
+/** A project's cache files, one for each {@link CacheLevel}. */
 import { randomUUID } from 'node:crypto';
 import { resolve } from 'node:path';
-import type { Encoding } from '../../base/encoding';
 import { type NamesSnapshot, type AppendedNames, Names } from '../../base/names';
 import type { ProjectPlan } from '../../base/types';
 import { findRuleFiles } from '../../setup/rule-files';
 import { stampOf } from '../../vfs/stamp';
 import type { Database } from '../database';
-import { type Snapshot, takeSnapshot } from './snapshot';
+import { CachedFiles, changedFiles, filesFor, FileTable, type Snapshot, takeSnapshot } from './snapshot';
 import { CacheFile } from './store';
+import { NO_INTS } from '../../base/int-list';
+import { SourceFile } from '../../vfs/source-file';
+import { CacheLevel } from '../summary';
 
-interface GameEntry {
-  /** New for each analysis, since the same words may then get other names. */
+/** What every section of a cache file has. */
+interface Written {
+  /** New for each writing, since the same words may then get other names. */
   id: string;
-  learnedRules: string;
-  names: NamesSnapshot;
-  files: Snapshot;
 }
 
-interface ModEntry {
-  /** The id of the game's entry that this one adds to. */
-  game?: string;
-  /** All of them or, with a game, those that follow the game's. */
-  names: NamesSnapshot | AppendedNames;
+interface Head extends Written, FileTable {
+  /** The id of the cache that this one adds to. */
+  base?: string;
+  nameCount: number;
   /** How many names there were after the first load. */
   freshNameCount: number;
-  files: Snapshot;
+  /** It has all names, and not only those that follow its base's. */
+  hasAllNames: boolean;
+}
+
+type Sections = [
+  head: Head,
+  names: Written & (NamesSnapshot | AppendedNames),
+  lists: Written & { lists: Int32Array; learnedRules: Uint8Array },
+  references: Written & { references: Int32Array },
+];
+const enum Section {
+  Head,
+  Names,
+  Lists,
+  References,
+}
+
+interface Entry {
+  level: CacheLevel;
+  head: Head;
+  files?: CachedFiles;
+  /** Once it has been loaded. */
+  work?: Omit<Snapshot, 'table'>;
 }
 
 /** Names are never removed, and typing leaves many behind. Past this many times the fresh count, it starts over. */
 const MAX_NAME_GROWTH = 2;
 const SPARE_NAMES = 50_000;
+/** The recent files get a cache of their own while they are no more than this share of the mod's. */
+const MAX_RECENT_SHARE = 1 / 8;
 
 /** The plan for the game alone. Undefined when the project has no game. */
 export function gamePlanOf(plan: ProjectPlan): ProjectPlan | undefined {
@@ -42,73 +62,120 @@ export function gamePlanOf(plan: ProjectPlan): ProjectPlan | undefined {
 }
 
 export class ProjectCache {
-  private readonly gameFile?: CacheFile<GameEntry>;
-  private readonly modFile: CacheFile<ModEntry>;
-  private game?: GameEntry;
-  private mod?: ModEntry;
-  private freshNameCount?: number;
+  /** What the game teaches, as CWT. Empty until the caches are loaded. */
+  learnedRules = '';
+  private readonly files: (CacheFile<Sections> | undefined)[];
+  /** Lowest first, each adding to the one before. */
+  private entries: Entry[] = [];
 
-  /**
-   * Undefined when the plan has no cache, or while its rules are too fresh for their stamps to be trusted. The game's
-   * references are a third of its cache, and are read only for one who `answersQueries`.
-   */
-  static open(plan: ProjectPlan, answersQueries: boolean): ProjectCache | undefined {
+  /** Undefined when the plan has no cache, or while its rules are too fresh for their stamps to be trusted. */
+  static open(plan: ProjectPlan): ProjectCache | undefined {
     const rules = plan.cacheFolder === undefined ? undefined : stampsOfRules(plan.rulesFolder);
-    return rules && new ProjectCache(plan, plan.cacheFolder as string, rules, answersQueries);
+    return rules && new ProjectCache(plan, plan.cacheFolder as string, rules);
   }
 
-  private constructor(plan: ProjectPlan, folder: string, rules: unknown, answersQueries: boolean) {
+  private constructor(plan: ProjectPlan, folder: string, rules: unknown) {
     // The build puts a hash of the engine's source here.
     const version = JSON.stringify([process.env.CWTOOLS_ENGINE_BUILD, rules, plan.dumps]);
     const gamePlan = gamePlanOf(plan);
-    this.gameFile = gamePlan && new CacheFile(folder, keyOf(gamePlan), version);
-    this.modFile = new CacheFile(folder, keyOf(plan), version);
-    // A file of the game that is reported on can get into the mod's cache with the references that it came with.
-    this.game = this.gameFile?.read(answersQueries || plan.settings.reportVanilla);
-    const mod = this.modFile.read();
-    const count = mod ? (this.game?.names.count ?? 0) + mod.names.ends.length : 0;
-    if (mod && mod.game === this.game?.id && count <= mod.freshNameCount * MAX_NAME_GROWTH + SPARE_NAMES)
-      this.mod = mod;
-    this.freshNameCount = this.mod?.freshNameCount;
+    const keys = [gamePlan && keyOf(gamePlan), keyOf(plan), `recent ${keyOf(plan)}`];
+    this.files = keys.map((key) => (key === undefined ? undefined : new CacheFile(folder, key, version)));
+    for (let level = gamePlan ? CacheLevel.Game : CacheLevel.Mod; level <= CacheLevel.Recent; level++) {
+      const head = this.files[level]?.read(Section.Head);
+      if (!head || head.base !== this.entries.at(-1)?.head.id) break;
+      if (head.nameCount > head.freshNameCount * MAX_NAME_GROWTH + SPARE_NAMES) break;
+      this.entries.push({ level, head });
+    }
   }
 
-  get gameFiles(): Snapshot | undefined {
-    return this.game?.files;
+  get isEmpty(): boolean {
+    return this.entries.length === 0;
   }
 
-  get learnedRules(): string {
-    return this.game?.learnedRules ?? '';
+  /**
+   * Reads what new work needs, and gives `names` the words that its numbers stand for. A cache that turns out damaged
+   * is dropped, with those after it, and the result is then false. The game's references are a third of its cache, and only queries need them.
+   */
+  load(names: Names, withGameReferences: boolean): boolean {
+    const { length } = this.entries;
+    const read = <Index extends Section>({ level, head }: Entry, index: Index): Sections[Index] | undefined => {
+      const section = this.files[level]?.read(index);
+      return section?.id === head.id ? section : undefined;
+    };
+    for (const [i, entry] of this.entries.entries()) {
+      const isGame = entry.level === CacheLevel.Game;
+      const lists = read(entry, Section.Lists);
+      const references = isGame && !withGameReferences ? NO_INTS : read(entry, Section.References)?.references;
+      if (!lists || !references) this.entries.length = i;
+      else entry.work = { lists: lists.lists, references };
+      if (lists && isGame) this.learnedRules = new TextDecoder().decode(lists.learnedRules);
+    }
+    const first = this.entries.findLastIndex(({ head }) => head.hasAllNames);
+    const [all, ...more] = this.entries.slice(first).map((entry) => read(entry, Section.Names));
+    if (!all || more.includes(undefined) || !names.restore(all as NamesSnapshot)) this.entries = [];
+    else for (const appended of more) names.append(appended as AppendedNames);
+    return this.entries.length === length;
   }
 
-  get modFiles(): Snapshot | undefined {
-    return this.mod?.files;
+  /** Compares the caches with the scanned files. Those of another version of the game are dropped. */
+  *changedFiles(db: Database): Generator<void, Set<SourceFile>> {
+    const filesOf = (entry: Entry): CachedFiles => (entry.files ??= new CachedFiles(db, entry.head, entry.level));
+    const [game] = this.entries;
+    if (game?.level === CacheLevel.Game && !game.files && !(yield* filesOf(game).isWholeGame())) this.entries = [];
+    return yield* changedFiles(db, this.entries.map(filesOf));
   }
 
-  /** The table of names that the snapshots' numbers refer to. */
-  names(encoding: Encoding): Names {
-    const { game, mod } = this;
-    const names = new Names(encoding, game?.names ?? (mod?.names as NamesSnapshot | undefined));
-    if (game && mod) names.append(mod.names as AppendedNames);
-    return names;
+  /** After {@link changedFiles}, gives the files what the caches have of them. */
+  restore(): void {
+    for (const entry of this.entries) {
+      entry.files?.restore(entry.work);
+      entry.files = entry.work = undefined;
+    }
   }
 
-  /** Takes a database of the game alone, which shares its names with the project's. */
-  writeGame(db: Database, learnedRules: string): void {
-    this.game = { id: randomUUID(), learnedRules, names: db.names.snapshot(), files: takeSnapshot(db) };
-    this.mod = this.freshNameCount = undefined;
-    if (db.rules.unreadable.length === 0) this.gameFile?.write(this.game, [this.game.files.references]);
+  /** Takes a database of the game alone, which shares its names with `project`. */
+  writeGame(db: Database, learnedRules: string, project: Database): void {
+    this.entries = [];
+    const entry = this.write(db, CacheLevel.Game, filesFor(db, CacheLevel.Game), learnedRules);
+    entry.files = new CachedFiles(project, entry.head, CacheLevel.Game);
   }
 
   writeMod(db: Database): void {
+    const recent = filesFor(db, CacheLevel.Recent);
+    const all = filesFor(db, CacheLevel.Mod);
+    const sizeOf = (files: SourceFile[]): number => files.reduce((sum, { stamp }) => sum + 1 + (stamp?.size ?? 0), 0);
+    const isLittle =
+      this.entries.some(({ level }) => level === CacheLevel.Mod) && sizeOf(recent) <= sizeOf(all) * MAX_RECENT_SHARE;
+    this.write(db, isLittle ? CacheLevel.Recent : CacheLevel.Mod, isLittle ? recent : all).work = undefined;
+    if (!isLittle) for (const file of recent) db.summary(file).cachedIn = CacheLevel.Mod;
+  }
+
+  private write(db: Database, level: CacheLevel, files: readonly SourceFile[], learnedRules: string = ''): Entry {
+    const { names } = db;
+    const freshNameCount = this.entries.find((entry) => entry.level === CacheLevel.Mod)?.head.freshNameCount;
+    this.entries = this.entries.filter((entry) => entry.level < level);
+    const base = this.entries.at(-1)?.head;
+    const { table, lists, references } = takeSnapshot(db, files);
+    const id = randomUUID();
+    const appended = base && names.since(base.nameCount);
+    const head = {
+      ...table,
+      id,
+      base: base?.id,
+      nameCount: names.count,
+      freshNameCount: freshNameCount ?? names.count,
+      hasAllNames: !appended,
+    };
     // A warm start would answer from these results without saying what they lack.
-    if (db.rules.unreadable.length > 0) return;
-    const { game } = this;
-    this.modFile.write({
-      game: game?.id,
-      names: game ? db.names.since(game.names.count) : db.names.snapshot(),
-      freshNameCount: (this.freshNameCount ??= db.names.count),
-      files: takeSnapshot(db),
-    });
+    if (db.rules.unreadable.length === 0) {
+      this.files[level]?.write([
+        head,
+        { id, ...(appended ?? names.snapshot()) },
+        { id, lists, learnedRules: Buffer.from(learnedRules) },
+        { id, references },
+      ]);
+    }
+    return this.entries[this.entries.push({ level, head, work: { lists, references } }) - 1];
   }
 }
 

@@ -15,9 +15,9 @@ const enum Column {
 }
 
 export interface PackedReports {
-  rows: Int32Array;
+  reportRows: Int32Array;
   /** JSON: the different diagnostics, without their ranges. */
-  kinds: string;
+  reportKinds: Uint8Array;
 }
 
 export function packReports(lists: readonly (readonly Reported[])[]): PackedReports {
@@ -33,12 +33,12 @@ export function packReports(lists: readonly (readonly Reported[])[]): PackedRepo
       }
     }
   });
-  return { rows: rows.cut(), kinds: `[${[...kinds.keys()].join()}]` };
+  return { reportRows: rows.cut(), reportKinds: Buffer.from(`[${[...kinds.keys()].join()}]`) };
 }
 
 /** By index, the lists that are not empty. */
-export function unpackReports({ rows, kinds: text }: PackedReports): Map<number, Reported[]> {
-  const kinds = JSON.parse(text) as Omit<Reported, 'range'>[];
+export function unpackReports({ reportRows: rows, reportKinds }: PackedReports): Map<number, Reported[]> {
+  const kinds = JSON.parse(new TextDecoder().decode(reportKinds)) as Omit<Reported, 'range'>[];
   const lists = new Map<number, Reported[]>();
   for (let row = 0; row < rows.length; row += Column.Width) {
     const start = { line: rows[row + Column.StartLine], character: rows[row + Column.StartCharacter] };

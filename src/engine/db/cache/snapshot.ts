@@ -4,34 +4,38 @@ import { isMedia } from '../../vfs/game-copy';
 import type { SourceFile } from '../../vfs/source-file';
 import { stampOf } from '../../vfs/stamp';
 import type { Database } from '../database';
-import { type FileSummary, PHASES } from '../summary';
+import { CacheLevel, type FileSummary, Phase } from '../summary';
 import { type PackedReports, packReports, unpackReports } from './reported';
 
-export interface Snapshot {
-  /** Absolute paths, one a line. */
-  paths: string;
+/** Enough to tell which files have changed, and to report on a project in which none has. */
+export interface FileTable extends PackedReports {
+  /** Absolute paths in UTF-8, one a line. */
+  paths: Uint8Array;
   /** One {@link Column} row for each. */
   rows: Float64Array;
-  /** Every loaded file's facts and look-ups, end to end. */
-  lists: Int32Array;
-  /** Apart from those, since only queries read them. */
-  references: Int32Array;
-  /** A list for each row. */
-  reported: PackedReports;
   mediaChecksum?: number;
 }
 
+export interface Snapshot {
+  table: FileTable;
+  /** Every file's facts and look-ups, end to end. Only new work needs them. */
+  lists: Int32Array;
+  /** Apart from those, since only queries read them. */
+  references: Int32Array;
+}
+
 const enum State {
-  /** Gone, or overridden by a higher layer. */
-  Hidden,
-  NotLoaded,
-  Loaded,
+  /** Nothing depends on its content. */
+  Unread,
+  Read,
   /** Its results may not be those of the bytes on disk. */
   Untrusted,
 }
 
-const LISTS = 8;
+const LISTS = 9;
 const enum Column {
+  /** 0 when it is gone, or overridden by a higher layer. */
+  IsVisible,
   State,
   Size,
   Modified,
@@ -44,42 +48,54 @@ const enum Column {
   Width = Lists + 1 + LISTS,
 }
 
-const listsOf = ({ facts, lookups }: FileSummary): Int32Array[] => [...facts, ...lookups];
-const pathsOf = ({ paths }: Snapshot): string[] => (paths === '' ? [] : paths.split('\n'));
+const listsOf = ({ facts, lookups, hiddenNames = NO_INTS }: FileSummary): Int32Array[] => [
+  ...facts,
+  ...lookups,
+  hiddenNames,
+];
 const isOfGame = (file: SourceFile): boolean => file.layer.origin === 'vanilla';
 const isGameMedia = (file: SourceFile): boolean => file.kind === 'asset' && isOfGame(file) && isMedia(file.key);
 
-function stateOf({ visible, stamp, buffer, content }: SourceFile, { loaded, failure }: FileSummary): State {
-  if (!loaded) return visible ? State.NotLoaded : State.Hidden;
-  return stamp && !stamp.recent && !buffer && !failure && !content?.problem ? State.Loaded : State.Untrusted;
+function stateOf(file: SourceFile, { loaded, failure }: FileSummary): State {
+  const { visible, stamp, buffer, content } = file;
+  const isHiddenScript = !visible && file.exists && file.kind === 'script' && (stamp ?? buffer) !== undefined;
+  if (!loaded && !isHiddenScript) return State.Unread;
+  return stamp && !stamp.recent && !buffer && !failure && !content?.problem ? State.Read : State.Untrusted;
 }
 
-/** Of every file that is not inherited from the game's snapshot. No work may be pending. */
-export function takeSnapshot(db: Database): Snapshot {
-  const isListed = (file: SourceFile): boolean =>
-    isGameMedia(file) ? db.summary(file).wasTouched : (file.visible || isOfGame(file)) && !db.summary(file).isInherited;
-  const files = db.workspace.files.filter((file) => isListed(file) && !file.absolute.includes('\n'));
+/** The files that a cache of this level must hold, since no cache before it has them as they are. */
+export function filesFor(db: Database, level: CacheLevel): SourceFile[] {
+  return db.workspace.files.filter((file) => {
+    const { cachedIn, wasTouched } = db.summary(file);
+    if (cachedIn < level || file.absolute.includes('\n')) return false;
+    return isGameMedia(file) ? wasTouched : file.exists || isOfGame(file) || level === CacheLevel.Recent;
+  });
+}
+
+/** No work may be pending. */
+export function takeSnapshot(db: Database, files: readonly SourceFile[]): Snapshot {
   const summaries = files.map((file) => db.summary(file));
   const rows = new Float64Array(files.length * Column.Width);
-  const lists = joined(summaries.flatMap(listsOf));
-  const references = joined(summaries.map((summary) => summary.references));
+  const lists: Int32Array[] = [];
   let [listsEnd, referencesEnd] = [0, 0];
   summaries.forEach((summary, index) => {
-    const { size = 0, modified = 0, changed = 0 } = files[index].stamp ?? {};
-    const row = [stateOf(files[index], summary), size, modified, changed, summary.unchecked];
+    const file = files[index];
+    const { size = 0, modified = 0, changed = 0 } = file.stamp ?? {};
+    const row = [Number(file.visible), stateOf(file, summary), size, modified, changed, summary.unchecked];
     row.push(referencesEnd, (referencesEnd += summary.references.length), listsEnd);
-    for (const list of listsOf(summary)) row.push((listsEnd += list.length));
+    for (const list of listsOf(summary)) {
+      row.push((listsEnd += list.length));
+      if (list.length > 0) lists.push(list);
+    }
     rows.set(row, index * Column.Width);
   });
-  const reported = packReports(summaries.map((summary) => summary.reported));
-  return {
-    paths: files.map((file) => file.absolute).join('\n'),
+  const table = {
+    paths: Buffer.from(files.map((file) => file.absolute).join('\n')),
     rows,
-    lists,
-    references,
-    reported,
+    ...packReports(summaries.map((summary) => summary.reported)),
     mediaChecksum: db.workspace.gameMedia.checksum,
   };
+  return { table, lists: joined(lists), references: joined(summaries.map((summary) => summary.references)) };
 }
 
 function joined(lists: readonly Int32Array[]): Int32Array {
@@ -92,64 +108,105 @@ function joined(lists: readonly Int32Array[]): Int32Array {
   return all;
 }
 
-/** Whether the game on disk still has the files of its snapshot, and no others. */
-export function* isGameUnchanged({ workspace }: Database, snapshot: Snapshot): Generator<void, boolean> {
-  if (snapshot.mediaChecksum !== workspace.gameMedia.checksum) return false;
-  let unseen = workspace.files.filter((file) => isOfGame(file) && file.onDisk && !isGameMedia(file)).length;
-  for (const [index, path] of pathsOf(snapshot).entries()) {
-    const file = workspace.find(path);
-    // Victoria II keeps its mods inside the game's folder.
-    if (file && !isOfGame(file)) continue;
-    const row = index * Column.Width;
-    if (!file?.onDisk || (snapshot.rows[row + Column.State] >= State.Loaded && !hasStamp(file, snapshot.rows, row)))
-      return false;
-    if (--unseen % 512 === 0) yield;
-  }
-  return unseen === 0;
-}
+/** A cache's table, with the scanned file that each row is about. */
+export class CachedFiles {
+  private readonly paths: string[];
+  private readonly files: (SourceFile | undefined)[] = [];
+  /** The rows that no later cache overrules. */
+  private taken: number[] = [];
 
-/**
- * Gives the scanned files their cached results, those of files that have since changed or gone too: the scheduler
- * then finds what that affects as it does after any edit. So a mod that is new to a cached game is an edit of it.
- * Returns the files that are not as the snapshots knew them.
- */
-export function* restore(db: Database, own?: Snapshot, game?: Snapshot): Generator<void, Set<SourceFile>> {
-  const { workspace } = db;
-  const known = new Set<SourceFile>();
-  const changed = new Set<SourceFile>();
-  for (const snapshot of [own, game].filter((each) => each !== undefined)) {
-    const { rows } = snapshot;
-    const reported = unpackReports(snapshot.reported);
-    for (const [index, path] of pathsOf(snapshot).entries()) {
-      const file = workspace.find(path) ?? workspace.place(path);
-      if (!file || known.has(file) || (snapshot === game && !isOfGame(file))) continue;
+  constructor(
+    private readonly db: Database,
+    private readonly table: FileTable,
+    private readonly level: CacheLevel,
+  ) {
+    this.paths = table.paths.length === 0 ? [] : new TextDecoder().decode(table.paths).split('\n');
+  }
+
+  /** Whether the game on disk still has these files, and no others. */
+  *isWholeGame(): Generator<void, boolean> {
+    const { workspace } = this.db;
+    const { rows, mediaChecksum } = this.table;
+    if (mediaChecksum !== workspace.gameMedia.checksum) return false;
+    let unseen = workspace.files.filter((file) => isOfGame(file) && file.onDisk && !isGameMedia(file)).length;
+    for (let index = 0; index < this.paths.length; index++) {
+      const file = this.fileOf(index);
+      // Victoria II keeps its mods inside the game's folder.
+      if (file && !isOfGame(file)) continue;
+      const row = index * Column.Width;
+      if (!file?.onDisk || (rows[row + Column.State] !== State.Unread && !hasStamp(file, rows, row))) return false;
+      if (--unseen % 512 === 0) yield;
+    }
+    return unseen === 0;
+  }
+
+  /** Takes the rows of the files that are not `known` yet, and adds to `changed` those that differ from their row. */
+  *compare(known: Set<SourceFile>, changed: Set<SourceFile>): Generator<void> {
+    const { rows } = this.table;
+    this.taken = [];
+    for (let index = 0; index < this.paths.length; index++) {
+      const file = this.fileOf(index);
+      if (!file || known.has(file) || (this.level === CacheLevel.Game && !isOfGame(file))) continue;
       known.add(file);
-      const summary = db.summary(file);
+      this.taken.push(index);
       const row = index * Column.Width;
       const state: State = rows[row + Column.State];
-      summary.isInherited = snapshot === game;
-      summary.wasTouched = !summary.isInherited;
-      if (file.visible === (state === State.Hidden) || file.buffer || file.absolute !== path) changed.add(file);
-      if (state < State.Loaded) continue;
-      unpack(snapshot, row, summary);
-      summary.reported = reported.get(index) ?? summary.reported;
-      if (state === State.Untrusted || file.content || !hasStamp(file, rows, row)) changed.add(file);
+      const isOther = file.visible !== (rows[row + Column.IsVisible] === 1) || file.absolute !== this.paths[index];
+      const isStale =
+        state === State.Untrusted || (state === State.Read && (file.content || !hasStamp(file, rows, row)));
+      if (isOther || isStale || file.buffer) changed.add(file);
       if (index % 512 === 0) yield;
     }
   }
-  for (const file of workspace.files) if (file.visible !== isGameMedia(file) && !known.has(file)) changed.add(file);
+
+  /** Gives the taken files their results, and with `work` also what further work needs. */
+  restore(work?: Omit<Snapshot, 'table'>): void {
+    const { rows } = this.table;
+    const reported = unpackReports(this.table);
+    for (const index of this.taken) {
+      const summary = this.db.summary(this.files[index] as SourceFile);
+      const row = index * Column.Width;
+      summary.cachedIn = this.level;
+      summary.wasTouched = this.level !== CacheLevel.Game;
+      if (rows[row + Column.State] === State.Unread) continue;
+      summary.loaded = rows[row + Column.IsVisible] === 1;
+      summary.unchecked = rows[row + Column.Unchecked];
+      summary.reported = reported.get(index) ?? summary.reported;
+      if (work) unpack(rows, row, work, summary);
+    }
+  }
+
+  private fileOf(index: number): SourceFile | undefined {
+    const { workspace } = this.db;
+    return (this.files[index] ??= workspace.find(this.paths[index]) ?? workspace.place(this.paths[index]));
+  }
+}
+
+/**
+ * The files that are not as these caches knew them. They get their cached results all the same, and the scheduler then
+ * finds what that affects as it does after any edit. So a mod that is new to a cached game is an edit of it.
+ */
+export function* changedFiles(db: Database, caches: readonly CachedFiles[]): Generator<void, Set<SourceFile>> {
+  const known = new Set<SourceFile>();
+  const changed = new Set<SourceFile>();
+  for (const cache of caches.toReversed()) yield* cache.compare(known, changed);
+  for (const file of db.workspace.files) {
+    if (!known.has(file) && (isGameMedia(file) ? !file.visible : file.exists)) changed.add(file);
+  }
   return changed;
 }
 
-function unpack({ rows, lists, references }: Snapshot, row: number, summary: FileSummary): void {
-  let column = row + Column.Lists;
-  const next = (): Int32Array =>
-    rows[column] === rows[++column] ? NO_INTS : lists.subarray(rows[column - 1], rows[column]);
-  for (const phase of PHASES) summary.facts[phase] = next();
-  for (const phase of PHASES) summary.lookups[phase] = next();
-  summary.references = references.subarray(rows[row + Column.ReferencesStart], rows[row + Column.ReferencesEnd]);
-  summary.unchecked = rows[row + Column.Unchecked];
-  summary.loaded = true;
+function unpack(rows: Float64Array, row: number, work: Omit<Snapshot, 'table'>, summary: FileSummary): void {
+  const { lists, references } = work;
+  let column = row + Column.ReferencesStart;
+  const next = (ints: Int32Array): Int32Array =>
+    rows[column] === rows[++column] ? NO_INTS : ints.subarray(rows[column - 1], rows[column]);
+  summary.references = next(references);
+  column = row + Column.Lists;
+  if (rows[column] === rows[column + LISTS]) return;
+  for (let phase = Phase.Define; phase <= Phase.Link; phase++) summary.facts[phase] = next(lists);
+  for (let phase = Phase.Define; phase <= Phase.Link; phase++) summary.lookups[phase] = next(lists);
+  summary.hiddenNames = next(lists);
 }
 
 function hasStamp(file: SourceFile, rows: Float64Array, row: number): boolean {

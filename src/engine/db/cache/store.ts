@@ -2,6 +2,7 @@
 import {
   appendFileSync,
   closeSync,
+  fstatSync,
   mkdirSync,
   openSync,
   readdirSync,
@@ -11,41 +12,51 @@ import {
   utimesSync,
 } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { Deserializer, Serializer } from 'node:v8';
 import { crc32 } from 'node:zlib';
 import writeFileAtomic from 'write-file-atomic';
+import { partition } from '../../base/collections';
 
 /** For all projects together. The least recently used go first. */
 const MAX_CACHE_BYTES = 1024 * 2 ** 20;
-export const MAX_CACHE_FILES = 32;
+export const MAX_CACHE_FILES = 48;
 
-/** A file is a header, then the serialised value, and then the bytes of each typed array in it. */
+/** A file is a series of sections. Each has a header, then JSON, and then the bytes of the arrays that the JSON lists. */
 const enum Header {
-  ValueLength,
-  ValueChecksum,
+  JsonLength,
+  JsonChecksum,
+  ArraysLength,
   Width,
 }
+const HEADER_BYTES = Header.Width * Uint32Array.BYTES_PER_ELEMENT;
 const ARRAY_TYPES = [Uint8Array, Int32Array, Float64Array];
-const NOTHING = new Uint8Array(0);
 
-/** One value on disk. Its `key` chooses the file, and what another `version` wrote there counts as absent. */
-export class CacheFile<T> {
+interface Description {
+  identity: string;
+  /** The fields that are no typed arrays. */
+  fields: object;
+  arrays: [field: string, type: number, bytes: number, checksum: number][];
+}
+
+/**
+ * Sections on disk, which are read one by one. Each is an object whose fields are typed arrays or JSON. The `key`
+ * chooses the file, and what another `version` wrote there counts as absent.
+ */
+export class CacheFile<Sections extends readonly object[]> {
   private readonly path: string;
-  private readonly identity: Buffer;
+  private readonly identity: string;
 
   constructor(folder: string, key: string, version: string) {
     this.path = join(folder, `${crc32(key).toString(16).padStart(8, '0')}.bin`);
-    this.identity = Buffer.from(key + version);
+    this.identity = key + version;
   }
 
-  /** Unless `isWhole`, the arrays that were written as optional are not read, and come back empty. */
-  read(isWhole: boolean = true): T | undefined {
+  /** Another window may replace the file between two reads, so its sections should say which writing they are of. */
+  read<Index extends number>(index: Index): Sections[Index] | undefined {
     try {
       const descriptor = openSync(this.path, 'r');
       try {
-        const value = this.parse(descriptor, isWhole);
-        touch(this.path);
-        return value;
+        if (index === 0) touch(this.path);
+        return this.parse(descriptor, index);
       } finally {
         closeSync(descriptor);
       }
@@ -55,10 +66,10 @@ export class CacheFile<T> {
   }
 
   /** Replaces the file in one step, so another window reads either the old cache or the new one. */
-  write(value: T, optional: readonly ArrayBufferView[] = []): void {
+  write(sections: Sections): void {
     try {
       mkdirSync(dirname(this.path), { recursive: true });
-      const parts = this.format(value, optional);
+      const parts = sections.flatMap((section) => this.format(section));
       // Joining the parts would double a hundred megabytes. The library then writes the first once more, in place.
       const tmpfileCreated = (path: string): void => parts.forEach((part) => appendFileSync(path, part));
       writeFileAtomic.sync(this.path, Buffer.from(parts[0]), { fsync: false, tmpfileCreated });
@@ -68,61 +79,48 @@ export class CacheFile<T> {
     }
   }
 
-  private format(value: T, optional: readonly ArrayBufferView[]): Uint8Array[] {
-    const arrays: Uint8Array[] = [];
-    const serializer = new Serializer();
-    writeArraysApart(serializer, (array) => {
-      arrays.push(bytesOf(array));
+  private format(section: object): Uint8Array[] {
+    const [typed, plain] = partition(Object.entries(section), ([, value]) => ArrayBuffer.isView(value));
+    const arrays = typed.map(([field, array]): Description['arrays'][number] => {
       const type = ARRAY_TYPES.findIndex((each) => array instanceof each);
-      return [type, array.byteLength, crc32(bytesOf(array)), Number(optional.includes(array))];
+      return [field, type, array.byteLength, crc32(bytesOf(array))];
     });
-    serializer.writeHeader();
-    serializer.writeRawBytes(this.identity);
-    serializer.writeValue(value);
-    const head = serializer.releaseBuffer();
-    return [bytesOf(Uint32Array.of(head.length, crc32(head))), head, ...arrays];
+    const description: Description = { identity: this.identity, fields: Object.fromEntries(plain), arrays };
+    const json = Buffer.from(JSON.stringify(description));
+    const arraysLength = arrays.reduce((sum, [, , bytes]) => sum + bytes, 0);
+    return [Uint32Array.of(json.length, crc32(json), arraysLength), json, ...typed.map(([, array]) => array)].map(
+      bytesOf,
+    );
   }
 
   /** Each array is read straight into memory of its own, so nothing is held twice. Throws unless all is in order. */
-  private parse(descriptor: number, isWhole: boolean): T {
+  private parse(descriptor: number, index: number): object {
+    const { size } = fstatSync(descriptor);
     let position = 0;
     const next = (length: number, checksum?: number): Buffer => {
+      if (position + length > size) throw new Error('The cache is cut short.');
       const bytes = Buffer.allocUnsafeSlow(length);
       const isRead = readSync(descriptor, bytes, 0, length, position) === length;
       position += length;
       if (!isRead || (checksum !== undefined && crc32(bytes) !== checksum)) throw new Error('The cache is damaged.');
       return bytes;
     };
-    const header = new Uint32Array(next(Header.Width * Uint32Array.BYTES_PER_ELEMENT).buffer);
-    const deserializer = new Deserializer(next(header[Header.ValueLength], header[Header.ValueChecksum]));
-    readArraysApart(deserializer, ([type, length, checksum, isOptional]) => {
-      const isWanted = isWhole || !isOptional;
-      if (!isWanted) position += length;
-      return new ARRAY_TYPES[type]((isWanted ? next(length, checksum) : NOTHING).buffer as ArrayBuffer);
-    });
-    deserializer.readHeader();
-    if (!deserializer.readRawBytes(this.identity.length).equals(this.identity)) throw new Error('The cache is old.');
-    return deserializer.readValue() as T;
+    let header = new Uint32Array(next(HEADER_BYTES).buffer);
+    for (let skipped = 0; skipped < index; skipped++) {
+      position += header[Header.JsonLength] + header[Header.ArraysLength];
+      header = new Uint32Array(next(HEADER_BYTES).buffer);
+    }
+    const json = next(header[Header.JsonLength], header[Header.JsonChecksum]).toString();
+    const { identity, fields, arrays } = JSON.parse(json) as Description;
+    if (identity !== this.identity) throw new Error('The cache is old.');
+    for (const [field, type, length, checksum] of arrays)
+      Object.assign(fields, { [field]: new ARRAY_TYPES[type](next(length, checksum).buffer as ArrayBuffer) });
+    return fields;
   }
 }
 
-type ArrayNote = [type: number, bytes: number, checksum: number, isOptional: number];
-
 const bytesOf = ({ buffer, byteOffset, byteLength }: ArrayBufferView): Uint8Array =>
   new Uint8Array(buffer, byteOffset, byteLength);
-
-/** These hooks are in Node's manual, but not in its types. */
-function writeArraysApart(serializer: Serializer, describe: (array: ArrayBufferView) => ArrayNote): void {
-  const hooked = Object.assign(serializer, {
-    _writeHostObject: (array: ArrayBufferView) => describe(array).forEach((number) => serializer.writeUint32(number)),
-  }) as Serializer & { _setTreatArrayBufferViewsAsHostObjects?(isOn: boolean): void };
-  hooked._setTreatArrayBufferViewsAsHostObjects?.(true);
-}
-
-function readArraysApart(deserializer: Deserializer, load: (note: ArrayNote) => ArrayBufferView): void {
-  const number = (): number => deserializer.readUint32();
-  Object.assign(deserializer, { _readHostObject: () => load([number(), number(), number(), number()]) });
-}
 
 function touch(path: string): void {
   try {
