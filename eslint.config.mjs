@@ -13,8 +13,8 @@ const PROTOCOLS = {
 const upwards = (...names) => ({ regex: `^\\..*${layer(`(${names.join('|')})`)}`, message: 'Imports run one way.' });
 const SERVER_INTERNALS = { regex: '^\\..*/lsp/(?!contract)', message: 'Clients see only the contract of the server.' };
 const ENGINE_INTERNALS = {
-  regex: '^\\..*/engine/(?!(api|setup-api|image-api)$)',
-  message: 'Use engine/api, engine/setup-api or engine/image-api.',
+  regex: '^\\..*/engine/(?!(api|setup-api|catalogue-api|image-api)$)',
+  message: 'Use a facade: engine/api or another of the *api files.',
 };
 const ENGINE_FACADE = { regex: '^\\..*/engine/api$', message: 'The engine runs in the language server.' };
 

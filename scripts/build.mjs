@@ -24,6 +24,8 @@ const BUNDLES = {
   rasterise: 'src/bridge/previews/rasterise.ts',
   'image-viewer': 'src/extension/preview/image-viewer.ts',
   'graph-painter': 'src/extension/graph/painter.ts',
+  upkeep: 'src/cli/headless/upkeep.ts',
+  learned: 'src/cli/headless/learned.ts',
   render: 'src/cli/headless/render.ts',
   serve: 'src/cli/headless/serve.ts',
   proxy: 'src/cli/mcp/proxy.ts',
@@ -60,6 +62,21 @@ const unusedData = {
   },
 };
 
+/** Parts of Node that take milliseconds to load, and that a start from the cache never calls. They load on first use. */
+const lazyBuiltins = {
+  name: 'lazy-builtins',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^node:(child_process|crypto)$/ }, ({ path, namespace }) =>
+      namespace === 'lazy' ? { path, external: true } : { path, namespace: 'lazy' },
+    );
+    bundler.onLoad({ filter: /./, namespace: 'lazy' }, async ({ path }) => {
+      const names = Object.keys((await import(path)).default);
+      const getter = `{ enumerable: true, get: () => require('${path}')[name] }`;
+      return { contents: `for (const name of ${JSON.stringify(names)}) Object.defineProperty(exports, name, ${getter});` };
+    });
+  },
+};
+
 /** Part of the disk cache's identity, so that no other build's results are ever served. */
 function engineHash() {
   const folder = resolve(root, 'src/engine');
@@ -87,7 +104,7 @@ const { metafile } = await build({
   alias: { 'iconv-lite': 'iconv-lite' },
   define: { 'process.env.CWTOOLS_ENGINE_BUILD': JSON.stringify(engineHash()) },
   minify: !process.argv.includes('--readable'),
-  plugins: [siblingBundles, unusedData],
+  plugins: [siblingBundles, unusedData, lazyBuiltins],
   logLevel: 'warning',
   metafile: true,
 });

@@ -14,14 +14,15 @@ import { FORMATS, SEVERITIES } from './check/report';
 import type { CheckOptions } from './check/run';
 import type { UpdateCommandOptions } from './headless/upkeep';
 import type { RenderOptions } from './headless/render';
-import { existingFolder, toOverrides, withProjectOptions, type ProjectOptions } from './options';
+import { cacheCompiledCode, existingFolder, toOverrides, withProjectOptions, type ProjectOptions } from './options';
 import { runProgram } from './program';
 
 const program = new Command('cwtools-bridge')
   .description('Checks Paradox mods against CWT rules, and serves the results to editors and coding agents.')
   .version(version)
   .showHelpAfterError('(add --help for usage)')
-  .exitOverride();
+  .exitOverride()
+  .hook('preAction', (_, command) => cacheCompiledCode(command.opts()));
 
 // Each command loads its body when it runs, so that none pays for another's libraries.
 

@@ -1,6 +1,8 @@
+import { existsSync, statSync } from 'node:fs';
+import module from 'node:module';
 import { resolve } from 'node:path';
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import { GAMES, isFolder, isHostAddress, type GameId, type Overrides } from '../engine/setup-api';
+import { codeCacheFolder, GAMES, isHostAddress, type GameId, type Overrides } from '../engine/catalogue-api';
 
 /** As commander hands them to an action. */
 export interface ProjectOptions {
@@ -16,7 +18,7 @@ export interface ProjectOptions {
 
 /** Parses an argument that must name a folder, to its absolute path. */
 export function existingFolder(path: string): string {
-  if (!isFolder(path)) throw new InvalidArgumentError('There is no such folder.');
+  if (!existsSync(path) || !statSync(path).isDirectory()) throw new InvalidArgumentError('There is no such folder.');
   return resolve(path);
 }
 
@@ -40,6 +42,12 @@ export function withProjectOptions(command: Command): Command {
     .option('--closed-world', 'the given layers are all there is: every unresolved name is wrong')
     .option('--cache <dir>', 'where the cache lives', (path) => resolve(path))
     .option('--no-cache', 'neither read nor write a cache');
+}
+
+/** For this process, and for a language server that it starts. */
+export function cacheCompiledCode({ cache, storage }: ProjectOptions & { storage?: string }): void {
+  const { enableCompileCache } = module as { enableCompileCache?(folder: string): void };
+  if (cache !== false) enableCompileCache?.((process.env.NODE_COMPILE_CACHE ??= codeCacheFolder(cache ?? storage)));
 }
 
 export function toOverrides(options: ProjectOptions): Overrides {

@@ -14,10 +14,9 @@ export const whyNotGame = whyNotAmong.bind(undefined, games);
 export const planWorkspace = planAmong.bind(undefined, games);
 
 export { isInFolders, isWithin } from './base/paths';
-export { isHostAddress } from './setup/reach';
 export type { GameId } from './base/types';
 export type { Detection } from './setup/detection/detection';
-export { isFolder, isObject, statOf } from './setup/detection/folder';
+export { isObject, statOf } from './setup/detection/folder';
 export type { Game } from './setup/game';
 export type { Notice, Overrides, RulesInfo, SetupInput, UserSettings } from './setup/planning/input';
 export { type LauncherDatabaseReader, loadLauncherDatabaseReader } from './setup/planning/launcher';

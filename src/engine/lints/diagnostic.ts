@@ -99,8 +99,10 @@ export function messageOf(coded: Coded): string {
 }
 
 export function subjectOf(coded: Coded): string[] {
-  const words = kindOf(coded).subject(coded.args);
-  return words.filter((word) => word !== undefined).map((word) => word.slice(0, MAX_SUBJECT_LENGTH));
+  const subject: string[] = [];
+  for (const word of kindOf(coded).subject(coded.args))
+    if (word !== undefined) subject.push(word.slice(0, MAX_SUBJECT_LENGTH));
+  return subject;
 }
 
 /** Equal for two reports of one fault, wherever in a file they stand and however they are worded. */

@@ -6,7 +6,7 @@ import type { SourceFile } from '../vfs/source-file';
 import { identityOf, show } from './diagnostic';
 import { Gaps } from './gaps';
 import { byPlace, capped } from './lists';
-import { isHidden } from './suppression';
+import { isHiddenCode, isHiddenFile } from './suppression';
 
 const COUNTERS = { error: 'errors', warning: 'warnings', info: 'infos', hint: 'hints' } as const;
 
@@ -130,17 +130,19 @@ export class Results {
     const hiddenCodes: string[] = [];
     const seen = new Set<string>();
     const shownGaps = new Set<string>();
-    // Many calls can show the same fault in one script. The first caller by path is named.
-    for (const reporter of [...(this.reporters.get(file) ?? [])].sort((a, b) => compare(a.absolute, b.absolute))) {
+    const reporters = [...(this.reporters.get(file) ?? [])].sort((a, b) => compare(a.absolute, b.absolute));
+    const { settings } = this.db.plan;
+    const hidesFile = isHiddenFile(settings, file);
+    for (const reporter of reporters) {
       for (const reported of this.db.summary(reporter).reported) {
-        if ((reported.in ?? reporter.absolute) !== file.absolute) continue;
+        if (reported.in === undefined ? reporter !== file : reported.in !== file.absolute) continue;
         const diagnostic = show(reported);
-        const { line, character } = diagnostic.range.start;
-        const key = `${line} ${character} ${identityOf(diagnostic)}`;
-        if (seen.has(key)) continue;
-        seen.add(key);
-        if (reported.suppressed || isHidden(this.db.plan.settings, file, reported.code))
-          hiddenCodes.push(reported.code);
+        // Many calls can show the same fault in one script. The first caller by path is named.
+        if (reporters.length > 1) {
+          const { line, character } = diagnostic.range.start;
+          if (seen.size === seen.add(`${line} ${character} ${identityOf(diagnostic)}`).size) continue;
+        }
+        if (reported.suppressed || hidesFile || isHiddenCode(settings, reported.code)) hiddenCodes.push(reported.code);
         else {
           const folded = this.gaps.fold(file, reported, diagnostic, shownGaps);
           if (folded) every.push(folded);

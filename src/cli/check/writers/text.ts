@@ -52,9 +52,11 @@ export function summaryLines(summary: ReportSummary): string[] {
 
 export const writeText: Writer = ({ root, diagnostics, summary }) => {
   const coloured = process.stdout.isTTY && process.stdout.hasColors();
+  const paths = new Map<string, string>();
   const lines = diagnostics.map(({ file, line, column, severity, code, message }) => {
+    if (!paths.has(file)) paths.set(file, printable(fromHere(root, file)));
     const label = coloured ? styleText(COLOURS[severity], severity) : severity;
-    return `${printable(fromHere(root, file))}:${line}:${column}: ${label} ${code}: ${printable(message)}`;
+    return `${paths.get(file)}:${line}:${column}: ${label} ${code}: ${printable(message)}`;
   });
   return [...lines, ...(lines.length > 0 ? [''] : []), ...summaryLines(summary)].join('\n');
 };
