@@ -1,14 +1,18 @@
 /** The Check phase, in two steps: a file is resolved against the rules, which gives its references, and then linted. */
+import type { Diagnostic } from './base/types';
 import { Reference, type FactList } from './db/name-index';
 import { Phase } from './db/summary';
 import type { Script } from './expand/script';
 import { reportCallFaults, reportExpansionProblems } from './lints/calls';
+import { show } from './lints/diagnostic';
 import { reportDroppedUses } from './lints/dropped';
 import type { Linter } from './lints/linter';
+import { capped } from './lints/lists';
 import { checkLocalisation } from './lints/localisation/check';
 import { Report } from './lints/report';
 import { checkRuleFile } from './lints/rule-files/check';
 import { unreadableRuleFile } from './lints/rule-files/unreadable';
+import { isHidden } from './lints/suppression';
 import { notChecked, syntaxError } from './lints/whole-file';
 import { extractFlow, hasFlow } from './model/flow/extract';
 import { type CallFaults, resolveCalls } from './resolve/calls';
@@ -55,6 +59,14 @@ export function check(project: Project, linter: Linter, file: SourceFile, facts:
   // Of a lower layer's file, only what the mod drops from beneath it is reported.
   if (isLinted || (!detail && file.kind === 'script' && report.size > 0)) summary.reported = report.finish();
   if (isLinted) summary.unchecked = report.unchecked;
+}
+
+/** What a script gets whatever the rules and the game may say. */
+export function syntaxErrorsIn(project: Project, file: SourceFile): Diagnostic[] {
+  const report = new Report(project, file);
+  for (const problem of project.tree(file).problems) report.addParserProblem(syntaxError, problem);
+  const shown = isHidden(project.plan.settings, file, syntaxError.code) ? [] : report.finish();
+  return capped(shown.filter(({ suppressed }) => !suppressed).map(show));
 }
 
 /** Undefined for a script that says nothing by itself. */

@@ -56,7 +56,10 @@ export interface Engine extends Checker {
 
   /** Current for this file: it first does whatever pending work the answer needs, a whole load included. */
   diagnostics(file: string): Diagnostic[];
-  /** Does no work. Undefined until this file's own check has run; other files' checks may still add to it. */
+  /**
+   * Undefined until this file's own check has run; other files' checks may still add to it. During a game's first load,
+   * an open file gets its syntax errors.
+   */
   diagnosticsSoFar(file: string): Diagnostic[] | undefined;
   /** Changes which codes and files are hidden. Nothing is checked again. */
   hide(hidden: Hidden): void;

@@ -1,3 +1,4 @@
+import { isInFolders } from './base/paths';
 import type {
   Diagnostic,
   EditVerdict,
@@ -7,6 +8,7 @@ import type {
   Hidden,
   ProjectPlan,
 } from './base/types';
+import { syntaxErrorsIn } from './check';
 import type { Engine } from './engine';
 import { planEdit } from './ide/edits/plan-edit';
 import type { EditOutcome, EditRequest } from './ide/edits/request';
@@ -31,6 +33,9 @@ const withoutUnused = (files: FileDiagnostics[]): FileDiagnostics[] =>
 
 /** A checker that follows an editor and the disk, and answers questions. */
 export class LiveEngine extends ProjectChecker implements Engine {
+  /** The files that were given syntax errors before their check. */
+  private readonly toldEarly = new Set<SourceFile>();
+
   followBuffer(path: string, buffer: EditorBuffer): void {
     const file = this.project.workspace.place(path);
     if (!file) return;
@@ -81,8 +86,8 @@ export class LiveEngine extends ProjectChecker implements Engine {
   }
 
   diagnosticsSoFar(path: string): Diagnostic[] | undefined {
-    if (this.opening) return undefined;
     const file = this.project.workspace.find(path);
+    if (this.opening) return file && this.isOnGame ? this.earlyDiagnostics(file) : undefined;
     if (!file) return this.results.ofOutside(path);
     return this.scheduler.isDue(file) ? undefined : this.results.of(file);
   }
@@ -103,7 +108,11 @@ export class LiveEngine extends ProjectChecker implements Engine {
   }
 
   takeChangedFiles(): string[] {
-    return this.results.takeChanged();
+    const changed = this.results.takeChanged();
+    if (this.opening) return changed;
+    const told = Array.from(this.toldEarly, ({ absolute }) => absolute);
+    this.toldEarly.clear();
+    return [...told, ...changed];
   }
 
   planEdit(request: EditRequest): EditOutcome {
@@ -139,6 +148,17 @@ export class LiveEngine extends ProjectChecker implements Engine {
     else if (NEEDS[name] !== 'nothing') this.settleFor((params as { file: string }).file, NEEDS[name] === 'index');
     const query = QUERIES[name] as (project: Project, params: QueryParams<Q>) => QueryResult<Q>;
     return query(this.project, params);
+  }
+
+  /** A game's first load takes seconds, and a syntax error need not wait for it. An empty list would look final. */
+  private earlyDiagnostics(file: SourceFile): Diagnostic[] | undefined {
+    const { project } = this;
+    const isScript =
+      file.kind === 'script' && isInFolders(project.workspace.contentKey(file), project.game.layout.script);
+    if (!isScript || !file.buffer || !project.isReported(file) || project.isInlineScript(file)) return undefined;
+    const errors = syntaxErrorsIn(project, file);
+    if (errors.length > 0) this.toldEarly.add(file);
+    return this.toldEarly.has(file) ? errors : undefined;
   }
 
   /** Does the work that one file's diagnostics need. Those of a script depend on the checks of what it calls. */

@@ -92,6 +92,11 @@ export class ProjectChecker implements Checker {
     return { step: 'indexing', done: Math.floor(total - defining - collecting / 2), total };
   }
 
+  /** It is working on the game alone, which the mod waits for. */
+  protected get isOnGame(): boolean {
+    return this.gameWork !== undefined;
+  }
+
   work(milliseconds: number): boolean {
     const deadline = performance.now() + milliseconds;
     const wasLoaded = this.isLoaded;
@@ -128,7 +133,7 @@ export class ProjectChecker implements Checker {
   saveCache(): void {
     if (!this.cache || !this.hasUnsavedResults || this.opening || !this.scheduler.isIdle) return;
     this.hasUnsavedResults = false;
-    this.cache.writeMod(this.project);
+    Array.from(this.cache.writeMod(this.project));
   }
 
   private *open(): Generator<void> {
@@ -189,7 +194,7 @@ export class ProjectChecker implements Checker {
       yield* this.loadingRules;
       this.gameWork = checker;
       while (checker.step()) yield;
-      cache.writeGame(checker.project, this.learned, project);
+      yield* cache.writeGame(checker.project, this.learned, project);
     }
     this.gameWork = undefined;
     return true;

@@ -18,6 +18,8 @@ const FLAGS = [
   // Each of its decisions throws optimised code away.
   '--no-allocation-site-pretenuring',
   '--semi-space-growth-factor=8',
+  // By default, garbage may grow to three times what is in use before it is collected.
+  '--heap-growing-percent=50',
 ];
 
 /**

@@ -189,14 +189,16 @@ export class Names {
     return this.internFrom(this.scratchView, 0, length);
   }
 
+  /** A copy, which later words do not change. */
   snapshot(): NamesSnapshot {
-    const { count } = this;
+    const { count, ends, folded } = this;
     // With room to spare, the few words that a mod or an edit adds do not make the table copy itself.
-    const [names, bytes] = [count, this.ends[count]].map((used) => Math.ceil(used * (1 + SPARE_ROOM)));
-    this.makeRoom(names, bytes);
-    const pool = this.pool.fill(0, this.ends[count], bytes).subarray(0, bytes);
-    const { ends, folded, slots } = this;
-    return { count, pool, ends: ends.subarray(0, names + 1), folded: folded.subarray(0, names), slots };
+    const [names, bytes] = [count, ends[count]].map((used) => Math.ceil(used * (1 + SPARE_ROOM)));
+    const copy = { pool: new Uint8Array(bytes), ends: new Int32Array(names + 1), folded: new Int32Array(names) };
+    copy.pool.set(this.pool.subarray(0, ends[count]));
+    copy.ends.set(ends.subarray(0, count + 1));
+    copy.folded.set(folded.subarray(0, count));
+    return { ...copy, count, slots: this.slots.slice() };
   }
 
   /** Takes over the words of a table that began as this one does. False, and no change, for any other. */

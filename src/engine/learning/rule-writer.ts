@@ -55,31 +55,35 @@ export class RuleWriter {
   *write(): Generator<void, string[]> {
     const amendments = Array.from(this.amendments, ([at, value]) => ({ key: 'amend', value, options: { at } }));
     const rules: string[] = [];
-    for (const rule of [...this.top, ...amendments]) yield void rules.push(this.text(rule, ''));
+    for (const rule of [...this.top, ...amendments]) rules.push(yield* this.text(rule, ''));
     // Choosing fields declares enums, and the links come before those.
-    const links = this.section('links');
-    const sets = ['types', 'unseen_types', 'enums', 'values'].map((key) => this.section(key));
+    const links = yield* this.section('links');
+    const sets: string[] = [];
+    for (const key of ['types', 'unseen_types', 'enums', 'values']) sets.push(yield* this.section(key));
     return [...sets, links, ...rules].filter((text) => text !== '');
   }
 
-  private section(key: string): string {
+  private *section(key: string): Generator<void, string> {
     const value = this.sections.get(key);
-    return value ? this.text({ key, value }, '') : '';
+    return value ? yield* this.text({ key, value }, '') : '';
   }
 
-  private text({ key, value, isComparison, options = {}, example }: DraftRule, indent: string): string {
+  private *text(
+    { key, value, isComparison, options = {}, example }: DraftRule,
+    indent: string,
+  ): Generator<void, string> {
     const all = { ...options, example: example && this.placeOf(example) };
     const comments = Object.entries(all).map(([name, text]) => (text ? `${indent}## ${name} = ${text}\n` : ''));
     const head = comments.join('') + indent + (key === undefined ? '' : `${key} ${isComparison ? '==' : '='} `);
     if (!Array.isArray(value)) {
       const fields = typeof value === 'string' ? [value] : value();
+      if (typeof value !== 'string') yield;
       return fields.map((field) => `${head}${field}\n`).join('');
     }
     // After a bare value, a bare block would be read as that word's block.
-    const body = partition(value, (rule) => rule.key === undefined && Array.isArray(rule.value))
-      .flat()
-      .map((rule) => this.text(rule, `${indent}\t`))
-      .join('');
+    const [bareBlocks, others] = partition(value, (rule) => rule.key === undefined && Array.isArray(rule.value));
+    let body = '';
+    for (const rule of bareBlocks.concat(others)) body += yield* this.text(rule, `${indent}\t`);
     return body === '' && key === 'amend' ? '' : `${head}{\n${body}${indent}}\n`;
   }
 

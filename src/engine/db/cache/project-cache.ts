@@ -1,5 +1,4 @@
 /** A project's cache files, one for each {@link CacheLevel}. */
-import { randomUUID } from 'node:crypto';
 import { resolve } from 'node:path';
 import { type NamesSnapshot, type AppendedNames, Names } from '../../base/names';
 import type { ProjectPlan } from '../../base/types';
@@ -134,29 +133,35 @@ export class ProjectCache {
   }
 
   /** Takes a database of the game alone, which shares its names with `project`. */
-  writeGame(db: Database, learnedRules: string, project: Database): void {
+  *writeGame(db: Database, learnedRules: string, project: Database): Generator<void> {
     this.entries = [];
-    const entry = this.write(db, CacheLevel.Game, filesFor(db, CacheLevel.Game), learnedRules);
+    const entry = yield* this.write(db, CacheLevel.Game, filesFor(db, CacheLevel.Game), learnedRules);
     entry.files = new CachedFiles(project, entry.head, CacheLevel.Game);
   }
 
-  writeMod(db: Database): void {
+  *writeMod(db: Database): Generator<void> {
     const recent = filesFor(db, CacheLevel.Recent);
     const all = filesFor(db, CacheLevel.Mod);
     const sizeOf = (files: SourceFile[]): number => files.reduce((sum, { stamp }) => sum + 1 + (stamp?.size ?? 0), 0);
     const isLittle =
       this.entries.some(({ level }) => level === CacheLevel.Mod) && sizeOf(recent) <= sizeOf(all) * MAX_RECENT_SHARE;
-    this.write(db, isLittle ? CacheLevel.Recent : CacheLevel.Mod, isLittle ? recent : all).work = undefined;
+    const entry = yield* this.write(db, isLittle ? CacheLevel.Recent : CacheLevel.Mod, isLittle ? recent : all);
+    entry.work = undefined;
     if (!isLittle) for (const file of recent) db.summary(file).cachedIn = CacheLevel.Mod;
   }
 
-  private write(db: Database, level: CacheLevel, files: readonly SourceFile[], learnedRules: string = ''): Entry {
+  private *write(
+    db: Database,
+    level: CacheLevel,
+    files: readonly SourceFile[],
+    learnedRules: string = '',
+  ): Generator<void, Entry> {
     const { names } = db;
     const freshNameCount = this.entries.find((entry) => entry.level === CacheLevel.Mod)?.head.freshNameCount;
     this.entries = this.entries.filter((entry) => entry.level < level);
     const base = this.entries.at(-1)?.head;
-    const { table, lists, references } = takeSnapshot(db, files);
-    const id = randomUUID();
+    const { table, lists, references } = yield* takeSnapshot(db, files);
+    const id = `${process.pid}-${Date.now()}-${Math.random()}`;
     const appended = base && names.since(base.nameCount);
     const head = {
       ...table,
@@ -168,7 +173,7 @@ export class ProjectCache {
     };
     // A warm start would answer from these results without saying what they lack.
     if (db.rules.unreadable.length === 0) {
-      this.files[level]?.write([
+      yield* (this.files[level] as CacheFile<Sections>).write(id, [
         head,
         { id, ...(appended ?? names.snapshot()) },
         { id, lists, learnedRules: Buffer.from(learnedRules) },

@@ -32,6 +32,7 @@ const enum State {
   Untrusted,
 }
 
+const LONG_LIST = 4096;
 const LISTS = 9;
 const enum Column {
   /** 0 when it is gone, or overridden by a higher layer. */
@@ -73,7 +74,7 @@ export function filesFor(db: Database, level: CacheLevel): SourceFile[] {
 }
 
 /** No work may be pending. */
-export function takeSnapshot(db: Database, files: readonly SourceFile[]): Snapshot {
+export function* takeSnapshot(db: Database, files: readonly SourceFile[]): Generator<void, Snapshot> {
   const summaries = files.map((file) => db.summary(file));
   const rows = new Float64Array(files.length * Column.Width);
   const lists: Int32Array[] = [];
@@ -95,15 +96,16 @@ export function takeSnapshot(db: Database, files: readonly SourceFile[]): Snapsh
     ...packReports(summaries.map((summary) => summary.reported)),
     mediaChecksum: db.workspace.gameMedia.checksum,
   };
-  return { table, lists: joined(lists), references: joined(summaries.map((summary) => summary.references)) };
+  return { table, lists: yield* joined(lists), references: yield* joined(summaries.map((each) => each.references)) };
 }
 
-function joined(lists: readonly Int32Array[]): Int32Array {
+function* joined(lists: readonly Int32Array[]): Generator<void, Int32Array> {
   const all = new Int32Array(lists.reduce((sum, list) => sum + list.length, 0));
   let end = 0;
   for (const list of lists) {
     if (list.length > 0) all.set(list, end);
     end += list.length;
+    if (list.length > LONG_LIST) yield;
   }
   return all;
 }

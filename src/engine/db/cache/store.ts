@@ -7,13 +7,14 @@ import {
   openSync,
   readdirSync,
   readSync,
+  renameSync,
   rmSync,
   statSync,
+  unlink,
   utimesSync,
 } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { crc32 } from 'node:zlib';
-import writeFileAtomic from 'write-file-atomic';
 import { partition } from '../../base/collections';
 
 /** For all projects together. The least recently used go first. */
@@ -28,6 +29,7 @@ const enum Header {
   Width,
 }
 const HEADER_BYTES = Header.Width * Uint32Array.BYTES_PER_ELEMENT;
+const PIECE_BYTES = 8 * 2 ** 20;
 const ARRAY_TYPES = [Uint8Array, Int32Array, Float64Array];
 
 interface Description {
@@ -65,32 +67,39 @@ export class CacheFile<Sections extends readonly object[]> {
     }
   }
 
-  /** Replaces the file in one step, so another window reads either the old cache or the new one. */
-  write(sections: Sections): void {
+  /**
+   * Replaces the file in one step, so another window reads either the old cache or the new one. A game's has over a
+   * hundred megabytes, so this yields between pieces. `id` must differ from that of any other writing.
+   */
+  *write(id: string, sections: Sections): Generator<void> {
+    const draft = `${this.path}.${id}`;
     try {
       mkdirSync(dirname(this.path), { recursive: true });
-      const parts = sections.flatMap((section) => this.format(section));
-      // Joining the parts would double a hundred megabytes. The library then writes the first once more, in place.
-      const tmpfileCreated = (path: string): void => parts.forEach((part) => appendFileSync(path, part));
-      writeFileAtomic.sync(this.path, Buffer.from(parts[0]), { fsync: false, tmpfileCreated });
+      for (const section of sections) {
+        const [typed, plain] = partition(Object.entries(section), ([, value]) => ArrayBuffer.isView(value));
+        const description: Description = { identity: this.identity, fields: Object.fromEntries(plain), arrays: [] };
+        for (const [field, array] of typed) {
+          let checksum = 0;
+          for (const piece of piecesOf(array)) yield void (checksum = crc32(piece, checksum));
+          description.arrays.push([
+            field,
+            ARRAY_TYPES.findIndex((each) => array instanceof each),
+            array.byteLength,
+            checksum,
+          ]);
+        }
+        const json = Buffer.from(JSON.stringify(description));
+        const arraysLength = description.arrays.reduce((sum, [, , bytes]) => sum + bytes, 0);
+        const header = Uint32Array.of(json.length, crc32(json), arraysLength);
+        for (const piece of [header, json, ...typed.map(([, array]) => array)].flatMap(piecesOf))
+          yield appendFileSync(draft, piece);
+      }
+      renameSync(draft, this.path);
       evict(dirname(this.path));
     } catch {
       // Storage that is full or read-only costs only speed.
+      unlink(draft, () => {});
     }
-  }
-
-  private format(section: object): Uint8Array[] {
-    const [typed, plain] = partition(Object.entries(section), ([, value]) => ArrayBuffer.isView(value));
-    const arrays = typed.map(([field, array]): Description['arrays'][number] => {
-      const type = ARRAY_TYPES.findIndex((each) => array instanceof each);
-      return [field, type, array.byteLength, crc32(bytesOf(array))];
-    });
-    const description: Description = { identity: this.identity, fields: Object.fromEntries(plain), arrays };
-    const json = Buffer.from(JSON.stringify(description));
-    const arraysLength = arrays.reduce((sum, [, , bytes]) => sum + bytes, 0);
-    return [Uint32Array.of(json.length, crc32(json), arraysLength), json, ...typed.map(([, array]) => array)].map(
-      bytesOf,
-    );
   }
 
   /** Each array is read straight into memory of its own, so nothing is held twice. Throws unless all is in order. */
@@ -119,8 +128,11 @@ export class CacheFile<Sections extends readonly object[]> {
   }
 }
 
-const bytesOf = ({ buffer, byteOffset, byteLength }: ArrayBufferView): Uint8Array =>
-  new Uint8Array(buffer, byteOffset, byteLength);
+function piecesOf({ buffer, byteOffset, byteLength }: ArrayBufferView): Uint8Array[] {
+  const bytes = new Uint8Array(buffer, byteOffset, byteLength);
+  const length = Math.ceil(byteLength / PIECE_BYTES);
+  return Array.from({ length }, (_, i) => bytes.subarray(i * PIECE_BYTES, (i + 1) * PIECE_BYTES));
+}
 
 function touch(path: string): void {
   try {
