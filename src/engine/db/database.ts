@@ -45,6 +45,8 @@ export class Database {
   readonly index: NameIndex;
   readonly tracker = new DependencyTracker();
   readonly misspellings: Misspellings;
+  /** Grows whenever a file or its results change. */
+  revision = 0;
   private readonly summaries: FileSummary[] = [];
   private byTarget?: Referrers = undefined;
   private readonly parsed: WeakMap<Content, Parsed>;

@@ -78,6 +78,7 @@ export class Scheduler {
   /** A file appeared, vanished or has other content. */
   touch(file: SourceFile): void {
     const { db } = this;
+    db.revision++;
     db.summary(file).cachedIn = CacheLevel.Recent;
     db.summary(file).wasTouched = true;
     if (file.kind !== 'asset') this.pending[Phase.Define].add(file);
@@ -171,6 +172,7 @@ export class Scheduler {
     const { db, facts } = this;
     const summary = db.summary(file);
     this.pending[phase].delete(file);
+    db.revision++;
     summary.cachedIn = CacheLevel.Recent;
     if (this.judged.size > 0) this.judged.clear();
     const isNew = phase === Phase.Define && !summary.loaded;

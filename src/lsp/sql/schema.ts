@@ -29,6 +29,22 @@ export const STORED_COLUMNS: Record<StoredTable, string[]> = {
   texts: ['language TEXT', 'key TEXT'],
 };
 
+/** Each is made once its table has been filled, which is several times quicker than keeping it up meanwhile. */
+const INDEXES: Record<StoredTable, string[]> = {
+  files: ['path'],
+  definitions: ['type, id', 'id, type'],
+  subtypes: ['id, type'],
+  variables: ['id, type'],
+  enums: ['id, type'],
+  refs: ['id, type'],
+  texts: ['key, language'],
+};
+
+export const indexingOf = (table: StoredTable): string =>
+  INDEXES[table]
+    .map((columns, i) => `CREATE INDEX IF NOT EXISTS ${table}_${i} ON stored_${table} (${columns});`)
+    .join('');
+
 const WORDS_NEEDING: Record<StoredTable, RegExp> = {
   files: /^/,
   definitions: /definitions|fields|overrides/i,
@@ -54,15 +70,6 @@ const numeric = (value: string): string => `(SELECT ${value} UNION ALL SELECT CA
 
 export const SCHEMA = `
   ${stored.join('\n')}
-  CREATE INDEX files_by_path ON stored_files (path);
-  CREATE INDEX definitions_by_type ON stored_definitions (type, id);
-  CREATE INDEX definitions_by_id ON stored_definitions (id, type);
-  CREATE INDEX subtypes_by_id ON stored_subtypes (id, type);
-  CREATE INDEX variables_by_id ON stored_variables (id, type);
-  CREATE INDEX enums_by_id ON stored_enums (id, type);
-  CREATE INDEX refs_by_id ON stored_refs (id, type);
-  CREATE INDEX texts_by_key ON stored_texts (key, language);
-
   CREATE VIEW files AS
     SELECT path AS file, layer, root, kind, hidden, file_loading(s.file, s.n, 0) AS layer_name,
       file_loading(s.file, s.n, 1) AS domain, file_loading(s.file, s.n, 2) AS override_mode

@@ -4,7 +4,7 @@ import initSqlJs, { type Database } from 'sql.js';
 import type { Detail, ReplacedRows, Row } from '../../engine/api';
 import type { SqlOutcome, SqlQuery } from '../contract';
 import type { Question, WholeTable, WorkerData, WorkerMessage } from './messages';
-import { DETAIL_TABLES, SCHEMA, STORED_COLUMNS, tablesNeededBy } from './schema';
+import { DETAIL_TABLES, indexingOf, SCHEMA, STORED_COLUMNS, tablesNeededBy } from './schema';
 
 const HEAP_BYTES = 256 * 1024 * 1024;
 const MOST_CACHED_VALUES = 3_000_000;
@@ -90,7 +90,9 @@ function refresh(database: Database, sql: string): void {
       insert.free();
     }
   }
-  database.run('COMMIT; PRAGMA query_only = ON');
+  // Sorting a game's references for their index takes more than a query may.
+  database.run(`COMMIT; PRAGMA temp_store = FILE; ${tables.map(indexingOf).join('')}`);
+  database.run('PRAGMA temp_store = MEMORY; PRAGMA query_only = ON');
 }
 
 function select(database: Database, { sql, limit, skip = 0 }: SqlQuery): SqlOutcome {

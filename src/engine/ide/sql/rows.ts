@@ -2,7 +2,8 @@
  * What SQL's tables hold for one file. Stored rows come from the file's summary, so they cost no reading. Details need
  * the file's text, so they are worked out only for the files that a query reaches. Both come in the same order.
  */
-import { uniqueBy } from '../../base/collections';
+import { groupBy } from '../../base/collections';
+import { NameMap } from '../../base/name-map';
 import type { Name } from '../../base/names';
 import { overrideModeOf } from '../../db/overrides';
 import { declarationsIn, outcomeOf, type Declaration } from '../../model/declarations';
@@ -53,14 +54,14 @@ function textsIn(project: Project, file: SourceFile): { entry: Declaration; lang
 
 /** The rules may take a definition's own `id` for a reference, which would make everything look used. */
 function usedIn(project: Project, file: SourceFile): Reference[] {
-  const keyOf = (each: Reference): string => `${each.start} ${symbolKey(project, each)}`;
-  const own = new Set(definitionsOf(project, file).map(keyOf));
-  const navigable = new Map<Name, boolean>();
-  const all = referencesIn(project, file, (set) => {
-    if (!navigable.has(set)) navigable.set(set, isNavigable(project, set));
-    return navigable.get(set) as boolean;
+  const navigable = new NameMap<boolean>();
+  const all = referencesIn(project, file, (set) => navigable.get(set) ?? navigable.set(set, isNavigable(project, set)));
+  // Few tokens have two of these, so nearly all need no key.
+  const byToken = groupBy([...definitionsOf(project, file), ...all], ({ start }) => start);
+  return all.filter((each) => {
+    const alike = byToken.get(each.start) as Reference[];
+    return alike[0] === each || alike.find((other) => symbolKey(project, other) === symbolKey(project, each)) === each;
   });
-  return uniqueBy(all, keyOf).filter((each) => !own.has(keyOf(each)));
 }
 
 const named = (project: Project, { set, name }: Declaration | Reference): Row => [

@@ -72,9 +72,10 @@ export function gameLog(
   const { counts, omitted, isComplete, modified } = read;
   if (!isComplete) return { logFile, isComplete, entries: [], omitted };
 
-  const { places, seen } = reader;
+  const { places, texts, seen } = reader;
   const fresh = [...counts.keys()].filter((message) => !places.has(message));
-  for (const message of fresh) places.set(message, placeByFile(project, readable(message)));
+  for (const message of fresh) texts.set(message, readable(message));
+  for (const message of fresh) places.set(message, placeByFile(project, texts.get(message) as string));
   const unplaced = fresh.filter((message) => !places.get(message));
   placesById(project, unplaced, modOnly).forEach((place, index) => places.set(unplaced[index], place));
 
@@ -98,7 +99,7 @@ export function gameLog(
     const owner = file ? OWNERS[file.layer.origin] : 'unknown';
     const predicted = lines?.has(line ?? 0) ?? false;
     return {
-      message: readable(message),
+      message: texts.get(message) as string,
       count,
       owner,
       file: path,

@@ -26,6 +26,8 @@ function messagesOf(entry: string): string[] {
 export class LogReader {
   /** For the caller. Searching by id reads every file, so a message is placed once for each log that the game begins. */
   readonly places = new Map<string, LogPlace | undefined>();
+  /** For the caller: each message as {@link readable} gives it. */
+  readonly texts = new Map<string, string>();
   /** For the caller: when the log had last been written as each message reached its present count. */
   readonly seen = new Map<string, { count: number; at: number }>();
   /** How often each message occurs, in the order of first occurrence. */

@@ -104,15 +104,20 @@ function mergeOrder({ base, ours, theirs }: Versions<string[]>): string[] | unde
     for (const id of ok ?? []) order.push(id);
     if (!conflict) continue;
     const { o, a, b } = conflict;
-    const keptBy = (side: string[]): string[] => side.filter((id) => o.includes(id));
-    const isReordered = (side: string[]): boolean => keptBy(side).join() !== o.filter((id) => side.includes(id)).join();
-    const isReplacedTwice = o.some((id) => !a.includes(id) && !b.includes(id));
+    const [inBase, inOurs, inTheirs] = [o, a, b].map((ids) => new Set(ids));
+    const isReordered = (side: Set<string>): boolean =>
+      [...side].filter((id) => inBase.has(id)).join() !== o.filter((id) => side.has(id)).join();
+    const isReplacedTwice = o.some((id) => !inOurs.has(id) && !inTheirs.has(id));
     const hasBranch = [...a, ...b].some((id) => /^else/.test(id));
-    if (isReordered(a) || isReordered(b) || isReplacedTwice || hasBranch) return undefined;
+    if (isReordered(inOurs) || isReordered(inTheirs) || isReplacedTwice || hasBranch) return undefined;
     const run = [...o];
-    for (const side of [a, b])
-      side.forEach((id, index) => run.includes(id) || run.splice(run.indexOf(side[index - 1]) + 1, 0, id));
-    order.push(...run.filter((id) => !o.includes(id) || (a.includes(id) && b.includes(id))));
+    const placed = new Set(o);
+    for (const side of [a, b]) {
+      side.forEach((id, index) => {
+        if (placed.size < placed.add(id).size) run.splice(run.indexOf(side[index - 1]) + 1, 0, id);
+      });
+    }
+    for (const id of run) if (!inBase.has(id) || (inOurs.has(id) && inTheirs.has(id))) order.push(id);
   }
   return order;
 }

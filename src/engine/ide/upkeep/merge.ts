@@ -37,7 +37,10 @@ export function merge(versions: Versions<Buffer>, kind: FileKind): Merge {
   const names = new Names('utf8');
   const faultsIn = (text: string): number =>
     kind === 'script' ? parseScript(Buffer.from(text, 'latin1'), names).problems.length : 0;
-  const isSound = (text: string): boolean => faultsIn(text) <= Math.max(faultsIn(ours), faultsIn(theirs));
+  const isSound = (text: string): boolean => {
+    const faults = faultsIn(text);
+    return faults === 0 || faults <= Math.max(faultsIn(ours), faultsIn(theirs));
+  };
   const byStatement = (): string | undefined => {
     if (kind !== 'script' && kind !== 'localisation') return undefined;
     const [b, o, t] = [base, ours, theirs].map((text) =>
@@ -46,8 +49,10 @@ export function merge(versions: Versions<Buffer>, kind: FileKind): Merge {
     return b && o && t && mergeParts({ base: b, ours: o, theirs: t });
   };
   const byLine = mergeLines({ base, ours, theirs }, (_ours, game) => game);
-  const text = byLine.isClean && isSound(byLine.text) ? byLine.text : byStatement();
-  if (text === undefined || !isSound(text)) return { state: 'conflict', bytes: inStyleOf(versions.ours, byLine.text) };
+  const isDone = byLine.isClean && isSound(byLine.text);
+  const text = isDone ? byLine.text : byStatement();
+  if (text === undefined || !(isDone || isSound(text)))
+    return { state: 'conflict', bytes: inStyleOf(versions.ours, byLine.text) };
   return text === ours ? unchanged : { state: 'merged', bytes: inStyleOf(versions.ours, text) };
 }
 

@@ -18,6 +18,7 @@ import { isDlcText, unpacked } from '../../setup/planning/archive';
 import type { SourceFile } from '../../vfs/source-file';
 import { lineAt, miss, type Line, type Miss } from '../answer';
 import { normalised } from './merge';
+import { Stamp, isUnchanged, stampOf } from '../../vfs/stamp';
 
 /** A file or a definition of one layer. */
 interface Copy {
@@ -60,18 +61,35 @@ const copyOf = ({ absolute, layer }: SourceFile): Copy => ({ file: absolute, lay
 const isContent = ({ key }: SourceFile): boolean => key.includes('/');
 const isText = ({ kind, key }: SourceFile): boolean => kind !== 'asset' || /\.(lua|csv|settings)$/.test(key);
 
+type HiddenFile = [SourceFile, Omit<FileOverride, 'identical'>];
+
+/** A reader comes back for page after page. */
+const answers = new WeakMap<Project, { revision: number; files: HiddenFile[]; definitions: DefinitionOverride[] }>();
+/** By the hidden file. */
+const comparisons = new WeakMap<SourceFile, { ours: SourceFile; stamps: (Stamp | undefined)[]; isAlike: boolean }>();
+
 /** Those in which an opened mod has a part, and those between two other mods. */
 export function overrides(project: Project): { files: FileOverride[]; definitions: DefinitionOverride[] } {
-  return { files: fileOverrides(project), definitions: [...definitionOverrides(project), ...textOverrides(project)] };
+  let known = answers.get(project);
+  if (known?.revision !== project.revision) {
+    const definitions = [...definitionOverrides(project), ...textOverrides(project)];
+    answers.set(project, (known = { revision: project.revision, files: fileOverrides(project), definitions }));
+  }
+  // The model does not follow what assets hold.
+  const files = known.files.map(([file, override]) => {
+    const winner = project.workspace.at(file.key);
+    return { ...override, identical: winner !== undefined && areAlike(project, winner, file) };
+  });
+  return { files, definitions: known.definitions };
 }
 
-function fileOverrides(project: Project): FileOverride[] {
+function fileOverrides(project: Project): HiddenFile[] {
   const { workspace, names } = project;
   const uses = usesOfDropped(project);
   const hidden = workspace.files.filter((file) => isHidden(file) && isContent(file));
   return hidden
     .sort((a, b) => compare(a.key, b.key) || b.rank - a.rank)
-    .flatMap((file): FileOverride[] => {
+    .flatMap((file): HiddenFile[] => {
       const hider = workspace.hiderOf(file);
       if (!hider || (hider.origin !== 'workspace' && !isMods(file))) return [];
       const winner = workspace.at(file.key);
@@ -79,11 +97,8 @@ function fileOverrides(project: Project): FileOverride[] {
         const id = names.text(name);
         return { type: type.name, id, usedBy: uses.get(`${file.path} ${id}`) ?? [] };
       });
-      const identical = winner !== undefined && areAlike(project, winner, file);
       const path = (winner ?? file).path;
-      return [
-        { file: path, loser: copyOf(file), by: hider.name, winner: winner && copyOf(winner), identical, dropped },
-      ];
+      return [[file, { file: path, loser: copyOf(file), by: hider.name, winner: winner && copyOf(winner), dropped }]];
     });
 }
 
@@ -99,7 +114,16 @@ function usesOfDropped(project: Project): Map<string, Line[]> {
   return uses;
 }
 
-function areAlike({ workspace }: Project, ours: SourceFile, theirs: SourceFile): boolean {
+function areAlike(project: Project, ours: SourceFile, theirs: SourceFile): boolean {
+  if (ours.bufferCounts) return readAlike(project, ours, theirs);
+  const stamps = [stampOf(ours.absolute), stampOf(theirs.absolute)];
+  let known = comparisons.get(theirs);
+  if (known?.ours !== ours || !known.stamps.every((stamp, i) => isUnchanged(stamp, stamps[i])))
+    comparisons.set(theirs, (known = { ours, stamps, isAlike: readAlike(project, ours, theirs) }));
+  return known.isAlike;
+}
+
+function readAlike({ workspace }: Project, ours: SourceFile, theirs: SourceFile): boolean {
   try {
     if (!isText(ours)) {
       const isSameSize = statOf(ours.absolute)?.size === statOf(theirs.absolute)?.size;
