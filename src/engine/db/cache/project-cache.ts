@@ -5,7 +5,16 @@ import type { ProjectPlan } from '../../base/types';
 import { findRuleFiles } from '../../setup/rule-files';
 import { stampOf } from '../../vfs/stamp';
 import type { Database } from '../database';
-import { CachedFiles, changedFiles, filesFor, FileTable, type Snapshot, takeSnapshot } from './snapshot';
+import {
+  CachedFiles,
+  changedFiles,
+  filesFor,
+  FileTable,
+  listsFromDisk,
+  listsFromMemory,
+  ListSource,
+  takeSnapshot,
+} from './snapshot';
 import { CacheFile } from './store';
 import { NO_INTS } from '../../base/int-list';
 import { SourceFile } from '../../vfs/source-file';
@@ -45,7 +54,7 @@ interface Entry {
   head: Head;
   files?: CachedFiles;
   /** Once it has been loaded. */
-  work?: Omit<Snapshot, 'table'>;
+  lists?: ListSource;
 }
 
 /** Names are never removed, and typing leaves many behind. Past this many times the fresh count, it starts over. */
@@ -106,7 +115,7 @@ export class ProjectCache {
       const lists = read(entry, Section.Lists);
       const references = isGame && !withGameReferences ? NO_INTS : read(entry, Section.References)?.references;
       if (!lists || !references) this.entries.length = i;
-      else entry.work = { lists: lists.lists, references };
+      else entry.lists = listsFromDisk(entry.head, lists.lists, references);
       if (lists && isGame) this.learnedRules = new TextDecoder().decode(lists.learnedRules);
     }
     const first = this.entries.findLastIndex(({ head }) => head.hasAllNames);
@@ -127,15 +136,17 @@ export class ProjectCache {
   /** After {@link changedFiles}, gives the files what the caches have of them. */
   restore(): void {
     for (const entry of this.entries) {
-      entry.files?.restore(entry.work);
-      entry.files = entry.work = undefined;
+      entry.files?.restore(entry.lists);
+      entry.files = entry.lists = undefined;
     }
   }
 
   /** Takes a database of the game alone, which shares its names with `project`. */
   *writeGame(db: Database, learnedRules: string, project: Database): Generator<void> {
     this.entries = [];
-    const entry = yield* this.write(db, CacheLevel.Game, filesFor(db, CacheLevel.Game), learnedRules);
+    const files = filesFor(db, CacheLevel.Game);
+    const entry = yield* this.write(db, CacheLevel.Game, files, learnedRules);
+    entry.lists = listsFromMemory(files.map((file) => db.summary(file)));
     entry.files = new CachedFiles(project, entry.head, CacheLevel.Game);
   }
 
@@ -145,8 +156,7 @@ export class ProjectCache {
     const sizeOf = (files: SourceFile[]): number => files.reduce((sum, { stamp }) => sum + 1 + (stamp?.size ?? 0), 0);
     const isLittle =
       this.entries.some(({ level }) => level === CacheLevel.Mod) && sizeOf(recent) <= sizeOf(all) * MAX_RECENT_SHARE;
-    const entry = yield* this.write(db, isLittle ? CacheLevel.Recent : CacheLevel.Mod, isLittle ? recent : all);
-    entry.work = undefined;
+    yield* this.write(db, isLittle ? CacheLevel.Recent : CacheLevel.Mod, isLittle ? recent : all);
     if (!isLittle) for (const file of recent) db.summary(file).cachedIn = CacheLevel.Mod;
   }
 
@@ -160,7 +170,7 @@ export class ProjectCache {
     const freshNameCount = this.entries.find((entry) => entry.level === CacheLevel.Mod)?.head.freshNameCount;
     this.entries = this.entries.filter((entry) => entry.level < level);
     const base = this.entries.at(-1)?.head;
-    const { table, lists, references } = yield* takeSnapshot(db, files);
+    const { table, lists, references } = takeSnapshot(db, files);
     const id = `${process.pid}-${Date.now()}-${Math.random()}`;
     const appended = base && names.since(base.nameCount);
     const head = {
@@ -180,7 +190,7 @@ export class ProjectCache {
         { id, references },
       ]);
     }
-    return this.entries[this.entries.push({ level, head, work: { lists, references } }) - 1];
+    return this.entries[this.entries.push({ level, head }) - 1];
   }
 }
 

@@ -6,6 +6,7 @@ import { stampOf } from '../../vfs/stamp';
 import type { Database } from '../database';
 import { CacheLevel, type FileSummary, Phase } from '../summary';
 import { type PackedReports, packReports, unpackReports } from './reported';
+import { JoinedInts } from './store';
 
 /** Enough to tell which files have changed, and to report on a project in which none has. */
 export interface FileTable extends PackedReports {
@@ -18,11 +19,14 @@ export interface FileTable extends PackedReports {
 
 export interface Snapshot {
   table: FileTable;
-  /** Every file's facts and look-ups, end to end. Only new work needs them. */
-  lists: Int32Array;
+  /** Every file's facts and look-ups. Only new work needs them. */
+  lists: JoinedInts;
   /** Apart from those, since only queries read them. */
-  references: Int32Array;
+  references: JoinedInts;
 }
+
+/** Gives a summary the lists of the file in a row of a table. */
+export type ListSource = (index: number, summary: FileSummary) => void;
 
 const enum State {
   /** Nothing depends on its content. */
@@ -32,7 +36,6 @@ const enum State {
   Untrusted,
 }
 
-const LONG_LIST = 4096;
 const LISTS = 9;
 const enum Column {
   /** 0 when it is gone, or overridden by a higher layer. */
@@ -74,7 +77,7 @@ export function filesFor(db: Database, level: CacheLevel): SourceFile[] {
 }
 
 /** No work may be pending. */
-export function* takeSnapshot(db: Database, files: readonly SourceFile[]): Generator<void, Snapshot> {
+export function takeSnapshot(db: Database, files: readonly SourceFile[]): Snapshot {
   const summaries = files.map((file) => db.summary(file));
   const rows = new Float64Array(files.length * Column.Width);
   const lists: Int32Array[] = [];
@@ -96,18 +99,7 @@ export function* takeSnapshot(db: Database, files: readonly SourceFile[]): Gener
     ...packReports(summaries.map((summary) => summary.reported)),
     mediaChecksum: db.workspace.gameMedia.checksum,
   };
-  return { table, lists: yield* joined(lists), references: yield* joined(summaries.map((each) => each.references)) };
-}
-
-function* joined(lists: readonly Int32Array[]): Generator<void, Int32Array> {
-  const all = new Int32Array(lists.reduce((sum, list) => sum + list.length, 0));
-  let end = 0;
-  for (const list of lists) {
-    if (list.length > 0) all.set(list, end);
-    end += list.length;
-    if (list.length > LONG_LIST) yield;
-  }
-  return all;
+  return { table, lists: new JoinedInts(lists), references: new JoinedInts(summaries.map((each) => each.references)) };
 }
 
 /** A cache's table, with the scanned file that each row is about. */
@@ -161,8 +153,8 @@ export class CachedFiles {
     }
   }
 
-  /** Gives the taken files their results, and with `work` also what further work needs. */
-  restore(work?: Omit<Snapshot, 'table'>): void {
+  /** Gives the taken files their results, and with `giveLists` also what further work needs. */
+  restore(giveLists?: ListSource): void {
     const { rows } = this.table;
     const reported = unpackReports(this.table);
     for (const index of this.taken) {
@@ -174,7 +166,7 @@ export class CachedFiles {
       summary.loaded = rows[row + Column.IsVisible] === 1;
       summary.unchecked = rows[row + Column.Unchecked];
       summary.reported = reported.get(index) ?? summary.reported;
-      if (work) unpack(rows, row, work, summary);
+      giveLists?.(index, summary);
     }
   }
 
@@ -198,17 +190,28 @@ export function* changedFiles(db: Database, caches: readonly CachedFiles[]): Gen
   return changed;
 }
 
-function unpack(rows: Float64Array, row: number, work: Omit<Snapshot, 'table'>, summary: FileSummary): void {
-  const { lists, references } = work;
-  let column = row + Column.ReferencesStart;
+/** Takes the arrays of a snapshot as they are read back. */
+export function listsFromDisk({ rows }: FileTable, lists: Int32Array, references: Int32Array): ListSource {
+  let column = 0;
   const next = (ints: Int32Array): Int32Array =>
     rows[column] === rows[++column] ? NO_INTS : ints.subarray(rows[column - 1], rows[column]);
-  summary.references = next(references);
-  column = row + Column.Lists;
-  if (rows[column] === rows[column + LISTS]) return;
-  for (let phase = Phase.Define; phase <= Phase.Link; phase++) summary.facts[phase] = next(lists);
-  for (let phase = Phase.Define; phase <= Phase.Link; phase++) summary.lookups[phase] = next(lists);
-  summary.hiddenNames = next(lists);
+  return (index, summary) => {
+    column = index * Column.Width + Column.ReferencesStart;
+    summary.references = next(references);
+    column = index * Column.Width + Column.Lists;
+    if (rows[column] === rows[column + LISTS]) return;
+    for (let phase = Phase.Define; phase <= Phase.Link; phase++) summary.facts[phase] = next(lists);
+    for (let phase = Phase.Define; phase <= Phase.Link; phase++) summary.lookups[phase] = next(lists);
+    summary.hiddenNames = next(lists);
+  };
+}
+
+/** Takes the summaries that a snapshot was made of. */
+export function listsFromMemory(summaries: readonly FileSummary[]): ListSource {
+  return (index, summary) => {
+    const { facts, lookups, references, hiddenNames } = summaries[index];
+    Object.assign(summary, { facts, lookups, references, hiddenNames });
+  };
 }
 
 function hasStamp(file: SourceFile, rows: Float64Array, row: number): boolean {

@@ -16,6 +16,7 @@ import {
 import { dirname, join } from 'node:path';
 import { crc32 } from 'node:zlib';
 import { partition } from '../../base/collections';
+import { NO_INTS, IntList } from '../../base/int-list';
 
 /** For all projects together. The least recently used go first. */
 const MAX_CACHE_BYTES = 1024 * 2 ** 20;
@@ -31,6 +32,19 @@ const enum Header {
 const HEADER_BYTES = Header.Width * Uint32Array.BYTES_PER_ELEMENT;
 const PIECE_BYTES = 8 * 2 ** 20;
 const ARRAY_TYPES = [Uint8Array, Int32Array, Float64Array];
+
+/** Lists that are written end to end, and read back as one. Joining them first would double a hundred megabytes. */
+export class JoinedInts {
+  readonly byteLength: number;
+
+  constructor(readonly lists: readonly Int32Array[]) {
+    this.byteLength = lists.reduce((sum, list) => sum + list.byteLength, 0);
+  }
+}
+
+type ToWrite<Section> = {
+  [Field in keyof Section]: Section[Field] | (Int32Array extends Section[Field] ? JoinedInts : never);
+};
 
 interface Description {
   identity: string;
@@ -71,28 +85,24 @@ export class CacheFile<Sections extends readonly object[]> {
    * Replaces the file in one step, so another window reads either the old cache or the new one. A game's has over a
    * hundred megabytes, so this yields between pieces. `id` must differ from that of any other writing.
    */
-  *write(id: string, sections: Sections): Generator<void> {
+  *write(id: string, sections: { [Index in keyof Sections]: ToWrite<Sections[Index]> }): Generator<void> {
     const draft = `${this.path}.${id}`;
     try {
       mkdirSync(dirname(this.path), { recursive: true });
       for (const section of sections) {
-        const [typed, plain] = partition(Object.entries(section), ([, value]) => ArrayBuffer.isView(value));
+        const [typed, plain] = partition(Object.entries(section), ([, value]) => value?.byteLength !== undefined);
         const description: Description = { identity: this.identity, fields: Object.fromEntries(plain), arrays: [] };
         for (const [field, array] of typed) {
           let checksum = 0;
           for (const piece of piecesOf(array)) yield void (checksum = crc32(piece, checksum));
-          description.arrays.push([
-            field,
-            ARRAY_TYPES.findIndex((each) => array instanceof each),
-            array.byteLength,
-            checksum,
-          ]);
+          const type = ARRAY_TYPES.findIndex((each) => (array instanceof JoinedInts ? NO_INTS : array) instanceof each);
+          description.arrays.push([field, type, array.byteLength, checksum]);
         }
         const json = Buffer.from(JSON.stringify(description));
         const arraysLength = description.arrays.reduce((sum, [, , bytes]) => sum + bytes, 0);
         const header = Uint32Array.of(json.length, crc32(json), arraysLength);
-        for (const piece of [header, json, ...typed.map(([, array]) => array)].flatMap(piecesOf))
-          yield appendFileSync(draft, piece);
+        for (const array of [header, json, ...typed.map(([, array]) => array)])
+          for (const piece of piecesOf(array)) yield appendFileSync(draft, piece);
       }
       renameSync(draft, this.path);
       evict(dirname(this.path));
@@ -128,10 +138,21 @@ export class CacheFile<Sections extends readonly object[]> {
   }
 }
 
-function piecesOf({ buffer, byteOffset, byteLength }: ArrayBufferView): Uint8Array[] {
-  const bytes = new Uint8Array(buffer, byteOffset, byteLength);
-  const length = Math.ceil(byteLength / PIECE_BYTES);
-  return Array.from({ length }, (_, i) => bytes.subarray(i * PIECE_BYTES, (i + 1) * PIECE_BYTES));
+/** A piece is valid until the next is asked for. */
+function* piecesOf(array: ArrayBufferView | JoinedInts): Generator<Uint8Array> {
+  if (!(array instanceof JoinedInts)) {
+    const bytes = new Uint8Array(array.buffer, array.byteOffset, array.byteLength);
+    for (let start = 0; start < bytes.length; start += PIECE_BYTES) yield bytes.subarray(start, start + PIECE_BYTES);
+    return;
+  }
+  const piece = new IntList();
+  for (const list of array.lists) {
+    piece.pushAll(list);
+    if (piece.length * Int32Array.BYTES_PER_ELEMENT < PIECE_BYTES / 2) continue;
+    yield* piecesOf(piece.items.subarray(0, piece.length));
+    piece.length = 0;
+  }
+  yield* piecesOf(piece.items.subarray(0, piece.length));
 }
 
 function touch(path: string): void {
