@@ -52,31 +52,32 @@ export class ProjectChecker implements Checker {
   /** The game's script has changed since its rules were learned. */
   protected isGamePatched = false;
 
-  /** `loadedRules` are given where another checker reads them. */
+  /** `owner` is the project whose game this one analyses. It loads the rules, and lends its index meanwhile. */
   constructor(
     readonly plan: ProjectPlan,
     private readonly answersQueries: boolean = true,
-    private readonly loadedRules?: RuleSet,
+    private readonly owner?: Project,
   ) {
     const { game, dialect, lints } = PROFILES[plan.game];
     const startedAt = Date.now();
     this.cache = ProjectCache.open(plan);
-    const rules = loadedRules ?? new RuleSet(new Names(game.scriptEncoding), dialect);
-    const project = (this.project = new Project(plan, game, rules, (file) => {
+    const rules = owner?.rules ?? new RuleSet(new Names(game.scriptEncoding), dialect);
+    const onChange = (file: SourceFile): void => {
       this.hasUnsavedResults = true;
       if (this.opening) return;
       this.scheduler.touch(file);
       // A file of the game also comes and goes when the mod overrides it.
       if (file.layer.origin === 'vanilla' && file.kind === 'script' && this.learned !== '')
         this.isGamePatched ||= (stampOf(file.absolute)?.changed ?? (file.buffer ? 0 : Infinity)) > startedAt;
-    }));
+    };
+    const project = (this.project = new Project(plan, game, rules, onChange, owner?.index));
     this.results = new Results(project, () => faultsOfUnloaded(project));
     this.scheduler = new Scheduler(project, analysisOf(project, lints), (file, isAfter) =>
       this.results.update(file, isAfter),
     );
     // A question about an open file may add names at any time from now on.
     if (answersQueries) this.cache?.load(rules.names, true);
-    if (!loadedRules) this.loadingRules = this.loadRules();
+    if (!owner) this.loadingRules = this.loadRules();
     this.opening = this.open();
     this.preparation = this.prepare();
   }
@@ -178,10 +179,10 @@ export class ProjectChecker implements Checker {
   private *analyseGame(): Generator<void, boolean> {
     const { project, cache } = this;
     const plan = gamePlanOf(this.plan);
-    if (!plan || this.loadedRules) return false;
+    if (!plan || this.owner) return false;
     const loading: Progress = { step: 'indexing', done: 0, total: 0 };
     this.gameWork = { loading };
-    const checker = new ProjectChecker(plan, false, project.rules);
+    const checker = new ProjectChecker(plan, false, project);
     while (checker.opening) yield void checker.step();
     try {
       this.learned = yield* learnFromGame(checker.project, loading);
@@ -190,11 +191,13 @@ export class ProjectChecker implements Checker {
       const reason = `learning from the game failed, by a fault in CWTools Bridge (${String(error)})`;
       project.rules.unreadable.push({ path: plan.layers[0].root, reason });
     }
+    project.index.clear();
     if (cache) {
       yield* this.loadingRules;
       this.gameWork = checker;
       while (checker.step()) yield;
       yield* cache.writeGame(checker.project, this.learned, project);
+      project.index.clear();
     }
     this.gameWork = undefined;
     return true;

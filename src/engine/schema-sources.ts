@@ -21,14 +21,17 @@ export function* loadSchema(rules: RuleSet, plan: ProjectPlan, learned: string):
   );
 }
 
-/** Takes a project of the game alone, scanned, and returns what its script teaches, as CWT. The trees stay with it. */
+/**
+ * Takes a project of the game alone, scanned, and returns what its script teaches, as CWT. The trees stay with it, and
+ * its index is left for the caller to clear.
+ */
 export function* learnFromGame(files: Project, progress: Progress): Generator<void, string> {
   if (files.plan.rulesFolder === undefined) return '';
   const plan = { ...files.plan, closedWorld: true };
-  function* open(learned: string, earlier?: Project): Generator<void, Project> {
+  function* open(learned: string): Generator<void, Project> {
     const rules = new RuleSet(files.names, files.dialect);
     yield* loadSchema(rules, plan, learned);
-    const project = new Project(plan, files.game, rules, files, earlier?.index);
+    const project = new Project(plan, files.game, rules, files, files.index);
     project.tracker.isRecording = false;
     return project;
   }

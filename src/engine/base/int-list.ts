@@ -67,10 +67,16 @@ export class IntList {
 
   /** Like {@link cut}, for a few values: a plain array is far cheaper to make than a typed one. */
   cutArray(start: number): number[] {
-    const removed: number[] = [];
-    for (let i = start; i < this.length; i++) removed.push(this.items[i]);
+    const removed = this.toArray(start, this.length);
     this.length = start;
     return removed;
+  }
+
+  /** Of exactly this length, while `push` would make room for seventeen. */
+  toArray(start: number, end: number): number[] {
+    const values = new Array<number>(end - start);
+    for (let i = start; i < end; i++) values[i - start] = this.items[i];
+    return values;
   }
 
   /** Removes and returns everything from `start` on. */

@@ -19,7 +19,8 @@ const MAX_FOLDED_LENGTH = 300;
 const MAX_REMEMBERED_LENGTH = 24;
 const RECENT_TEXTS = 1 << 12;
 const USUAL_LENGTH = 40;
-const SPARE_ROOM = 0.04;
+/** A restored table should have this share to spare, so that the few words of a mod or an edit do not make it copy itself. */
+export const SPARE_ROOM = 0.04;
 const BYTES_PER_LINE = 32;
 
 export interface AppendedNames {
@@ -189,16 +190,16 @@ export class Names {
     return this.internFrom(this.scratchView, 0, length);
   }
 
-  /** A copy, which later words do not change. */
+  /** Later words do not change it. */
   snapshot(): NamesSnapshot {
-    const { count, ends, folded } = this;
-    // With room to spare, the few words that a mod or an edit adds do not make the table copy itself.
-    const [names, bytes] = [count, ends[count]].map((used) => Math.ceil(used * (1 + SPARE_ROOM)));
-    const copy = { pool: new Uint8Array(bytes), ends: new Int32Array(names + 1), folded: new Int32Array(names) };
-    copy.pool.set(this.pool.subarray(0, ends[count]));
-    copy.ends.set(ends.subarray(0, count + 1));
-    copy.folded.set(folded.subarray(0, count));
-    return { ...copy, count, slots: this.slots.slice() };
+    const { count } = this;
+    return {
+      count,
+      pool: this.pool.subarray(0, this.ends[count]),
+      ends: this.ends.subarray(0, count + 1),
+      folded: this.folded.subarray(0, count),
+      slots: this.slots.slice(),
+    };
   }
 
   /** Takes over the words of a table that began as this one does. False, and no change, for any other. */

@@ -32,7 +32,7 @@ export interface Memo<T> {
   run: number;
 }
 
-const NO_LOOKUPS: readonly Lookup[] = [];
+const NO_LOOKUPS: readonly Lookup[] = new IntList().toArray(0, 0);
 /** Up to here, repeats cost less than finding them. */
 const FEW_LOOKUPS = 24;
 
@@ -98,8 +98,7 @@ export class DependencyTracker {
       kept = mark;
       for (const lookup of distinct) items[kept++] = lookup;
     }
-    const lookups = kept === mark ? NO_LOOKUPS : [items[mark]];
-    for (let i = mark + 1; i < kept; i++) (lookups as Lookup[]).push(items[i]);
+    const lookups = kept === mark ? NO_LOOKUPS : captured.toArray(mark, kept);
     captured.length = --this.openMemos > 0 ? kept : mark;
     return { value, lookups, run: this.run };
   }

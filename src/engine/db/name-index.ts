@@ -60,6 +60,14 @@ export class NameIndex {
     if (facts * Entry.Width > this.entries.length) this.entries = grown(this.entries, facts * Entry.Width);
   }
 
+  /** Keeps its memory, which for a game is tens of megabytes. */
+  clear(): void {
+    this.heads.fill(0);
+    this.size = Entry.Width;
+    this.free = 0;
+    this.members.clear();
+  }
+
   has(set: Name, name: Name): boolean {
     const { entries } = this;
     for (let entry = this.head(name); entry !== 0; entry = entries[entry + Entry.Next]) {

@@ -26,8 +26,8 @@ import { RuleWriter } from './rule-writer';
 
 const MAX_ROUNDS = 5;
 
-/** Gives a project of the game alone, with the learned rules as its last source. It shares the files of `earlier`. */
-export type Reopen = (learned: string, earlier: Project) => Generator<void, Project>;
+/** Gives a project of the game alone, with the learned rules as its last source. All share their files and index. */
+export type Reopen = (learned: string) => Generator<void, Project>;
 
 /** `project` has its rules and has been scanned. Returns the learned rules. */
 export function* learnRules(project: Project, reopen: Reopen, progress: Progress): Generator<void, string> {
@@ -48,7 +48,7 @@ export function* learnRules(project: Project, reopen: Reopen, progress: Progress
   for (const file of teachers) yield void project.instances(file);
   const folders = new RuleWriter(project, memory.setNames);
   learnFolders(project, teachers, folders);
-  if (yield* keep(folders)) project = yield* reopen([...learned].join(''), project);
+  if (yield* keep(folders)) project = yield* reopen([...learned].join(''));
 
   const facts = new FactList();
   for (const file of files) {
@@ -81,7 +81,7 @@ export function* learnRules(project: Project, reopen: Reopen, progress: Progress
     return yield* keep(lesson.writer);
   }
   for (let round = 0; (yield* learnMore(round)) && ++round < MAX_ROUNDS;)
-    project = yield* reopen([...learned].join(''), project);
+    project = yield* reopen([...learned].join(''));
   const last = new RuleWriter(project, memory.setNames);
   learnProvidedScopes(project, memory.savedScopes, last);
   yield* keep(last);

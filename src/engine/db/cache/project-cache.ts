@@ -1,6 +1,6 @@
 /** A project's cache files, one for each {@link CacheLevel}. */
 import { resolve } from 'node:path';
-import { type NamesSnapshot, type AppendedNames, Names } from '../../base/names';
+import { type NamesSnapshot, type AppendedNames, Names, SPARE_ROOM } from '../../base/names';
 import type { ProjectPlan } from '../../base/types';
 import { findRuleFiles } from '../../setup/rule-files';
 import { stampOf } from '../../vfs/stamp';
@@ -15,7 +15,7 @@ import {
   ListSource,
   takeSnapshot,
 } from './snapshot';
-import { CacheFile } from './store';
+import { CacheFile, Joined, ToWrite } from './store';
 import { NO_INTS } from '../../base/int-list';
 import { SourceFile } from '../../vfs/source-file';
 import { CacheLevel } from '../summary';
@@ -185,13 +185,23 @@ export class ProjectCache {
     if (db.rules.unreadable.length === 0) {
       yield* (this.files[level] as CacheFile<Sections>).write(id, [
         head,
-        { id, ...(appended ?? names.snapshot()) },
+        { id, ...(appended ?? withSpareRoom(names.snapshot())) },
         { id, lists, learnedRules: Buffer.from(learnedRules) },
         { id, references },
       ]);
     }
     return this.entries[this.entries.push({ level, head }) - 1];
   }
+}
+
+function withSpareRoom({ pool, ends, folded, ...rest }: NamesSnapshot): ToWrite<NamesSnapshot> {
+  const spare = new Int32Array(Math.ceil(rest.count * SPARE_ROOM));
+  return {
+    ...rest,
+    pool: new Joined([pool, new Uint8Array(Math.ceil(pool.length * SPARE_ROOM))]),
+    ends: new Joined([ends, spare]),
+    folded: new Joined([folded, spare]),
+  };
 }
 
 /** What is hidden is left out, since results are kept whole and filtered when shown. */

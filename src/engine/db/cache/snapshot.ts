@@ -6,7 +6,7 @@ import { stampOf } from '../../vfs/stamp';
 import type { Database } from '../database';
 import { CacheLevel, type FileSummary, Phase } from '../summary';
 import { type PackedReports, packReports, unpackReports } from './reported';
-import { JoinedInts } from './store';
+import { Joined } from './store';
 
 /** Enough to tell which files have changed, and to report on a project in which none has. */
 export interface FileTable extends PackedReports {
@@ -20,9 +20,9 @@ export interface FileTable extends PackedReports {
 export interface Snapshot {
   table: FileTable;
   /** Every file's facts and look-ups. Only new work needs them. */
-  lists: JoinedInts;
+  lists: Joined<Int32Array>;
   /** Apart from those, since only queries read them. */
-  references: JoinedInts;
+  references: Joined<Int32Array>;
 }
 
 /** Gives a summary the lists of the file in a row of a table. */
@@ -99,7 +99,11 @@ export function takeSnapshot(db: Database, files: readonly SourceFile[]): Snapsh
     ...packReports(summaries.map((summary) => summary.reported)),
     mediaChecksum: db.workspace.gameMedia.checksum,
   };
-  return { table, lists: new JoinedInts(lists), references: new JoinedInts(summaries.map((each) => each.references)) };
+  return {
+    table,
+    lists: new Joined([NO_INTS, ...lists]),
+    references: new Joined([NO_INTS, ...summaries.map((each) => each.references)]),
+  };
 }
 
 /** A cache's table, with the scanned file that each row is about. */

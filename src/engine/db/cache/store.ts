@@ -15,8 +15,6 @@ import {
 } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { crc32 } from 'node:zlib';
-import { partition } from '../../base/collections';
-import { NO_INTS, IntList } from '../../base/int-list';
 
 /** For all projects together. The least recently used go first. */
 const MAX_CACHE_BYTES = 1024 * 2 ** 20;
@@ -30,20 +28,18 @@ const enum Header {
   Width,
 }
 const HEADER_BYTES = Header.Width * Uint32Array.BYTES_PER_ELEMENT;
-const PIECE_BYTES = 8 * 2 ** 20;
+const PIECE_BYTES = 4 * 2 ** 20;
 const ARRAY_TYPES = [Uint8Array, Int32Array, Float64Array];
 
-/** Lists that are written end to end, and read back as one. Joining them first would double a hundred megabytes. */
-export class JoinedInts {
-  readonly byteLength: number;
+type Numbers = Uint8Array | Int32Array | Float64Array;
 
-  constructor(readonly lists: readonly Int32Array[]) {
-    this.byteLength = lists.reduce((sum, list) => sum + list.byteLength, 0);
-  }
+/** Arrays of one type that are written end to end, and read back as one. Joining them would double a hundred megabytes. */
+export class Joined<Part extends Numbers> {
+  constructor(readonly parts: readonly [Part, ...Part[]]) {}
 }
 
-type ToWrite<Section> = {
-  [Field in keyof Section]: Section[Field] | (Int32Array extends Section[Field] ? JoinedInts : never);
+export type ToWrite<Section> = {
+  [Field in keyof Section]: Section[Field] | (Section[Field] extends Numbers ? Joined<Section[Field]> : never);
 };
 
 interface Description {
@@ -90,19 +86,17 @@ export class CacheFile<Sections extends readonly object[]> {
     try {
       mkdirSync(dirname(this.path), { recursive: true });
       for (const section of sections) {
-        const [typed, plain] = partition(Object.entries(section), ([, value]) => value?.byteLength !== undefined);
-        const description: Description = { identity: this.identity, fields: Object.fromEntries(plain), arrays: [] };
-        for (const [field, array] of typed) {
-          let checksum = 0;
-          for (const piece of piecesOf(array)) yield void (checksum = crc32(piece, checksum));
-          const type = ARRAY_TYPES.findIndex((each) => (array instanceof JoinedInts ? NO_INTS : array) instanceof each);
-          description.arrays.push([field, type, array.byteLength, checksum]);
+        const description: Description = { identity: this.identity, fields: {}, arrays: [] };
+        const arrays: Numbers[] = [];
+        for (const [field, value] of Object.entries(section)) {
+          const parts = value instanceof Joined ? value.parts : ArrayBuffer.isView(value) ? [value] : undefined;
+          if (!parts) Object.assign(description.fields, { [field]: value });
+          else description.arrays.push([field, ...(yield* describe(parts))]);
+          for (const part of parts ?? []) arrays.push(part);
         }
         const json = Buffer.from(JSON.stringify(description));
-        const arraysLength = description.arrays.reduce((sum, [, , bytes]) => sum + bytes, 0);
-        const header = Uint32Array.of(json.length, crc32(json), arraysLength);
-        for (const array of [header, json, ...typed.map(([, array]) => array)])
-          for (const piece of piecesOf(array)) yield appendFileSync(draft, piece);
+        const header = Uint32Array.of(json.length, crc32(json), lengthOf(arrays));
+        for (const piece of piecesOf([header, json, ...arrays])) yield appendFileSync(draft, piece);
       }
       renameSync(draft, this.path);
       evict(dirname(this.path));
@@ -138,21 +132,29 @@ export class CacheFile<Sections extends readonly object[]> {
   }
 }
 
-/** A piece is valid until the next is asked for. */
-function* piecesOf(array: ArrayBufferView | JoinedInts): Generator<Uint8Array> {
-  if (!(array instanceof JoinedInts)) {
-    const bytes = new Uint8Array(array.buffer, array.byteOffset, array.byteLength);
-    for (let start = 0; start < bytes.length; start += PIECE_BYTES) yield bytes.subarray(start, start + PIECE_BYTES);
-    return;
+const lengthOf = (parts: readonly ArrayBufferView[]): number => parts.reduce((sum, part) => sum + part.byteLength, 0);
+
+function* describe(
+  parts: readonly ArrayBufferView[],
+): Generator<void, [type: number, bytes: number, checksum: number]> {
+  let checksum = 0;
+  for (const piece of piecesOf(parts)) yield void (checksum = crc32(piece, checksum));
+  return [ARRAY_TYPES.findIndex((each) => parts[0] instanceof each), lengthOf(parts), checksum];
+}
+
+/** The bytes of some arrays, in pieces of one size. Each is valid until the next is asked for. */
+function* piecesOf(parts: readonly ArrayBufferView[]): Generator<Uint8Array> {
+  const piece = Buffer.allocUnsafe(Math.min(PIECE_BYTES, lengthOf(parts)));
+  let length = 0;
+  for (const { buffer, byteOffset, byteLength } of parts) {
+    for (let done = 0, taken; done < byteLength; done += taken) {
+      taken = Math.min(byteLength - done, piece.length - length);
+      piece.set(new Uint8Array(buffer, byteOffset + done, taken), length);
+      length = (length + taken) % piece.length;
+      if (length === 0) yield piece;
+    }
   }
-  const piece = new IntList();
-  for (const list of array.lists) {
-    piece.pushAll(list);
-    if (piece.length * Int32Array.BYTES_PER_ELEMENT < PIECE_BYTES / 2) continue;
-    yield* piecesOf(piece.items.subarray(0, piece.length));
-    piece.length = 0;
-  }
-  yield* piecesOf(piece.items.subarray(0, piece.length));
+  if (length > 0) yield piece.subarray(0, length);
 }
 
 function touch(path: string): void {
