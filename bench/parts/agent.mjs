@@ -17,6 +17,7 @@ export async function connectAgent({ mod, scratch, flags, cache, gamePath }, env
     stdio: 'ignore',
     env: { ...process.env, ...env },
   });
+  process.once('exit', () => child.kill());
   const manifestPath = join(storage, 'mcp/bridge-manifest.json');
   while (!existsSync(manifestPath)) await pause(5);
   const { token, mcpUrl, cwtoolsNativeHealthUrl, cwtoolsNativeRpcUrl } = JSON.parse(readFileSync(manifestPath, 'utf8'));

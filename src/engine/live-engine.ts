@@ -17,6 +17,7 @@ import { NEEDS, QUERIES, type QueryName, type QueryParams, type QueryResult } fr
 import { difference } from './lints/lists';
 import { ProjectChecker } from './project-checker';
 import type { Project } from './resolve/project';
+import { DiskFollower } from './vfs/disk-follower';
 import { EditorBuffer } from './vfs/editor-buffer';
 import type { SourceFile } from './vfs/source-file';
 
@@ -35,6 +36,8 @@ const withoutUnused = (files: FileDiagnostics[]): FileDiagnostics[] =>
 export class LiveEngine extends ProjectChecker implements Engine {
   /** The files that were given syntax errors before their check. */
   private readonly toldEarly = new Set<SourceFile>();
+  private follower?: DiskFollower;
+  private mayWatch = false;
 
   followBuffer(path: string, buffer: EditorBuffer): void {
     const file = this.project.workspace.place(path);
@@ -57,22 +60,23 @@ export class LiveEngine extends ProjectChecker implements Engine {
   refresh(paths?: readonly string[], alone = false): void {
     const { workspace } = this.project;
     while (!this.isScanned) this.step();
-    workspace.rescan(paths);
+    this.disk.rescan(paths);
     workspace.retryFailedReads();
     const asked = (paths ?? []).flatMap((path) => workspace.find(path) ?? workspace.within(path));
     for (const file of asked) workspace.refresh(file);
     this.scheduler.keepJudged();
-    if (!alone) workspace.refreshAll();
+    if (!alone) this.disk.refreshAll();
   }
 
   watch(isOn: boolean): void {
-    this.project.workspace.allowWatching(isOn);
+    this.mayWatch = isOn;
+    this.follower?.allowWatching(isOn);
   }
 
   sweep(): boolean {
     if (this.opening) return false;
     this.project.workspace.retryFailedReads();
-    this.project.workspace.lowerLayers.sweep();
+    this.disk.sweep();
     return !this.scheduler.isIdle;
   }
 
@@ -148,6 +152,12 @@ export class LiveEngine extends ProjectChecker implements Engine {
     else if (NEEDS[name] !== 'nothing') this.settleFor((params as { file: string }).file, NEEDS[name] === 'index');
     const query = QUERIES[name] as (project: Project, params: QueryParams<Q>) => QueryResult<Q>;
     return query(this.project, params);
+  }
+
+  /** Ask for it only after the scan. */
+  private get disk(): DiskFollower {
+    if (!this.follower) (this.follower = new DiskFollower(this.project.workspace)).allowWatching(this.mayWatch);
+    return this.follower;
   }
 
   /** A game's first load takes seconds, and a syntax error need not wait for it. An empty list would look final. */

@@ -19,7 +19,7 @@ const FLAGS = [
   '--no-allocation-site-pretenuring',
   '--semi-space-growth-factor=8',
   // By default, garbage may grow to three times what is in use before it is collected.
-  '--heap-growing-percent=50',
+  '--heap-growing-percent=20',
 ];
 
 /**

@@ -28,13 +28,19 @@ export function partition<T>(items: readonly T[], test: (item: T) => boolean): [
   return parts;
 }
 
-/** The least of some sorted numbers that is not below `bound`, or Infinity. */
-export function firstFrom(sorted: ArrayLike<number>, bound: number): number {
+/** How many of some sorted numbers are below `bound`. */
+export function countBelow(sorted: ArrayLike<number>, bound: number): number {
   let low = 0;
   for (let high = sorted.length; low < high;) {
     const middle = (low + high) >> 1;
     if (sorted[middle] < bound) low = middle + 1;
     else high = middle;
   }
-  return low < sorted.length ? sorted[low] : Infinity;
+  return low;
+}
+
+/** The least of some sorted numbers that is not below `bound`, or Infinity. */
+export function firstFrom(sorted: ArrayLike<number>, bound: number): number {
+  const index = countBelow(sorted, bound);
+  return index < sorted.length ? sorted[index] : Infinity;
 }

@@ -1,3 +1,4 @@
+import { countBelow } from './collections';
 import { decode, encode, type Encoding } from './encoding';
 import { copyWithTwin, viewOf } from './four-bytes';
 import { lastFour, Spread, stirred, hashFour } from './hash';
@@ -159,6 +160,19 @@ export class Names {
 
   startsWith(name: Name, prefix: Name): boolean {
     return this.holdsAt(name, prefix, 0);
+  }
+
+  /** The names from `first` on that start with a prefix. A native search is many times quicker than asking each. */
+  allStartingWith(prefix: Name, first: Name): Name[] {
+    const ends = this.ends.subarray(0, this.count + 1);
+    const pool = this.pool.subarray(0, ends[this.count]);
+    const bytes = pool.subarray(ends[prefix], ends[prefix + 1]);
+    const found: Name[] = [];
+    for (let at = pool.indexOf(bytes, ends[first]); at >= 0; at = pool.indexOf(bytes, at + 1)) {
+      const name = countBelow(ends, at);
+      if (ends[name] === at && this.startsWith(name, prefix)) found.push(name);
+    }
+    return found;
   }
 
   endsWith(name: Name, suffix: Name): boolean {

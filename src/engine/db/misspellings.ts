@@ -61,10 +61,10 @@ export class Misspellings {
 
   private scan(): void {
     const { names, rows, prefix } = this;
-    for (; this.scanned < names.count; this.scanned++) {
-      if (!names.startsWith(this.scanned, prefix)) continue;
-      const word = names.slice(this.scanned, names.length(prefix));
-      rows.pushThree(this.scanned, word, lettersOf(names, word));
+    for (const marker of names.allStartingWith(prefix, this.scanned)) {
+      const word = names.slice(marker, names.length(prefix));
+      rows.pushThree(marker, word, lettersOf(names, word));
     }
+    this.scanned = names.count;
   }
 }

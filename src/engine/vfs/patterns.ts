@@ -2,7 +2,8 @@ import { sep } from 'node:path';
 import picomatch from 'picomatch';
 
 const IN_ANY_FOLDER = /^\*\*\/([\w*?. -]+)$/;
-const OPTIONS = { dot: true, nocase: true };
+/** Paths are given with forward slashes on every system. */
+const OPTIONS = { dot: true, nocase: true, windows: false };
 
 /** A test of absolute paths against globs. */
 export function matchesAny(globs: readonly string[]): (absolute: string) => boolean {

@@ -4,14 +4,11 @@ import type { Game } from '../setup/game';
 import type { Layer, ProjectPlan } from '../base/types';
 import { encodingOf, type Encoding } from '../base/encoding';
 import { tally } from '../base/collections';
-import { EditedLayer } from './edited-layer';
 import type { EditorBuffer } from './editor-buffer';
 import { kindOfFile } from './file-kind';
 import { Folder } from './folder';
 import { GameCopy, isMedia } from './game-copy';
 import { GameMedia, type MediaFolder } from './game-media';
-import { LayerMonitor } from './layer-monitor';
-import { LowerLayers } from './lower-layers';
 import { diskKey, isAmong, liesIn, normalisePath } from './path-keys';
 import { matchesAny } from './patterns';
 import { bytesOfText, contentOf, hasByteOrderMark, MAX_TEXT_BYTES, readBinary, readFromDisk } from './reader';
@@ -20,10 +17,8 @@ import { isUnchanged, stampOf } from './stamp';
 import { ZippedAssets } from './zipped-assets';
 
 const isVisible = (file: SourceFile): boolean => file.visible;
-/** Nothing depends on the content of a file that has not been read. */
-const isInUse = (file: SourceFile): boolean => file.stamp !== undefined || file.buffer !== undefined;
 
-interface LayerFiles {
+export interface LayerFiles {
   layer: Layer;
   root: string;
   folder: Folder;
@@ -38,17 +33,14 @@ interface LayerFiles {
 export class Workspace {
   /** By id. A file that has gone keeps its place, and is no longer visible. See also {@link withMedia}. */
   readonly files: SourceFile[] = [];
-  readonly lowerLayers: LowerLayers;
   readonly gameCopy: GameCopy;
   readonly gameMedia = new GameMedia();
-  private readonly monitors = new Map<LayerFiles, LayerMonitor>();
-  private readonly edited = new Map<LayerFiles, EditedLayer>();
   /** Linked folders that lead out of the project: the logical path of each, by its absolute one. */
   readonly refusedFolders = new Map<string, string>();
   private readonly byAbsolute = new Map<string, SourceFile>();
   /** The files of every layer that have one logical path. */
   private readonly byKey = new Map<string, SourceFile[]>();
-  private readonly layers: LayerFiles[];
+  readonly layers: LayerFiles[];
   /** What could not be read or listed at the last attempt. */
   private readonly failed = new Set<SourceFile | Folder>();
   private readonly isIgnored: (absolute: string) => boolean;
@@ -85,18 +77,6 @@ export class Workspace {
     this.gameCopy = new GameCopy(plan.layers.some(({ origin }) => origin === 'vanilla'));
     this.staysInProject = confinementOf(plan);
     this.isIgnored = matchesAny(plan.settings.ignorePatterns);
-    const lower = this.layers.filter(({ layer }) => layer.origin !== 'workspace').reverse();
-    const file = (path: string): void => {
-      const known = this.byAbsolute.get(diskKey(path));
-      if (known && isInUse(known)) this.refresh(known);
-    };
-    for (const each of this.layers.filter((layer) => !lower.includes(layer)))
-      this.edited.set(each, new EditedLayer(each.folder, { layer: () => this.compare(each), file }));
-    for (const each of lower) this.monitors.set(each, new LayerMonitor(each.folder, () => this.compare(each)));
-    this.lowerLayers = new LowerLayers(
-      [...this.monitors.values()],
-      Array.from(this.edited.values(), ({ monitor }) => monitor),
-    );
   }
 
   *scan(): Generator<void> {
@@ -114,8 +94,6 @@ export class Workspace {
       this.addMedia([...this.gameMedia.take(`${path}/`), ...this.gameMedia.takeAround(path)]);
     for (const { folder } of this.layers.filter((each) => !ofGame.includes(each))) yield* folder.update();
     this.gameCopy.takeChange();
-    for (const [{ readable, folder }, monitor] of this.monitors)
-      monitor.size = readable.length + folder.withSubfolders().length;
   }
 
   private listZipped(each: LayerFiles): void {
@@ -134,32 +112,6 @@ export class Workspace {
     return this.files;
   }
 
-  allowWatching(mayWatch: boolean): void {
-    for (const each of [this.lowerLayers, ...this.edited.values()]) each.allowWatching(mayWatch);
-  }
-
-  /** Finds files that came or went in the layers that users edit, and in any that holds one of `paths`. */
-  rescan(paths: readonly string[] = []): void {
-    for (const each of this.layers) {
-      const edited = this.edited.get(each);
-      if (edited) edited.rescan();
-      else if (paths.some((path) => liesIn(resolve(path), each.root))) Array.from(each.folder.update());
-    }
-  }
-
-  /** After a {@link rescan}, finds every other change on disk. */
-  refreshAll(): void {
-    for (const [{ readable }, edited] of this.edited) edited.refresh(() => this.refreshInUse(readable));
-    this.lowerLayers.refresh();
-  }
-
-  /** Returns how many there were. */
-  private refreshInUse(files: readonly SourceFile[]): number {
-    const inUse = files.filter(isInUse);
-    for (const file of inUse) this.refresh(file);
-    return inUse.length;
-  }
-
   retryFailedReads(): void {
     for (const each of [...this.failed]) {
       if (each instanceof SourceFile) this.refresh(each);
@@ -167,13 +119,18 @@ export class Workspace {
     }
   }
 
+  /** Takes a path as a listing or a watcher gives it, and adds none of the game's art to {@link files}. */
+  known(absolute: string): SourceFile | undefined {
+    return this.byAbsolute.get(diskKey(absolute));
+  }
+
   find(absolute: string): SourceFile | undefined {
-    const known = this.byAbsolute.get(diskKey(absolute));
+    const known = this.known(absolute);
     if (known) return known;
     const resolved = resolve(absolute);
     for (const { root } of isMedia(resolved) ? this.layers : [])
       if (liesIn(resolved, root)) this.addMedia(this.gameMedia.takeAround(normalisePath(resolved.slice(root.length))));
-    return this.byAbsolute.get(diskKey(resolved));
+    return this.known(resolved);
   }
 
   /** Like {@link find}, but also for a file that does not exist yet. Undefined outside every layer. */
@@ -274,11 +231,6 @@ export class Workspace {
     this.reread(file);
   }
 
-  private *compare({ folder, readable }: LayerFiles): Generator<void> {
-    yield* folder.update();
-    for (const file of readable) if (isInUse(file)) yield this.refresh(file);
-  }
-
   private bytesOf(file: SourceFile, text: string): Buffer {
     const wantsMark = file.kind === 'localisation' && this.game.localisation.format === 'yml';
     const hasMark = file.buffer ? file.buffer.hasByteOrderMark : hasByteOrderMark(file.absolute);
@@ -339,7 +291,7 @@ export class Workspace {
     const kind = kindOfFile(path, this.plan, this.game);
     if (kind !== 'asset' && this.isIgnored(absolute)) return undefined;
     if (kind === 'asset') this.addMedia(this.gameMedia.takeAround(path.toLowerCase()));
-    return this.byAbsolute.get(diskKey(absolute)) ?? this.register(absolute, path, rank, kind);
+    return this.known(absolute) ?? this.register(absolute, path, rank, kind);
   }
 
   private filesAt(key: string): SourceFile[] | undefined {
@@ -352,7 +304,7 @@ export class Workspace {
     for (const { rank, absolute, path, names } of folders) {
       for (const name of names) {
         const own = absolute + sep + name;
-        const file = this.byAbsolute.get(diskKey(own)) ?? this.register(own, path + name, rank, 'asset');
+        const file = this.known(own) ?? this.register(own, path + name, rank, 'asset');
         file.onDisk = true;
         this.restack(file, () => {});
       }

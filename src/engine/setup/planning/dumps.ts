@@ -1,7 +1,7 @@
 /** Finds the dumps of its own documentation that the installed game ships, or has written for this user. */
-import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { crc32 } from 'node:zlib';
 import type { DumpFile, Layer } from '../../base/types';
 import { Folder, statOf } from '../detection/folder';
 import type { Game } from '../game';
@@ -31,7 +31,8 @@ function dumpsIn(root: Folder, folders: readonly string[]): string[] {
 /** The time of day with which Stellaris starts a file is no part of it. */
 function digestOf(path: string): string | undefined {
   try {
-    return createHash('sha1').update(readFileSync(path).subarray('[00:00:00]'.length)).digest('hex');
+    const bytes = readFileSync(path).subarray('[00:00:00]'.length);
+    return `${bytes.length} ${crc32(bytes)}`;
   } catch {
     // Loading the rules reports it.
     return undefined;
