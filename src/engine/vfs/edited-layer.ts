@@ -42,12 +42,10 @@ export class EditedLayer {
   rescan(): void {
     const paths = [...this.news];
     this.news.clear();
-    const relisted: string[][] = [];
-    const { isCurrent } = this.monitor;
-    Array.from(this.root.update((files) => relisted.push(files)));
     // A folder with other entries may also be another folder, with other files under the same names.
-    for (const path of isCurrent ? paths.concat(...relisted) : paths) this.comparer.file(path);
-    if (relisted.length > 0) this.monitor.checkCoverage();
+    Array.from(this.root.update(this.monitor.isCurrent ? (path) => paths.push(path) : undefined));
+    for (const path of paths) this.comparer.file(path);
+    this.monitor.checkCoverage();
   }
 
   /** After a {@link rescan}, finds every other change. */

@@ -38,9 +38,9 @@ export class Folder {
 
   /**
    * Brings this folder and all below it up to date. Yields after each one, and other updates may run meanwhile.
-   * `onRelisted` hears of each folder that was listed again, by the absolute paths of its files.
+   * `onRelisted` hears of each file in a folder that was listed again.
    */
-  *update(onRelisted?: (files: string[]) => void): Generator<void> {
+  *update(onRelisted?: (absolute: string) => void): Generator<void> {
     const pending: Folder[] = [this];
     for (let folder = pending.pop(); folder; folder = pending.pop()) {
       if (folder.isGone) continue;
@@ -51,7 +51,7 @@ export class Folder {
         folder.isListed = entries !== undefined;
         if (entries) folder.take(entries);
         else this.listener.failed(folder);
-        onRelisted?.(folder.files.map((name) => folder.absolute + sep + name));
+        if (onRelisted) for (const name of folder.files) onRelisted(folder.absolute + sep + name);
       }
       for (const inner of folder.folders.values()) pending.push(inner);
       yield;
