@@ -218,6 +218,7 @@ export class ProjectChecker implements Checker {
       for (const facts of project.summary(file).facts) index.update(file.id, NO_INTS, facts);
       if (file.id % 512 === 0) yield;
     }
+    if (this.answersQueries) yield* this.scheduler.summariseLowerLayers();
   }
 
   protected prepareStep(): boolean {

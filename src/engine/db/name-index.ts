@@ -117,13 +117,14 @@ export class NameIndex {
     return found;
   }
 
+  /** The same object for as long as no fact of the set changes. */
+  versionOf(set: Name): object {
+    return this.entriesOf(set);
+  }
+
   /** Visits every fact of a set. A name that several files define comes several times. */
   eachMember(set: Name, visit: (spelling: Name, file: number) => void): void {
-    let members = this.members.get(set);
-    if (!members) {
-      this.members.set(set, (members = new IntList()));
-      for (let entry = this.nextOf(set, 0); entry < this.size; entry = this.nextOf(set, entry)) members.push(entry);
-    }
+    const members = this.entriesOf(set);
     const { entries } = this;
     for (let i = 0; i < members.length; i++)
       visit(entries[members.items[i] + Entry.Spelling], entries[members.items[i] + Entry.File]);
@@ -197,6 +198,15 @@ export class NameIndex {
     for (let i = 0; entry !== 0 && i < TWIN_SEARCH; entry = entries[entry + Entry.Next], i++)
       if (entries[entry + Entry.Set] === set && entries[entry + Entry.Spelling] === spelling) return entry;
     return 0;
+  }
+
+  private entriesOf(set: Name): IntList {
+    let members = this.members.get(set);
+    if (!members) {
+      this.members.set(set, (members = new IntList()));
+      for (let entry = this.nextOf(set, 0); entry < this.size; entry = this.nextOf(set, entry)) members.push(entry);
+    }
+    return members;
   }
 
   private nextOf(set: Name, after: number): number {

@@ -3,6 +3,7 @@ import { grown, type Name } from '../base/names';
 import type { Content, SourceFile } from '../vfs/source-file';
 import type { Database } from './database';
 import { Aspect, ASPECT_SHIFT, type Lookup, NAME_MASK } from './dependency-tracker';
+import { LookupUnion } from './lookup-union';
 import { FactList, type IndexChange } from './name-index';
 import { CacheLevel, Phase, PHASES, type FileSummary } from './summary';
 
@@ -44,6 +45,7 @@ export class Scheduler {
   /** Whether some file has look-ups on record for a phase. Until then, no change can affect it. */
   private readonly hasRun = PHASES.map(() => false);
   private onlyUsesChanged = true;
+  private ofLowerLayers?: LookupUnion = undefined;
   private readonly cursors = this.pending.map((files): Iterator<SourceFile> => files.values());
   private readonly facts = new FactList();
   /** Judged content that the results still describe, because nothing has run since it was withdrawn. */
@@ -73,6 +75,17 @@ export class Scheduler {
   /** Files come with results from the cache. */
   adopt(): void {
     this.hasRun.fill(true);
+  }
+
+  /** For one who expects many edits. Most then need no look at the game's millions of look-ups. */
+  *summariseLowerLayers(): Generator<void> {
+    const { db } = this;
+    const union = new LookupUnion();
+    for (const file of db.workspace.files) {
+      if (!db.isReported(file)) for (const lookups of db.summary(file).lookups) union.add(lookups);
+      if (file.id % 256 === 0) yield;
+    }
+    this.ofLowerLayers = union;
   }
 
   /** A file appeared, vanished or has other content. */
@@ -149,9 +162,10 @@ export class Scheduler {
     const { marks } = this;
     const sieve = new Uint8Array(SIEVE_MASK + 1);
     for (const [name, aspects] of changedNames) sieve[name & SIEVE_MASK] = marks[name] = aspects;
+    // Only lints ask what is used and called, and the lower layers get none.
+    const mayAffectLower = !this.onlyUsesChanged && (this.ofLowerLayers?.hasAny(changedNames) ?? true);
     for (const file of db.workspace.files) {
-      // Only lints ask what is used and called, and the lower layers get none.
-      if (this.onlyUsesChanged && !db.isReported(file)) continue;
+      if (!mayAffectLower && !db.isReported(file)) continue;
       const summary = db.summary(file);
       for (let phase = changedFrom; phase <= Phase.Link && summary.loaded; phase++) {
         if (!isAffected(summary.lookups[phase], sieve, marks)) continue;
@@ -202,6 +216,7 @@ export class Scheduler {
     }
     if (phase >= Phase.Check && db.isReported(file) && summary.failure) this.reportFailure(summary, summary.failure);
     summary.lookups[phase] = db.tracker.take();
+    if (!db.isReported(file)) this.ofLowerLayers?.add(summary.lookups[phase]);
     this.hasRun[phase] = true;
     this.replaceFacts(phase, file, facts.cut());
     if (phase === Phase.Check) {

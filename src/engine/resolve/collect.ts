@@ -1,6 +1,7 @@
 /** The second phase: each instance's subtypes, and what the file adds to value sets. */
 import { Byte } from '../base/byte';
 import { firstFrom } from '../base/collections';
+import { NameMap } from '../base/name-map';
 import { NO_NAME, type Name } from '../base/names';
 import { objectList } from '../base/object-list';
 import type { FactList } from '../db/name-index';
@@ -84,6 +85,7 @@ class Collector {
   arguments(): void {
     const { tree, project } = this;
     const [effects, triggers] = project.rules.callables;
+    const isCall = new NameMap<boolean>();
     for (let node = tree.first(ROOT), top = node, end = tree.after(ROOT); node < end; node += Slot.Width) {
       // A block at the top of a file is a definition, not a call.
       if (node === top) {
@@ -91,7 +93,9 @@ class Collector {
         continue;
       }
       if (tree.kind(node) !== Kind.Block) continue;
-      if (!project.has(effects.id, tree.key(node)) && !project.has(triggers.id, tree.key(node))) continue;
+      const key = tree.key(node);
+      if (!(isCall.get(key) ?? isCall.set(key, project.has(effects.id, key) || project.has(triggers.id, key))))
+        continue;
       for (const child of tree.children(node)) this.add(project.sets.argument, tree.value(child), child, true);
     }
   }

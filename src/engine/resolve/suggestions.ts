@@ -10,12 +10,11 @@ import { Trait } from '../syntax/words';
 import { MOST_EDITS } from '../db/misspellings';
 import { nearer, Vocabulary, type Acceptance, type Near } from '../base/nearest';
 
-/** Those that come from the rules alone outlive every change to the index. */
-const ofRules = new WeakMap<object, Vocabulary>();
+/** By a part of the rules, or by a version of a set in the index. They outlive every other change. */
+const vocabularies = new WeakMap<object, Vocabulary>();
 
 /** Finds what a wrong word was probably meant to be. */
 export class Suggestions {
-  private readonly ofSets = new Map<Name, Vocabulary>();
   private readonly typos = new NameMap<NameMap<string | null>>();
   private readonly keys = new Map<Block, Map<Name, Memo<string | undefined>>>();
 
@@ -38,7 +37,7 @@ export class Suggestions {
   /** Whether a word is a slip of the fingers away from a member that the rules list. */
   isSlipIn(set: NameSet, word: Name): boolean {
     const edits = Math.min(2, (this.project.names.length(word) - 1) >> 2);
-    return edits > 0 && this.fromRules(set, () => set.fixed).nearest(word, edits, isSlip) !== undefined;
+    return edits > 0 && this.vocabularyOf(set, () => set.fixed).nearest(word, edits, isSlip) !== undefined;
   }
 
   key(key: Name, block: Block): string | undefined {
@@ -98,47 +97,45 @@ export class Suggestions {
   }
 
   private builtIn(key: Name, table: RuleTable, edits: number, accepts?: Acceptance): Near | undefined {
-    const near = this.fromRules(table, () => table.literals.keys()).nearest(key, edits, accepts);
+    const near = this.vocabularyOf(table, () => table.literals.keys()).nearest(key, edits, accepts);
     const takesLinks = table.patterns.some((rule) => rule.key.kind === FieldKind.Scope);
     return takesLinks ? nearer(near, this.links().nearest(key, edits, accepts)) : near;
   }
 
   private among(word: Name, fields: readonly Field[]): Near | undefined {
     const { names } = this.project;
-    const vocabularies = [...new Set(fields)].flatMap((field): Vocabulary[] => {
-      if (field.kind === FieldKind.Literal) return [this.fromRules(field, () => [field.name])];
-      if (field.kind === FieldKind.Bool) return [this.fromRules(field, () => [names.id('yes'), names.id('no')])];
+    const candidates = [...new Set(fields)].flatMap((field): Vocabulary[] => {
+      if (field.kind === FieldKind.Literal) return [this.vocabularyOf(field, () => [field.name])];
+      if (field.kind === FieldKind.Bool) return [this.vocabularyOf(field, () => [names.id('yes'), names.id('no')])];
       return field.kind === FieldKind.Member && field.set ? this.members(field.set, word) : [];
     });
-    return vocabularies.map((each) => each.nearest(word, this.reach(word), resembles)).reduce(nearer, undefined);
+    return candidates.map((each) => each.nearest(word, this.reach(word), resembles)).reduce(nearer, undefined);
   }
 
   private members(set: NameSet, word: Name): Vocabulary[] {
-    const fixed = this.fromRules(set, () => set.fixed);
+    const fixed = this.vocabularyOf(set, () => set.fixed);
     return set.fromScript ? [fixed, this.indexed(set.id, word)] : [fixed];
   }
 
   /** For a search for `word` alone. */
   private indexed(set: Name, word: Name): Vocabulary {
-    const { names, index, tracker, misspellings } = this.project;
+    const { index, tracker, misspellings } = this.project;
     tracker.note(misspellings.markerOf(word));
-    let vocabulary = this.ofSets.get(set);
-    if (!vocabulary) {
+    return this.vocabularyOf(index.versionOf(set), () => {
       const members = new Set<Name>();
       index.eachMember(set, (spelling) => members.add(spelling));
-      this.ofSets.set(set, (vocabulary = new Vocabulary(names, members)));
-    }
-    return vocabulary;
+      return members;
+    });
   }
 
   private links(): Vocabulary {
     const { links } = this.project.rules;
-    return this.fromRules(links, () => [...links.named].flatMap(([name, [{ isScope }]]) => (isScope ? [name] : [])));
+    return this.vocabularyOf(links, () => [...links.named].flatMap(([name, [{ isScope }]]) => (isScope ? [name] : [])));
   }
 
-  private fromRules(owner: object, words: () => Iterable<Name>): Vocabulary {
-    let vocabulary = ofRules.get(owner);
-    if (!vocabulary) ofRules.set(owner, (vocabulary = new Vocabulary(this.project.names, words())));
+  private vocabularyOf(owner: object, words: () => Iterable<Name>): Vocabulary {
+    let vocabulary = vocabularies.get(owner);
+    if (!vocabulary) vocabularies.set(owner, (vocabulary = new Vocabulary(this.project.names, words())));
     return vocabulary;
   }
 }
