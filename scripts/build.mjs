@@ -72,7 +72,9 @@ const lazyBuiltins = {
     bundler.onLoad({ filter: /./, namespace: 'lazy' }, async ({ path }) => {
       const names = Object.keys((await import(path)).default);
       const getter = `{ enumerable: true, get: () => require('${path}')[name] }`;
-      return { contents: `for (const name of ${JSON.stringify(names)}) Object.defineProperty(exports, name, ${getter});` };
+      return {
+        contents: `for (const name of ${JSON.stringify(names)}) Object.defineProperty(exports, name, ${getter});`,
+      };
     });
   },
 };

@@ -21,8 +21,7 @@ const program = new Command('cwtools-bridge')
   .description('Checks Paradox mods against CWT rules, and serves the results to editors and coding agents.')
   .version(version)
   .showHelpAfterError('(add --help for usage)')
-  .exitOverride()
-  .hook('preAction', (_, command) => cacheCompiledCode(command.opts()));
+  .exitOverride();
 
 // Each command loads its body when it runs, so that none pays for another's libraries.
 
@@ -35,6 +34,7 @@ withProjectOptions(program.command('check'))
   .option('--baseline <file>', 'leave out the faults that this file lists')
   .addOption(new Option('--write-baseline <file>', "list today's faults in this file").conflicts('baseline'))
   .action(async (mod: string, options: CheckOptions & ProjectOptions) => {
+    cacheCompiledCode(options);
     const { check } = await import('./check/run');
     process.exitCode = await check(mod, toOverrides(options), options);
     // This spares the clean-up of a large heap. On Windows, Node can abort when it exits soon after a download.
@@ -65,7 +65,10 @@ withProjectOptions(program.command('lsp'))
   .description('run the language server, for any editor')
   .requiredOption('--stdio', 'speak LSP on standard input and output')
   .option('--clientProcessId <pid>', 'exit when this process does')
-  .action(async (options: ProjectOptions) => (await import('../lsp/server')).startServer(toOverrides(options)));
+  .action(async (options: ProjectOptions) => {
+    cacheCompiledCode(options);
+    (await import('../lsp/server')).startServer(toOverrides(options));
+  });
 
 withBridgeOptions(program.command('serve'))
   .description('run the bridge with no editor, with its MCP endpoint on')

@@ -2,7 +2,7 @@ import { existsSync, statSync } from 'node:fs';
 import module from 'node:module';
 import { resolve } from 'node:path';
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import { codeCacheFolder, GAMES, isHostAddress, type GameId, type Overrides } from '../engine/catalogue-api';
+import { cacheFolder, GAMES, isHostAddress, type GameId, type Overrides } from '../engine/catalogue-api';
 
 /** As commander hands them to an action. */
 export interface ProjectOptions {
@@ -44,10 +44,10 @@ export function withProjectOptions(command: Command): Command {
     .option('--no-cache', 'neither read nor write a cache');
 }
 
-/** For this process, and for a language server that it starts. */
-export function cacheCompiledCode({ cache, storage }: ProjectOptions & { storage?: string }): void {
-  const { enableCompileCache } = module as { enableCompileCache?(folder: string): void };
-  if (cache !== false) enableCompileCache?.((process.env.NODE_COMPILE_CACHE ??= codeCacheFolder(cache ?? storage)));
+/** Call it before loading the engine. */
+export function cacheCompiledCode(options: ProjectOptions): void {
+  const folder = cacheFolder('code-cache', { overrides: options });
+  if (folder) (module as { enableCompileCache?(folder: string): void }).enableCompileCache?.(folder);
 }
 
 export function toOverrides(options: ProjectOptions): Overrides {

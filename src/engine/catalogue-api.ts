@@ -2,5 +2,5 @@
 export type { GameId } from './base/types';
 export { GAMES } from './games/catalogue';
 export type { Overrides } from './setup/planning/input';
-export { codeCacheFolder } from './setup/planning/storage';
+export { cacheFolder } from './setup/planning/storage';
 export { isHostAddress } from './setup/reach';

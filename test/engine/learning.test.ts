@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { openEngine } from '../../src/engine/api';
 import type { LiveEngine } from '../../src/engine/live-engine';
 import { engineOn, problemsOf } from '../support/engine';
 import { BOM, writeFiles } from '../support/files';
@@ -192,4 +193,31 @@ test('a loose rule beside a variable does not hide a name that is never set', ()
   const rules = { 'rules/b.cwt': 'alias[trigger:costs] = { value = variable_field value = scalar }' };
   expect(problems('allow = { costs = { value = token:oak } }', rules)).toEqual([]);
   expect(problems('allow = { costs = { value = never_set } }', rules)).toEqual(['CW249']);
+});
+
+test('an effect inside an unknown effect is not learned as a trigger, though both were also tried as triggers', () => {
+  const rules = `${RULES.replace('voyage = {', 'voyage = {\n## cardinality = 0..1\non_start = { alias_name[effect] = alias_match_left[effect] }')}
+    alias[effect:scope_field] = { alias_name[effect] = alias_match_left[effect] }`;
+  const guests = 'home = { every_guest = { limit = { is_at_war = yes } toast = yes } }';
+  const game = each(
+    3,
+    (i) => `feast_${i} = { title = voyage_title on_start = { add_feast = { limit = { is_at_war = no } ${guests} } } }`,
+  );
+  const more = { 'rules/a.cwt': rules, 'game/common/voyages/c.txt': game };
+  expect(problems('title = voyage_title on_start = { every_guest = { } }', more)).toEqual([]);
+  expect(problems('title = voyage_title allow = { every_guest = { } }', more)).toHaveLength(1);
+});
+
+test("an open file's syntax errors come, and go, while the game is still being learned", () => {
+  const { engine: loaded, root } = engineOn({ ...GAME, 'common/voyages/mod.txt': '' });
+  const path = join(root, 'common/voyages/mod.txt');
+  const engine = openEngine(loaded.plan);
+  const codes = () => engine.diagnosticsSoFar(path)?.map(({ code }) => code);
+  engine.setBuffer(path, 'own = { title = voyage_title odd = 1', true);
+  while (!codes()) engine.work(0);
+  expect([codes(), engine.loading?.step]).toEqual([['CW001'], 'indexing']);
+  engine.setBuffer(path, 'own = { title = voyage_title }', true);
+  expect(codes()).toEqual([]);
+  engine.summary();
+  expect([engine.takeChangedFiles(), codes()]).toEqual([[path], []]);
 });

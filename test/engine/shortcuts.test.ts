@@ -105,3 +105,16 @@ test('a word is dynamic when it has two dollars or a pair of brackets, or starts
   });
   fc.assert(property, { seed: 15, numRuns: 300 });
 });
+
+test('the names with a prefix are those that asking each finds', () => {
+  const word = textOf(['{', 'a', '}', '{a}'], 5, 1);
+  const property = fc.property(fc.array(word), word, fc.nat(5), (words, start, skipped) => {
+    const names = new Names('utf8');
+    const prefix = names.id(start);
+    for (const each of words) names.id(each);
+    const first = Math.min(skipped, names.count);
+    const all = Array.from({ length: names.count - first }, (_, i) => first + i);
+    expect(names.allStartingWith(prefix, first)).toEqual(all.filter((name) => names.startsWith(name, prefix)));
+  });
+  fc.assert(property, { seed: 14, numRuns: 300 });
+});

@@ -2,6 +2,7 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { openEngine } from '../../src/engine/api';
+import { later } from '../engine/docks';
 import { engineOn, isFault, problemsOf } from '../support/engine';
 import { BOM, writeFiles } from '../support/files';
 
@@ -46,6 +47,27 @@ describe('overrides', () => {
         { type: 'dock', id: 'wharf', winner: { origin: 'vanilla' }, losers: [{ origin: 'workspace', line: 2 }] },
       ],
     });
+  });
+
+  test('a second answer follows edits, and changes to art that the model does not read', () => {
+    const { engine, root } = engineOn({
+      ...FILES,
+      'common/docks/a.txt': 'quay = { }',
+      'game/gfx/a.dds': 'same',
+      'gfx/a.dds': 'same',
+    });
+    const answer = () =>
+      later(() => engine.query('overrides', undefined)).files.map((each) => [each.dropped.length, each.identical]);
+    expect(answer()).toEqual([
+      [3, false],
+      [0, true],
+    ]);
+    engine.setBuffer(join(root, 'common/docks/a.txt'), FILES['game/common/docks/a.txt'], true);
+    writeFiles(root, { 'gfx/a.dds': 'another' });
+    expect(answer()).toEqual([
+      [0, true],
+      [0, false],
+    ]);
   });
 
   test.each([

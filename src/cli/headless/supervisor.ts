@@ -9,6 +9,7 @@ import {
 } from 'vscode-jsonrpc/node';
 import type { Backend } from '../../bridge/backend';
 import { RestartPolicy } from '../../bridge/restart-policy';
+import { cacheFolder } from '../../engine/catalogue-api';
 import type { InitializationOptions } from '../../lsp/contract';
 
 const CONNECTION_LOST = -32097;
@@ -76,7 +77,8 @@ export class Supervisor implements Backend {
   }
 
   private start(): void {
-    const child = spawn(process.execPath, [this.script, '--stdio'], { windowsHide: true });
+    const env = { ...process.env, NODE_COMPILE_CACHE: cacheFolder('code-cache', this.options) };
+    const child = spawn(process.execPath, [this.script, '--stdio'], { env, windowsHide: true });
     const connection = createMessageConnection(child.stdout, child.stdin);
     const run: Run = { child, connection, running: false, started: Promise.resolve() };
     this.run = run;

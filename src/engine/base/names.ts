@@ -169,7 +169,7 @@ export class Names {
     const bytes = pool.subarray(ends[prefix], ends[prefix + 1]);
     const found: Name[] = [];
     for (let at = pool.indexOf(bytes, ends[first]); at >= 0; at = pool.indexOf(bytes, at + 1)) {
-      const name = countBelow(ends, at);
+      const name = countBelow(ends, at + 1) - 1;
       if (ends[name] === at && this.startsWith(name, prefix)) found.push(name);
     }
     return found;

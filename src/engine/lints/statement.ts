@@ -1,4 +1,5 @@
-import { NO_NAME, Name } from '../base/names';
+import type { Name } from '../base/names';
+import { NO_NAME } from '../base/names';
 import { Reference } from '../db/name-index';
 import type { Script } from '../expand/script';
 import { Statement as ModelStatement } from '../model/statement';

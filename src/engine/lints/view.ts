@@ -25,7 +25,7 @@ import { missingText } from './missing-texts';
 import { holds, relate, related, type Relation } from './relations';
 import type { Extras, Report } from './report';
 import { Statement, type ScriptIndex } from './statement';
-import { RuleSource } from '../schema/options';
+import type { RuleSource } from '../schema/options';
 
 /** Advice on style is alike each time, and must not use up a file's share of diagnostics. */
 export const MAX_ADVICE = 10;

@@ -9,7 +9,7 @@ import {
   LanguageClient,
   RevealOutputChannelOn,
 } from 'vscode-languageclient/node';
-import { codeCacheFolder } from '../../engine/catalogue-api';
+import { cacheFolder } from '../../engine/catalogue-api';
 import type { InitializationOptions, ProjectStatus } from '../../lsp/contract';
 import { LANGUAGES } from '../languages';
 import { SECTION, userSettings } from '../settings';
@@ -138,7 +138,7 @@ function spawnServer(launch: Launch): ChildProcess {
   const [program, ...args] = isExternal(launch)
     ? launch.external.command
     : [process.execPath, launch.script, '--stdio', `--clientProcessId=${process.pid}`];
-  const ours = isExternal(launch) ? {} : { NODE_COMPILE_CACHE: codeCacheFolder(launch.storage) };
+  const ours = isExternal(launch) ? {} : { NODE_COMPILE_CACHE: cacheFolder('code-cache', launch) };
   // Not in the mod's folder: Windows would look for the program there, and lock the folder.
   return spawn(program, args, { env: { ...process.env, ...ours, ELECTRON_RUN_AS_NODE: '1' }, windowsHide: true });
 }

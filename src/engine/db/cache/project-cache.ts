@@ -1,23 +1,17 @@
 /** A project's cache files, one for each {@link CacheLevel}. */
 import { resolve } from 'node:path';
-import { type NamesSnapshot, type AppendedNames, Names, SPARE_ROOM } from '../../base/names';
+import type { Names } from '../../base/names';
+import { type NamesSnapshot, type AppendedNames, SPARE_ROOM } from '../../base/names';
 import type { ProjectPlan } from '../../base/types';
 import { findRuleFiles } from '../../setup/rule-files';
 import { stampOf } from '../../vfs/stamp';
 import type { Database } from '../database';
-import {
-  CachedFiles,
-  changedFiles,
-  filesFor,
-  FileTable,
-  listsFromDisk,
-  listsFromMemory,
-  ListSource,
-  takeSnapshot,
-} from './snapshot';
-import { CacheFile, Joined, ToWrite } from './store';
+import type { FileTable, ListSource } from './snapshot';
+import { CachedFiles, changedFiles, filesFor, listsFromDisk, listsFromMemory, takeSnapshot } from './snapshot';
+import type { ToWrite } from './store';
+import { CacheFile, Joined } from './store';
 import { NO_INTS } from '../../base/int-list';
-import { SourceFile } from '../../vfs/source-file';
+import type { SourceFile } from '../../vfs/source-file';
 import { CacheLevel } from '../summary';
 
 /** What every section of a cache file has. */

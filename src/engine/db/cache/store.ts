@@ -10,7 +10,6 @@ import {
   renameSync,
   rmSync,
   statSync,
-  unlink,
   utimesSync,
 } from 'node:fs';
 import { dirname, join } from 'node:path';
@@ -102,7 +101,7 @@ export class CacheFile<Sections extends readonly object[]> {
       evict(dirname(this.path));
     } catch {
       // Storage that is full or read-only costs only speed.
-      unlink(draft, () => {});
+      discard(draft);
     }
   }
 
@@ -155,6 +154,14 @@ function* piecesOf(parts: readonly ArrayBufferView[]): Generator<Uint8Array> {
     }
   }
   if (length > 0) yield piece.subarray(0, length);
+}
+
+function discard(path: string): void {
+  try {
+    rmSync(path);
+  } catch {
+    // It was never made.
+  }
 }
 
 function touch(path: string): void {

@@ -18,7 +18,8 @@ import { isDlcText, unpacked } from '../../setup/planning/archive';
 import type { SourceFile } from '../../vfs/source-file';
 import { lineAt, miss, type Line, type Miss } from '../answer';
 import { normalised } from './merge';
-import { Stamp, isUnchanged, stampOf } from '../../vfs/stamp';
+import type { Stamp } from '../../vfs/stamp';
+import { isUnchanged, stampOf } from '../../vfs/stamp';
 
 /** A file or a definition of one layer. */
 interface Copy {

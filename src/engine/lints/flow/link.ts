@@ -1,6 +1,6 @@
 /** The Link phase: the lints that follow calls from file to file. They read the steps that every check has left. */
 import type { Reported } from '../../db/summary';
-import { Flow } from '../../model/flow/flow';
+import type { Flow } from '../../model/flow/flow';
 import { bodiesIn } from '../../model/flow/steps';
 import { gravity } from '../../resolve/mismatch';
 import type { SourceFile } from '../../vfs/source-file';

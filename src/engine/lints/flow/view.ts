@@ -1,8 +1,8 @@
 /** What a lint of the Link phase is given: the flow of the whole project, and a way to report on one file's steps. */
-import { Flow } from '../../model/flow/flow';
+import type { Flow } from '../../model/flow/flow';
 import type { FlowGraph, Site } from '../../model/flow/graph';
-import { Needs } from '../../model/flow/needs';
-import { SavedScopes } from '../../model/flow/saved-scopes';
+import type { Needs } from '../../model/flow/needs';
+import type { SavedScopes } from '../../model/flow/saved-scopes';
 import { Action, isCall, type Body, type FlowNames } from '../../model/flow/steps';
 import type { Project } from '../../resolve/project';
 import type { Place, SourceFile } from '../../vfs/source-file';

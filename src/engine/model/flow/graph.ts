@@ -2,7 +2,7 @@
 import { groupBy, uniqueBy } from '../../base/collections';
 import { fitsPattern, patternsOf, type NamePattern } from '../../base/name-pattern';
 import type { Name } from '../../base/names';
-import { Memo } from '../../db/dependency-tracker';
+import type { Memo } from '../../db/dependency-tracker';
 import { inLoadOrder, whoWins } from '../../db/overrides';
 import type { Project } from '../../resolve/project';
 import type { SourceFile } from '../../vfs/source-file';

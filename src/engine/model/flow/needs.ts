@@ -1,10 +1,11 @@
 /** What a definition asks of its caller: the types of its scopes, and the saved scopes that must be there. */
 import type { Name } from '../../base/names';
-import { Memo } from '../../db/dependency-tracker';
+import type { Memo } from '../../db/dependency-tracker';
 import type { Scope, ScopeList } from '../../schema/scopes';
 import { type FlowGraph, type Site } from './graph';
 import type { SavedScopes } from './saved-scopes';
-import { Action, isCall, Mark, Step, type Body } from './steps';
+import type { Step } from './steps';
+import { Action, isCall, Mark, type Body } from './steps';
 
 /** The scopes that a holder must have, and the calls that lead to the statement which says so. */
 export interface Need {

@@ -1,7 +1,7 @@
 /** Which saved scopes reach a definition, from where, and with what types. The order of statements is not considered. */
 import { addTo } from '../../base/add-to';
 import type { Name } from '../../base/names';
-import { Memo } from '../../db/dependency-tracker';
+import type { Memo } from '../../db/dependency-tracker';
 import { Phase } from '../../db/summary';
 import { Match } from '../../resolve/match';
 import type { Scope } from '../../schema/scopes';

@@ -19,7 +19,7 @@ import { modsIn, readMod, stackMods } from './mods';
 import { readPlayset, withPlayset } from './playset';
 import { chooseRules, type RulesSource } from './rules-source';
 import { readWorkspaceSettings, Settings, SETTINGS_FILE, type EditingSettings } from './settings';
-import { defaultStorage } from './storage';
+import { cacheFolder, defaultStorage } from './storage';
 
 /** One engine's plan, and what its user should know about it. */
 export interface ProjectSetup extends RulesSource {
@@ -90,12 +90,6 @@ function chooseBaseGame(game: Game, members: Member[], mods: string[], dlc: DlcC
   return install ? at(install.path, 'Steam') : missingGame(game);
 }
 
-/** Always a folder of our own, so that it can be deleted whole. */
-function cacheFolderFor({ overrides, storage }: SetupInput): string | undefined {
-  if (overrides?.cache === false) return undefined;
-  return join(overrides?.cache ?? storage ?? defaultStorage(), 'engine-cache');
-}
-
 function planGame(game: Game, members: Member[], context: Context): ProjectSetup {
   const { games, input, settings, machine } = context;
   const { dependencies = settings.dependencies, closedWorld = false } = input.overrides ?? {};
@@ -143,7 +137,7 @@ function planGame(game: Game, members: Member[], context: Context): ProjectSetup
       dumps: dumps.files,
       closedWorld: closedWorld || (base.layers.length > 0 && lacks.length === 0),
       settings: { ...checks, reportVanilla: checks.reportVanilla || mods.length === 0 },
-      cacheFolder: cacheFolderFor(input),
+      cacheFolder: cacheFolder('engine-cache', input),
     },
     folders: [...new Set(members.flatMap((member) => member.folders))],
     isGameDecided: members.some(({ isDecided }) => isDecided),

@@ -1,8 +1,17 @@
 import { join } from 'node:path';
 import envPaths from 'env-paths';
+import type { SetupInput } from './input';
 
 /** Where rules and caches are kept when no editor offers a place: the user's cache folder. */
 export const defaultStorage = (): string => envPaths('cwtools-bridge', { suffix: '' }).cache;
 
-/** Where Node keeps our compiled code, from version 22 on. That saves a tenth of a start from the cache. */
-export const codeCacheFolder = (storage: string = defaultStorage()): string => join(storage, 'code-cache');
+/**
+ * Each cache has a folder of its own, so that it can be deleted whole. From version 22 on, Node keeps our compiled code
+ * in `code-cache`. Undefined when caching is off.
+ */
+export function cacheFolder(
+  name: 'engine-cache' | 'code-cache',
+  { overrides, storage }: Pick<SetupInput, 'overrides' | 'storage'>,
+): string | undefined {
+  return overrides?.cache === false ? undefined : join(overrides?.cache ?? storage ?? defaultStorage(), name);
+}
