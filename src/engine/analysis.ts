@@ -17,7 +17,7 @@ export function analysisOf(project: Project, lints: readonly Lint[]): Analysis {
   const linter = new Linter(project, lints);
   const hasScript = (file: SourceFile): boolean =>
     file.kind === 'script' && !project.isInlineScript(file) && !project.isBlank(file);
-  /** Serves from file to file, until anything else runs. */
+  /** Reused from file to file, until any other phase runs. */
   let flow: Flow | undefined;
   return {
     run(phase, file, facts) {

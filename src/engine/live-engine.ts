@@ -91,7 +91,7 @@ export class LiveEngine extends ProjectChecker implements Engine {
 
   diagnosticsSoFar(path: string): Diagnostic[] | undefined {
     const file = this.project.workspace.find(path);
-    if (this.opening) return file && this.isOnGame ? this.earlyDiagnostics(file) : undefined;
+    if (this.opening) return file && this.isLoadingGameAlone ? this.earlyDiagnostics(file) : undefined;
     if (!file) return this.results.ofOutside(path);
     return this.scheduler.isDue(file) ? undefined : this.results.of(file);
   }

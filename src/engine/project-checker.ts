@@ -24,7 +24,10 @@ const NAMES_PER_FILE = 60;
 const NAMES_IN_RULES = 60_000;
 const MOST_EXPECTED_NAMES = 2_000_000;
 
-/** For a single report. It leaves out the queries and edits, which are a third of the engine's code. */
+/**
+ * For a single report. It leaves out the queries and edits, which are a third of the engine's code. Only a search for
+ * unused names needs the game's references loaded.
+ */
 export function openChecker(plan: ProjectPlan, searchesUnused: boolean = false): Checker {
   return new ProjectChecker(plan, searchesUnused);
 }
@@ -75,7 +78,7 @@ export class ProjectChecker implements Checker {
     this.scheduler = new Scheduler(project, analysisOf(project, lints), (file, isAfter) =>
       this.results.update(file, isAfter),
     );
-    // A question about an open file may add names at any time from now on.
+    // The cached names cannot be restored once a question about an open file has added others, so they come first.
     if (answersQueries) this.cache?.load(rules.names, true);
     if (!owner) this.loadingRules = this.loadRules();
     this.opening = this.open();
@@ -94,7 +97,7 @@ export class ProjectChecker implements Checker {
   }
 
   /** It is working on the game alone, which the mod waits for. */
-  protected get isOnGame(): boolean {
+  protected get isLoadingGameAlone(): boolean {
     return this.gameWork !== undefined;
   }
 
@@ -143,7 +146,7 @@ export class ProjectChecker implements Checker {
     this.isScanned = true;
     let changed = yield* this.changedFiles();
     if (cache && (changed.size > 0 || cache.isEmpty) && !this.answersQueries) {
-      // A file of the game that is reported on can get into the mod's cache with the references that it came with.
+      // A reported file of the game may be linked again and saved in the mod's cache, which must keep its references.
       const isWhole = cache.load(project.names, this.plan.settings.reportVanilla);
       if (!isWhole) changed = yield* this.changedFiles();
     }
@@ -218,7 +221,7 @@ export class ProjectChecker implements Checker {
       for (const facts of project.summary(file).facts) index.update(file.id, NO_INTS, facts);
       if (file.id % 512 === 0) yield;
     }
-    if (this.answersQueries) yield* this.scheduler.summariseLowerLayers();
+    if (this.answersQueries) yield* this.scheduler.gatherLowerLayerLookups();
   }
 
   protected prepareStep(): boolean {

@@ -6,6 +6,7 @@ import { openChecker, openEngine } from '../../src/engine/api';
 import { MAX_CACHE_FILES } from '../../src/engine/db/cache/store';
 import { CacheLevel } from '../../src/engine/db/summary';
 import type { LiveEngine } from '../../src/engine/live-engine';
+import { bodiesIn } from '../../src/engine/model/flow/steps';
 import { engineOn, problemsOf } from '../support/engine';
 import { tempFolder, writeFiles } from '../support/files';
 import { checkOnce, DOCK_RULES, later, stateOf } from './docks';
@@ -245,6 +246,70 @@ test("a few changes are saved beside the mod's cache, which stays as it is", () 
   const again = later(() => checkOnce(plan));
   expect([again.state, filesRead(again.engine)]).toEqual([state, []]);
   expect(problemsOf(again.engine, root)).toEqual(['events/3.txt:1 CW262']);
+});
+
+test("a window whose mod's cache was replaced writes it whole at its next save", () => {
+  const { event, root, plan } = manyEvents();
+  later(() => checkOnce(plan));
+  const engine = later(() => openEngine(plan));
+  later(() => engine.summary());
+  const isMods = (path) => readFileSync(path, 'latin1').includes('events/39.txt');
+  rmSync(
+    readdirSync(plan.cacheFolder)
+      .map((name) => join(plan.cacheFolder, name))
+      .find(isMods),
+  );
+  later(() => checkOnce(plan));
+  writeFiles(root, { 'events/3.txt': event(3, 'set_flog = a') });
+  later(() => {
+    engine.refresh();
+    engine.summary();
+    engine.saveCache();
+  });
+  const again = later(() => checkOnce(plan));
+  expect([problemsOf(again.engine, root), filesRead(again.engine)]).toEqual([['events/3.txt:1 CW262'], []]);
+});
+
+test("damage anywhere in a mod's cache spares the game's", () => {
+  const { plan, other } = twoMods();
+  later(() => checkOnce(plan));
+  const before = readdirSync(plan.cacheFolder);
+  const { state } = later(() => checkOnce(other));
+  const path = join(
+    plan.cacheFolder,
+    readdirSync(plan.cacheFolder).find((name) => !before.includes(name)),
+  );
+  const saved = () => before.map((name) => readFileSync(join(plan.cacheFolder, name), 'latin1'));
+  const [whole, others] = [readFileSync(path), saved()];
+  const property = fc.property(fc.nat(19), (twentieth) => {
+    const at = Math.floor((whole.length * twentieth) / 20);
+    writeFileSync(path, Buffer.from(whole).fill(whole[at] ^ 0x55, at, at + 1));
+    expect(later(() => checkOnce(other)).state).toEqual(state);
+    expect(saved()).toEqual(others);
+  });
+  fc.assert(property, { seed: 5, numRuns: 20 });
+});
+
+test('a game that is opened by itself keeps its cache when one of its files is edited', () => {
+  const { folder, plan } = twoMods();
+  const alone = { ...plan, layers: plan.layers.slice(0, 1) };
+  const saved = () => readdirSync(plan.cacheFolder).map((name) => readFileSync(join(plan.cacheFolder, name), 'latin1'));
+  const { engine } = later(() => checkOnce(alone));
+  const before = saved();
+  engine.setBuffer(join(folder, 'game/common/docks/a.txt'), 'bee = { }', true);
+  engine.summary();
+  engine.saveCache();
+  expect(saved()).toEqual(expect.arrayContaining(before));
+  expect(saved()).toHaveLength(before.length + 1);
+});
+
+test('the flow in a reported file of the game is known from the first load on', () => {
+  const { folder, plan } = twoMods();
+  writeFiles(folder, { 'game/events/cow.txt': 'country_event = { id = g.3 call = g.3 }' });
+  const settings = { ...plan.settings, reportVanilla: true };
+  const { project } = later(() => checkOnce({ ...plan, settings })).engine as LiveEngine;
+  const file = project.workspace.find(join(folder, 'game/events/cow.txt'));
+  expect(bodiesIn(project, file).map((body) => body.file === file)).toEqual([true]);
 });
 
 test('reports and editors share a cache, in any order and through any changes', () => {

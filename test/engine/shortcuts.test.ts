@@ -7,10 +7,14 @@ import { expect, test } from 'vitest';
 import { Vocabulary } from '../../src/engine/base/nearest';
 import { DenseNameMap } from '../../src/engine/base/dense-names';
 import { Names } from '../../src/engine/base/names';
+import type { LiveEngine } from '../../src/engine/live-engine';
+import { walkInstances } from '../../src/engine/model/walk';
+import { findInstances } from '../../src/engine/resolve/instances';
 import { parseScript } from '../../src/engine/syntax/parser';
 import { Flag, ROOT, Slot } from '../../src/engine/syntax/tree';
 import { Trait, Words } from '../../src/engine/syntax/words';
 import { matchesAny } from '../../src/engine/vfs/patterns';
+import { engineOn } from '../support/engine';
 
 const textOf = (pieces: string[], maxLength: number, minLength = 0) =>
   fc.array(fc.constantFrom(...pieces), { minLength, maxLength, size: 'max' }).map((parts) => parts.join(''));
@@ -117,4 +121,24 @@ test('the names with a prefix are those that asking each finds', () => {
     expect(names.allStartingWith(prefix, first)).toEqual(all.filter((name) => names.startsWith(name, prefix)));
   });
   fc.assert(property, { seed: 14, numRuns: 300 });
+});
+
+test('a walk that reuses its visits returns none of a rejected overload', () => {
+  const { engine, root, problems } = engineOn({
+    'rules/a.cwt': `
+      types = { type[dock] = { path = "game/common/docks" } }
+      dock = {
+        ## cardinality = 0..1
+        crew = { inner = { a = int b = int c = int d = int } size = int }
+        ## cardinality = 0..1
+        crew = { inner = ignore_field size = bool }
+      }`,
+    'common/docks/a.txt': 'ant = { crew = { inner = { a = 1 b = 1 c = 1 d = 1 } size = yes } }',
+  });
+  expect(problems()).toEqual([]);
+  const { project } = engine as LiveEngine;
+  const file = project.workspace.find(`${root}/common/docks/a.txt`);
+  const script = project.script(file);
+  const { visits } = walkInstances(project, script, findInstances(project, file, script.tree), {});
+  expect(visits.map(({ node }) => script.tree.keyText(node))).toEqual(['ant', 'inner', 'size', 'crew']);
 });

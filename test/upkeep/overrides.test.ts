@@ -70,6 +70,21 @@ describe('overrides', () => {
     ]);
   });
 
+  test.each(['gfx/a.dds', 'localisation/a_l_english.yml'])('the game may gain and lose a hidden %s', (path) => {
+    const text = `${BOM}l_english:\n`;
+    const { engine, folder } = engineOn({ ...FILES, [path]: text, [`game/${path.replace('/a', '/b')}`]: text });
+    const count = () =>
+      later(() => {
+        engine.refresh();
+        return engine.query('overrides', undefined).files.length;
+      });
+    expect(count()).toBe(0);
+    writeFiles(folder, { [`game/${path}`]: text });
+    expect(count()).toBe(1);
+    rmSync(join(folder, 'game', path));
+    expect(count()).toBe(0);
+  });
+
   test.each([
     ['ck3', 'localization', { winner: { origin: 'vanilla' }, losers: [{ origin: 'workspace', line: 3 }] }],
     ['stellaris', 'localisation', { winner: { origin: 'workspace', line: 3 }, losers: [{ origin: 'vanilla' }] }],

@@ -45,7 +45,7 @@ export class Scheduler {
   /** Whether some file has look-ups on record for a phase. Until then, no change can affect it. */
   private readonly hasRun = PHASES.map(() => false);
   private onlyUsesChanged = true;
-  private ofLowerLayers?: LookupUnion = undefined;
+  private lowerLayerLookups?: LookupUnion = undefined;
   private readonly cursors = this.pending.map((files): Iterator<SourceFile> => files.values());
   private readonly facts = new FactList();
   /** Judged content that the results still describe, because nothing has run since it was withdrawn. */
@@ -77,15 +77,15 @@ export class Scheduler {
     this.hasRun.fill(true);
   }
 
-  /** For one who expects many edits. Most then need no look at the game's millions of look-ups. */
-  *summariseLowerLayers(): Generator<void> {
+  /** Gathers every name that the lower layers looked up, so that an edit to any other name can skip their files. */
+  *gatherLowerLayerLookups(): Generator<void> {
     const { db } = this;
     const union = new LookupUnion();
     for (const file of db.workspace.files) {
       if (!db.isReported(file)) for (const lookups of db.summary(file).lookups) union.add(lookups);
       if (file.id % 256 === 0) yield;
     }
-    this.ofLowerLayers = union;
+    this.lowerLayerLookups = union;
   }
 
   /** A file appeared, vanished or has other content. */
@@ -163,7 +163,7 @@ export class Scheduler {
     const sieve = new Uint8Array(SIEVE_MASK + 1);
     for (const [name, aspects] of changedNames) sieve[name & SIEVE_MASK] = marks[name] = aspects;
     // Only lints ask what is used and called, and the lower layers get none.
-    const mayAffectLower = !this.onlyUsesChanged && (this.ofLowerLayers?.hasAny(changedNames) ?? true);
+    const mayAffectLower = !this.onlyUsesChanged && (this.lowerLayerLookups?.hasAny(changedNames) ?? true);
     for (const file of db.workspace.files) {
       if (!mayAffectLower && !db.isReported(file)) continue;
       const summary = db.summary(file);
@@ -216,7 +216,7 @@ export class Scheduler {
     }
     if (phase >= Phase.Check && db.isReported(file) && summary.failure) this.reportFailure(summary, summary.failure);
     summary.lookups[phase] = db.tracker.take();
-    if (!db.isReported(file)) this.ofLowerLayers?.add(summary.lookups[phase]);
+    if (!db.isReported(file)) this.lowerLayerLookups?.add(summary.lookups[phase]);
     this.hasRun[phase] = true;
     this.replaceFacts(phase, file, facts.cut());
     if (phase === Phase.Check) {

@@ -6,7 +6,7 @@ import type { SourceFile } from '../vfs/source-file';
 import { identityOf, show } from './diagnostic';
 import { Gaps } from './gaps';
 import { byPlace, capped } from './lists';
-import { isHiddenCode, isHiddenFile } from './suppression';
+import { isIgnoredCode, isIgnoredFile } from './suppression';
 
 const COUNTERS = { error: 'errors', warning: 'warnings', info: 'infos', hint: 'hints' } as const;
 
@@ -132,7 +132,7 @@ export class Results {
     const shownGaps = new Set<string>();
     const reporters = [...(this.reporters.get(file) ?? [])].sort((a, b) => compare(a.absolute, b.absolute));
     const { settings } = this.db.plan;
-    const hidesFile = isHiddenFile(settings, file);
+    const hidesFile = isIgnoredFile(settings, file);
     for (const reporter of reporters) {
       for (const reported of this.db.summary(reporter).reported) {
         if (reported.in === undefined ? reporter !== file : reported.in !== file.absolute) continue;
@@ -140,9 +140,11 @@ export class Results {
         // Many calls can show the same fault in one script. The first caller by path is named.
         if (reporters.length > 1) {
           const { line, character } = diagnostic.range.start;
-          if (seen.size === seen.add(`${line} ${character} ${identityOf(diagnostic)}`).size) continue;
+          const identity = `${line} ${character} ${identityOf(diagnostic)}`;
+          if (seen.has(identity)) continue;
+          seen.add(identity);
         }
-        if (reported.suppressed || hidesFile || isHiddenCode(settings, reported.code)) hiddenCodes.push(reported.code);
+        if (reported.suppressed || hidesFile || isIgnoredCode(settings, reported.code)) hiddenCodes.push(reported.code);
         else {
           const folded = this.gaps.fold(file, reported, diagnostic, shownGaps);
           if (folded) every.push(folded);

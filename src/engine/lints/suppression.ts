@@ -16,15 +16,15 @@ const TEXT_COMMENT = /^(?:[^"#]*|.*"\s*)#[#\s]*cwtools-ignore\s([^#"]*)(?:#[^"]*
 const lists = (codes: readonly string[], code: string): boolean =>
   codes.length > 0 && (codes.includes(code) || codes.includes(TWINS[code] ?? code));
 
-export const isHiddenCode = ({ ignoredCodes }: Hidden, code: string): boolean => lists(ignoredCodes, code);
+export const isIgnoredCode = ({ ignoredCodes }: Hidden, code: string): boolean => lists(ignoredCodes, code);
 
-export function isHiddenFile({ ignoredFiles }: Hidden, { key }: SourceFile): boolean {
+export function isIgnoredFile({ ignoredFiles }: Hidden, { key }: SourceFile): boolean {
   const name = posix.basename(key);
   return ignoredFiles.some((each) => each.toLowerCase() === name);
 }
 
 export const isHidden = (hidden: Hidden, file: SourceFile, code: string): boolean =>
-  isHiddenCode(hidden, code) || isHiddenFile(hidden, file);
+  isIgnoredCode(hidden, code) || isIgnoredFile(hidden, file);
 
 /** Finds `# cwtools-ignore CODE` on or beside a line. */
 export class IgnoreComments {

@@ -20,8 +20,6 @@ export interface HiddenDefinition {
   name: Name;
 }
 
-/** For one name. Only keys such as `id`, which name nothing, are in more. */
-const MAX_HIDDEN_FILES = 64;
 const ofFiles = new WeakMap<SourceFile, HiddenDefinition[]>();
 /** By folded name: the hidden files that may define it, highest first. */
 const byName = new WeakMap<Project, NameMap<SourceFile[]>>();
@@ -48,6 +46,7 @@ function hiddenIn(project: Project, file: SourceFile): HiddenDefinition[] {
 /** Folded. None for a file that the game reads, or while a missing layer may define them too. */
 export function namesHiddenIn(project: Project, file: SourceFile): Int32Array {
   if (!isHidden(file) || !project.plan.closedWorld) return NO_INTS;
+  byName.delete(project);
   return Int32Array.from(hiddenIn(project, file), ({ name }) => project.names.fold(name));
 }
 
@@ -67,11 +66,14 @@ function hiddenFilesByName(project: Project): NameMap<SourceFile[]> {
   byName.set(project, (index = new NameMap()));
   const hidden = project.workspace.files.filter(isHidden).sort((a, b) => b.rank - a.rank || (a.key < b.key ? -1 : 1));
   for (const file of hidden) {
+    // Most names are in one file, and share this list until they turn up in a second.
     const alone = [file];
     for (const name of project.summary(file).hiddenNames ?? NO_INTS) {
       const files = index.get(name);
       if (!files) index.set(name, alone);
-      else if (files.at(-1) !== file && files.length < MAX_HIDDEN_FILES) index.set(name, [...files, file]);
+      else if (files.at(-1) === file) continue;
+      else if (files.length === 1) index.set(name, [files[0], file]);
+      else files.push(file);
     }
   }
   return index;

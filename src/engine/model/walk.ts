@@ -112,7 +112,7 @@ export function walkInstances(
   if (options.followsCalls && project.dialect.checksCalls)
     resolveCalls(project, script, matcher.references.items.slice(mark, matcher.references.length));
   matcher.file = file;
-  return { visits: visits.items, references: matcher.references.cut(mark) };
+  return { visits: visits.items.slice(0, visits.length), references: matcher.references.cut(mark) };
 }
 
 /** Walks the blocks of a script file that touch a span. */

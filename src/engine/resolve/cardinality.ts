@@ -32,11 +32,11 @@ export class Cardinality {
 
   /** `isWhole` is false when the block may hold more than was counted. A subtype test, which has no owner, allows repeats. */
   close(base: number, node: Node, block: Block, owner: Rule | undefined, isWhole: boolean): void {
-    const { limits, usualCounts } = block;
+    const { limits, allowedCountBits } = block;
     let isShort = false;
-    for (let i = 0; i < usualCounts.length; i++) {
+    for (let i = 0; i < allowedCountBits.length; i++) {
       const count = this.counts[base + i];
-      if (count < 2 && (usualCounts[i] & (1 << count)) !== 0) continue;
+      if (count < 2 && (allowedCountBits[i] & (1 << count)) !== 0) continue;
       const { maxFrom } = limits[i].rule;
       const max = maxFrom === undefined ? limits[i].max : this.matcher.defines.limit(maxFrom);
       if (count > max && (owner || max === 0)) this.reportExcess(node, { ...limits[i], max }, count);

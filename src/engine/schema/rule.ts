@@ -129,7 +129,7 @@ export class RuleTable {
   /** Some rule without a literal key adds to a value set. */
   writes = false;
   /** Of a group: the keys that its blocks were asked about. */
-  asked?: NameMap<Overloads | null> = undefined;
+  overloadsByKey?: NameMap<Overloads | null> = undefined;
 
   constructor(
     readonly name: string = '',
@@ -202,7 +202,7 @@ export class Block {
   readonly groups: readonly RuleTable[];
   readonly sections: readonly Section[];
   /** For each limit, bit 0 is set if it allows none and bit 1 if it allows one. That settles nearly every count. */
-  readonly usualCounts: readonly number[];
+  readonly allowedCountBits: readonly number[];
   /** Its own keys, each with the rules that the groups add. */
   private ownKeys?: NameMap<Overloads> = undefined;
   /** The other keys that were asked about. Hundreds of blocks have the same group, and share this. */
@@ -230,9 +230,13 @@ export class Block {
     this.groups = objectList(groups);
     this.sections = objectList(sections);
     this.groupKeys =
-      groups.length > 1 ? new NameMap() : groups.length === 1 ? (groups[0].asked ??= new NameMap()) : undefined;
+      groups.length > 1
+        ? new NameMap()
+        : groups.length === 1
+          ? (groups[0].overloadsByKey ??= new NameMap())
+          : undefined;
     this.collectLimits();
-    this.usualCounts = this.limits.map(({ rule, min, max }) =>
+    this.allowedCountBits = this.limits.map(({ rule, min, max }) =>
       rule.maxFrom === undefined ? Number(min <= 0) | (Number(min <= 1 && max >= 1) << 1) : 0,
     );
     for (let i = -1; i < groups.length; i++) {

@@ -31,6 +31,8 @@ export interface LayerFiles {
 
 /** The files of all layers: which exist, which are overridden, and which text of each counts. */
 export class Workspace {
+  /** Grows whenever a file comes or goes on disk, even a hidden one that nobody hears of. */
+  listingRevision = 0;
   /** By id. A file that has gone keeps its place, and is no longer visible. See also {@link withMedia}. */
   readonly files: SourceFile[] = [];
   readonly gameCopy: GameCopy;
@@ -336,6 +338,7 @@ export class Workspace {
   private setOnDisk(file: SourceFile | undefined, onDisk: boolean): void {
     if (!file || file.onDisk === onDisk) return;
     file.onDisk = onDisk;
+    this.listingRevision++;
     if (file.layer.origin === 'vanilla' && this.gameCopy.count(this.contentKey(file), onDisk ? 1 : -1))
       this.onChange(file);
     file.stamp = undefined;

@@ -90,7 +90,7 @@ function refresh(database: Database, sql: string): void {
       insert.free();
     }
   }
-  // Sorting a game's references for their index takes more than a query may.
+  // Sorting a game's references for their index takes more memory than a query is allowed.
   database.run(`COMMIT; PRAGMA temp_store = FILE; ${tables.map(indexingOf).join('')}`);
   database.run('PRAGMA temp_store = MEMORY; PRAGMA query_only = ON');
 }

@@ -9,7 +9,7 @@ import type { Database } from '../database';
 import type { FileTable, ListSource } from './snapshot';
 import { CachedFiles, changedFiles, filesFor, listsFromDisk, listsFromMemory, takeSnapshot } from './snapshot';
 import type { ToWrite } from './store';
-import { CacheFile, Joined } from './store';
+import { CacheFile, Concatenation } from './store';
 import { NO_INTS } from '../../base/int-list';
 import type { SourceFile } from '../../vfs/source-file';
 import { CacheLevel } from '../summary';
@@ -80,8 +80,9 @@ export class ProjectCache {
     // The build puts a hash of the engine's source here.
     const version = JSON.stringify([process.env.CWTOOLS_ENGINE_BUILD, rules, plan.dumps]);
     const gamePlan = gamePlanOf(plan);
-    const keys = [gamePlan && keyOf(gamePlan), keyOf(plan), `recent ${keyOf(plan)}`];
-    this.files = keys.map((key) => (key === undefined ? undefined : new CacheFile(folder, key, version)));
+    this.files = [gamePlan, plan, plan].map(
+      (each, level) => each && new CacheFile(folder, level + keyOf(each), version),
+    );
     for (let level = gamePlan ? CacheLevel.Game : CacheLevel.Mod; level <= CacheLevel.Recent; level++) {
       const head = this.files[level]?.read(Section.Head);
       if (!head || head.base !== this.entries.at(-1)?.head.id) break;
@@ -96,7 +97,8 @@ export class ProjectCache {
 
   /**
    * Reads what new work needs, and gives `names` the words that its numbers stand for. A cache that turns out damaged
-   * is dropped, with those after it, and the result is then false. The game's references are a third of its cache, and only queries need them.
+   * is dropped, with those after it, and the result is then false. The game's references are a third of its cache,
+   * and only queries need them.
    */
   load(names: Names, withGameReferences: boolean): boolean {
     const { length } = this.entries;
@@ -112,9 +114,16 @@ export class ProjectCache {
       else entry.lists = listsFromDisk(entry.head, lists.lists, references);
       if (lists && isGame) this.learnedRules = new TextDecoder().decode(lists.learnedRules);
     }
-    const first = this.entries.findLastIndex(({ head }) => head.hasAllNames);
-    const [all, ...more] = this.entries.slice(first).map((entry) => read(entry, Section.Names));
-    if (!all || more.includes(undefined) || !names.restore(all as NamesSnapshot)) this.entries = [];
+    let sections: (Sections[Section.Names] | undefined)[];
+    let damaged: number;
+    do {
+      const first = this.entries.findLastIndex(({ head }) => head.hasAllNames);
+      sections = this.entries.slice(first).map((entry) => read(entry, Section.Names));
+      damaged = sections.indexOf(undefined);
+      if (damaged >= 0) this.entries.length = first + damaged;
+    } while (damaged >= 0);
+    const [all, ...more] = sections;
+    if (!all || !names.restore(all as NamesSnapshot)) this.entries = [];
     else for (const appended of more) names.append(appended as AppendedNames);
     return this.entries.length === length;
   }
@@ -145,13 +154,18 @@ export class ProjectCache {
   }
 
   *writeMod(db: Database): Generator<void> {
+    // Writing a cache may have failed, or another window may have replaced it since. Nothing can add to it then.
+    const lost = this.entries.find(({ level, head }) => this.files[level]?.read(Section.Head)?.id !== head.id)?.level;
+    if (lost === CacheLevel.Game) return;
+    const hasBase = lost !== CacheLevel.Mod && this.entries.some(({ level }) => level === CacheLevel.Mod);
     const recent = filesFor(db, CacheLevel.Recent);
     const all = filesFor(db, CacheLevel.Mod);
     const sizeOf = (files: SourceFile[]): number => files.reduce((sum, { stamp }) => sum + 1 + (stamp?.size ?? 0), 0);
-    const isLittle =
-      this.entries.some(({ level }) => level === CacheLevel.Mod) && sizeOf(recent) <= sizeOf(all) * MAX_RECENT_SHARE;
-    yield* this.write(db, isLittle ? CacheLevel.Recent : CacheLevel.Mod, isLittle ? recent : all);
-    if (!isLittle) for (const file of recent) db.summary(file).cachedIn = CacheLevel.Mod;
+    if (hasBase && sizeOf(recent) <= sizeOf(all) * MAX_RECENT_SHARE) yield* this.write(db, CacheLevel.Recent, recent);
+    else {
+      yield* this.write(db, CacheLevel.Mod, all);
+      for (const file of recent) db.summary(file).cachedIn = CacheLevel.Mod;
+    }
   }
 
   private *write(
@@ -192,9 +206,9 @@ function withSpareRoom({ pool, ends, folded, ...rest }: NamesSnapshot): ToWrite<
   const spare = new Int32Array(Math.ceil(rest.count * SPARE_ROOM));
   return {
     ...rest,
-    pool: new Joined([pool, new Uint8Array(Math.ceil(pool.length * SPARE_ROOM))]),
-    ends: new Joined([ends, spare]),
-    folded: new Joined([folded, spare]),
+    pool: new Concatenation([pool, new Uint8Array(Math.ceil(pool.length * SPARE_ROOM))]),
+    ends: new Concatenation([ends, spare]),
+    folded: new Concatenation([folded, spare]),
   };
 }
 

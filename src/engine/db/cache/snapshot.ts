@@ -6,7 +6,7 @@ import { stampOf } from '../../vfs/stamp';
 import type { Database } from '../database';
 import { CacheLevel, type FileSummary, Phase } from '../summary';
 import { type PackedReports, packReports, unpackReports } from './reported';
-import { Joined } from './store';
+import { Concatenation } from './store';
 
 /** Enough to tell which files have changed, and to report on a project in which none has. */
 export interface FileTable extends PackedReports {
@@ -20,9 +20,9 @@ export interface FileTable extends PackedReports {
 export interface Snapshot {
   table: FileTable;
   /** Every file's facts and look-ups. Only new work needs them. */
-  lists: Joined<Int32Array>;
+  lists: Concatenation<Int32Array>;
   /** Apart from those, since only queries read them. */
-  references: Joined<Int32Array>;
+  references: Concatenation<Int32Array>;
 }
 
 /** Gives a summary the lists of the file in a row of a table. */
@@ -101,8 +101,8 @@ export function takeSnapshot(db: Database, files: readonly SourceFile[]): Snapsh
   };
   return {
     table,
-    lists: new Joined([NO_INTS, ...lists]),
-    references: new Joined([NO_INTS, ...summaries.map((each) => each.references)]),
+    lists: new Concatenation([NO_INTS, ...lists]),
+    references: new Concatenation([NO_INTS, ...summaries.map((each) => each.references)]),
   };
 }
 

@@ -32,13 +32,13 @@ const ARRAY_TYPES = [Uint8Array, Int32Array, Float64Array];
 
 type Numbers = Uint8Array | Int32Array | Float64Array;
 
-/** Arrays of one type that are written end to end, and read back as one. Joining them would double a hundred megabytes. */
-export class Joined<Part extends Numbers> {
+/** Arrays of one type that are written end to end and read back as one, with no joined copy in memory. */
+export class Concatenation<Part extends Numbers> {
   constructor(readonly parts: readonly [Part, ...Part[]]) {}
 }
 
 export type ToWrite<Section> = {
-  [Field in keyof Section]: Section[Field] | (Section[Field] extends Numbers ? Joined<Section[Field]> : never);
+  [Field in keyof Section]: Section[Field] | (Section[Field] extends Numbers ? Concatenation<Section[Field]> : never);
 };
 
 interface Description {
@@ -88,7 +88,7 @@ export class CacheFile<Sections extends readonly object[]> {
         const description: Description = { identity: this.identity, fields: {}, arrays: [] };
         const arrays: Numbers[] = [];
         for (const [field, value] of Object.entries(section)) {
-          const parts = value instanceof Joined ? value.parts : ArrayBuffer.isView(value) ? [value] : undefined;
+          const parts = value instanceof Concatenation ? value.parts : ArrayBuffer.isView(value) ? [value] : undefined;
           if (!parts) Object.assign(description.fields, { [field]: value });
           else description.arrays.push([field, ...(yield* describe(parts))]);
           for (const part of parts ?? []) arrays.push(part);

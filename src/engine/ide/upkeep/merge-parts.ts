@@ -114,7 +114,8 @@ function mergeOrder({ base, ours, theirs }: Versions<string[]>): string[] | unde
     const placed = new Set(o);
     for (const side of [a, b]) {
       side.forEach((id, index) => {
-        if (placed.size < placed.add(id).size) run.splice(run.indexOf(side[index - 1]) + 1, 0, id);
+        if (!placed.has(id)) run.splice(run.indexOf(side[index - 1]) + 1, 0, id);
+        placed.add(id);
       });
     }
     for (const id of run) if (!inBase.has(id) || (inOurs.has(id) && inTheirs.has(id))) order.push(id);

@@ -64,7 +64,7 @@ const isText = ({ kind, key }: SourceFile): boolean => kind !== 'asset' || /\.(l
 
 type HiddenFile = [SourceFile, Omit<FileOverride, 'identical'>];
 
-/** A reader comes back for page after page. */
+/** The last answer, which serves every further page until a file or its results change. */
 const answers = new WeakMap<Project, { revision: number; files: HiddenFile[]; definitions: DefinitionOverride[] }>();
 /** By the hidden file. */
 const comparisons = new WeakMap<SourceFile, { ours: SourceFile; stamps: (Stamp | undefined)[]; isAlike: boolean }>();
@@ -72,9 +72,10 @@ const comparisons = new WeakMap<SourceFile, { ours: SourceFile; stamps: (Stamp |
 /** Those in which an opened mod has a part, and those between two other mods. */
 export function overrides(project: Project): { files: FileOverride[]; definitions: DefinitionOverride[] } {
   let known = answers.get(project);
-  if (known?.revision !== project.revision) {
+  const revision = project.revision + project.workspace.listingRevision;
+  if (known?.revision !== revision) {
     const definitions = [...definitionOverrides(project), ...textOverrides(project)];
-    answers.set(project, (known = { revision: project.revision, files: fileOverrides(project), definitions }));
+    answers.set(project, (known = { revision, files: fileOverrides(project), definitions }));
   }
   // The model does not follow what assets hold.
   const files = known.files.map(([file, override]) => {

@@ -398,7 +398,7 @@ class Extractor {
   }
 }
 
-/** Serves one file after another. */
+/** One instance is reused for file after file. */
 let places = NO_INTS;
 
 function placesOf({ items, length }: Visits, tree: Tree): Int32Array {

@@ -185,7 +185,8 @@ const decoded = new WeakMap<Int32Array, Body[]>();
 export function bodiesIn(project: Project, file: SourceFile): Body[] {
   const facts = project.summary(file).facts[Phase.Check];
   let bodies = decoded.get(facts);
-  if (bodies) return bodies;
+  // After a game's first load, its files share their facts with those of the project that loaded it.
+  if (bodies && (bodies.length === 0 || bodies[0].file === file)) return bodies;
   decoded.set(facts, (bodies = []));
   for (let i = 0; i < facts.length; i += Fact.Width) {
     const set = facts[i + Fact.Set];
