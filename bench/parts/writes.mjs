@@ -60,6 +60,9 @@ export async function timeWrites(bench) {
   /** The operations need not suit the file, so whatever errors they add are accepted. */
   async function typed(filePath) {
     for (const operation of OPERATIONS) {
+      const { error } = await call('typed_pdx_write', { filePath, operation });
+      // Not every game has every operation.
+      if (/ is known for /.test(error?.message ?? '')) continue;
       const { diagnostics } = await timeCall('preview', 'typed_pdx_write', { filePath, operation });
       const acceptDiagnostics = [...new Set(diagnostics.map(({ code }) => code))];
       const { transactionId } = (await call('candidate_transaction', { action: 'begin' })).data;
