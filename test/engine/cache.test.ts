@@ -362,3 +362,37 @@ test('a start from the cache reads only the hidden file of the game that has a m
   const hidden = read.mock.calls.filter(([file]) => !file.visible).map(([file]) => file.path);
   expect(hidden).toEqual(['common/docks/b.txt']);
 });
+
+test('a dropped definition is found though many hidden files have its name as something else', () => {
+  const hiding = (name: string, text: string) => [
+    [`game/common/docks/${name}.txt`, text],
+    [`common/docks/${name}.txt`, ''],
+  ];
+  const others = Array.from({ length: 70 }, (_, n) => hiding(`a${n}`, `dock${n} = { berth = bee }`));
+  const { engine, folder } = engineOn({
+    'rules/a.cwt': DOCK_RULES,
+    'events/a.txt': 'country_event = { id = n.1 is_triggered_only = yes home = { build = bee } }',
+    ...Object.fromEntries([...others.flat(), ...hiding('z', 'bee = { }')]),
+  });
+  const { state } = later(() => checkOnce({ ...engine.plan, cacheFolder: join(folder, 'cache') }));
+  expect(JSON.stringify(state.diagnostics)).toContain('common/docks/z.txt');
+  expect(state.diagnostics).toEqual(engine.allDiagnostics());
+});
+
+test('a hidden file that is found changed in the middle of a check still explains what is missing', () => {
+  const { engine, root, folder } = engineOn({
+    'rules/a.cwt': DOCK_RULES,
+    'game/common/docks/a.txt': 'ant = { } bee = { }',
+    'common/docks/a.txt': '',
+    'events/a.txt': '',
+  });
+  const plan = { ...engine.plan, cacheFolder: join(folder, 'cache') };
+  later(() => checkOnce(plan));
+  const opened = later(() => checkOnce(plan)).engine;
+  writeFiles(folder, { 'game/common/docks/a.txt': 'ant = { } bee = { } cow = { }' });
+  const path = join(root, 'events/a.txt');
+  opened.setBuffer(path, 'country_event = { id = n.1 home = { build = ant build = bee } }', true);
+  opened.summary();
+  const messages = opened.diagnostics(path).flatMap(({ code, message }) => (code === 'CW240' ? [message] : []));
+  expect(messages).toEqual(Array(2).fill(expect.stringContaining('common/docks/a.txt')));
+});
