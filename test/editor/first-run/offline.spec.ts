@@ -126,8 +126,15 @@ describe('a first start offline, with no settings', () => {
     await (await statusItem()).locator('.codicon-check').waitFor();
     const window = await page();
     await window.locator('.statusbar-item[id="status.problems"]').click();
-    await window.locator('.markers-panel').getByText('set_contry_flag').click();
-    await window.locator('.squiggly-error').first().waitFor();
+    // A click on a panel that has only just opened does not always open the file.
+    await until(async () => {
+      await window.locator('.markers-panel').getByText('set_contry_flag').first().click();
+      const squiggle = window.locator('.squiggly-error').first();
+      return squiggle.waitFor({ timeout: 5000 }).then(
+        () => true,
+        () => false,
+      );
+    });
     await screenshot('first-run-10-checked');
     assert.ok(!existsSync(join(root, '.vscode')), 'no path of this computer is left in the mod');
   });
