@@ -13,9 +13,12 @@ export async function timeWrites(bench) {
   const { call, isReady, stop } = await connectAgent(bench);
   let times = {};
 
+  /** Undefined, and not counted, for an operation that the game does not have. */
   async function timeCall(label, name, input) {
     let answer;
-    (times[label] ??= []).push(await timed(async () => (answer = await call(name, input))));
+    const time = await timed(async () => (answer = await call(name, input)));
+    if (/ is known for /.test(answer.error?.message ?? '')) return undefined;
+    (times[label] ??= []).push(time);
     if (!answer.ok) throw new Error(`${name}: ${JSON.stringify(answer.error)}`);
     return answer.data;
   }
@@ -60,11 +63,9 @@ export async function timeWrites(bench) {
   /** The operations need not suit the file, so whatever errors they add are accepted. */
   async function typed(filePath) {
     for (const operation of OPERATIONS) {
-      const { error } = await call('typed_pdx_write', { filePath, operation });
-      // Not every game has every operation.
-      if (/ is known for /.test(error?.message ?? '')) continue;
-      const { diagnostics } = await timeCall('preview', 'typed_pdx_write', { filePath, operation });
-      const acceptDiagnostics = [...new Set(diagnostics.map(({ code }) => code))];
+      const preview = await timeCall('preview', 'typed_pdx_write', { filePath, operation });
+      if (!preview) continue;
+      const acceptDiagnostics = [...new Set(preview.diagnostics.map(({ code }) => code))];
       const { transactionId } = (await call('candidate_transaction', { action: 'begin' })).data;
       const staged = { filePath, operation, mode: 'stage', transactionId, acceptDiagnostics };
       await timeCall('stage', 'typed_pdx_write', staged);

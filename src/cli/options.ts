@@ -1,8 +1,7 @@
-import { existsSync, statSync } from 'node:fs';
 import module from 'node:module';
 import { resolve } from 'node:path';
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import { cacheFolder, GAMES, isHostAddress, type GameId, type Overrides } from '../engine/catalogue-api';
+import { cacheFolder, GAMES, isFolder, isHostAddress, type GameId, type Overrides } from '../engine/catalogue-api';
 
 /** As commander hands them to an action. */
 export interface ProjectOptions {
@@ -18,7 +17,7 @@ export interface ProjectOptions {
 
 /** Parses an argument that must name a folder, to its absolute path. */
 export function existingFolder(path: string): string {
-  if (!existsSync(path) || !statSync(path).isDirectory()) throw new InvalidArgumentError('There is no such folder.');
+  if (!isFolder(path)) throw new InvalidArgumentError('There is no such folder.');
   return resolve(path);
 }
 

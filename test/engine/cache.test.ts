@@ -22,6 +22,9 @@ function cached() {
   return { root, folder, plan, run, problems: () => problemsOf(run().engine, root), path: join(root, 'events/a.txt') };
 }
 
+const saved = ({ cacheFolder }, names = readdirSync(cacheFolder)) =>
+  names.map((name) => readFileSync(join(cacheFolder, name), 'latin1'));
+
 const filesRead = (engine) =>
   (engine as LiveEngine).project.workspace.files.filter(({ content }) => content).map(({ path }) => path);
 
@@ -235,14 +238,13 @@ function manyEvents() {
 
 test("a few changes are saved beside the mod's cache, which stays as it is", () => {
   const { event, root, plan } = manyEvents();
-  const saved = () => readdirSync(plan.cacheFolder).map((name) => readFileSync(join(plan.cacheFolder, name), 'latin1'));
   later(() => checkOnce(plan));
-  const before = saved();
+  const before = saved(plan);
   writeFiles(root, { 'events/3.txt': event(3, 'set_flog = a') });
   rmSync(join(root, 'events/4.txt'));
   const { state } = later(() => checkOnce(plan));
-  expect(saved()).toEqual(expect.arrayContaining(before));
-  expect(saved()).toHaveLength(before.length + 1);
+  expect(saved(plan)).toEqual(expect.arrayContaining(before));
+  expect(saved(plan)).toHaveLength(before.length + 1);
   const again = later(() => checkOnce(plan));
   expect([again.state, filesRead(again.engine)]).toEqual([state, []]);
   expect(problemsOf(again.engine, root)).toEqual(['events/3.txt:1 CW262']);
@@ -279,13 +281,12 @@ test("damage anywhere in a mod's cache spares the game's", () => {
     plan.cacheFolder,
     readdirSync(plan.cacheFolder).find((name) => !before.includes(name)),
   );
-  const saved = () => before.map((name) => readFileSync(join(plan.cacheFolder, name), 'latin1'));
-  const [whole, others] = [readFileSync(path), saved()];
+  const [whole, others] = [readFileSync(path), saved(plan, before)];
   const property = fc.property(fc.nat(19), (twentieth) => {
     const at = Math.floor((whole.length * twentieth) / 20);
     writeFileSync(path, Buffer.from(whole).fill(whole[at] ^ 0x55, at, at + 1));
     expect(later(() => checkOnce(other)).state).toEqual(state);
-    expect(saved()).toEqual(others);
+    expect(saved(plan, before)).toEqual(others);
   });
   fc.assert(property, { seed: 5, numRuns: 20 });
 });
@@ -293,14 +294,13 @@ test("damage anywhere in a mod's cache spares the game's", () => {
 test('a game that is opened by itself keeps its cache when one of its files is edited', () => {
   const { folder, plan } = twoMods();
   const alone = { ...plan, layers: plan.layers.slice(0, 1) };
-  const saved = () => readdirSync(plan.cacheFolder).map((name) => readFileSync(join(plan.cacheFolder, name), 'latin1'));
   const { engine } = later(() => checkOnce(alone));
-  const before = saved();
+  const before = saved(plan);
   engine.setBuffer(join(folder, 'game/common/docks/a.txt'), 'bee = { }', true);
   engine.summary();
   engine.saveCache();
-  expect(saved()).toEqual(expect.arrayContaining(before));
-  expect(saved()).toHaveLength(before.length + 1);
+  expect(saved(plan)).toEqual(expect.arrayContaining(before));
+  expect(saved(plan)).toHaveLength(before.length + 1);
 });
 
 test('the flow in a reported file of the game is known from the first load on', () => {
@@ -342,16 +342,20 @@ test('reports and editors share a cache, in any order and through any changes', 
   fc.assert(property, { seed: 4, numRuns: 12 });
 });
 
+function cachedOnce(files: Record<string, string>) {
+  const { engine, root, folder } = engineOn({ 'rules/a.cwt': DOCK_RULES, ...files });
+  const plan = { ...engine.plan, cacheFolder: join(folder, 'cache') };
+  later(() => checkOnce(plan));
+  return { root, folder, plan };
+}
+
 test('a start from the cache reads only the hidden file of the game that has a missing name', () => {
-  const { engine, root, folder } = engineOn({
-    'rules/a.cwt': DOCK_RULES,
+  const { root, plan } = cachedOnce({
     'game/common/docks/a.txt': 'ant = { }',
     'game/common/docks/b.txt': 'bee = { }',
     'common/docks/a.txt': '',
     'common/docks/b.txt': '',
   });
-  const plan = { ...engine.plan, cacheFolder: join(folder, 'cache') };
-  later(() => checkOnce(plan));
   writeFiles(root, { 'events/a.txt': 'country_event = { id = n.1 is_triggered_only = yes home = { build = bee } }' });
   const opened = later(() => openEngine(plan)) as LiveEngine;
   const read = vi.spyOn(opened.project, 'tree');
@@ -380,14 +384,11 @@ test('a dropped definition is found though many hidden files have its name as so
 });
 
 test('a hidden file that is found changed in the middle of a check still explains what is missing', () => {
-  const { engine, root, folder } = engineOn({
-    'rules/a.cwt': DOCK_RULES,
+  const { root, folder, plan } = cachedOnce({
     'game/common/docks/a.txt': 'ant = { } bee = { }',
     'common/docks/a.txt': '',
     'events/a.txt': '',
   });
-  const plan = { ...engine.plan, cacheFolder: join(folder, 'cache') };
-  later(() => checkOnce(plan));
   const opened = later(() => checkOnce(plan)).engine;
   writeFiles(folder, { 'game/common/docks/a.txt': 'ant = { } bee = { } cow = { }' });
   const path = join(root, 'events/a.txt');

@@ -93,13 +93,18 @@ describe('requests', () => {
     expect(lsp.published.size).toBe(0);
   });
 
-  test('prefer a newer disk to a clean buffer, also after a reload, and a dirty buffer to the disk', async () => {
+  async function rewrittenUnderBuffer() {
     const mod = exampleWithRules({ [A]: GOOD });
     const lsp = await startLsp(mod);
     await lsp.open(A);
     await lsp.diagnostics(A);
     writeFiles(mod, { [A]: BAD });
     expect(faultyLines(await lsp.diagnostics(A))).toEqual([1]);
+    return { mod, lsp };
+  }
+
+  test('prefer a newer disk to a clean buffer, also after a reload, and a dirty buffer to the disk', async () => {
+    const { mod, lsp } = await rewrittenUnderBuffer();
     await lsp.request('cwtools/reload', { what: 'rules' });
     expect(faultyLines(await lsp.diagnostics(A))).toEqual([1]);
 
@@ -149,12 +154,7 @@ describe('requests', () => {
   });
 
   test('see no conflict in a reload that a second write has overtaken', async () => {
-    const mod = exampleWithRules({ [A]: GOOD });
-    const lsp = await startLsp(mod);
-    await lsp.open(A);
-    await lsp.diagnostics(A);
-    writeFiles(mod, { [A]: BAD });
-    expect(faultyLines(await lsp.diagnostics(A))).toEqual([1]);
+    const { mod, lsp } = await rewrittenUnderBuffer();
     writeFiles(mod, { [A]: `\n${BAD}` });
     await lsp.change(A, BAD);
     const report = await lsp.diagnostics();

@@ -84,7 +84,11 @@ test('a full disk costs only the cache, and no part of one is left', async ({ sk
   const lsp = await startLsp(mod, { init: { storage: folder } });
   expect((await lsp.diagnostics()).files).toMatchObject([{ diagnostics: [{ code: 'CW262' }] }]);
   expect(await lsp.stop()).toBe(0);
-  expect(readdirSync(join(folder, 'engine-cache'))).toEqual([]);
+  // Node writes `code-cache` itself, and may leave empty drafts there.
+  const left = readdirSync(folder, { recursive: true, withFileTypes: true }).filter(
+    (entry) => entry.isFile() && !entry.parentPath.startsWith(join(folder, 'code-cache')),
+  );
+  expect(left.map(({ name }) => name)).toEqual(['ballast']);
 });
 
 test('storage that fills up refuses writes until there is room again', async ({ skip }) => {

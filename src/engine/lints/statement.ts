@@ -1,5 +1,4 @@
-import type { Name } from '../base/names';
-import { NO_NAME } from '../base/names';
+import { NO_NAME, type Name } from '../base/names';
 import { Reference } from '../db/name-index';
 import type { Script } from '../expand/script';
 import { Statement as ModelStatement } from '../model/statement';

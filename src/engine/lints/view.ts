@@ -11,10 +11,11 @@ import { Match } from '../resolve/match';
 import type { Instance } from '../resolve/instances';
 import type { Site } from '../resolve/mismatch';
 import type { Project } from '../resolve/project';
+import type { RuleSource } from '../schema/options';
 import type { TypeDefinition } from '../schema/types';
 import type { Vocabulary } from '../schema/vocabulary';
 import { wordsOf } from '../syntax/reading';
-import { Kind, ROOT, Slot, type Node, type Span } from '../syntax/tree';
+import { Kind, ROOT, type Node, type Span } from '../syntax/tree';
 import { Trait } from '../syntax/words';
 import type { SourceFile } from '../vfs/source-file';
 import type { ScriptFault } from './calls';
@@ -25,7 +26,6 @@ import { missingText } from './missing-texts';
 import { holds, relate, related, type Relation } from './relations';
 import type { Extras, Report } from './report';
 import { Statement, type ScriptIndex } from './statement';
-import type { RuleSource } from '../schema/options';
 
 /** Advice on style is alike each time, and must not use up a file's share of diagnostics. */
 export const MAX_ADVICE = 10;
@@ -114,11 +114,7 @@ export class FileView extends RulesView {
   constantsAt(at: Site['at']): Statement[] {
     const { tree } = this.index;
     const { words } = this.project;
-    const found: Statement[] = [];
-    for (let node = tree.first(ROOT), end = tree.after(ROOT); node < end; node += Slot.Width)
-      if (words.is(at === 'key' ? tree.key(node) : tree.value(node), Trait.Constant))
-        found.push(this.statementAt(node));
-    return found;
+    return this.root.within((node) => words.is(at === 'key' ? tree.key(node) : tree.value(node), Trait.Constant));
   }
 
   /** Whether a lower layer has a file at the same path. */

@@ -143,13 +143,11 @@ export class Statement {
   /** The statements at any depth that compare, with `==`, `<` and the like. */
   comparisonsWithin(): this[] {
     const { tree } = this.script;
-    const found: this[] = [];
-    for (let node = tree.first(this.node), end = tree.after(this.node); node < end; node += Slot.Width)
-      if (tree.compares(node)) found.push(this.moveTo(node));
-    return found;
+    return this.within((node) => tree.compares(node));
   }
 
-  private within(test: (node: Node) => boolean): this[] {
+  /** The statements at any depth whose nodes pass a test. */
+  within(test: (node: Node) => boolean): this[] {
     const { tree } = this.script;
     const found: this[] = [];
     for (let node = tree.first(this.node), end = tree.after(this.node); node < end; node += Slot.Width) {

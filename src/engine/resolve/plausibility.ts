@@ -1,7 +1,7 @@
 /** Quick judgements that spare the walk from trying, or from trusting, a rule. */
 import type { Project } from './project';
 import { FieldKind } from '../schema/field';
-import type { Block, Rule } from '../schema/rule';
+import { isKeyedByChain, type Block, type Rule } from '../schema/rule';
 import { Byte } from '../base/byte';
 import type { Name } from '../base/names';
 import { Kind, type Node, type Tree } from '../syntax/tree';
@@ -46,8 +46,8 @@ function withShownFormulas(tree: Tree, node: Node, rules: readonly Rule[]): Rule
   if (tree.comparesSizes(node)) return rules.filter((rule) => !holdsScript(rule));
   const kept = objectList<Rule>();
   for (let i = 0; i < rules.length; i++) {
-    const { key, body } = rules[i];
-    const isFormula = (key.kind === FieldKind.Value || key.kind === FieldKind.Scope) && body?.groups.length === 1;
+    const { body } = rules[i];
+    const isFormula = isKeyedByChain(rules[i]) && body?.groups.length === 1;
     if (!isFormula || holdsScript(rules[i]) || hasLeafOf(tree, node, body)) kept.push(rules[i]);
   }
   return kept;

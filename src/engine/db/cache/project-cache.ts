@@ -1,18 +1,24 @@
 /** A project's cache files, one for each {@link CacheLevel}. */
 import { resolve } from 'node:path';
-import type { Names } from '../../base/names';
-import { type NamesSnapshot, type AppendedNames, SPARE_ROOM } from '../../base/names';
+import { NO_INTS } from '../../base/int-list';
+import { type AppendedNames, type Names, type NamesSnapshot, SPARE_ROOM } from '../../base/names';
 import type { ProjectPlan } from '../../base/types';
 import { findRuleFiles } from '../../setup/rule-files';
+import type { SourceFile } from '../../vfs/source-file';
 import { stampOf } from '../../vfs/stamp';
 import type { Database } from '../database';
-import type { FileTable, ListSource } from './snapshot';
-import { CachedFiles, changedFiles, filesFor, listsFromDisk, listsFromMemory, takeSnapshot } from './snapshot';
-import type { ToWrite } from './store';
-import { CacheFile, Concatenation } from './store';
-import { NO_INTS } from '../../base/int-list';
-import type { SourceFile } from '../../vfs/source-file';
 import { CacheLevel } from '../summary';
+import {
+  CachedFiles,
+  changedFiles,
+  filesFor,
+  listsFromDisk,
+  listsFromMemory,
+  takeSnapshot,
+  type FileTable,
+  type ListSource,
+} from './snapshot';
+import { CacheFile, Concatenation, type ToWrite } from './store';
 
 /** What every section of a cache file has. */
 interface Written {
@@ -198,7 +204,9 @@ export class ProjectCache {
         { id, references },
       ]);
     }
-    return this.entries[this.entries.push({ level, head }) - 1];
+    const entry = { level, head };
+    this.entries.push(entry);
+    return entry;
   }
 }
 

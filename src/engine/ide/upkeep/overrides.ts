@@ -16,10 +16,9 @@ import { Folder, statOf } from '../../setup/detection/folder';
 import { dataFolder } from '../../setup/detection/install';
 import { isDlcText, unpacked } from '../../setup/planning/archive';
 import type { SourceFile } from '../../vfs/source-file';
+import { isUnchanged, stampOf, type Stamp } from '../../vfs/stamp';
 import { lineAt, miss, type Line, type Miss } from '../answer';
 import { normalised } from './merge';
-import type { Stamp } from '../../vfs/stamp';
-import { isUnchanged, stampOf } from '../../vfs/stamp';
 
 /** A file or a definition of one layer. */
 interface Copy {

@@ -3,8 +3,7 @@ import { Byte } from '../../base/byte';
 import { NO_INTS } from '../../base/int-list';
 import { NameMap } from '../../base/name-map';
 import { NO_NAME, type Name } from '../../base/names';
-import { type FactList } from '../../db/name-index';
-import { Phase } from '../../db/summary';
+import type { FactList } from '../../db/name-index';
 import type { Script } from '../../expand/script';
 import type { Instance } from '../../resolve/instances';
 import type { Project } from '../../resolve/project';
@@ -13,19 +12,11 @@ import { FieldKind } from '../../schema/field';
 import { isKeyedByChain, type Overloads } from '../../schema/rule';
 import { Flag, Kind, NO_NODE, ROOT, Slot, type Node, type Tree } from '../../syntax/tree';
 import { Trait } from '../../syntax/words';
+import { hasPlainArguments, pipedArguments } from './call-arguments';
 import { type Callee, Callees } from './callees';
+import { FlowFacts } from './facts';
 import { parameterSteps } from './parameters';
-import {
-  Action,
-  flowNamesOf,
-  INTERACTION,
-  isCall,
-  Mark,
-  writeBody,
-  type Body,
-  type FlowNames,
-  type Step,
-} from './steps';
+import { Action, flowNamesOf, isCall, Mark, type Body, type FlowNames } from './steps';
 import { flowWordsOf, Role, type FlowWord, type FlowWords } from './words';
 
 /** Whether the rules need to be followed in a file: graphics and interface files hold no effects. */
@@ -57,8 +48,7 @@ class Extractor {
   private readonly places: Int32Array;
   private readonly callees: Callees;
   private readonly instances = new NameMap<Instance>();
-  private readonly repeats = new Map<Name, number>();
-  private readonly indexed = new Map<Name, Set<Name>>();
+  private readonly facts: FlowFacts;
   private readonly isReported: boolean;
   private body: Body;
   private kind = '';
@@ -70,12 +60,13 @@ class Extractor {
     private readonly script: Script,
     private readonly visits: Visits,
     references: Int32Array,
-    private readonly facts: FactList,
+    facts: FactList,
   ) {
     const { file } = script;
     this.tree = script.tree;
     this.flow = flowNamesOf(project);
     this.words = flowWordsOf(project);
+    this.facts = new FlowFacts(this.flow, facts);
     this.isReported = project.isReported(file);
     this.body = { key: NO_NAME, file, start: 0, root: NO_NAME, steps: [] };
     this.places = placesOf(visits, this.tree);
@@ -85,7 +76,7 @@ class Extractor {
 
   run(): void {
     this.contents(ROOT, NO_NAME, Mark.Optional);
-    if (this.body.steps.length > 0) this.finish(this.flow.key('file', NO_NAME, this.script.file));
+    if (this.body.steps.length > 0) this.facts.addBody(this.body, this.flow.key('file', NO_NAME, this.script.file));
   }
 
   private addInstance(instance: Instance): void {
@@ -112,7 +103,7 @@ class Extractor {
     if (kind.startsWith('script')) this.body.steps.push(...parameterSteps(this.project, script, node));
     if (kind === 'event' && this.isPolled(node)) this.add(Action.Poll, flow.self, NO_NAME, Mark.None, node, false);
     if (this.servesSeveralScopes) this.forgetBranches();
-    if (kind || this.body.steps.length > 0) this.finish(this.keyOf(kind || type.name, name));
+    if (kind || this.body.steps.length > 0) this.facts.addBody(this.body, this.keyOf(kind || type.name, name));
     this.body = outer;
     this.nameNode = outerName;
     this.kind = '';
@@ -133,24 +124,6 @@ class Extractor {
     const { body } = this;
     body.steps = body.steps.filter(({ action, marks }) => action !== Action.Need || !(marks & Mark.Optional));
     for (const step of body.steps) if (isCall(step.action) && step.marks & Mark.Optional) step.detail = NO_NAME;
-  }
-
-  /** Most definitions have no steps, and so need no key. */
-  private finish(key: Name): void {
-    const { body, flow, facts } = this;
-    body.key = key;
-    const repeat = this.repeats.get(body.key) ?? 0;
-    this.repeats.set(body.key, repeat + 1);
-    writeBody(facts, body, repeat);
-    const isGame = body.file.layer.origin === 'vanilla';
-    for (const { action, subject } of body.steps) {
-      if (isCall(action)) this.index(body.key, flow.callersOf(subject));
-      else if (action === Action.Save) this.index(flow.everSaved, subject);
-      else if (isGame && (action === Action.Read || action === Action.Test)) this.index(flow.readByGame, subject);
-    }
-    if (!isGame || !body.file.key.includes(INTERACTION)) return;
-    for (const { action, subject } of body.steps)
-      if (action === Action.Read || action === Action.Test) this.index(flow.readByInteractions, subject);
   }
 
   /** `here` is the holder or scope that the statements run on. */
@@ -229,8 +202,8 @@ class Extractor {
   /** Whether its type depends on the caller. Where the scope is known, the walk has checked its uses already. */
   private isHolder(name: Name): boolean {
     const { flow } = this;
-    if (name === NO_NAME || name === flow.self) return name !== NO_NAME;
-    return name === flow.root ? this.kind !== '' && !this.body.root : flow.isSaved(name);
+    if (name === NO_NAME) return false;
+    return name === flow.root ? this.kind !== '' && !this.body.root : name === flow.self || flow.isSaved(name);
   }
 
   private byRole(role: Role, node: Node, here: Name, marks: Mark): void {
@@ -255,7 +228,7 @@ class Extractor {
     if (node === NO_NODE) return;
     const { words } = this.project;
     const name = this.withoutTarget(node);
-    if (words.is(name, Trait.Dynamic)) this.index(this.flow.saved(name), this.flow.savedPatterns);
+    if (words.is(name, Trait.Dynamic)) this.facts.add(this.flow.saved(name), this.flow.savedPatterns);
     else this.add(Action.Save, this.flow.saved(name), what, marks, node, true);
   }
 
@@ -296,9 +269,13 @@ class Extractor {
     // The fields of a built-in may work out their values in a scope of their own.
     const isOnHere =
       !inValue || this.kind === 'script_value' || visit?.block?.holdsEffects || visit?.block?.holdsTriggers;
-    const piped = visit && kind === 'script_value' ? this.pipedArguments(node, inValue) : undefined;
+    const piped =
+      visit && kind === 'script_value' && inValue && this.isReported
+        ? pipedArguments(flow, this.script, node)
+        : undefined;
     const isJudged =
-      piped !== undefined || (isWhole && !inValue && kind !== 'script_value' && this.hasPlainArguments(node));
+      piped !== undefined ||
+      (isWhole && !inValue && kind !== 'script_value' && hasPlainArguments(this.project, tree, node));
     this.add(
       Action.Call,
       this.keyOf(kind, name),
@@ -313,37 +290,15 @@ class Extractor {
       this.add(Action.Argument, flow.key('parameter', tree.key(child)), tree.keySpelling(child), marks, child, false);
   }
 
-  private hasPlainArguments(call: Node): boolean {
-    const { tree, project } = this;
-    if (!tree.hasBody(call)) return project.matcher(Phase.Check).isYesOrNo(tree.value(call));
-    for (let child = tree.first(call), end = tree.after(call); child < end; child = tree.after(child))
-      if (tree.kind(child) !== Kind.Leaf || project.words.is(tree.key(child), Trait.Dynamic)) return false;
-    return true;
-  }
-
-  /** Those of `value:name|A|1|B|2|`, where the file itself spells them out. */
-  private pipedArguments(node: Node, inValue: boolean): Step[] | undefined {
-    const { tree, script } = this;
-    if (!inValue || !this.isReported || tree.names.indexOf(tree.value(node), Byte.Bar) < 0) return undefined;
-    const text = tree.valueText(node);
-    if (!/^value:\w+(\|\w+\|[^|$]+)+\|?$/.test(text) || script.expansionOf(node) || tree.has(node, Flag.ValueQuoted))
-      return undefined;
-    return Array.from(text.matchAll(/\|(\w+)\|[^|]+/g), ({ 1: word, index }) => {
-      const detail = this.project.names.spelling(word);
-      const offset = script.offsetOf(node, true) + index + 1;
-      return { action: Action.Argument, subject: this.flow.key('parameter', detail), detail, marks: Mark.None, offset };
-    });
-  }
-
   /** A name with a parameter in it may call whatever fits it. */
   private dynamicCalls(node: Node): void {
     const { tree, flow } = this;
     const { words, names } = this.project;
     const key = tree.key(node);
     const value = tree.value(node);
-    if (words.is(key, Trait.Dynamic)) this.index(flow.key('pattern', key), flow.calledPatterns);
+    if (words.is(key, Trait.Dynamic)) this.facts.add(flow.key('pattern', key), flow.calledPatterns);
     if (words.is(value, Trait.Dynamic) && /^(id|\w*event\w*|on_action)$/.test(names.text(key)))
-      this.index(flow.key('pattern', value), flow.calledPatterns);
+      this.facts.add(flow.key('pattern', value), flow.calledPatterns);
   }
 
   private flag(node: Node, visit: Visit | undefined): void {
@@ -352,8 +307,8 @@ class Extractor {
     const field = visit?.rule?.value;
     const isDynamic = project.words.is(name, Trait.Dynamic);
     if (field?.kind !== FieldKind.SetWrite) {
-      if (isDynamic) this.index(flow.key('pattern', name), flow.calledPatterns);
-      else this.index(flow.everRead, flow.key('flag', name));
+      if (isDynamic) this.facts.add(flow.key('pattern', name), flow.calledPatterns);
+      else this.facts.add(flow.everRead, flow.key('flag', name));
     } else if (
       this.isReported &&
       visit?.block?.holdsEffects &&
@@ -389,16 +344,9 @@ class Extractor {
     }
     steps.push({ action, subject, detail, marks, offset: this.script.offsetOf(node, inValue) });
   }
-
-  private index(set: Name, name: Name): void {
-    let known = this.indexed.get(set);
-    if (!known) this.indexed.set(set, (known = new Set()));
-    if (!known.has(name)) this.facts.add(set, name, 0);
-    known.add(name);
-  }
 }
 
-/** One instance is reused for file after file. */
+/** Reused from file to file, so only the latest result of {@link placesOf} is valid. */
 let places = NO_INTS;
 
 function placesOf({ items, length }: Visits, tree: Tree): Int32Array {

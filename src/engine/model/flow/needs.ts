@@ -4,8 +4,7 @@ import type { Memo } from '../../db/dependency-tracker';
 import type { Scope, ScopeList } from '../../schema/scopes';
 import { type FlowGraph, type Site } from './graph';
 import type { SavedScopes } from './saved-scopes';
-import type { Step } from './steps';
-import { Action, isCall, Mark, type Body } from './steps';
+import { Action, isCall, Mark, type Body, type Step } from './steps';
 
 /** The scopes that a holder must have, and the calls that lead to the statement which says so. */
 export interface Need {
