@@ -15,6 +15,7 @@ import { withUnmentioned } from './lints/unmentioned';
 import { keepHiddenNames } from './model/dropped';
 import { Project } from './resolve/project';
 import { learnFromGame, loadSchema } from './schema-sources';
+import { restoreRules } from './schema/load';
 import { RuleSet } from './schema/rule-set';
 import type { SourceFile } from './vfs/source-file';
 import { stampOf } from './vfs/stamp';
@@ -49,7 +50,7 @@ export class ProjectChecker implements Checker {
   private hasUnsavedResults = false;
   /** Of the work on the game alone, which comes first. */
   private gameWork?: Pick<Checker, 'loading'>;
-  /** What the game teaches, as CWT. */
+  /** What the game teaches, as CWT, unless the rules come from the cache. */
   private learned = '';
   protected isScanned = false;
   /** The game's script has changed since its rules were learned. */
@@ -70,7 +71,7 @@ export class ProjectChecker implements Checker {
       if (this.opening) return;
       this.scheduler.touch(file);
       // A file of the game also comes and goes when the mod overrides it.
-      if (file.layer.origin === 'vanilla' && file.kind === 'script' && this.learned !== '')
+      if (file.layer.origin === 'vanilla' && file.kind === 'script' && plan.rulesFolder !== undefined)
         this.isGamePatched ||= (stampOf(file.absolute)?.changed ?? (file.buffer ? 0 : Infinity)) > startedAt;
     };
     const project = (this.project = new Project(plan, game, rules, onChange, owner?.index));
@@ -153,7 +154,7 @@ export class ProjectChecker implements Checker {
     if (!cache || cache.isEmpty) {
       this.reserveNames();
       if (yield* this.analyseGame()) changed = yield* this.changedFiles();
-    } else this.learned = cache.learnedRules;
+    }
     cache?.restore();
     for (const file of project.workspace.files) this.results.update(file, true);
     if (cache && !cache.isEmpty) scheduler.adopt();
@@ -199,7 +200,7 @@ export class ProjectChecker implements Checker {
       yield* this.loadingRules;
       this.gameWork = checker;
       while (checker.step()) yield;
-      yield* cache.writeGame(checker.project, this.learned, project);
+      yield* cache.writeGame(checker.project, project);
       project.index.clear();
     }
     this.gameWork = undefined;
@@ -207,7 +208,9 @@ export class ProjectChecker implements Checker {
   }
 
   private *loadRules(): Generator<void> {
-    yield* loadSchema(this.project.rules, this.plan, this.learned);
+    const { rules } = this.project;
+    const digest = this.cache?.rules;
+    yield* digest ? restoreRules(rules, digest) : loadSchema(rules, this.plan, this.learned);
   }
 
   private *prepare(): Generator<void> {

@@ -10,15 +10,14 @@ import { RuleSet } from './schema/rule-set';
 export function* loadSchema(rules: RuleSet, plan: ProjectPlan, learned: string): Generator<void> {
   const { corrections = '' } = PROFILES[plan.game];
   if (plan.rulesFolder === undefined) return;
-  yield* loadRules(
-    rules,
-    plan.rulesFolder,
-    [
+  yield* loadRules(rules, {
+    folder: plan.rulesFolder,
+    later: [
       { origin: 'correction', path: 'corrections.cwt', bytes: Buffer.from(corrections) },
       { origin: 'learned', path: 'learned.cwt', bytes: Buffer.from(learned) },
     ],
-    plan.dumps,
-  );
+    ownDumps: plan.dumps,
+  });
 }
 
 /**

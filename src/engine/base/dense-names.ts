@@ -4,10 +4,7 @@ import { grown, type Name } from './names';
 /** As much of `Set` as the rules need. */
 export type NameCollection = Pick<DenseNameSet, 'size' | 'has' | 'add' | typeof Symbol.iterator>;
 /** As much of `Map` as the rules need. */
-export type ByName<T> = Pick<
-  DenseNameMap<T>,
-  'size' | 'has' | 'get' | 'set' | 'keys' | 'values' | typeof Symbol.iterator
->;
+export type ByName<T> = Pick<DenseNameMap<T>, 'size' | 'has' | 'get' | 'set' | 'keys'>;
 
 /** For the tens of thousands of modifiers in a game's log, which are slow to fill a `Set` with. */
 export class DenseNameSet {
@@ -63,13 +60,5 @@ export class DenseNameMap<T> {
 
   keys(): Iterable<Name> {
     return this.names;
-  }
-
-  values(): Iterable<T> {
-    return this.items;
-  }
-
-  *[Symbol.iterator](): Iterator<[Name, T]> {
-    for (const name of this.names) yield [name, this.get(name) as T];
   }
 }

@@ -1,4 +1,5 @@
 import { DenseNameMap } from '../base/dense-names';
+import { LazyNameMap } from '../base/lazy-name-map';
 import { NameMap } from '../base/name-map';
 import type { Name, Names } from '../base/names';
 import { Flag, Kind, Slot, type Node, type Tree } from '../syntax/tree';
@@ -75,8 +76,9 @@ export class Compiler {
 
   group(name: string): RuleTable {
     let group = this.groups.get(name);
-    if (!group)
-      this.groups.set(name, (group = new RuleTable(name, name === 'modifier' ? new DenseNameMap() : undefined)));
+    if (group) return group;
+    group = new RuleTable(name, new LazyNameMap(name === 'modifier' ? new DenseNameMap() : undefined));
+    this.groups.set(name, group);
     return group;
   }
 
@@ -97,7 +99,8 @@ export class Compiler {
       const other = Object.assign(new Field(FieldKind.Scope, 'scope_field'), { scopes });
       rules.push(new Rule(Kind.Leaf, key, other, source));
     }
-    const writes = key.kind === FieldKind.SetWrite || this.writesUnderNoLiteral(source);
+    const writes =
+      key.kind === FieldKind.SetWrite || (key.kind !== FieldKind.Literal && this.writesUnderNoLiteral(source));
     for (let i = 0; i < rules.length; i++) {
       const rule = rules[i];
       rule.scopes = scopes;

@@ -1,3 +1,4 @@
+import { Byte } from '../base/byte';
 import { NO_NAME, type Name, type Names } from '../base/names';
 import type { NameSet, NameSets } from './name-sets';
 import type { ScopeList, ScopeTable } from './scopes';
@@ -113,6 +114,11 @@ export class FieldParser {
     const field = new Field(FieldKind.Literal, text);
     field.name = this.names.id(text);
     return field;
+  }
+
+  /** Spares making text of a word that is plain. */
+  mayBeTemplate(word: Name): boolean {
+    return this.names.indexOf(word, Byte.Less) >= 0 || this.names.indexOf(word, Byte.OpenBracket) >= 0;
   }
 
   /** Only `<type>`, `enum[x]` and `value[x]` are special here, so a word such as `int` stays a word. */

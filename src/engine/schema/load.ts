@@ -1,72 +1,82 @@
-import { basename } from 'node:path';
-import { addTo } from '../base/add-to';
-import { partition } from '../base/collections';
 import type { Name } from '../base/names';
 import { objectList } from '../base/object-list';
-import type { DumpFile } from '../base/types';
-import { findRuleFiles } from '../setup/rule-files';
-import { parseScript } from '../syntax/parser';
 import { keyOf, wordsAt, wordsOf } from '../syntax/reading';
-import { keyTable, Kind, NO_NODE, ROOT, Slot } from '../syntax/tree';
-import { readRulesInput } from '../vfs/reader';
-import { type Alias, familyPrefix, replaces, isAdjustment, isPlaceholder, pathOf } from './amendments';
+import { keyTable, Kind, NO_NODE, Slot } from '../syntax/tree';
+import { type Alias, replaces, isAdjustment, pathOf } from './amendments';
 import { splitBrackets } from './compiler';
-import { dumpAsRules } from './dump-rules';
-import { readDump } from './dump';
-import { preferOwnDumps, readLog } from './dump-files';
+import { readLog } from './dump-files';
 import { FieldKind } from './field';
 import type { NameSet } from './name-sets';
-import { readOptions, type RuleSource, type RuleText } from './options';
+import { readOptions, type RuleSource } from './options';
 import { readPathFilter } from './paths';
-import type { Rule } from './rule';
 import type { RuleSet } from './rule-set';
-import { ANY_SCOPE } from './scopes';
-import { TypeReader } from './types';
+import { Scope } from './scopes';
+import { TypeDefinition, TypeReader } from './types';
+import { tabulateAliases, declareAliases } from './aliases';
+import { RuleDigest } from './digest';
+import { Sources, readSources, addSection } from './sources';
+import { Rule } from './rule';
 
 /** Sets whose members the engine finds by itself. */
 export const SUPPLIED_ENUMS = ['scripted_effect_params', 'scripted_effect_params_dollar', 'provinces', 'character_ids'];
 
-/**
- * Fills `rules` from a folder of CWT files and then from the later sources, with the dumps before what was learned. It yields between steps,
- * so that the caller can answer requests meanwhile.
- */
-export function* loadRules(
-  rules: RuleSet,
-  folder: string,
-  later: readonly RuleText[],
-  ownDumps: readonly DumpFile[] = [],
-): Generator<void> {
-  const aliases: Alias[] = [];
-  for (const path of rules.attempt(folder, findRuleFiles) ?? []) {
-    if (/\.cwt$/i.test(path)) {
-      const bytes = rules.attempt(path, readRulesInput);
-      if (bytes) readRuleText(rules, { origin: 'cwt', path, bytes }, aliases);
-    } else rules.logFiles.set(basename(path).toLowerCase(), { path, isCurrent: false });
-    yield;
-  }
-  preferOwnDumps(rules, ownDumps);
-  const [learned, corrections] = partition(later, ({ origin }) => origin === 'learned');
-  for (const text of corrections) yield readRuleText(rules, text, aliases);
-  yield readDumps(rules, aliases);
-  for (const text of learned) yield readRuleText(rules, text, aliases);
+/** Fills `rules`. It yields between steps, so that the caller can answer requests meanwhile. */
+export function* loadRules(rules: RuleSet, sources: Sources): Generator<void> {
+  const { aliases, sections } = yield* readSources(rules, sources);
+  const rows = yield* declare(rules, () => tabulateAliases(rules, aliases));
+  const triggerValues = findTriggerValues(rules);
+  declareLinks(rules, triggerValues);
+  const writingKeys = findWritingKeys(rules, aliases);
+  const { files, logFiles, documentation, sets } = rules;
+  finish(rules, {
+    files,
+    logFiles: [...logFiles],
+    documentation,
+    sections: sections.map(({ file, node }) => [files.indexOf(file), node]),
+    aliases: rows,
+    sets: sets.all().map(({ kind, name }) => [kind, name]),
+    triggerValues,
+    writingKeys,
+    unions: findUnions(rules),
+  });
+}
+
+/** Fills `rules` as the load that made a digest did. */
+export function* restoreRules(rules: RuleSet, digest: RuleDigest): Generator<void> {
+  rules.files.push(...digest.files);
+  for (const [name, file] of digest.logFiles) rules.logFiles.set(name, file);
+  rules.documentation = digest.documentation;
+  for (const [kind, name] of digest.sets) rules.sets.get(kind, name);
+  for (const [file, node] of digest.sections) addSection(rules, { file: digest.files[file], node });
+  yield* declare(rules, () => digest.aliases);
+  declareLinks(rules, digest.triggerValues);
+  finish(rules, digest);
+}
+
+function* declare(rules: RuleSet, tabulate: () => Int32Array): Generator<void, Int32Array> {
   declareScopes(rules);
   yield;
   declareSets(rules);
   declareTypes(rules);
   yield;
+  const aliases = tabulate();
   declareAliases(rules, aliases);
   yield;
   declareModifiers(rules);
   yield;
-  declareLinks(rules);
-  findWritingKeys(rules, aliases);
-  findUnions(rules);
+  return aliases;
+}
+
+function finish(rules: RuleSet, digest: RuleDigest): void {
+  rules.writingKeys = keyTable(digest.writingKeys);
+  for (const scope of digest.unions) rules.scopes.all[scope].isUnion = true;
+  rules.digest = digest;
 }
 
 /** Rules invent scopes such as `carrier` for "a planet or a ship". Nothing in the game's own dump accepts those. */
-function findUnions(rules: RuleSet): void {
+function findUnions(rules: RuleSet): Scope[] {
   const { documentation, links, scopes, modifiers } = rules;
-  if (documentation.trigger.size === 0) return;
+  if (documentation.trigger.size === 0) return [];
   const inLogs = [...documentation.trigger.values(), ...documentation.effect.values()].flatMap((entry) => entry.scopes);
   const accepted = new Set(Array.from(new Set([...inLogs, ...modifiers.scopeNames]), (name) => scopes.find(name)));
   const aliases = [...rules.group('trigger').literals.values(), ...rules.group('effect').literals.values()];
@@ -76,34 +86,9 @@ function findUnions(rules: RuleSet): void {
   ];
   for (const list of lists) for (const scope of list ?? []) accepted.add(scope);
   const outputs = new Set(['value', 'bool', 'flag', 'color'].map((name) => scopes.find(name)));
-  scopes.all.forEach(
-    (info, scope) => (info.isUnion = !accepted.has(scope) && !outputs.has(scope) && !info.parents.length),
+  return scopes.all.flatMap(({ parents }, scope) =>
+    accepted.has(scope) || outputs.has(scope) || parents.length > 0 ? [] : scope,
   );
-}
-
-function readRuleText(rules: RuleSet, text: RuleText, aliases: Alias[]): void {
-  const tree = parseScript(text.bytes, rules.names, 'rules');
-  const file = { ...text, tree };
-  rules.files.push(file);
-  for (const node of tree.children(ROOT)) {
-    const source = { file, node };
-    const key = tree.keyText(node);
-    if (key === 'for_rules_with') {
-      if (aliases.some((alias) => `${alias.group}:${alias.key}` === tree.valueText(node))) continue;
-      return;
-    }
-    const [head, argument] = splitBrackets(key);
-    const colon = argument.indexOf(':');
-    if (head === 'alias' && colon > 0) {
-      aliases.push({ group: argument.slice(0, colon).toLowerCase(), key: argument.slice(colon + 1), source });
-    } else if (head === 'single_alias') rules.compiler.singleAliases.set(argument.toLowerCase(), source);
-    else if (key !== '') {
-      if (key === 'amend') rules.compiler.amendments.add(source);
-      const section = key !== 'amend' && replaces(source) ? [] : rules.section(key.toLowerCase());
-      section.push(source);
-      rules.sections.set(key.toLowerCase(), section);
-    }
-  }
 }
 
 /** The `head[name] = { }` entries of every top-level block with this key. */
@@ -123,32 +108,24 @@ function declareScopes(rules: RuleSet): void {
   for (const { file, node } of rules.section('scope_groups')) scopes.declareGroups(file.tree, node);
 }
 
-/** The dumps add what the sources before them lack. */
-function readDumps(rules: RuleSet, aliases: Alias[]): void {
-  const dump = (rules.documentation = readDump(rules));
-  const bytes = Buffer.from(dumpAsRules(rules, aliases, dump));
-  if (bytes.length > 0) readRuleText(rules, { origin: 'dump', path: 'dump.cwt', bytes }, aliases);
-}
-
 function declareSets(rules: RuleSet): void {
   const { sets, fields } = rules;
   const addMembers = (set: NameSet, source: RuleSource): void => {
     Object.assign(set, { declared: true, source: set.source ?? source });
     set.isOpen ||= readOptions(source).has('open');
-    for (const word of wordsOf(source.file.tree, source.node)) {
-      if (!/[<[]/.test(word)) set.fixed.add(rules.names.id(word));
-      else {
-        const field = fields.template(word);
-        if (field.kind === FieldKind.Literal) set.fixed.add(field.name);
-        else set.templates.push(field);
-      }
+    const { tree } = source.file;
+    for (const member of tree.children(source.node)) {
+      if (tree.kind(member) !== Kind.BareValue) continue;
+      const field = fields.mayBeTemplate(tree.value(member)) ? fields.template(tree.valueText(member)) : undefined;
+      if (field && field.kind !== FieldKind.Literal) set.templates.push(field);
+      else set.fixed.add(tree.value(member));
     }
   };
   for (const [name, source] of entries(rules, 'enums', 'enum')) addMembers(sets.get('enum', name), source);
   for (const [name, source] of entries(rules, 'values', 'value')) addMembers(sets.get('value', name), source);
   for (const [name, source] of entries(rules, 'enums', 'complex_enum')) {
     const { file, node } = source;
-    const set = Object.assign(sets.get('enum', name), { declared: true, fromScript: true, source });
+    const set = sets.get('enum', name).fromScriptAt(source);
     const pattern = file.tree.find(node, rules.names.id('name'), Kind.Block);
     if (pattern === NO_NODE) continue;
     const fromRoot = wordsAt(file.tree, node, 'start_from_root')[0] === 'yes';
@@ -159,18 +136,20 @@ function declareSets(rules: RuleSet): void {
       pattern: { file, node: pattern },
     });
   }
-  for (const name of SUPPLIED_ENUMS) Object.assign(sets.get('enum', name), { declared: true, fromScript: true });
+  for (const name of SUPPLIED_ENUMS) sets.get('enum', name).fromScriptAt();
 }
 
 function declareTypes(rules: RuleSet): void {
   const reader = new TypeReader(rules.names, rules.sets, rules.scopes, rules.compiler);
   for (const [name, source] of entries(rules, 'types', 'type')) {
-    const movedFrom = readOptions(source).get('moved_from');
-    const earlier = rules.types.find((each) => each.name === name.toLowerCase());
+    const options = readOptions(source);
+    const movedFrom = options.get('moved_from');
+    const isKnown = rules.typeOfSet.has(rules.sets.get('type', name).id);
+    const earlier = isKnown ? rules.types.find((each) => each.name === name.toLowerCase()) : undefined;
     if (movedFrom !== undefined && !earlier?.paths.folders.includes(movedFrom)) continue;
     if (declareSynonym(rules, name, source)) continue;
-    const type = reader.read(name, source);
-    if (readOptions(source).has('extends')) {
+    const type = reader.read(name, source, () => compileTypeRules(rules, name, movedFrom !== undefined));
+    if (options.has('extends')) {
       if (!earlier) continue;
       earlier.subtypes.push(...type.subtypes);
       earlier.keyFilter = type.keyFilter ?? earlier.keyFilter;
@@ -178,23 +157,12 @@ function declareTypes(rules: RuleSet): void {
       for (const { set } of type.subtypes) rules.typeOfSet.set(set.id, earlier);
       continue;
     }
-    type.rules = objectList();
-    for (const body of rules.section(name)) {
-      if (movedFrom !== undefined && body.file.origin === 'cwt') continue;
-      if (isAdjustment(body)) rules.compiler.adjust(type.rules, body);
-      else type.rules.push(...rules.compiler.rules(body, 'scalar'));
-    }
-    for (const { replaceScope } of type.rules) if (replaceScope) replaceScope.root ??= replaceScope.current;
-    for (const rule of type.rules.filter(({ pushScope }) => pushScope !== undefined)) {
-      rule.replaceScope = { current: rule.pushScope, root: rule.pushScope, froms: [], previous: [] };
-      rule.pushScope = undefined;
-    }
-    if (replaces(source) || movedFrom !== undefined)
+    if (earlier && (replaces(source) || movedFrom !== undefined))
       rules.types.splice(0, Infinity, ...rules.types.filter(({ set }) => set !== type.set));
-    const twin = rules.types.findIndex(
-      ({ set, paths }) => set === type.set && paths.folders.join() === type.paths.folders.join(),
-    );
-    rules.types.splice(twin < 0 ? rules.types.length : twin, 1, type);
+    const isTwin = ({ set, paths }: TypeDefinition): boolean =>
+      set === type.set && paths.folders.join() === type.paths.folders.join();
+    const twin = earlier ? rules.types.findIndex(isTwin) : -1;
+    rules.types[twin < 0 ? rules.types.length : twin] = type;
     rules.typeOfSet.set(type.set.id, type);
     for (const { set, source: test } of type.subtypes) {
       rules.typeOfSet.set(set.id, type);
@@ -204,6 +172,21 @@ function declareTypes(rules: RuleSet): void {
   for (const set of rules.callables) set.tracksContent = true;
   for (const { file, node } of rules.section('unseen_types'))
     for (const name of wordsOf(file.tree, node)) rules.sets.get('type', name).isUnseen = true;
+}
+
+function compileTypeRules(rules: RuleSet, name: string, isMoved: boolean): Rule[] {
+  const compiled = objectList<Rule>();
+  for (const body of rules.section(name)) {
+    if (isMoved && body.file.origin === 'cwt') continue;
+    if (isAdjustment(body)) rules.compiler.adjust(compiled, body);
+    else compiled.push(...rules.compiler.rules(body, 'scalar'));
+  }
+  for (const { replaceScope } of compiled) if (replaceScope) replaceScope.root ??= replaceScope.current;
+  for (const rule of compiled.filter(({ pushScope }) => pushScope !== undefined)) {
+    rule.replaceScope = { current: rule.pushScope, root: rule.pushScope, froms: [], previous: [] };
+    rule.pushScope = undefined;
+  }
+  return compiled;
 }
 
 function declareSynonym(rules: RuleSet, name: string, { file, node }: RuleSource): boolean {
@@ -220,56 +203,6 @@ function trackTestedTypes(rules: RuleSet, { file: { tree }, node }: RuleSource):
     const type = /^<(\w+)\.\w+>$/.exec(tree.valueText(inner))?.[1];
     if (type) rules.sets.get('type', type).tracksContent = true;
   }
-}
-
-/** A placeholder never silences a precise rule: `OR = replace_me` beside `OR = { … }` would leave every `OR` unchecked. */
-function declareAliases(rules: RuleSet, aliases: Alias[]): void {
-  const byKey = new Map<string, Alias[]>();
-  for (const alias of aliases) {
-    const key = `${alias.group}:${alias.key.toLowerCase()}`;
-    if (replaces(alias.source)) byKey.delete(key);
-    addTo(byKey, key, alias);
-  }
-  const compiled = new Map<Alias, Rule[]>();
-  for (const overloads of byKey.values()) {
-    const written = overloads.filter(({ source }) => !isAdjustment(source));
-    const precise = written.filter(({ source }) => !isPlaceholder(source));
-    for (const alias of precise.length > 0 ? precise : written.slice(-1))
-      compiled.set(alias, compileAlias(rules, alias));
-    for (const { source } of overloads.filter((alias) => !written.includes(alias)))
-      rules.compiler.adjust(
-        written.flatMap((alias) => compiled.get(alias) ?? []),
-        source,
-      );
-  }
-  const families = aliases.filter((alias) => familyPrefix(alias.key) !== undefined && compiled.has(alias));
-  for (const alias of aliases) {
-    if (!families.includes(alias)) for (const rule of compiled.get(alias) ?? []) rules.group(alias.group).add(rule);
-  }
-  for (const family of families) declareFamily(rules, family);
-}
-
-function declareFamily(rules: RuleSet, { group, key, source }: Alias): void {
-  const prefix = rules.names.id(familyPrefix(key) as string);
-  for (const [name, { blocks }] of rules.group('effect').literals) {
-    if (blocks.length === 0 || !rules.names.startsWith(name, prefix)) continue;
-    const [{ key: iterator, scopes, pushScope = ANY_SCOPE }] = blocks;
-    for (const rule of rules.compiler.rules(source, iterator.text))
-      rules.group(group).add(Object.assign(rule, { scopes, pushScope }));
-  }
-}
-
-function compileAlias(rules: RuleSet, { group, key, source }: Alias): Rule[] {
-  const { dialect, scopes } = rules;
-  const entry =
-    group === 'trigger' || group === 'effect' ? rules.documentation[group].get(key.toLowerCase()) : undefined;
-  const compiled = rules.compiler.rules(source, key, entry && scopes.list(entry.scopes));
-  for (const rule of compiled) {
-    const setsScope = rule.pushScope !== undefined || rule.replaceScope !== undefined;
-    const entersTarget = dialect.jomini && entry?.targets.length === 1 && /^(any|every|random|ordered)_/.test(key);
-    if (entersTarget && !setsScope) rule.pushScope = scopes.find(entry.targets[0]);
-  }
-  return compiled;
 }
 
 function declareModifiers(rules: RuleSet): void {
@@ -295,27 +228,31 @@ function declareModifiers(rules: RuleSet): void {
   asType.templates.push(rules.fields.parse(modifiers.set.label));
 }
 
-function declareLinks(rules: RuleSet): void {
-  const { links, names, fields } = rules;
+function declareLinks(rules: RuleSet, triggerValues: RuleDigest['triggerValues']): void {
+  const { links, fields, dialect } = rules;
   for (const source of rules.section('links')) links.declare(source);
-  const prefix = rules.dialect.triggerValuePrefix;
-  if (prefix === undefined) return;
-  const documented = rules.documentation.trigger;
-  const triggers = rules.group('trigger').literals;
-  for (const [name, { leaves, blocks }] of triggers) {
-    // A block trigger such as `count_x` gives its count.
-    const rule = leaves.find((each) => each.comparison) ?? blocks.find((each) => each.comparison || prefix !== '');
-    if (rule) links.addValue(prefix + names.text(name), rule.scopes);
-  }
-  if (!rules.dialect.jomini) return;
-  for (const [name, entry] of documented)
-    if (entry.traits.includes('<=')) links.addValue(name, rules.scopes.list(entry.scopes));
+  for (const { name, scopes } of triggerValues) links.addValue(name, scopes);
+  if (!dialect.jomini || dialect.triggerValuePrefix === undefined) return;
   const scriptValue = fields.parse('<script_value>');
   if (scriptValue.set?.declared) links.addValue('script_value', undefined, scriptValue);
 }
 
+function findTriggerValues(rules: RuleSet): RuleDigest['triggerValues'] {
+  const prefix = rules.dialect.triggerValuePrefix;
+  if (prefix === undefined) return [];
+  const values: RuleDigest['triggerValues'] = [];
+  for (const [name, { leaves, blocks }] of rules.group('trigger').literals) {
+    // A block trigger such as `count_x` gives its count.
+    const rule = leaves.find((each) => each.comparison) ?? blocks.find((each) => each.comparison || prefix !== '');
+    if (rule) values.push({ name: prefix + rules.names.text(name), scopes: rule.scopes });
+  }
+  for (const [name, entry] of rules.dialect.jomini ? rules.documentation.trigger : [])
+    if (entry.traits.includes('<=')) values.push({ name, scopes: rules.scopes.list(entry.scopes) });
+  return values;
+}
+
 /** For each `value_set` in the rules, the nearest literal key at or above it. */
-function findWritingKeys(rules: RuleSet, aliases: Alias[]): void {
+function findWritingKeys(rules: RuleSet, aliases: Alias[]): Name[] {
   const { compiler, fields } = rules;
   const writingKeys = new Set<Name>();
   const literal = (text: string): Name | undefined => {
@@ -344,5 +281,5 @@ function findWritingKeys(rules: RuleSet, aliases: Alias[]): void {
       keys.findLast((key) => key !== undefined),
     );
   }
-  rules.writingKeys = keyTable(writingKeys);
+  return [...writingKeys];
 }

@@ -1,5 +1,4 @@
 import type { Dialect } from './dialect';
-import { Byte } from '../base/byte';
 import { DenseNameSet } from '../base/dense-names';
 import { NameMap } from '../base/name-map';
 import type { Name, Names } from '../base/names';
@@ -40,13 +39,12 @@ export class Modifiers {
   }
 
   declare({ file, node }: RuleSource): void {
-    const { names } = this;
     const { tree } = file;
     for (let entry = tree.first(node), end = tree.after(node); entry < end; entry = tree.after(entry)) {
       if (tree.kind(entry) !== Kind.Leaf) continue;
       const name = tree.key(entry);
-      const isTemplate = names.indexOf(name, Byte.Less) >= 0 || names.indexOf(name, Byte.OpenBracket) >= 0;
-      if (isTemplate) this.addTemplate(tree.keyText(entry), tree.valueText(entry), { file, node: entry });
+      if (this.fields.mayBeTemplate(name))
+        this.addTemplate(tree.keyText(entry), tree.valueText(entry), { file, node: entry });
       else this.add(name, tree.valueSpelling(entry));
     }
   }

@@ -39,6 +39,13 @@ export class NameSet {
     this.holdsFlags = name.endsWith('flag');
   }
 
+  /** Declares it as a set whose members script defines. */
+  fromScriptAt(source?: RuleSource): this {
+    this.declared = this.fromScript = true;
+    this.source = source ?? this.source;
+    return this;
+  }
+
   /** A type that the rules use and never declare. Nothing says where its members are defined. */
   get isUnknownType(): boolean {
     return this.kind === 'type' && !(this.base ?? this).declared && !this.shape;

@@ -14,6 +14,7 @@ import { Claims, type PathFilter } from './paths';
 import { Block, Overloads, Rule, Subtypes, type RuleTable } from './rule';
 import { ScopeContext, ScopeTable } from './scopes';
 import type { TypeDefinition } from './types';
+import { RuleDigest } from './digest';
 
 export interface ComplexEnum {
   set: NameSet;
@@ -46,6 +47,8 @@ export class RuleSet {
   };
   /** 1 for each key under which something is added to a value set. Collecting skips every block that has none of them. */
   writingKeys = keyTable([]);
+  /** Once they are loaded. */
+  digest?: RuleDigest = undefined;
   readonly scopes = new ScopeTable();
   readonly anyContext = new ScopeContext();
   readonly noRules = new Overloads();

@@ -1,5 +1,4 @@
 import type { Severity } from '../base/types';
-import type { ByName } from '../base/dense-names';
 import { NameMap } from '../base/name-map';
 import { NO_NAME, type Name } from '../base/names';
 import { appended, objectList } from '../base/object-list';
@@ -7,6 +6,7 @@ import { Kind } from '../syntax/tree';
 import { FieldKind, type Field } from './field';
 import type { RuleSource } from './options';
 import type { Scope, ScopeList, ScopeReplacement } from './scopes';
+import { LazyNameMap } from '../base/lazy-name-map';
 
 export const NO_RULES: readonly Rule[] = objectList();
 
@@ -133,7 +133,7 @@ export class RuleTable {
 
   constructor(
     readonly name: string = '',
-    readonly literals: ByName<Overloads> = new Map(),
+    readonly literals = new LazyNameMap<Overloads>(),
   ) {}
 
   add(rule: Rule): void {

@@ -50,30 +50,40 @@ interface TypeModifier {
   source: RuleSource;
 }
 
-export interface TypeDefinition {
-  name: string;
-  set: NameSet;
-  paths: PathFilter;
-  nameField: Name;
+export class TypeDefinition {
+  nameField: Name = NO_NAME;
   /** `name_field = "-"`: an instance is a leaf, and its value is the name. */
-  namedByValue: boolean;
-  perFile: boolean;
+  namedByValue = false;
+  perFile = false;
   /** One filter for each level of wrapping blocks. */
-  wrappers: KeyFilter[];
-  keyFilter?: KeyFilter;
-  startsWith: Name;
+  wrappers: KeyFilter[] = [];
+  keyFilter?: KeyFilter = undefined;
+  startsWith: Name = NO_NAME;
   /** A block inside an instance is an instance too if its key starts with one of these, at any depth. */
-  nests: Name[];
-  keyPrefix: Name;
-  unique: boolean;
-  shouldBeUsed: boolean;
-  severity?: Severity;
-  subtypes: Subtype[];
-  localisation: TypeLocalisation[];
-  modifiers: TypeModifier[];
+  nests: Name[] = [];
+  keyPrefix: Name = NO_NAME;
+  unique = false;
+  shouldBeUsed = false;
+  severity?: Severity = undefined;
+  readonly subtypes = objectList<Subtype>();
+  readonly localisation = objectList<TypeLocalisation>();
+  readonly modifiers: TypeModifier[] = [];
+  readonly name: string;
+  private compiled?: Rule[] = undefined;
+
+  constructor(
+    readonly set: NameSet,
+    readonly paths: PathFilter,
+    readonly source: RuleSource,
+    private readonly compileRules: () => Rule[],
+  ) {
+    this.name = set.name;
+  }
+
   /** What an instance may hold. Empty when the rules give no body. */
-  rules: Rule[];
-  source: RuleSource;
+  get rules(): Rule[] {
+    return (this.compiled ??= this.compileRules());
+  }
 }
 
 const ANY_KEY: KeyFilter = { keys: [], negated: true };
@@ -87,33 +97,25 @@ export class TypeReader {
     private readonly compiler: Compiler,
   ) {}
 
-  read(name: string, source: RuleSource): TypeDefinition {
+  read(name: string, source: RuleSource, compileRules: () => Rule[]): TypeDefinition {
     const { file, node } = source;
     const options = readOptions(source);
-    const word = (key: string): string => wordsAt(file.tree, node, key)[0] ?? options.get(key) ?? '';
-    const set = Object.assign(this.sets.get('type', name), { declared: true, fromScript: true, source });
-    const namedByValue = word('name_field') === '-';
-    const type: TypeDefinition = {
-      name: set.name,
-      set,
-      paths: readPathFilter(file.tree, node),
-      nameField: this.names.id(namedByValue ? '' : word('name_field')),
-      namedByValue,
-      perFile: word('type_per_file') === 'yes',
-      wrappers: this.wrappers(source),
-      keyFilter: this.keyFilter(options),
-      startsWith: this.names.id(word('starts_with')),
-      nests: this.ids(wordsAt(file.tree, node, 'nests')),
-      keyPrefix: this.names.id(word('type_key_prefix')),
-      unique: word('unique') === 'yes',
-      shouldBeUsed: word('should_be_used') === 'yes',
-      severity: parseSeverity(word('severity')),
-      subtypes: objectList(),
-      localisation: objectList(),
-      modifiers: [],
-      rules: [],
-      source,
-    };
+    const keys = file.tree.children(node).map((child) => keyOf(file.tree, child));
+    const words = (key: string): string[] => (keys.includes(key) ? wordsAt(file.tree, node, key) : []);
+    const word = (key: string): string => words(key)[0] ?? options.get(key) ?? '';
+    const set = this.sets.get('type', name).fromScriptAt(source);
+    const type = new TypeDefinition(set, readPathFilter(file.tree, node), source, compileRules);
+    type.namedByValue = word('name_field') === '-';
+    type.nameField = this.names.id(type.namedByValue ? '' : word('name_field'));
+    type.perFile = word('type_per_file') === 'yes';
+    if (keys.includes('skip_root_key')) type.wrappers = this.wrappers(source);
+    type.keyFilter = this.keyFilter(options);
+    type.startsWith = this.names.id(word('starts_with'));
+    type.nests = this.ids(words('nests'));
+    type.keyPrefix = this.names.id(word('type_key_prefix'));
+    type.unique = word('unique') === 'yes';
+    type.shouldBeUsed = word('should_be_used') === 'yes';
+    type.severity = parseSeverity(word('severity'));
     for (const child of file.tree.children(node).filter((each) => file.tree.hasBody(each))) {
       const key = keyOf(file.tree, child);
       const [head, subtype] = splitBrackets(key);
@@ -152,7 +154,7 @@ export class TypeReader {
     const pushed = options.has('push_scope') ? this.scopes.find(options.get('push_scope') ?? '') : undefined;
     return {
       name: this.names.id(name),
-      set: Object.assign(this.sets.get('type', `${type.name}.${name}`), { declared: true, fromScript: true, source }),
+      set: this.sets.get('type', `${type.name}.${name}`).fromScriptAt(source),
       keyFilter: this.keyFilter(options),
       startsWith: this.names.id(options.get('starts_with') ?? ''),
       onlyIfNot: this.ids(optionWords(options.get('only_if_not'))),

@@ -19,6 +19,8 @@ import {
   type ListSource,
 } from './snapshot';
 import { CacheFile, Concatenation, type ToWrite } from './store';
+import { RuleDigest } from '../../schema/digest';
+import { PackedRules, unpackRules, packRules } from './rules';
 
 /** What every section of a cache file has. */
 interface Written {
@@ -39,13 +41,16 @@ interface Head extends Written, FileTable {
 type Sections = [
   head: Head,
   names: Written & (NamesSnapshot | AppendedNames),
-  lists: Written & { lists: Int32Array; learnedRules: Uint8Array },
+  lists: Written & { lists: Int32Array },
+  /** Only the lowest cache has them. */
+  rules: Written & (PackedRules | { files?: undefined }),
   references: Written & { references: Int32Array },
 ];
 const enum Section {
   Head,
   Names,
   Lists,
+  Rules,
   References,
 }
 
@@ -55,6 +60,7 @@ interface Entry {
   files?: CachedFiles;
   /** Once it has been loaded. */
   lists?: ListSource;
+  rules?: RuleDigest;
 }
 
 /** Names are never removed, and typing leaves many behind. Past this many times the fresh count, it starts over. */
@@ -70,8 +76,6 @@ export function gamePlanOf(plan: ProjectPlan): ProjectPlan | undefined {
 }
 
 export class ProjectCache {
-  /** What the game teaches, as CWT. Empty until the caches are loaded. */
-  learnedRules = '';
   private readonly files: (CacheFile<Sections> | undefined)[];
   /** Lowest first, each adding to the one before. */
   private entries: Entry[] = [];
@@ -101,6 +105,11 @@ export class ProjectCache {
     return this.entries.length === 0;
   }
 
+  /** Once the caches are loaded: the rules that their results are of, with what the game teaches. */
+  get rules(): RuleDigest | undefined {
+    return this.entries[0]?.rules;
+  }
+
   /**
    * Reads what new work needs, and gives `names` the words that its numbers stand for. A cache that turns out damaged
    * is dropped, with those after it, and the result is then false. The game's references are a third of its cache,
@@ -116,9 +125,10 @@ export class ProjectCache {
       const isGame = entry.level === CacheLevel.Game;
       const lists = read(entry, Section.Lists);
       const references = isGame && !withGameReferences ? NO_INTS : read(entry, Section.References)?.references;
-      if (!lists || !references) this.entries.length = i;
+      const rules = read(entry, Section.Rules);
+      if (!lists || !references || !rules) this.entries.length = i;
       else entry.lists = listsFromDisk(entry.head, lists.lists, references);
-      if (lists && isGame) this.learnedRules = new TextDecoder().decode(lists.learnedRules);
+      if (rules?.files) entry.rules = unpackRules(rules, names);
     }
     let sections: (Sections[Section.Names] | undefined)[];
     let damaged: number;
@@ -151,10 +161,10 @@ export class ProjectCache {
   }
 
   /** Takes a database of the game alone, which shares its names with `project`. */
-  *writeGame(db: Database, learnedRules: string, project: Database): Generator<void> {
+  *writeGame(db: Database, project: Database): Generator<void> {
     this.entries = [];
     const files = filesFor(db, CacheLevel.Game);
-    const entry = yield* this.write(db, CacheLevel.Game, files, learnedRules);
+    const entry = yield* this.write(db, CacheLevel.Game, files);
     entry.lists = listsFromMemory(files.map((file) => db.summary(file)));
     entry.files = new CachedFiles(project, entry.head, CacheLevel.Game);
   }
@@ -174,18 +184,14 @@ export class ProjectCache {
     }
   }
 
-  private *write(
-    db: Database,
-    level: CacheLevel,
-    files: readonly SourceFile[],
-    learnedRules: string = '',
-  ): Generator<void, Entry> {
+  private *write(db: Database, level: CacheLevel, files: readonly SourceFile[]): Generator<void, Entry> {
     const { names } = db;
     const freshNameCount = this.entries.find((entry) => entry.level === CacheLevel.Mod)?.head.freshNameCount;
     this.entries = this.entries.filter((entry) => entry.level < level);
     const base = this.entries.at(-1)?.head;
     const { table, lists, references } = takeSnapshot(db, files);
     const id = `${process.pid}-${Date.now()}-${Math.random()}`;
+    const rules = base ? undefined : db.rules.digest;
     const appended = base && names.since(base.nameCount);
     const head = {
       ...table,
@@ -200,7 +206,8 @@ export class ProjectCache {
       yield* (this.files[level] as CacheFile<Sections>).write(id, [
         head,
         { id, ...(appended ?? withSpareRoom(names.snapshot())) },
-        { id, lists, learnedRules: Buffer.from(learnedRules) },
+        { id, lists },
+        rules ? { id, ...packRules(rules) } : { id },
         { id, references },
       ]);
     }
