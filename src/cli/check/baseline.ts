@@ -1,6 +1,5 @@
 /** A baseline lists known faults by file, code and the words that they are about, so it survives moved lines. */
 import { readFileSync } from 'node:fs';
-import writeFileAtomic from 'write-file-atomic';
 import { without, type Diagnostic } from '../../engine/api';
 import { notInFormat1, type MessageEntry } from './baseline-1';
 
@@ -16,7 +15,9 @@ type InFile<T> = T & { file: string };
 /** The diagnostics of one file that the baseline does not excuse. Each entry excuses one. */
 export type Baseline = (file: string, diagnostics: Diagnostic[]) => Diagnostic[];
 
-export function writeBaseline(path: string, files: InFile<{ diagnostics: Diagnostic[] }>[]): void {
+export async function writeBaseline(path: string, files: InFile<{ diagnostics: Diagnostic[] }>[]): Promise<void> {
+  // It loads Node's threads, which a check has no other use for.
+  const { default: writeFileAtomic } = await import('write-file-atomic');
   const rows = files
     .flatMap(({ file, diagnostics }) => diagnostics.map(({ code, subject }) => JSON.stringify({ file, code, subject })))
     .sort()

@@ -17,6 +17,7 @@ import {
   type SetupInput,
   type WorkspaceSetup,
 } from '../../engine/setup-api';
+import { readBaseline, writeBaseline } from './baseline';
 import { loadWithProgress, showActivity } from './progress-bar';
 import { SEVERITIES, type Finding, type Format, type ReportSummary, type Writer } from './report';
 import { writeGithub } from './writers/github';
@@ -110,8 +111,7 @@ function print(report: string): Promise<void> {
 /** Checks a project and prints the report. Resolves to the exit code once all is written; rejects when it cannot run. */
 export async function check(folder: string, overrides: Overrides, options: CheckOptions): Promise<number> {
   tuneRuntime();
-  const baseline =
-    options.baseline === undefined ? undefined : (await import('./baseline')).readBaseline(options.baseline);
+  const baseline = options.baseline === undefined ? undefined : readBaseline(options.baseline);
   const { detections, projects } = await planWithRules({ folders: [folder], overrides });
   const { reason, matchedAt: root = folder } = detections.get(folder)!;
   if (projects.length === 0) throw new Error(`${reason} To check ${folder} anyway, name its game with --game.`);
@@ -130,7 +130,7 @@ export async function check(folder: string, overrides: Overrides, options: Check
   const severeOf = (_file: string, list: Diagnostic[]): Diagnostic[] =>
     list.filter(({ severity }) => wanted.includes(severity));
   const severe = narrowed(all, severeOf);
-  if (options.writeBaseline !== undefined) (await import('./baseline')).writeBaseline(options.writeBaseline, severe);
+  if (options.writeBaseline !== undefined) await writeBaseline(options.writeBaseline, severe);
   const fresh = options.writeBaseline !== undefined ? [] : baseline ? narrowed(severe, baseline) : severe;
   const diagnostics = narrowed(fresh, (file, list) => severeOf(file, capped(list))).flatMap(toFindings);
 
