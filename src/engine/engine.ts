@@ -19,6 +19,8 @@ export interface Checker {
   readonly plan: ProjectPlan;
   /** What the first load is doing; undefined once it has ended. */
   readonly loading: Progress | undefined;
+  /** It has loaded, and no change waits for its check. */
+  readonly isCurrent: boolean;
   /** Works for about this long. Returns true when nothing is left to do. Open files come first. */
   work(milliseconds: number): boolean;
   /** Every file that has diagnostics, sorted by path. Finishes pending work first, as does {@link Checker.summary}. */

@@ -97,6 +97,10 @@ export class ProjectChecker implements Checker {
     return { step: 'indexing', done: Math.floor(total - defining - collecting / 2), total };
   }
 
+  get isCurrent(): boolean {
+    return this.isLoaded && this.scheduler.isIdle;
+  }
+
   /** It is working on the game alone, which the mod waits for. */
   protected get isLoadingGameAlone(): boolean {
     return this.gameWork !== undefined;

@@ -27,8 +27,6 @@ const FLAGS = [
  * that comes soon than from the best code, and from not losing its core to the compiler.
  */
 export function tuneRuntime(): void {
-  // Node's own modules lose their compiled code once a flag changes, and this one is loaded on first use.
-  performance.now();
   for (const flag of FLAGS) setFlagsFromString(flag);
   const cores = availableParallelism();
   if (cores > V8_THREADS) return;

@@ -16,6 +16,7 @@ export class Project {
   private error?: string;
   private summary?: Summary;
   private summaryIsOld = true;
+  private wasReady = false;
 
   constructor(
     public setup: ProjectSetup,
@@ -26,6 +27,18 @@ export class Project {
     if (this.error !== undefined) return 'failed';
     if (!this.engine) return 'rules';
     return this.engine.loading ? 'loading' : 'ready';
+  }
+
+  /** Its results are final. After a start from the cache it is still busy then, with what later work will need. */
+  get isSettled(): boolean {
+    return !this.busy || this.engine?.isCurrent === true;
+  }
+
+  /** True once, when its load has ended. */
+  takeEndOfLoad(): boolean {
+    const { wasReady } = this;
+    this.wasReady = this.phase === 'ready';
+    return this.wasReady && !wasReady;
   }
 
   open(buffers: OpenFile[]): void {
@@ -93,7 +106,7 @@ export class Project {
   }
 
   describe(): Omit<ProjectStatus, 'folder' | 'detection' | 'epoch'> {
-    if (this.phase === 'ready' && !this.busy && this.summaryIsOld) {
+    if (this.phase === 'ready' && this.isSettled && this.summaryIsOld) {
       this.attempt(() => (this.summary = this.engine!.summary()));
       this.summaryIsOld = false;
     }

@@ -65,6 +65,8 @@ async function followEditor(connection: Connection, workspace: Workspace, client
 
 /** Serves LSP on the transport that the command line names. `overrides` beat what the client says. */
 export function startServer(overrides: Overrides = {}): void {
+  // Node's own modules lose their compiled code once a flag changes, and this one is loaded on first use.
+  performance.now();
   tuneRuntime();
   const connection = createConnection();
   process.on('unhandledRejection', (error) => connection.console.error(String((error as Error)?.stack ?? error)));

@@ -16,6 +16,12 @@ export class StatusReporter {
     private readonly statuses: () => ProjectStatus[],
   ) {}
 
+  /** Call it when a load has ended, which is not to wait for the interval. */
+  loaded(): void {
+    clearTimeout(this.timer);
+    this.send();
+  }
+
   changed(): void {
     this.timer ??= setTimeout(() => this.send(), Math.max(0, this.sentAt + INTERVAL_MS - performance.now()));
   }

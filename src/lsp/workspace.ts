@@ -158,14 +158,15 @@ export class Workspace implements DocumentEvents {
   private afterSlice(project: Project, changedFiles: string[]): void {
     if (changedFiles.length > 0) this.epoch++;
     this.publisher?.mark(changedFiles);
-    if (project.busy) this.publisher?.publishOpenFiles();
-    else void this.publisher?.publishAll();
-    this.reporter.changed();
+    if (project.isSettled) void this.publisher?.publishAll();
+    else this.publisher?.publishOpenFiles();
+    if (project.takeEndOfLoad()) this.reporter.loaded();
+    else this.reporter.changed();
   }
 
   private diagnosticsOf(file: string, isOpen: boolean): Diagnostic[] | undefined {
     const project = this.projectFor({ file });
     if (!project || project.phase === 'failed') return [];
-    return project.busy && !isOpen ? undefined : project.engine?.diagnosticsSoFar(project.locate(file)!);
+    return project.isSettled || isOpen ? project.engine?.diagnosticsSoFar(project.locate(file)!) : undefined;
   }
 }

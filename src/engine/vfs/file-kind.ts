@@ -2,16 +2,16 @@ import type { ProjectPlan } from '../base/types';
 import type { Game } from '../setup/game';
 import { holdsDefines, type FileKind } from './source-file';
 
-const KINDS: Record<string, FileKind | undefined> = {
-  txt: 'script',
-  gui: 'script',
-  gfx: 'script',
-  sfx: 'script',
-  asset: 'script',
-  map: 'script',
-  shader: 'shader',
-  fxh: 'shader',
-};
+const KINDS = new Map<string, FileKind>([
+  ['txt', 'script'],
+  ['gui', 'script'],
+  ['gfx', 'script'],
+  ['sfx', 'script'],
+  ['asset', 'script'],
+  ['map', 'script'],
+  ['shader', 'shader'],
+  ['fxh', 'shader'],
+]);
 
 /** Takes a logical path. */
 export function kindOfFile(path: string, plan: ProjectPlan, game: Game): FileKind {
@@ -24,5 +24,5 @@ export function kindOfFile(path: string, plan: ProjectPlan, game: Game): FileKin
   }
   if (extension === 'lua') return holdsDefines(path) ? 'table' : 'asset';
   if (extension === 'csv') return /(^|\/)definition\.csv$/i.test(path) ? 'table' : 'asset';
-  return (Object.hasOwn(KINDS, extension) && KINDS[extension]) || 'asset';
+  return KINDS.get(extension) ?? 'asset';
 }

@@ -10,8 +10,10 @@ export function matchesAny(globs: readonly string[]): (absolute: string) => bool
   const patterns = globs.map((glob) => glob.replaceAll('\\', '/'));
   // The usual kind needs only a file's name, which is many times quicker to match.
   const forNames = patterns.flatMap((pattern) => IN_ANY_FOLDER.exec(pattern)?.[1] ?? []);
-  const areForNames = forNames.length === patterns.length;
-  const matches = picomatch(areForNames ? forNames : patterns, OPTIONS);
-  return (absolute) =>
-    matches(areForNames ? absolute.slice(absolute.lastIndexOf(sep) + 1) : absolute.replaceAll(sep, '/'));
+  if (forNames.length < patterns.length) {
+    const matches = picomatch(patterns, OPTIONS);
+    return (absolute) => matches(absolute.replaceAll(sep, '/'));
+  }
+  const anyName = new RegExp(forNames.map((name) => picomatch.makeRe(name, OPTIONS).source).join('|') || '^$', 'i');
+  return (absolute) => anyName.test(absolute.slice(absolute.lastIndexOf(sep) + 1));
 }

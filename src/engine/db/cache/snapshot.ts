@@ -175,8 +175,14 @@ export class CachedFiles {
   }
 
   private fileOf(index: number): SourceFile | undefined {
+    return (this.files[index] ??= this.find(this.paths[index], this.files[index - 1]));
+  }
+
+  /** The rows are in the order of the last scan, so nearly every file follows the one before, which spares a look-up. */
+  private find(path: string, previous: SourceFile | undefined): SourceFile | undefined {
     const { workspace } = this.db;
-    return (this.files[index] ??= workspace.find(this.paths[index]) ?? workspace.place(this.paths[index]));
+    const next = previous && workspace.files.at(previous.id + 1);
+    return next?.absolute === path ? next : (workspace.find(path) ?? workspace.place(path));
   }
 }
 
