@@ -47,6 +47,7 @@ export const isTag = ({ keyText: key }: Statement): boolean => /^(original_)?tag
 
 /** The countries that a block asks for by their tags. */
 export const tagsIn = (block: Statement): string[] =>
-  [...block.fields()]
+  block
+    .fields()
     .filter(({ path, statement }) => isTag(statement) && !/\bnot\./i.test(path))
     .map(({ statement }) => statement.valueText);

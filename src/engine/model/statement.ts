@@ -103,12 +103,18 @@ export class Statement {
   }
 
   /** Every value at any depth, with its path. The items of a list have the list's path. */
-  *fields(parentPath: string = ''): Generator<{ path: string; statement: Statement }> {
-    for (const statement of this.children) {
-      const path = [parentPath, statement.keyText].filter(Boolean).join('.');
-      if (statement.isBlock) yield* statement.fields(path);
-      else yield { path, statement };
-    }
+  fields(): { path: string; statement: Statement }[] {
+    const found: { path: string; statement: Statement }[] = [];
+    const collect = (block: Statement, parentPath: string): void => {
+      for (const statement of block.children) {
+        const key = statement.keyText;
+        const path = parentPath && key ? `${parentPath}.${key}` : parentPath || key;
+        if (statement.isBlock) collect(statement, path);
+        else found.push({ path, statement });
+      }
+    };
+    collect(this, '');
+    return found;
   }
 
   /** The statements from one of its children down to a statement inside it. */

@@ -86,7 +86,7 @@ export class SqlDatabase {
     // The editor's messages come first.
     await nextTurn();
     await this.settled();
-    if (question.ask === 'changes') answers.postMessage(source.changes(question.tables, question.withMedia));
+    if (question.ask === 'changes') answers.postMessage(source.changes(question.wanted));
     else if (question.ask !== 'details') answers.postMessage(source[question.ask]());
     else answers.postMessage(source.details(question.detail, question.table, question.file));
     Atomics.store(answered, 0, 1);

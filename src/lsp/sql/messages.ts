@@ -1,6 +1,6 @@
 /** What the language server and its SQL worker say to each other. */
 import type { MessagePort } from 'node:worker_threads';
-import type { Detail, StoredTable } from '../../engine/api';
+import type { Detail, StoredTable, TableSource } from '../../engine/api';
 import type { SqlOutcome } from '../contract';
 
 export interface WorkerData {
@@ -12,8 +12,11 @@ export interface WorkerData {
 /** These belong to no file, so each query that reads one is given all of it. */
 export type WholeTable = 'diagnostics' | 'types';
 
+export type WantedRows = Parameters<TableSource['changes']>[0];
+export type Changes = ReturnType<TableSource['changes']>;
+
 export type Question =
-  | { ask: 'changes'; tables: StoredTable[]; withMedia: boolean }
+  | { ask: 'changes'; wanted: WantedRows }
   | { ask: 'details'; detail: Detail; table: StoredTable; file: number }
   | { ask: WholeTable };
 

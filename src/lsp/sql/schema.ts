@@ -45,28 +45,28 @@ export const indexingOf = (table: StoredTable): string =>
     .map((columns, i) => `CREATE INDEX IF NOT EXISTS ${table}_${i} ON stored_${table} (${columns});`)
     .join('');
 
-const WORDS_NEEDING: Record<StoredTable, RegExp> = {
-  files: /^/,
-  definitions: /definitions|fields|overrides/i,
-  subtypes: /subtypes/i,
-  variables: /variables/i,
-  enums: /enums/i,
-  refs: /refs/i,
-  texts: /texts/i,
-};
-
-/** A table cannot be read without its name, so this may give too many and never too few. */
-export const tablesNeededBy = (sql: string): StoredTable[] =>
-  (Object.keys(WORDS_NEEDING) as StoredTable[]).filter((table) => WORDS_NEEDING[table].test(sql));
+export const unindexingOf = (table: StoredTable): string =>
+  INDEXES[table].map((_, i) => `DROP INDEX IF EXISTS ${table}_${i};`).join('');
 
 const stored = Object.entries(STORED_COLUMNS).map(
   ([table, columns]) =>
     `CREATE TABLE stored_${table} (file INTEGER, layer TEXT, n INTEGER, ${columns.join()}, PRIMARY KEY (file, n)) WITHOUT ROWID;`,
 );
 /** No join, since SQLite would work out all of a view that has one before it could `LEFT JOIN` it. */
-const PATH = '(SELECT path FROM stored_files f WHERE f.file = s.file AND f.n = 0) COLLATE NOCASE';
+export const PATH = '(SELECT path FROM stored_files f WHERE f.file = s.file AND f.n = 0) COLLATE NOCASE';
 /** The same value, compared as a NUMERIC column is: both `value > 9` and `value = '10'` hold for 10. */
 const numeric = (value: string): string => `(SELECT ${value} UNION ALL SELECT CAST(0 AS NUMERIC) LIMIT 1)`;
+
+/** f.n is 0. Naming it makes SQLite test a row's layer and file before it asks for the fields. */
+export const EACH_FIELD = `stored_definitions s JOIN stored_files f ON f.file = s.file AND f.n = 0,
+  json_each(definition_fields(s.file, s.n, f.n)) j`;
+
+/** For a definition `s`. `field` has a `key` and an `atom`, and `index` is its place among that definition's. */
+export const fieldColumns = (field: string, index: string, file: string): string => `
+  s.type, s.id, ${field}.key COLLATE NOCASE AS path, ${numeric(`${field}.atom`)} COLLATE NOCASE AS value,
+  iif(typeof(${field}.atom) = 'text', NULL, ${field}.atom) AS number,
+  definition_fields(s.file, s.n, 2 * ${index} + 2) AS operator, s.layer, ${file} AS file,
+  definition_fields(s.file, s.n, 2 * ${index} + 1) AS line`;
 
 export const SCHEMA = `
   ${stored.join('\n')}
@@ -81,13 +81,7 @@ export const SCHEMA = `
       definition_status(s.file, s.n, 0) AS status, definition_parent(s.file, s.n, 0) COLLATE NOCASE AS parent
     FROM stored_definitions s;
   CREATE VIEW overrides AS SELECT * FROM definitions WHERE status <> 'only';
-  -- f.n is 0. Naming it makes SQLite test a row's layer and file before it asks for the fields.
-  CREATE VIEW fields AS
-    SELECT s.type, s.id, j.key COLLATE NOCASE AS path, ${numeric('j.atom')} COLLATE NOCASE AS value,
-      iif(j.type = 'text', NULL, j.atom) AS number, definition_fields(s.file, s.n, 2 * j.rowid + 2) AS operator,
-      s.layer, f.path AS file, definition_fields(s.file, s.n, 2 * j.rowid + 1) AS line
-    FROM stored_definitions s JOIN stored_files f ON f.file = s.file AND f.n = 0,
-      json_each(definition_fields(s.file, s.n, f.n)) j;
+  CREATE VIEW fields AS SELECT ${fieldColumns('j', 'j.rowid', 'f.path')} FROM ${EACH_FIELD};
   CREATE VIEW refs AS
     SELECT type, id, ref_role(s.file, s.n, 0) AS role, ref_place(s.file, s.n, 1) COLLATE NOCASE AS from_type,
       ref_place(s.file, s.n, 2) COLLATE NOCASE AS from_id, layer, ${PATH} AS file, ref_place(s.file, s.n, 0) AS line

@@ -1,10 +1,12 @@
 /** SQLite on a thread of its own, which the server can end at any time. It lives in memory and sees no file. */
 import { parentPort, receiveMessageOnPort, workerData } from 'node:worker_threads';
 import initSqlJs, { type Database } from 'sql.js';
-import type { Detail, ReplacedRows, Row } from '../../engine/api';
+import type { Detail, ReplacedRows, Row, StoredTable } from '../../engine/api';
 import type { SqlOutcome, SqlQuery } from '../contract';
-import type { Question, WholeTable, WorkerData, WorkerMessage } from './messages';
-import { DETAIL_TABLES, indexingOf, SCHEMA, STORED_COLUMNS, tablesNeededBy } from './schema';
+import type { Changes, Question, WantedRows, WholeTable, WorkerData, WorkerMessage } from './messages';
+import { needsOf } from './needs';
+import { DETAIL_TABLES, indexingOf, SCHEMA, STORED_COLUMNS, unindexingOf } from './schema';
+import { SortedFields } from './sorted-fields';
 
 const HEAP_BYTES = 256 * 1024 * 1024;
 const MOST_CACHED_VALUES = 3_000_000;
@@ -59,6 +61,10 @@ class Details {
 }
 
 let details = new Details();
+/** Of the model, when the tables were last compared with it. */
+let revision: number | undefined;
+/** The tables that have been filled for every type. */
+const filled = new Set<StoredTable>();
 
 async function open(): Promise<Database> {
   const database = new (await initSqlJs()).Database();
@@ -72,24 +78,32 @@ async function open(): Promise<Database> {
   return database;
 }
 
-function refresh(database: Database, sql: string): void {
-  const tables = tablesNeededBy(sql);
-  const withMedia = /files/i.test(sql);
-  database.run('PRAGMA query_only = OFF; BEGIN');
-  for (let batch: ReplacedRows[]; (batch = ask({ ask: 'changes', tables, withMedia })).length > 0;) {
-    details = new Details();
-    for (const table of tables) {
-      const columns = STORED_COLUMNS[table].map((_, i) => `value ->> ${i}`).join();
-      const remove = database.prepare(`DELETE FROM stored_${table} WHERE file = ?`);
-      const insert = database.prepare(`INSERT INTO stored_${table} SELECT ?, ?, key, ${columns} FROM json_each(?)`);
-      for (const { file, layer, rows } of batch.filter((each) => each.table === table)) {
-        remove.run([file]);
-        if (rows.length > 0) insert.run([file, layer, JSON.stringify(rows)]);
-      }
-      remove.free();
-      insert.free();
-    }
+function replace(database: Database, table: StoredTable, replaced: ReplacedRows[]): void {
+  const columns = STORED_COLUMNS[table].map((_, i) => `value ->> ${i}`).join();
+  const remove = database.prepare(`DELETE FROM stored_${table} WHERE file = ?`);
+  const insert = database.prepare(`INSERT INTO stored_${table} SELECT ?, ?, key, ${columns} FROM json_each(?)`);
+  for (const { file, layer, rows, isNew } of replaced.filter((each) => each.table === table)) {
+    if (!isNew) remove.run([file]);
+    if (rows.length > 0) insert.run([file, layer, JSON.stringify(rows)]);
   }
+  remove.free();
+  insert.free();
+}
+
+function refresh(database: Database, wanted: WantedRows): void {
+  const { tables, type } = wanted;
+  database.run('PRAGMA query_only = OFF; BEGIN');
+  for (const table of type === undefined ? tables : []) {
+    if (!filled.has(table)) database.run(unindexingOf(table));
+    filled.add(table);
+  }
+  let changes: Changes;
+  do {
+    changes = ask({ ask: 'changes', wanted });
+    for (const table of tables) replace(database, table, changes.replaced);
+  } while (changes.replaced.length > 0);
+  if (changes.revision !== revision) details = new Details();
+  revision = changes.revision;
   // Sorting a game's references for their index takes more memory than a query is allowed.
   database.run(`COMMIT; PRAGMA temp_store = FILE; ${tables.map(indexingOf).join('')}`);
   database.run('PRAGMA temp_store = MEMORY; PRAGMA query_only = ON');
@@ -118,12 +132,13 @@ function select(database: Database, { sql, limit, skip = 0 }: SqlQuery): SqlOutc
   }
 }
 
-function answer(database: Database, query: SqlQuery): SqlOutcome {
+function answer(database: Database, sorted: SortedFields, query: SqlQuery): SqlOutcome {
+  const needs = needsOf(query.sql);
   for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
-    refresh(database, query.sql);
+    refresh(database, needs);
     tell({ running: true });
     try {
-      return select(database, query);
+      return select(database, { ...query, sql: sorted.prefixFor(needs, details) + query.sql });
     } catch (error) {
       const message = `${error instanceof Error ? error.message : String(error)}.`;
       if (!details.isOutdated) return { failed: 'sql_error', message };
@@ -135,6 +150,7 @@ function answer(database: Database, query: SqlQuery): SqlOutcome {
   return { failed: 'conflict', message: 'The mod kept changing while the query ran. Ask again.' };
 }
 
-void open().then((database) =>
-  parentPort!.on('message', (query: SqlQuery) => tell({ outcome: answer(database, query) })),
-);
+void open().then((database) => {
+  const sorted = new SortedFields(database);
+  parentPort!.on('message', (query: SqlQuery) => tell({ outcome: answer(database, sorted, query) }));
+});

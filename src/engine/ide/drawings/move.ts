@@ -31,7 +31,9 @@ export interface Move {
 function rewrite(project: Project, leaf: Statement, value: number): [Statement, string] {
   const name = leaf.valueText.toLowerCase();
   if (!name.startsWith('@')) return [leaf, String(value)];
-  const leaves = Array.from(rootOf(project, leaf.file).fields(), ({ statement }) => statement);
+  const leaves = rootOf(project, leaf.file)
+    .fields()
+    .map(({ statement }) => statement);
   const constants = leaves.filter(({ valueText }) => valueText.startsWith('@'));
   const other = constants.find(
     (each) => each.is(leaf.keyText) && /^@\w+$/.test(each.valueText) && numberOf(project, each) === value,

@@ -1,5 +1,6 @@
 import { relative } from 'node:path';
 import type { FileDiagnostics } from '../../base/types';
+import { revisionOf } from '../../model/revision';
 import type { Project } from '../../resolve/project';
 import type { SourceFile } from '../../vfs/source-file';
 import { DETAILS, layerOf, STORED_ROWS, type Detail, type Row, type StoredTable } from './rows';
@@ -13,6 +14,16 @@ export interface ReplacedRows {
   file: number;
   layer: string;
   rows: Row[];
+  /** The table has had none of this file before. */
+  isNew: boolean;
+}
+
+interface WantedRows {
+  tables: readonly StoredTable[];
+  /** Whether `files` must also have those that are not loaded, such as art. */
+  everyFile: boolean;
+  /** In lower case. The files that define none of this type may be left out. */
+  type?: string;
 }
 
 /** Feeds one SQL database, and remembers what that has been given. The model must have no work pending. */
@@ -34,27 +45,35 @@ export class TableSource {
     private readonly everyDiagnostic: () => FileDiagnostics[],
   ) {}
 
-  /** Some of what has changed since it was last given. Empty once the tables are current. */
-  changes(tables: readonly StoredTable[], withMedia: boolean = true): ReplacedRows[] {
-    if (withMedia) this.project.workspace.withMedia();
-    const rest = this.cursor > 0 ? this.batch(tables) : [];
+  /**
+   * Some of what has changed since it was last given. None once the tables are current.
+   * Details depend on other files too, and hold for as long as `revision` stays the same.
+   */
+  changes(wanted: WantedRows): { replaced: ReplacedRows[]; revision: number } {
+    const { project } = this;
+    if (wanted.everyFile) project.workspace.withMedia();
+    const rest = this.cursor > 0 ? this.batch(wanted) : [];
     // Files that were passed earlier may have changed since.
-    return rest.length > 0 ? rest : this.batch(tables);
+    const replaced = rest.length > 0 ? rest : this.batch(wanted);
+    return { replaced, revision: revisionOf(project) };
   }
 
-  private batch(tables: readonly StoredTable[]): ReplacedRows[] {
+  private batch({ tables, everyFile, type }: WantedRows): ReplacedRows[] {
+    const definers = type === undefined ? undefined : this.definersOf(type);
     const { files } = this.project.workspace;
     const replaced: ReplacedRows[] = [];
     for (let size = 0; this.cursor < files.length; this.cursor++) {
       if (size >= BATCH_ROWS) return replaced;
       const file = files[this.cursor];
+      const isNeeded = definers ? definers.has(file.id) : this.project.summary(file).loaded;
       for (const table of tables) {
         const given = this.given[table];
-        if (given[file.id] ? this.isCurrent(table, file) : table !== 'files' && !this.project.summary(file).loaded)
-          continue;
+        const isNew = given[file.id] === undefined;
+        const isDue = isNew ? isNeeded || (everyFile && table === 'files') : !this.isCurrent(table, file);
+        if (!isDue) continue;
         given[file.id] = this.versionOf(file);
         const rows = STORED_ROWS[table](this.project, file);
-        replaced.push({ table, file: file.id, layer: layerOf(file), rows });
+        replaced.push({ table, file: file.id, layer: layerOf(file), rows, isNew });
         size += rows.length + 1;
       }
     }
@@ -88,6 +107,13 @@ export class TableSource {
         subject?.join(' ') || null,
       ]);
     });
+  }
+
+  private definersOf(type: string): Set<number> {
+    const { rules, index } = this.project;
+    const ids = new Set<number>();
+    for (const { id } of rules.sets.labelled([`<${type}>`])) index.eachMember(id, (_, file) => ids.add(file));
+    return ids;
   }
 
   private isCurrent(table: StoredTable, file: SourceFile): boolean {

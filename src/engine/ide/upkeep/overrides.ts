@@ -9,6 +9,7 @@ import { type Outcome, whoWins } from '../../db/overrides';
 import { type DroppedArgs, droppedButUsed } from '../../lints/dropped';
 import { type Declaration, findDeclarations, loadedFiles, outcomeOf } from '../../model/declarations';
 import { droppedWith, isHidden } from '../../model/dropped';
+import { revisionOf } from '../../model/revision';
 import { placeKey, symbolKey } from '../../model/symbol';
 import type { Project } from '../../resolve/project';
 import type { Strategy } from '../../schema/dialect';
@@ -71,7 +72,7 @@ const comparisons = new WeakMap<SourceFile, { ours: SourceFile; stamps: (Stamp |
 /** Those in which an opened mod has a part, and those between two other mods. */
 export function overrides(project: Project): { files: FileOverride[]; definitions: DefinitionOverride[] } {
   let known = answers.get(project);
-  const revision = project.revision + project.workspace.listingRevision;
+  const revision = revisionOf(project);
   if (known?.revision !== revision) {
     const definitions = [...definitionOverrides(project), ...textOverrides(project)];
     answers.set(project, (known = { revision, files: fileOverrides(project), definitions }));
