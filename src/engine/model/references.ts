@@ -46,7 +46,17 @@ export function referencesNamed(project: Project, name: Name, files?: readonly S
   const { names } = project;
   const folded = names.fold(name);
   const searched = files ?? project.referrers(folded);
-  return searched.flatMap((file) => referencesIn(project, file, (_, spelling) => names.fold(spelling) === folded));
+  const found: Reference[] = [];
+  // A graph asks this for hundreds of names, of files with tens of thousands of references. So it makes no call for each.
+  for (const file of searched) {
+    const { references } = project.summary(file);
+    for (let i = 0; i < references.length; i += Column.Width) {
+      const spelling = references[i + Column.Name];
+      if (names.fold(spelling) !== folded) continue;
+      found.push({ set: references[i + Column.Set], name: spelling, file, start: references[i + Column.Offset] });
+    }
+  }
+  return found;
 }
 
 /** Written and implied: the mod's first, the game's last. Setting a flag or variable counts as one. */
