@@ -49,6 +49,29 @@ describe('overrides', () => {
     });
   });
 
+  const LONG = '# a line\n'.repeat(1000);
+  test.each([
+    ['other line ends', LONG, BOM + LONG.replaceAll('\n', '\r\n'), true],
+    ['a long blank end', '# a', `# a${' '.repeat(9000)}`, true],
+    ['words after a long gap', '# a', `# a${' '.repeat(9000)}b`, false],
+    ['a late difference', `${LONG}# a`, `${LONG}# b`, false],
+    ['nothing in it', LONG, '', false],
+  ])('compares a file that has %s', (_, theirs, ours, identical) => {
+    const { engine } = engineOn({ ...FILES, 'game/common/docks/b.txt': theirs, 'common/docks/b.txt': ours });
+    expect(engine.query('overrides', undefined).files).toMatchObject([{ identical }]);
+  });
+
+  test('a name that is repeated as another type is dropped', () => {
+    const type = (name: string) =>
+      `## type_key_filter = ${name}\ntype[${name}] = { path = "game/common/boats" name_field = id }\n`;
+    const { engine } = engineOn({
+      'rules/a.cwt': `types = {\n${type('tug')}${type('barge')}}`,
+      'game/common/boats/a.txt': 'tug = { id = ada }',
+      'common/boats/a.txt': 'barge = { id = ada }',
+    });
+    expect(engine.query('overrides', undefined).files).toMatchObject([{ dropped: [{ type: 'tug', id: 'ada' }] }]);
+  });
+
   test('a second answer follows edits, and changes to art that the model does not read', () => {
     const { engine, root } = engineOn({
       ...FILES,

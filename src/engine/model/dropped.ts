@@ -82,8 +82,18 @@ function hiddenFilesByName(project: Project): NameMap<SourceFile[]> {
 const isDefined = (project: Project, { type, name }: HiddenDefinition): boolean =>
   project.has(type.set.id, project.names.fold(name));
 
+/** Most hidden files are repeated in full, and their summaries can show that without a reading. */
+function isKnownToBeRepeated(project: Project, file: SourceFile): boolean {
+  const { hiddenNames } = project.summary(file);
+  if (!hiddenNames || !project.plan.closedWorld) return false;
+  // The summary does not say which of the file's types a name has.
+  const claims = project.claims(project.rules.typeClaims, file);
+  return claims.every(({ owner }) => hiddenNames.every((name) => project.has(owner.set.id, name)));
+}
+
 /** What a hidden file defines and no loaded file does. A name comes once, though several types may claim it. */
 export function droppedWith(project: Project, file: SourceFile): HiddenDefinition[] {
+  if (isKnownToBeRepeated(project, file)) return [];
   const dropped = hiddenIn(project, file).filter((each) => !isDefined(project, each));
   return uniqueBy(dropped, ({ name }) => name);
 }

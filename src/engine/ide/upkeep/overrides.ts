@@ -1,5 +1,4 @@
 /** What the mods replace, merge with and lose to, by file and by definition. */
-import { readFileSync } from 'node:fs';
 import { dirname, relative, resolve } from 'node:path';
 import { addTo } from '../../base/add-to';
 import { groupBy, uniqueBy } from '../../base/collections';
@@ -17,9 +16,8 @@ import { Folder, statOf } from '../../setup/detection/folder';
 import { dataFolder } from '../../setup/detection/install';
 import { isDlcText, unpacked } from '../../setup/planning/archive';
 import type { SourceFile } from '../../vfs/source-file';
-import { isUnchanged, stampOf, type Stamp } from '../../vfs/stamp';
 import { lineAt, miss, type Line, type Miss } from '../answer';
-import { normalised } from './merge';
+import { areAlike, isText } from './likeness';
 
 /** A file or a definition of one layer. */
 interface Copy {
@@ -60,14 +58,11 @@ const isMods = ({ layer }: SourceFile): boolean => layer.origin !== 'vanilla';
 const copyOf = ({ absolute, layer }: SourceFile): Copy => ({ file: absolute, layer: layer.name, origin: layer.origin });
 /** Descriptors, thumbnails and notes lie at the top of every layer, and override nothing. */
 const isContent = ({ key }: SourceFile): boolean => key.includes('/');
-const isText = ({ kind, key }: SourceFile): boolean => kind !== 'asset' || /\.(lua|csv|settings)$/.test(key);
 
 type HiddenFile = [SourceFile, Omit<FileOverride, 'identical'>];
 
 /** The last answer, which serves every further page until a file or its results change. */
 const answers = new WeakMap<Project, { revision: number; files: HiddenFile[]; definitions: DefinitionOverride[] }>();
-/** By the hidden file. */
-const comparisons = new WeakMap<SourceFile, { ours: SourceFile; stamps: (Stamp | undefined)[]; isAlike: boolean }>();
 
 /** Those in which an opened mod has a part, and those between two other mods. */
 export function overrides(project: Project): { files: FileOverride[]; definitions: DefinitionOverride[] } {
@@ -114,29 +109,6 @@ function usesOfDropped(project: Project): Map<string, Line[]> {
     }
   }
   return uses;
-}
-
-function areAlike(project: Project, ours: SourceFile, theirs: SourceFile): boolean {
-  if (ours.bufferCounts) return readAlike(project, ours, theirs);
-  const stamps = [stampOf(ours.absolute), stampOf(theirs.absolute)];
-  let known = comparisons.get(theirs);
-  if (known?.ours !== ours || !known.stamps.every((stamp, i) => isUnchanged(stamp, stamps[i])))
-    comparisons.set(theirs, (known = { ours, stamps, isAlike: readAlike(project, ours, theirs) }));
-  return known.isAlike;
-}
-
-function readAlike({ workspace }: Project, ours: SourceFile, theirs: SourceFile): boolean {
-  try {
-    if (!isText(ours)) {
-      const isSameSize = statOf(ours.absolute)?.size === statOf(theirs.absolute)?.size;
-      return isSameSize && readFileSync(ours.absolute).equals(readFileSync(theirs.absolute));
-    }
-    const bytes = ours.bufferCounts ? workspace.content(ours).bytes : readFileSync(ours.absolute);
-    return normalised(bytes) === normalised(readFileSync(theirs.absolute));
-  } catch {
-    // A file that cannot be read is not known to be a copy.
-    return false;
-  }
 }
 
 function isContested(copies: Declaration[]): boolean {
