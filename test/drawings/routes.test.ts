@@ -2,10 +2,10 @@ import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
-import { expect, it } from 'vitest';
+import { expect, it, onTestFinished } from 'vitest';
 import { decodeImage } from '../../src/engine/image-api';
 import { CLI, homeEnv, served } from '../support/bridge';
-import { tempFolder } from '../support/files';
+import { tempFolder, writeFiles } from '../support/files';
 import { COAST, FOCUSES, RULES } from './support';
 
 const setUp = () => ({
@@ -37,16 +37,20 @@ it('renders SVG and PNG from the command line', () => {
   expect([wrong.status, wrong.stderr]).toEqual([2, expect.stringContaining('Nearest: coast')]);
 });
 
-it('gives an MCP client an image, with no editor', async () => {
-  const { mod, rules } = setUp();
+async function agentOn({ mod, rules }: ReturnType<typeof setUp>) {
   const bridge = await served(mod, { rules, args: ['--game', 'hoi4'] });
   const client = new Client({ name: 'test', version: '1' });
   const headers = { authorization: `Bearer ${bridge.manifest.token}` };
   await client.connect(
     new StreamableHTTPClientTransport(new URL(bridge.manifest.mcpUrl), { requestInit: { headers } }),
   );
-  const call = (name: string, args: object): any =>
+  onTestFinished(() => client.close());
+  return (name: string, args: object): any =>
     client.callTool({ name: 'call_tool', arguments: { name, arguments: args } });
+}
+
+it('gives an MCP client an image, with no editor', async () => {
+  const call = await agentOn(setUp());
   const { content, structuredContent } = await call('render_preview', { file: FOCUSES });
   expect(structuredContent.data.items[0]).toEqual({
     id: 'survey',
@@ -57,7 +61,20 @@ it('gives an MCP client an image, with no editor', async () => {
   const png = Buffer.from(content[1].data, 'base64');
   expect(pixelsOf(png, 'ff0000')).toBe(40 * 40);
   expect(pixelsOf(png, 'f0f0e8'), 'the ink of the names').toBeGreaterThan(20);
-  await client.close();
+});
+
+it('shows all that lies in a part of a wide tree, also on its edge', async () => {
+  const folders = setUp();
+  const focuses = [0, 19.6, 60].map((x, i) => `focus = { id = f${i} icon = GFX_lamp x = ${x} y = 0 }`);
+  writeFiles(folders.mod, { [FOCUSES]: `focus_tree = { id = wide ${focuses.join(' ')} }` });
+  const call = await agentOn(folders);
+  const lampAround = async (around: string) => {
+    const { content } = await call('render_preview', { file: FOCUSES, around });
+    return pixelsOf(Buffer.from(content[1].data, 'base64'), 'ff0000');
+  };
+  const one = await lampAround('f2');
+  expect(one).toBeGreaterThan(800);
+  expect(await lampAround('f0')).toBeGreaterThan(1.3 * one);
 });
 
 it('lets an agent move and resize an element, and take that back', async () => {

@@ -2,6 +2,7 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { initWasm, Resvg } from '@resvg/resvg-wasm';
+import { PNG } from 'pngjs';
 
 let font: Promise<Buffer> | undefined;
 
@@ -15,9 +16,11 @@ export async function rasterise(svg: string, background: string): Promise<Buffer
   const renderer = new Resvg(svg, { background, font: { fontBuffers } });
   try {
     const image = renderer.render();
-    const png = Buffer.from(image.asPng());
+    const { width, height, pixels } = image;
     image.free();
-    return png;
+    // Node's own deflate is quicker than the renderer's. The background is opaque, so no pixel is premultiplied.
+    const data = Buffer.from(pixels.buffer, pixels.byteOffset, pixels.length);
+    return PNG.sync.write({ width, height, data } as PNG, { filterType: 0, deflateLevel: 3, deflateStrategy: 0 });
   } finally {
     renderer.free();
   }

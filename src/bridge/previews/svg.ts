@@ -2,6 +2,24 @@ import type { Drawing } from '../../lsp/contract';
 
 export type Region = Drawing['bounds'];
 
+/** An item's group, which ends with its outline. */
+const ITEM = /<g id="[^"]*" data-item="(\d+)">.*?class="outline"[^>]*><\/g>/gs;
+/** How far an item's text may run out of its box. */
+const TEXT_REACH = 800;
+
+export const touches = (region: Region, { x, y, width, height }: Region, reach: number = 0): boolean =>
+  x + width + reach >= region.x &&
+  x - reach <= region.x + region.width &&
+  y + height + reach >= region.y &&
+  y - reach <= region.y + region.height;
+
+/** The renderer shapes every text that it is given, also outside the image. */
+function croppedTo(region: Region, drawing: Drawing): Drawing {
+  const kept = (item: string, index: string): string =>
+    touches(region, drawing.items[Number(index)], TEXT_REACH) ? item : '';
+  return { ...drawing, markup: drawing.markup.replace(ITEM, kept) };
+}
+
 /** A drawing, or a region of it, as a file that needs no other. */
 export function svgOf({ bounds, markup, pictures }: Drawing, { x, y, width, height }: Region = bounds): string {
   const frame = `width="${width}" height="${height}" viewBox="${x} ${y} ${width} ${height}"`;
@@ -13,6 +31,9 @@ export async function pngOf(drawing: Drawing, region: Region, longestSide: numbe
   const { rasterise } = await import('./rasterise');
   const scale = Math.min(1, longestSide / Math.max(region.width, region.height));
   const [width, height] = [region.width, region.height].map((side) => Math.max(1, Math.round(side * scale)));
-  const svg = svgOf(drawing, region).replace(/width="[^"]*" height="[^"]*"/, `width="${width}" height="${height}"`);
+  const svg = svgOf(croppedTo(region, drawing), region).replace(
+    /width="[^"]*" height="[^"]*"/,
+    `width="${width}" height="${height}"`,
+  );
   return rasterise(svg, drawing.palette.paper);
 }

@@ -6,7 +6,7 @@ import { displayPath, existingFile } from '../calls/paths';
 import { FILE, flag, name } from '../calls/read-tool';
 import { type Tool, tool, type ToolAnswer, type ToolContext, ToolError } from '../calls/tool';
 import { count, suggest } from '../calls/wording';
-import { pngOf, type Region } from '../previews/svg';
+import { pngOf, type Region, touches } from '../previews/svg';
 import { queryInterfaceKnowledge } from './interface-knowledge';
 
 /** Clients shrink a larger image. */
@@ -54,10 +54,8 @@ async function preview(
   const drawing = await ask(context, 'drawing', { file, id: view.id, switches: view.switches, theme: view.theme });
   const { id, kind, ids, bounds, items, switches, missingArt } = drawing;
   const region = regionOf(drawing, view);
-  const isInside = ({ x, y, width, height }: Region): boolean =>
-    x + width >= region.x && x <= region.x + region.width && y + height >= region.y && y <= region.y + region.height;
-  const inside = items.filter(isInside);
-  const outside = items.filter((item) => !isInside(item)).map((item) => item.id);
+  const inside = items.filter((item) => touches(region, item));
+  const outside = items.filter((item) => !touches(region, item)).map((item) => item.id);
   const unknown = Object.keys(view.switches ?? {}).filter((key) => !switches.some((each) => each.name === key));
   return {
     png: await pngOf(drawing, region, LONGEST_SIDE),
