@@ -66,6 +66,25 @@ describe("the game's log", () => {
     ]);
   });
 
+  test("a page of one owner's entries comes with the totals of all", () => {
+    const at = (place: string) => `[a.cpp:1]: Bad in ${place}\n`;
+    const own = [4, 1, 2].map((line) => at(`events/My events.txt line : ${line}`));
+    const { engine, log } = withLog([at('events/base.txt'), ...own, at('it')].join(''));
+    expect(engine.query('gameLog', { log, owner: 'mod', cursor: 1, limit: 1 })).toMatchObject({
+      entries: [{ line: 2 }],
+      totalCount: 3,
+      totals: { messages: 5, withFile: 4, inMod: 3, unpredicted: 2 },
+    });
+  });
+
+  test('places a file at the top of the mod, whose name has a space', () => {
+    const { engine, folder } = engineOn({ 'my notes.txt': '' });
+    writeFileSync(join(folder, 'error.log'), '[a.cpp:1]: Bad and/or odd in my notes.txt line : 1');
+    expect(engine.query('gameLog', { log: join(folder, 'error.log') })).toMatchObject({
+      entries: [{ owner: 'mod', file: 'my notes.txt' }],
+    });
+  });
+
   test('follows a log that grows in the middle of a line, and one that starts again', () => {
     const { log, places } = withLog('[a.cpp:1]: Bad in events/base.txt li');
     expect(places()).toEqual(['game events/base.txt:null x1']);

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { pageArguments, pageOfList } from '../calls/paging';
+import { pageArguments, paged, pageOfList } from '../calls/paging';
 import { flag, optionalFile, readTool, text } from '../calls/read-tool';
 import type { Tool } from '../calls/tool';
 import { logReport, overridesReport } from '../upkeep/reports';
@@ -53,9 +53,9 @@ const readGameLog = readTool({
     ...pageArguments(50, 500),
   }),
   async run({ owner, logFile: given, ...paging }, context) {
-    const { summary, logFile, entries } = await logReport(context, await optionalFile(context, given));
-    const wanted = entries.filter((entry) => !owner || entry.owner === owner);
-    const { counts, items, more } = pageOfList(context, wanted, paging, (each) => each);
+    const log = await optionalFile(context, given);
+    const { summary, logFile, entries, totalCount } = await logReport(context, { log, owner, ...paging });
+    const { counts, items, more } = paged(context, { items: entries, totalCount }, paging);
     return { summary: summary + more, logFile, ...counts, entries: items };
   },
 });

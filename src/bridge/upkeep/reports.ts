@@ -1,4 +1,5 @@
-/** The overrides and the game's log, whole and with a summary. Tools page them, and the command line prints them. */
+/** The overrides and the game's log, with a summary. Tools page them, and the command line prints them. */
+import type { QueryParams } from '../../lsp/contract';
 import { type Answer, ask } from '../calls/model';
 import type { ToolContext } from '../calls/tool';
 import { count } from '../calls/wording';
@@ -18,16 +19,15 @@ export async function overridesReport(context: ToolContext): Promise<{ summary: 
 
 export async function logReport(
   context: ToolContext,
-  log: string | undefined,
-): Promise<{ summary: string } & Pick<Answer<'gameLog'>, 'logFile' | 'entries'>> {
+  request: QueryParams<'gameLog'>,
+): Promise<{ summary: string } & Pick<Answer<'gameLog'>, 'logFile' | 'entries' | 'totalCount'>> {
   let answer;
-  do answer = await ask(context, 'gameLog', { log });
+  do answer = await ask(context, 'gameLog', request);
   while (!answer.isComplete);
-  const { logFile, entries, omitted } = answer;
-  const own = entries.filter(({ owner }) => owner === 'mod');
+  const { logFile, entries, totalCount, totals, omitted } = answer;
   const summary =
-    `${count(entries.length, 'different message')}, ${entries.filter(({ file }) => file).length} with a file. ` +
-    `${own.length} in the mod, of which ${own.filter(({ predicted }) => !predicted).length} have no diagnostic of ours on their line.` +
+    `${count(totals.messages, 'different message')}, ${totals.withFile} with a file. ` +
+    `${totals.inMod} in the mod, of which ${totals.unpredicted} have no diagnostic of ours on their line.` +
     (omitted > 0 ? ` ${omitted} more were left out, past the limit on different messages.` : '');
-  return { summary, logFile, entries };
+  return { summary, logFile, entries, totalCount };
 }

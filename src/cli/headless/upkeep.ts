@@ -60,7 +60,10 @@ export async function log(mod: string, options: OnceOptions & { log?: string }):
   await runOnce(
     mod,
     options,
-    async (context) => shown(context, await logReport(context, options.log)),
+    async (context) => {
+      const { summary, logFile, entries } = await logReport(context, { log: options.log });
+      return shown(context, { summary, logFile, entries });
+    },
     ({ entries, logFile, summary }) => [...entries.map(logLine), `${logFile}: ${summary}`].join('\n'),
   );
 }

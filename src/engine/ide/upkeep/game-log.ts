@@ -5,7 +5,7 @@ import { statOf } from '../../setup/detection/folder';
 import { userFolders } from '../../setup/planning/machine';
 import { isLinkToOtherKind } from '../../setup/reach';
 import type { SourceFile } from '../../vfs/source-file';
-import { miss, type Miss } from '../answer';
+import { listing, miss, type Miss, type Paging } from '../answer';
 import { type LogPlace, placeByFile, placesById } from './log-places';
 import { LogReader, readable } from './log-reader';
 
@@ -26,11 +26,23 @@ export interface LogEntry {
   predicted: boolean;
 }
 
+export interface LogRequest extends Partial<Paging> {
+  log?: string;
+  /** Seeks ids in the mod alone. */
+  modOnly?: boolean;
+  /** Lists only these. */
+  owner?: LogEntry['owner'];
+}
+
 export interface GameLog {
   logFile: string;
   /** False while there is more to read, and then `entries` is empty: ask again. */
   isComplete: boolean;
   entries: LogEntry[];
+  /** Of the `owner` that was asked for, on this page or not. */
+  totalCount: number;
+  /** How many different messages the whole log has. `unpredicted` counts among the mod's. */
+  totals: { messages: number; withFile: number; inMod: number; unpredicted: number };
   /** Entries past the limit on different messages. */
   omitted: number;
 }
@@ -50,11 +62,19 @@ export function findGameLog({ game, plan }: Project): string | null {
   return own.sort((a, b) => modified(b) - modified(a))[0] ?? null;
 }
 
-/** The mod's entries come first, and of those the ones that we did not predict. `modOnly` seeks ids in the mod alone. */
-export function gameLog(
-  project: Project,
-  { log, modOnly = false }: { log?: string; modOnly?: boolean },
-): GameLog | Miss {
+function totalsOf(entries: LogEntry[]): GameLog['totals'] {
+  const own = entries.filter(({ owner }) => owner === 'mod');
+  return {
+    messages: entries.length,
+    withFile: entries.filter(({ file }) => file).length,
+    inMod: own.length,
+    unpredicted: own.filter(({ predicted }) => !predicted).length,
+  };
+}
+
+/** The mod's entries come first, and of those the ones that we did not predict. */
+export function gameLog(project: Project, request: LogRequest): GameLog | Miss {
+  const { log, modOnly = false, limit = Infinity, cursor } = request;
   const logFile = log ?? findGameLog(project);
   if (!logFile)
     return miss('no_log', `No logs/error.log of ${project.game.title} was found. Run the game once, or name the file.`);
@@ -70,7 +90,7 @@ export function gameLog(
     return miss('read_failed', `${logFile} cannot be read (${(error as NodeJS.ErrnoException).code}).`);
   }
   const { counts, omitted, isComplete, modified } = read;
-  if (!isComplete) return { logFile, isComplete, entries: [], omitted };
+  if (!isComplete) return { logFile, isComplete, entries: [], totalCount: 0, totals: totalsOf([]), omitted };
 
   const { places, texts, seen } = reader;
   const fresh = [...counts.keys()].filter((message) => !places.has(message));
@@ -112,5 +132,7 @@ export function gameLog(
   });
   const rank = ({ owner, stale, predicted }: LogEntry): number =>
     OWNER_ORDER.indexOf(owner) * 4 + Number(stale) * 2 + Number(predicted);
-  return { logFile, isComplete, entries: entries.sort((a, b) => rank(a) - rank(b)), omitted };
+  const wanted = entries.filter(({ owner }) => owner === (request.owner ?? owner)).sort((a, b) => rank(a) - rank(b));
+  const { items, totalCount } = listing(wanted, { limit, cursor }, (entry) => entry);
+  return { logFile, isComplete, entries: items, totalCount, totals: totalsOf(entries), omitted };
 }

@@ -96,6 +96,7 @@ export class LogReader {
 
 /** A message as text that is safe to print. A log quotes the mods' files, in whatever encoding each has. */
 export function readable(message: string): string {
+  if (!/[^ -~\n\t]/.test(message)) return message;
   const bytes = Buffer.from(message, 'latin1');
   return decode(bytes, encodingOf(bytes, 'windows-1252') ?? 'utf8').replace(/[^\P{Cc}\n\t]/gu, ' ');
 }
