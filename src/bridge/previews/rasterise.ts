@@ -20,7 +20,7 @@ export async function rasterise(svg: string, background: string): Promise<Buffer
     image.free();
     // Node's own deflate is quicker than the renderer's. The background is opaque, so no pixel is premultiplied.
     const data = Buffer.from(pixels.buffer, pixels.byteOffset, pixels.length);
-    return PNG.sync.write({ width, height, data } as PNG, { filterType: 0, deflateLevel: 3, deflateStrategy: 0 });
+    return PNG.sync.write({ width, height, data } as PNG, { filterType: 0, deflateLevel: 1, deflateStrategy: 0 });
   } finally {
     renderer.free();
   }

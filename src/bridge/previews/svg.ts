@@ -4,8 +4,9 @@ export type Region = Drawing['bounds'];
 
 /** An item's group, which ends with its outline. */
 const ITEM = /<g id="[^"]*" data-item="(\d+)">.*?class="outline"[^>]*><\/g>/gs;
-/** How far an item's text may run out of its box. */
-const TEXT_REACH = 800;
+
+/** How far an item's text may run out of its box, as its width is estimated. A box without a width counts as 400. */
+const textReach = ({ width }: Region): number => (width || 400) + 100;
 
 export const touches = (region: Region, { x, y, width, height }: Region, reach: number = 0): boolean =>
   x + width + reach >= region.x &&
@@ -15,8 +16,10 @@ export const touches = (region: Region, { x, y, width, height }: Region, reach: 
 
 /** The renderer shapes every text that it is given, also outside the image. */
 function croppedTo(region: Region, drawing: Drawing): Drawing {
-  const kept = (item: string, index: string): string =>
-    touches(region, drawing.items[Number(index)], TEXT_REACH) ? item : '';
+  const kept = (markup: string, index: string): string => {
+    const item = drawing.items[Number(index)];
+    return touches(region, item, textReach(item)) ? markup : '';
+  };
   return { ...drawing, markup: drawing.markup.replace(ITEM, kept) };
 }
 
