@@ -9,7 +9,7 @@ export { capped, without } from './lints/lists';
 export { tuneRuntime } from './runtime';
 export type * from './ide/edits/request';
 export type * from './base/types';
-export type { QueryName, QueryParams, QueryResult } from './ide/table';
+export { needOf, type QueryName, type QueryParams, type QueryResult } from './ide/table';
 export type { Completion } from './ide/editor/completion/offers';
 export { outlineOfText, type OutlineEntry } from './ide/editor/outline';
 export type { PlainText } from './ide/plain-text';

@@ -13,7 +13,7 @@ import type { Engine } from './engine';
 import { planEdit } from './ide/edits/plan-edit';
 import type { EditOutcome, EditRequest } from './ide/edits/request';
 import { TableSource } from './ide/sql/table-source';
-import { NEEDS, QUERIES, type QueryName, type QueryParams, type QueryResult } from './ide/table';
+import { needOf, QUERIES, type QueryName, type QueryParams, type QueryResult } from './ide/table';
 import { difference } from './lints/lists';
 import { ProjectChecker } from './project-checker';
 import type { Project } from './resolve/project';
@@ -147,11 +147,17 @@ export class LiveEngine extends ProjectChecker implements Engine {
   }
 
   query<Q extends QueryName>(name: Q, params: QueryParams<Q>): QueryResult<Q> {
-    if (NEEDS[name] !== 'nothing') while (this.opening ? this.step() : this.prepareStep());
-    if (NEEDS[name] === undefined) while (this.step());
-    else if (NEEDS[name] !== 'nothing') this.settleFor((params as { file: string }).file, NEEDS[name] === 'index');
+    const need = needOf(name, params);
+    if (need !== 'nothing') while (this.opening ? this.step() : this.prepareStep());
+    if (need === 'all') while (this.step());
+    else if (need === 'index' || need === 'file') this.settleFor((params as { file: string }).file, need === 'index');
     const query = QUERIES[name] as (project: Project, params: QueryParams<Q>) => QueryResult<Q>;
     return query(this.project, params);
+  }
+
+  protected override *prepare(): Generator<void> {
+    yield* super.prepare();
+    yield* this.scheduler.gatherLowerLayerLookups();
   }
 
   /** Ask for it only after the scan. */

@@ -217,7 +217,7 @@ export class ProjectChecker implements Checker {
     yield* digest ? restoreRules(rules, digest) : loadSchema(rules, this.plan, this.learned);
   }
 
-  private *prepare(): Generator<void> {
+  protected *prepare(): Generator<void> {
     const { project } = this;
     const { index } = project;
     yield* this.loadingRules;
@@ -228,7 +228,6 @@ export class ProjectChecker implements Checker {
       for (const facts of project.summary(file).facts) index.update(file.id, NO_INTS, facts);
       if (file.id % 512 === 0) yield;
     }
-    if (this.answersQueries) yield* this.scheduler.gatherLowerLayerLookups();
   }
 
   protected prepareStep(): boolean {

@@ -1,6 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import { LSPErrorCodes, ResponseError, type CancellationToken, type Connection } from 'vscode-languageserver';
-import { explain } from '../engine/api';
+import { explain, needOf } from '../engine/api';
 import type { EditOutcome, Engine, FileChange } from '../engine/api';
 import { isObject } from '../engine/setup-api';
 import type { DiagnosticsReport, Requests, WhenReady } from './contract';
@@ -27,7 +27,7 @@ export function noteInput(): void {
 /** Answers from a model that agrees with the disk and the editor, or says that there is none yet. */
 async function whenReady<T>(
   workspace: Workspace,
-  about: { folder: string; file?: string },
+  about: { folder: string; file?: string; isRulesAlone?: boolean },
   token: CancellationToken,
   answer: (engine: Engine, project: Project) => T,
 ): Promise<WhenReady<T>> {
@@ -36,7 +36,7 @@ async function whenReady<T>(
   workspace.replanIfStale();
   const project = workspace.projectFor(about);
   const isCurrent = (): boolean => workspace.projectFor(about) === project && project?.phase === 'ready';
-  if (project && isCurrent()) {
+  if (project && isCurrent() && !about.isRulesAlone) {
     if (!compared.has(project)) project.refresh(about.file && project.locate(about.file) ? [about.file] : undefined);
     if (about.file === undefined) compared.add(project);
     workspace.scheduler.slice(project);
@@ -112,7 +112,8 @@ export function answerRequests(connection: Connection, workspace: Workspace): vo
     },
     'cwtools/query'({ folder, name, params }, token) {
       const { file } = (isObject(params) ? params : {}) as { file?: unknown };
-      const about = { folder, file: typeof file === 'string' ? file : undefined };
+      const isRulesAlone = needOf(name, params) === 'rules';
+      const about = { folder, file: typeof file === 'string' ? file : undefined, isRulesAlone };
       return whenReady(workspace, about, token, (engine, project) => {
         const located = about.file && project.locate(about.file);
         return engine.query(name, located ? Object.assign({}, params, { file: located }) : params);

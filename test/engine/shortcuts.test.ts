@@ -6,6 +6,7 @@ import picomatch from 'picomatch';
 import { expect, test } from 'vitest';
 import { Vocabulary } from '../../src/engine/base/nearest';
 import { DenseNameMap } from '../../src/engine/base/dense-names';
+import { LazyNameMap } from '../../src/engine/base/lazy-name-map';
 import { Names } from '../../src/engine/base/names';
 import type { LiveEngine } from '../../src/engine/live-engine';
 import { walkInstances } from '../../src/engine/model/walk';
@@ -65,12 +66,13 @@ test('statements are read alike outside a section and inside one, where every to
   fc.assert(property, { seed: 11, numRuns: 1000 });
 });
 
-test('a DenseNameMap answers as a Map does, and in the same order', () => {
-  const property = fc.property(fc.array(fc.tuple(fc.nat(300), fc.nat())), fc.nat(1000), (entries, name) => {
-    const dense = new DenseNameMap<number>();
-    for (const [key, value] of entries) dense.set(key, value);
-    const facts = (map) => [[...map], [...map.keys()], [...map.values()], map.size, map.has(name), map.get(name)];
-    expect(facts(dense)).toEqual(facts(new Map(entries)));
+test('a LazyNameMap, dense or not, answers as a Map does, and in the same order', () => {
+  const entry = fc.tuple(fc.nat(300), fc.record({ isLazy: fc.boolean(), count: fc.nat() }));
+  const property = fc.property(fc.array(entry), fc.nat(1000), fc.boolean(), (entries, name, isDense) => {
+    const lazy = new LazyNameMap<object>(isDense ? new DenseNameMap() : undefined);
+    for (const [key, value] of entries) lazy.set(key, value.isLazy ? () => value : value);
+    const facts = (map) => [map.size, map.has(name), map.get(name), [...map.keys()], [...map], [...map.values()]];
+    expect(facts(lazy)).toEqual(facts(new Map(entries)));
   });
   fc.assert(property, { seed: 12 });
 });
@@ -141,4 +143,18 @@ test('a walk that reuses its visits returns none of a rejected overload', () => 
   const script = project.script(file);
   const { visits } = walkInstances(project, script, findInstances(project, file, script.tree), {});
   expect(visits.map(({ node }) => script.tree.keyText(node))).toEqual(['ant', 'inner', 'size', 'crew']);
+});
+
+test('the files that refer to a name are the same before and after references are indexed', () => {
+  const { engine, root } = engineOn({
+    'rules/a.cwt': 'types = { type[dock] = { path = "game/common/docks" } }\ndock = { next = <dock> }',
+    'common/docks/a.txt': 'ant = { next = BEE }',
+    'common/docks/b.txt': 'bee = { next = ant }',
+  });
+  const { project } = engine as LiveEngine;
+  for (let round = 0; round < 12; round++) {
+    engine.setBuffer(resolve(root, `common/docks/new${round}.txt`), `new${round} = { next = Bee }`, true);
+    engine.summary();
+    expect(project.referrers(project.names.id('bee'))).toHaveLength(round + 2);
+  }
 });

@@ -200,6 +200,21 @@ describe('requests', () => {
     await eventually(() => lsp.sent('$/progress').at(-1)?.value.kind).toBe('end');
   });
 
+  test("answer a question about the rules without a look at the mod's files", async () => {
+    const mod = exampleWithRules({ [A]: GOOD });
+    const lsp = await startLsp(mod, { capabilities: WATCHING });
+    await lsp.diagnostics();
+    writeFiles(mod, { [A]: BAD });
+    const errorsAfterAsking = async (name: string) => {
+      const params = { category: 'effect', name, offset: 0, limit: 1 };
+      const { value, status } = await lsp.request('cwtools/query', { folder: mod, name: 'findRules', params });
+      expect(value.items[0].name).toBe('set_country_flag');
+      return status.summary.errors;
+    };
+    expect(await errorsAfterAsking('set_country_flag')).toBe(0);
+    expect(await errorsAfterAsking('set country flag')).toBe(1);
+  });
+
   test('judge a change without making it', async () => {
     const mod = exampleWithRules({ [A]: GOOD });
     const lsp = await startLsp(mod);

@@ -1,5 +1,4 @@
 import { compare } from '../base/compare';
-import { NO_INTS } from '../base/int-list';
 import { Lines } from '../base/lines';
 import type { Names, Name } from '../base/names';
 import { isInFolders } from '../base/paths';
@@ -48,7 +47,7 @@ export class Database {
   /** Grows whenever a file or its results change. */
   revision = 0;
   private readonly summaries: FileSummary[] = [];
-  private byTarget?: Referrers = undefined;
+  private readonly byTarget: Referrers;
   private readonly parsed: WeakMap<Content, Parsed>;
   /** The last table of each localisation file of the mod, most of which serves again after a keystroke. */
   private readonly lastTables = new Map<SourceFile, { bytes: Buffer; table: LocalisationTable }>();
@@ -65,6 +64,7 @@ export class Database {
     this.names = names;
     this.dialect = rules.dialect;
     this.words = new Words(names);
+    this.byTarget = new Referrers(names, this.summaries);
     this.misspellings = new Misspellings(names);
     this.sets = new EngineSets(names);
     const isNew = typeof files === 'function';
@@ -84,22 +84,15 @@ export class Database {
     return this.workspace.files.filter((file) => this.summary(file).loaded);
   }
 
-  /**
-   * The files that may refer to a folded name, from the highest layer down. This is not recorded as a dependency.
-   * The index is made at the first call, since a load that is never searched has no use for it.
-   */
+  /** The files that may refer to a folded name, from the highest layer down. This is not recorded as a dependency. */
   referrers(name: Name): SourceFile[] {
-    if (!this.byTarget) {
-      this.byTarget = new Referrers(this.names);
-      for (const file of this.workspace.files) this.byTarget.add(file.id, this.summary(file).references, NO_INTS);
-    }
     const files = Array.from(this.byTarget.of(name), (id) => this.workspace.files[id]);
     return files.sort((a, b) => b.rank - a.rank || compare(a.path, b.path));
   }
 
   /** Call it when a file's references have been replaced. */
   indexReferences(file: SourceFile, before: Int32Array): void {
-    this.byTarget?.add(file.id, this.summary(file).references, before);
+    this.byTarget.update(file.id, before);
   }
 
   /** Whether a folded name is in a set of the index. */

@@ -1,12 +1,16 @@
 import { IntList, NO_INTS } from '../base/int-list';
 import { grown, type Name, type Names } from '../base/names';
 import { Reference } from './name-index';
+import { FileSummary } from './summary';
 
 const enum Entry {
   File,
   Next,
   Width,
 }
+
+/** About this many passes over all references cost as much as indexing them. */
+const SEARCHES_BEFORE_INDEX = 5;
 
 /**
  * References by target: for each folded name, the files that refer to it. A file is never taken out, so it may stay
@@ -17,14 +21,45 @@ export class Referrers {
   private readonly entries = new IntList();
   /** By name, 1 more than the id of the file that is being added, where that file is listed already. */
   private listed = NO_INTS;
+  private searches = 0;
 
-  constructor(private readonly names: Names) {
+  constructor(
+    private readonly names: Names,
+    /** By the id of their file. */
+    private readonly summaries: readonly FileSummary[],
+  ) {
     // Entry 0 ends a chain.
     this.entries.extend(Entry.Width);
   }
 
+  /** Call it when a file's references have been replaced. */
+  update(file: number, before: Int32Array): void {
+    if (this.searches > SEARCHES_BEFORE_INDEX) this.add(file, before);
+  }
+
+  of(name: Name): Set<number> {
+    const { summaries } = this;
+    const files = new Set<number>();
+    if (++this.searches <= SEARCHES_BEFORE_INDEX) {
+      summaries.forEach(({ references }, file) => this.refersTo(references, name) && files.add(file));
+      return files;
+    }
+    if (this.searches === SEARCHES_BEFORE_INDEX + 1) summaries.forEach((_, file) => this.add(file, NO_INTS));
+    const { items } = this.entries;
+    for (let entry = this.heads[name] ?? 0; entry !== 0; entry = items[entry + Entry.Next])
+      files.add(items[entry + Entry.File]);
+    return files;
+  }
+
+  private refersTo(references: Int32Array, name: Name): boolean {
+    for (let i: number = Reference.Name; i < references.length; i += Reference.Width)
+      if (this.names.fold(references[i]) === name) return true;
+    return false;
+  }
+
   /** `known` are the references with which the file was added before. */
-  add(file: number, references: Int32Array, known: Int32Array): void {
+  private add(file: number, known: Int32Array): void {
+    const { references } = this.summaries[file];
     const { names, entries } = this;
     if (this.heads.length < names.count) {
       this.heads = grown(this.heads, names.count);
@@ -41,13 +76,5 @@ export class Referrers {
       entries.push(heads[name]);
       heads[name] = entries.length - Entry.Width;
     }
-  }
-
-  of(name: Name): Set<number> {
-    const { items } = this.entries;
-    const files = new Set<number>();
-    for (let entry = this.heads[name] ?? 0; entry !== 0; entry = items[entry + Entry.Next])
-      files.add(items[entry + Entry.File]);
-    return files;
   }
 }

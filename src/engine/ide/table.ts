@@ -6,6 +6,7 @@ import { spritePicture } from './editor/sprite-pictures';
 import { EDITOR_QUERIES } from './editor/table';
 import { parseFragment } from './parse-fragment';
 import { UPKEEP_QUERIES } from './upkeep/table';
+import { isIntent, RuleSearch } from './rulebook/search';
 
 /** Every question that the engine answers. Each takes the project and plain JSON, and returns plain JSON. */
 export const QUERIES = {
@@ -19,13 +20,19 @@ export const QUERIES = {
   ...UPKEEP_QUERIES,
 };
 
+type Need = 'nothing' | 'rules' | 'index' | 'file' | 'all';
+
 /**
  * The queries that need less than every file checked, and so need not wait for that after a keystroke.
- * `index`: all definitions are known. `file`: besides, the file that is asked about is checked.
+ * `rules`: they are loaded. `index`: all definitions are known. `file`: besides, the file that is asked about is checked.
  */
-export const NEEDS: Partial<Record<QueryName, 'nothing' | 'index' | 'file'>> = {
+const NEEDS: Partial<Record<QueryName, Need>> = {
   parseFragment: 'nothing',
   textOf: 'nothing',
+  explainScope: 'rules',
+  findRules: 'rules',
+  overrideModes: 'rules',
+  scopeBridges: 'rules',
   completion: 'index',
   definition: 'index',
   outline: 'index',
@@ -39,6 +46,10 @@ export const NEEDS: Partial<Record<QueryName, 'nothing' | 'index' | 'file'>> = {
   fileLinks: 'file',
   quickFixes: 'file',
 };
+
+export function needOf(name: QueryName, params: unknown): Need {
+  return name === 'findRules' && isIntent(params as RuleSearch) ? 'all' : (NEEDS[name] ?? 'all');
+}
 
 export type QueryName = keyof typeof QUERIES;
 export type QueryParams<Q extends QueryName> = Parameters<(typeof QUERIES)[Q]>[1];

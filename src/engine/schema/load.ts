@@ -27,6 +27,7 @@ export function* loadRules(rules: RuleSet, sources: Sources): Generator<void> {
   const triggerValues = findTriggerValues(rules);
   declareLinks(rules, triggerValues);
   const writingKeys = findWritingKeys(rules, aliases);
+  const unions = findUnions(rules);
   const { files, logFiles, documentation, sets } = rules;
   finish(rules, {
     files,
@@ -37,7 +38,7 @@ export function* loadRules(rules: RuleSet, sources: Sources): Generator<void> {
     sets: sets.all().map(({ kind, name }) => [kind, name]),
     triggerValues,
     writingKeys,
-    unions: findUnions(rules),
+    unions,
   });
 }
 

@@ -193,7 +193,7 @@ export class Workspace {
     if (!file.content) {
       const { stamp, state } = file;
       // It was seen before, and a link may have taken its place since.
-      if (stamp) file.mayBeLinked = true;
+      if (stamp && !isUnchanged(stamp, stampOf(file.absolute))) file.mayBeLinked = true;
       file.content = this.read(file);
       // Results may be in hand for bytes that were dropped, or never read because the cache had them.
       const isOther = stamp

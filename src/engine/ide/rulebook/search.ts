@@ -33,13 +33,16 @@ export interface Rules extends Listing<RuleFacts> {
   nearest?: string[];
 }
 
+/** A name of several words says what is wanted, and the texts of the game and the mod then help to find it. */
+export const isIntent = ({ name = '' }: RuleSearch): boolean => /\s/.test(name.trim());
+
 export function findRules(project: Project, request: RuleSearch): Rules | Miss {
   const { scopes, files } = project.rules;
   if (files.length === 0) return noRules();
   const here = scopeNamed(project, request.scope || 'any');
   if (isMiss(here)) return here;
   const wanted = request.name?.trim().toLowerCase() ?? '';
-  if (/\s/.test(wanted)) {
+  if (isIntent(request)) {
     const found = rankRules(project, { ...request, intent: wanted, currentScope: request.scope });
     if (isMiss(found)) return found;
     const notes = found.items.slice(0, 3).map(({ rule, reasons }) => `${rule.name}: ${reasons.join('; ')}.`);
