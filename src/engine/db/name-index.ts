@@ -148,8 +148,7 @@ export class NameIndex {
     this.forgetMembers(after, start, afterEnd);
     for (let i = start; i < beforeEnd; i += Fact.Width)
       if (before[i + Fact.Set] !== NO_NAME) this.remove(before[i + Fact.Set], before[i + Fact.Name], file);
-    for (let i = start; i < afterEnd; i += Fact.Width)
-      if (after[i + Fact.Set] !== NO_NAME) this.add(after[i + Fact.Set], after[i + Fact.Name], file);
+    this.add(after, start, afterEnd, file);
     if (changed)
       this.reportDifference(file, before.subarray(start, beforeEnd), after.subarray(start, afterEnd), changed);
   }
@@ -187,15 +186,18 @@ export class NameIndex {
   /** It may miss one that is far down a long chain. */
   private isInOtherFile(set: Name, spelling: Name, file: number): boolean {
     const { entries } = this;
-    for (let twin = this.findTwin(set, spelling); twin !== 0; twin = entries[twin + Entry.Twin])
+    for (
+      let twin = this.findTwin(this.head(this.names.fold(spelling)), set, spelling);
+      twin !== 0;
+      twin = entries[twin + Entry.Twin]
+    )
       if (entries[twin + Entry.File] !== file) return true;
     return false;
   }
 
-  private findTwin(set: Name, spelling: Name): number {
+  private findTwin(head: number, set: Name, spelling: Name): number {
     const { entries } = this;
-    let entry = this.head(this.names.fold(spelling));
-    for (let i = 0; entry !== 0 && i < TWIN_SEARCH; entry = entries[entry + Entry.Next], i++)
+    for (let entry = head, i = 0; entry !== 0 && i < TWIN_SEARCH; entry = entries[entry + Entry.Next], i++)
       if (entries[entry + Entry.Set] === set && entries[entry + Entry.Spelling] === spelling) return entry;
     return 0;
   }
@@ -220,28 +222,31 @@ export class NameIndex {
     return name < this.heads.length ? this.heads[name] : 0;
   }
 
-  private add(set: Name, spelling: Name, file: number): void {
-    const name = this.names.fold(spelling);
-    if (name >= this.heads.length) this.heads = grown(this.heads, this.names.count);
-    let entry = this.free;
-    if (entry !== 0) this.free = this.entries[entry + Entry.Next];
-    else {
-      entry = this.size;
-      this.size += Entry.Width;
-      if (this.size > this.entries.length) this.entries = grown(this.entries, this.size);
-    }
+  private add(facts: Int32Array, start: number, end: number, file: number): void {
+    const { names } = this;
+    if (names.count > this.heads.length) this.heads = grown(this.heads, names.count);
+    this.reserve(this.size / Entry.Width + (end - start) / Fact.Width);
     const { entries, heads } = this;
-    entries[entry + Entry.Set] = set;
-    entries[entry + Entry.Spelling] = spelling;
-    entries[entry + Entry.File] = file;
-    const twin = this.findTwin(set, spelling);
-    if (twin !== 0) {
-      entries[entry + Entry.Twin] = entries[twin + Entry.Twin];
-      entries[twin + Entry.Twin] = entry;
-    } else {
-      entries[entry + Entry.Twin] = 0;
-      entries[entry + Entry.Next] = heads[name];
-      heads[name] = entry;
+    for (let i = start; i < end; i += Fact.Width) {
+      const set = facts[i + Fact.Set];
+      if (set === NO_NAME) continue;
+      const spelling = facts[i + Fact.Name];
+      const name = names.fold(spelling);
+      const entry = this.free || this.size;
+      if (this.free === 0) this.size += Entry.Width;
+      else this.free = entries[entry + Entry.Next];
+      entries[entry + Entry.Set] = set;
+      entries[entry + Entry.Spelling] = spelling;
+      entries[entry + Entry.File] = file;
+      const twin = heads[name] && this.findTwin(heads[name], set, spelling);
+      if (twin !== 0) {
+        entries[entry + Entry.Twin] = entries[twin + Entry.Twin];
+        entries[twin + Entry.Twin] = entry;
+      } else {
+        entries[entry + Entry.Twin] = 0;
+        entries[entry + Entry.Next] = heads[name];
+        heads[name] = entry;
+      }
     }
   }
 
