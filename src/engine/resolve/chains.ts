@@ -290,15 +290,12 @@ export class Chains {
       if (!link.data || this.linkDepth >= MAX_LINK_DEPTH) continue;
       if (link.prefix === '' && matcher.wouldTakeAnyWord(link.data)) continue;
       const before = matcher.references.length;
-      this.linkDepth++;
-      let fit = matcher.match(link.data, word, this.project.rules.anyContext);
-      this.linkDepth--;
       // The game itself saves scopes under names that no script sets.
-      if (link.data.set === this.eventTargets && link.prefix !== '') {
-        fit = Match.Yes;
-        matcher.references.length = before;
-        if (word !== NO_NAME) this.referToSavedScope(word);
-      }
+      const isSaved = link.data.set === this.eventTargets && link.prefix !== '';
+      if (isSaved && word !== NO_NAME) this.referToSavedScope(word);
+      this.linkDepth++;
+      let fit = isSaved ? Match.Yes : matcher.match(link.data, word, this.project.rules.anyContext);
+      this.linkDepth--;
       if (fit === Match.Unchecked && link.prefix !== '') fit = Match.Likely;
       if (fit === Match.No || fit < step.linked) matcher.references.length = before;
       else if (fit === step.linked) step.links.push(link);
