@@ -128,7 +128,6 @@ function rowsOf({ bytes }: Content): (Span & { cells: string[] })[] {
   }));
 }
 
-const SEA_ROW = /^\D*(\d+);(?:[^;\r\n]*;){3}sea(?![^;\s])/gm;
 const seasOfTables = new WeakMap<Content, Set<string>>();
 
 function seaProvinces(project: Project): ReadonlySet<string> {
@@ -137,7 +136,7 @@ function seaProvinces(project: Project): ReadonlySet<string> {
   const content = project.workspace.content(file);
   let seas = seasOfTables.get(content);
   if (!seas) {
-    seas = new Set(Array.from(content.bytes.toString('latin1').matchAll(SEA_ROW), ([, id]) => id));
+    seas = new Set(rowsOf(content).flatMap(({ cells: [id, , , , terrain] }) => (terrain === 'sea' ? id : [])));
     seasOfTables.set(content, seas);
   }
   return seas;
