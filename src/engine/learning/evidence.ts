@@ -7,30 +7,31 @@ import { Phase } from '../db/summary';
 import type { Script } from '../expand/script';
 import type { Reason, Site } from '../resolve/mismatch';
 import type { Project } from '../resolve/project';
-import { copyOfVisit, type Visit, type Visits } from '../resolve/visits';
+import { copyOfVisit, type Visit } from '../resolve/visits';
 import { Walker } from '../resolve/walker';
 import type { Rule } from '../schema/rule';
-import { ANY_SCOPE } from '../schema/scopes';
+import type { Scope } from '../schema/scopes';
 import type { TypeDefinition } from '../schema/types';
 import { type Node, type Tree, ROOT, Slot } from '../syntax/tree';
 import { Trait } from '../syntax/words';
 import type { SourceFile } from '../vfs/source-file';
+import { Nesting } from './nesting';
 import type { Sample } from './samples';
 
 const MAX_LOOSE_WORDS = 200;
 
-/** A statement that no rule fits, with the rules around it. */
-export interface Misfit extends Sample {
-  reason: Reason | { kind: 'placeholder' };
-  at: Site['at'];
-  visit: Visit;
-  /** The visits of the blocks around it, innermost first. */
-  around: Around | undefined;
-}
+const PLACEHOLDER = { kind: 'placeholder' } as const;
 
-export interface Around {
-  visit: Visit;
-  outer: Around | undefined;
+/** A statement that no rule fits, with the rules around it. A game has hundreds of thousands, so it holds no visits. */
+export interface Misfit extends Sample, Pick<Visit, 'block' | 'rule'> {
+  reason: Reason | typeof PLACEHOLDER;
+  at: Site['at'];
+  /** The scope in which it stands, as far as the rules know. */
+  scope: Scope;
+  /** The rule of the block that it stands in. */
+  owner: Rule | undefined;
+  /** If its scope is wrong: the block whose rule decides that. The misfits in one block share the object. */
+  scopeSetter: Visit | undefined;
 }
 
 export class Evidence {
@@ -44,21 +45,25 @@ export class Evidence {
   /** The saved scopes that script reads or saves. */
   readonly savedScopes = new Set<Name>();
 
-  constructor(private readonly project: Project) {}
+  private readonly nesting: Nesting;
+
+  constructor(private readonly project: Project) {
+    this.nesting = new Nesting(project.visits);
+  }
 
   /**
    * Examines a file, or only these statements of it. Returns the statements that may hide more misfits
    * until they have a rule: blocks, and chains, of which one step is learned at a time.
    */
   examine(file: SourceFile, only?: readonly Node[]): Node[] {
-    const { project, used } = this;
+    const { project, used, nesting } = this;
     const script = project.script(file);
     const { tree } = script;
     const enters = only && touching(tree, only);
     const instances = project.instances(file).filter(({ node, validated }) => validated && (!enters || enters(node)));
     if (project.instances(file).every(({ type }) => type.rules.length === 0)) {
       const blocks = instances.filter(({ type, node }) => type === instances[0].type && tree.hasBody(node));
-      for (const { type, node } of blocks) addTo(this.undescribed, type, { script, node, scope: ANY_SCOPE });
+      for (const { type, node } of blocks) addTo(this.undescribed, type, { script, node });
       return blocks.map(({ node }) => node);
     }
     const unsettled: Node[] = [];
@@ -78,27 +83,28 @@ export class Evidence {
       for (let i = 0; i < visits.length; i++) {
         const { rule, node } = visits.items[i];
         if (rule && rule.uses++ === 0) used.push(rule);
-        if (rule?.isPlaceholder) found.push({ node, at: 'key', reason: { kind: 'placeholder' } });
+        if (rule?.isPlaceholder) found.push({ node, at: 'key', reason: PLACEHOLDER });
         else if (rule?.value === anyWord) this.noteLooseWord(rule, script, node);
       }
       const { items, length } = matcher.references;
       for (let i = 0; i < length; i += Reference.Width)
         if (items[i + Reference.Set] === savedScopes) this.savedScopes.add(items[i + Reference.Name]);
       if (found.length === 0) continue;
-      const places = nest(
-        tree,
-        visits,
-        found.map(({ node }) => node),
-      );
+      nesting.update(tree.after(instance.node));
+      const setters = new Map<Visit, Visit>();
       for (const { node, at, reason } of found) {
-        const place = places.get(node);
         const mayHideMore = tree.hasBody(node)
           ? !('limits' in reason)
           : isChain(tree.key(node)) || isChain(tree.value(node));
         if (mayHideMore && reason.kind !== 'unsetVariable') unsettled.push(node);
-        if (!place || namesDefinition(tree, node, at, place.visit)) continue;
-        const { visit, outer: around } = place;
-        this.misfits.push({ script, node, scope: visit.context.current, at, reason, visit, around });
+        const visit = nesting.visitOf(node);
+        if (!visit || namesDefinition(tree, node, at, visit)) continue;
+        const setter = isAboutScope(reason) ? scopeSetterOf(tree, nesting, visit) : undefined;
+        if (setter && !setters.has(setter)) setters.set(setter, copyOfVisit(setter));
+        const { block, rule, context } = visit;
+        const owner = nesting.around(visit)?.rule;
+        const scopeSetter = setter && setters.get(setter);
+        this.misfits.push({ script, node, at, reason, block, rule, scope: context.current, owner, scopeSetter });
       }
     }
     return unsettled;
@@ -108,7 +114,7 @@ export class Evidence {
     let words = this.looseWords.get(rule);
     if (!words) this.looseWords.set(rule, (words = new Map()));
     const word = script.tree.value(node);
-    if (words.size < MAX_LOOSE_WORDS && !words.has(word)) words.set(word, { script, node, scope: ANY_SCOPE });
+    if (words.size < MAX_LOOSE_WORDS && !words.has(word)) words.set(word, { script, node });
   }
 }
 
@@ -122,27 +128,30 @@ function touching(tree: Tree, statements: readonly Node[]): (node: Node) => bool
 
 /** A country's tag, or by its spelling a call of a scripted effect or trigger, that this copy of the game lacks. */
 function namesDefinition(tree: Tree, node: Node, at: Site['at'], { block, rule }: Visit): boolean {
-  const word = at === 'key' ? tree.keyText(node) : tree.valueText(node);
-  if (/^(?!AND$|NO[TR]$)[A-Z][A-Z\d]{2}$/.test(word)) return block?.groups.length !== 0 || at === 'value';
+  const { names } = tree;
+  const word = at === 'key' ? tree.keySpelling(node) : tree.valueSpelling(node);
+  if (names.length(word) === 3 && /^(?!AND$|NO[TR]$)[A-Z][A-Z\d]{2}$/.test(names.text(word)))
+    return block?.groups.length !== 0 || at === 'value';
   if (rule || at !== 'key' || !(block?.holdsTriggers || block?.holdsEffects)) return false;
+  if (/^\d+$/.test(names.text(word))) return true;
+  if (!/[A-Z]\w*_|_\w*[A-Z]|_effect$|_trigger$/.test(names.text(word))) return false;
   const [first] = tree.children(node);
-  const isCall = first === undefined ? /^(yes|no)$/.test(tree.valueText(node)) : /^[A-Z_]+$/.test(tree.keyText(first));
-  return /^\d+$/.test(word) || (isCall && /[A-Z]\w*_|_\w*[A-Z]|_effect$|_trigger$/.test(word));
+  return first === undefined ? /^(yes|no)$/.test(tree.valueText(node)) : /^[A-Z_]+$/.test(tree.keyText(first));
 }
 
-/** The places of the `wanted` statements. */
-function nest(tree: Tree, visits: Visits, wanted: readonly Node[]): Map<Node, Around> {
-  const places = new Map<Node, Around>();
-  const sorted = Int32Array.from(wanted).sort();
-  const holders: Visit[] = [];
-  for (let i = 0; i < visits.length; i++) {
-    const { node } = visits.items[i];
-    if (firstFrom(sorted, node) < tree.after(node)) holders.push(copyOfVisit(visits.items[i]));
+const isAboutScope = ({ kind }: Misfit['reason']): boolean => kind === 'wrongScope' || kind === 'misplacedLink';
+
+/** The block whose rule decides the scope of a statement: the nearest that names one, or else the outermost of script. */
+function scopeSetterOf(tree: Tree, nesting: Nesting, statement: Visit): Visit | undefined {
+  let outermost: Visit | undefined;
+  let isFromRoot = false;
+  for (let visit = nesting.around(statement); visit && nesting.around(visit); visit = nesting.around(visit)) {
+    const { rule, context, inner, body, node } = visit;
+    if (body?.groups.length) outermost = visit;
+    if (inner === context || isFromRoot) continue;
+    if (!rule?.hasPatternKey) return visit;
+    if (!/^(root|from|prev)/i.test(tree.keyText(node))) return undefined;
+    isFromRoot = true;
   }
-  let outer: Around | undefined;
-  for (const visit of holders.sort((a, b) => a.node - b.node)) {
-    while (outer && tree.after(outer.visit.node) <= visit.node) outer = outer.outer;
-    if (!places.has(visit.node)) places.set(visit.node, (outer = { visit, outer }));
-  }
-  return places;
+  return outermost;
 }

@@ -6,16 +6,21 @@ import { type Tree, ROOT } from '../syntax/tree';
 import type { SourceFile } from '../vfs/source-file';
 import type { RuleWriter, DraftRule } from './rule-writer';
 
-const folderOf = (path: string): string => path.slice(0, path.lastIndexOf('/'));
+const parentOf = (path: string): string => path.slice(0, path.lastIndexOf('/'));
 
-export function learnFolders(project: Project, files: readonly SourceFile[], writer: RuleWriter): void {
+export function* learnFolders(project: Project, files: readonly SourceFile[], writer: RuleWriter): Generator<void> {
   const { rules, workspace } = project;
-  const untyped = files.filter(
-    (file) => file.key.endsWith('.txt') && project.instances(file).length === 0 && !project.tree(file).isEmpty,
+  const folderOf = (file: SourceFile): string => parentOf(workspace.contentKey(file));
+  // One definition settles a folder. The rules that follow find those of the other files anew.
+  const typed: string[] = [];
+  for (const [folder, own] of groupBy(files, folderOf)) {
+    if (own.some((file) => project.instances(file).length > 0)) typed.push(folder);
+    yield;
+  }
+  const byFolder = groupBy(
+    files.filter((file) => file.key.endsWith('.txt') && !project.tree(file).isEmpty),
+    folderOf,
   );
-  const byFolder = groupBy(untyped, (file) => folderOf(workspace.contentKey(file)));
-  const described = files.filter((file) => project.instances(file).length > 0);
-  const typed = [...new Set(described.map((file) => folderOf(workspace.contentKey(file))))];
   for (const folder of typed) byFolder.delete(folder);
   const taken = new Set<string>();
   const folderHasOthers = (folder: string): boolean => typed.some((other) => other.startsWith(`${folder}/`));

@@ -5,12 +5,11 @@ import type { Name } from '../base/names';
 import { Phase } from '../db/summary';
 import { isBuiltInElsewhere } from '../resolve/plausibility';
 import type { Project } from '../resolve/project';
-import type { Visit } from '../resolve/visits';
-import { isKeyedByChain, type Block } from '../schema/rule';
+import { isKeyedByChain, type Block, type Rule } from '../schema/rule';
 import { ANY_SCOPE } from '../schema/scopes';
 import { Trait } from '../syntax/words';
 import { looksLikeStatement, isIterator } from './contents';
-import type { Misfit, Around } from './evidence';
+import type { Misfit } from './evidence';
 import type { Lesson } from './lesson';
 import { isPlainWord } from './rule-writer';
 import { isLiteral, keyOfSample, isKeyed, hasBody, kindOfSample, fileCount } from './samples';
@@ -48,7 +47,7 @@ export function* learnKeys(lesson: Lesson, misfits: readonly Misfit[]): Generato
   }
   for (const [path, uses] of groupBy(fields, (misfit) => lesson.pathAround(misfit) as string)) {
     yield;
-    const { rule, body } = (uses[0].around as Around).visit as Required<Visit>;
+    const [rule, body] = [uses[0].owner as Rule, uses[0].block as Block];
     // Such a rule serves every link, so a field there would be allowed almost anywhere.
     if (isKeyedByChain(rule) && body.groups.length > 0) continue;
     const taken = withoutMissingNames(lesson, body, uses);
@@ -59,42 +58,42 @@ export function* learnKeys(lesson: Lesson, misfits: readonly Misfit[]): Generato
 
 /** The games have typing mistakes too. */
 function isSlip(project: Project, uses: readonly Misfit[]): boolean {
-  const [{ visit, reason }] = uses;
-  if (uses.length > 1 || !visit.block || !isKeyed(uses[0]) || reason.kind === 'placeholder') return false;
-  return project.matcher(Phase.Check).suggestions.typoOf(keyOfSample(uses[0]), visit.block) !== undefined;
+  const [{ block, reason }] = uses;
+  if (uses.length > 1 || !block || !isKeyed(uses[0]) || reason.kind === 'placeholder') return false;
+  return project.matcher(Phase.Check).suggestions.typoOf(keyOfSample(uses[0]), block) !== undefined;
 }
 
 /** The group that a statement would belong to, if it is no field of its block. */
 function groupFor({ words }: Project, misfit: Misfit): string | undefined {
-  const { script, node, visit } = misfit;
+  const { script, node, block } = misfit;
   if (!isKeyed(misfit) || words.is(keyOfSample(misfit), Trait.Number) || misfit.reason.kind === 'otherSubtype')
     return undefined;
   const mayBeModifier = !hasBody(misfit) && words.is(script.tree.value(node), Trait.Number | Trait.Constant);
   // A formula takes every iterator that effects have.
-  if (isIterator(script.tree.keyText(node)) && visit.block?.groups.some(({ name }) => name === 'formula'))
+  if (isIterator(script.tree.keyText(node)) && block?.groups.some(({ name }) => name === 'formula'))
     return 'effect';
-  const groups = (visit.block?.groups ?? []).map(({ name }) => name).filter((name) => GROUPS.includes(name));
+  const groups = (block?.groups ?? []).map(({ name }) => name).filter((name) => GROUPS.includes(name));
   return groups.find((name) => name === 'modifier' && mayBeModifier) ?? groups.find((name) => name !== 'modifier');
 }
 
 function isAlias(lesson: Lesson, uses: readonly Misfit[]): boolean {
   const [first] = uses;
   const key = first.script.tree.keyText(first.node);
-  if (first.reason.kind === 'placeholder') return first.visit.block?.own.literals.has(keyOfSample(first)) === false;
-  if (FIELD_OF_SCRIPT.test(key) || (first.visit.block?.holdsEffects && /^(is|has|can)_/.test(key))) return false;
+  if (first.reason.kind === 'placeholder') return first.block?.own.literals.has(keyOfSample(first)) === false;
+  if (FIELD_OF_SCRIPT.test(key) || (first.block?.holdsEffects && /^(is|has|can)_/.test(key))) return false;
   if (isIterator(key) && hasBody(first)) return true;
   // An effect among triggers, or the reverse, is right for that block at most.
-  if (first.visit.block && isBuiltInElsewhere(lesson.project, keyOfSample(first), first.visit.block)) return false;
+  if (first.block && isBuiltInElsewhere(lesson.project, keyOfSample(first), first.block)) return false;
   const paths = [...new Set(uses.map((use) => lesson.pathAround(use) as string))];
-  const isAmongModifiers = ({ visit: { block } }: Misfit): boolean =>
+  const isAmongModifiers = ({ block }: Misfit): boolean =>
     block?.groups[0].name === 'modifier' && block.own.literals.size < 4;
   const isInPlainScript = uses.filter((use) => PLAIN_SCRIPT.test(lesson.pathAround(use) as string)).length;
-  const isFieldOfOne = paths.length === 1 && (first.visit.block?.own.literals.size ?? 0) > 8;
+  const isFieldOfOne = paths.length === 1 && (first.block?.own.literals.size ?? 0) > 8;
   return (
     isInPlainScript * 10 >= uses.length ||
     uses.some(isAmongModifiers) ||
     (looksLikeStatement(key) && !isFieldOfOne) ||
-    first.visit.block?.groups.some((group) => group.literals.has(keyOfSample(first))) === true
+    first.block?.groups.some((group) => group.literals.has(keyOfSample(first))) === true
   );
 }
 
@@ -102,7 +101,7 @@ function isAlias(lesson: Lesson, uses: readonly Misfit[]): boolean {
 function scopesOf({ rules }: Project, uses: readonly Misfit[]): string | undefined {
   const known = uses.filter(({ scope }) => scope !== ANY_SCOPE);
   const scopes = new Set(known.map(({ scope }) => rules.scopes.name(scope)));
-  const declared = uses[0].visit.rule?.scopes?.map((scope) => rules.scopes.name(scope));
+  const declared = uses[0].rule?.scopes?.map((scope) => rules.scopes.name(scope));
   if (uses[0].reason.kind === 'placeholder') return declared ? `{ ${declared.join(' ')} }` : 'any';
   return known.length >= 10 && known.length * 4 >= uses.length && scopes.size <= 2
     ? `{ ${[...scopes].join(' ')} }`

@@ -45,9 +45,8 @@ export function* learnRules(project: Project, reopen: Reopen, progress: Progress
     if (teaches(project, file)) teachers.push(file);
     yield void progress.done++;
   }
-  for (const file of teachers) yield void project.instances(file);
   const folders = new RuleWriter(project, memory.setNames);
-  learnFolders(project, teachers, folders);
+  yield* learnFolders(project, teachers, folders);
   if (yield* keep(folders)) project = yield* reopen([...learned].join(''));
 
   const facts = new FactList();
@@ -99,9 +98,9 @@ function teaches(project: Project, file: SourceFile): boolean {
 function* draw(lesson: Lesson, { misfits, undescribed }: Evidence): Generator<void> {
   for (const [{ name }, samples] of undescribed)
     yield lesson.writer.add('', lesson.shapes.rules(name, name, samples, {}));
-  const byKind = groupBy(yield* learnLinks(lesson, misfits), ({ reason, visit, script, node }) => {
+  const byKind = groupBy(yield* learnLinks(lesson, misfits), ({ reason, block, script, node }) => {
     const isWrongItem = reason.kind === 'unexpected' && script.tree.kind(node) === Kind.BareValue;
-    return isWrongItem && visit.block?.bareValues.length ? learnValues : LEARNERS[reason.kind];
+    return isWrongItem && block?.bareValues.length ? learnValues : LEARNERS[reason.kind];
   });
   for (const learn of [learnKeys, learnValues, learnCounts, learnScopes, learnAllowedForms])
     yield* learn(lesson, byKind.get(learn) ?? []);

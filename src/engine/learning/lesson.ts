@@ -35,11 +35,12 @@ export class Lesson {
   }
 
   /** Where the block that a statement stands in is written. */
-  pathAround({ around }: Misfit): string | undefined {
-    const source = around?.visit.rule?.bodySource;
+  pathAround({ owner }: Misfit): string | undefined {
+    const source = owner?.bodySource;
     if (!source) return undefined;
-    if (!this.families.has(source)) this.families.set(source, familyOf(this.pathOf(source)));
-    return this.families.get(source);
+    let family = this.families.get(source);
+    if (family === undefined) this.families.set(source, (family = familyOf(this.pathOf(source))));
+    return family;
   }
 
   /** Adds a rule beside the one that a statement was taken for, and under the same key. */

@@ -2,7 +2,6 @@
 import { groupBy, partition } from '../base/collections';
 import type { Name } from '../base/names';
 import type { Project } from '../resolve/project';
-import type { Visit } from '../resolve/visits';
 import { FieldKind, type Field } from '../schema/field';
 import type { Link } from '../schema/links';
 import { isKeyedByChain, Rule } from '../schema/rule';
@@ -26,7 +25,7 @@ const USUAL_FORM_FILES = 10;
 export function* learnValues(lesson: Lesson, misfits: readonly Misfit[]): Generator<void> {
   const { scopes } = lesson.project.rules;
   const ruleOf = (misfit: Misfit): Rule | undefined =>
-    kindOfSample(misfit) === Kind.BareValue ? misfit.visit.block?.bareValues[0] : misfit.visit.rule;
+    kindOfSample(misfit) === Kind.BareValue ? misfit.block?.bareValues[0] : misfit.rule;
   const ofValues = misfits.filter(({ at }) => at === 'value');
   for (const [rule, uses] of groupBy(ofValues, ruleOf)) {
     yield;
@@ -117,7 +116,7 @@ export function* learnCounts(lesson: Lesson, misfits: readonly Misfit[]): Genera
     yield;
     const [few, many] = partition(found, ({ misfit }) => misfit.reason.kind === 'tooFew');
     const { min, max } = found[0].limit;
-    const owner = found[0].misfit.visit.rule;
+    const owner = found[0].misfit.rule;
     // A key that is doubled in a few of many blocks is more likely a slip than a licence.
     const repeats = many.length >= Math.max(2, (owner ? lesson.usesOf(owner) : 0) / 200);
     if (few.length === 0 && !repeats) continue;
@@ -130,7 +129,7 @@ export function* learnCounts(lesson: Lesson, misfits: readonly Misfit[]): Genera
 
 /** Rules for a newer version call forms outdated that this one uses throughout. Their advice stays, as an information. */
 export function* learnAllowedForms(lesson: Lesson, misfits: readonly Misfit[]): Generator<void> {
-  for (const [rule, uses] of groupBy(misfits, ({ visit }) => visit.rule)) {
+  for (const [rule, uses] of groupBy(misfits, ({ rule }) => rule)) {
     yield;
     if (rule?.severity === 'warning' && fileCount(uses) >= USUAL_FORM_FILES)
       lesson.addBeside(rule, uses[0], { value: 'as_before', options: { severity: 'info' }, example: uses[0] });
@@ -141,9 +140,9 @@ export function* learnAllowedForms(lesson: Lesson, misfits: readonly Misfit[]): 
 export function* learnScopes(lesson: Lesson, misfits: readonly Misfit[]): Generator<void> {
   const { scopes } = lesson.project.rules;
   const unexplained: Misfit[] = [];
-  for (const [rule, uses] of groupBy(misfits, (misfit) => scopeSetter(misfit)?.rule)) {
+  for (const [rule, uses] of groupBy(misfits, ({ scopeSetter }) => scopeSetter?.rule)) {
     yield;
-    const blocks = new Set(uses.map(scopeSetter)).size;
+    const blocks = new Set(uses.map(({ scopeSetter }) => scopeSetter)).size;
     const share = rule ? blocks / lesson.usesOf(rule) : 0;
     const isWrong = new Set(uses.map(keyOfSample)).size > 1 ? share >= WRONG_BLOCK : share >= WRONG_RULE;
     if (rule && isWrong) {
@@ -152,8 +151,8 @@ export function* learnScopes(lesson: Lesson, misfits: readonly Misfit[]): Genera
       lesson.addBeside(rule, uses[0], { value: 'as_before', options, example: uses[0] });
     } else for (const use of uses) unexplained.push(use);
   }
-  const subjectOf = ({ reason, visit }: Misfit): Link | Rule | undefined =>
-    reason.kind === 'misplacedLink' ? reason.step.links[0] : visit.rule;
+  const subjectOf = ({ reason, rule }: Misfit): Link | Rule | undefined =>
+    reason.kind === 'misplacedLink' ? reason.step.links[0] : rule;
   for (const [subject, all] of groupBy(unexplained, subjectOf)) {
     yield;
     for (const [scope, uses] of groupBy(all, ({ reason }) => ('scope' in reason ? reason.scope : ANY_SCOPE))) {
@@ -176,19 +175,4 @@ export function* learnScopes(lesson: Lesson, misfits: readonly Misfit[]): Genera
       }
     }
   }
-}
-
-/** The block whose rule decides the scope of a statement: the nearest that names one, or else the outermost of script. */
-function scopeSetter({ around, script }: Misfit): Visit | undefined {
-  let outermost: Visit | undefined;
-  let isFromRoot = false;
-  for (let place = around; place?.outer; place = place.outer) {
-    const { rule, context, inner, body, node } = place.visit;
-    if (body?.groups.length) outermost = place.visit;
-    if (inner === context || isFromRoot) continue;
-    if (!rule?.hasPatternKey) return place.visit;
-    if (!/^(root|from|prev)/i.test(script.tree.keyText(node))) return undefined;
-    isFromRoot = true;
-  }
-  return outermost;
 }

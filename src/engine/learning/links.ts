@@ -48,8 +48,8 @@ export function* learnLinks(lesson: Lesson, misfits: readonly Misfit[]): Generat
       });
     }
   }
-  const failures = groupBy(single, ({ visit }) => visit.rule);
-  const isMostlyRight = ({ visit: { rule } }: Misfit): boolean =>
+  const failures = groupBy(single, ({ rule }) => rule);
+  const isMostlyRight = ({ rule }: Misfit): boolean =>
     rule !== undefined && (failures.get(rule)?.length ?? 0) * 2 < lesson.usesOf(rule);
   for (const [word, uses] of groupBy(single, (misfit) => names.text(names.fold(wordOf(misfit) as Name)))) {
     const [asLink, others] = partition(uses, (use) => use.at === 'value' || hasBody(use));
@@ -65,11 +65,11 @@ export function* learnLinks(lesson: Lesson, misfits: readonly Misfit[]): Generat
 }
 
 /** The word of a statement that could be a chain. */
-function wordOf({ script: { tree }, node, reason, at, visit }: Misfit): Name | undefined {
+function wordOf({ script: { tree }, node, reason, at, block }: Misfit): Name | undefined {
   if (reason.kind === 'unknownData')
     return readsVariable(reason.step) ? undefined : at === 'key' ? tree.keySpelling(node) : tree.valueSpelling(node);
   if (reason.kind === 'notScope' || reason.kind === 'notNumber') return reason.unknownLink && tree.valueSpelling(node);
-  const takesLinks = visit.block?.patternTables.some(({ patterns }) =>
+  const takesLinks = block?.patternTables.some(({ patterns }) =>
     patterns.some(({ key }) => key.kind === FieldKind.Scope),
   );
   return reason.kind === 'unexpected' && takesLinks && tree.kind(node) <= Kind.Block

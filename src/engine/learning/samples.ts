@@ -1,7 +1,6 @@
 import type { Name } from '../base/names';
 import type { Script } from '../expand/script';
 import type { Project } from '../resolve/project';
-import { type Scope, ANY_SCOPE } from '../schema/scopes';
 import { type Node, Kind, Flag } from '../syntax/tree';
 import { Trait } from '../syntax/words';
 
@@ -9,8 +8,6 @@ import { Trait } from '../syntax/words';
 export interface Sample {
   script: Script;
   node: Node;
-  /** The scope in which it stands, as far as the rules know. */
-  scope: Scope;
 }
 
 /** Of the blocks in one list. The next round meets whatever only the later ones have. */
@@ -34,7 +31,7 @@ export function childrenOf(project: Project, blocks: readonly Sample[]): Sample[
   for (const { script, node: block } of blocks) {
     const { tree } = script;
     for (let node = tree.first(block), end = tree.after(block), i = 0; node < end; node = tree.after(node), i++) {
-      const child = { script, node, scope: ANY_SCOPE };
+      const child = { script, node };
       if ((i < ENOUGH_ITEMS || tree.kind(node) !== Kind.BareBlock) && isLiteral(project, child)) children.push(child);
     }
   }
