@@ -26,11 +26,14 @@ import { RuleWriter } from './rule-writer';
 
 const MAX_ROUNDS = 5;
 
-/** Gives a project of the game alone, with the learned rules as its last source. All share their files and index. */
-export type Reopen = (learned: string) => Generator<void, Project>;
+/** Gives a project of the game alone, scanned, with the learned rules as its last source. All share their files and index. */
+export type Open = (learned: string) => Generator<void, Project>;
 
-/** `project` has its rules and has been scanned. Returns the learned rules. */
-export function* learnRules(project: Project, reopen: Reopen, progress: Progress): Generator<void, string> {
+/** Returns the learned rules. */
+export function* learnRules(open: Open, progress: Progress): Generator<void, string> {
+  let project = yield* open('');
+  // A list of modifiers is read only now.
+  if (!project.rules.failedReads.isEmpty) return '';
   const memory = new LearnerMemory();
   const learned = new Set<string>();
   function* keep(writer: RuleWriter): Generator<void, boolean> {
@@ -45,9 +48,12 @@ export function* learnRules(project: Project, reopen: Reopen, progress: Progress
     if (teaches(project, file)) teachers.push(file);
     yield void progress.done++;
   }
-  const folders = new RuleWriter(project, memory.setNames);
-  yield* learnFolders(project, teachers, folders);
-  if (yield* keep(folders)) project = yield* reopen([...learned].join(''));
+  function* learnTypes(): Generator<void, boolean> {
+    const writer = new RuleWriter(project, memory.setNames);
+    yield* learnFolders(project, teachers, writer);
+    return yield* keep(writer);
+  }
+  if (yield* learnTypes()) project = yield* open([...learned].join(''));
 
   const facts = new FactList();
   for (const file of files) {
@@ -80,7 +86,7 @@ export function* learnRules(project: Project, reopen: Reopen, progress: Progress
     return yield* keep(lesson.writer);
   }
   for (let round = 0; (yield* learnMore(round)) && ++round < MAX_ROUNDS;)
-    project = yield* reopen([...learned].join(''));
+    project = yield* open([...learned].join(''));
   const last = new RuleWriter(project, memory.setNames);
   learnProvidedScopes(project, memory.savedScopes, last);
   yield* keep(last);

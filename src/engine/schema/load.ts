@@ -14,15 +14,15 @@ import { Scope } from './scopes';
 import { TypeDefinition, TypeReader } from './types';
 import { tabulateAliases, declareAliases } from './aliases';
 import { RuleDigest } from './digest';
-import { Sources, readSources, addSection } from './sources';
+import { adoptSources } from './sources';
 import { Rule } from './rule';
 
 /** Sets whose members the engine finds by itself. */
 export const SUPPLIED_ENUMS = ['scripted_effect_params', 'scripted_effect_params_dollar', 'provinces', 'character_ids'];
 
-/** Fills `rules`. It yields between steps, so that the caller can answer requests meanwhile. */
-export function* loadRules(rules: RuleSet, sources: Sources): Generator<void> {
-  const { aliases, sections } = yield* readSources(rules, sources);
+/** Fills `rules` from the texts that it has read. It yields between steps, so that the caller can answer requests meanwhile. */
+export function* loadRules(rules: RuleSet): Generator<void> {
+  const { aliases, sections } = rules.statements;
   const rows = yield* declare(rules, () => tabulateAliases(rules, aliases));
   const triggerValues = findTriggerValues(rules);
   declareLinks(rules, triggerValues);
@@ -43,11 +43,9 @@ export function* loadRules(rules: RuleSet, sources: Sources): Generator<void> {
 
 /** Fills `rules` as the load that made a digest did. */
 export function* restoreRules(rules: RuleSet, digest: RuleDigest): Generator<void> {
-  rules.files.push(...digest.files);
-  for (const [name, file] of digest.logFiles) rules.logFiles.set(name, file);
-  rules.documentation = digest.documentation;
   for (const [kind, name] of digest.sets) rules.sets.get(kind, name);
-  for (const [file, node] of digest.sections) addSection(rules, { file: digest.files[file], node });
+  const sections = digest.sections.map(([file, node]) => ({ file: digest.files[file], node }));
+  adoptSources(rules, digest, { aliases: [], sections });
   yield* declare(rules, () => digest.aliases);
   declareLinks(rules, digest.triggerValues);
   finish(rules, digest);
@@ -71,6 +69,7 @@ function finish(rules: RuleSet, digest: RuleDigest): void {
   rules.writingKeys = keyTable(digest.writingKeys);
   for (const scope of digest.unions) rules.scopes.all[scope].isUnion = true;
   rules.digest = digest;
+  rules.statements = { aliases: [], sections: [] };
 }
 
 /** Rules invent scopes such as `carrier` for "a planet or a ship". Nothing in the game's own dump accepts those. */

@@ -3,6 +3,7 @@ import type { Dialect } from './dialect';
 import type { Name, Names } from '../base/names';
 import type { DumpFile } from '../base/types';
 import { keyTable, Kind } from '../syntax/tree';
+import type { Alias } from './amendments';
 import { Compiler } from './compiler';
 import type { Dump } from './logs';
 import { FieldParser } from './field';
@@ -24,11 +25,20 @@ export interface ComplexEnum {
   pattern: RuleSource;
 }
 
+/** The top-level statements of the texts of rules, in order. */
+export interface Statements {
+  aliases: Alias[];
+  /** All the others. */
+  sections: RuleSource[];
+}
+
 /** Everything that a folder of rules says. `loadRules` fills it; an empty one serves a project without rules. */
 export class RuleSet {
   readonly files: RuleFile[] = [];
   /** The game's dumps by lower-case base name. */
   readonly logFiles = new Map<string, DumpFile>();
+  /** Of the texts that have been read and not yet declared. */
+  statements: Statements = { aliases: [], sections: [] };
   readonly unreadable: { path: string; reason: string }[] = [];
   readonly failedReads = new FailedReads();
   /** Top-level blocks by key, such as `localisation_commands`, for those who read them later. */

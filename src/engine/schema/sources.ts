@@ -1,51 +1,55 @@
 /** Reads the texts of a schema in their order, and sorts their top-level statements by what they declare. */
 import { basename } from 'node:path';
-import { partition } from '../base/collections';
 import type { DumpFile } from '../base/types';
 import { findRuleFiles } from '../setup/rule-files';
 import { parseScript } from '../syntax/parser';
 import { ROOT } from '../syntax/tree';
 import { readRulesInput } from '../vfs/reader';
-import { type Alias, replaces } from './amendments';
+import { replaces } from './amendments';
 import { splitBrackets } from './compiler';
 import { readDump } from './dump';
 import { preferOwnDumps } from './dump-files';
 import { dumpAsRules } from './dump-rules';
 import type { RuleSource, RuleText } from './options';
-import type { RuleSet } from './rule-set';
+import type { RuleSet, Statements } from './rule-set';
 
 export interface Sources {
   /** Of CWT files, which come first. */
   folder: string;
-  /** The dumps go before those that were learned. */
-  later: readonly RuleText[];
+  /** The dumps follow these. */
+  corrections: RuleText;
   ownDumps?: readonly DumpFile[];
 }
 
-export interface Statements {
-  aliases: Alias[];
-  /** All the others, which `rules` has been given. */
-  sections: RuleSource[];
-}
-
-export function* readSources(rules: RuleSet, { folder, later, ownDumps = [] }: Sources): Generator<void, Statements> {
-  const statements: Statements = { aliases: [], sections: [] };
+/** Reads all but what is learned, which may then be tried in many versions. */
+export function* readSources(rules: RuleSet, { folder, corrections, ownDumps = [] }: Sources): Generator<void> {
   for (const path of rules.attempt(folder, findRuleFiles) ?? []) {
     if (/\.cwt$/i.test(path)) {
       const bytes = rules.attempt(path, readRulesInput);
-      if (bytes) readRuleText(rules, { origin: 'cwt', path, bytes }, statements);
+      if (bytes) readRuleText(rules, { origin: 'cwt', path, bytes });
     } else rules.logFiles.set(basename(path).toLowerCase(), { path, isCurrent: false });
     yield;
   }
   preferOwnDumps(rules, ownDumps);
-  const [learned, corrections] = partition(later, ({ origin }) => origin === 'learned');
-  for (const text of corrections) yield readRuleText(rules, text, statements);
-  yield readDumps(rules, statements);
-  for (const text of learned) yield readRuleText(rules, text, statements);
-  return statements;
+  yield readRuleText(rules, corrections);
+  yield readDumps(rules);
 }
 
-export function addSection(rules: RuleSet, source: RuleSource): void {
+/** Gives empty rules the texts that others have read. */
+export function adoptSources(
+  rules: RuleSet,
+  { files, logFiles, documentation }: Pick<RuleSet, 'files' | 'documentation'> & { logFiles: Iterable<[string, DumpFile]> },
+  { aliases, sections }: Statements,
+): void {
+  rules.files.push(...files);
+  for (const [name, file] of logFiles) rules.logFiles.set(name, file);
+  rules.documentation = documentation;
+  rules.statements.aliases = [...aliases];
+  for (const source of sections) addSection(rules, source);
+}
+
+function addSection(rules: RuleSet, source: RuleSource): void {
+  rules.statements.sections.push(source);
   const key = source.file.tree.keyText(source.node);
   const [head, argument] = splitBrackets(key);
   if (head === 'single_alias') return void rules.compiler.singleAliases.set(argument.toLowerCase(), source);
@@ -55,7 +59,8 @@ export function addSection(rules: RuleSet, source: RuleSource): void {
   rules.sections.set(key.toLowerCase(), section);
 }
 
-function readRuleText(rules: RuleSet, text: RuleText, { aliases, sections }: Statements): void {
+export function readRuleText(rules: RuleSet, text: RuleText): void {
+  const { aliases } = rules.statements;
   const tree = parseScript(text.bytes, rules.names, 'rules');
   const file = { ...text, tree };
   rules.files.push(file);
@@ -70,18 +75,15 @@ function readRuleText(rules: RuleSet, text: RuleText, { aliases, sections }: Sta
     const colon = argument.indexOf(':');
     if (head === 'alias' && colon > 0) {
       aliases.push({ group: argument.slice(0, colon).toLowerCase(), key: argument.slice(colon + 1), source });
-    } else if (key !== '') {
-      sections.push(source);
-      addSection(rules, source);
-    }
+    } else if (key !== '') addSection(rules, source);
   }
 }
 
 /** The dumps add what the sources before them lack. */
-function readDumps(rules: RuleSet, statements: Statements): void {
+function readDumps(rules: RuleSet): void {
   const dump = readDump(rules);
   const { trigger, effect, onActions, savedScopes } = dump;
   rules.documentation = { trigger, effect, onActions, savedScopes };
-  const bytes = Buffer.from(dumpAsRules(rules, statements.aliases, dump));
-  if (bytes.length > 0) readRuleText(rules, { origin: 'dump', path: 'dump.cwt', bytes }, statements);
+  const bytes = Buffer.from(dumpAsRules(rules, rules.statements.aliases, dump));
+  if (bytes.length > 0) readRuleText(rules, { origin: 'dump', path: 'dump.cwt', bytes });
 }
