@@ -32,12 +32,22 @@ const SURE_HINT = /^(limit|trigger|effect|immediate|alias\[.*)$/;
 
 export const isIterator = (key: string): boolean => /^(any|every|random|ordered)_/.test(key);
 
+export const isScriptGroup = ({ name }: RuleTable): boolean => name === 'trigger' || name === 'effect';
+
 export interface BlockContents {
   /** A rule for all of such a block, such as `single_alias_right[formula]`. */
   whole?: string;
   groups: RuleTable[];
   /** Whether the groups take a statement. */
   explains(sample: Sample): boolean;
+}
+
+/** What speaks for a group: the share of the statements that it takes, and how many of its own keys are there and deeper. */
+interface Support {
+  block: Block;
+  share: number;
+  keys: number;
+  depth: number;
 }
 
 export class ContentsInference {
@@ -60,18 +70,6 @@ export class ContentsInference {
   of(key: string, children: readonly Sample[]): BlockContents {
     const stride = Math.ceil(children.length / MAX_EXAMINED);
     const examined = children.filter((_, i) => i % stride === 0);
-    const measure = (block: Block): { block: Block; share: number; keys: number; depth: number } => {
-      const [taken, others] = partition(examined, (child) => this.takes(block, child));
-      // What is shaped like script may be a trigger, effect or link that is yet to be learned.
-      const doubtful = others.filter((child) => this.mayBeScript(child)).length;
-      const keys = new Set(taken.filter((child) => this.isTelling(block, child)).map(keyOfSample)).size;
-      return {
-        block,
-        share: (taken.length + doubtful / 2) / examined.length,
-        keys,
-        depth: this.supportInside(block, taken),
-      };
-    };
     const hinted = this.groups.find((block) => HINTS[block.groups[0].name]?.test(key));
     if (
       hinted &&
@@ -79,8 +77,7 @@ export class ContentsInference {
     )
       return { groups: [...hinted.groups], explains: (sample) => this.takes(hinted, sample) };
     const groups = this.groups
-      .map(measure)
-      .filter(({ share, keys, depth }) => (share >= MAINLY && keys + depth > 0) || keys >= ENOUGH_KEYS)
+      .flatMap((block) => this.measure(block, examined) ?? [])
       .sort((a, b) => b.keys - a.keys || b.depth - a.depth || b.share - a.share);
     const [whole] = this.wholes
       .filter(([, block]) => this.showsOwnKey(block, examined))
@@ -112,6 +109,19 @@ export class ContentsInference {
     return lists.length > 1 && common.size === 1 ? [...common][0] : ANY_SCOPE;
   }
 
+  /** Undefined when too little speaks for a group. */
+  private measure(block: Block, samples: readonly Sample[]): Support | undefined {
+    const [taken, others] = partition(samples, (child) => this.takes(block, child));
+    if (taken.length === 0) return undefined;
+    // What is shaped like script may be a trigger, effect or link that is yet to be learned.
+    const doubtful = others.filter((child) => this.mayBeScript(child)).length;
+    const share = (taken.length + doubtful / 2) / samples.length;
+    const keys = new Set(taken.filter((child) => this.isTelling(block, child)).map(keyOfSample)).size;
+    if (share < MAINLY && keys < ENOUGH_KEYS) return undefined;
+    const depth = this.supportInside(block, taken);
+    return keys + depth > 0 ? { block, share, keys, depth } : undefined;
+  }
+
   /** Links, branches and iterators stand in every kind of script, so only what they lead to says which it is. */
   private showsOwnKey(block: Block, samples: readonly Sample[]): boolean {
     const taken = samples.filter((each) => isKeyed(each) && this.takes(block, each));
@@ -121,7 +131,7 @@ export class ContentsInference {
   }
 
   private mayBeScript(sample: Sample): boolean {
-    const key = this.project.names.text(keyOfSample(sample));
+    const key = this.project.names.text(sample.key);
     return (
       /^[a-z].*[.:]|_.*_/.test(key) ||
       looksLikeStatement(key) ||
@@ -129,11 +139,10 @@ export class ContentsInference {
     );
   }
 
-  private rulesFor(block: Block, { script: { tree }, node }: Sample): readonly Rule[] {
-    const kind = tree.kind(node);
+  private rulesFor(block: Block, { script, node, kind, key }: Sample): readonly Rule[] {
     if (kind > Kind.Block) return kind === Kind.BareValue ? block.bareValues : block.bareBlocks;
     const overloads =
-      block.literal(tree.key(node)) ?? this.project.matcher(Phase.Check).patterns(block, tree.keySpelling(node)).firm;
+      block.literal(key) ?? this.project.matcher(Phase.Check).patterns(block, script.tree.keySpelling(node)).firm;
     return kind === Kind.Leaf ? overloads.leaves : overloads.blocks;
   }
 
@@ -142,8 +151,9 @@ export class ContentsInference {
     const rules = this.rulesFor(block, sample);
     if (rules.length === 0 || hasBody(sample) || this.isTelling(block, sample)) return rules.length > 0;
     const matcher = this.project.matcher(Phase.Check);
-    const value = sample.script.tree.valueSpelling(sample.node);
-    const fits = rules.some((rule) => matcher.match(rule.value, value, this.project.rules.anyContext) !== Match.No);
+    const fits = rules.some(
+      (rule) => matcher.match(rule.value, sample.value, this.project.rules.anyContext) !== Match.No,
+    );
     matcher.references.length = 0;
     return fits;
   }
@@ -151,15 +161,15 @@ export class ContentsInference {
   /** Short keys such as `gold` or `name` are also the fields of many blocks, and links stand in every kind of script. */
   private isTelling(block: Block, sample: Sample): boolean {
     if (this.rulesFor(block, sample).every(isKeyedByChain)) return false;
-    const key = this.project.names.text(keyOfSample(sample));
+    const key = this.project.names.text(sample.key);
     if (LOGIC.test(key)) return block.holdsTriggers && !/^(if|else)$/.test(key);
-    return key.includes('_') && !this.groups.some((other) => other !== block && other.literal(keyOfSample(sample)));
+    return key.includes('_') && !this.groups.some((other) => other !== block && other.literal(sample.key));
   }
 
   /** How many keys of the group stand deeper in these statements. A `limit` holds triggers wherever it is. */
   private supportInside(block: Block, samples: readonly Sample[]): number {
     const limit = this.project.names.id('limit');
-    const blocks = samples.filter((each) => hasBody(each) && keyOfSample(each) !== limit).slice(0, 50);
+    const blocks = samples.filter((each) => hasBody(each) && each.key !== limit).slice(0, 50);
     const inner = childrenOf(this.project, blocks).filter((child) => isKeyed(child) && this.takes(block, child));
     const found = inner.filter((child) => this.isTelling(block, child)).length;
     return found > 0 || inner.length === 0 ? found : this.supportInside(block, inner);

@@ -16,7 +16,7 @@ import { type Node, type Tree, ROOT, Slot } from '../syntax/tree';
 import { Trait } from '../syntax/words';
 import type { SourceFile } from '../vfs/source-file';
 import { Nesting } from './nesting';
-import type { Sample } from './samples';
+import { type Example, type Sample, sampleAt } from './samples';
 
 const MAX_LOOSE_WORDS = 200;
 
@@ -41,7 +41,7 @@ export class Evidence {
   /** The rules that some statement was taken for. */
   readonly used: Rule[] = [];
   /** The words that stand where a rule takes any, each with one statement. */
-  readonly looseWords = new Map<Rule, Map<Name, Sample>>();
+  readonly looseWords = new Map<Rule, Map<Name, Example>>();
   /** The saved scopes that script reads or saves. */
   readonly savedScopes = new Set<Name>();
 
@@ -63,7 +63,7 @@ export class Evidence {
     const instances = project.instances(file).filter(({ node, validated }) => validated && (!enters || enters(node)));
     if (project.instances(file).every(({ type }) => type.rules.length === 0)) {
       const blocks = instances.filter(({ type, node }) => type === instances[0].type && tree.hasBody(node));
-      for (const { type, node } of blocks) addTo(this.undescribed, type, { script, node });
+      for (const { type, node } of blocks) addTo(this.undescribed, type, sampleAt(script, node, ROOT));
       return blocks.map(({ node }) => node);
     }
     const unsettled: Node[] = [];
@@ -102,9 +102,22 @@ export class Evidence {
         const setter = isAboutScope(reason) ? scopeSetterOf(tree, nesting, visit) : undefined;
         if (setter && !setters.has(setter)) setters.set(setter, copyOfVisit(setter));
         const { block, rule, context } = visit;
-        const owner = nesting.around(visit)?.rule;
-        const scopeSetter = setter && setters.get(setter);
-        this.misfits.push({ script, node, at, reason, block, rule, scope: context.current, owner, scopeSetter });
+        const around = nesting.around(visit);
+        this.misfits.push({
+          script,
+          node,
+          parent: around?.node ?? ROOT,
+          kind: tree.kind(node),
+          key: tree.key(node),
+          value: tree.valueSpelling(node),
+          at,
+          reason,
+          block,
+          rule,
+          scope: context.current,
+          owner: around?.rule,
+          scopeSetter: setter && setters.get(setter),
+        });
       }
     }
     return unsettled;

@@ -5,14 +5,14 @@ import type { Name } from '../base/names';
 import { Phase } from '../db/summary';
 import { isBuiltInElsewhere } from '../resolve/plausibility';
 import type { Project } from '../resolve/project';
-import { isKeyedByChain, type Block, type Rule } from '../schema/rule';
+import { isKeyedByChain, type Block, type Rule, type RuleTable } from '../schema/rule';
 import { ANY_SCOPE } from '../schema/scopes';
 import { Trait } from '../syntax/words';
-import { looksLikeStatement, isIterator } from './contents';
+import { looksLikeStatement, isIterator, isScriptGroup } from './contents';
 import type { Misfit } from './evidence';
 import type { Lesson } from './lesson';
 import { isPlainWord } from './rule-writer';
-import { isLiteral, keyOfSample, isKeyed, hasBody, kindOfSample, fileCount } from './samples';
+import { isLiteral, keyOfSample, isKeyed, hasBody, fileCount } from './samples';
 
 const GROUPS = ['trigger', 'effect', 'modifier'];
 /** Blocks that hold nothing but script, so that any new key in them is a trigger or an effect. */
@@ -26,14 +26,17 @@ const MIN_OF_PATTERN = 4;
 
 export function* learnKeys(lesson: Lesson, misfits: readonly Misfit[]): Generator<void> {
   const { project, shapes, writer } = lesson;
-  const usable = misfits.filter((misfit) => lesson.pathAround(misfit) !== undefined && isLiteral(project, misfit));
+  const usable = misfits.filter(
+    ({ owner, script, node }) => owner?.bodySource && isLiteral(project, script.tree, node),
+  );
+  yield;
   const aliases = new Map<string, Map<Name, Misfit[]>>(GROUPS.map((group) => [group, new Map()]));
   const fields: Misfit[] = [];
   for (const [, ofKey] of groupBy(usable, keyOfSample)) {
     yield;
     if (isSlip(project, ofKey)) continue;
     for (const [group, uses] of groupBy(ofKey, (misfit) => groupFor(project, misfit))) {
-      if (group !== undefined && isAlias(lesson, uses)) aliases.get(group)?.set(keyOfSample(uses[0]), uses);
+      if (group !== undefined && isAlias(lesson, uses)) aliases.get(group)?.set(uses[0].key, uses);
       else for (const use of uses) fields.push(use);
     }
   }
@@ -42,7 +45,7 @@ export function* learnKeys(lesson: Lesson, misfits: readonly Misfit[]): Generato
     for (const [key, uses] of withPatterns(lesson, byKey)) {
       yield;
       const scope = group === 'modifier' ? undefined : scopesOf(project, uses);
-      writer.add('', shapes.rules(`alias[${group}:${key}]`, key, uses, { scope }));
+      writer.add('', yield* shapes.rules(`alias[${group}:${key}]`, key, uses, { scope }));
     }
   }
   for (const [path, uses] of groupBy(fields, (misfit) => lesson.pathAround(misfit) as string)) {
@@ -52,7 +55,8 @@ export function* learnKeys(lesson: Lesson, misfits: readonly Misfit[]): Generato
     if (isKeyedByChain(rule) && body.groups.length > 0) continue;
     const taken = withoutMissingNames(lesson, body, uses);
     const name = path.slice(path.search(/[\w*]+\]?$/));
-    writer.add(path, shapes.fields(name, taken, lesson.usesOf(rule), body.groups.length === 0 && !path.endsWith('*]')));
+    const mayBeOpen = body.groups.length === 0 && !path.endsWith('*]');
+    writer.add(path, yield* shapes.fields(name, taken, lesson.usesOf(rule), mayBeOpen));
   }
 }
 
@@ -60,30 +64,32 @@ export function* learnKeys(lesson: Lesson, misfits: readonly Misfit[]): Generato
 function isSlip(project: Project, uses: readonly Misfit[]): boolean {
   const [{ block, reason }] = uses;
   if (uses.length > 1 || !block || !isKeyed(uses[0]) || reason.kind === 'placeholder') return false;
-  return project.matcher(Phase.Check).suggestions.typoOf(keyOfSample(uses[0]), block) !== undefined;
+  return project.matcher(Phase.Check).suggestions.typoOf(uses[0].key, block) !== undefined;
 }
 
 /** The group that a statement would belong to, if it is no field of its block. */
-function groupFor({ words }: Project, misfit: Misfit): string | undefined {
-  const { script, node, block } = misfit;
-  if (!isKeyed(misfit) || words.is(keyOfSample(misfit), Trait.Number) || misfit.reason.kind === 'otherSubtype')
-    return undefined;
-  const mayBeModifier = !hasBody(misfit) && words.is(script.tree.value(node), Trait.Number | Trait.Constant);
+function groupFor({ names, words }: Project, misfit: Misfit): string | undefined {
+  const { key, value, block, reason } = misfit;
+  if (!block || !isKeyed(misfit) || words.is(key, Trait.Number) || reason.kind === 'otherSubtype') return undefined;
+  const { groups } = block;
   // A formula takes every iterator that effects have.
-  if (isIterator(script.tree.keyText(node)) && block?.groups.some(({ name }) => name === 'formula'))
-    return 'effect';
-  const groups = (block?.groups ?? []).map(({ name }) => name).filter((name) => GROUPS.includes(name));
-  return groups.find((name) => name === 'modifier' && mayBeModifier) ?? groups.find((name) => name !== 'modifier');
+  if (groups.some(isFormula) && isIterator(misfit.script.tree.keyText(misfit.node))) return 'effect';
+  if (!hasBody(misfit) && groups.some(isModifiers) && words.is(names.fold(value), Trait.Number | Trait.Constant))
+    return 'modifier';
+  return groups.find(isScriptGroup)?.name;
 }
+
+const isFormula = ({ name }: RuleTable): boolean => name === 'formula';
+const isModifiers = ({ name }: RuleTable): boolean => name === 'modifier';
 
 function isAlias(lesson: Lesson, uses: readonly Misfit[]): boolean {
   const [first] = uses;
   const key = first.script.tree.keyText(first.node);
-  if (first.reason.kind === 'placeholder') return first.block?.own.literals.has(keyOfSample(first)) === false;
+  if (first.reason.kind === 'placeholder') return first.block?.own.literals.has(first.key) === false;
   if (FIELD_OF_SCRIPT.test(key) || (first.block?.holdsEffects && /^(is|has|can)_/.test(key))) return false;
   if (isIterator(key) && hasBody(first)) return true;
   // An effect among triggers, or the reverse, is right for that block at most.
-  if (first.block && isBuiltInElsewhere(lesson.project, keyOfSample(first), first.block)) return false;
+  if (first.block && isBuiltInElsewhere(lesson.project, first.key, first.block)) return false;
   const paths = [...new Set(uses.map((use) => lesson.pathAround(use) as string))];
   const isAmongModifiers = ({ block }: Misfit): boolean =>
     block?.groups[0].name === 'modifier' && block.own.literals.size < 4;
@@ -93,7 +99,7 @@ function isAlias(lesson: Lesson, uses: readonly Misfit[]): boolean {
     isInPlainScript * 10 >= uses.length ||
     uses.some(isAmongModifiers) ||
     (looksLikeStatement(key) && !isFieldOfOne) ||
-    first.block?.groups.some((group) => group.literals.has(keyOfSample(first))) === true
+    first.block?.groups.some((group) => group.literals.has(first.key)) === true
   );
 }
 
@@ -146,14 +152,12 @@ function withoutMissingNames(lesson: Lesson, body: Block, uses: readonly Misfit[
     ...body.own.patterns.filter(({ key }) => key.set?.fromScript),
     ...body.own.bareValues.filter(({ value }) => value.set?.fromScript),
   ];
-  const isInSomeSet = ({ script: { tree }, node }: Misfit): boolean =>
-    lesson.shapes.values.setsOf(tree.key(node) || tree.value(node)).some((label) => label.startsWith('<'));
-  return [...groupBy(uses, kindOfSample)].flatMap(([kind, ofKind]) => {
+  const isInSomeSet = ({ key, value }: Misfit): boolean =>
+    lesson.shapes.values.setsOf(key || value).some((label) => label.startsWith('<'));
+  return [...groupBy(uses, ({ kind }) => kind)].flatMap(([kind, ofKind]) => {
     const fitting = named.filter(({ shape }) => shape === kind).reduce((sum, rule) => sum + lesson.usesOf(rule), 0);
     if (fitting <= ofKind.length) return ofKind;
     const byKey = groupBy(ofKind, keyOfSample);
-    return ofKind.filter(
-      (use) => isInSomeSet(use) || (isKeyed(use) && fileCount(byKey.get(keyOfSample(use)) ?? []) > 2),
-    );
+    return ofKind.filter((use) => isInSomeSet(use) || (isKeyed(use) && fileCount(byKey.get(use.key) ?? []) > 2));
   });
 }

@@ -7,11 +7,7 @@
  */
 import { groupBy } from '../base/collections';
 import { compare } from '../base/compare';
-import { NO_INTS } from '../base/int-list';
 import type { Progress } from '../base/types';
-import { FactList } from '../db/name-index';
-import { collect } from '../resolve/collect';
-import { define } from '../resolve/define';
 import type { Project } from '../resolve/project';
 import { type Node, Kind } from '../syntax/tree';
 import type { SourceFile } from '../vfs/source-file';
@@ -55,22 +51,14 @@ export function* learnRules(open: Open, progress: Progress): Generator<void, str
   }
   if (yield* learnTypes()) project = yield* open([...learned].join(''));
 
-  const facts = new FactList();
   for (const file of files) {
-    define(project, file, facts);
-    project.index.update(file.id, NO_INTS, facts.cut());
+    memory.facts.define(project, file);
     yield void progress.done++;
   }
-  const collected = new Map<SourceFile, Int32Array>();
   let unsettled = new Map<SourceFile, Node[] | undefined>(teachers.map((file) => [file, undefined]));
   /** A function of its own, so that one round's evidence is gone before the next gathers any. */
   function* learnMore(round: number): Generator<void, boolean> {
-    for (const file of round === 0 ? files : unsettled.keys()) {
-      collect(project, file, facts);
-      const before = collected.get(file) ?? NO_INTS;
-      project.index.update(file.id, before, collected.set(file, facts.cut()).get(file) as Int32Array);
-      yield;
-    }
+    for (const file of round === 0 ? files : unsettled.keys()) yield memory.facts.collect(project, file);
     const evidence = new Evidence(project);
     const examined = unsettled;
     unsettled = new Map();
@@ -85,8 +73,7 @@ export function* learnRules(open: Open, progress: Progress): Generator<void, str
     for (const name of evidence.savedScopes) memory.savedScopes.add(name);
     return yield* keep(lesson.writer);
   }
-  for (let round = 0; (yield* learnMore(round)) && ++round < MAX_ROUNDS;)
-    project = yield* open([...learned].join(''));
+  for (let round = 0; (yield* learnMore(round)) && ++round < MAX_ROUNDS;) project = yield* open([...learned].join(''));
   const last = new RuleWriter(project, memory.setNames);
   learnProvidedScopes(project, memory.savedScopes, last);
   yield* keep(last);
@@ -103,9 +90,9 @@ function teaches(project: Project, file: SourceFile): boolean {
 
 function* draw(lesson: Lesson, { misfits, undescribed }: Evidence): Generator<void> {
   for (const [{ name }, samples] of undescribed)
-    yield lesson.writer.add('', lesson.shapes.rules(name, name, samples, {}));
-  const byKind = groupBy(yield* learnLinks(lesson, misfits), ({ reason, block, script, node }) => {
-    const isWrongItem = reason.kind === 'unexpected' && script.tree.kind(node) === Kind.BareValue;
+    lesson.writer.add('', yield* lesson.shapes.rules(name, name, samples, {}));
+  const byKind = groupBy(yield* learnLinks(lesson, misfits), ({ reason, block, kind }) => {
+    const isWrongItem = reason.kind === 'unexpected' && kind === Kind.BareValue;
     return isWrongItem && block?.bareValues.length ? learnValues : LEARNERS[reason.kind];
   });
   for (const learn of [learnKeys, learnValues, learnCounts, learnScopes, learnAllowedForms])

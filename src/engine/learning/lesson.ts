@@ -4,8 +4,9 @@ import { familyOf, pathOf } from '../schema/amendments';
 import type { RuleSource } from '../schema/options';
 import type { Rule } from '../schema/rule';
 import type { Evidence, Misfit } from './evidence';
+import { GameFacts } from './game-facts';
 import { RuleWriter, type DraftRule } from './rule-writer';
-import { type Sample, keyOfSample } from './samples';
+import type { Example } from './samples';
 import { ShapeInference } from './shapes';
 
 /** What the parts of one round of learning share. */
@@ -21,7 +22,7 @@ export class Lesson {
     private readonly memory: LearnerMemory,
   ) {
     this.writer = new RuleWriter(project, memory.setNames);
-    this.shapes = new ShapeInference(project, this.writer);
+    this.shapes = new ShapeInference(project, this.writer, memory.facts);
     const uses = new Map<string, number>();
     for (const { source, uses: count } of evidence.used) {
       if (source) uses.set(this.pathOf(source), (uses.get(this.pathOf(source)) ?? 0) + count);
@@ -44,11 +45,11 @@ export class Lesson {
   }
 
   /** Adds a rule beside the one that a statement was taken for, and under the same key. */
-  addBeside(rule: Rule, sample: Sample, draft: Omit<DraftRule, 'key'>): void {
+  addBeside(rule: Rule, { script: { tree }, node }: Example, draft: Omit<DraftRule, 'key'>): void {
     const { source } = rule;
     if (!source) {
-      const key = sample.script.tree.keyText(sample.node);
-      if (this.project.rules.group('modifier').literals.has(keyOfSample(sample)))
+      const key = tree.keyText(node);
+      if (this.project.rules.group('modifier').literals.has(tree.key(node)))
         this.writer.add('', [{ ...draft, key: `alias[modifier:${key}]` }]);
       return;
     }
@@ -67,6 +68,7 @@ export class Lesson {
 
 /** What lasts from round to round. */
 export class LearnerMemory {
+  readonly facts = new GameFacts();
   readonly setNames = new Set<string>();
   readonly savedScopes = new Set<Name>();
   /** By the path of a rule. Later rounds walk only a part of the game, so the highest count stands. */

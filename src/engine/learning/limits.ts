@@ -11,7 +11,7 @@ import { Trait } from '../syntax/words';
 import type { Misfit } from './evidence';
 import type { Lesson } from './lesson';
 import { isPlainWord } from './rule-writer';
-import { fileCount, keyOfSample, kindOfSample, valueOfSample } from './samples';
+import { fileCount, keyOfSample, valueOfSample } from './samples';
 
 /** A rule that fails for this share of its uses names the wrong thing, and the game's words are no missing names. */
 const WRONG_RULE = 0.5;
@@ -25,7 +25,7 @@ const USUAL_FORM_FILES = 10;
 export function* learnValues(lesson: Lesson, misfits: readonly Misfit[]): Generator<void> {
   const { scopes } = lesson.project.rules;
   const ruleOf = (misfit: Misfit): Rule | undefined =>
-    kindOfSample(misfit) === Kind.BareValue ? misfit.block?.bareValues[0] : misfit.rule;
+    misfit.kind === Kind.BareValue ? misfit.block?.bareValues[0] : misfit.rule;
   const ofValues = misfits.filter(({ at }) => at === 'value');
   for (const [rule, uses] of groupBy(ofValues, ruleOf)) {
     yield;

@@ -1,19 +1,22 @@
 /** Learns the steps of chains that the rules lack, such as `domicile` in `root.domicile.owner` and `situation:` in `situation:war`. */
 import { addTo } from '../base/add-to';
-import { groupBy, partition } from '../base/collections';
+import { partition } from '../base/collections';
+import { NameMap } from '../base/name-map';
 import { type Name, NO_NAME } from '../base/names';
 import { Phase } from '../db/summary';
 import { Ending } from '../resolve/chains';
 import type { Project } from '../resolve/project';
 import { readsVariable } from '../resolve/value-mismatches';
 import { FieldKind } from '../schema/field';
+import type { Rule, RuleTable } from '../schema/rule';
 import { ANY_SCOPE } from '../schema/scopes';
 import { Kind } from '../syntax/tree';
+import { Trait } from '../syntax/words';
 import { isIterator } from './contents';
 import type { Misfit } from './evidence';
 import type { Lesson } from './lesson';
 import { isPlainWord, type DraftRule } from './rule-writer';
-import { hasBody, fileCount, keyOfSample, childrenOf } from './samples';
+import { hasBody, fileCount, childrenOf } from './samples';
 
 /** How the names of script values end, and those of the game's own numbers do not. */
 const LIKE_SCRIPT_VALUE = /(\d|_(value|gain|loss|bonus|penalty|cost|threshold|duration))$/;
@@ -28,17 +31,22 @@ interface LinkUse {
 
 /** Returns the misfits that are not about a link. */
 export function* learnLinks(lesson: Lesson, misfits: readonly Misfit[]): Generator<void, Misfit[]> {
-  const { names } = lesson.project;
+  const { names, words } = lesson.project;
   const links = new Map<string, LinkUse[]>();
-  const single: Misfit[] = [];
+  const single = new Map<Name, Misfit[]>();
+  const failures = new Map<Rule, number>();
   const rest: Misfit[] = [];
-  for (const [i, misfit] of misfits.entries()) {
+  const steps = new NameMap<Name>();
+  for (let i = 0; i < misfits.length; i++) {
     if (i % 1024 === 0) yield;
+    const misfit = misfits[i];
     const word = wordOf(misfit);
-    const step = word === undefined ? undefined : unknownStep(lesson.project, word);
-    if (word === undefined || step === undefined) rest.push(misfit);
-    else if (step === word && !names.text(step).includes(':')) single.push(misfit);
-    else {
+    const step = word && (steps.get(word) ?? steps.set(word, unknownStep(lesson.project, word)));
+    if (!word || !step) rest.push(misfit);
+    else if (step === word && !words.is(step, Trait.HasColon)) {
+      addTo(single, names.fold(word), misfit);
+      if (misfit.rule) failures.set(misfit.rule, (failures.get(misfit.rule) ?? 0) + 1);
+    } else {
       const [, prefix, data] = /^(\w+:)?(.*)$/s.exec(names.text(step)) as string[];
       const mayBeValue = names.endsWith(word, step) && !hasBody(misfit) && misfit.reason.kind !== 'notScope';
       addTo(links, (prefix ?? data).toLowerCase(), {
@@ -48,42 +56,41 @@ export function* learnLinks(lesson: Lesson, misfits: readonly Misfit[]): Generat
       });
     }
   }
-  const failures = groupBy(single, ({ rule }) => rule);
   const isMostlyRight = ({ rule }: Misfit): boolean =>
-    rule !== undefined && (failures.get(rule)?.length ?? 0) * 2 < lesson.usesOf(rule);
-  for (const [word, uses] of groupBy(single, (misfit) => names.text(names.fold(wordOf(misfit) as Name)))) {
-    const [asLink, others] = partition(uses, (use) => use.at === 'value' || hasBody(use));
+    rule !== undefined && (failures.get(rule) ?? 0) * 2 < lesson.usesOf(rule);
+  for (const [name, uses] of single) {
+    yield;
+    const word = names.text(name);
     const isLink =
       links.get(word)?.some(({ mayBeValue }) => !mayBeValue) ||
       isLinkByItself(lesson.project, word, uses, isMostlyRight);
-    for (const misfit of isLink ? asLink : [])
-      addTo(links, word, { misfit, mayBeValue: misfit.reason.kind === 'notNumber' });
-    for (const misfit of isLink ? others : uses) rest.push(misfit);
+    for (const misfit of uses) {
+      if (!isLink || (misfit.at === 'key' && !hasBody(misfit))) rest.push(misfit);
+      else addTo(links, word, { misfit, mayBeValue: misfit.reason.kind === 'notNumber' });
+    }
   }
   for (const [name, uses] of links) yield declareLink(lesson, name, uses);
   return rest;
 }
 
 /** The word of a statement that could be a chain. */
-function wordOf({ script: { tree }, node, reason, at, block }: Misfit): Name | undefined {
+function wordOf({ script: { tree }, node, kind, value, reason, at, block }: Misfit): Name | undefined {
   if (reason.kind === 'unknownData')
-    return readsVariable(reason.step) ? undefined : at === 'key' ? tree.keySpelling(node) : tree.valueSpelling(node);
-  if (reason.kind === 'notScope' || reason.kind === 'notNumber') return reason.unknownLink && tree.valueSpelling(node);
-  const takesLinks = block?.patternTables.some(({ patterns }) =>
-    patterns.some(({ key }) => key.kind === FieldKind.Scope),
-  );
-  return reason.kind === 'unexpected' && takesLinks && tree.kind(node) <= Kind.Block
-    ? tree.keySpelling(node)
-    : undefined;
+    return readsVariable(reason.step) ? undefined : at === 'key' ? tree.keySpelling(node) : value;
+  if (reason.kind === 'notScope' || reason.kind === 'notNumber') return reason.unknownLink && value;
+  const isKey = reason.kind === 'unexpected' && kind <= Kind.Block;
+  return isKey && block?.patternTables.some(takesLinks) ? tree.keySpelling(node) : undefined;
 }
 
-function unknownStep(project: Project, word: Name): Name | undefined {
+const takesLinks = ({ patterns }: RuleTable): boolean => patterns.some(({ key }) => key.kind === FieldKind.Scope);
+
+function unknownStep(project: Project, word: Name): Name {
   // One that ends in a number is the id of an event.
-  if (!/^[a-z](?![^:]*\.\d+$)/i.test(project.names.text(word))) return undefined;
+  if (!/^[a-z](?![^:]*\.\d+$)/i.test(project.names.text(word))) return NO_NAME;
   const { chains, references } = project.matcher(Phase.Check);
   const ending = chains.resolve(word, project.rules.anyContext, true);
   references.length = 0;
-  return ending === Ending.NotFound ? chains.step.name : undefined;
+  return ending === Ending.NotFound ? chains.step.name : NO_NAME;
 }
 
 /** A lone word may as well be a new trigger, or a name that the game lacks. */
@@ -109,7 +116,7 @@ function declareLink({ project, shapes, writer }: Lesson, name: string, uses: re
   const type = onlyValues.length > 0 ? 'both' : 'scope';
   const blocks = scopes
     .map(({ misfit }) => misfit)
-    .filter((each) => hasBody(each) && names.text(keyOfSample(each)).endsWith(name));
+    .filter((each) => hasBody(each) && names.text(each.key).endsWith(name));
   const children = childrenOf(project, blocks);
   const votes = ['trigger', 'effect'].map((group) => shapes.contents.scopeOf(children, rules.group(group)));
   const output = votes.find((scope) => scope !== ANY_SCOPE) ?? ANY_SCOPE;

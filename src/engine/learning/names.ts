@@ -4,7 +4,7 @@ import type { Project } from '../resolve/project';
 import { Trait } from '../syntax/words';
 import type { Lesson } from './lesson';
 import { isPlainWord, type RuleWriter } from './rule-writer';
-import type { Sample } from './samples';
+import type { Example } from './samples';
 
 /** With so many different words, of which this share are names of one type, a rule that takes any word is for those. */
 const MIN_WORDS = 5;
@@ -25,7 +25,7 @@ export function* learnUsualNames(lesson: Lesson): Generator<void> {
     const cover = shapes.values.bestCover(rule.key.text, words, share);
     // A picture is often named after its owner, but need not be.
     if (!cover?.label.startsWith(/icon|picture/.test(rule.key.text) ? '<sprite' : '<')) continue;
-    const example = samples.get([...cover.members][0]) as Sample;
+    const example = samples.get([...cover.members][0]) as Example;
     // The key that gives a definition its name refers to nothing.
     if (project.instances(example.script.file).some(({ nameNode }) => nameNode === example.node)) continue;
     lesson.addBeside(rule, example, { value: 'as_before', options: { usually: cover.label }, example });

@@ -2,7 +2,7 @@ import { addTo } from '../base/add-to';
 import { partition } from '../base/collections';
 import type { Project } from '../resolve/project';
 import { FIELD_WORDS } from '../schema/field';
-import type { Sample } from './samples';
+import type { Example } from './samples';
 
 /** A rule that is yet to be written as CWT. */
 export interface DraftRule {
@@ -12,7 +12,7 @@ export interface DraftRule {
   value: string | DraftRule[] | (() => string[]);
   isComparison?: boolean;
   options?: Record<string, string | undefined>;
-  example?: Sample;
+  example?: Example;
 }
 
 /** The game's words go into rules only where the rule language reads them as plain words. */
@@ -87,7 +87,7 @@ export class RuleWriter {
     return body === '' && key === 'amend' ? '' : `${head}{\n${body}${indent}}\n`;
   }
 
-  private placeOf({ script, node }: Sample): string {
+  private placeOf({ script, node }: Example): string {
     const path = script.file.path.replace(/[#\r\n]/g, '?');
     return `${path}:${this.project.lines(script.file).lineAt(script.offsetOf(node)) + 1}`;
   }

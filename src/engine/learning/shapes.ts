@@ -3,9 +3,9 @@ import { partition, groupBy } from '../base/collections';
 import type { Name } from '../base/names';
 import type { Project } from '../resolve/project';
 import { ANY_SCOPE } from '../schema/scopes';
-import { Slot, ROOT } from '../syntax/tree';
 import { Trait } from '../syntax/words';
-import { ContentsInference, type BlockContents, isIterator } from './contents';
+import { ContentsInference, type BlockContents, isIterator, isScriptGroup } from './contents';
+import type { GameFacts } from './game-facts';
 import { type RuleWriter, type DraftRule, isPlainWord } from './rule-writer';
 import { type Sample, hasBody, childrenOf, isKeyed, keyOfSample, valueOfSample, fileCount } from './samples';
 import { ValueInference } from './values';
@@ -20,6 +20,8 @@ const NOVELTY = 0.3;
 const MAX_FILES_OF_A_NAME = 3;
 /** From this many blocks on, a key that none of them repeats is taken to be allowed once. */
 const ENOUGH_BLOCKS = 20;
+/** Fewer are not worth a step of their own. */
+const MANY_SAMPLES = 100;
 const TIME_UNITS = ['days', 'weeks', 'months', 'years'];
 const ANY_NUMBER = '0..inf';
 
@@ -30,26 +32,29 @@ export class ShapeInference {
   constructor(
     private readonly project: Project,
     private readonly writer: RuleWriter,
+    facts: GameFacts,
   ) {
-    this.values = new ValueInference(project, writer);
+    this.values = new ValueInference(project, writer, facts);
     this.contents = new ContentsInference(project);
   }
 
   /** The rules for one key, or with no key for bare values and blocks. `name` is what new sets are named after. */
-  rules(
+  *rules(
     key: string | undefined,
     name: string,
     samples: readonly Sample[],
     options: DraftRule['options'],
     depth: number = 0,
-  ): DraftRule[] {
+  ): Generator<void, DraftRule[]> {
+    if (samples.length > MANY_SAMPLES) yield;
     const [blocks, leaves] = partition(samples, hasBody);
     const rules: DraftRule[] = [];
     if (leaves.length > 0) {
       const isComparison = leaves.some(({ script, node }) => script.tree.comparesSizes(node));
       const isPlainNumber = key === undefined || key.startsWith('alias[modifier:');
-      const value = (): string[] =>
-        this.values.fields(name, leaves.map(valueOfSample), isPlainNumber ? 'float' : undefined);
+      // The draft then holds on to these alone.
+      const words = leaves.map(valueOfSample);
+      const value = (): string[] => this.values.fields(name, words, isPlainNumber ? 'float' : undefined);
       rules.push({ key, value, isComparison, options, example: leaves[0] });
     }
     if (blocks.length === 0) return rules;
@@ -57,44 +62,47 @@ export class ShapeInference {
     const contents = this.contents.of(key ?? '', children);
     const whole =
       contents.whole === 'single_alias_right[formula]' && key !== undefined ? 'value_field' : contents.whole;
-    const script = contents.groups.find((group) => group.name === 'trigger' || group.name === 'effect');
+    const script = contents.groups.find(isScriptGroup);
     const iterates = isIterator(name) && key?.startsWith('alias[') === true;
     const scope = script && iterates ? this.contents.scopeOf(children, script) : ANY_SCOPE;
     // Nothing says that a new block of script runs in the scope around it.
     const push_scope = script ? this.project.rules.scopes.name(scope) : undefined;
     const value =
-      whole ?? (depth < MAX_DEPTH ? this.body(name, children, blocks.length, contents, depth + 1, iterates) : []);
+      whole ??
+      (depth < MAX_DEPTH ? yield* this.body(name, children, blocks.length, contents, depth + 1, iterates) : []);
     return [...rules, { key, value, options: { ...options, push_scope }, example: blocks[0] }];
   }
 
   /** The rules for statements that stand in `blockCount` blocks of one kind. */
-  fields(
+  *fields(
     name: string,
     samples: readonly Sample[],
     blockCount: number,
     mayBeOpen: boolean,
     depth: number = 0,
-  ): DraftRule[] {
+  ): Generator<void, DraftRule[]> {
     const { values } = this;
     const { names, words } = this.project;
     const [keyed, bare] = partition(samples, isKeyed);
     const byKey = groupBy(keyed, keyOfSample);
-    const rules = this.rules(undefined, name, bare, { cardinality: ANY_NUMBER }, depth);
+    const rules = yield* this.rules(undefined, name, bare, { cardinality: ANY_NUMBER }, depth);
     const keys = (test: (key: Name) => boolean): Name[] => [...byKey.keys()].filter(test);
-    const take = (pattern: string, test: (key: Name) => boolean): void => {
+    const take = (pattern: string, test: (key: Name) => boolean): Generator<void, DraftRule[]> => {
       const taken = keys(test).flatMap((key) => byKey.get(key) ?? []);
-      for (const sample of taken) byKey.delete(keyOfSample(sample));
-      rules.push(...this.rules(pattern, `${name}_entry`, taken, { cardinality: ANY_NUMBER }, depth));
+      for (const { key } of taken) byKey.delete(key);
+      return this.rules(pattern, `${name}_entry`, taken, { cardinality: ANY_NUMBER }, depth);
     };
-    take('float', (key) => words.is(key, Trait.Number));
-    take('date_field', (key) => values.fits('date_field', key));
-    take('scope_field', (key) => names.text(key).includes(':') && values.fits('scope_field', key));
+    rules.push(
+      ...(yield* take('float', (key) => words.is(key, Trait.Number))),
+      ...(yield* take('date_field', (key) => values.fits('date_field', key))),
+      ...(yield* take('scope_field', (key) => words.is(key, Trait.HasColon) && values.fits('scope_field', key))),
+    );
 
     const countOf = (key: Name): number => byKey.get(key)?.length ?? 0;
     const isRare = (key: Name): boolean => countOf(key) === 1 || countOf(key) < blockCount * FIELD_SHARE;
     const cover = values.bestCover(name, [...byKey.keys()], 0.8) ?? values.bestCover(name, keys(isRare), 0.6);
     if (cover && cover.members.size > 1 && !cover.label.startsWith('value['))
-      take(cover.label, (key) => values.setsOf(key).includes(cover.label));
+      rules.push(...(yield* take(cover.label, (key) => values.setsOf(key).includes(cover.label))));
 
     const isOwnName = (key: Name): boolean => isRare(key) && fileCount(byKey.get(key) ?? []) <= MAX_FILES_OF_A_NAME;
     const ownNames = keys(isOwnName);
@@ -103,12 +111,13 @@ export class ShapeInference {
     if (mayBeOpen && singles >= Math.max(MIN_SINGLES, blockCount / 20, NOVELTY * ownUses)) {
       const set = this.writer.newSetName(name);
       values.addSet(set, ownNames);
-      take(`value_set[${set}]`, isOwnName);
+      rules.push(...(yield* take(`value_set[${set}]`, isOwnName)));
     }
     for (const uses of byKey.values()) {
       const key = uses[0].script.tree.keyText(uses[0].node);
       const cardinality = uses.length >= ENOUGH_BLOCKS && !repeats(uses) ? '0..1' : ANY_NUMBER;
-      if (isPlainWord(key) && !key.includes(':')) rules.push(...this.rules(key, key, uses, { cardinality }, depth));
+      if (isPlainWord(key) && !key.includes(':'))
+        rules.push(...(yield* this.rules(key, key, uses, { cardinality }, depth)));
     }
     // Whatever takes one unit of time takes them all.
     const units = TIME_UNITS.filter((unit) => !byKey.has(names.id(unit)));
@@ -118,36 +127,32 @@ export class ShapeInference {
   }
 
   /** An iterator gets its fields in the next round, together with all its family. */
-  private body(
+  private *body(
     name: string,
     children: Sample[],
     blockCount: number,
     contents: BlockContents,
     depth: number,
     iterates: boolean,
-  ): DraftRule[] {
+  ): Generator<void, DraftRule[]> {
     const { groups } = contents;
     const includes = groups.map((group) => ({
       key: `alias_name[${group.name}]`,
       value: `alias_match_left[${group.name}]`,
     }));
-    if (groups.length === 0) return this.fields(name, children, blockCount, true, depth);
+    if (groups.length === 0) return yield* this.fields(name, children, blockCount, true, depth);
     const unexplained = iterates ? [] : children.filter((child) => !contents.explains(child));
     const others = groupBy(unexplained, keyOfSample).values();
     // The rest may be new triggers, effects or modifiers. The next round sees them in all blocks at once.
     const own = [...others].filter((uses) => uses.length > 2 && uses.length >= blockCount * FIELD_SHARE);
-    return [...this.fields(name, own.flat(), blockCount, false, depth), ...includes];
+    return [...(yield* this.fields(name, own.flat(), blockCount, false, depth)), ...includes];
   }
 }
 
 /** Whether two of these statements, which come in the order of their files, stand in one block. */
 function repeats(samples: readonly Sample[]): boolean {
-  return samples.some(({ script, node }, i) => {
+  return samples.some(({ script, parent }, i) => {
     const next = samples[i + 1];
-    if (next?.script !== script) return false;
-    const { tree } = script;
-    for (let parent = node - Slot.Width; parent >= ROOT; parent -= Slot.Width)
-      if (tree.after(parent) > node) return tree.after(parent) > next.node;
-    return false;
+    return next?.script === script && next.node < script.tree.after(parent);
   });
 }

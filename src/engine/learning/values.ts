@@ -8,6 +8,7 @@ import { Match } from '../resolve/match';
 import type { Matcher } from '../resolve/matcher';
 import type { Project } from '../resolve/project';
 import { Trait } from '../syntax/words';
+import type { GameFacts } from './game-facts';
 import { type RuleWriter, isPlainWord } from './rule-writer';
 
 /** The share of the different words that must be of one kind for that to be a field. */
@@ -37,19 +38,20 @@ export interface Cover {
 export class ValueInference {
   /** The value sets that this round makes of keys. They are not in the index yet. */
   private readonly newSets = new Map<Name, string[]>();
-  private readonly sizes = new Map<string, number>();
+  private readonly newSizes = new Map<string, number>();
   private readonly matcher: Matcher;
 
   constructor(
     private readonly project: Project,
     private readonly writer: RuleWriter,
+    private readonly facts: GameFacts,
   ) {
     this.matcher = project.matcher(Phase.Check);
   }
 
   addSet(name: string, members: readonly Name[]): void {
     for (const member of members) addTo(this.newSets, member, `value[${name}]`);
-    this.sizes.set(`value[${name}]`, members.length);
+    this.newSizes.set(`value[${name}]`, members.length);
   }
 
   /** Fields that take all these words, but for strays. `number` is the field for those that are numbers. */
@@ -100,8 +102,8 @@ export class ValueInference {
       // Many plain words happen to be the key of a text, or the name of a variable.
       const fitting = rest.filter(
         (word) =>
-          this.fits(each, word) &&
-          (each === 'localisation' ? /[._]/.test(names.text(word)) : rules.links.named.has(names.fold(word))),
+          (each === 'localisation' ? /[._]/.test(names.text(word)) : rules.links.named.has(names.fold(word))) &&
+          this.fits(each, word),
       );
       return fitting.length > 0 && fitting.length >= rest.length * MOST && !(areStrays && each === 'localisation');
     });
@@ -155,19 +157,18 @@ export class ValueInference {
   /** The labels of the sets to which the game's script adds a word. */
   setsOf(word: Name): string[] {
     const { index, names, rules } = this.project;
+    const name = names.fold(word);
     const labels: string[] = [];
-    for (const id of index.setsWith(names.fold(word))) {
+    for (const id of index.setsWith(name)) {
       const set = rules.sets.find(id);
       if (set && !set.base && !UNRELATED_SETS.test(set.name)) labels.push(set.label);
     }
-    return labels.concat(this.newSets.get(names.fold(word)) ?? []);
+    const added = this.newSets.get(name);
+    return added ? labels.concat(added) : labels;
   }
 
   sizeOf(label: string): number {
-    let size = this.sizes.get(label) ?? 0;
-    if (size === 0) this.project.index.eachMember(this.project.names.id(label), () => size++);
-    this.sizes.set(label, size);
-    return size;
+    return this.newSizes.get(label) ?? this.facts.sizeOf(this.project.names.id(label));
   }
 
   fits(field: string, word: Name): boolean {

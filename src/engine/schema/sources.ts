@@ -38,7 +38,11 @@ export function* readSources(rules: RuleSet, { folder, corrections, ownDumps = [
 /** Gives empty rules the texts that others have read. */
 export function adoptSources(
   rules: RuleSet,
-  { files, logFiles, documentation }: Pick<RuleSet, 'files' | 'documentation'> & { logFiles: Iterable<[string, DumpFile]> },
+  {
+    files,
+    logFiles,
+    documentation,
+  }: Pick<RuleSet, 'files' | 'documentation'> & { logFiles: Iterable<[string, DumpFile]> },
   { aliases, sections }: Statements,
 ): void {
   rules.files.push(...files);
