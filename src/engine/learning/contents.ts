@@ -150,10 +150,12 @@ export class ContentsInference {
   private takes(block: Block, sample: Sample): boolean {
     const rules = this.rulesFor(block, sample);
     if (rules.length === 0 || hasBody(sample) || this.isTelling(block, sample)) return rules.length > 0;
+    return this.fitsSome(rules, sample.value);
+  }
+
+  private fitsSome(rules: readonly Rule[], value: Name): boolean {
     const matcher = this.project.matcher(Phase.Check);
-    const fits = rules.some(
-      (rule) => matcher.match(rule.value, sample.value, this.project.rules.anyContext) !== Match.No,
-    );
+    const fits = rules.some((rule) => matcher.match(rule.value, value, this.project.rules.anyContext) !== Match.No);
     matcher.references.length = 0;
     return fits;
   }

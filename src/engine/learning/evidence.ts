@@ -1,6 +1,7 @@
 /** Walks the game's script with the rules as they stand, and sorts what does not fit by the rule that it would change. */
 import { addTo } from '../base/add-to';
 import { firstFrom } from '../base/collections';
+import type { IntList } from '../base/int-list';
 import type { Name } from '../base/names';
 import { Reference } from '../db/name-index';
 import { Phase } from '../db/summary';
@@ -9,16 +10,18 @@ import type { Reason, Site } from '../resolve/mismatch';
 import type { Project } from '../resolve/project';
 import { copyOfVisit, type Visit } from '../resolve/visits';
 import { Walker } from '../resolve/walker';
+import type { Field } from '../schema/field';
 import type { Rule } from '../schema/rule';
 import type { Scope } from '../schema/scopes';
 import type { TypeDefinition } from '../schema/types';
 import { type Node, type Tree, ROOT, Slot } from '../syntax/tree';
-import { Trait } from '../syntax/words';
+import { Trait, type Words } from '../syntax/words';
 import type { SourceFile } from '../vfs/source-file';
 import { Nesting } from './nesting';
 import { type Example, type Sample, sampleAt } from './samples';
 
 const MAX_LOOSE_WORDS = 200;
+const STATEMENTS_PER_STEP = 10_000;
 
 const PLACEHOLDER = { kind: 'placeholder' } as const;
 
@@ -34,6 +37,8 @@ export interface Misfit extends Sample, Pick<Visit, 'block' | 'rule'> {
   scopeSetter: Visit | undefined;
 }
 
+type Finding = Pick<Misfit, 'node' | 'at' | 'reason'>;
+
 export class Evidence {
   readonly misfits: Misfit[] = [];
   /** The definitions of each type that has no body. */
@@ -46,17 +51,21 @@ export class Evidence {
   readonly savedScopes = new Set<Name>();
 
   private readonly nesting: Nesting;
+  private readonly anyWord: Field;
+  private readonly eventTargets: Name;
 
   constructor(private readonly project: Project) {
     this.nesting = new Nesting(project.visits);
+    this.anyWord = project.rules.fields.parse('scalar');
+    this.eventTargets = project.rules.sets.get('value', 'event_target').id;
   }
 
   /**
    * Examines a file, or only these statements of it. Returns the statements that may hide more misfits
    * until they have a rule: blocks, and chains, of which one step is learned at a time.
    */
-  examine(file: SourceFile, only?: readonly Node[]): Node[] {
-    const { project, used, nesting } = this;
+  *examine(file: SourceFile, only?: readonly Node[]): Generator<void, Node[]> {
+    const { project } = this;
     const script = project.script(file);
     const { tree } = script;
     const enters = only && touching(tree, only);
@@ -67,60 +76,68 @@ export class Evidence {
       return blocks.map(({ node }) => node);
     }
     const unsettled: Node[] = [];
-    const isChain = (word: Name): boolean =>
-      project.words.is(word, Trait.Chained) && !project.words.is(word, Trait.Number);
     const matcher = project.matcher(Phase.Check);
     const { visits } = project;
     const walker = new Walker(project, script, matcher, { visits, skipsNumbers: true, enters });
-    const savedScopes = project.rules.sets.get('value', 'event_target').id;
-    const anyWord = project.rules.fields.parse('scalar');
+    let pausedAt = ROOT;
     for (const instance of instances) {
+      if (instance.node - pausedAt > STATEMENTS_PER_STEP * Slot.Width) yield void (pausedAt = instance.node);
       visits.length = walker.findings.length = matcher.references.length = 0;
       walker.instance(instance);
-      const found: Pick<Misfit, 'node' | 'at' | 'reason'>[] = walker.findings.filter(
-        ({ reason }) => reason.kind !== 'missingFile',
-      );
-      for (let i = 0; i < visits.length; i++) {
-        const { rule, node } = visits.items[i];
-        if (rule && rule.uses++ === 0) used.push(rule);
-        if (rule?.isPlaceholder) found.push({ node, at: 'key', reason: PLACEHOLDER });
-        else if (rule?.value === anyWord) this.noteLooseWord(rule, script, node);
-      }
-      const { items, length } = matcher.references;
-      for (let i = 0; i < length; i += Reference.Width)
-        if (items[i + Reference.Set] === savedScopes) this.savedScopes.add(items[i + Reference.Name]);
+      const found: Finding[] = walker.findings.filter(({ reason }) => reason.kind !== 'missingFile');
+      this.noteVisits(script, found);
+      this.noteSavedScopes(matcher.references);
       if (found.length === 0) continue;
-      nesting.update(tree.after(instance.node));
-      const setters = new Map<Visit, Visit>();
-      for (const { node, at, reason } of found) {
-        const mayHideMore = tree.hasBody(node)
-          ? !('limits' in reason)
-          : isChain(tree.key(node)) || isChain(tree.value(node));
-        if (mayHideMore && reason.kind !== 'unsetVariable') unsettled.push(node);
-        const visit = nesting.visitOf(node);
-        if (!visit || namesDefinition(tree, node, at, visit)) continue;
-        const setter = isAboutScope(reason) ? scopeSetterOf(tree, nesting, visit) : undefined;
-        if (setter && !setters.has(setter)) setters.set(setter, copyOfVisit(setter));
-        const { block, rule, context } = visit;
-        const around = nesting.around(visit);
-        this.misfits.push({
-          script,
-          node,
-          parent: around?.node ?? ROOT,
-          kind: tree.kind(node),
-          key: tree.key(node),
-          value: tree.valueSpelling(node),
-          at,
-          reason,
-          block,
-          rule,
-          scope: context.current,
-          owner: around?.rule,
-          scopeSetter: setter && setters.get(setter),
-        });
-      }
+      for (const each of found) if (mayHideMore(project, tree, each)) unsettled.push(each.node);
+      this.nesting.update(tree.after(instance.node));
+      this.noteMisfits(script, found);
     }
     return unsettled;
+  }
+
+  /** Adds to `found` the statements that only a placeholder takes. */
+  private noteVisits(script: Script, found: Finding[]): void {
+    const { items, length } = this.project.visits;
+    for (let i = 0; i < length; i++) {
+      const { rule, node } = items[i];
+      if (!rule) continue;
+      if (rule.uses++ === 0) this.used.push(rule);
+      if (rule.isPlaceholder) found.push({ node, at: 'key', reason: PLACEHOLDER });
+      else if (rule.value === this.anyWord) this.noteLooseWord(rule, script, node);
+    }
+  }
+
+  private noteSavedScopes({ items, length }: IntList): void {
+    for (let i = 0; i < length; i += Reference.Width)
+      if (items[i + Reference.Set] === this.eventTargets) this.savedScopes.add(items[i + Reference.Name]);
+  }
+
+  private noteMisfits(script: Script, found: readonly Finding[]): void {
+    const { nesting } = this;
+    const { tree } = script;
+    const setters = new Map<Visit, Visit>();
+    for (const { node, at, reason } of found) {
+      const visit = nesting.visitOf(node);
+      if (!visit || namesDefinition(tree, node, at, visit)) continue;
+      const setter = isAboutScope(reason) ? scopeSetterOf(tree, nesting, visit) : undefined;
+      if (setter && !setters.has(setter)) setters.set(setter, copyOfVisit(setter));
+      const around = nesting.around(visit);
+      this.misfits.push({
+        script,
+        node,
+        parent: around?.node ?? ROOT,
+        kind: tree.kind(node),
+        key: tree.key(node),
+        value: tree.valueSpelling(node),
+        at,
+        reason,
+        block: visit.block,
+        rule: visit.rule,
+        scope: visit.context.current,
+        owner: around?.rule,
+        scopeSetter: setter && setters.get(setter),
+      });
+    }
   }
 
   private noteLooseWord(rule: Rule, script: Script, node: Node): void {
@@ -130,6 +147,15 @@ export class Evidence {
     if (words.size < MAX_LOOSE_WORDS && !words.has(word)) words.set(word, { script, node });
   }
 }
+
+function mayHideMore({ words }: Project, tree: Tree, { node, reason }: Finding): boolean {
+  if (reason.kind === 'unsetVariable') return false;
+  return tree.hasBody(node)
+    ? !('limits' in reason)
+    : isChain(words, tree.key(node)) || isChain(words, tree.value(node));
+}
+
+const isChain = (words: Words, word: Name): boolean => words.is(word, Trait.Chained) && !words.is(word, Trait.Number);
 
 /** A test of whether a block holds one of some statements, or lies in one. */
 function touching(tree: Tree, statements: readonly Node[]): (node: Node) => boolean {

@@ -18,7 +18,7 @@ import { LearnerMemory, Lesson } from './lesson';
 import { learnAllowedForms, learnValues, learnCounts, learnScopes } from './limits';
 import { learnLinks } from './links';
 import { learnProvidedScopes, learnUsualNames } from './names';
-import { RuleWriter } from './rule-writer';
+import { RuleWriter, withoutExamples } from './rule-writer';
 
 const MAX_ROUNDS = 5;
 
@@ -37,6 +37,7 @@ export function* learnRules(open: Open, progress: Progress): Generator<void, str
     for (const text of yield* writer.write()) learned.add(text);
     return learned.size > size;
   }
+  const reopen = (): Generator<void, Project> => open(withoutExamples([...learned].join('')));
   const files = project.workspace.files.filter((file) => file.visible && project.loads(file)).sort(inPathOrder);
   const teachers: SourceFile[] = [];
   progress.total = 3 * files.length;
@@ -49,7 +50,7 @@ export function* learnRules(open: Open, progress: Progress): Generator<void, str
     yield* learnFolders(project, teachers, writer);
     return yield* keep(writer);
   }
-  if (yield* learnTypes()) project = yield* open([...learned].join(''));
+  if (yield* learnTypes()) project = yield* reopen();
 
   for (const file of files) {
     memory.facts.define(project, file);
@@ -63,7 +64,7 @@ export function* learnRules(open: Open, progress: Progress): Generator<void, str
     const examined = unsettled;
     unsettled = new Map();
     for (const [file, only] of examined) {
-      const nodes = evidence.examine(file, only);
+      const nodes = yield* evidence.examine(file, only);
       if (nodes.length > 0) unsettled.set(file, nodes);
       yield void (progress.done += Number(round === 0));
     }
@@ -73,7 +74,7 @@ export function* learnRules(open: Open, progress: Progress): Generator<void, str
     for (const name of evidence.savedScopes) memory.savedScopes.add(name);
     return yield* keep(lesson.writer);
   }
-  for (let round = 0; (yield* learnMore(round)) && ++round < MAX_ROUNDS;) project = yield* open([...learned].join(''));
+  for (let round = 0; (yield* learnMore(round)) && ++round < MAX_ROUNDS;) project = yield* reopen();
   const last = new RuleWriter(project, memory.setNames);
   learnProvidedScopes(project, memory.savedScopes, last);
   yield* keep(last);

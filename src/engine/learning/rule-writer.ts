@@ -18,6 +18,9 @@ export interface DraftRule {
 /** The game's words go into rules only where the rule language reads them as plain words. */
 export const isPlainWord = (word: string): boolean => /^[\w.:'-]+$/.test(word) && !FIELD_WORDS.includes(word);
 
+/** The same rules, which load faster: what is left of their options is mostly alike, and so is read once. */
+export const withoutExamples = (text: string): string => text.replace(/^\t*## example = .*\n/gm, '');
+
 /** Collects what one round has learned, and writes it as CWT. */
 export class RuleWriter {
   private readonly top: DraftRule[] = [];

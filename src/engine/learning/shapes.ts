@@ -59,6 +59,7 @@ export class ShapeInference {
     }
     if (blocks.length === 0) return rules;
     const children = childrenOf(this.project, blocks);
+    if (children.length > MANY_SAMPLES) yield;
     const contents = this.contents.of(key ?? '', children);
     const whole =
       contents.whole === 'single_alias_right[formula]' && key !== undefined ? 'value_field' : contents.whole;

@@ -26,6 +26,7 @@ export function* loadRules(rules: RuleSet): Generator<void> {
   const rows = yield* declare(rules, () => tabulateAliases(rules, aliases));
   const triggerValues = findTriggerValues(rules);
   declareLinks(rules, triggerValues);
+  yield;
   const writingKeys = findWritingKeys(rules, aliases);
   const { files, logFiles, documentation, sets } = rules;
   finish(rules, {
