@@ -28,6 +28,7 @@ export function* loadRules(rules: RuleSet): Generator<void> {
   declareLinks(rules, triggerValues);
   yield;
   const writingKeys = findWritingKeys(rules, aliases);
+  const unions = findUnions(rules);
   const { files, logFiles, documentation, sets } = rules;
   finish(rules, {
     files,
@@ -38,7 +39,7 @@ export function* loadRules(rules: RuleSet): Generator<void> {
     sets: sets.all().map(({ kind, name }) => [kind, name]),
     triggerValues,
     writingKeys,
-    unions: findUnions(rules),
+    unions,
   });
 }
 
