@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { openEngine } from '../../src/engine/api';
+import { GameFacts } from '../../src/engine/learning/game-facts';
 import type { LiveEngine } from '../../src/engine/live-engine';
 import { engineOn, problemsOf } from '../support/engine';
 import { BOM, writeFiles } from '../support/files';
@@ -57,6 +58,12 @@ function problems(voyage: string, more = {}) {
   return engineOn({ ...GAME, 'common/voyages/mod.txt': `own = { ${voyage} }`, ...more })
     .problems()
     .map((problem) => problem.split(' ')[1]);
+}
+
+function learned(more = {}) {
+  const { engine } = engineOn({ ...GAME, 'common/voyages/mod.txt': '', ...more });
+  engine.summary();
+  return (engine as LiveEngine).project.rules.files.at(-1)?.bytes.toString();
 }
 
 describe('what the game writes is valid, and its neighbours are still checked', () => {
@@ -220,4 +227,66 @@ test("an open file's syntax errors come, and go, while the game is still being l
   expect(codes()).toEqual([]);
   engine.summary();
   expect([engine.takeChangedFiles(), codes()]).toEqual([[path], []]);
+});
+
+test('a folder has a type if any of its files has a definition', () => {
+  const more = {
+    'game/common/docks/0.txt': '@depth = 5',
+    'game/common/docks/z.txt': '@depth = 6',
+  };
+  expect(learned(more)).toContain('path = game/common/cargo_types');
+  expect(learned(more)).not.toContain('path = game/common/docks');
+});
+
+test('the end of a long file teaches as its start does', () => {
+  const plain = each(12_000, (i) => `trip_${i} = { title = voyage_title }`);
+  const more = { 'game/common/voyages/c.txt': `first = { toll = 1 }\n${plain}\nlast = { fare = 1 }` };
+  expect(problems('toll = 2 fare = 2', more)).toEqual([]);
+  expect(learned(more)).toContain('## example = common/voyages/c.txt:12002\n');
+});
+
+test('a new field may repeat only if some block of the game repeats it', () => {
+  const game = (last: string) => ({
+    'game/common/voyages/c.txt': `${each(20, (i) => `trip_${i} = { toll = 1 allow = { } }`)} last = { ${last} }`,
+  });
+  expect(problems('toll = 1 toll = 2', game('toll = 1'))).toHaveLength(1);
+  expect(problems('toll = 1 toll = 2', game('toll = 1 allow = { } toll = 2'))).toEqual([]);
+});
+
+test('wrong scopes count against the nearest block that names a scope, once for each block', () => {
+  const calm = (count: number) => each(count, (i) => `calm_${i} = { allow = { ashore = { } } }`);
+  const game = (others: number) => ({
+    'rules/b.cwt': `## push_scope = country
+      alias[trigger:ashore] = { alias_name[trigger] = alias_match_left[trigger] }`,
+    'game/common/voyages/c.txt': `${calm(others)}
+      odd = { allow = { ashore = { or = { is_coastal = yes } or = { or = { is_coastal = no } } } } }`,
+  });
+  const unknownScope = /## push_scope = any\n.*\nalias\[trigger:ashore\] = as_before/;
+  expect(learned(game(1))).toMatch(unknownScope);
+  expect(learned(game(2))).not.toMatch(unknownScope);
+});
+
+test('the size of a set follows what its files add to it', () => {
+  const { engine } = engineOn({
+    ...GAME,
+    'rules/b.cwt': 'alias[trigger:mark] = value_set[flag]',
+    'common/voyages/a.txt': 'a = { allow = { mark = one mark = two } }\nb = { }',
+    'common/voyages/b.txt': 'c = { allow = { mark = one } }',
+  });
+  engine.summary();
+  const { project } = engine as LiveEngine;
+  const facts = new GameFacts();
+  const files = project.workspace.files.filter(({ layer, kind }) => layer.origin === 'workspace' && kind === 'script');
+  for (const file of files) facts.define(project, file);
+  for (const file of [...files, ...files]) facts.collect(project, file);
+  const sizes = ['<voyage>', 'value[flag]', '<dock>'].map((label) => facts.sizeOf(project.names.id(label)));
+  expect(sizes).toEqual([3, 3, 0]);
+});
+
+test('the rounds leave nothing behind in the rules that are then used', () => {
+  const { engine } = engineOn({ ...GAME, 'common/voyages/mod.txt': '' });
+  engine.summary();
+  const { rules } = (engine as LiveEngine).project;
+  expect(rules.files.map(({ origin }) => origin)).toEqual(['cwt', 'correction', 'learned']);
+  expect(rules.section('links').map(({ file }) => file.origin)).toEqual(['cwt', 'learned']);
 });

@@ -28,7 +28,7 @@ export type Open = (learned: string) => Generator<void, Project>;
 /** Returns the learned rules. */
 export function* learnRules(open: Open, progress: Progress): Generator<void, string> {
   let project = yield* open('');
-  // A list of modifiers is read only now.
+  // The dump of modifiers is not among the texts that were read before.
   if (!project.rules.failedReads.isEmpty) return '';
   const memory = new LearnerMemory();
   const learned = new Set<string>();

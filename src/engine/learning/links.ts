@@ -36,13 +36,14 @@ export function* learnLinks(lesson: Lesson, misfits: readonly Misfit[]): Generat
   const single = new Map<Name, Misfit[]>();
   const failures = new Map<Rule, number>();
   const rest: Misfit[] = [];
-  const steps = new NameMap<Name>();
+  const steps = new NameMap<Name | null>();
   for (let i = 0; i < misfits.length; i++) {
     if (i % 1024 === 0) yield;
     const misfit = misfits[i];
-    const word = wordOf(misfit);
-    const step = word && (steps.get(word) ?? steps.set(word, unknownStep(lesson.project, word)));
-    if (!word || !step) rest.push(misfit);
+    const word = wordOf(misfit) ?? NO_NAME;
+    let step = steps.get(word);
+    if (step === undefined) step = steps.set(word, unknownStep(lesson.project, word));
+    if (step === null) rest.push(misfit);
     else if (step === word && !words.is(step, Trait.HasColon)) {
       addTo(single, names.fold(word), misfit);
       if (misfit.rule) failures.set(misfit.rule, (failures.get(misfit.rule) ?? 0) + 1);
@@ -84,13 +85,13 @@ function wordOf({ script: { tree }, node, kind, value, reason, at, block }: Misf
 
 const takesLinks = ({ patterns }: RuleTable): boolean => patterns.some(({ key }) => key.kind === FieldKind.Scope);
 
-function unknownStep(project: Project, word: Name): Name {
+function unknownStep(project: Project, word: Name): Name | null {
   // One that ends in a number is the id of an event.
-  if (!/^[a-z](?![^:]*\.\d+$)/i.test(project.names.text(word))) return NO_NAME;
+  if (!/^[a-z](?![^:]*\.\d+$)/i.test(project.names.text(word))) return null;
   const { chains, references } = project.matcher(Phase.Check);
   const ending = chains.resolve(word, project.rules.anyContext, true);
   references.length = 0;
-  return ending === Ending.NotFound ? chains.step.name : NO_NAME;
+  return ending === Ending.NotFound ? chains.step.name : null;
 }
 
 /** A lone word may as well be a new trigger, or a name that the game lacks. */

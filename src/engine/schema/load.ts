@@ -10,12 +10,13 @@ import type { NameSet } from './name-sets';
 import { readOptions, type RuleSource } from './options';
 import { readPathFilter } from './paths';
 import type { RuleSet } from './rule-set';
-import { Scope } from './scopes';
-import { TypeDefinition, TypeReader } from './types';
+import type { Scope } from './scopes';
+import type { TypeDefinition} from './types';
+import { TypeReader } from './types';
 import { tabulateAliases, declareAliases } from './aliases';
-import { RuleDigest } from './digest';
+import type { RuleDigest } from './digest';
 import { adoptSources } from './sources';
-import { Rule } from './rule';
+import type { Rule } from './rule';
 
 /** Sets whose members the engine finds by itself. */
 export const SUPPLIED_ENUMS = ['scripted_effect_params', 'scripted_effect_params_dollar', 'provinces', 'character_ids'];

@@ -15,7 +15,7 @@ import { Claims, type PathFilter } from './paths';
 import { Block, Overloads, Rule, Subtypes, type RuleTable } from './rule';
 import { ScopeContext, ScopeTable } from './scopes';
 import type { TypeDefinition } from './types';
-import { RuleDigest } from './digest';
+import type { RuleDigest } from './digest';
 
 export interface ComplexEnum {
   set: NameSet;

@@ -35,16 +35,11 @@ export function* readSources(rules: RuleSet, { folder, corrections, ownDumps = [
   yield readDumps(rules);
 }
 
+type Texts = Pick<RuleSet, 'files' | 'documentation'> & { logFiles: Iterable<[name: string, file: DumpFile]> };
+
 /** Gives empty rules the texts that others have read. */
-export function adoptSources(
-  rules: RuleSet,
-  {
-    files,
-    logFiles,
-    documentation,
-  }: Pick<RuleSet, 'files' | 'documentation'> & { logFiles: Iterable<[string, DumpFile]> },
-  { aliases, sections }: Statements,
-): void {
+export function adoptSources(rules: RuleSet, texts: Texts, { aliases, sections }: Statements): void {
+  const { files, logFiles, documentation } = texts;
   rules.files.push(...files);
   for (const [name, file] of logFiles) rules.logFiles.set(name, file);
   rules.documentation = documentation;
