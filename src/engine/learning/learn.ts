@@ -96,8 +96,10 @@ function* draw(lesson: Lesson, { misfits, undescribed }: Evidence): Generator<vo
     const isWrongItem = reason.kind === 'unexpected' && kind === Kind.BareValue;
     return isWrongItem && block?.bareValues.length ? learnValues : LEARNERS[reason.kind];
   });
-  for (const learn of [learnKeys, learnValues, learnCounts, learnScopes, learnAllowedForms])
+  for (const learn of [learnKeys, learnValues, learnCounts, learnScopes, learnAllowedForms]) {
+    yield;
     yield* learn(lesson, byKind.get(learn) ?? []);
+  }
 }
 
 const LEARNERS: Partial<
