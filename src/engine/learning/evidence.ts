@@ -1,37 +1,43 @@
 /** Walks the game's script with the rules as they stand, and sorts what does not fit by the rule that it would change. */
 import { addTo } from '../base/add-to';
 import { firstFrom } from '../base/collections';
+import type { IntList } from '../base/int-list';
 import type { Name } from '../base/names';
 import { Reference } from '../db/name-index';
 import { Phase } from '../db/summary';
 import type { Script } from '../expand/script';
 import type { Reason, Site } from '../resolve/mismatch';
 import type { Project } from '../resolve/project';
-import { copyOfVisit, type Visit, type Visits } from '../resolve/visits';
+import { copyOfVisit, type Visit } from '../resolve/visits';
 import { Walker } from '../resolve/walker';
+import type { Field } from '../schema/field';
 import type { Rule } from '../schema/rule';
-import { ANY_SCOPE } from '../schema/scopes';
+import type { Scope } from '../schema/scopes';
 import type { TypeDefinition } from '../schema/types';
 import { type Node, type Tree, ROOT, Slot } from '../syntax/tree';
-import { Trait } from '../syntax/words';
+import { Trait, type Words } from '../syntax/words';
 import type { SourceFile } from '../vfs/source-file';
-import type { Sample } from './samples';
+import { Nesting } from './nesting';
+import { type Example, type Sample, sampleAt } from './samples';
 
 const MAX_LOOSE_WORDS = 200;
+const STATEMENTS_PER_STEP = 10_000;
 
-/** A statement that no rule fits, with the rules around it. */
-export interface Misfit extends Sample {
-  reason: Reason | { kind: 'placeholder' };
+const PLACEHOLDER = { kind: 'placeholder' } as const;
+
+/** A statement that no rule fits, with the rules around it. A game has hundreds of thousands, so it holds no visits. */
+export interface Misfit extends Sample, Pick<Visit, 'block' | 'rule'> {
+  reason: Reason | typeof PLACEHOLDER;
   at: Site['at'];
-  visit: Visit;
-  /** The visits of the blocks around it, innermost first. */
-  around: Around | undefined;
+  /** The scope in which it stands, as far as the rules know. */
+  scope: Scope;
+  /** The rule of the block that it stands in. */
+  owner: Rule | undefined;
+  /** If its scope is wrong: the block whose rule decides that. The misfits in one block share the object. */
+  scopeSetter: Visit | undefined;
 }
 
-export interface Around {
-  visit: Visit;
-  outer: Around | undefined;
-}
+type Finding = Pick<Misfit, 'node' | 'at' | 'reason'>;
 
 export class Evidence {
   readonly misfits: Misfit[] = [];
@@ -40,77 +46,116 @@ export class Evidence {
   /** The rules that some statement was taken for. */
   readonly used: Rule[] = [];
   /** The words that stand where a rule takes any, each with one statement. */
-  readonly looseWords = new Map<Rule, Map<Name, Sample>>();
+  readonly looseWords = new Map<Rule, Map<Name, Example>>();
   /** The saved scopes that script reads or saves. */
   readonly savedScopes = new Set<Name>();
 
-  constructor(private readonly project: Project) {}
+  private readonly nesting: Nesting;
+  private readonly anyWord: Field;
+  private readonly eventTargets: Name;
+
+  constructor(private readonly project: Project) {
+    this.nesting = new Nesting(project.visits);
+    this.anyWord = project.rules.fields.parse('scalar');
+    this.eventTargets = project.rules.sets.get('value', 'event_target').id;
+  }
 
   /**
    * Examines a file, or only these statements of it. Returns the statements that may hide more misfits
    * until they have a rule: blocks, and chains, of which one step is learned at a time.
    */
-  examine(file: SourceFile, only?: readonly Node[]): Node[] {
-    const { project, used } = this;
+  *examine(file: SourceFile, only?: readonly Node[]): Generator<void, Node[]> {
+    const { project } = this;
     const script = project.script(file);
     const { tree } = script;
     const enters = only && touching(tree, only);
     const instances = project.instances(file).filter(({ node, validated }) => validated && (!enters || enters(node)));
     if (project.instances(file).every(({ type }) => type.rules.length === 0)) {
       const blocks = instances.filter(({ type, node }) => type === instances[0].type && tree.hasBody(node));
-      for (const { type, node } of blocks) addTo(this.undescribed, type, { script, node, scope: ANY_SCOPE });
+      for (const { type, node } of blocks) addTo(this.undescribed, type, sampleAt(script, node, ROOT));
       return blocks.map(({ node }) => node);
     }
     const unsettled: Node[] = [];
-    const isChain = (word: Name): boolean =>
-      project.words.is(word, Trait.Chained) && !project.words.is(word, Trait.Number);
     const matcher = project.matcher(Phase.Check);
     const { visits } = project;
     const walker = new Walker(project, script, matcher, { visits, skipsNumbers: true, enters });
-    const savedScopes = project.rules.sets.get('value', 'event_target').id;
-    const anyWord = project.rules.fields.parse('scalar');
+    let pausedAt = ROOT;
     for (const instance of instances) {
+      if (instance.node - pausedAt > STATEMENTS_PER_STEP * Slot.Width) yield void (pausedAt = instance.node);
       visits.length = walker.findings.length = matcher.references.length = 0;
       walker.instance(instance);
-      const found: Pick<Misfit, 'node' | 'at' | 'reason'>[] = walker.findings.filter(
-        ({ reason }) => reason.kind !== 'missingFile',
-      );
-      for (let i = 0; i < visits.length; i++) {
-        const { rule, node } = visits.items[i];
-        if (rule && rule.uses++ === 0) used.push(rule);
-        if (rule?.isPlaceholder) found.push({ node, at: 'key', reason: { kind: 'placeholder' } });
-        else if (rule?.value === anyWord) this.noteLooseWord(rule, script, node);
-      }
-      const { items, length } = matcher.references;
-      for (let i = 0; i < length; i += Reference.Width)
-        if (items[i + Reference.Set] === savedScopes) this.savedScopes.add(items[i + Reference.Name]);
+      const found: Finding[] = walker.findings.filter(({ reason }) => reason.kind !== 'missingFile');
+      this.noteVisits(script, found);
+      this.noteSavedScopes(matcher.references);
       if (found.length === 0) continue;
-      const places = nest(
-        tree,
-        visits,
-        found.map(({ node }) => node),
-      );
-      for (const { node, at, reason } of found) {
-        const place = places.get(node);
-        const mayHideMore = tree.hasBody(node)
-          ? !('limits' in reason)
-          : isChain(tree.key(node)) || isChain(tree.value(node));
-        if (mayHideMore && reason.kind !== 'unsetVariable') unsettled.push(node);
-        if (!place || namesDefinition(tree, node, at, place.visit)) continue;
-        const { visit, outer: around } = place;
-        this.misfits.push({ script, node, scope: visit.context.current, at, reason, visit, around });
-      }
+      for (const each of found) if (mayHideMore(project, tree, each)) unsettled.push(each.node);
+      this.nesting.update(tree.after(instance.node));
+      this.noteMisfits(script, found);
     }
     return unsettled;
+  }
+
+  /** Adds to `found` the statements that only a placeholder takes. */
+  private noteVisits(script: Script, found: Finding[]): void {
+    const { items, length } = this.project.visits;
+    for (let i = 0; i < length; i++) {
+      const { rule, node } = items[i];
+      if (!rule) continue;
+      if (rule.uses++ === 0) this.used.push(rule);
+      if (rule.isPlaceholder) found.push({ node, at: 'key', reason: PLACEHOLDER });
+      else if (rule.value === this.anyWord) this.noteLooseWord(rule, script, node);
+    }
+  }
+
+  private noteSavedScopes({ items, length }: IntList): void {
+    for (let i = 0; i < length; i += Reference.Width)
+      if (items[i + Reference.Set] === this.eventTargets) this.savedScopes.add(items[i + Reference.Name]);
+  }
+
+  private noteMisfits(script: Script, found: readonly Finding[]): void {
+    const { nesting } = this;
+    const { tree } = script;
+    const setters = new Map<Visit, Visit>();
+    for (const { node, at, reason } of found) {
+      const visit = nesting.visitOf(node);
+      if (!visit || namesDefinition(tree, node, at, visit)) continue;
+      const setter = isAboutScope(reason) ? scopeSetterOf(tree, nesting, visit) : undefined;
+      if (setter && !setters.has(setter)) setters.set(setter, copyOfVisit(setter));
+      const around = nesting.around(visit);
+      this.misfits.push({
+        script,
+        node,
+        parent: around?.node ?? ROOT,
+        kind: tree.kind(node),
+        key: tree.key(node),
+        value: tree.valueSpelling(node),
+        at,
+        reason,
+        block: visit.block,
+        rule: visit.rule,
+        scope: visit.context.current,
+        owner: around?.rule,
+        scopeSetter: setter && setters.get(setter),
+      });
+    }
   }
 
   private noteLooseWord(rule: Rule, script: Script, node: Node): void {
     let words = this.looseWords.get(rule);
     if (!words) this.looseWords.set(rule, (words = new Map()));
     const word = script.tree.value(node);
-    if (words.size < MAX_LOOSE_WORDS && !words.has(word)) words.set(word, { script, node, scope: ANY_SCOPE });
+    if (words.size < MAX_LOOSE_WORDS && !words.has(word)) words.set(word, { script, node });
   }
 }
+
+function mayHideMore({ words }: Project, tree: Tree, { node, reason }: Finding): boolean {
+  if (reason.kind === 'unsetVariable') return false;
+  return tree.hasBody(node)
+    ? !('limits' in reason)
+    : isChain(words, tree.key(node)) || isChain(words, tree.value(node));
+}
+
+const isChain = (words: Words, word: Name): boolean => words.is(word, Trait.Chained) && !words.is(word, Trait.Number);
 
 /** A test of whether a block holds one of some statements, or lies in one. */
 function touching(tree: Tree, statements: readonly Node[]): (node: Node) => boolean {
@@ -122,27 +167,30 @@ function touching(tree: Tree, statements: readonly Node[]): (node: Node) => bool
 
 /** A country's tag, or by its spelling a call of a scripted effect or trigger, that this copy of the game lacks. */
 function namesDefinition(tree: Tree, node: Node, at: Site['at'], { block, rule }: Visit): boolean {
-  const word = at === 'key' ? tree.keyText(node) : tree.valueText(node);
-  if (/^(?!AND$|NO[TR]$)[A-Z][A-Z\d]{2}$/.test(word)) return block?.groups.length !== 0 || at === 'value';
+  const { names } = tree;
+  const word = at === 'key' ? tree.keySpelling(node) : tree.valueSpelling(node);
+  if (names.length(word) === 3 && /^(?!AND$|NO[TR]$)[A-Z][A-Z\d]{2}$/.test(names.text(word)))
+    return block?.groups.length !== 0 || at === 'value';
   if (rule || at !== 'key' || !(block?.holdsTriggers || block?.holdsEffects)) return false;
+  if (/^\d+$/.test(names.text(word))) return true;
+  if (!/[A-Z]\w*_|_\w*[A-Z]|_effect$|_trigger$/.test(names.text(word))) return false;
   const [first] = tree.children(node);
-  const isCall = first === undefined ? /^(yes|no)$/.test(tree.valueText(node)) : /^[A-Z_]+$/.test(tree.keyText(first));
-  return /^\d+$/.test(word) || (isCall && /[A-Z]\w*_|_\w*[A-Z]|_effect$|_trigger$/.test(word));
+  return first === undefined ? /^(yes|no)$/.test(tree.valueText(node)) : /^[A-Z_]+$/.test(tree.keyText(first));
 }
 
-/** The places of the `wanted` statements. */
-function nest(tree: Tree, visits: Visits, wanted: readonly Node[]): Map<Node, Around> {
-  const places = new Map<Node, Around>();
-  const sorted = Int32Array.from(wanted).sort();
-  const holders: Visit[] = [];
-  for (let i = 0; i < visits.length; i++) {
-    const { node } = visits.items[i];
-    if (firstFrom(sorted, node) < tree.after(node)) holders.push(copyOfVisit(visits.items[i]));
+const isAboutScope = ({ kind }: Misfit['reason']): boolean => kind === 'wrongScope' || kind === 'misplacedLink';
+
+/** The block whose rule decides the scope of a statement: the nearest that names one, or else the outermost of script. */
+function scopeSetterOf(tree: Tree, nesting: Nesting, statement: Visit): Visit | undefined {
+  let outermost: Visit | undefined;
+  let isFromRoot = false;
+  for (let visit = nesting.around(statement); visit && nesting.around(visit); visit = nesting.around(visit)) {
+    const { rule, context, inner, body, node } = visit;
+    if (body?.groups.length) outermost = visit;
+    if (inner === context || isFromRoot) continue;
+    if (!rule?.hasPatternKey) return visit;
+    if (!/^(root|from|prev)/i.test(tree.keyText(node))) return undefined;
+    isFromRoot = true;
   }
-  let outer: Around | undefined;
-  for (const visit of holders.sort((a, b) => a.node - b.node)) {
-    while (outer && tree.after(outer.visit.node) <= visit.node) outer = outer.outer;
-    if (!places.has(visit.node)) places.set(visit.node, (outer = { visit, outer }));
-  }
-  return places;
+  return outermost;
 }

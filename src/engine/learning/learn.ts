@@ -7,11 +7,7 @@
  */
 import { groupBy } from '../base/collections';
 import { compare } from '../base/compare';
-import { NO_INTS } from '../base/int-list';
 import type { Progress } from '../base/types';
-import { FactList } from '../db/name-index';
-import { collect } from '../resolve/collect';
-import { define } from '../resolve/define';
 import type { Project } from '../resolve/project';
 import { type Node, Kind } from '../syntax/tree';
 import type { SourceFile } from '../vfs/source-file';
@@ -22,15 +18,18 @@ import { LearnerMemory, Lesson } from './lesson';
 import { learnAllowedForms, learnValues, learnCounts, learnScopes } from './limits';
 import { learnLinks } from './links';
 import { learnProvidedScopes, learnUsualNames } from './names';
-import { RuleWriter } from './rule-writer';
+import { RuleWriter, withoutExamples } from './rule-writer';
 
 const MAX_ROUNDS = 5;
 
-/** Gives a project of the game alone, with the learned rules as its last source. All share their files and index. */
-export type Reopen = (learned: string) => Generator<void, Project>;
+/** Gives a project of the game alone, scanned, with the learned rules as its last source. All share their files and index. */
+export type Open = (learned: string) => Generator<void, Project>;
 
-/** `project` has its rules and has been scanned. Returns the learned rules. */
-export function* learnRules(project: Project, reopen: Reopen, progress: Progress): Generator<void, string> {
+/** Returns the learned rules. */
+export function* learnRules(open: Open, progress: Progress): Generator<void, string> {
+  let project = yield* open('');
+  // The dump of modifiers is not among the texts that were read before.
+  if (!project.rules.failedReads.isEmpty) return '';
   const memory = new LearnerMemory();
   const learned = new Set<string>();
   function* keep(writer: RuleWriter): Generator<void, boolean> {
@@ -38,6 +37,7 @@ export function* learnRules(project: Project, reopen: Reopen, progress: Progress
     for (const text of yield* writer.write()) learned.add(text);
     return learned.size > size;
   }
+  const reopen = (): Generator<void, Project> => open(withoutExamples([...learned].join('')));
   const files = project.workspace.files.filter((file) => file.visible && project.loads(file)).sort(inPathOrder);
   const teachers: SourceFile[] = [];
   progress.total = 3 * files.length;
@@ -45,32 +45,26 @@ export function* learnRules(project: Project, reopen: Reopen, progress: Progress
     if (teaches(project, file)) teachers.push(file);
     yield void progress.done++;
   }
-  for (const file of teachers) yield void project.instances(file);
-  const folders = new RuleWriter(project, memory.setNames);
-  learnFolders(project, teachers, folders);
-  if (yield* keep(folders)) project = yield* reopen([...learned].join(''));
+  function* learnTypes(): Generator<void, boolean> {
+    const writer = new RuleWriter(project, memory.setNames);
+    yield* learnFolders(project, teachers, writer);
+    return yield* keep(writer);
+  }
+  if (yield* learnTypes()) project = yield* reopen();
 
-  const facts = new FactList();
   for (const file of files) {
-    define(project, file, facts);
-    project.index.update(file.id, NO_INTS, facts.cut());
+    memory.facts.define(project, file);
     yield void progress.done++;
   }
-  const collected = new Map<SourceFile, Int32Array>();
   let unsettled = new Map<SourceFile, Node[] | undefined>(teachers.map((file) => [file, undefined]));
   /** A function of its own, so that one round's evidence is gone before the next gathers any. */
   function* learnMore(round: number): Generator<void, boolean> {
-    for (const file of round === 0 ? files : unsettled.keys()) {
-      collect(project, file, facts);
-      const before = collected.get(file) ?? NO_INTS;
-      project.index.update(file.id, before, collected.set(file, facts.cut()).get(file) as Int32Array);
-      yield;
-    }
+    for (const file of round === 0 ? files : unsettled.keys()) yield memory.facts.collect(project, file);
     const evidence = new Evidence(project);
     const examined = unsettled;
     unsettled = new Map();
     for (const [file, only] of examined) {
-      const nodes = evidence.examine(file, only);
+      const nodes = yield* evidence.examine(file, only);
       if (nodes.length > 0) unsettled.set(file, nodes);
       yield void (progress.done += Number(round === 0));
     }
@@ -80,8 +74,7 @@ export function* learnRules(project: Project, reopen: Reopen, progress: Progress
     for (const name of evidence.savedScopes) memory.savedScopes.add(name);
     return yield* keep(lesson.writer);
   }
-  for (let round = 0; (yield* learnMore(round)) && ++round < MAX_ROUNDS;)
-    project = yield* reopen([...learned].join(''));
+  for (let round = 0; (yield* learnMore(round)) && ++round < MAX_ROUNDS;) project = yield* reopen();
   const last = new RuleWriter(project, memory.setNames);
   learnProvidedScopes(project, memory.savedScopes, last);
   yield* keep(last);
@@ -98,13 +91,15 @@ function teaches(project: Project, file: SourceFile): boolean {
 
 function* draw(lesson: Lesson, { misfits, undescribed }: Evidence): Generator<void> {
   for (const [{ name }, samples] of undescribed)
-    yield lesson.writer.add('', lesson.shapes.rules(name, name, samples, {}));
-  const byKind = groupBy(yield* learnLinks(lesson, misfits), ({ reason, visit, script, node }) => {
-    const isWrongItem = reason.kind === 'unexpected' && script.tree.kind(node) === Kind.BareValue;
-    return isWrongItem && visit.block?.bareValues.length ? learnValues : LEARNERS[reason.kind];
+    lesson.writer.add('', yield* lesson.shapes.rules(name, name, samples, {}));
+  const byKind = groupBy(yield* learnLinks(lesson, misfits), ({ reason, block, kind }) => {
+    const isWrongItem = reason.kind === 'unexpected' && kind === Kind.BareValue;
+    return isWrongItem && block?.bareValues.length ? learnValues : LEARNERS[reason.kind];
   });
-  for (const learn of [learnKeys, learnValues, learnCounts, learnScopes, learnAllowedForms])
+  for (const learn of [learnKeys, learnValues, learnCounts, learnScopes, learnAllowedForms]) {
+    yield;
     yield* learn(lesson, byKind.get(learn) ?? []);
+  }
 }
 
 const LEARNERS: Partial<

@@ -4,8 +4,9 @@ import { familyOf, pathOf } from '../schema/amendments';
 import type { RuleSource } from '../schema/options';
 import type { Rule } from '../schema/rule';
 import type { Evidence, Misfit } from './evidence';
+import { GameFacts } from './game-facts';
 import { RuleWriter, type DraftRule } from './rule-writer';
-import { type Sample, keyOfSample } from './samples';
+import type { Example } from './samples';
 import { ShapeInference } from './shapes';
 
 /** What the parts of one round of learning share. */
@@ -21,7 +22,7 @@ export class Lesson {
     private readonly memory: LearnerMemory,
   ) {
     this.writer = new RuleWriter(project, memory.setNames);
-    this.shapes = new ShapeInference(project, this.writer);
+    this.shapes = new ShapeInference(project, this.writer, memory.facts);
     const uses = new Map<string, number>();
     for (const { source, uses: count } of evidence.used) {
       if (source) uses.set(this.pathOf(source), (uses.get(this.pathOf(source)) ?? 0) + count);
@@ -35,19 +36,20 @@ export class Lesson {
   }
 
   /** Where the block that a statement stands in is written. */
-  pathAround({ around }: Misfit): string | undefined {
-    const source = around?.visit.rule?.bodySource;
+  pathAround({ owner }: Misfit): string | undefined {
+    const source = owner?.bodySource;
     if (!source) return undefined;
-    if (!this.families.has(source)) this.families.set(source, familyOf(this.pathOf(source)));
-    return this.families.get(source);
+    let family = this.families.get(source);
+    if (family === undefined) this.families.set(source, (family = familyOf(this.pathOf(source))));
+    return family;
   }
 
   /** Adds a rule beside the one that a statement was taken for, and under the same key. */
-  addBeside(rule: Rule, sample: Sample, draft: Omit<DraftRule, 'key'>): void {
+  addBeside(rule: Rule, { script: { tree }, node }: Example, draft: Omit<DraftRule, 'key'>): void {
     const { source } = rule;
     if (!source) {
-      const key = sample.script.tree.keyText(sample.node);
-      if (this.project.rules.group('modifier').literals.has(keyOfSample(sample)))
+      const key = tree.keyText(node);
+      if (this.project.rules.group('modifier').literals.has(tree.key(node)))
         this.writer.add('', [{ ...draft, key: `alias[modifier:${key}]` }]);
       return;
     }
@@ -66,6 +68,7 @@ export class Lesson {
 
 /** What lasts from round to round. */
 export class LearnerMemory {
+  readonly facts = new GameFacts();
   readonly setNames = new Set<string>();
   readonly savedScopes = new Set<Name>();
   /** By the path of a rule. Later rounds walk only a part of the game, so the highest count stands. */
