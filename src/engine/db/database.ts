@@ -63,12 +63,12 @@ export class Database {
     const { names } = rules;
     this.names = names;
     this.dialect = rules.dialect;
-    this.words = new Words(names);
     this.byTarget = new Referrers(names, this.summaries);
     this.misspellings = new Misspellings(names);
     this.sets = new EngineSets(names);
     const isNew = typeof files === 'function';
     this.workspace = isNew ? new Workspace(plan, game, files) : files.workspace;
+    this.words = isNew ? new Words(names) : files.words;
     this.index = index ?? new NameIndex(names);
     this.parsed = isNew ? new WeakMap() : files.parsed;
   }
