@@ -46,6 +46,8 @@ export interface Engine extends Checker {
    * not be read. It needs no watcher, but see {@link Engine.watch}.
    */
   refresh(paths?: readonly string[], alone?: boolean): void;
+  /** The part of a refresh that the rules depend on: the game, which teaches some, and the dependencies. True if it found work. */
+  refreshLowerLayers(): boolean;
   /**
    * While it is on, a refresh skips those files of a large layer for which the system has reported no change. Turn it off
    * before dropping the engine, which its watchers would keep alive.

@@ -68,6 +68,12 @@ export class LiveEngine extends ProjectChecker implements Engine {
     if (!alone) this.disk.refreshAll();
   }
 
+  refreshLowerLayers(): boolean {
+    if (this.opening) return false;
+    this.disk.refreshLowerLayers();
+    return !this.scheduler.isIdle;
+  }
+
   watch(isOn: boolean): void {
     this.mayWatch = isOn;
     this.follower?.allowWatching(isOn);

@@ -10,7 +10,7 @@ import { adoptSources, readRuleText, readSources } from './schema/sources';
 /** Fills `rules`, unless the plan has none. */
 export function* loadSchema(rules: RuleSet, plan: ProjectPlan, learned: string): Generator<void> {
   if (plan.rulesFolder === undefined) return;
-  // Learning leaves them read.
+  // After learning from the game, the earlier sources have been read already.
   if (rules.files.length === 0) yield* readEarlierSources(rules, plan, plan.rulesFolder);
   yield readRuleText(rules, { origin: 'learned', path: 'learned.cwt', bytes: Buffer.from(learned) });
   yield* loadRules(rules);

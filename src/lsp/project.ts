@@ -90,6 +90,10 @@ export class Project {
     if (located?.length !== 0) this.change((engine) => engine.refresh(located, alone));
   }
 
+  refreshLowerLayers(): void {
+    this.attempt(() => this.engine?.refreshLowerLayers() && this.resume());
+  }
+
   /** Looks for changes that the editor does not report. */
   sweep(): void {
     this.attempt(() => this.engine?.sweep() && this.resume());

@@ -33,6 +33,11 @@ async function whenReady<T>(
 ): Promise<WhenReady<T>> {
   // News of a write that came before the request may be a turn of the event loop behind it.
   await setImmediate();
+  if (about.isRulesAlone) {
+    // A patch of the game outdates the rules that were learned from it.
+    workspace.projectFor(about)?.refreshLowerLayers();
+    workspace.scheduler.wake();
+  }
   workspace.replanIfStale();
   const project = workspace.projectFor(about);
   const isCurrent = (): boolean => workspace.projectFor(about) === project && project?.phase === 'ready';

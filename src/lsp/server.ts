@@ -65,7 +65,7 @@ async function followEditor(connection: Connection, workspace: Workspace, client
 
 /** Serves LSP on the transport that the command line names. `overrides` beat what the client says. */
 export function startServer(overrides: Overrides = {}): void {
-  // Node's own modules lose their compiled code once a flag changes, and this one is loaded on first use.
+  // Node's own modules lose their compiled code once a flag changes, and that of `performance` loads on first use.
   performance.now();
   tuneRuntime();
   const connection = createConnection();

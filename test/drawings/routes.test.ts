@@ -1,5 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { expect, it, onTestFinished } from 'vitest';
@@ -35,6 +36,17 @@ it('renders SVG and PNG from the command line', () => {
   expect(pixelsOf(readFileSync(join(home, 'a.png')), '00ff00')).toBe(40 * 40);
   const wrong = render(FOCUSES, '--out', 'b.svg', '--id', 'cost');
   expect([wrong.status, wrong.stderr]).toEqual([2, expect.stringContaining('Nearest: coast')]);
+});
+
+it('compresses textured art', async () => {
+  const { rasterise } = createRequire(CLI)('./rasterise.cjs');
+  const clouds =
+    '<filter id="a"><feTurbulence baseFrequency="0.01"/></filter><rect width="400" height="300" filter="url(#a)"/>';
+  const png = await rasterise(
+    `<svg xmlns="http://www.w3.org/2000/svg" width="400" height="300">${clouds}</svg>`,
+    '#000',
+  );
+  expect(png.length).toBeLessThan(400 * 300 * 1.25);
 });
 
 async function agentOn({ mod, rules }: ReturnType<typeof setUp>) {

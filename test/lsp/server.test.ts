@@ -206,13 +206,27 @@ describe('requests', () => {
     await lsp.diagnostics();
     writeFiles(mod, { [A]: BAD });
     const errorsAfterAsking = async (name: string) => {
-      const params = { category: 'effect', name, offset: 0, limit: 1 };
+      const params = { category: 'effect', name, limit: 1 };
       const { value, status } = await lsp.request('cwtools/query', { folder: mod, name: 'findRules', params });
       expect(value.items[0].name).toBe('set_country_flag');
       return status.summary.errors;
     };
     expect(await errorsAfterAsking('set_country_flag')).toBe(0);
     expect(await errorsAfterAsking('set country flag')).toBe(1);
+  });
+
+  test('never answer a question about the rules from what an earlier game taught', async () => {
+    const events = (effect: string) =>
+      [1, 2, 3].map((n) => `country_event = { id = g.${n} is_triggered_only = yes immediate = { ${effect} = ${n} } }`);
+    const game = tempFolder({ 'events/a.txt': events('levy_tolls').join('\n'), 'common/defines/a.txt': '' });
+    const mod = exampleWithRules({ [A]: GOOD });
+    const lsp = await startLsp(mod, { args: ['--game-path', game] });
+    const ask = (name: string) =>
+      lsp.request('cwtools/query', { folder: mod, name: 'findRules', params: { category: 'effect', name, limit: 1 } });
+    expect((await ask('levy_tolls')).value.totalCount).toBe(1);
+    writeFiles(game, { 'events/a.txt': events('dredge_harbour').join('\n') });
+    expect((await ask('levy_tolls')).ready).toBe(false);
+    await eventually(async () => (await ask('dredge_harbour')).value?.totalCount).toBe(1);
   });
 
   test('judge a change without making it', async () => {

@@ -85,6 +85,14 @@ describe("the game's log", () => {
     });
   });
 
+  test('takes the longest path that a message may name', () => {
+    const { engine, folder } = engineOn({ 'old events/a.txt': '', 'events/a.txt': '' });
+    writeFileSync(join(folder, 'error.log'), '[a.cpp:1]: Bad in old events/a.txt line : 1');
+    expect(engine.query('gameLog', { log: join(folder, 'error.log') })).toMatchObject({
+      entries: [{ file: 'old events/a.txt' }],
+    });
+  });
+
   test('follows a log that grows in the middle of a line, and one that starts again', () => {
     const { log, places } = withLog('[a.cpp:1]: Bad in events/base.txt li');
     expect(places()).toEqual(['game events/base.txt:null x1']);

@@ -4,6 +4,9 @@ import { join } from 'node:path';
 import { initWasm, Resvg } from '@resvg/resvg-wasm';
 import { PNG } from 'pngjs';
 
+/** Unfiltered, textured art would be twice as large, and trying every filter is slow. */
+const FILTER_UP = 2;
+
 let font: Promise<Buffer> | undefined;
 
 async function load(): Promise<Buffer> {
@@ -20,7 +23,11 @@ export async function rasterise(svg: string, background: string): Promise<Buffer
     image.free();
     // Node's own deflate is quicker than the renderer's. The background is opaque, so no pixel is premultiplied.
     const data = Buffer.from(pixels.buffer, pixels.byteOffset, pixels.length);
-    return PNG.sync.write({ width, height, data } as PNG, { filterType: 0, deflateLevel: 1, deflateStrategy: 0 });
+    return PNG.sync.write({ width, height, data } as PNG, {
+      filterType: FILTER_UP,
+      deflateLevel: 1,
+      deflateStrategy: 0,
+    });
   } finally {
     renderer.free();
   }

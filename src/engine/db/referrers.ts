@@ -1,7 +1,7 @@
 import { IntList, NO_INTS } from '../base/int-list';
 import { grown, type Name, type Names } from '../base/names';
 import { Reference } from './name-index';
-import { FileSummary } from './summary';
+import type { FileSummary } from './summary';
 
 const enum Entry {
   File,
@@ -22,6 +22,7 @@ export class Referrers {
   /** By name, 1 more than the id of the file that is being added, where that file is listed already. */
   private listed = NO_INTS;
   private searches = 0;
+  private isIndexed = false;
 
   constructor(
     private readonly names: Names,
@@ -34,7 +35,7 @@ export class Referrers {
 
   /** Call it when a file's references have been replaced. */
   update(file: number, before: Int32Array): void {
-    if (this.searches > SEARCHES_BEFORE_INDEX) this.add(file, before);
+    if (this.isIndexed) this.add(file, before);
   }
 
   of(name: Name): Set<number> {
@@ -44,7 +45,8 @@ export class Referrers {
       summaries.forEach(({ references }, file) => this.refersTo(references, name) && files.add(file));
       return files;
     }
-    if (this.searches === SEARCHES_BEFORE_INDEX + 1) summaries.forEach((_, file) => this.add(file, NO_INTS));
+    if (!this.isIndexed) summaries.forEach((_, file) => this.add(file, NO_INTS));
+    this.isIndexed = true;
     const { items } = this.entries;
     for (let entry = this.heads[name] ?? 0; entry !== 0; entry = items[entry + Entry.Next])
       files.add(items[entry + Entry.File]);

@@ -6,7 +6,7 @@ import { spritePicture } from './editor/sprite-pictures';
 import { EDITOR_QUERIES } from './editor/table';
 import { parseFragment } from './parse-fragment';
 import { UPKEEP_QUERIES } from './upkeep/table';
-import { isIntent, RuleSearch } from './rulebook/search';
+import { isIntent, type RuleSearch } from './rulebook/search';
 
 /** Every question that the engine answers. Each takes the project and plain JSON, and returns plain JSON. */
 export const QUERIES = {

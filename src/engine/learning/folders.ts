@@ -11,7 +11,7 @@ const parentOf = (path: string): string => path.slice(0, path.lastIndexOf('/'));
 export function* learnFolders(project: Project, files: readonly SourceFile[], writer: RuleWriter): Generator<void> {
   const { rules, workspace } = project;
   const folderOf = (file: SourceFile): string => parentOf(workspace.contentKey(file));
-  // One definition settles a folder. The rules that follow find those of the other files anew.
+  // One definition shows that a folder has a type, so its other files need not be searched.
   const typed: string[] = [];
   for (const [folder, own] of groupBy(files, folderOf)) {
     if (own.some((file) => project.instances(file).length > 0)) typed.push(folder);

@@ -52,7 +52,7 @@ export class ShapeInference {
     if (leaves.length > 0) {
       const isComparison = leaves.some(({ script, node }) => script.tree.comparesSizes(node));
       const isPlainNumber = key === undefined || key.startsWith('alias[modifier:');
-      // The draft then holds on to these alone.
+      // The rule is written later, and keeping only the words lets the samples be freed.
       const words = leaves.map(valueOfSample);
       const value = (): string[] => this.values.fields(name, words, isPlainNumber ? 'float' : undefined);
       rules.push({ key, value, isComparison, options, example: leaves[0] });

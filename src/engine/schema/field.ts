@@ -116,7 +116,7 @@ export class FieldParser {
     return field;
   }
 
-  /** Spares making text of a word that is plain. */
+  /** Whether a word has a `<` or a `[`. Asking first spares making text of the many that are plain. */
   mayBeTemplate(word: Name): boolean {
     return this.names.indexOf(word, Byte.Less) >= 0 || this.names.indexOf(word, Byte.OpenBracket) >= 0;
   }

@@ -50,6 +50,10 @@ export class DiskFollower {
   /** After a {@link rescan}, finds every other change on disk. */
   refreshAll(): void {
     for (const [{ readable }, edited] of this.edited) edited.refresh(() => this.refreshInUse(readable));
+    this.refreshLowerLayers();
+  }
+
+  refreshLowerLayers(): void {
     this.lowerLayers.refresh();
   }
 

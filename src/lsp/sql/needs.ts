@@ -50,7 +50,7 @@ function narrowingOf(sql: string): Pick<Needs, 'type' | 'byPath'> {
   }
   const type = fixed.get('type')?.toLowerCase();
   if (type === undefined || table.toLowerCase() !== 'fields' || PICKS_DEFINITIONS.test(code)) return { type };
-  return { type, byPath: GROUPS_BY_PATH.test(rest) ? 'groups' : fixed.has('path') ? 'seeks' : undefined };
+  return { type, byPath: fixed.has('path') ? 'seeks' : GROUPS_BY_PATH.test(rest) ? 'groups' : undefined };
 }
 
 function withoutBrackets(code: string): string {

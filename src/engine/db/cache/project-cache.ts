@@ -19,8 +19,8 @@ import {
   type ListSource,
 } from './snapshot';
 import { CacheFile, Concatenation, type ToWrite } from './store';
-import { RuleDigest } from '../../schema/digest';
-import { PackedRules, unpackRules, packRules } from './rules';
+import type { RuleDigest } from '../../schema/digest';
+import { type PackedRules, unpackRules, packRules } from './rules';
 
 /** What every section of a cache file has. */
 interface Written {

@@ -20,10 +20,6 @@ const EXTENSION = /\.(?:txt|gui|gfx|sfx|asset|yml|csv|lua|map|mod|shader|fxh)\b/
 const LINE_AFTER_PATH = /^(?::|\(line |["',]*\s*(?:error at |near |at )?line\s*:?\s*"?)(\d{1,9})(?!\d)/i;
 const LINE_ELSEWHERE = /(?:near|at) line:? (\d{1,9})(?!\d)/i;
 const MAX_PATH_LENGTH = 260;
-/** A path may hold spaces, so every word before the extension may be its start. */
-const WORD_START = /(?<=^|[\s(:'[])\S/g;
-/** The games' top folders hold none, so these are tried first. */
-const FOLDER_START = /(?<=^|[\s(:'[])(?=[^\s\\/]*[\\/])\S/g;
 
 /** The first path that a message names, which in a stack of calls is the innermost. */
 export function placeByFile({ workspace, game }: Project, message: string): LogPlace | undefined {
@@ -33,11 +29,10 @@ export function placeByFile({ workspace, game }: Project, message: string): LogP
   for (const { 0: extension, index } of message.matchAll(EXTENSION)) {
     const end = index + extension.length;
     const before = message.slice(Math.max(0, end - MAX_PATH_LENGTH), end).replace(/^[^]*["\n]/, '');
-    const pathsFrom = (starts: RegExp): string[] =>
-      Array.from(before.matchAll(starts), (start) => before.slice(start.index));
-    const fileFrom = (starts: RegExp): SourceFile | undefined => pathsFrom(starts).map(fileAt).find(Boolean);
-    const file = fileFrom(FOLDER_START) ?? fileFrom(WORD_START);
-    const path = file?.path ?? pathsFrom(FOLDER_START).findLast((each) => /^[\w.-]+\//.test(each));
+    // A path may hold spaces, so every word before the extension may be its start.
+    const paths = Array.from(before.matchAll(/(?<=^|[\s(:'[])\S/g), (start) => before.slice(start.index));
+    const file = paths.map(fileAt).find(Boolean);
+    const path = file?.path ?? paths.findLast((each) => /^[\w.-]+\//.test(each));
     if (path === undefined) continue;
     const line = (LINE_AFTER_PATH.exec(message.slice(end)) ?? LINE_ELSEWHERE.exec(message))?.[1];
     return { file, path, line: Number(line) || undefined, by: 'file' };
