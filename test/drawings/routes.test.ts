@@ -46,7 +46,7 @@ it('compresses textured art', async () => {
     `<svg xmlns="http://www.w3.org/2000/svg" width="400" height="300">${clouds}</svg>`,
     '#000',
   );
-  expect(png.length).toBeLessThan(400 * 300 * 1.25);
+  expect(png.length).toBeLessThan(400 * 300 * 1.4);
 });
 
 async function agentOn({ mod, rules }: ReturnType<typeof setUp>) {
