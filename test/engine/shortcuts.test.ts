@@ -158,3 +158,20 @@ test('the files that refer to a name are the same before and after references ar
     expect(project.referrers(project.names.id('bee'))).toHaveLength(round + 2);
   }
 });
+
+test('without the game, completion offers the unknown names that any file uses now', () => {
+  const { engine, root } = engineOn({
+    'rules/a.cwt': 'types = { type[dock] = { path = "game/common/docks" } }\ndock = { next = <dock> }',
+    'common/docks/a.txt': 'ant = { next = q }\nbee = { next = quay_here }',
+    'common/docks/b.txt': 'cow = { next = quay_old }',
+  });
+  const [a, b] = ['a', 'b'].map((name) => resolve(root, `common/docks/${name}.txt`));
+  const offered = (file: string, character: number) => {
+    engine.summary();
+    return engine.query('completion', { file, position: { line: 0, character } }).items.map(({ label }) => label);
+  };
+  expect(offered(a, 16)).toEqual(['quay_here', 'quay_old']);
+  engine.setBuffer(b, 'cow = { next = quay_new }', true);
+  expect(offered(a, 16)).toEqual(['quay_here', 'quay_new']);
+  expect(offered(b, 16)).toEqual(['q', 'quay_here']);
+});

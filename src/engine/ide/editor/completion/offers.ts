@@ -1,5 +1,5 @@
 import { NO_NAME, type Name } from '../../../base/names';
-import { eachDeclaration, checkedFiles } from '../../../model/declarations';
+import { eachDeclaration } from '../../../model/declarations';
 import { eachReference } from '../../../model/references';
 import type { Project } from '../../../resolve/project';
 import { FieldKind, type Field } from '../../../schema/field';
@@ -7,6 +7,7 @@ import type { NameSet } from '../../../schema/name-sets';
 import { Trait } from '../../../syntax/words';
 import type { SourceFile } from '../../../vfs/source-file';
 import { Shortlist } from '../shortlist';
+import { namesUsedElsewhere } from './used-names';
 
 export type CompletionKind =
   | 'field'
@@ -165,14 +166,17 @@ export class Offers {
 
   /** Names that the checked files use and nothing declares, which the missing game may have. */
   private addGuesses(): void {
-    const { project } = this;
-    for (const file of checkedFiles(project)) {
-      eachReference(project, file, (set, name, start) => {
-        const guess = this.guesses.get(set);
-        if (!guess || project.index.hasSpelling(guess.definedIn, name) || this.isTyped(file, start, name)) return;
-        if (!project.words.is(name, Trait.Dynamic)) this.name(name, guess);
-      });
-    }
+    const { project, guesses } = this;
+    const { file } = this.at;
+    const offer = (set: Name, name: Name): void => {
+      const guess = guesses.get(set);
+      if (!guess || project.index.hasSpelling(guess.definedIn, name)) return;
+      if (!project.words.is(name, Trait.Dynamic)) this.name(name, guess);
+    };
+    const elsewhere = namesUsedElsewhere(project, [...guesses.keys()], file);
+    for (const set of guesses.keys()) for (const name of elsewhere.get(set) ?? []) offer(set, name);
+    if (project.isReported(file))
+      eachReference(project, file, (set, name, start) => this.isTyped(file, start, name) || offer(set, name));
   }
 
   /** `NO_NAME`, which is never listed, for one that would not fit. */
