@@ -4,7 +4,7 @@ import { readFileSync, rmSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
-import { createMessageConnection } from 'vscode-jsonrpc/node';
+import { createMessageConnection, StreamMessageReader, StreamMessageWriter } from 'vscode-jsonrpc/node';
 import { CLI, filesOf, inYardsticks, largestTree, median, ms, repeat, timed } from './figures.mjs';
 
 const HEAP_PROBE = resolve(import.meta.dirname, 'heap.cjs');
@@ -13,7 +13,9 @@ async function start({ mod, flags, scratch, cache }, nodeFlags = []) {
   const child = spawn(process.execPath, [...nodeFlags, CLI, 'lsp', '--stdio', ...flags, '--cache', cache], {
     stdio: ['pipe', 'pipe', 'inherit', 'ipc'],
   });
-  const connection = createMessageConnection(child.stdout, child.stdin);
+  // A server that is stopped while it publishes leaves half a message, whose timer would never end.
+  const reader = Object.assign(new StreamMessageReader(child.stdout), { partialMessageTimeout: 0 });
+  const connection = createMessageConnection(reader, new StreamMessageWriter(child.stdin));
   const waiting = new Map();
   const loaded = new Promise((done) => {
     connection.onNotification((method, params) => {

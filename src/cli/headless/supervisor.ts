@@ -6,6 +6,8 @@ import {
   createMessageConnection,
   type MessageConnection,
   ResponseError,
+  StreamMessageReader,
+  StreamMessageWriter,
 } from 'vscode-jsonrpc/node';
 import type { Backend } from '../../bridge/backend';
 import { RestartPolicy } from '../../bridge/restart-policy';
@@ -79,7 +81,10 @@ export class Supervisor implements Backend {
   private start(): void {
     const env = { ...process.env, NODE_COMPILE_CACHE: cacheFolder('code-cache', this.options) };
     const child = spawn(process.execPath, [this.script, '--stdio'], { env, windowsHide: true });
-    const connection = createMessageConnection(child.stdout, child.stdin);
+    const reader = new StreamMessageReader(child.stdout);
+    // If the server ends in the middle of a message, this timer would keep the command running for ever.
+    reader.partialMessageTimeout = 0;
+    const connection = createMessageConnection(reader, new StreamMessageWriter(child.stdin));
     const run: Run = { child, connection, running: false, started: Promise.resolve() };
     this.run = run;
 
