@@ -13,8 +13,8 @@ function describeRules({ project }: LiveEngine) {
   // This asks for a few sets and groups, which rules need not have.
   void [project.matcher(Phase.Check), rules.scriptBlocks];
   const place = (source) => source && `${source.file.path}:${source.node}`;
-  const rule = ({ key, value, source, bodySource, usually, compileBody, compiled, ...plain }) =>
-    JSON.stringify([key.text, value.text, place(source), place(bodySource), usually?.text, plain]);
+  const rule = ({ key, value, source, bodySource, usually, ...plain }) =>
+    JSON.stringify([key.text, value.text, place(source), place(bodySource), usually?.text, { ...plain, compiled: 0 }]);
   const link = ({ data, source, ...plain }) => JSON.stringify([data?.text, place(source), plain]);
   return {
     sets: rules.sets.all().map(({ label, declared, fixed }) => `${label} ${declared} ${fixed.size}`),
