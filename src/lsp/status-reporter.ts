@@ -16,7 +16,7 @@ export class StatusReporter {
     private readonly statuses: () => ProjectStatus[],
   ) {}
 
-  /** Call it when a load has ended, which is not to wait for the interval. */
+  /** Sends at once, since the client waits for the end of a load. */
   loaded(): void {
     clearTimeout(this.timer);
     this.send();

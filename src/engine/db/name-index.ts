@@ -186,11 +186,8 @@ export class NameIndex {
   /** It may miss one that is far down a long chain. */
   private isInOtherFile(set: Name, spelling: Name, file: number): boolean {
     const { entries } = this;
-    for (
-      let twin = this.findTwin(this.head(this.names.fold(spelling)), set, spelling);
-      twin !== 0;
-      twin = entries[twin + Entry.Twin]
-    )
+    const head = this.head(this.names.fold(spelling));
+    for (let twin = this.findTwin(head, set, spelling); twin !== 0; twin = entries[twin + Entry.Twin])
       if (entries[twin + Entry.File] !== file) return true;
     return false;
   }

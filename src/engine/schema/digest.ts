@@ -17,7 +17,7 @@ export interface RuleDigest {
   sections: [file: number, node: number][];
   /** As `tabulateAliases` gives them. */
   aliases: Int32Array;
-  /** Those known once the rules were loaded. That includes the value sets, which only rules that are not compiled yet may name. */
+  /** Those known at the end of the load. Cached results may name a value set before any rule with it is compiled. */
   sets: [kind: SetKind, name: string][];
   /** The triggers that can be read as a number. */
   triggerValues: { name: string; scopes: ScopeList }[];

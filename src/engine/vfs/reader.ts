@@ -54,8 +54,8 @@ export function readRulesInput(path: string): Buffer {
   return bytes;
 }
 
-/** The size is known from the stamp, which saves `readFileSync`'s second look at each of thousands of files. */
-function readBytes(path: string, size: number): Buffer {
+/** Up to `size` bytes. A size from a stamp saves `readFileSync`'s second look at each of thousands of files. */
+export function readBytes(path: string, size: number): Buffer {
   const descriptor = openSync(path, 'r');
   try {
     const bytes = Buffer.allocUnsafe(size);

@@ -43,9 +43,7 @@ export function unpackReports({ reportRows: rows, reportKinds }: PackedReports):
   for (let row = 0; row < rows.length; row += Column.Width) {
     const start = { line: rows[row + Column.StartLine], character: rows[row + Column.StartCharacter] };
     const end = { line: rows[row + Column.EndLine], character: rows[row + Column.EndCharacter] };
-    const { severity, code, args, related, edits, in: other, suppressed } = kinds[rows[row + Column.Kind]];
-    const reported = { range: { start, end }, severity, code, args, related, edits, in: other, suppressed };
-    addTo(lists, rows[row + Column.List], reported);
+    addTo(lists, rows[row + Column.List], { ...kinds[rows[row + Column.Kind]], range: { start, end } });
   }
   return lists;
 }

@@ -1,6 +1,7 @@
 /** Whether a file is a mere copy of the one that it hides. */
-import { closeSync, openSync, readFileSync, readSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import type { Project } from '../../resolve/project';
+import { readBytes } from '../../vfs/reader';
 import type { SourceFile } from '../../vfs/source-file';
 import { isUnchanged, stampOf, type Stamp } from '../../vfs/stamp';
 import { normalised } from './merge';
@@ -43,14 +44,7 @@ function startAlike(ours: SourceFile, theirs: SourceFile): boolean {
   return shorter.isWhole ? shorter.text === longer.text : longer.text.startsWith(shorter.text);
 }
 
-const head = Buffer.allocUnsafe(HEAD_BYTES);
-
 function headOf({ absolute }: SourceFile): { text: string; isWhole: boolean } {
-  const descriptor = openSync(absolute, 'r');
-  try {
-    const length = readSync(descriptor, head, 0, HEAD_BYTES, 0);
-    return { text: normalised(head.subarray(0, length)), isWhole: length < HEAD_BYTES };
-  } finally {
-    closeSync(descriptor);
-  }
+  const head = readBytes(absolute, HEAD_BYTES);
+  return { text: normalised(head), isWhole: head.length < HEAD_BYTES };
 }
