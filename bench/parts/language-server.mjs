@@ -148,8 +148,13 @@ async function timeRedrawing(server, mod, path) {
 export async function timeEditing(bench) {
   const { mod, row } = bench;
   rmSync(bench.cache, { recursive: true, force: true });
+  const startedAt = performance.now();
+  const elapsed = () => ms(performance.now() - startedAt);
   const server = await start(bench);
   const file = server.open(eventsFile(mod));
+  // The wrong letter makes sure that there is a diagnostic.
+  const places = placesIn(file.lines);
+  const firstDiagnostics = typing(file, places)(0).then(elapsed);
   let isLoading = true;
   void server.loaded.then(() => (isLoading = false));
   const whileLoading = [];
@@ -157,10 +162,12 @@ export async function timeEditing(bench) {
     whileLoading.push(await timed(() => file.ask('documentSymbol')));
     await pause(5);
   }
+  const ready = elapsed();
+  row("With an empty cache: the open file's diagnostics, then ready", `${await firstDiagnostics}, ${ready}`);
   row('Open-file request while loading, worst', ms(Math.max(...whileLoading)));
+  await typing(file, places)(1);
   await pause(1000);
 
-  const places = placesIn(file.lines);
   row('Edit to published diagnostics, median', ms(median(await repeat(200, typing(file, places)))));
   const features = [];
   for (const [method, column] of [

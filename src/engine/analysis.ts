@@ -1,10 +1,12 @@
 /** What each phase does with a file. This is where the layers of the engine are put together. */
 import { check } from './check';
-import type { Analysis } from './db/scheduler';
+import { type Analysis, Scheduler } from './db/scheduler';
 import { Phase } from './db/summary';
+import { PROFILES } from './games/profiles';
 import { linkFile } from './lints/flow/link';
-import type { Lint } from './lints/lint';
 import { Linter } from './lints/linter';
+import { Results } from './lints/results';
+import { faultsOfUnloaded } from './lints/unloaded';
 import { forgetHidden, namesHiddenIn } from './model/dropped';
 import { Flow } from './model/flow/flow';
 import { collect } from './resolve/collect';
@@ -13,8 +15,20 @@ import type { Project } from './resolve/project';
 import { defineSelections } from './shaders/selections';
 import type { SourceFile } from './vfs/source-file';
 
-export function analysisOf(project: Project, lints: readonly Lint[]): Analysis {
-  const linter = new Linter(project, lints);
+/** A project, the work that it has pending, and the diagnostics that this has given. */
+export interface Pipeline {
+  project: Project;
+  scheduler: Scheduler;
+  results: Results;
+}
+
+export function pipelineOf(project: Project): Pipeline {
+  const results = new Results(project, () => faultsOfUnloaded(project));
+  return { project, results, scheduler: new Scheduler(project, analysisOf(project), results) };
+}
+
+function analysisOf(project: Project): Analysis {
+  const linter = new Linter(project, PROFILES[project.plan.game].lints);
   const hasScript = (file: SourceFile): boolean =>
     file.kind === 'script' && !project.isInlineScript(file) && !project.isBlank(file);
   /** Reused from file to file, until any other phase runs. */

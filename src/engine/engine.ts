@@ -61,10 +61,12 @@ export interface Engine extends Checker {
   /** Current for this file: it first does whatever pending work the answer needs, a whole load included. */
   diagnostics(file: string): Diagnostic[];
   /**
-   * Undefined until this file's own check has run; other files' checks may still add to it. During a game's first load,
-   * an open file gets its syntax errors.
+   * Undefined until this file's own check has run; other files' checks may still add to it. While the game's rules are
+   * learned, an open file gets its syntax errors.
    */
   diagnosticsSoFar(file: string): Diagnostic[] | undefined;
+  /** All definitions are known, so a query that needs no more is answered without waiting for the rest of the load. */
+  readonly isIndexed: boolean;
   /** Changes which codes and files are hidden. Nothing is checked again. */
   hide(hidden: Hidden): void;
   fileState(file: string): FileState;

@@ -34,7 +34,7 @@ const withoutUnused = (files: FileDiagnostics[]): FileDiagnostics[] =>
 
 /** A checker that follows an editor and the disk, and answers questions. */
 export class LiveEngine extends ProjectChecker implements Engine {
-  /** The files that were given syntax errors before their check. */
+  /** The files that were given some of their diagnostics during the load. */
   private readonly toldEarly = new Set<SourceFile>();
   private follower?: DiskFollower;
   private mayWatch = false;
@@ -97,14 +97,21 @@ export class LiveEngine extends ProjectChecker implements Engine {
 
   diagnosticsSoFar(path: string): Diagnostic[] | undefined {
     const file = this.project.workspace.find(path);
-    if (this.opening) return file && this.isLoadingGameAlone ? this.earlyDiagnostics(file) : undefined;
-    if (!file) return this.results.ofOutside(path);
-    return this.scheduler.isDue(file) ? undefined : this.results.of(file);
+    if (!file) return this.opening ? undefined : this.results.ofOutside(path);
+    if (!this.loading) return this.scheduler.isDue(file) ? undefined : this.results.of(file);
+    const found = this.diagnosticsDuringLoad(file);
+    if (found) this.toldEarly.add(file);
+    return found;
+  }
+
+  get isIndexed(): boolean {
+    return !this.loading || (this.early?.scheduler ?? this.scheduler).hasIndexed;
   }
 
   hide({ ignoredCodes, ignoredFiles }: Hidden): void {
     this.plan.settings = { ...this.plan.settings, ignoredCodes, ignoredFiles };
     this.results.showAgain();
+    this.early?.results.showAgain();
   }
 
   fileState(path: string): FileState {
@@ -118,8 +125,8 @@ export class LiveEngine extends ProjectChecker implements Engine {
   }
 
   takeChangedFiles(): string[] {
-    const changed = this.results.takeChanged();
-    if (this.opening) return changed;
+    const changed = [...this.results.takeChanged(), ...(this.early?.results.takeChanged() ?? [])];
+    if (this.loading) return changed;
     const told = Array.from(this.toldEarly, ({ absolute }) => absolute);
     this.toldEarly.clear();
     return [...told, ...changed];
@@ -154,10 +161,14 @@ export class LiveEngine extends ProjectChecker implements Engine {
 
   query<Q extends QueryName>(name: Q, params: QueryParams<Q>): QueryResult<Q> {
     const need = needOf(name, params);
+    const query = QUERIES[name] as (project: Project, params: QueryParams<Q>) => QueryResult<Q>;
+    if (need === 'index' && this.early) {
+      while (this.early.scheduler.step([], true));
+      return query(this.early.project, params);
+    }
     if (need !== 'nothing') while (this.opening ? this.step() : this.prepareStep());
     if (need === 'all') while (this.step());
     else if (need === 'index' || need === 'file') this.settleFor((params as { file: string }).file, need === 'index');
-    const query = QUERIES[name] as (project: Project, params: QueryParams<Q>) => QueryResult<Q>;
     return query(this.project, params);
   }
 
@@ -172,15 +183,21 @@ export class LiveEngine extends ProjectChecker implements Engine {
     return this.follower;
   }
 
-  /** A game's first load takes seconds, and a syntax error need not wait for it. An empty list would look final. */
-  private earlyDiagnostics(file: SourceFile): Diagnostic[] | undefined {
+  private diagnosticsDuringLoad(file: SourceFile): Diagnostic[] | undefined {
+    if (this.opening && !this.early) return this.isLoadingGameAlone ? this.syntaxErrorsOf(file) : undefined;
+    const { scheduler, results } = this.early ?? { scheduler: this.scheduler, results: this.results };
+    // Whether a name is unused is known only once every file has been checked.
+    return scheduler.isDue(file) ? undefined : results.of(file).filter(({ fades }) => !fades);
+  }
+
+  /** Learning from the game takes seconds, and a syntax error need not wait for it. An empty list would look final. */
+  private syntaxErrorsOf(file: SourceFile): Diagnostic[] | undefined {
     const { project } = this;
     const isScript =
       file.kind === 'script' && isInFolders(project.workspace.contentKey(file), project.game.layout.script);
     if (!isScript || !file.buffer || !project.isReported(file) || project.isInlineScript(file)) return undefined;
     const errors = syntaxErrorsIn(project, file);
-    if (errors.length > 0) this.toldEarly.add(file);
-    return this.toldEarly.has(file) ? errors : undefined;
+    return errors.length > 0 || this.toldEarly.has(file) ? errors : undefined;
   }
 
   /** Does the work that one file's diagnostics need. Those of a script depend on the checks of what it calls. */
@@ -189,7 +206,7 @@ export class LiveEngine extends ProjectChecker implements Engine {
     const file = this.project.workspace.find(path);
     if (!file) return undefined;
     if (indexOnly) {
-      while (this.scheduler.step([], file));
+      while (this.scheduler.step([], true));
       return file;
     }
     while (this.step(file.kind === 'script' || this.plan.closedWorld ? undefined : file));

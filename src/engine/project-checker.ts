@@ -1,16 +1,15 @@
-import { analysisOf } from './analysis';
+import { type Pipeline, pipelineOf } from './analysis';
 import { NO_INTS } from './base/int-list';
 import { Names } from './base/names';
 import type { FileDiagnostics, Progress, ProjectPlan, Summary } from './base/types';
 import { ProjectCache, gamePlanOf } from './db/cache/project-cache';
 import { changedFiles } from './db/cache/snapshot';
 import { Fact } from './db/name-index';
-import { Scheduler } from './db/scheduler';
+import type { Scheduler } from './db/scheduler';
 import { CacheLevel, Phase } from './db/summary';
 import type { Checker } from './engine';
 import { PROFILES } from './games/profiles';
-import { Results } from './lints/results';
-import { faultsOfUnloaded } from './lints/unloaded';
+import type { Results } from './lints/results';
 import { withUnmentioned } from './lints/unmentioned';
 import { keepHiddenNames } from './model/dropped';
 import { Project } from './resolve/project';
@@ -45,11 +44,15 @@ export class ProjectChecker implements Checker {
   /** Reading the rules and indexing the cached facts, which any new work needs. */
   private preparation?: Generator<void>;
   private readonly loadingRules: Iterable<void> = [];
-  private isLoaded = false;
   private total = 0;
   private hasUnsavedResults = false;
   /** Of the work on the game alone, which comes first. */
   private gameWork?: Pick<Checker, 'loading'>;
+  /**
+   * Serves the open files during a game's first load, from the end of learning until this project is indexed. It indexes
+   * all layers for itself, and checks no other file, so it need not wait until the game has been checked for its cache.
+   */
+  protected early?: Pipeline;
   /** What the game teaches, as CWT, unless the rules come from the cache. */
   private learned = '';
   protected isScanned = false;
@@ -62,23 +65,21 @@ export class ProjectChecker implements Checker {
     private readonly answersQueries: boolean = true,
     private readonly owner?: Project,
   ) {
-    const { game, dialect, lints } = PROFILES[plan.game];
+    const { game, dialect } = PROFILES[plan.game];
     const startedAt = Date.now();
     this.cache = ProjectCache.open(plan);
     const rules = owner?.rules ?? new RuleSet(new Names(game.scriptEncoding), dialect);
     const onChange = (file: SourceFile): void => {
       this.hasUnsavedResults = true;
+      this.early?.scheduler.touch(file);
       if (this.opening) return;
       this.scheduler.touch(file);
       // A file of the game also comes and goes when the mod overrides it.
       if (file.layer.origin === 'vanilla' && file.kind === 'script' && plan.rulesFolder !== undefined)
         this.isGamePatched ||= (stampOf(file.absolute)?.changed ?? (file.buffer ? 0 : Infinity)) > startedAt;
     };
-    const project = (this.project = new Project(plan, game, rules, onChange, owner?.index));
-    this.results = new Results(project, () => faultsOfUnloaded(project));
-    this.scheduler = new Scheduler(project, analysisOf(project, lints), (file, isAfter) =>
-      this.results.update(file, isAfter),
-    );
+    this.project = new Project(plan, game, rules, onChange, owner?.index);
+    ({ scheduler: this.scheduler, results: this.results } = pipelineOf(this.project));
     // The cached names cannot be restored once a question about an open file has added others, so they come first.
     if (answersQueries) this.cache?.load(rules.names, true);
     if (!owner) this.loadingRules = this.loadRules();
@@ -87,7 +88,7 @@ export class ProjectChecker implements Checker {
   }
 
   get loading(): Progress | undefined {
-    if (this.isLoaded) return undefined;
+    if (this.project.isLoaded) return undefined;
     if (this.opening) return this.gameWork?.loading ?? { step: 'scanning', done: 0, total: 0 };
     const [defining, collecting, checking] = [Phase.Define, Phase.Collect, Phase.Check].map((phase) =>
       this.scheduler.remaining(phase),
@@ -98,7 +99,7 @@ export class ProjectChecker implements Checker {
   }
 
   get isCurrent(): boolean {
-    return this.isLoaded && this.scheduler.isIdle;
+    return this.project.isLoaded && this.scheduler.isIdle;
   }
 
   /** It is working on the game alone, which the mod waits for. */
@@ -108,7 +109,7 @@ export class ProjectChecker implements Checker {
 
   work(milliseconds: number): boolean {
     const deadline = performance.now() + milliseconds;
-    const wasLoaded = this.isLoaded;
+    const wasLoaded = this.project.isLoaded;
     // After a load from the cache, the caller hears of that first. Only one who goes on pays for the rules.
     while (this.step() || (wasLoaded && this.prepareStep())) {
       if (performance.now() >= deadline && (this.opening || this.preparation || !this.scheduler.isIdle)) return false;
@@ -202,13 +203,27 @@ export class ProjectChecker implements Checker {
     project.index.clear();
     if (cache) {
       yield* this.loadingRules;
+      if (this.openFiles.size > 0) yield* this.checkOpenFilesEarly(checker.project);
       this.gameWork = checker;
       while (checker.step()) yield;
       yield* cache.writeGame(checker.project, project);
       project.index.clear();
-    }
+    } else project.workspace.adoptContents(checker.project.workspace);
     this.gameWork = undefined;
     return true;
+  }
+
+  private *checkOpenFilesEarly(game: Project): Generator<void> {
+    const { project } = this;
+    const { workspace } = project;
+    workspace.adoptContents(game.workspace);
+    this.early = pipelineOf(new Project(this.plan, project.game, project.rules, project));
+    for (const file of workspace.files) this.early.scheduler.touch(file);
+    // The next step of the load comes only when it has nothing left to do.
+    yield;
+    // The game's cache is later compared with the disk as it is then.
+    for (const file of workspace.files)
+      if (file.layer.origin === 'vanilla' && !file.buffer) file.content = file.stamp = undefined;
   }
 
   private *loadRules(): Generator<void> {
@@ -238,13 +253,15 @@ export class ProjectChecker implements Checker {
 
   /** False when there was nothing to do. */
   protected step(only?: SourceFile): boolean {
+    if (this.scheduler.hasIndexed || this.project.isLoaded) this.early = undefined;
+    if (this.early?.scheduler.step(this.openFiles, true)) return true;
     if (this.opening) {
       if (this.opening.next().done) this.opening = undefined;
       return true;
     }
-    if (!this.scheduler.isIdle && (this.prepareStep() || this.scheduler.step(only ? [only] : this.openFiles, only)))
-      return true;
-    this.isLoaded ||= this.scheduler.isIdle;
+    const urgent = only ? [only] : this.openFiles;
+    if (!this.scheduler.isIdle && (this.prepareStep() || this.scheduler.step(urgent, only !== undefined))) return true;
+    this.project.isLoaded ||= this.scheduler.isIdle;
     return false;
   }
 }

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { openEngine, type Engine } from '../../src/engine/api';
+import { FLOW_LINTS } from '../../src/engine/lints/flow/link';
 import type { LiveEngine } from '../../src/engine/live-engine';
 import { engineOn } from '../support/engine';
 import { BOM, writeFiles } from '../support/files';
@@ -147,6 +148,34 @@ describe.each([
       }
     });
     fc.assert(property, { seed: 11, numRuns, endOnFailure: true });
+  });
+
+  test('typing at any point of a first load shows what a fresh load would, and leaves a cache that does too', () => {
+    const typed = fc.array(fc.record({ file, afterSteps: fc.nat(40) }), { minLength: 3, maxLength: 8 });
+    // These need the checks of other files.
+    const linked = ['CW380', ...FLOW_LINTS.flatMap(({ reports }) => reports.map(({ code }) => code))];
+    const ofCheck = (all) => all?.filter(({ code, fades }) => !fades && !linked.includes(code));
+    let shownEarly = 0;
+    const property = fc.property(scenario[0], typed, (files, edits) => {
+      const { engine: plain, root, folder } = start(files);
+      const plan = { ...plain.plan, cacheFolder: join(folder, 'cache') };
+      const engine = later(() => openEngine(plan));
+      for (const { file, afterSteps } of edits) {
+        const path = join(root, file.path);
+        for (const each of [engine, plain]) each.setBuffer(path, file.text, true);
+        later(() => Array.from({ length: afterSteps }, () => engine.work(0)));
+        const soFar = engine.isIndexed && engine.loading ? ofCheck(engine.diagnosticsSoFar(path)) : undefined;
+        // Its callers report in an inline script, and their checks come later.
+        if (!soFar || path.includes('inline_scripts')) continue;
+        expect(soFar).toEqual(ofCheck(plain.diagnostics(path)));
+        shownEarly++;
+      }
+      expect(later(() => stateOf(engine))).toEqual(stateOf(plain));
+      later(() => engine.saveCache());
+      expect(later(() => checkOnce(plan)).state).toEqual(stateOf(openEngine(plain.plan)));
+    });
+    fc.assert(property, { seed: 13, numRuns, endOnFailure: true });
+    expect(shownEarly).toBeGreaterThan(0);
   });
 });
 

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { openEngine } from '../../src/engine/api';
@@ -227,6 +228,24 @@ test("an open file's syntax errors come, and go, while the game is still being l
   expect(codes()).toEqual([]);
   engine.summary();
   expect([engine.takeChangedFiles(), codes()]).toEqual([[path], []]);
+});
+
+test('an open file is checked and completed by the learned rules before the game is cached', () => {
+  const { engine: loaded, root, folder } = engineOn({ ...GAME, 'common/voyages/mod.txt': '' });
+  const [path, cacheFolder] = [join(root, 'common/voyages/mod.txt'), join(folder, 'cache')];
+  const engine = later(() => openEngine({ ...loaded.plan, cacheFolder }));
+  const codesFor = (fields: string) => {
+    engine.setBuffer(path, `own = { title = voyage_title ${fields} }`, true);
+    while (!engine.diagnosticsSoFar(path)) engine.work(0);
+    return engine.diagnosticsSoFar(path)?.map(({ code }) => code);
+  };
+  expect(codesFor('load = cargo_2 days = soon')).toEqual(['CW240']);
+  expect(codesFor('load = cargo_2')).toEqual([]);
+  const completion = engine.query('completion', { file: path, position: { line: 0, character: 40 } });
+  expect(completion.items.map(({ label }) => label)).toContain('cargo_3');
+  expect([engine.isIndexed, engine.loading?.step, existsSync(cacheFolder)]).toEqual([true, 'indexing', false]);
+  for (let isDone = false; !isDone; isDone = engine.work(0)) expect(engine.isIndexed).toBe(true);
+  expect([existsSync(cacheFolder), engine.takeChangedFiles().includes(path)]).toEqual([true, true]);
 });
 
 test('a folder has a type if any of its files has a definition', () => {

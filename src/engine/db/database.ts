@@ -12,7 +12,7 @@ import { type LocalisationTable, parseCsv, parseYml } from '../syntax/localisati
 import { parseScript } from '../syntax/parser';
 import type { Tree } from '../syntax/tree';
 import { Words } from '../syntax/words';
-import type { Content, SourceFile, FileKind } from '../vfs/source-file';
+import type { SourceFile, FileKind } from '../vfs/source-file';
 import { Workspace } from '../vfs/workspace';
 import { Aspect, DependencyTracker } from './dependency-tracker';
 import { EngineSets } from './engine-sets';
@@ -24,12 +24,6 @@ import { inLoadOrder } from './overrides';
 import { FileSummary } from './summary';
 
 const LANGUAGE_IN_NAME = /l_([a-z_]+)\.yml$/;
-
-/** What was parsed from one text of a file. */
-interface Parsed {
-  tree?: Tree;
-  table?: LocalisationTable;
-}
 
 /**
  * The files, the rules, and what each file adds to the index. It decides nothing about when work is done.
@@ -46,9 +40,10 @@ export class Database {
   readonly misspellings: Misspellings;
   /** Grows whenever a file or its results change. */
   revision = 0;
+  /** Every file has been checked once. Until then, the references and the flow of scopes have gaps. */
+  isLoaded = false;
   private readonly summaries: FileSummary[] = [];
   private readonly byTarget: Referrers;
-  private readonly parsed: WeakMap<Content, Parsed>;
   /** The last table of each localisation file of the mod, most of which serves again after a keystroke. */
   private readonly lastTables = new Map<SourceFile, { bytes: Buffer; table: LocalisationTable }>();
 
@@ -56,7 +51,7 @@ export class Database {
     readonly plan: ProjectPlan,
     readonly game: Game,
     readonly rules: RuleSet,
-    /** Who hears of changed files, or else a database whose files and trees this one reads with other rules. */
+    /** Who hears of changed files, or else a database whose files this one reads too. */
     files: ((file: SourceFile) => void) | Database,
     index?: NameIndex,
   ) {
@@ -70,7 +65,6 @@ export class Database {
     this.workspace = isNew ? new Workspace(plan, game, files) : files.workspace;
     this.words = isNew ? new Words(names) : files.words;
     this.index = index ?? new NameIndex(names);
-    this.parsed = isNew ? new WeakMap() : files.parsed;
   }
 
   summary({ id }: SourceFile): FileSummary {
@@ -167,12 +161,12 @@ export class Database {
   tree(file: SourceFile): Tree {
     const content = this.workspace.content(file);
     const language = file.kind === 'rules' ? 'rules' : 'script';
-    return (this.parsedFrom(content).tree ??= parseScript(content.bytes, this.names, language));
+    return (content.tree ??= parseScript(content.bytes, this.names, language));
   }
 
   table(file: SourceFile): LocalisationTable {
     const content = this.workspace.content(file);
-    return (this.parsedFrom(content).table ??= this.parseTable(file, content.bytes));
+    return (content.table ??= this.parseTable(file, content.bytes));
   }
 
   /** Of a YML file: its header's, or failing that its name's. */
@@ -223,12 +217,6 @@ export class Database {
     const folder = fixedFolderOf(this.workspace.contentKey(file));
     const known = foldersOfRules(this.rules);
     return folder !== '' && !known.has(folder) && meantFolder(folder, known) !== undefined;
-  }
-
-  private parsedFrom(content: Content): Parsed {
-    let parsed = this.parsed.get(content);
-    if (!parsed) this.parsed.set(content, (parsed = { tree: undefined, table: undefined }));
-    return parsed;
   }
 
   private parseTable(file: SourceFile, bytes: Buffer): LocalisationTable {

@@ -37,6 +37,8 @@ function isAffected(lookups: Int32Array, sieve: Uint8Array, marks: Uint8Array): 
  * those that looked up a name whose answer changed. That is why the state always equals a fresh load.
  */
 export class Scheduler {
+  /** Every file has been defined and collected once. Only edits have been left to index since. */
+  hasIndexed = false;
   private readonly pending = PHASES.map(() => new Set<SourceFile>());
   private readonly changedNames = new Map<Name, Aspect>();
   /** The first phase that reads any of the changed names. */
@@ -45,6 +47,7 @@ export class Scheduler {
   /** Whether some file has look-ups on record for a phase. Until then, no change can affect it. */
   private readonly hasRun = PHASES.map(() => false);
   private onlyUsesChanged = true;
+  private gameCopyRevision = 0;
   private lowerLayerLookups?: LookupUnion = undefined;
   private readonly cursors = this.pending.map((files): Iterator<SourceFile> => files.values());
   private readonly facts = new FactList();
@@ -54,8 +57,8 @@ export class Scheduler {
   constructor(
     private readonly db: Database,
     private readonly analysis: Analysis,
-    /** Called before a file's check results are replaced, and again after. */
-    private readonly onResults: (file: SourceFile, isAfter: boolean) => void,
+    /** It is told before a file's check results are replaced, and again after. */
+    private readonly results: { update(file: SourceFile, isAfter: boolean): void },
   ) {}
 
   remaining(phase: Phase): number {
@@ -100,7 +103,8 @@ export class Scheduler {
     db.summary(file).hiddenNames = undefined;
     this.changed(db.names.id(file.key), Phase.Define);
     this.changed(db.names.id(`{${file.kind} files}`), Phase.Define);
-    if (db.workspace.gameCopy.takeChange()) this.changed(db.gameCopyName, Phase.Define);
+    if (db.workspace.gameCopy.revision !== this.gameCopyRevision) this.changed(db.gameCopyName, Phase.Define);
+    this.gameCopyRevision = db.workspace.gameCopy.revision;
     // Later, its facts tell which constants changed.
     if (db.holdsConstants(file) && !this.hasRun[Phase.Collect])
       this.changed(db.names.id(db.dialect.constantsFolder ?? ''), Phase.Define);
@@ -117,17 +121,18 @@ export class Scheduler {
     this.judged.clear();
   }
 
-  /** Runs one phase of one file. With `only`, it stops short of checking any other file. False when there is none. */
-  step(urgent: Iterable<SourceFile>, only?: SourceFile): boolean {
+  /** Runs one phase of one file. With `alone`, it checks only the urgent files. False when there is none. */
+  step(urgent: Iterable<SourceFile>, alone: boolean = false): boolean {
     for (let phase = Phase.Define; phase <= Phase.Link; phase++) {
       if (this.changedNames.size > 0 && this.changedFrom <= phase && (phase < Phase.Check || this.isTimeToSpread())) {
         this.spread();
       }
+      this.hasIndexed ||= phase === Phase.Check;
       const files = this.pending[phase];
       if (files.size === 0) continue;
       let next: SourceFile | undefined;
       if (phase >= Phase.Check) for (const file of urgent) if (files.has(file)) next ??= file;
-      if (phase >= Phase.Check && only && !next) return false;
+      if (phase >= Phase.Check && alone && !next) return false;
       this.run(phase, next ?? this.first(phase));
       return true;
     }
@@ -199,7 +204,7 @@ export class Scheduler {
         return;
       }
     }
-    if (phase >= Phase.Check) this.onResults(file, false);
+    if (phase >= Phase.Check) this.results.update(file, false);
     const { references } = summary;
     db.tracker.take();
     facts.length = 0;
@@ -224,7 +229,7 @@ export class Scheduler {
       if (summary.loaded && file.kind === 'script' && db.isReported(file)) this.pending[Phase.Link].add(file);
       else summary.lookups[Phase.Link] = NO_INTS;
     }
-    if (phase >= Phase.Check) this.onResults(file, true);
+    if (phase >= Phase.Check) this.results.update(file, true);
     else if (!(isNew && !summary.failure && this.analysis.isBlank(file))) this.pending[phase + 1].add(file);
     if (!db.isReported(file) && phase === Phase.Check && !file.buffer) file.content = undefined;
   }

@@ -21,8 +21,9 @@ function kindOf(key: string, top: string): string {
 
 /** Which kinds of media the loaded game has on disk. Paths are logical, in lower case and without a content root. */
 export class GameCopy {
+  /** Grows whenever an answer may have changed. The first scan leaves it at 0. */
+  revision = 0;
   private readonly counts = new Map<string, number>();
-  private hasChanged = false;
 
   /** With no game, it lacks nothing: the plan then says whether names are open. */
   constructor(readonly isLoaded: boolean) {}
@@ -33,15 +34,8 @@ export class GameCopy {
     if (!MEDIA_FOLDERS.has(top)) return false;
     const kind = kindOf(key, top);
     const isNews = [...new Set([top, kind])].filter((each) => this.add(each, change)).length > 0;
-    this.hasChanged ||= isNews;
+    if (isNews) this.revision++;
     return isNews;
-  }
-
-  /** Whether an answer may have changed since the last call. */
-  takeChange(): boolean {
-    const { hasChanged } = this;
-    this.hasChanged = false;
-    return hasChanged;
   }
 
   lacksFilesLike(key: string): boolean {

@@ -1,5 +1,7 @@
 import type { Lines } from '../base/lines';
 import type { Layer, TextSource } from '../base/types';
+import type { LocalisationTable } from '../syntax/localisation';
+import type { Tree } from '../syntax/tree';
 import type { EditorBuffer } from './editor-buffer';
 import type { Stamp } from './stamp';
 
@@ -11,9 +13,11 @@ export const holdsDefines = (path: string): boolean => /(^|\/)common\/defines(\/
 /** Which text of a file counts. `failedRead` stands for the disk's text until reading it succeeds. */
 export type TextState = TextSource | 'failedRead';
 
-/** A file's bytes as they count now. They can be dropped and read again. */
+/** A file's bytes as they count now, and what was parsed from them. They can be dropped and read again. */
 export class Content {
   lines?: Lines = undefined;
+  tree?: Tree = undefined;
+  table?: LocalisationTable = undefined;
 
   constructor(
     readonly bytes: Buffer,

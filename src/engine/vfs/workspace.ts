@@ -95,7 +95,7 @@ export class Workspace {
     for (const path of new Set(ofGame.flatMap(({ hidden }) => [...hidden])))
       this.addMedia([...this.gameMedia.take(`${path}/`), ...this.gameMedia.takeAround(path)]);
     for (const { folder } of this.layers.filter((each) => !ofGame.includes(each))) yield* folder.update();
-    this.gameCopy.takeChange();
+    this.gameCopy.revision = 0;
   }
 
   private listZipped(each: LayerFiles): void {
@@ -202,6 +202,15 @@ export class Workspace {
       if (isOther) this.onChange(file);
     }
     return file.content;
+  }
+
+  /** Takes over what another workspace has read of the same layers, which spares reading and parsing it again. */
+  adoptContents(other: Workspace): void {
+    for (const { absolute, layer, content, stamp } of other.files) {
+      const file = content && !content.problem ? this.known(absolute) : undefined;
+      if (file?.layer !== layer || !file.visible || file.buffer || file.state !== 'disk') continue;
+      if (!file.stamp || isUnchanged(stamp, file.stamp)) Object.assign(file, { content, stamp });
+    }
   }
 
   /** Whether all that was worked out from `known`, columns too, holds for what the file has now. */

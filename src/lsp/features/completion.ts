@@ -60,7 +60,7 @@ export const completion: Feature = {
       return value ? { ...item, documentation: { kind: MarkupKind.Markdown, value } } : item;
     });
     context.connection.onCompletion(({ textDocument: { uri }, position }) => {
-      const found = context.ask(uri, ({ engine, file }) => engine.query('completion', { file, position }));
+      const found = context.askOnceIndexed(uri, ({ engine, file }) => engine.query('completion', { file, position }));
       const items = found?.items.map((item, place) => toItem(context, item, found.range, place));
       lastUri = uri;
       return found && { isIncomplete: found.isIncomplete, items: items! };

@@ -22,6 +22,8 @@ export interface FeatureContext {
   client: { capabilities: ClientCapabilities; hasOurCommands: boolean };
   /** Null for a file outside every project, and while its project is loading. */
   ask<T>(uri: string, answer: (subject: Subject) => T): T | null;
+  /** For a query that needs only the definitions, which are known well before a load ends. */
+  askOnceIndexed<T>(uri: string, answer: (subject: Subject) => T): T | null;
   /** For what an editor asks only once, such as the outline: waits for the load, while other requests go on. */
   askWhenLoaded<T>(uri: string, token: CancellationToken, answer: (subject: Subject) => T): Promise<T | null>;
 }
@@ -41,12 +43,13 @@ export function featureContext(
     connection,
     workspace,
     client,
-    ask(uri, answer) {
+    ask: (uri, answer) => context.askOnceIndexed(uri, (subject) => (subject.engine.loading ? null : answer(subject))),
+    askOnceIndexed(uri, answer) {
       const file = toPath(uri);
       const project = workspace.projectFor({ file });
-      if (!file || project?.phase !== 'ready') return null;
+      if (!file || !project?.engine?.isIndexed) return null;
       const document = workspace.documents.get(file)?.document;
-      return answer({ engine: project.engine!, setup: project.setup, file: project.locate(file)!, document });
+      return answer({ engine: project.engine, setup: project.setup, file: project.locate(file)!, document });
     },
     async askWhenLoaded(uri, token, answer) {
       const about = { file: toPath(uri) };

@@ -9,9 +9,9 @@ export const navigation: Feature = {
     documentHighlightProvider: true,
     workspaceSymbolProvider: true,
   },
-  register({ connection, workspace, ask }) {
+  register({ connection, workspace, ask, askOnceIndexed }) {
     connection.onDefinition(({ textDocument: { uri }, position }) =>
-      toLspLocations(ask(uri, ({ engine, file }) => engine.query('definition', { file, position }))),
+      toLspLocations(askOnceIndexed(uri, ({ engine, file }) => engine.query('definition', { file, position }))),
     );
     connection.onReferences(({ textDocument: { uri }, position, context }) => {
       const includeDeclaration = context?.includeDeclaration ?? true;

@@ -12,6 +12,7 @@ import { code, prose } from './markdown';
 const MOST_NAMES = 8;
 
 export function aboutFlow(project: Project, set: NameSet, name: Name, file: SourceFile, offset: number): string[] {
+  if (!project.isLoaded) return [];
   const flow = new Flow(project);
   if (project.matcher(Phase.Check).membership.savedScopes.includes(set)) {
     const saved = flow.savedAt(file, offset).find((each) => project.names.id(each.name) === project.names.fold(name));
