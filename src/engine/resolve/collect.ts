@@ -2,6 +2,7 @@
 import { Byte } from '../base/byte';
 import { firstFrom } from '../base/collections';
 import { NameMap } from '../base/name-map';
+import { withUnnamedParameters } from '../base/name-pattern';
 import { NO_NAME, type Name } from '../base/names';
 import { objectList } from '../base/object-list';
 import type { FactList } from '../db/name-index';
@@ -185,14 +186,20 @@ class Collector {
 
   private write(set: NameSet, node: Node, inValue: boolean): void {
     const { tree, project } = this;
-    const { names, words, sets } = project;
+    const { names, words } = project;
     const word = inValue ? tree.valueSpelling(node) : tree.keySpelling(node);
     const { id } = set;
     const name = this.matcher.membership.writtenName(set, word);
-    this.add(words.is(name, Trait.Dynamic) ? sets.wildcards(id) : id, name, node, inValue);
+    if (words.is(name, Trait.Dynamic)) this.addWildcard(id, names.text(name), node, inValue);
+    else this.add(id, name, node, inValue);
     // `met_@ROOT` is read back as `met_GER`.
-    if (names.indexOf(word, Byte.At) > 0)
-      this.add(sets.wildcards(id), names.join(name, names.id('$target$')), node, inValue);
+    if (names.indexOf(word, Byte.At) > 0) this.addWildcard(id, `${names.text(name)}$target$`, node, inValue);
+  }
+
+  /** Every file that misses a name depends on the patterns, so one that the game already has must not look new. */
+  private addWildcard(set: Name, text: string, node: Node, inValue: boolean): void {
+    const { names, sets } = this.project;
+    this.add(sets.wildcards(set), names.id(withUnnamedParameters(text)), node, inValue);
   }
 
   private add(set: Name, name: Name, node: Node, inValue: boolean): void {

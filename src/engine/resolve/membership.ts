@@ -1,6 +1,6 @@
 import { Byte } from '../base/byte';
 import { NameMap } from '../base/name-map';
-import { patternOf } from '../base/name-pattern';
+import { fitsPattern, patternOf } from '../base/name-pattern';
 import { NO_NAME, type Name } from '../base/names';
 import { Aspect, type Memo } from '../db/dependency-tracker';
 import { Phase } from '../db/summary';
@@ -158,13 +158,10 @@ export class Membership {
     if (this.isOpen) return false;
     const text = project.names.text(plain);
     if (plain !== name && this.isSetWithTag(set, text)) return true;
-    return this.wildcardsOf(set).some((parts) => {
-      // A pattern with no letter of its own, such as `$A$_$B$`, would fit nearly every name.
-      if (parts.every((part) => /^_*$/.test(part))) return this.isMadeOfArguments(text, parts);
-      let from = 0;
-      const fitsInOrder = parts.every((part) => (from = text.indexOf(part, from)) >= 0 && (from += part.length) >= 0);
-      return fitsInOrder && text.startsWith(parts[0]) && text.endsWith(parts[parts.length - 1]);
-    });
+    // A pattern with no letter of its own, such as `$A$_$B$`, would fit nearly every name.
+    return this.wildcardsOf(set).some((parts) =>
+      parts.every((part) => /^_*$/.test(part)) ? this.isMadeOfArguments(text, parts) : fitsPattern(text, parts),
+    );
   }
 
   /** Whether a text is these parts, with a word between each two that some call passes. */
