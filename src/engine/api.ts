@@ -6,7 +6,7 @@ export { EditorBuffer } from './vfs/editor-buffer';
 export { quote } from './base/quote';
 export { explain, type Explanation } from './lints/diagnostic';
 export { capped, without } from './lints/lists';
-export { tuneRuntime } from './runtime';
+export { boundGarbage, tuneRuntime } from './runtime';
 export type * from './ide/edits/request';
 export type * from './base/types';
 export { needOf, type QueryName, type QueryParams, type QueryResult } from './ide/table';

@@ -13,6 +13,7 @@ import type { Results } from './lints/results';
 import { withUnmentioned } from './lints/unmentioned';
 import { keepHiddenNames } from './model/dropped';
 import { Project } from './resolve/project';
+import { boundGarbage } from './runtime';
 import { learnFromGame, loadSchema } from './schema-sources';
 import { restoreRules } from './schema/load';
 import { RuleSet } from './schema/rule-set';
@@ -189,6 +190,7 @@ export class ProjectChecker implements Checker {
     const { project, cache } = this;
     const plan = gamePlanOf(this.plan);
     if (!plan || this.owner) return false;
+    boundGarbage();
     const loading: Progress = { step: 'indexing', done: 0, total: 0 };
     this.gameWork = { loading };
     const checker = new ProjectChecker(plan, false, project);

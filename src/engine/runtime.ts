@@ -18,9 +18,15 @@ const FLAGS = [
   // Each of its decisions throws optimised code away.
   '--no-allocation-site-pretenuring',
   '--semi-space-growth-factor=8',
-  // By default, garbage may grow to three times what is in use before it is collected.
-  '--heap-growing-percent=20',
 ];
+
+/**
+ * By default, garbage may grow to three times what is in use before it is collected. That matters in a game's first load
+ * and in a process that stays, while the more frequent collections would only slow any other load.
+ */
+export function boundGarbage(): void {
+  setFlagsFromString('--heap-growing-percent=20');
+}
 
 /**
  * For a process that is the engine's alone. A load is over in a second or two, so it gains more from optimised code

@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs';
 import type { Connection } from 'vscode-languageserver';
-import type { Diagnostic } from '../engine/api';
+import { boundGarbage, type Diagnostic } from '../engine/api';
 import {
   type LauncherDatabaseReader,
   loadLauncherDatabaseReader,
@@ -160,8 +160,9 @@ export class Workspace implements DocumentEvents {
     this.publisher?.mark(changedFiles);
     if (project.isSettled) void this.publisher?.publishAll();
     else this.publisher?.publishOpenFiles();
-    if (project.takeEndOfLoad()) this.reporter.loaded();
-    else this.reporter.changed();
+    if (!project.takeEndOfLoad()) return this.reporter.changed();
+    this.reporter.loaded();
+    boundGarbage();
   }
 
   private diagnosticsOf(file: string, isOpen: boolean): Diagnostic[] | undefined {
