@@ -14,6 +14,7 @@ const RULES = {
   hoi4: `${COMMON}
     types = { type[unit] = { path = game/common/units subtype[support_unit] = { } } }
     alias[effect:build_railway] = { level = int[1..5] }
+    alias[effect:add_equipment_production] = { requested_factories = int[1..150] }
     alias[effect:news_event] = { days = variable_field[1..31] }
     ## error_if_only_match = Use a template
     ## severity = warning
@@ -26,15 +27,25 @@ const RULES = {
   stellaris: `${COMMON}
     types = { type[economic_category] = { path = game/common/economic_categories } }
     alias[effect:add_modifiers] = { alias_name[modifier] = alias_match_left[modifier] }
+    alias[effect:create_rebels] = { ethos = {
+      ## cardinality = 1..3
+      ethic = scalar
+    } }
+    alias[effect:add_skill] = int_value_field[-10..20]
     alias[effect:change_government] = { civics = {
       ## cardinality = 2..3
       civic = scalar
     } }`,
   eu4: `${COMMON}
     alias[effect:export_to_variable] = { value = prestige }
+    alias[effect:change_heir_dip] = int[-6..6]
+    alias[effect:define_ruler] = { change_adm = int[-6..6] }
+    alias[effect:add_church_power] = int[-200..200]
+    alias[effect:add_church_power] = enum[country_tags]
     alias[trigger:mil] = int`,
   vic3: `${COMMON}
     alias[effect:add_ruling_interest_group] = bool
+    alias[effect:add_enactment_phase] = int[1..3]
     alias[effect:weigh] = { alias_name[weight_operation] = alias_match_left[weight_operation] }
     alias[weight_operation:factor] = float`,
 };
@@ -55,23 +66,46 @@ const count = (game, text, files?) => mismatches(open(game, text, files)).length
 
 const support = (units, x = 0) =>
   `division_template = { support = { ${`engineer = { x = ${x} y = 0 } `.repeat(units)} } }`;
+const ethics = (number) => `create_rebels = { ethos = { ${'ethic = a '.repeat(number)} } }`;
 const civics = (number) => `change_government = { civics = { ${'civic = a '.repeat(number)} } }`;
 
 describe('limits that come from the defines', () => {
   const lua = {
     'game/common/defines/00_defines.lua': 'NDefines = { NSupply = {\n MAX_RAILWAY_LEVEL = 4, -- levels\n} }',
     'common/defines/mod.lua': `NDefines.NSupply.MAX_RAILWAY_LEVEL = 8\r\n-- NDefines.NSupply.MAX_RAILWAY_LEVEL = 9
-      NDefines.NMilitary.MAX_DIVISION_SUPPORT_WIDTH = 2`,
+      NDefines.NMilitary.MAX_DIVISION_SUPPORT_WIDTH = 2
+      NDefines.NProduction.MAX_MIL_FACTORIES_PER_LINE = 300`,
   };
-  const script = { 'common/defines/mod.txt': 'NGameplay = { GOVERNMENT_CIVIC_POINTS_BASE = 4 # more\n}' };
+  const script = {
+    'common/defines/mod.txt':
+      'NGameplay = { GOVERNMENT_CIVIC_POINTS_BASE = 4 # more\n LEADER_MAX_SKILL_CAP = 30 ETHOS_MAX_POINTS = 5 }',
+  };
+  const eu4 = {
+    'game/common/defines.lua': 'NDefines = { NCountry = {\n MONARCH_MAX_SKILL = 6,\n MAX_CHURCH_POWER = 200,\n} }',
+    'common/defines/a.lua': 'NDefines.NCountry.MONARCH_MAX_SKILL = 9\nNDefines.NReligion.MAX_CHURCH_POWER = 500.0',
+  };
+  const vic3 = { 'common/defines/mod.txt': 'NPolitics = { LAW_ENACTMENT_MAX_PHASES = 5 }' };
+  const factories = (number) => `add_equipment_production = { requested_factories = ${number} }`;
 
   test.each([
     ['hoi4', 'build_railway = { level = 8 }', 'build_railway = { level = 9 }', lua],
     ['hoi4', support(10), support(11), lua],
     ['hoi4', support(1, 1), support(1, 2), lua],
+    ['hoi4', factories(300), factories(301), lua],
     ['stellaris', civics(5), civics(6), script],
+    ['stellaris', ethics(5), ethics(6), script],
+    ['stellaris', 'add_skill = 30', 'add_skill = 31', script],
+    ['eu4', 'change_heir_dip = -9', 'change_heir_dip = -10', eu4],
+    ['eu4', 'define_ruler = { change_adm = 9 }', 'define_ruler = { change_adm = 10 }', eu4],
+    ['eu4', 'add_church_power = 500 add_church_power = GER', 'add_church_power = 501', eu4],
+    ['vic3', 'add_enactment_phase = 5', 'add_enactment_phase = 6', vic3],
   ])('%s: %s', (game, within, beyond, defines) => {
     expect([count(game, within), count(game, within, defines), count(game, beyond, defines)]).toEqual([1, 0, 1]);
+  });
+
+  test('a lowered define leaves a range that the rules state as it is', () => {
+    const lowered = { 'common/defines/mod.lua': 'NDefines.NCountry.MONARCH_MAX_SKILL = 4' };
+    expect([6, 7].map((change) => count('eu4', `change_heir_dip = ${change}`, lowered))).toEqual([0, 1]);
   });
 
   test('a change to the defines is followed, and the message names the limit', () => {

@@ -26,3 +26,9 @@ export const amend = (paths: string, rules: string): string => `\n## at = ${path
 /** In the blocks at these paths, each key may repeat or be left out, and has only the shapes given here. */
 export const override = (paths: string, ...rules: string[]): string =>
   amend(paths, repeated(...rules.map((rule) => `## replaces\n${rule}`)));
+
+/** A mod that raises the define widens the range of these keys' numbers. Keys are separated by spaces. */
+export const raisedBy = (define: string, names: string): string =>
+  keys(names, 'as_before')
+    .map((rule) => `\n## raised_by = ${define}\n${rule}\n`)
+    .join('');

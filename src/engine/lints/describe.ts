@@ -64,8 +64,9 @@ export function describeField(project: Project, field: Field): string {
 }
 
 function describeNumber(project: Project, field: Field): string {
-  const { whole, min, argument } = field;
-  const max = project.matcher(Phase.Check).defines.maxOf(field);
+  const { whole, argument } = field;
+  const { defines } = project.matcher(Phase.Check);
+  const [min, max] = [defines.minOf(field), defines.maxOf(field)];
   const noun = whole ? 'a whole number' : argument === '32' ? 'a number with at most 3 decimals' : 'a number';
   const hasMin = min > -1e9;
   const hasMax = max < 1e9;

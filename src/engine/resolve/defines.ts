@@ -35,8 +35,14 @@ export class Defines {
 
   constructor(private readonly project: Project) {}
 
-  maxOf(field: Field): number {
-    return field.maxFrom === undefined ? field.max : this.limit(field.maxFrom);
+  maxOf({ max, maxFrom }: Field): number {
+    if (maxFrom === undefined) return max;
+    return Number.isFinite(max) ? Math.max(max, this.limit(maxFrom)) : this.limit(maxFrom);
+  }
+
+  /** A range such as -6 to 6 is that of a change, and widens at both ends. */
+  minOf(field: Field): number {
+    return field.maxFrom !== undefined && field.min === -field.max ? -this.maxOf(field) : field.min;
   }
 
   /** Takes a product of defines and an offset, such as `WIDTH*HEIGHT` or `WIDTH-1`. */

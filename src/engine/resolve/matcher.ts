@@ -232,7 +232,7 @@ export class Matcher {
     const isSurelyInRange = field.min <= -1e9 && max >= 1e9 && this.names.length(name) <= 9;
     if (isSurelyInRange) return Match.Yes;
     const value = this.words.number(name);
-    return value >= field.min && value <= max ? Match.Yes : Match.No;
+    return value >= this.defines.minOf(field) && value <= max ? Match.Yes : Match.No;
   }
 
   private scope(field: Field, spelling: Name, context: ScopeContext): Match {

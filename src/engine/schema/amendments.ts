@@ -16,6 +16,7 @@
  *     incomplete = yes                      the rules lack much, so without the game an unknown key is a warning
  *     alias[formula:every_*] = { }          one rule for each effect of that family, with its scopes
  *     limit_defines = { MAX_X = 5 }         a define and its usual value, for `int[0..MAX_X-1]` and like cardinalities
+ *     ## raised_by = MAX_X                  on a number with a range: such a define may widen it
  *     unseen_types = { pdxmesh }            the game names some and its copy defines none, so they are unchecked
  *     ## usually = <trait>                  on a `scalar`: a slip away from such a name is a warning
  *     ## extends                            on a type: adds subtypes and a key filter to the earlier one

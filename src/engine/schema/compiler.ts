@@ -245,6 +245,9 @@ export class Compiler {
     }
     const usually = options.get('usually');
     if (usually !== undefined && rule.value.kind === FieldKind.Scalar) rule.usually = this.fields.parse(usually);
+    const raisedBy = options.get('raised_by');
+    if (raisedBy !== undefined && Number.isFinite(rule.value.max))
+      rule.value = Object.assign(new Field(rule.value.kind, rule.value.text), rule.value, { maxFrom: raisedBy });
     rule.severity = parseSeverity(options.get('severity')) ?? rule.severity;
     rule.errorIfOnlyMatch = options.get('error_if_only_match') ?? rule.errorIfOnlyMatch;
   }

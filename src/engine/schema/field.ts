@@ -39,7 +39,7 @@ export class Field {
   scopes: ScopeList = undefined;
   min = -Infinity;
   max = Infinity;
-  /** The defines that give the maximum instead. */
+  /** The defines that give the maximum, or that may raise a finite one. */
   maxFrom?: string = undefined;
   whole = false;
   /** A localisation key, or in quotes the text itself. */

@@ -47,7 +47,7 @@ export class Rule {
   constructor(
     readonly shape: Kind,
     readonly key: Field,
-    readonly value: Field,
+    public value: Field,
     readonly source: RuleSource | undefined,
     /** Undefined on a block rule means that anything goes inside. */
     private readonly compileBody?: () => Block,

@@ -1,4 +1,4 @@
-import { amend, group, keys, optional, override, repeated } from '../cwt';
+import { amend, group, keys, optional, override, raisedBy, repeated } from '../cwt';
 
 const EXPORTS = 'alias[effect:export_to_variable], alias[trigger:variable_arithmetic_trigger] export_to_variable';
 const AI_SUM = 'new_diplomatic_action ai_acceptance add_entry';
@@ -37,6 +37,20 @@ alias[trigger:num_of_provinces_owned_or_owned_by_subjects_with] = as_before
 
 const CHANNELS = `{ ${optional(...keys('log onmap popup pausepopup icon', 'bool'))} }`;
 
+const SKILLS = ['adm', 'dip', 'mil'];
+const SKILL_EFFECTS = SKILLS.map((skill) => `alias[effect:change_${skill}] alias[effect:change_heir_${skill}]`);
+
+const limits = `
+limit_defines = { MONARCH_MAX_SKILL = 6 MAX_CHURCH_POWER = 200 MAX_PAPAL_INFLUENCE = 200 }
+${raisedBy('MONARCH_MAX_SKILL', SKILL_EFFECTS.join(' '))}
+${amend(
+  'alias[effect:define_ruler], alias[effect:define_heir], alias[effect:define_exiled_ruler]',
+  raisedBy('MONARCH_MAX_SKILL', SKILLS.map((skill) => `${skill} change_${skill}`).join(' ')),
+)}
+${raisedBy('MAX_CHURCH_POWER', 'alias[effect:add_church_power] alias[trigger:church_power]')}
+${raisedBy('MAX_PAPAL_INFLUENCE', 'alias[trigger:papal_influence]')}
+`;
+
 const messageTypes = `
 types = { type[message_type] = { path = game/interface path_file = messagetypes.txt } }
 message_type = { ${optional(
@@ -47,4 +61,4 @@ message_type = { ${optional(
 `;
 
 export const EU4_CORRECTIONS = `for_rules_with = effect:export_to_variable
-${variables}${counts}${values}${messageTypes}`;
+${variables}${counts}${values}${limits}${messageTypes}`;

@@ -1,4 +1,4 @@
-import { aliases, amend, group, keys, optional, override, repeated } from '../cwt';
+import { aliases, amend, group, keys, optional, override, raisedBy, repeated } from '../cwt';
 
 const EVENT_CALLS = ['country', 'news', 'state', 'unit_leader', 'operative_leader']
   .map((kind) => `alias[effect:${kind}_event]`)
@@ -31,7 +31,9 @@ limit_defines = {
   MAX_DIVISION_BRIGADE_HEIGHT = 5
   MAX_DIVISION_SUPPORT_WIDTH = 1
   MAX_DIVISION_SUPPORT_HEIGHT = 5
+  MAX_MIL_FACTORIES_PER_LINE = 150
 }
+${amend('alias[effect:add_equipment_production]', raisedBy('MAX_MIL_FACTORIES_PER_LINE', 'requested_factories'))}
 ${amend('alias[effect:build_railway]', optional('## replaces\nlevel = int[1..MAX_RAILWAY_LEVEL]'))}
 ${divisionGrid('regiments', '<unit.line_unit>', 'BRIGADE')}
 ${divisionGrid('support', '<unit.support_unit>', 'SUPPORT')}

@@ -1,14 +1,21 @@
-import { amend, optional, repeated } from '../cwt';
+import { amend, optional, raisedBy, repeated } from '../cwt';
 
 const civics = (paths: string, key: string, extra: string): string =>
   amend(paths, `## cardinality = 0..GOVERNMENT_CIVIC_POINTS_BASE${extra}\n${key} = as_before`);
+
+const ethics = (paths: string, key: string, fewest: number): string =>
+  amend(paths, `## cardinality = ${fewest}..ETHOS_MAX_POINTS\n${key} = as_before`);
 
 const EFFECTS = ['change_government', 'create_country', 'create_rebels'].map((name) => `alias[effect:${name}] civics`);
 
 /** An empire that is made during the game may have the extra civic point that a technology gives. */
 const limits = `
-limit_defines = { GOVERNMENT_CIVIC_POINTS_BASE = 2 ETHOS_MAX_POINTS = 3 }
-${amend('prescripted_country', '## cardinality = 0..ETHOS_MAX_POINTS\nethic = as_before')}
+limit_defines = { GOVERNMENT_CIVIC_POINTS_BASE = 2 ETHOS_MAX_POINTS = 3 LEADER_MAX_SKILL_CAP = 10 }
+${raisedBy('LEADER_MAX_SKILL_CAP', 'alias[effect:add_skill]')}
+${ethics('prescripted_country', 'ethic', 0)}
+${ethics('alias[effect:create_country] ethos, alias[effect:create_rebels] ethos', 'ethic', 1)}
+${ethics('alias[effect:create_colony] ethos', 'ethic', 2)}
+${ethics('alias[effect:create_species] pop_ethics', '<ethos>', 1)}
 ${civics('prescripted_country civics', '<civic_or_origin.civic>', '')}
 ${civics(EFFECTS.join(', '), 'civic', '+1')}`;
 

@@ -1,4 +1,4 @@
-import { amend, group, keys, optional, repeated } from '../cwt';
+import { amend, group, keys, optional, raisedBy, repeated } from '../cwt';
 import { ARGUMENTS } from '../jomini-corrections';
 
 const mayLack = (paths: string, names: string): string => amend(paths, optional(...keys(names, 'as_before')));
@@ -33,5 +33,11 @@ const savedValues = `
 links = { scope = { from_data = yes type = value prefix = scope: data_source = value[event_target] } }
 `;
 
+const limits = `
+limit_defines = { LAW_ENACTMENT_MAX_PHASES = 3 MAX_PRINCIPLES = 4 }
+${raisedBy('LAW_ENACTMENT_MAX_PHASES', 'alias[effect:add_enactment_phase] alias[trigger:enactment_phase]')}
+${raisedBy('MAX_PRINCIPLES', 'alias[trigger:used_principle_slots]')}
+`;
+
 export const VIC3_CORRECTIONS = `for_rules_with = effect:add_ruling_interest_group
-${counts}${scriptedModifiers}${savedValues}`;
+${counts}${scriptedModifiers}${savedValues}${limits}`;
