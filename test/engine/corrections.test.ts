@@ -32,6 +32,7 @@ const RULES = `
   alias[effect:<mood>] = scope[army]
   alias[effect:compare] = { OP = scalar }
   alias[effect:set_icon] = filepath
+  alias[effect:OR] = { alias_name[effect] = alias_match_left[effect] }
   ## scope = character
   alias[trigger:is_adult] = bool
   alias[trigger:opinion] == value_field`;
@@ -97,6 +98,12 @@ describe('with everything loaded', () => {
     [inEffect, 'set_mood = calm', 'calm = this'],
     [inEffect, 'compare = { OP = >= }', 'add_gold = >= 5'],
     [inEffect, 'set_icon = @icon', 'set_icon = a.txt'],
+    [inEffect, 'if = { limit = { OR = { is_adult = yes } } add_gold = 1 }', 'OR = { add_gold = 1 }'],
+    [
+      inEffect,
+      'if = { limit = { weighted_calc_true_if = { amount >= 5 3 = { NOT = { is_adult = yes } } } } add_gold = 1 }',
+      'if = { limit = { weighted_calc_true_if = { amount >= 5 3 = { add_gold = 1 } } } add_gold = 1 }',
+    ],
   ])('%#: the right form is clean and the wrong one is reported', (place, right, wrong) => {
     expect(problems(place(right))).toEqual([]);
     expect(problems(place(wrong))).not.toEqual([]);
@@ -111,6 +118,18 @@ describe('without the game', () => {
   test('an unknown key is a warning, and a slip is an error however often it is made', () => {
     const { engine } = open({ [EFFECTS]: `\uFEFFa = { add_charm = 1 ${'add_glod = 1 '.repeat(5)} }` }, false);
     expect(shown(engine).map((each) => each.split(' ')[0])).toEqual(['warning', ...Array(5).fill('error')]);
+  });
+
+  test('the limit of an iterator that the rules lack holds triggers', () => {
+    const rules = `alias[trigger:scope_field] = { alias_name[trigger] = alias_match_left[trigger] }
+      links = { any_title = { from_data = yes data_source = <landed_title> output_scope = landed_title } }`;
+    const within = (text) => `\uFEFFa = { guests = { limit = { ${text} } every_vassal = { add_gold = 1 } } }`;
+    const errors = (text) =>
+      shown(open({ 'rules/b.cwt': rules, [EFFECTS]: within(text) }, false).engine).filter((each) =>
+        /^error/.test(each),
+      );
+    expect(errors('title:d_cove = { opinion = 5 }')).toEqual([]);
+    expect(errors('title:d_cove = { add_gold = 5 }')).toHaveLength(1);
   });
 
   test('a repeated form is one warning with its count, after each edit as in a fresh check', () => {

@@ -122,6 +122,7 @@ test.each([
   ['hoi4', 'news_event = { days = 60 }', 'news_event = { days = soon }'],
   ['hoi4', 'set_flag = seen_GER clear_flag = seen_@ROOT', 'set_flag = seen_all clear_flag = seen_@ROOT'],
   ['eu4', 'export_to_variable = { value = trigger_value:mil }', 'export_to_variable = { value = trigger_value:mli }'],
+  ['eu4', 'add_church_power = F07 add_church_power = K99', 'add_church_power = F7X'],
   ['stellaris', 'add_modifiers = { night_jobs_produces_mult = 1 }', 'add_modifiers = { day_jobs_produces_mult = 1 }'],
   ['vic3', 'weigh = { if_bold = yes }', 'weigh = { if_calm = yes }'],
 ])('%s takes %s, and not %s', (game, right, wrong) => {

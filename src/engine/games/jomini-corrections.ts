@@ -97,6 +97,7 @@ ${aliases('effect', 'while', `{ ${LIMIT} ${optional('count = value_field')} ${gr
 ${aliases('trigger', 'trigger_if trigger_else_if trigger_else', `{ ${LIMIT} ${group('trigger')} }`)}
 ${aliases('trigger', 'AND OR NOT NOR NAND all_false any_false', TRIGGERS)}
 ${aliases('trigger', 'calc_true_if', `{ amount = value_field ${group('trigger')} }`)}
+${aliases('trigger', 'weighted_calc_true_if', `{ amount == value_field ${repeated(`float = ${TRIGGERS}`)} }`)}
 ${aliases('effect', 'switch', cases('effect'))}
 ${aliases('trigger', 'switch', cases('trigger'))}
 ${aliases('effect', 'custom_tooltip', 'localisation', tooltip('effect'))}
@@ -162,4 +163,8 @@ links = {
 }
 `;
 
-export const JOMINI_CORRECTIONS = formulas + weights + descriptions + iterators + control + savedNames;
+/** The rules list these among the effects too, so triggers under an unknown key could be taken for effects. */
+export const LOGIC_IS_NO_EFFECT = aliases('effect', 'AND OR NOT NOR NAND', 'as_before');
+
+export const JOMINI_CORRECTIONS =
+  LOGIC_IS_NO_EFFECT + formulas + weights + descriptions + iterators + control + savedNames;

@@ -3,7 +3,7 @@ import { FieldKind } from '../schema/field';
 import type { Block, Rule, Section } from '../schema/rule';
 import type { ScopeContext } from '../schema/scopes';
 import type { Name } from '../base/names';
-import { Flag, Kind, ROOT, Slot, type Node, type Tree } from '../syntax/tree';
+import { Flag, Kind, NO_NODE, ROOT, Slot, type Node, type Tree } from '../syntax/tree';
 import { Trait } from '../syntax/words';
 import type { Mismatches } from './mismatches';
 import type { Leaves } from './leaves';
@@ -23,6 +23,8 @@ export class UnmatchedStatements {
   private readonly tree: Tree;
   private readonly matcher: Matcher;
   private readonly mismatches: Mismatches;
+  /** The innermost block around the walk whose key is unchecked. */
+  private guessed: Node = NO_NODE;
 
   constructor(
     private readonly walk: Walk,
@@ -132,13 +134,22 @@ export class UnmatchedStatements {
 
   /** The key may change scope or be a call. What is inside says which, and so whether faults in it are faults. */
   private guessBlock(node: Node, guesses: readonly Rule[], context: ScopeContext): void {
+    const { names, rules } = this.project;
+    // Under an iterator that the rules lack, this is its condition and no name from the game.
+    const outer = this.guessed;
+    if (outer !== NO_NODE && this.tree.key(node) === names.id('limit') && this.tree.children(outer).includes(node)) {
+      const triggers = rules.scriptBlocks.filter(({ body }) => body?.holdsTriggers);
+      return this.overloads.settle(this.overloads.compare(node, triggers, rules.anyContext));
+    }
     const scopeChanges = guesses.filter(({ body }) => body && body.groups.length > 0);
     const body = scopeChanges[0]?.body;
     const isScopeChange = body && readsAsScript(this.project, this.matcher, this.tree, node, body);
     const others = guesses.filter((rule) => !scopeChanges.includes(rule));
+    this.guessed = node;
     this.overloads.settle(
       this.overloads.compare(node, isScopeChange || others.length === 0 ? scopeChanges : others, context),
     );
+    this.guessed = outer;
   }
 
   /** `@name = 1`, or a key with a `$PARAMETER$`. False when it could stand for any statement. */

@@ -51,6 +51,14 @@ ${raisedBy('MAX_CHURCH_POWER', 'alias[effect:add_church_power] alias[trigger:chu
 ${raisedBy('MAX_PAPAL_INFLUENCE', 'alias[trigger:papal_influence]')}
 `;
 
+/** The game gives these tags to the countries that it makes: colonies, custom nations, client states and the like. */
+const dynamicTags = `
+enums = {
+  enum[digit] = { 0 1 2 3 4 5 6 7 8 9 }
+  enum[country_tags] = { ${[...'CDEFKT'].map((letter) => `${letter}enum[digit]enum[digit]`).join(' ')} }
+}
+`;
+
 const messageTypes = `
 types = { type[message_type] = { path = game/interface path_file = messagetypes.txt } }
 message_type = { ${optional(
@@ -61,4 +69,4 @@ message_type = { ${optional(
 `;
 
 export const EU4_CORRECTIONS = `for_rules_with = effect:export_to_variable
-${variables}${counts}${values}${limits}${messageTypes}`;
+${variables}${counts}${values}${limits}${dynamicTags}${messageTypes}`;

@@ -1,5 +1,5 @@
 import { amend, group, keys, optional, raisedBy, repeated } from '../cwt';
-import { ARGUMENTS } from '../jomini-corrections';
+import { ARGUMENTS, LOGIC_IS_NO_EFFECT } from '../jomini-corrections';
 
 const mayLack = (paths: string, names: string): string => amend(paths, optional(...keys(names, 'as_before')));
 
@@ -40,4 +40,4 @@ ${raisedBy('MAX_PRINCIPLES', 'alias[trigger:used_principle_slots]')}
 `;
 
 export const VIC3_CORRECTIONS = `for_rules_with = effect:add_ruling_interest_group
-${counts}${scriptedModifiers}${savedValues}${limits}`;
+${LOGIC_IS_NO_EFFECT}${counts}${scriptedModifiers}${savedValues}${limits}`;
