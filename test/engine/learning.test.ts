@@ -6,6 +6,7 @@ import { GameFacts } from '../../src/engine/learning/game-facts';
 import type { LiveEngine } from '../../src/engine/live-engine';
 import { engineOn, problemsOf } from '../support/engine';
 import { BOM, writeFiles } from '../support/files';
+import { FLOW_RULES } from '../support/flow-rules';
 import { checkOnce, later } from './docks';
 
 const RULES = `
@@ -308,4 +309,95 @@ test('the rounds leave nothing behind in the rules that are then used', () => {
   const { rules } = (engine as LiveEngine).project;
   expect(rules.files.map(({ origin }) => origin)).toEqual(['cwt', 'correction', 'learned']);
   expect(rules.section('links').map(({ file }) => file.origin)).toEqual(['cwt', 'learned']);
+});
+
+describe('what the game writes again and again is right in a mod too', () => {
+  const voyages = (field: (i: number) => string, count = 12) => ({
+    'game/common/voyages/c.txt': each(count, (i) => `trip_${i} = { title = voyage_title ${field(i)} }`),
+  });
+  const inMod = (field: string, more) => problems(`title = voyage_title ${field}`, more);
+
+  test('a keyword among the names of a type', () => {
+    const more = voyages((i) => `goal = ${i < 2 ? 'random_far_dock' : `dock_${i % 5}`}`);
+    expect([inMod('goal = random_far_dock', more), inMod('goal = far_dock', more)]).toEqual([[], ['CW240']]);
+  });
+
+  test('a keyword beside a rule, though one file has them all', () => {
+    const more = voyages((i) => `start = ${i < 3 ? 'nearest' : 'dock_1'}`);
+    expect([inMod('start = nearest', more), inMod('start = farthest', more)]).toEqual([[], ['CW240']]);
+  });
+
+  test('the names of a type that the rules look for in the wrong place', () => {
+    const rules = RULES.replace('type[dock]', 'type[route] = { path = common/routes } type[dock]').replace(
+      'start = <dock>',
+      'start = <dock>\n## cardinality = 0..1\nstart = <route>',
+    );
+    const more = { ...voyages((i) => `start = ${i < 2 ? 'long_route' : 'dock_1'}`), 'rules/a.cwt': rules };
+    expect([inMod('start = long_route', more), inMod('start = odd_route', more)]).toEqual([[], ['CW240']]);
+  });
+
+  test('a flag that several files test and none sets', () => {
+    const testing = (flag) => `trip = { title = voyage_title allow = { has_flag = ${flag} } }`;
+    const more = {
+      'rules/b.cwt': 'alias[trigger:has_flag] = value[country_flag] alias[effect:set_flag] = value_set[country_flag]',
+      ...Object.fromEntries(['c', 'd', 'e'].map((file) => [`game/common/voyages/${file}.txt`, testing('won_war')])),
+      'game/common/voyages/f.txt': testing('forgotten_flag'),
+    };
+    const codes = ['won_war', 'forgotten_flag'].map((flag) => inMod(`allow = { has_flag = ${flag} }`, more));
+    expect(codes).toEqual([[], ['CW240']]);
+  });
+
+  test('many words among many more numbers', () => {
+    const more = voyages((i) => `setting = ${i < 40 ? `word_${'x'.repeat(i)}` : i}`, 500);
+    expect(inMod('setting = own_choice', more)).toEqual([]);
+  });
+
+  test("a call in a scope that the rules refuse, but not another call's", () => {
+    const { problems } = engineOn(
+      {
+        ...FLOW_RULES,
+        'game/common/scripted_effects/a.txt': `${BOM}build = { add_port = 1 }\ndredge = { add_port = 2 }`,
+        'game/events/a.txt': `${BOM}namespace = a\na.1 = { immediate = { build = yes capital = { dredge = yes } } }`,
+        'events/a.txt': `${BOM}namespace = a\na.1 = { immediate = { build = yes\ndredge = yes } }`,
+      },
+      { game: 'vic3' },
+    );
+    expect(problems().filter((problem) => problem.endsWith('CW247'))).toEqual(['events/a.txt:3 CW247']);
+  });
+
+  test('a command of its texts, unless that is a rare slip', () => {
+    const text = (key: string, commands: string) => `${BOM}l_english:\n ${key}: "${commands}"\n`;
+    const { problems } = engineOn({
+      'rules/a.cwt': `${RULES}\nlocalisation_commands = { GetName }`,
+      'game/localisation/a_l_english.yml': text('a', '[Root.GetTide] [Root.GetNmae] [Root.GetFog]'),
+      'game/localisation/b_l_english.yml': text('b', '[From.GetTide|Y]'),
+      'game/localisation/c_l_english.yml': text('c', '[This.GetTide]'),
+      'localisation/d_l_english.yml': `${text('d', '[Prev.GetTide]')} e: "[Root.GetNmae]"\n f: "[Root.GetFog]"`,
+    });
+    expect(problems()).toEqual([3, 4].map((line) => `localisation/d_l_english.yml:${line} CW226`));
+  });
+
+  test('a member of a data type, on that type alone', () => {
+    const dump =
+      'Global Promotes = {\nGetPlayer -> Country\n}\nScope = {\nIsSet -> bool\n}\n' +
+      'Country = {\nGetCapital -> State\n}\nState = {\nGetName -> CString\n}';
+    const { problems } = engineOn(
+      {
+        'rules/a.cwt': RULES,
+        'rules/data_types.log': dump,
+        'game/localization/a_l_english.yml': `${BOM}l_english:\n a: "[GetPlayer.GetFleet.GetName]"`,
+        'localization/b_l_english.yml': `${BOM}l_english:\n b: "[GetPlayer.GetFleet]"\n c: "[GetPlayer.GetCapital.GetFleet]"`,
+      },
+      { game: 'vic3' },
+    );
+    expect(problems()).toEqual(['localization/b_l_english.yml:3 CW266']);
+  });
+
+  test('a define that is spelt almost as the rules spell it', () => {
+    const rules = `${RULES}\ntypes = { type[defines] = { path = common/defines } }
+      defines = { ## cardinality = 0..1\nINCOME_THRESHOLD = int }`.replace('{ ##', '{\n##');
+    const define = 'NAI = { INCOME_THRESOLD = 5 }';
+    const more = { 'rules/a.cwt': rules, 'game/common/defines/a.txt': define, 'common/defines/b.txt': define };
+    expect(inMod('', more)).toEqual([]);
+  });
 });

@@ -1,43 +1,57 @@
 /** Learns the `[commands]` of the game's texts that the rules, or their dump of data types, lack. */
-import { addTo } from '../base/add-to';
-import { Commands } from '../resolve/localisation/commands';
+import { NameMap } from '../base/name-map';
+import { type Command, Commands } from '../resolve/localisation/commands';
 import type { Project } from '../resolve/project';
+import { Markup, MarkupScanner } from '../syntax/markup';
 import type { SourceFile } from '../vfs/source-file';
 import type { RuleWriter } from './rule-writer';
 
-/** One with arguments is not judged step by step. */
-const PLAIN_COMMAND = /\[([\w.:]+)[\]|]/g;
 /** The game's texts have many slips of their own, but few of those recur in so many files. */
 const FILES_OF_A_DOUBTFUL_WORD = 3;
 
+interface Unknown {
+  /** `Type.Member` in the newer games, and the word alone in the older ones. */
+  word: string;
+  isDoubtful: boolean;
+}
+
 export function* learnCommands(project: Project, files: readonly SourceFile[], writer: RuleWriter): Generator<void> {
-  const { names, workspace, plan } = project;
-  // Translations repeat the slips of the original.
-  const texts = files.filter(
-    (file) => file.kind === 'localisation' && project.languageInName(file) === plan.settings.languages[0],
-  );
-  const filesByCommand = new Map<string, SourceFile[]>();
-  for (const file of texts) {
-    for (const [, command] of workspace.content(file).bytes.toString('latin1').matchAll(PLAIN_COMMAND))
-      if (filesByCommand.get(command)?.at(-1) !== file) addTo(filesByCommand, command, file);
+  const { names, workspace, plan, dialect } = project;
+  if (!dialect.hasTextCommands) return;
+  const commands = Commands.of(project);
+  const unknownIn = new NameMap<Unknown | null>();
+  const filesByWord = new Map<string, Set<SourceFile>>();
+  const learned = new Set<string>();
+  for (const file of files) {
+    // Translations repeat the slips of the original.
+    if (file.kind !== 'localisation' || project.languageInName(file) !== plan.settings.languages[0]) continue;
+    const { bytes } = workspace.content(file);
+    const table = project.table(file);
+    const scanner = new MarkupScanner(bytes);
+    for (let entry = 0; entry < table.count; entry++) {
+      scanner.open(table.textStart(entry), table.textEnd(entry));
+      for (let markup = scanner.next(); markup !== Markup.None; markup = scanner.next()) {
+        if (markup !== Markup.Command) continue;
+        const { nameStart: start, nameEnd: end } = scanner;
+        const written = names.intern(bytes, start, end);
+        let unknown = unknownIn.get(written);
+        if (unknown === undefined)
+          unknown = unknownIn.set(written, unknownOf(project, commands.judged(bytes, start, end)));
+        if (!unknown) continue;
+        const holders = (filesByWord.get(unknown.word) ?? new Set<SourceFile>()).add(file);
+        filesByWord.set(unknown.word, holders);
+        if (!unknown.isDoubtful || holders.size >= FILES_OF_A_DOUBTFUL_WORD) learned.add(unknown.word);
+      }
+    }
     yield;
   }
-  const { judge } = Commands.of(project);
-  /** By `Type.Member` in the newer games, and by the word alone in the older ones. */
-  const unknown = new Map<string, { isDoubtful: boolean; files: Set<SourceFile> }>();
-  for (const [command, holders] of judge ? filesByCommand : []) {
-    const steps = command.split('.');
-    const fault = judge?.(steps.map(names.spelling, names), false).fault;
-    if (!fault || fault.kind === 'misplacedLink') continue;
-    const word = steps[fault.step];
-    const isMember = fault.kind === 'unknownMember';
-    if (!(isMember ? /^\w+$/.test(word) : fault.expected === 'command' && /^Get[A-Z]\w*$/.test(word))) continue;
-    const key = isMember ? `${fault.type}.${word}` : word;
-    const isDoubtful = !isMember || fault.slip !== undefined;
-    unknown.set(key, { isDoubtful, files: new Set([...(unknown.get(key)?.files ?? []), ...holders]) });
-    yield;
-  }
-  for (const [value, { isDoubtful, files }] of unknown)
-    if (!isDoubtful || files.size >= FILES_OF_A_DOUBTFUL_WORD)
-      writer.declare(project.dialect.jomini ? 'data_members' : 'localisation_commands', { value });
+  for (const value of learned) writer.declare(dialect.jomini ? 'data_members' : 'localisation_commands', { value });
+}
+
+function unknownOf({ names }: Project, { fault, steps }: Command): Unknown | null {
+  if (!fault || fault.kind === 'misplacedLink') return null;
+  const word = names.text(steps[fault.step].name);
+  if (fault.kind === 'unknownStep')
+    return fault.expected === 'command' && /^Get[A-Z]\w*$/.test(word) ? { word, isDoubtful: true } : null;
+  return /^\w+$/.test(word) ? { word: `${fault.type}.${word}`, isDoubtful: fault.slip !== undefined } : null;
 }

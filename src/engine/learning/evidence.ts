@@ -12,7 +12,7 @@ import { copyOfVisit, type Visit } from '../resolve/visits';
 import { Walker } from '../resolve/walker';
 import type { Field } from '../schema/field';
 import type { Rule } from '../schema/rule';
-import type { Scope } from '../schema/scopes';
+import { ANY_SCOPE, type Scope } from '../schema/scopes';
 import type { TypeDefinition } from '../schema/types';
 import { type Node, type Tree, ROOT, Slot } from '../syntax/tree';
 import { Trait, type Words } from '../syntax/words';
@@ -37,6 +37,9 @@ export interface Misfit extends Sample, Pick<Visit, 'block' | 'rule'> {
   scopeSetter: Visit | undefined;
 }
 
+/** By the name of a scope: the scripted effects and triggers, folded, that the game calls in it. */
+export type CallingScopes = Map<string, Set<Name>>;
+
 type Finding = Pick<Misfit, 'node' | 'at' | 'reason'>;
 
 export class Evidence {
@@ -54,7 +57,10 @@ export class Evidence {
   private readonly anyWord: Field;
   private readonly eventTargets: Name;
 
-  constructor(private readonly project: Project) {
+  constructor(
+    private readonly project: Project,
+    private readonly callingScopes: CallingScopes,
+  ) {
     this.nesting = new Nesting(project.visits);
     this.anyWord = project.rules.fields.parse('scalar');
     this.eventTargets = project.rules.sets.get('value', 'event_target').id;
@@ -99,12 +105,21 @@ export class Evidence {
   private noteVisits(script: Script, found: Finding[]): void {
     const { items, length } = this.project.visits;
     for (let i = 0; i < length; i++) {
-      const { rule, node } = items[i];
+      const { rule, node, context } = items[i];
       if (!rule) continue;
+      if (rule.hasPatternKey && context.current !== ANY_SCOPE)
+        this.noteCall(rule, script.tree.key(node), context.current);
       if (rule.uses++ === 0) this.used.push(rule);
       if (rule.isPlaceholder) found.push({ node, at: 'key', reason: PLACEHOLDER });
       else if (rule.value === this.anyWord) this.noteLooseWord(rule, script, node);
     }
+  }
+
+  private noteCall({ key: { set } }: Rule, callee: Name, scope: Scope): void {
+    const { callables, scopes } = this.project.rules;
+    if (!set || !callables.includes(set)) return;
+    const name = scopes.name(scope);
+    this.callingScopes.set(name, (this.callingScopes.get(name) ?? new Set<Name>()).add(callee));
   }
 
   private noteSavedScopes({ items, length }: IntList): void {

@@ -8,6 +8,7 @@ import type { Project } from '../resolve/project';
 import { isKeyedByChain, type Block, type Rule, type RuleTable } from '../schema/rule';
 import { ANY_SCOPE } from '../schema/scopes';
 import { Trait } from '../syntax/words';
+import { holdsDefines } from '../vfs/source-file';
 import { looksLikeStatement, isIterator, isScriptGroup } from './contents';
 import type { Misfit } from './evidence';
 import type { Lesson } from './lesson';
@@ -62,7 +63,9 @@ export function* learnKeys(lesson: Lesson, misfits: readonly Misfit[]): Generato
 
 /** The games have typing mistakes too. */
 function isSlip(project: Project, uses: readonly Misfit[]): boolean {
-  const [{ block, reason }] = uses;
+  const [{ block, reason, script }] = uses;
+  // Each define is written once, and its spelling is the one that the game's code reads.
+  if (holdsDefines(script.file.key)) return false;
   if (uses.length > 1 || !block || !isKeyed(uses[0]) || reason.kind === 'placeholder') return false;
   return project.matcher(Phase.Check).suggestions.typoOf(uses[0].key, block) !== undefined;
 }

@@ -11,13 +11,14 @@ import type { Progress } from '../base/types';
 import type { Project } from '../resolve/project';
 import { type Node, Kind } from '../syntax/tree';
 import type { SourceFile } from '../vfs/source-file';
+import { learnCommands } from './commands';
 import { Evidence, type Misfit } from './evidence';
 import { learnFolders } from './folders';
 import { learnKeys } from './keys';
 import { LearnerMemory, Lesson } from './lesson';
 import { learnAllowedForms, learnValues, learnCounts, learnScopes } from './limits';
 import { learnLinks } from './links';
-import { learnProvidedScopes, learnUsualNames } from './names';
+import { learnCallingScopes, learnProvidedScopes, learnUsualNames } from './names';
 import { RuleWriter, withoutExamples } from './rule-writer';
 
 const MAX_ROUNDS = 5;
@@ -60,7 +61,7 @@ export function* learnRules(open: Open, progress: Progress): Generator<void, str
   /** A function of its own, so that one round's evidence is gone before the next gathers any. */
   function* learnMore(round: number): Generator<void, boolean> {
     for (const file of round === 0 ? files : unsettled.keys()) yield memory.facts.collect(project, file);
-    const evidence = new Evidence(project);
+    const evidence = new Evidence(project, memory.callingScopes);
     const examined = unsettled;
     unsettled = new Map();
     for (const [file, only] of examined) {
@@ -77,6 +78,8 @@ export function* learnRules(open: Open, progress: Progress): Generator<void, str
   for (let round = 0; (yield* learnMore(round)) && ++round < MAX_ROUNDS;) project = yield* reopen();
   const last = new RuleWriter(project, memory.setNames);
   learnProvidedScopes(project, memory.savedScopes, last);
+  learnCallingScopes(project, memory.callingScopes, last);
+  yield* learnCommands(project, files, last);
   yield* keep(last);
   return [...learned].join('');
 }

@@ -3,7 +3,7 @@ import type { Project } from '../resolve/project';
 import { familyOf, pathOf } from '../schema/amendments';
 import type { RuleSource } from '../schema/options';
 import type { Rule } from '../schema/rule';
-import type { Evidence, Misfit } from './evidence';
+import type { CallingScopes, Evidence, Misfit } from './evidence';
 import { GameFacts } from './game-facts';
 import { RuleWriter, type DraftRule } from './rule-writer';
 import type { Example } from './samples';
@@ -71,6 +71,7 @@ export class LearnerMemory {
   readonly facts = new GameFacts();
   readonly setNames = new Set<string>();
   readonly savedScopes = new Set<Name>();
+  readonly callingScopes: CallingScopes = new Map();
   /** By the path of a rule. Later rounds walk only a part of the game, so the highest count stands. */
   readonly uses = new Map<string, number>();
 }

@@ -21,6 +21,7 @@ const WRONG_TYPE = 0.95;
 const WRONG_BLOCK = 0.1;
 const KEYWORD = /^((random|any|all)_)?[a-z]+$/;
 const USUAL_FORM_FILES = 10;
+const FILES_OF_A_BUILT_IN_FLAG = 3;
 
 export function* learnValues(lesson: Lesson, misfits: readonly Misfit[]): Generator<void> {
   const { scopes } = lesson.project.rules;
@@ -74,9 +75,12 @@ function furtherFields(lesson: Lesson, rule: Rule, uses: readonly Misfit[]): str
     for (const { name } of new Set(types)) writer.declare('unseen_types', { value: name });
     return fields;
   }
-  // The game's code hands lists to script, as it does scopes.
-  if (set?.label === 'value[list]') {
-    writer.declare('values', { key: set.label, value: plain(rest).map((word) => ({ value: word })), example: uses[0] });
+  // The game's code hands lists to script, as it does scopes, and sets some flags that many files test.
+  if (set && (set.label === 'value[list]' || set.holdsFlags)) {
+    const isGiven = (word: Name): boolean =>
+      !set.holdsFlags || fileCount(byWord.get(word) ?? []) >= FILES_OF_A_BUILT_IN_FLAG;
+    const value = plain(rest.filter(isGiven)).map((word) => ({ value: word }));
+    if (value.length > 0) writer.declare('values', { key: set.label, value, example: uses[0] });
     return fields;
   }
   if (set?.kind === 'enum' && set.declared && !set.fromScript) {
@@ -91,10 +95,15 @@ function furtherFields(lesson: Lesson, rule: Rule, uses: readonly Misfit[]): str
   const takesNames = written.some(
     (field) => field.set ?? (field.kind >= FieldKind.Scope && field.kind <= FieldKind.File),
   );
-  const isKeyword = (word: Name): boolean =>
-    takesNames
-      ? set?.kind !== 'value' && KEYWORD.test(project.names.text(word)) && fileCount(byWord.get(word) ?? []) > 1
-      : (byWord.get(word) ?? []).length > 1;
+  // Rules for another version may look for the definitions of one of their types in the wrong place.
+  const mayBeMislaid = types.some(({ label, fromScript }) => fromScript && shapes.values.sizeOf(label) === 0);
+  const isLearnedSet = set?.kind === 'value' && set.name.startsWith('game_');
+  const isKeyword = (word: Name): boolean => {
+    const ofWord = byWord.get(word) ?? [];
+    if (!takesNames || mayBeMislaid || isLearnedSet) return ofWord.length > 1;
+    const recurs = fileCount(ofWord) > 1 || (ofWord.length > 2 && kind !== FieldKind.Localisation);
+    return set?.kind !== 'value' && KEYWORD.test(project.names.text(word)) && recurs;
+  };
   return [...fields, ...plain(rest.filter(isKeyword))];
 }
 

@@ -2,6 +2,7 @@
 import type { Name } from '../base/names';
 import type { Project } from '../resolve/project';
 import { Trait } from '../syntax/words';
+import { CallingScopes } from './evidence';
 import type { Lesson } from './lesson';
 import { isPlainWord, type RuleWriter } from './rule-writer';
 import type { Example } from './samples';
@@ -44,4 +45,12 @@ export function learnProvidedScopes(project: Project, read: ReadonlySet<Name>, w
     .sort()
     .map((word) => ({ value: word }));
   if (value.length > 0) writer.declare('values', { key: label, value });
+}
+
+/** Which scopes a call needs is known only after learning, so all of the game's calls are noted, to count as right. */
+export function learnCallingScopes({ names }: Project, calls: CallingScopes, writer: RuleWriter): void {
+  for (const [key, callees] of calls) {
+    const words = Array.from(callees, (name) => names.text(name)).filter(isPlainWord);
+    if (isPlainWord(key)) writer.declare('called_in', { key, value: words.sort().map((value) => ({ value })) });
+  }
 }

@@ -15,6 +15,16 @@ export interface DraftRule {
   example?: Example;
 }
 
+const SECTIONS = [
+  'types',
+  'unseen_types',
+  'enums',
+  'values',
+  'called_in',
+  'localisation_commands',
+  'data_members',
+] as const;
+
 /** The game's words go into rules only where the rule language reads them as plain words. */
 export const isPlainWord = (word: string): boolean => /^[\w.:'-]+$/.test(word) && !FIELD_WORDS.includes(word);
 
@@ -41,7 +51,7 @@ export class RuleWriter {
     }
   }
 
-  declare(section: 'types' | 'unseen_types' | 'enums' | 'values' | 'links', rule: DraftRule): void {
+  declare(section: (typeof SECTIONS)[number] | 'links', rule: DraftRule): void {
     addTo(this.sections, section, rule);
   }
 
@@ -62,7 +72,7 @@ export class RuleWriter {
     // Choosing fields declares enums, and the links come before those.
     const links = yield* this.section('links');
     const sets: string[] = [];
-    for (const key of ['types', 'unseen_types', 'enums', 'values']) sets.push(yield* this.section(key));
+    for (const key of SECTIONS) sets.push(yield* this.section(key));
     return [...sets, links, ...rules].filter((text) => text !== '');
   }
 

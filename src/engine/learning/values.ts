@@ -9,12 +9,14 @@ import type { Matcher } from '../resolve/matcher';
 import type { Project } from '../resolve/project';
 import { Trait } from '../syntax/words';
 import type { GameFacts } from './game-facts';
-import { type RuleWriter, isPlainWord } from './rule-writer';
+import { DraftRule, type RuleWriter, isPlainWord } from './rule-writer';
 
 /** The share of the different words that must be of one kind for that to be a field. */
 const MOST = 0.85;
 /** Up to this share of the words, beside those of a set, are taken for names that this copy of the game lacks. */
 const STRAYS = 0.4;
+/** More different words than this, with few names among them, are no missing names however many numbers there are. */
+const MAX_STRAYS = 30;
 const MAX_ENUM_SIZE = 400;
 const MAX_KEYWORDS = 8;
 /** Mods make up their own values for such keys, however few the game has. */
@@ -56,26 +58,22 @@ export class ValueInference {
 
   /** Fields that take all these words, but for strays. `number` is the field for those that are numbers. */
   fields(key: string, words: readonly Name[], number: string = this.numberField): string[] {
-    const { fields, rest } = this.infer(key, words, number);
+    const { fields, rest, areStrays } = this.infer(key, words, number);
     const left = new Set(rest);
     const uses = tally(rest.length > 0 ? words.filter((word) => left.has(word)) : [], (word) =>
       this.project.names.text(word),
     );
     const share = uses.reduce((sum, [, count]) => sum + count, 0) / words.length;
-    const isOwnSet = fields.some((field) => field.startsWith('value[game_'));
     // Beside numbers or names, a word that recurs is a keyword such as `all`, and any other is a missing name.
-    const isKeyword = ([word, count]: [string, number]): boolean => count > 1 && (isOwnSet || /^[a-z]+$/.test(word));
+    const isKeyword = ([word, count]: [string, number]): boolean =>
+      count > 1 && isPlainWord(word) && (!fields.includes('localisation') || /^[a-z]+$/.test(word));
+    const keywords = uses.filter(isKeyword).map(([word]) => word);
     // What is written most often is no stray, and neither are words where nothing takes names.
     const takesNoNames = fields.every((field) => /^(""|int|float)$/.test(field));
-    if (share > (takesNoNames ? 0.1 : 0.5)) fields.push(this.listOf(key, rest));
-    else
-      fields.push(
-        ...uses
-          .filter(isKeyword)
-          .map(([word]) => word)
-          .filter(isPlainWord)
-          .slice(0, MAX_KEYWORDS),
-      );
+    const isList = share > (takesNoNames ? 0.1 : 0.5) || (!areStrays && rest.length > MAX_STRAYS);
+    if (isList) fields.push(this.listOf(key, rest));
+    else if (keywords.length > MAX_KEYWORDS) fields.push(this.enumOf(key, keywords));
+    else fields.push(...keywords);
     return fields.length === 0 || fields.includes('scalar') ? ['scalar'] : fields;
   }
 
@@ -116,8 +114,12 @@ export class ValueInference {
   listOf(key: string, words: readonly Name[]): string {
     const members = words.map((word) => this.project.names.text(word)).sort();
     if (members.length > MAX_ENUM_SIZE || !members.every(isPlainWord) || NAMES_ANYTHING.test(key)) return 'scalar';
+    return this.enumOf(key, members, { open: 'yes' });
+  }
+
+  private enumOf(key: string, members: readonly string[], options?: DraftRule['options']): string {
     const name = `enum[${this.writer.newSetName(key)}]`;
-    this.writer.declare('enums', { key: name, value: members.map((value) => ({ value })), options: { open: 'yes' } });
+    this.writer.declare('enums', { key: name, value: members.map((value) => ({ value })), options });
     return name;
   }
 

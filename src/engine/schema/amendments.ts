@@ -18,6 +18,8 @@
  *     limit_defines = { MAX_X = 5 }         a define and its usual value, for `int[0..MAX_X-1]` and like cardinalities
  *     ## raised_by = MAX_X                  on a number with a range: such a define may widen it
  *     unseen_types = { pdxmesh }            the game names some and its copy defines none, so they are unchecked
+ *     called_in = { planet = { is_rich } }  the game calls these in that scope, so that is right
+ *     data_members = { Title.GetHeir }      adds to the dump of data types
  *     ## usually = <trait>                  on a `scalar`: a slip away from such a name is a warning
  *     ## extends                            on a type: adds subtypes and a key filter to the earlier one
  *     ## moved_from = common/old            on a type: replaces one that is read from there, and drops its body

@@ -5,6 +5,7 @@ import type { Site } from '../../model/flow/graph';
 import type { Need } from '../../model/flow/needs';
 import { Action, isCall, type Body } from '../../model/flow/steps';
 import type { Scope } from '../../schema/scopes';
+import { wordsAt } from '../../syntax/reading';
 import { diagnostic, type DiagnosticKind } from '../diagnostic';
 import { wrongScope } from '../mismatches/scopes';
 import type { FlowLint, FlowView } from './view';
@@ -112,11 +113,21 @@ function typeOf(view: FlowView, body: Body, holder: Name): Typed | undefined {
   return scope === undefined ? undefined : { scopes: [scope], saves: [] };
 }
 
+/** The game's own script makes this call in this scope, so it is the rules that are wrong about one of the two. */
+function isLikeTheGame({ project, names }: FlowView, { step }: Site, { scopes: [scope] }: Typed): boolean {
+  const { rules } = project;
+  if (step.action !== Action.Call) return false;
+  const callee = names.textOf(step.subject);
+  return rules
+    .section('called_in')
+    .some(({ file, node }) => wordsAt(file.tree, node, rules.scopes.name(scope)).includes(callee));
+}
+
 function compare(view: FlowView, site: Site, holder: Name, needs: Need[]): void {
   const { names, project } = view;
   const typed = needs.length > 0 ? typeOf(view, site.body, holder) : undefined;
   const need = typed && needs.find(({ scopes }) => !fits(view, typed, scopes));
-  if (!typed || !need) return;
+  if (!typed || !need || (!names.isSaved(holder) && holder !== names.root && isLikeTheGame(view, site, typed))) return;
   const titles = (scopes: readonly Scope[]): string[] => scopes.map((scope) => project.rules.scopes.name(scope));
   const place = view.placeOf(site);
   const isSaved = names.isSaved(holder);

@@ -44,7 +44,8 @@ const unknownMember = diagnostic({
   topic: 'localisation',
   explanation:
     "Imperator, CK3, Victoria 3: a data type has no such member in the rules' dump of the game. Information when it is like no other member.",
-  advice: "Correct its spelling. If the game's own texts use it, the dump is older than the game.",
+  advice:
+    'Correct its spelling. The dump may be older than the game: with the game loaded, what its own texts use counts too.',
   examples: {
     ...textExamples('a: "[GetPlayer.GetNmae]"', 'a: "[GetPlayer.GetName]"'),
     path: 'localization/a_l_english.yml',

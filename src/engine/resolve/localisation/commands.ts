@@ -46,21 +46,14 @@ export class Commands {
   }
 
   at(bytes: Buffer, start: number, end: number): Command {
-    const { judge, project } = this;
+    const { project } = this;
     if (!project.dialect.hasTextCommands) return UNJUDGED;
     const { names, tracker } = project;
     const written = names.intern(bytes, start, end);
     const known = this.known.get(written);
     if (known) return tracker.recall(known);
     return tracker.memo(this.known, written, () => {
-      const steps = commandSteps(bytes, start, end).map((step) => ({
-        start: step.start - start,
-        end: step.end - start,
-        name: names.intern(bytes, step.start, step.end),
-      }));
-      const words = steps.map(({ name }) => name);
-      const isJudged = judge && words.every((word) => STEP.test(names.text(word)));
-      const verdict = isJudged ? judge(words, bytes[start] === Byte.Question) : UNJUDGED;
+      const { steps, ...verdict } = this.judged(bytes, start, end);
       const references = [...verdict.references];
       for (const { set, ...found } of namesInCommand(project, bytes, start, end)) {
         const isNoted = references.some((each) => each.set === set && steps[each.step].start === found.start);
@@ -68,6 +61,20 @@ export class Commands {
       }
       return { ...verdict, references, steps };
     });
+  }
+
+  /** With only the references that whole steps make. */
+  judged(bytes: Buffer, start: number, end: number): Command {
+    const { judge } = this;
+    const { names } = this.project;
+    const steps = commandSteps(bytes, start, end).map((step) => ({
+      start: step.start - start,
+      end: step.end - start,
+      name: names.intern(bytes, step.start, step.end),
+    }));
+    const words = steps.map(({ name }) => name);
+    const isJudged = judge && words.every((word) => STEP.test(names.text(word)));
+    return { ...(isJudged ? judge(words, bytes[start] === Byte.Question) : UNJUDGED), steps };
   }
 }
 

@@ -3,6 +3,7 @@ import { addTo } from '../../base/add-to';
 import { isTypo, Vocabulary } from '../../base/nearest';
 import { readLog } from '../../schema/dump-files';
 import type { RuleSet } from '../../schema/rule-set';
+import { wordsOf } from '../../syntax/reading';
 
 /** The type that each member returns. Letter case counts. */
 type Members = Map<string, string>;
@@ -71,6 +72,10 @@ function readDataTypes(rules: RuleSet): DataTypes | undefined {
       if (block === undefined) add(members, member, type);
       else members = block.startsWith('Global ') ? dump.globals : membersOf(block);
     }
+  }
+  for (const { file, node } of rules.section('data_members')) {
+    for (const [type, member] of wordsOf(file.tree, node).map((word) => word.split('.')))
+      add(membersOf(type), member, '');
   }
   return dump.globals.has('GetPlayer') && dump.types.has('Scope') ? dump : undefined;
 }
