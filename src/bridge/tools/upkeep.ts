@@ -1,8 +1,9 @@
 import { z } from 'zod';
+import { ask } from '../calls/model';
 import { pageArguments, paged, pageOfList } from '../calls/paging';
 import { flag, optionalFile, readTool, text } from '../calls/read-tool';
 import type { Tool } from '../calls/tool';
-import { logReport, overridesReport } from '../upkeep/reports';
+import { logReport, overridesSummary } from '../upkeep/reports';
 import { update, UPDATE_TOOL } from '../upkeep/update';
 import { pathArgument, writeTool } from '../writes/write-tool';
 
@@ -18,22 +19,11 @@ const listOverrides = readTool({
     filter: text('Only files and definitions whose path, type or id has this in it').optional(),
     ...pageArguments(50, 500),
   }),
-  async run({ filter = '', ...paging }, context) {
-    const { summary, files, definitions } = await overridesReport(context);
-    const matches = (...words: string[]): boolean => words.join('\n').toLowerCase().includes(filter.toLowerCase());
-    const shortened = files.flatMap((each) => {
-      const dropped = each.dropped.filter(({ type, id }) => matches(each.file, type, id));
-      const listed = dropped.sort((a, b) => b.usedBy.length - a.usedBy.length).slice(0, MOST_NESTED);
-      const shown = listed.map((one) => ({ ...one, usedBy: one.usedBy.slice(0, 3) }));
-      return matches(each.file) || dropped.length > 0 ? { ...each, dropped: shown, droppedCount: dropped.length } : [];
-    });
-    const all = [
-      ...shortened.sort((a, b) => Number(b.droppedCount > 0) - Number(a.droppedCount > 0)),
-      ...definitions.filter(({ type, id }) => matches(type, id)),
-    ];
-    const { counts, items, more } = pageOfList(context, all, paging, (each) => each);
+  async run(request, context) {
+    const { totals, ...listing } = await ask(context, 'overridesPage', request);
+    const { counts, items, more } = paged(context, listing, request);
     return {
-      summary: summary + more,
+      summary: overridesSummary(context, totals) + more,
       ...counts,
       files: items.filter((each) => 'dropped' in each),
       definitions: items.filter((each) => 'id' in each),

@@ -4,17 +4,14 @@ import { type Answer, ask } from '../calls/model';
 import type { ToolContext } from '../calls/tool';
 import { count } from '../calls/wording';
 
-export async function overridesReport(context: ToolContext): Promise<{ summary: string } & Answer<'overrides'>> {
-  const { files, definitions } = await ask(context, 'overrides', undefined);
-  const dropped = files.flatMap((file) => file.dropped);
-  const keys = definitions.filter(({ language }) => language).length;
+export function overridesSummary(context: ToolContext, totals: Answer<'overrides'>['totals']): string {
   const hasGame = context.status?.layers.some(({ origin }) => origin === 'vanilla');
-  const summary =
-    `${count(files.length, 'file')} replaced or hidden, ${files.filter(({ identical }) => identical).length} by an identical copy. ` +
-    `${count(dropped.length, 'definition')} dropped, ${dropped.filter(({ usedBy }) => usedBy.length > 0).length} still used. ` +
-    `${count(definitions.length - keys, 'definition')} and ${count(keys, 'localisation key')} of the checked languages in several layers.` +
-    (hasGame ? '' : ' The game is not loaded, so nothing was compared with it.');
-  return { summary, files, definitions };
+  return (
+    `${count(totals.files, 'file')} replaced or hidden, ${totals.identical} by an identical copy. ` +
+    `${count(totals.dropped, 'definition')} dropped, ${totals.stillUsed} still used. ` +
+    `${count(totals.definitions, 'definition')} and ${count(totals.keys, 'localisation key')} of the checked languages in several layers.` +
+    (hasGame ? '' : ' The game is not loaded, so nothing was compared with it.')
+  );
 }
 
 export async function logReport(

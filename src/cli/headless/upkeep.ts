@@ -1,8 +1,9 @@
 /** The commands `overrides`, `log` and `update`. */
+import { ask } from '../../bridge/calls/model';
 import { shown } from '../../bridge/calls/paths';
 import type { ToolContext } from '../../bridge/calls/tool';
 import type { Update, UpdateOptions } from '../../bridge/host';
-import { logReport, overridesReport } from '../../bridge/upkeep/reports';
+import { logReport, overridesSummary } from '../../bridge/upkeep/reports';
 import { update, UPDATE_TOOL } from '../../bridge/upkeep/update';
 import { pastWrites, undo } from '../../bridge/writes/undo';
 import type { DefinitionOverride, FileOverride, LogEntry } from '../../lsp/contract';
@@ -39,7 +40,10 @@ export async function overrides(mod: string, options: OnceOptions): Promise<void
   await runOnce(
     mod,
     options,
-    async (context) => shown(context, await overridesReport(context)),
+    async (context) => {
+      const { totals, files, definitions } = await ask(context, 'overrides', undefined);
+      return shown(context, { summary: overridesSummary(context, totals), files, definitions });
+    },
     ({ files, definitions, summary }) =>
       [...files.flatMap(fileLines), ...definitions.flatMap(definitionLines), summary].join('\n'),
   );

@@ -1,8 +1,9 @@
 /** What the mods replace, merge with and lose to, by file and by definition. */
 import { dirname, relative, resolve } from 'node:path';
 import { addTo } from '../../base/add-to';
-import { groupBy, uniqueBy } from '../../base/collections';
+import { groupBy, partition, uniqueBy } from '../../base/collections';
 import { compare } from '../../base/compare';
+import type { Name } from '../../base/names';
 import type { Layer, Origin } from '../../base/types';
 import { type Outcome, whoWins } from '../../db/overrides';
 import { type DroppedArgs, droppedButUsed } from '../../lints/dropped';
@@ -16,7 +17,7 @@ import { Folder, statOf } from '../../setup/detection/folder';
 import { dataFolder } from '../../setup/detection/install';
 import { isDlcText, unpacked } from '../../setup/planning/archive';
 import type { SourceFile } from '../../vfs/source-file';
-import { lineAt, miss, type Line, type Miss } from '../answer';
+import { lineAt, listing, miss, type Line, type Listing, type Miss, type Paging } from '../answer';
 import { areAlike, isText } from './likeness';
 
 /** A file or a definition of one layer. */
@@ -61,23 +62,85 @@ const isContent = ({ key }: SourceFile): boolean => key.includes('/');
 
 type HiddenFile = [SourceFile, Omit<FileOverride, 'identical'>];
 
-/** The last answer, which serves every further page until a file or its results change. */
-const answers = new WeakMap<Project, { revision: number; files: HiddenFile[]; definitions: DefinitionOverride[] }>();
+/** Ranking the copies and finding their lines reads files, so it waits until a definition is shown. */
+interface Contest extends Pick<DefinitionOverride, 'type' | 'id' | 'language'> {
+  outcome(): Outcome<Declaration>;
+}
+
+export interface OverrideTotals {
+  files: number;
+  identical: number;
+  dropped: number;
+  stillUsed: number;
+  definitions: number;
+  keys: number;
+}
+
+/** How many of a file's dropped definitions a page has, and how many uses of each. */
+const MOST_DROPPED = 20;
+const MOST_USES = 3;
+
+/** What was last found, which serves every further page until a file or its results change. */
+const lastFound = new WeakMap<Project, { revision: number; files: HiddenFile[]; contests: Contest[] }>();
 
 /** Those in which an opened mod has a part, and those between two other mods. */
-export function overrides(project: Project): { files: FileOverride[]; definitions: DefinitionOverride[] } {
-  let known = answers.get(project);
+function findOverrides(project: Project): { totals: OverrideTotals; files: FileOverride[]; contests: Contest[] } {
+  let known = lastFound.get(project);
   const revision = revisionOf(project);
   if (known?.revision !== revision) {
-    const definitions = [...definitionOverrides(project), ...textOverrides(project)];
-    answers.set(project, (known = { revision, files: fileOverrides(project), definitions }));
+    const contests = [...definitionContests(project), ...textContests(project)];
+    lastFound.set(project, (known = { revision, files: fileOverrides(project), contests }));
   }
+  const { contests } = known;
   // The model does not follow what assets hold.
   const files = known.files.map(([file, override]) => {
     const winner = project.workspace.at(file.key);
     return { ...override, identical: winner !== undefined && areAlike(project, winner, file) };
   });
-  return { files, definitions: known.definitions };
+  const dropped = files.flatMap((file) => file.dropped);
+  const keys = contests.filter(({ language }) => language).length;
+  const totals = {
+    files: files.length,
+    identical: files.filter(({ identical }) => identical).length,
+    dropped: dropped.length,
+    stillUsed: dropped.filter(({ usedBy }) => usedBy.length > 0).length,
+    definitions: contests.length - keys,
+    keys,
+  };
+  return { totals, files, contests };
+}
+
+export function overrides(project: Project): {
+  totals: OverrideTotals;
+  files: FileOverride[];
+  definitions: DefinitionOverride[];
+} {
+  const { totals, files, contests } = findOverrides(project);
+  return { totals, files, definitions: contests.map((each) => fatesOf(project, each)) };
+}
+
+/** Files that drop something, then the other files, then definitions. `filter` is part of a path, type or id. */
+export function overridesPage(
+  project: Project,
+  { filter = '', ...paging }: Paging & { filter?: string },
+): { totals: OverrideTotals } & Listing<(FileOverride & { droppedCount: number }) | DefinitionOverride> {
+  const { totals, files, contests } = findOverrides(project);
+  const wanted = filter.toLowerCase();
+  const matches = (...words: string[]): boolean => wanted === '' || words.join('\n').toLowerCase().includes(wanted);
+  const narrowed = files
+    .map((each) => ({ ...each, dropped: each.dropped.filter(({ type, id }) => matches(each.file, type, id)) }))
+    .filter(({ file, dropped }) => dropped.length > 0 || matches(file));
+  const all = [
+    ...partition(narrowed, ({ dropped }) => dropped.length > 0).flat(),
+    ...contests.filter(({ type, id }) => matches(type, id)),
+  ];
+  return { totals, ...listing(all, paging, (each) => ('dropped' in each ? shortened(each) : fatesOf(project, each))) };
+}
+
+function shortened(file: FileOverride): FileOverride & { droppedCount: number } {
+  const listed = file.dropped.toSorted((a, b) => b.usedBy.length - a.usedBy.length).slice(0, MOST_DROPPED);
+  const dropped = listed.map((each) => ({ ...each, usedBy: each.usedBy.slice(0, MOST_USES) }));
+  return { ...file, dropped, droppedCount: file.dropped.length };
 }
 
 function fileOverrides(project: Project): HiddenFile[] {
@@ -117,15 +180,14 @@ function isContested(copies: Declaration[]): boolean {
   return layers.size > 1 && (mods.length > 1 || mods[0]?.origin === 'workspace');
 }
 
-function fatesOf(
-  project: Project,
-  { strategy, ranked, winner, losers }: Outcome<Declaration>,
-): Omit<DefinitionOverride, 'type' | 'id'> {
+function fatesOf(project: Project, { outcome, ...named }: Contest): DefinitionOverride {
+  const { strategy, ranked, winner, losers } = outcome();
   const shown = ({ file, start }: Declaration): Copy & Line => ({
     ...copyOf(file),
     line: lineAt(project, file, start),
   });
   return {
+    ...named,
     strategy,
     winner: winner ? shown(winner) : null,
     losers: losers.map(shown),
@@ -133,11 +195,13 @@ function fatesOf(
   };
 }
 
-function definitionOverrides(project: Project): DefinitionOverride[] {
+function definitionContests(project: Project): Contest[] {
   const { rules, names } = project;
   const declared = findDeclarations(project, { sets: rules.typeOfSet, files: loadedFiles(project).filter(isMods) });
-  const isShared = ({ set, name }: Declaration): boolean => project.definers(set, names.fold(name)).length > 1;
-  const contested = uniqueBy(declared, (each) => symbolKey(project, each))
+  const repeated = declared.filter(({ set, name }) => project.count(set, names.fold(name)) > 1);
+  const isShared = ({ set, name, file }: Declaration): boolean =>
+    project.index.about(names.fold(name), set).some((other) => project.workspace.files[other.file].rank !== file.rank);
+  const contested = uniqueBy(repeated, (each) => symbolKey(project, each))
     .filter(isShared)
     .map((each) => ({ declaration: each, outcome: outcomeOf(project, each) }))
     .filter(({ outcome }) => isContested(outcome.ranked));
@@ -146,26 +210,29 @@ function definitionOverrides(project: Project): DefinitionOverride[] {
     .map(({ declaration: { set, name }, outcome }) => ({
       type: rules.typeOfSet.get(set)?.name ?? '',
       id: names.text(name),
-      ...fatesOf(project, outcome),
+      outcome: () => outcome,
     }))
     .sort((a, b) => compare(a.type, b.type) || compare(a.id, b.id));
 }
 
 /** In the languages that are checked, since the game's other ones are not loaded. */
-function textOverrides(project: Project): DefinitionOverride[] {
+function textContests(project: Project): Contest[] {
   const { names, plan } = project;
   const files = loadedFiles(project, 'localisation');
   return plan.settings.languages.flatMap((language) => {
-    const sets = new Set([project.sets.localisation(language)]);
-    const ofMods = new Set(findDeclarations(project, { sets, files: files.filter(isMods) }).map(({ name }) => name));
-    const copies = findDeclarations(project, { sets, files, test: (name) => ofMods.has(name) });
+    const set = project.sets.localisation(language);
+    const sets = new Set([set]);
+    const isRepeated = (name: Name): boolean => project.count(set, names.fold(name)) > 1;
+    const ofMods = findDeclarations(project, { sets, files: files.filter(isMods), test: isRepeated });
+    const repeated = new Set(ofMods.map(({ name }) => name));
+    const copies = findDeclarations(project, { sets, files, test: (name) => repeated.has(name) });
     return [...groupBy(copies, ({ name }) => name)]
       .filter(([, ofKey]) => ofKey.length > 1 && isContested(ofKey))
       .map(([name, ofKey]) => ({
         type: 'localisation',
         id: names.text(name),
         language,
-        ...fatesOf(project, whoWins(project, names.fold(name), ofKey)),
+        outcome: () => whoWins(project, names.fold(name), ofKey),
       }))
       .sort((a, b) => compare(a.id, b.id));
   });
