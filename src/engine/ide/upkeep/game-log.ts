@@ -6,7 +6,7 @@ import { userFolders } from '../../setup/planning/machine';
 import { isLinkToOtherKind } from '../../setup/reach';
 import type { SourceFile } from '../../vfs/source-file';
 import { listing, miss, type Miss, type Paging } from '../answer';
-import { type LogPlace, placeByFile, placesById } from './log-places';
+import { type LogPlace, pathStartsOf, placeByFile, placesById } from './log-places';
 import { LogReader, readable } from './log-reader';
 
 export interface LogEntry {
@@ -95,7 +95,8 @@ export function gameLog(project: Project, request: LogRequest): GameLog | Miss {
   const { places, texts, seen } = reader;
   const fresh = [...counts.keys()].filter((message) => !places.has(message));
   for (const message of fresh) texts.set(message, readable(message));
-  for (const message of fresh) places.set(message, placeByFile(project, texts.get(message) as string));
+  const starts = fresh.length > 0 ? pathStartsOf(project) : new Set<string>();
+  for (const message of fresh) places.set(message, placeByFile(project, texts.get(message) as string, starts));
   const unplaced = fresh.filter((message) => !places.get(message));
   placesById(project, unplaced, modOnly).forEach((place, index) => places.set(unplaced[index], place));
 

@@ -19,18 +19,34 @@ export interface LogPlace {
 const EXTENSION = /\.(?:txt|gui|gfx|sfx|asset|yml|csv|lua|map|mod|shader|fxh)\b/gi;
 const LINE_AFTER_PATH = /^(?::|\(line |["',]*\s*(?:error at |near |at )?line\s*:?\s*"?)(\d{1,9})(?!\d)/i;
 const LINE_ELSEWHERE = /(?:near|at) line:? (\d{1,9})(?!\d)/i;
+const WORD_START = /(?<=^|[\s(:'[])\S/g;
 const MAX_PATH_LENGTH = 260;
 
+/** The first steps of all logical paths. They spare most words of a message a look-up. */
+export function pathStartsOf({ workspace, game }: Project): Set<string> {
+  const starts = new Set<string>();
+  for (const file of workspace.files) {
+    starts.add(firstStepOf(file.key));
+    if (game.contentRoots.length > 0) starts.add(firstStepOf(workspace.contentKey(file)));
+  }
+  return starts;
+}
+
+const firstStepOf = (path: string): string => /[^\\/]+/.exec(path)?.[0] ?? '';
+
 /** The first path that a message names, which in a stack of calls is the innermost. */
-export function placeByFile({ workspace, game }: Project, message: string): LogPlace | undefined {
-  const fileAt = (path: string): SourceFile | undefined =>
-    (isAbsolute(path) ? workspace.find(path) : undefined) ??
-    ['', ...game.contentRoots].map((root) => workspace.at(normalisePath(`${root}/${path}`))).find(Boolean);
+export function placeByFile({ workspace, game }: Project, message: string, starts: Set<string>): LogPlace | undefined {
+  const fileAt = (path: string): SourceFile | undefined => {
+    const onDisk = isAbsolute(path) ? workspace.find(path) : undefined;
+    if (onDisk || !starts.has(firstStepOf(path).toLowerCase())) return onDisk;
+    return ['', ...game.contentRoots].map((root) => workspace.at(normalisePath(`${root}/${path}`))).find(Boolean);
+  };
   for (const { 0: extension, index } of message.matchAll(EXTENSION)) {
     const end = index + extension.length;
     const before = message.slice(Math.max(0, end - MAX_PATH_LENGTH), end).replace(/^[^]*["\n]/, '');
     // A path may hold spaces, so every word before the extension may be its start.
-    const paths = Array.from(before.matchAll(/(?<=^|[\s(:'[])\S/g), (start) => before.slice(start.index));
+    const paths: string[] = [];
+    while (WORD_START.test(before)) paths.push(before.slice(WORD_START.lastIndex - 1));
     const file = paths.map(fileAt).find(Boolean);
     const path = file?.path ?? paths.findLast((each) => /^[\w.-]+\//.test(each));
     if (path === undefined) continue;

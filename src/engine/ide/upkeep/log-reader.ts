@@ -15,9 +15,10 @@ const NUMBERED = /^(Parsing Errors\. File: "[^"]*", Error:)\s*\n/;
 
 /** One wrapper can hold many messages, each with a line of its own. */
 function messagesOf(entry: string): string[] {
+  if (!WRAPPED.test(entry) && !NUMBERED.test(entry)) return [entry];
   const [, inner, file] = WRAPPED.exec(entry) ?? [];
   const [, opening] = NUMBERED.exec(entry) ?? [];
-  const rows = (inner ?? (opening ? entry.slice(opening.length) : '')).split('\n').filter((row) => row.trim() !== '');
+  const rows = (inner ?? entry.slice(opening.length)).split('\n').filter((row) => row.trim() !== '');
   if (rows.length === 0) return [entry];
   if (opening) return rows.map((row) => `${opening} ${row.replace(/^\s*\[\d+\]: /, '')}`);
   return rows.map((row) => `${row.trim()} in file: "${file}"`);
