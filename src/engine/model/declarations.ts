@@ -43,6 +43,13 @@ export function checkedFiles(project: Project): SourceFile[] {
   return project.loadedFiles().filter((file) => project.isReported(file));
 }
 
+/** The files that put a name in any of these sets, by id. This is not recorded as a dependency. */
+export function filesDeclaring({ index, workspace }: Project, sets: Iterable<Name>): SourceFile[] {
+  const declares = new Uint8Array(workspace.files.length);
+  for (const set of sets) index.eachMember(set, (_, file) => (declares[file] = 1));
+  return workspace.files.filter((_, id) => declares[id]);
+}
+
 const factsOf = (project: Project, file: SourceFile): Int32Array[] => project.summary(file).facts.slice(0, Phase.Check);
 
 /** Makes no object for a declaration, so that completion can pass over all of them at a keystroke. */

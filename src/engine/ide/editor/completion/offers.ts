@@ -1,5 +1,5 @@
 import { NO_NAME, type Name } from '../../../base/names';
-import { eachDeclaration } from '../../../model/declarations';
+import { eachDeclaration, filesDeclaring } from '../../../model/declarations';
 import { eachReference } from '../../../model/references';
 import type { Project } from '../../../resolve/project';
 import { FieldKind, type Field } from '../../../schema/field';
@@ -156,7 +156,8 @@ export class Offers {
 
   private grantWishes(): void {
     const { project, wishes } = this;
-    eachDeclaration(project, { sets: wishes, files: project.loadedFiles() }, (set, name, file, start) => {
+    const files = filesDeclaring(project, wishes.keys());
+    eachDeclaration(project, { sets: wishes, files }, (set, name, file, start) => {
       if (this.isTyped(file, start, name)) return;
       const isLower = Number(file.layer.origin !== 'workspace');
       for (const { prefix, suffix, rank, describe, unfit } of wishes.get(set) as Wish[])
