@@ -18,7 +18,7 @@ export type { Drawing, DrawingRequest } from './ide/drawings/drawing';
 export type { Move } from './ide/drawings/move';
 export type { Listing, Miss } from './ide/answer';
 export type { Detail, Row, StoredTable } from './ide/sql/rows';
-export type { ReplacedRows, TableSource } from './ide/sql/table-source';
+export type { ChangedRows, TableSource } from './ide/sql/table-source';
 export type { LogEntry } from './ide/upkeep/game-log';
 export type { DefinitionOverride, FileOverride } from './ide/upkeep/overrides';
 export { formatText, lineThatStopsFormatting } from './ide/edits/format';

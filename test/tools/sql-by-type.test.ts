@@ -19,6 +19,7 @@ test.each([
   ["select * from Fields f where number > 1 and f.TYPE == 'Event' and path = 'a or b';", 'event', 'seeks'],
   ["SELECT * FROM fields WHERE type = 'event' AND (path = 'a' OR path = 'b')", 'event', undefined],
   ["SELECT path FROM fields WHERE type = 'event' AND id = 'a.1' GROUP BY path", 'event', undefined],
+  ["SELECT * FROM refs WHERE from_type = 'event' AND type = 'trait'", 'trait', undefined],
   ["SELECT id FROM definitions WHERE type = 'it''s' LIMIT 1", "it's", undefined],
 ])('%s reads one type', (sql, type, byPath) => {
   const needs = needsOf(sql);
@@ -38,7 +39,7 @@ test.each([
   "SELECT count(*) FROM fields WHERE 1 HAVING 1 AND type = 'event'",
   "SELECT (SELECT count(*) FROM definitions) FROM fields WHERE type = 'event'",
   "SELECT * FROM fields a JOIN definitions b USING (id) WHERE a.type = 'event'",
-  "SELECT * FROM refs WHERE type = 'event'",
+  "SELECT * FROM definitions WHERE type = 'event' AND (type, id, parent, layer, file) IN subtypes",
 ])('%s may read any type', (sql) => expect(needsOf(sql).type).toBeUndefined());
 
 test('a query about one type leaves out nothing that a later one needs', async () => {
@@ -49,6 +50,29 @@ test('a query about one type leaves out nothing that a later one needs', async (
     ['common/scripted_triggers/lighthouse_triggers.txt'],
   ]);
   expect(await rows('SELECT count(DISTINCT file) FROM definitions')).toEqual([[4]]);
+});
+
+test('references that are filled in type by type equal those filled in at once, also after edits', async () => {
+  const event = (flag: string, lead: string = '') =>
+    `${lead}country_event = { id = a.1\n immediate = { set_country_flag = ${flag}\n country_event = { id = a.1 } } }`;
+  const edited = {
+    'events/a.txt': event('late', 'country_event = { id = a.0 immediate = { set_country_flag = early } }\n'),
+  };
+  const ofType = (type: string) => `SELECT * FROM refs WHERE type = '${type}' ORDER BY file, line, id`;
+  const queries = [ofType('country_flag'), ofType('EVENT'), ofType('scripted_trigger'), 'SELECT * FROM refs'];
+  const whole = await servedWith(edited);
+  await whole.rows('SELECT * FROM refs');
+
+  const { mod, rows } = await servedWith({ 'events/a.txt': event('first') });
+  expect((await rows(ofType('country_flag'))).flat()).toContain('first');
+  expect((await rows(ofType('event'))).flat()).toContain('a.1');
+  writeFiles(mod, edited);
+  const sorted = (all: unknown[]) => all.map(String).sort();
+  for (const sql of [...queries, ...queries]) {
+    const expected = sorted(await whole.rows(sql));
+    expect(expected, sql).not.toEqual([]);
+    expect(sorted(await rows(sql)), sql).toEqual(expected);
+  }
 });
 
 test('fields that are kept by path equal those that are not, also after edits', async () => {

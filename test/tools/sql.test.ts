@@ -182,7 +182,7 @@ test('the worker sleeps on when it is woken before its answer is there', async (
     if (!said.ask) continue;
     // The second wake-up finds it asleep only if it has outlasted the first.
     for (let i = 0; i < 2; i++) await expect.poll(() => Atomics.notify(answered, 0), { timeout: 30_000 }).toBe(1);
-    port1.postMessage({ replaced: [], revision: 0 });
+    port1.postMessage({ changed: [], revision: 0 });
     Atomics.store(answered, 0, 1);
     Atomics.notify(answered, 0);
   }

@@ -19,11 +19,11 @@ const WORDS_NEEDING: Record<StoredTable, RegExp> = {
 };
 
 const STRING = /'((?:[^']|'')*)'/g;
-/** Comments and quoted names may hide anything, and a second SELECT may read any row. */
-const UNCLEAR = /--|\/\*|["`[]|\bselect\b.*\bselect\b/is;
+/** Comments and quoted names may hide anything, and a second SELECT or an `IN table` may read any row. */
+const UNCLEAR = /--|\/\*|["`[]|\bselect\b.*\bselect\b|\bin\s+\w/is;
 const INNERMOST_BRACKETS = /\([^()]*\)/g;
 const FROM_ONE_TABLE =
-  /^\s*select\b.*?\bfrom\s+(definitions|overrides|fields)(?:\s+(?:as\s+)?\w+)?\s+where\b(.*?)(\b(?:group|having|window|order|limit)\b.*|;\s*)?$/is;
+  /^\s*select\b.*?\bfrom\s+(definitions|overrides|fields|refs)(?:\s+(?:as\s+)?\w+)?\s+where\b(.*?)(\b(?:group|having|window|order|limit)\b.*|;\s*)?$/is;
 /** Beside these, what stands between two ANDs need not hold for a row. */
 const LOOSENS = /\b(?:or|between|case)\b/i;
 const EQUALS_STRING = /^\s*(?:\w+\.)?(\w+)\s*==?\s*'(\d+)'\s*$/;

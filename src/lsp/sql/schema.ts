@@ -57,9 +57,12 @@ export const PATH = '(SELECT path FROM stored_files f WHERE f.file = s.file AND 
 /** The same value, compared as a NUMERIC column is: both `value > 9` and `value = '10'` hold for 10. */
 const numeric = (value: string): string => `(SELECT ${value} UNION ALL SELECT CAST(0 AS NUMERIC) LIMIT 1)`;
 
+/** Long JSON is handed over as bytes, since sql.js encodes a string one character at a time. */
+export const eachIn = (bytes: string): string => `json_each(CAST(${bytes} AS TEXT))`;
+
 /** f.n is 0. Naming it makes SQLite test a row's layer and file before it asks for the fields. */
 export const EACH_FIELD = `stored_definitions s JOIN stored_files f ON f.file = s.file AND f.n = 0,
-  json_each(definition_fields(s.file, s.n, f.n)) j`;
+  ${eachIn('fields_json(s.file, s.n, f.n)')} j`;
 
 /** For a definition `s`. `field` has a `key` and an `atom`, and `index` is its place among that definition's. */
 export const fieldColumns = (field: string, index: string, file: string): string => `

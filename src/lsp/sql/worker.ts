@@ -1,16 +1,18 @@
 /** SQLite on a thread of its own, which the server can end at any time. It lives in memory and sees no file. */
 import { parentPort, receiveMessageOnPort, workerData } from 'node:worker_threads';
 import initSqlJs, { type Database } from 'sql.js';
-import type { Detail, ReplacedRows, Row, StoredTable } from '../../engine/api';
+import type { ChangedRows, Detail, Row, StoredTable } from '../../engine/api';
 import type { SqlOutcome, SqlQuery } from '../contract';
 import type { Changes, Question, WantedRows, WholeTable, WorkerData, WorkerMessage } from './messages';
 import { needsOf } from './needs';
-import { DETAIL_TABLES, indexingOf, SCHEMA, STORED_COLUMNS, unindexingOf } from './schema';
+import { DETAIL_TABLES, eachIn, indexingOf, SCHEMA, STORED_COLUMNS, unindexingOf } from './schema';
 import { SortedFields } from './sorted-fields';
 
 const HEAP_BYTES = 256 * 1024 * 1024;
 const MOST_CACHED_VALUES = 3_000_000;
 const MOST_ANSWER_CHARACTERS = 64 * 1024 * 1024;
+/** Sorting in memory puts it under the heap's limit. */
+const FOR_QUERIES = 'PRAGMA temp_store = MEMORY; PRAGMA cache_size = -32000';
 const ATTEMPTS = 3;
 const BLANK = String.raw`(?:\s|--[^\n]*(?:\n|$)|/\*(?:[^*]|\*(?!/))*\*/)`;
 const READS = new RegExp(String.raw`^${BLANK}*(select|with|values)\b`, 'i');
@@ -19,13 +21,21 @@ const NOTHING_MORE = new RegExp(`^(?:;|${BLANK})*$`);
 const { answers, answered } = workerData as WorkerData;
 const tell = (message: WorkerMessage): void => parentPort!.postMessage(message);
 
-/** Blocks this thread, since SQLite's functions cannot wait in any other way. */
-function ask<T>(question: Question): T {
+function pose(question: Question): void {
   Atomics.store(answered, 0, 0);
   tell(question);
+}
+
+/** Blocks this thread, since SQLite's functions cannot wait in any other way. */
+function awaitAnswer<T>(): T {
   // The wake-up for the previous answer may come late, when that answer was seen without sleeping.
   while (Atomics.load(answered, 0) === 0) Atomics.wait(answered, 0, 0);
   return receiveMessageOnPort(answers)?.message as T;
+}
+
+function ask<T>(question: Question): T {
+  pose(question);
+  return awaitAnswer();
 }
 
 /** What queries have been told of each file since the last change to any. */
@@ -50,7 +60,7 @@ class Details {
       this.known.clear();
       this.values = 0;
     }
-    for (const row of rows) this.values += row.length;
+    this.values = rows.reduce((sum, row) => sum + row.length, this.values);
     this.known.set(key, rows);
     return rows;
   }
@@ -70,21 +80,22 @@ async function open(): Promise<Database> {
   const database = new (await initSqlJs()).Database();
   for (const detail of Object.keys(DETAIL_TABLES) as Detail[])
     database.create_function(detail, (file: number, n: number, column: number) => details.of(detail, file)[n][column]);
+  database.create_function('fields_json', (file: number, n: number, column: number) =>
+    Buffer.from(details.of('definition_fields', file)[n][column] as string),
+  );
   for (const table of ['diagnostics', 'types'] as const)
     database.create_function(`all_${table}`, () => details.jsonOf(table));
-  // Sorting in memory puts it under the heap's limit.
-  database.run(`PRAGMA journal_mode = OFF; PRAGMA temp_store = MEMORY; PRAGMA cache_size = -32000;
-    PRAGMA hard_heap_limit = ${HEAP_BYTES}; ${SCHEMA}`);
+  database.run(`PRAGMA journal_mode = OFF; ${FOR_QUERIES}; PRAGMA hard_heap_limit = ${HEAP_BYTES}; ${SCHEMA}`);
   return database;
 }
 
-function replace(database: Database, table: StoredTable, replaced: ReplacedRows[]): void {
-  const columns = STORED_COLUMNS[table].map((_, i) => `value ->> ${i}`).join();
+function store(database: Database, table: StoredTable, changed: ChangedRows[]): void {
+  const shared = '?, '.repeat(STORED_COLUMNS[table].length - 1);
   const remove = database.prepare(`DELETE FROM stored_${table} WHERE file = ?`);
-  const insert = database.prepare(`INSERT INTO stored_${table} SELECT ?, ?, key, ${columns} FROM json_each(?)`);
-  for (const { file, layer, rows, isNew } of replaced.filter((each) => each.table === table)) {
-    if (!isNew) remove.run([file]);
-    if (rows.length > 0) insert.run([file, layer, JSON.stringify(rows)]);
+  const insert = database.prepare(`INSERT INTO stored_${table} SELECT ?, ?, key, ${shared} atom FROM ${eachIn('?')}`);
+  for (const { file, layer, groups, replaces } of changed.filter((each) => each.table === table)) {
+    if (replaces) remove.run([file]);
+    for (const group of groups) insert.run([file, layer, ...group.shared, Buffer.from(group.last)]);
   }
   remove.free();
   insert.free();
@@ -97,16 +108,19 @@ function refresh(database: Database, wanted: WantedRows): void {
     if (!filled.has(table)) database.run(unindexingOf(table));
     filled.add(table);
   }
-  let changes: Changes;
-  do {
-    changes = ask({ ask: 'changes', wanted });
-    for (const table of tables) replace(database, table, changes.replaced);
-  } while (changes.replaced.length > 0);
+  let changes = ask<Changes>({ ask: 'changes', wanted });
+  for (; changes.changed.length > 0; changes = awaitAnswer()) {
+    // The server makes the next rows while these are stored.
+    pose({ ask: 'changes', wanted });
+    for (const table of tables) store(database, table, changes.changed);
+    // The details of references cover only the types that had been given.
+    if (changes.changed.some(({ table }) => table === 'refs')) details = new Details();
+  }
   if (changes.revision !== revision) details = new Details();
   revision = changes.revision;
-  // Sorting a game's references for their index takes more memory than a query is allowed.
-  database.run(`COMMIT; PRAGMA temp_store = FILE; ${tables.map(indexingOf).join('')}`);
-  database.run('PRAGMA temp_store = MEMORY; PRAGMA query_only = ON');
+  // Sorting a game's references for their index takes more memory than a query is allowed. Short runs sort quickest.
+  database.run(`COMMIT; PRAGMA temp_store = FILE; PRAGMA cache_size = -2000; ${tables.map(indexingOf).join('')}`);
+  database.run(`${FOR_QUERIES}; PRAGMA query_only = ON`);
 }
 
 function select(database: Database, { sql, limit, skip = 0 }: SqlQuery): SqlOutcome {

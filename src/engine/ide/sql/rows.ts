@@ -2,13 +2,14 @@
  * What SQL's tables hold for one file. Stored rows come from the file's summary, so they cost no reading. Details need
  * the file's text, so they are worked out only for the files that a query reaches. Both come in the same order.
  */
+import { addTo } from '../../base/add-to';
 import { groupBy } from '../../base/collections';
 import { NameMap } from '../../base/name-map';
 import type { Name } from '../../base/names';
 import { overrideModeOf } from '../../db/overrides';
 import { declarationsIn, outcomeOf, type Declaration } from '../../model/declarations';
 import { blocksAround, definitionFor, enclosingDefinition, type Definition } from '../../model/definitions';
-import { referencesIn, type Reference } from '../../model/references';
+import { eachReference, type Reference } from '../../model/references';
 import { isNavigable, kindOf, symbolKey } from '../../model/symbol';
 import { entryText } from '../../model/texts';
 import { isCalled, usesIn, type Role } from '../../model/uses';
@@ -18,7 +19,10 @@ import { lineAt } from '../answer';
 import { categoryOf } from '../lookup/workspace-index';
 
 export type Row = (string | number | null)[];
-type RowsOf = (project: Project, file: SourceFile) => Row[];
+/** Takes a type in lower case. */
+export type TypeTest = (type: string) => boolean;
+/** A row's index is its number. Only the rows of references heed `wants`, and have holes. */
+type RowsOf = (project: Project, file: SourceFile, wants?: TypeTest) => Row[];
 
 const LAYER_NAMES = { workspace: 'mod', dependency: 'dependency', vanilla: 'game' } as const;
 /** Longer numbers would lose digits. */
@@ -52,16 +56,25 @@ function textsIn(project: Project, file: SourceFile): { entry: Declaration; lang
   }));
 }
 
-/** The rules may take a definition's own `id` for a reference, which would make everything look used. */
-function usedIn(project: Project, file: SourceFile): Reference[] {
-  const navigable = new NameMap<boolean>();
-  const all = referencesIn(project, file, (set) => navigable.get(set) ?? navigable.set(set, isNavigable(project, set)));
-  // Few tokens have two of these, so nearly all need no key.
-  const byToken = groupBy([...definitionsOf(project, file), ...all], ({ start }) => start);
-  return all.filter((each) => {
-    const alike = byToken.get(each.start) as Reference[];
-    return alike[0] === each || alike.find((other) => symbolKey(project, other) === symbolKey(project, each)) === each;
+/**
+ * Each at its place among all the file's references, with holes between. So a row's number does not depend on which
+ * types are wanted. The rules may take a definition's own `id` for a reference, which would make everything look used.
+ */
+function usedIn(project: Project, file: SourceFile, wants: TypeTest = () => true): Reference[] {
+  const wanted = new NameMap<boolean>();
+  const isWanted = (set: Name): boolean => isNavigable(project, set) && wants(kindOf(project, set).toLowerCase());
+  const used: Reference[] = [];
+  let byToken: Map<number, Reference[]> | undefined;
+  let place = -1;
+  eachReference(project, file, (set, name, start) => {
+    place++;
+    if (!(wanted.get(set) ?? wanted.set(set, isWanted(set)))) return;
+    const each = { set, name, file, start };
+    byToken ??= groupBy(definitionsOf(project, file), (definition) => definition.start);
+    if (byToken.get(start)?.some((other) => symbolKey(project, other) === symbolKey(project, each))) return;
+    addTo(byToken, start, (used[place] = each));
   });
+  return used;
 }
 
 const named = (project: Project, { set, name }: Declaration | Reference): Row => [
@@ -84,7 +97,7 @@ export const STORED_ROWS = {
   subtypes: subtypesIn,
   variables: (project, file) => variablesOf(project, file).map((each) => named(project, each)),
   enums: (project, file) => enumsOf(project, file).map((each) => named(project, each)),
-  refs: (project, file) => usedIn(project, file).map((each) => named(project, each)),
+  refs: (project, file, wants) => usedIn(project, file, wants).map((each) => named(project, each)),
   texts: (project, file) =>
     textsIn(project, file).map(({ entry, language }) => [language, project.names.text(entry.name)]),
 } satisfies Record<string, RowsOf>;
@@ -111,10 +124,10 @@ function fieldsOf(project: Project, definition: Definition | undefined): Row {
   return [`{${members.join()}}`, ...places];
 }
 
-function rolesIn(project: Project, file: SourceFile): Row[] {
+function rolesIn(project: Project, file: SourceFile, wants?: TypeTest): Row[] {
   const walked = new Set<Definition['instance']>();
   const roles = new Map<string, Role>();
-  return usedIn(project, file).map((reference) => {
+  return usedIn(project, file, wants).map((reference) => {
     const { set, start } = reference;
     if (project.rules.sets.find(set)?.kind !== 'value') return [isCalled(project, set) ? 'call' : 'read'];
     const container = enclosingDefinition(project, file, start);
@@ -149,8 +162,8 @@ export const DETAILS = {
     definitionsOf(project, file).map((each) => fieldsOf(project, definitionFor(project, each))),
   variable_line: (project, file) => variablesOf(project, file).map(({ start }) => [lineAt(project, file, start)]),
   enum_line: (project, file) => enumsOf(project, file).map(({ start }) => [lineAt(project, file, start)]),
-  ref_place: (project, file) =>
-    usedIn(project, file).map(({ start }) => {
+  ref_place: (project, file, wants) =>
+    usedIn(project, file, wants).map(({ start }) => {
       const container = enclosingDefinition(project, file, start);
       return [lineAt(project, file, start), container?.type ?? null, container?.id ?? null];
     }),
