@@ -59,6 +59,21 @@ describe('update_overrides', () => {
     });
   });
 
+  test('files that take several requests each get their own merge', async () => {
+    const { update, text, mod, game } = await opened();
+    const names = ['large_a', 'large_b', 'large_c'];
+    const each = (make: (name: string) => string) =>
+      Object.fromEntries(names.map((name) => [effects(name), `${make(name)}# ${'-'.repeat(2 ** 20)}\n`]));
+    const ours = each((name) => `${name} = { }\n@ours = 1\n`);
+    const [before, after] = ['', '@theirs = 1\n'].map((added) => each((name) => `${added}${name} = { }\n`));
+    writeFiles(mod, ours);
+    writeFiles(game, before);
+    await update();
+    writeFiles(game, after);
+    await update({ write: true });
+    for (const name of names) expect(text(effects(name)).split('#')[0]).toBe(`@theirs = 1\n${name} = { }\n@ours = 1\n`);
+  });
+
   test('undo restores every byte', async () => {
     const { update, tool, mod, game } = await opened();
     const line = fc.tuple(fc.uint8Array({ min: 0x20, maxLength: 6 }), fc.constantFrom('\n', '\r\n'));

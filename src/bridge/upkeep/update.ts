@@ -1,6 +1,7 @@
 /** Carries a patch of the game, or of a dependency, into the files that the mod replaces. */
-import { readFile, stat } from 'node:fs/promises';
-import { ask } from '../calls/model';
+import { readFileSync } from 'node:fs';
+import { stat } from 'node:fs/promises';
+import { type Answer, ask } from '../calls/model';
 import { displayPath, pathInMod, readFailure } from '../calls/paths';
 import { type ToolContext, ToolError } from '../calls/tool';
 import { count } from '../calls/wording';
@@ -17,6 +18,9 @@ import { KeptCopies } from './kept-copies';
 
 export const UPDATE_TOOL = 'update_overrides';
 
+/** Of the game's files, in one request. A large mod's versions would be a message of over 100 MB. */
+const BATCH_BYTES = 2 ** 20;
+
 /** A file that the mod replaces, or did before the patch. */
 interface Replaced {
   absolute: string;
@@ -28,8 +32,14 @@ interface Replaced {
   isFirstSeen?: boolean;
 }
 
-const read = (file: string): Promise<Buffer> =>
-  readFile(file).catch((error: unknown) => Promise.reject(readFailure(file, error)));
+/** Waiting for each step of a read takes several times as long as the read, and a large mod replaces thousands of files. */
+function read(file: string): Buffer {
+  try {
+    return readFileSync(file);
+  } catch (error) {
+    throw readFailure(file, error);
+  }
+}
 
 /** Compares the game with the kept copies, and keeps one of each file that has none. */
 async function findReplaced(context: ToolContext, kept: KeptCopies, from?: string): Promise<Replaced[]> {
@@ -43,14 +53,14 @@ async function findReplaced(context: ToolContext, kept: KeptCopies, from?: strin
     if (!current && !old && !record) continue;
     found.push(each);
     // Version control takes a merge back as well as our undo does.
-    if (record?.merge && (undone.has(record.merge.writeId) || sha256(await read(absolute)) === record.merge.fileBefore))
+    if (record?.merge && (undone.has(record.merge.writeId) || sha256(read(absolute)) === record.merge.fileBefore))
       kept.files.set(each.key, (record = { base: record.merge.previous }));
 
     const stats = current ? await stat(current) : undefined;
     const stamp = stats && `${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}`;
     if (!old && stamp && stamp === record?.stamp) continue;
-    const theirs = current ? await read(current) : undefined;
-    if (old) each.patch = { base: await read(old), theirs };
+    const theirs = current ? read(current) : undefined;
+    if (old) each.patch = { base: read(old), theirs };
     else if (theirs && (!record || sha256(theirs) === record.base)) {
       each.isFirstSeen = !record;
       kept.files.set(each.key, { ...record, base: await kept.add(theirs), stamp });
@@ -91,22 +101,10 @@ async function updateInTurn(context: ToolContext, { from, write, resolved = [] }
   }
 
   const files = new Map(replaced.map((each): [Replaced, UpdatedFile] => [each, stateBeforeMerge(each)]));
-  const due = [];
-  for (const each of replaced) {
-    const { base, theirs } = each.patch ?? {};
-    if (base && theirs) due.push({ each, base, theirs, ours: await read(each.absolute) });
-  }
-  const sent = due.map(({ each, base, ours, theirs }) => ({
-    file: each.absolute,
-    base: base.toString('base64'),
-    ours: ours.toString('base64'),
-    theirs: theirs.toString('base64'),
-  }));
-  const merges = await ask(context, 'mergeFiles', { files: sent });
+  const merges = await mergeAll(context, replaced);
   const previews = new Map<string, string>();
   const merged: (Change & { key: string; before: Buffer; base: Buffer; theirs: Buffer })[] = [];
-  for (const [index, { state, base64, encoding, added, removed }] of merges.entries()) {
-    const { each, base, ours, theirs } = due[index];
+  for (const { each, base, ours, theirs, state, base64, encoding, added, removed } of merges) {
     const { file, key } = each;
     const after = Buffer.from(base64, 'base64');
     files.set(each, { file, state, ...(added.length + removed.length > 0 && { added, removed }) });
@@ -147,6 +145,54 @@ async function updateInTurn(context: ToolContext, { from, write, resolved = [] }
   const listed = [...files.values()];
   const firstSeen = replaced.filter(({ isFirstSeen }) => isFirstSeen).length;
   return { summary: summaryOf(listed, firstSeen, writeId), files: listed, diagnostics, writeId, previews };
+}
+
+/** A file that both games have. */
+interface Due {
+  each: Replaced;
+  base: Buffer;
+  theirs: Buffer;
+}
+
+function batchesOf(replaced: Replaced[]): Due[][] {
+  const batches: Due[][] = [];
+  let room = 0;
+  for (const each of replaced) {
+    const { base, theirs } = each.patch ?? {};
+    if (!base || !theirs) continue;
+    if (room <= 0) {
+      batches.push([]);
+      room = BATCH_BYTES;
+    }
+    batches[batches.length - 1].push({ each, base, theirs });
+    room -= theirs.length;
+  }
+  return batches;
+}
+
+type Merged = Due & { ours: Buffer } & Answer<'mergeFiles'>[number];
+
+/** Two batches are under way at a time, so that the server merges one while the next is read and sent. */
+async function mergeAll(context: ToolContext, replaced: Replaced[]): Promise<Merged[]> {
+  const waiting = batchesOf(replaced).entries();
+  const done: Merged[][] = [];
+  const work = async (): Promise<void> => {
+    for (const [index, batch] of waiting) done[index] = await mergeBatch(context, batch);
+  };
+  await Promise.all([work(), work()]);
+  return done.flat();
+}
+
+async function mergeBatch(context: ToolContext, batch: Due[]): Promise<Merged[]> {
+  const versions = batch.map((due) => ({ ...due, ours: read(due.each.absolute) }));
+  const files = versions.map(({ each, base, ours, theirs }) => ({
+    file: each.absolute,
+    base: base.toString('base64'),
+    ours: ours.toString('base64'),
+    theirs: theirs.toString('base64'),
+  }));
+  const merges = await ask(context, 'mergeFiles', { files });
+  return versions.map((each, index) => ({ ...each, ...merges[index] }));
 }
 
 function stateBeforeMerge({ file, patch, isCopyLost }: Replaced): UpdatedFile {

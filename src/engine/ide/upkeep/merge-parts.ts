@@ -83,11 +83,12 @@ function identify(versions: Versions<Part[]>): Versions<Map<string, Part>> {
     }
     // A key that repeats, such as `if`, is paired by content, and by place where a run was changed one for one.
     const contents = (parts: Part[]): string[] => parts.map(({ text }) => squeezed(text));
+    const baseContents = contents(base);
     const baseIds = base.map((_part, index) => `${key}\0${index}`);
     base.forEach((part, index) => ids.set(part, baseIds[index]));
     for (const side of [ours, theirs]) {
       const sideIds = [...baseIds];
-      for (const { buffer1, buffer2, buffer2Content } of diffIndices(contents(base), contents(side)).reverse()) {
+      for (const { buffer1, buffer2, buffer2Content } of diffIndices(baseContents, contents(side)).reverse()) {
         const added = buffer2Content.map((content, index) => `${key}\0${buffer1[0]}\0${index}\0${content}`);
         if (buffer1[1] !== buffer2[1]) sideIds.splice(buffer1[0], buffer1[1], ...added);
       }
