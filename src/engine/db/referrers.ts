@@ -12,6 +12,13 @@ const enum Entry {
 /** About this many passes over all references cost as much as indexing them. */
 const SEARCHES_BEFORE_INDEX = 5;
 
+/** Where the first reference to a folded name starts, of those from `from` on. -1 when there is none. */
+export function nextNamed(names: Names, references: Int32Array, name: Name, from: number): number {
+  for (let i = from; i < references.length; i += Reference.Width)
+    if (names.fold(references[i + Reference.Name]) === name) return i;
+  return -1;
+}
+
 /**
  * References by target: for each folded name, the files that refer to it. A file is never taken out, so it may stay
  * listed after an edit has removed its last reference.
@@ -42,7 +49,7 @@ export class Referrers {
     const { summaries } = this;
     const files = new Set<number>();
     if (++this.searches <= SEARCHES_BEFORE_INDEX) {
-      summaries.forEach(({ references }, file) => this.refersTo(references, name) && files.add(file));
+      summaries.forEach(({ references }, file) => nextNamed(this.names, references, name, 0) >= 0 && files.add(file));
       return files;
     }
     if (!this.isIndexed) summaries.forEach((_, file) => this.add(file, NO_INTS));
@@ -51,12 +58,6 @@ export class Referrers {
     for (let entry = this.heads[name] ?? 0; entry !== 0; entry = items[entry + Entry.Next])
       files.add(items[entry + Entry.File]);
     return files;
-  }
-
-  private refersTo(references: Int32Array, name: Name): boolean {
-    for (let i: number = Reference.Name; i < references.length; i += Reference.Width)
-      if (this.names.fold(references[i]) === name) return true;
-    return false;
   }
 
   /** `known` are the references with which the file was added before. */

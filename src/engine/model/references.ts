@@ -5,6 +5,7 @@
 import { uniqueBy } from '../base/collections';
 import type { Name } from '../base/names';
 import { Reference as Column } from '../db/name-index';
+import { nextNamed } from '../db/referrers';
 import type { Project } from '../resolve/project';
 import type { SourceFile } from '../vfs/source-file';
 import { declarationsOf } from './declarations';
@@ -50,9 +51,8 @@ export function referencesNamed(project: Project, name: Name, files?: readonly S
   // A graph asks this for hundreds of names, of files with tens of thousands of references. So it makes no call for each.
   for (const file of searched) {
     const { references } = project.summary(file);
-    for (let i = 0; i < references.length; i += Column.Width) {
+    for (let i = 0; (i = nextNamed(names, references, folded, i)) >= 0; i += Column.Width) {
       const spelling = references[i + Column.Name];
-      if (names.fold(spelling) !== folded) continue;
       found.push({ set: references[i + Column.Set], name: spelling, file, start: references[i + Column.Offset] });
     }
   }
