@@ -1,10 +1,7 @@
 import { distance } from 'fastest-levenshtein';
 
-/** A whole number with commas. The first `toLocaleString` of a process takes 10 ms, which most first answers would pay. */
-export const grouped = (amount: number): string => String(amount).replace(/\B(?=(?:\d{3})+$)/g, ',');
-
 export function count(amount: number, noun: string): string {
-  return `${grouped(amount)} ${noun}${amount === 1 ? '' : 's'}`;
+  return `${amount.toLocaleString('en-US')} ${noun}${amount === 1 ? '' : 's'}`;
 }
 
 /** The names that `given` may have been meant as, best first. */

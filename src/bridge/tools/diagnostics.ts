@@ -15,7 +15,7 @@ import { analyzeDiagnosticError } from './diagnostic-routes';
 import { newSinceLastCall } from './new-findings';
 import { pageArguments, pageOfList } from '../calls/paging';
 import { type Tool, tool, type ToolContext, ToolError } from '../calls/tool';
-import { count, grouped } from '../calls/wording';
+import { count } from '../calls/wording';
 
 /** A finding as tools show it: a short path, 0-based positions, and `information` as the public tools spell it. */
 function shownFinding(context: ToolContext, { file, diagnostic }: Finding): object {
@@ -41,7 +41,7 @@ function overview(context: ToolContext, matches: Finding[]): { summary: string; 
   const files = tally(matches.map(({ file }) => file));
   const { errorCount, warningCount } = severityCounts(matches);
   const [topCode, topCount] = codes[0];
-  const share = topCount > 1 ? `, ${grouped(topCount)} of them ${topCode}` : '';
+  const share = topCount > 1 ? `, ${topCount.toLocaleString('en-US')} of them ${topCode}` : '';
   return {
     summary: `${count(matches.length, 'problem')} in ${count(files.length, 'file')}${share}; ${count(errorCount, 'error')}, ${count(warningCount, 'warning')}.`,
     byCode: Object.fromEntries(codes.slice(0, 20)),
