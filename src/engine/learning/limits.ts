@@ -76,13 +76,11 @@ function furtherFields(lesson: Lesson, rule: Rule, uses: readonly Misfit[]): str
     return fields;
   }
   // The game's code hands lists to script, as it does scopes, and sets some flags that many files test.
-  if (set && (set.label === 'value[list]' || set.holdsFlags)) {
-    const isGiven = (word: Name): boolean =>
-      !set.holdsFlags || fileCount(byWord.get(word) ?? []) >= FILES_OF_A_BUILT_IN_FLAG;
-    const value = plain(rest.filter(isGiven)).map((word) => ({ value: word }));
-    if (value.length > 0) writer.declare('values', { key: set.label, value, example: uses[0] });
-    return fields;
-  }
+  const isGiven = (word: Name): boolean =>
+    set?.holdsFlags ? fileCount(byWord.get(word) ?? []) >= FILES_OF_A_BUILT_IN_FLAG : set?.label === 'value[list]';
+  const given = plain(rest.filter(isGiven)).map((word) => ({ value: word }));
+  if (set && given.length > 0) writer.declare('values', { key: set.label, value: given, example: uses[0] });
+  if (rest.every(isGiven)) return fields;
   if (set?.kind === 'enum' && set.declared && !set.fromScript) {
     const value = plain(rest).map((word) => ({ value: word }));
     // A list that has grown much since the rules were written is one that content adds to.
