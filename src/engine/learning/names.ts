@@ -2,7 +2,7 @@
 import type { Name } from '../base/names';
 import type { Project } from '../resolve/project';
 import { Trait } from '../syntax/words';
-import { CallingScopes } from './evidence';
+import type { CallingScopes } from './evidence';
 import type { Lesson } from './lesson';
 import { isPlainWord, type RuleWriter } from './rule-writer';
 import type { Example } from './samples';

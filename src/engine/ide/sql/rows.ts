@@ -20,7 +20,7 @@ import { categoryOf } from '../lookup/workspace-index';
 
 export type Row = (string | number | null)[];
 /** Takes a type in lower case. */
-export type TypeTest = (type: string) => boolean;
+type TypeTest = (type: string) => boolean;
 /** A row's index is its number. Only the rows of references heed `wants`, and have holes. */
 type RowsOf = (project: Project, file: SourceFile, wants?: TypeTest) => Row[];
 
