@@ -347,6 +347,12 @@ describe('what the game writes again and again is right in a mod too', () => {
     expect(codes).toEqual([[], ['CW240']]);
   });
 
+  test('a new member of an enum that is named like a set of flags', () => {
+    const rules = RULES.replaceAll('enum[wind]', 'enum[wind_flag]');
+    const codes = ['east', 'eats'].map((wind) => inMod(`wind = ${wind}`, { 'rules/a.cwt': rules }));
+    expect(codes).toEqual([[], ['CW240']]);
+  });
+
   test('many words among many more numbers', () => {
     const more = voyages((i) => `setting = ${i < 40 ? `word_${'x'.repeat(i)}` : i}`, 500);
     expect(inMod('setting = own_choice', more)).toEqual([]);
@@ -375,6 +381,19 @@ describe('what the game writes again and again is right in a mod too', () => {
       'localisation/d_l_english.yml': `${text('d', '[Prev.GetTide]')} e: "[Root.GetNmae]"\n f: "[Root.GetFog]"`,
     });
     expect(problems()).toEqual([3, 4].map((line) => `localisation/d_l_english.yml:${line} CW226`));
+  });
+
+  test('a command of its texts, where they are CSV', () => {
+    const row = (key: string, command: string) => `${key};[Root.${command}];;;;;;;;;;;;;x\n`;
+    const { problems } = engineOn(
+      {
+        'rules/a.cwt': `${RULES}\nlocalisation_commands = { GetName }`,
+        ...Object.fromEntries(['a', 'b', 'c'].map((key) => [`game/localisation/${key}.csv`, row(key, 'GetTide')])),
+        'localisation/d.csv': row('d', 'GetTide') + row('e', 'GetFog'),
+      },
+      { game: 'ck2' },
+    );
+    expect(problems()).toEqual(['localisation/d.csv:2 CW226']);
   });
 
   test('a member of a data type, on that type alone', () => {

@@ -16,15 +16,16 @@ interface Unknown {
 }
 
 export function* learnCommands(project: Project, files: readonly SourceFile[], writer: RuleWriter): Generator<void> {
-  const { names, workspace, plan, dialect } = project;
+  const { names, workspace, plan, game, dialect } = project;
   if (!dialect.hasTextCommands) return;
   const commands = Commands.of(project);
   const unknownIn = new NameMap<Unknown | null>();
   const filesByWord = new Map<string, Set<SourceFile>>();
   const learned = new Set<string>();
   for (const file of files) {
-    // Translations repeat the slips of the original.
-    if (file.kind !== 'localisation' || project.languageInName(file) !== plan.settings.languages[0]) continue;
+    if (file.kind !== 'localisation') continue;
+    // Translations repeat the slips of the original. A CSV file has all languages.
+    if (game.localisation.format === 'yml' && project.languageInName(file) !== plan.settings.languages[0]) continue;
     const { bytes } = workspace.content(file);
     const table = project.table(file);
     const scanner = new MarkupScanner(bytes);

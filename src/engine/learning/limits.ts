@@ -77,7 +77,8 @@ function furtherFields(lesson: Lesson, rule: Rule, uses: readonly Misfit[]): str
   }
   // The game's code hands lists to script, as it does scopes, and sets some flags that many files test.
   const isGiven = (word: Name): boolean =>
-    set?.holdsFlags ? fileCount(byWord.get(word) ?? []) >= FILES_OF_A_BUILT_IN_FLAG : set?.label === 'value[list]';
+    set?.kind === 'value' &&
+    (set.holdsFlags ? fileCount(byWord.get(word) ?? []) >= FILES_OF_A_BUILT_IN_FLAG : set.name === 'list');
   const given = plain(rest.filter(isGiven)).map((word) => ({ value: word }));
   if (set && given.length > 0) writer.declare('values', { key: set.label, value: given, example: uses[0] });
   if (rest.every(isGiven)) return fields;

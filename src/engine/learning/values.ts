@@ -9,8 +9,7 @@ import type { Matcher } from '../resolve/matcher';
 import type { Project } from '../resolve/project';
 import { Trait } from '../syntax/words';
 import type { GameFacts } from './game-facts';
-import type { DraftRule } from './rule-writer';
-import { type RuleWriter, isPlainWord } from './rule-writer';
+import { type DraftRule, type RuleWriter, isPlainWord } from './rule-writer';
 
 /** The share of the different words that must be of one kind for that to be a field. */
 const MOST = 0.85;
