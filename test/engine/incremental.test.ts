@@ -179,6 +179,23 @@ describe.each([
   });
 });
 
+test('a word that is found by name alone leads to a definition first, whichever file was indexed last', () => {
+  const files = {
+    'common/docks/a.txt': 'ant = { }',
+    'events/a.txt': 'country_event = { id = n.1 set_flag = ant }',
+    'events/b.txt': 'country_event = { id = n.2 odd = ant }',
+  };
+  const { engine, root } = engineOn({ 'rules/a.cwt': DOCK_RULES, ...files });
+  const place = { file: join(root, 'events/b.txt'), position: { line: 0, character: 34 } };
+  for (const path of ['common/docks/a.txt', 'events/a.txt']) {
+    for (const text of ['', files[path]]) {
+      engine.setBuffer(join(root, path), text, true);
+      engine.summary();
+    }
+    expect(engine.query('definition', place)[0].file).toBe(join(root, 'common/docks/a.txt'));
+  }
+});
+
 describe('only what an edit affects is checked again', () => {
   const rechecked = (text: string) => {
     const { engine, root } = engineOn({

@@ -1,4 +1,5 @@
 /** What is at an offset of a file. */
+import { compare } from '../base/compare';
 import type { Name } from '../base/names';
 import type { Position } from '../base/types';
 import type { Project } from '../resolve/project';
@@ -148,9 +149,10 @@ function guesses(project: Project, { spelling, start, end }: Word): Mention[] {
   const known = new Set(index.about(names.fold(spelling)).map(({ set }) => symbolSet(project, set)));
   if (project.rules.types.length === 0) known.add(sets.named);
   const isText = (set: Name): number => Number(set === sets.localisationKey);
+  // The index's own order depends on which file was read last. By label, `<types>` come before enums and values.
   return [...known]
     .filter((set) => isNavigable(project, set))
-    .sort((a, b) => isText(a) - isText(b))
+    .sort((a, b) => isText(a) - isText(b) || compare(names.text(a), names.text(b)))
     .map((set) => ({ symbol: { set, name: spelling }, role: 'guess', start, end }));
 }
 
