@@ -129,6 +129,15 @@ test.each([
   expect([count(game, right), count(game, wrong)]).toEqual([0, 1]);
 });
 
+test('the hover of a tag that the game gives out does not call it undefined', () => {
+  const isUndefined = (tag: string) => {
+    const { engine, root } = open('eu4', `add_church_power = ${tag}`);
+    const place = { file: `${root}/${EFFECTS}`, position: { line: 0, character: 26 } };
+    return /Not defined/.test(engine.query('hover', place)?.markdown ?? '');
+  };
+  expect(['F07', 'GER'].map(isUndefined)).toEqual([false, false]);
+});
+
 test('a name that is built from parameters alone stands only for what calls pass', () => {
   const files = {
     'common/scripted_effects/b.txt': 'mark = { set_flag = $A$_$B$ } b = { mark = { A = old_port B = seen } }',

@@ -120,14 +120,15 @@ function commentAbove(project: Project, { file, start, end }: Occurrence): strin
 function origins(project: Project, symbol: SymbolId, definitions: Occurrence[], from: SourceFile): string {
   const { rules, sets, plan, workspace } = project;
   const [winner] = definitions;
+  const set = rules.sets.find(symbol.set);
   if (!winner) {
-    if (rules.sets.find(symbol.set)?.fixed.has(project.names.fold(symbol.name))) return '';
+    if (set && project.matcher(Phase.Check).isListed(set, project.names.fold(symbol.name))) return '';
     return plan.closedWorld || plan.rulesOnly ? 'Not defined' : 'Not defined in what is loaded; the game may define it';
   }
   const place = ({ file, start, end }: Occurrence): string =>
     link(file.path, file.absolute, end === 0 ? undefined : project.lines(file).lineAt(start) + 1) +
     (file.layer === from.layer ? '' : ` (${prose(file.layer.name)})`);
-  const kind = rules.sets.find(symbol.set)?.kind;
+  const kind = set?.kind;
   // A text competes only with those of its own language.
   const [first] = declarationsOf(project, symbol);
   const isStacked = symbol.set === sets.file || symbol.set === sets.constant;
