@@ -221,9 +221,9 @@ export class ProjectChecker implements Checker {
     workspace.adoptContents(game.workspace);
     this.early = pipelineOf(new Project(this.plan, project.game, project.rules, project));
     for (const file of workspace.files) this.early.scheduler.touch(file);
-    // The next step of the load comes only when it has nothing left to do.
+    // `step` serves the early pipeline first, so the load resumes here once the open files are checked.
     yield;
-    // The game's cache is later compared with the disk as it is then.
+    // The borrowed texts and stamps go, so that the game's cache is later compared with the disk itself.
     for (const file of workspace.files)
       if (file.layer.origin === 'vanilla' && !file.buffer) file.content = file.stamp = undefined;
   }

@@ -96,6 +96,7 @@ function furtherFields(lesson: Lesson, rule: Rule, uses: readonly Misfit[]): str
   );
   // Rules for another version may look for the definitions of one of their types in the wrong place.
   const mayBeMislaid = types.some(({ label, fromScript }) => fromScript && shapes.values.sizeOf(label) === 0);
+  // A set that was learned from keys lacks those that recur, which were taken for fields.
   const isLearnedSet = set?.kind === 'value' && set.name.startsWith('game_');
   const isKeyword = (word: Name): boolean => {
     const ofWord = byWord.get(word) ?? [];

@@ -15,7 +15,7 @@ import { type DraftRule, type RuleWriter, isPlainWord } from './rule-writer';
 const MOST = 0.85;
 /** Up to this share of the words, beside those of a set, are taken for names that this copy of the game lacks. */
 const STRAYS = 0.4;
-/** More different words than this, with few names among them, are no missing names however many numbers there are. */
+/** A key with more unexplained words than this takes free words, even if most of its values are numbers. */
 const MAX_STRAYS = 30;
 const MAX_ENUM_SIZE = 400;
 const MAX_KEYWORDS = 8;
