@@ -1,10 +1,7 @@
 import { amend, optional, raisedBy, repeated } from '../cwt';
 
-const civics = (paths: string, key: string, extra: string): string =>
-  amend(paths, `## cardinality = 0..GOVERNMENT_CIVIC_POINTS_BASE${extra}\n${key} = as_before`);
-
-const ethics = (paths: string, key: string, fewest: number): string =>
-  amend(paths, `## cardinality = ${fewest}..ETHOS_MAX_POINTS\n${key} = as_before`);
+const limited = (paths: string, key: string, cardinality: string): string =>
+  amend(paths, `## cardinality = ${cardinality}\n${key} = as_before`);
 
 const EFFECTS = ['change_government', 'create_country', 'create_rebels'].map((name) => `alias[effect:${name}] civics`);
 
@@ -12,12 +9,12 @@ const EFFECTS = ['change_government', 'create_country', 'create_rebels'].map((na
 const limits = `
 limit_defines = { GOVERNMENT_CIVIC_POINTS_BASE = 2 ETHOS_MAX_POINTS = 3 LEADER_MAX_SKILL_CAP = 10 }
 ${raisedBy('LEADER_MAX_SKILL_CAP', 'alias[effect:add_skill]')}
-${ethics('prescripted_country', 'ethic', 0)}
-${ethics('alias[effect:create_country] ethos, alias[effect:create_rebels] ethos', 'ethic', 1)}
-${ethics('alias[effect:create_colony] ethos', 'ethic', 2)}
-${ethics('alias[effect:create_species] pop_ethics', '<ethos>', 1)}
-${civics('prescripted_country civics', '<civic_or_origin.civic>', '')}
-${civics(EFFECTS.join(', '), 'civic', '+1')}`;
+${limited('prescripted_country', 'ethic', '0..ETHOS_MAX_POINTS')}
+${limited('alias[effect:create_country] ethos, alias[effect:create_rebels] ethos', 'ethic', '1..ETHOS_MAX_POINTS')}
+${limited('alias[effect:create_colony] ethos', 'ethic', '2..ETHOS_MAX_POINTS')}
+${limited('alias[effect:create_species] pop_ethics', '<ethos>', '1..ETHOS_MAX_POINTS')}
+${limited('prescripted_country civics', '<civic_or_origin.civic>', '0..GOVERNMENT_CIVIC_POINTS_BASE')}
+${limited(EFFECTS.join(', '), 'civic', '0..GOVERNMENT_CIVIC_POINTS_BASE+1')}`;
 
 /** The `key` of a `triggered_produces_modifier` and its like gives rise to modifiers, as a category does. */
 const triggeredCategories = `

@@ -127,10 +127,12 @@ function compare(view: FlowView, site: Site, holder: Name, needs: Need[]): void 
   const { names, project } = view;
   const typed = needs.length > 0 ? typeOf(view, site.body, holder) : undefined;
   const need = typed && needs.find(({ scopes }) => !fits(view, typed, scopes));
-  if (!typed || !need || (!names.isSaved(holder) && holder !== names.root && isLikeTheGame(view, site, typed))) return;
+  if (!typed || !need) return;
+  const isSaved = names.isSaved(holder);
+  const kind: DiagnosticKind<Mistyped> = isSaved || holder === names.root ? wrongHolder : wrongCall;
+  if (kind === wrongCall && isLikeTheGame(view, site, typed)) return;
   const titles = (scopes: readonly Scope[]): string[] => scopes.map((scope) => project.rules.scopes.name(scope));
   const place = view.placeOf(site);
-  const isSaved = names.isSaved(holder);
   const args = {
     word: view.textAt(place),
     holder: isSaved ? `the saved scope ${quote(names.textOf(holder))}` : 'ROOT',
@@ -141,7 +143,6 @@ function compare(view: FlowView, site: Site, holder: Name, needs: Need[]): void 
     ...typed.saves.slice(0, 3).flatMap((save) => view.related([save], 'It is saved here')),
     ...view.related(need.chain, `This needs ${anyOf(args.accepted)}`),
   ];
-  const kind: DiagnosticKind<Mistyped> = isSaved || holder === names.root ? wrongHolder : wrongCall;
   // The scope of an on_action may be only inferred.
   const isDoubtful = need.isOptional || holder === names.self;
   view.report(kind, place, args, { related, severity: isDoubtful ? 'warning' : undefined });
