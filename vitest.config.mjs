@@ -8,7 +8,7 @@ export default defineConfig({
     setupFiles: ['test/support/copy-fix.mjs'],
     // No test may download rules from the real host.
     env: { CWTOOLS_OFFLINE: '1' },
-    // Wine has failed to start a process for a test. No other failure is tried again.
+    // Wine can fail to start a test's process. No other failure is tried again.
     retry: { count: 1, condition: /^spawn UNKNOWN$/ },
     testTimeout: 120_000,
     hookTimeout: 120_000,
